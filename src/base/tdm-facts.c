@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-facts.h"
+
+#include <glib/gi18n.h>
+
+TdmFacts *
+tdm_facts_new (void)
+{
+  static const TdmWord no_section = { NULL, NULL };
+  TdmFacts *self = g_new0 (TdmFacts, 1);
+
+  self->items = g_array_new (FALSE, FALSE, sizeof (TdmFact));
+  self->texts = g_string_chunk_new (256);
+  self->section = &no_section;
+  return self;
+}
+
+void
+tdm_facts_free (TdmFacts *self)
+{
+  g_array_unref (self->items);
+  g_string_chunk_free (self->texts);
+  g_free (self);
+}
+
+void
+tdm_facts_begin_section (TdmFacts *self, const TdmWord *section)
+{
+  self->section = section;
+}
+
+void
+tdm_facts_add (TdmFacts *self, const char *key, const char *label, TdmCell value)
+{
+  TdmFact fact = { self->section, key, label, value };
+
+  if (value.kind == TDM_CELL_TEXT)
+    fact.value.text = g_string_chunk_insert (self->texts, value.text);
+  g_array_append_val (self->items, fact);
+}
+
+void
+tdm_facts_add_printf (TdmFacts *self, const char *key, const char *label, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  tdm_facts_add (self, key, label, tdm_cell_text (text));
+}
+
+bool
+tdm_fact_is_shown (const TdmFact *fact)
+{
+  return fact->label != NULL && fact->value.kind != TDM_CELL_NULL;
+}
+
+void
+tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out)
+{
+  const TdmFact *facts = (const TdmFact *) self->items->data;
+  const TdmWord *section = NULL;
+  size_t width = 0;
+
+  for (guint i = 0; i < self->items->len; i++)
+    if (tdm_fact_is_shown (&facts[i]))
+      width = MAX (width, tdm_text_width (_ (facts[i].label)));
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      if (!tdm_fact_is_shown (&facts[i]))
+        continue;
+      if (facts[i].section != section && facts[i].section->label != NULL)
+        fprintf (out, "%s%s\n", section != NULL ? "\n" : "", _ (facts[i].section->label));
+      section = facts[i].section;
+
+      const char *label = _ (facts[i].label);
+      g_autofree char *value = tdm_cell_to_string (facts[i].value, units);
+      fprintf (out, "%s%s%*s  %s\n", section->label != NULL ? "  " : "", label,
+               (int) (width - tdm_text_width (label)), "", value);
+    }
+}
+
+void
+tdm_facts_write_json (const TdmFacts *self, TdmJson *json)
+{
+  const char *open = NULL;
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const TdmFact *fact = &g_array_index (self->items, TdmFact, i);
+
+      if (fact->section->key != open)
+        {
+          if (open != NULL)
+            tdm_json_end_object (json);
+          open = fact->section->key;
+          if (open != NULL)
+            tdm_json_begin_object (json, open);
+        }
+      if (fact->key != NULL)
+        tdm_cell_write_json (fact->value, json, fact->key);
+    }
+  if (open != NULL)
+    tdm_json_end_object (json);
+}
+
+void
+tdm_facts_write_csv (const TdmFacts *self, FILE *out)
+{
+  g_autoptr (GString) text = g_string_new ("key,value\n");
+
+  for (guint i = 0; i < self->items->len; i++)
+    {
+      const TdmFact *fact = &g_array_index (self->items, TdmFact, i);
+
+      if (fact->key == NULL)
+        continue;
+      if (fact->section->key != NULL)
+        g_string_append_printf (text, "%s.", fact->section->key);
+      g_string_append_printf (text, "%s,", fact->key);
+      tdm_cell_append_csv (fact->value, text);
+      g_string_append_c (text, '\n');
+    }
+  fputs (text->str, out);
+}

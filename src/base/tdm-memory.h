@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Memory whose size a trace decides. Running out is a result here, where g_malloc() would abort. */
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* An index that refers to nothing. */
+#define TDM_NONE UINT32_MAX
+
+/* Zeroed memory to release with g_free(), or NULL. Pages that are never touched cost nothing. */
+void *tdm_try_alloc (size_t count, size_t item_size) G_GNUC_MALLOC;
+
+#define tdm_try_new(Type, count) ((Type *) tdm_try_alloc ((count), sizeof (Type)))
+
+/* A growing array. All zeros is an empty one. */
+typedef struct
+{
+  void *items;
+  size_t length;
+  size_t capacity;
+} TdmVector;
+
+bool tdm_vector_reserve (TdmVector *self, size_t more, size_t item_size);
+void tdm_vector_clear (TdmVector *self);
+
+/* Room for one more item, or NULL. */
+static inline void *
+tdm_vector_grow (TdmVector *self, size_t item_size)
+{
+  if (G_UNLIKELY (self->length == self->capacity) && !tdm_vector_reserve (self, 1, item_size))
+    return NULL;
+  return (char *) self->items + item_size * self->length++;
+}
+
+#define tdm_vector_push(self, Type) ((Type *) tdm_vector_grow ((self), sizeof (Type)))
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmVector, tdm_vector_clear)

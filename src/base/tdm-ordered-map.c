@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-ordered-map.h"
+
+#include <string.h>
+
+#define FANOUT 32
+#define MAX_LEVELS 12
+
+/* An inner node's key is the lowest key under that child. Unused keys are UINT64_MAX, and a node
+ * splits as soon as it fills, so that a search needs no bounds. Nodes are released only when empty. */
+typedef struct
+{
+  uint64_t keys[FANOUT];
+  uint32_t values[FANOUT];
+  uint32_t length;
+} Node;
+
+/* The way from a leaf (level 0) up to the root. */
+typedef struct
+{
+  Node *nodes[MAX_LEVELS];
+  uint32_t slots[MAX_LEVELS];
+} Path;
+
+static inline Node *
+node_at (const TdmOrderedMap *self, uint32_t index)
+{
+  return (Node *) self->nodes.items + index;
+}
+
+/* How many of the node's keys are at or below @key. */
+static inline uint32_t
+rank_of (const Node *node, uint64_t key)
+{
+  uint32_t rank = 8 * ((node->keys[7] <= key) + (node->keys[15] <= key) + (node->keys[23] <= key));
+
+  rank += 4 * (node->keys[rank + 3] <= key);
+  return rank + (node->keys[rank] <= key) + (node->keys[rank + 1] <= key) + (node->keys[rank + 2] <= key);
+}
+
+static void
+descend (const TdmOrderedMap *self, uint64_t key, Path *path)
+{
+  uint32_t index = self->root;
+
+  path->nodes[0] = node_at (self, index);
+  path->slots[0] = 0;
+  for (uint32_t level = self->levels; level-- > 0;)
+    {
+      Node *node = node_at (self, index);
+      uint32_t rank = rank_of (node, key);
+
+      path->nodes[level] = node;
+      path->slots[level] = rank > 0 ? rank - 1 : 0;
+      index = node->values[path->slots[level]];
+    }
+}
+
+static uint32_t
+new_node (TdmOrderedMap *self)
+{
+  uint32_t index = self->spare > 0 ? self->spare - 1 : (uint32_t) self->nodes.length++;
+  Node *node = node_at (self, index);
+
+  if (self->spare > 0)
+    self->spare = node->values[0];
+  memset (node->keys, 0xff, sizeof node->keys);
+  node->length = 0;
+  return index;
+}
+
+static void
+insert_at (Node *node, uint32_t slot, uint64_t key, uint32_t value)
+{
+  size_t after = node->length++ - slot;
+
+  memmove (node->keys + slot + 1, node->keys + slot, after * sizeof *node->keys);
+  memmove (node->values + slot + 1, node->values + slot, after * sizeof *node->values);
+  node->keys[slot] = key;
+  node->values[slot] = value;
+}
+
+static void
+remove_at (Node *node, uint32_t slot)
+{
+  size_t after = --node->length - slot;
+
+  memmove (node->keys + slot, node->keys + slot + 1, after * sizeof *node->keys);
+  memmove (node->values + slot, node->values + slot + 1, after * sizeof *node->values);
+  node->keys[node->length] = UINT64_MAX;
+}
+
+static void
+refresh_lowest_keys (const TdmOrderedMap *self, const Path *path, uint32_t level)
+{
+  for (; level + 1 < self->levels; level++)
+    path->nodes[level + 1]->keys[path->slots[level + 1]] = path->nodes[level]->keys[0];
+}
+
+static void
+split_full_nodes (TdmOrderedMap *self, Path *path)
+{
+  for (uint32_t level = 0; path->nodes[level]->length == FANOUT; level++)
+    {
+      Node *left = path->nodes[level];
+      uint32_t index = new_node (self);
+      Node *right = node_at (self, index);
+
+      left->length = right->length = FANOUT / 2;
+      memcpy (right->keys, left->keys + FANOUT / 2, sizeof left->keys / 2);
+      memcpy (right->values, left->values + FANOUT / 2, sizeof left->values / 2);
+      memset (left->keys + FANOUT / 2, 0xff, sizeof left->keys / 2);
+
+      if (level + 1 == self->levels)
+        {
+          uint32_t root = new_node (self);
+
+          path->nodes[level + 1] = node_at (self, root);
+          path->slots[level + 1] = 0;
+          insert_at (path->nodes[level + 1], 0, left->keys[0], self->root);
+          self->root = root;
+          self->levels++;
+        }
+      insert_at (path->nodes[level + 1], path->slots[level + 1] + 1, right->keys[0], index);
+    }
+}
+
+uint32_t
+tdm_ordered_map_floor (const TdmOrderedMap *self, uint64_t key)
+{
+  uint32_t found = self->levels > 0 ? self->root : TDM_NONE;
+
+  for (uint32_t level = 0; level < self->levels; level++)
+    {
+      const Node *node = node_at (self, found);
+      uint32_t rank = rank_of (node, key);
+
+      if (rank == 0)
+        return TDM_NONE;
+      found = node->values[rank - 1];
+    }
+  return found;
+}
+
+bool
+tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value)
+{
+  Path path;
+
+  if (!tdm_vector_reserve (&self->nodes, self->levels + 1, sizeof (Node)))
+    return false;
+  if (self->levels == 0)
+    {
+      self->root = new_node (self);
+      self->levels = 1;
+      insert_at (node_at (self, self->root), 0, key, value);
+      return true;
+    }
+
+  descend (self, key, &path);
+  Node *leaf = path.nodes[0];
+  uint32_t slot = path.slots[0];
+  if (leaf->keys[slot] == key)
+    {
+      leaf->values[slot] = value;
+      return true;
+    }
+  insert_at (leaf, slot + (leaf->keys[slot] < key), key, value);
+  refresh_lowest_keys (self, &path, 0);
+  split_full_nodes (self, &path);
+  return true;
+}
+
+void
+tdm_ordered_map_remove (TdmOrderedMap *self, uint64_t key)
+{
+  Path path;
+
+  g_assert (self->levels > 0);
+  descend (self, key, &path);
+  for (uint32_t level = 0; level < self->levels; level++)
+    {
+      Node *node = path.nodes[level];
+
+      remove_at (node, path.slots[level]);
+      if (node->length > 0)
+        {
+          refresh_lowest_keys (self, &path, level);
+          return;
+        }
+      node->values[0] = self->spare;
+      self->spare = (uint32_t) (node - node_at (self, 0)) + 1;
+    }
+  tdm_ordered_map_reset (self);
+}
+
+void
+tdm_ordered_map_reset (TdmOrderedMap *self)
+{
+  self->nodes.length = 0;
+  self->levels = self->spare = 0;
+}
+
+void
+tdm_ordered_map_clear (TdmOrderedMap *self)
+{
+  tdm_vector_clear (&self->nodes);
+  tdm_ordered_map_reset (self);
+}

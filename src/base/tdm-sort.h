@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Sorting and searching by 64-bit keys. */
+
+#include "tdm-memory.h"
+
+typedef struct
+{
+  uint64_t key;
+  uint32_t value;
+} TdmPair;
+
+/* A stable sort by key, in linear time. */
+void tdm_sort_pairs (TdmPair *pairs, size_t length);
+
+/* How many of the ascending @values are at or below @key. */
+static inline size_t
+tdm_count_up_to (const uint64_t *values, size_t length, uint64_t key)
+{
+  size_t low = 0;
+
+  for (; length > 1; length -= length / 2)
+    low += values[low + length / 2 - 1] <= key ? length / 2 : 0;
+  return low + (length == 1 && values[low] <= key);
+}
+
+/* -1, 0 or 1, for comparison functions. */
+#define TDM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

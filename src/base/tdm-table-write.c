@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-table-write.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+#define MAX_COLUMNS 64
+#define MAX_KEY 64
+/* One long name must not push every other row's figures off the screen. */
+#define MAX_ALIGNED_WIDTH 60
+
+static bool
+has_column (const TdmExcerpt *self, uint32_t column)
+{
+  return (self->columns >> column & 1) != 0;
+}
+
+TdmColumnSet
+tdm_table_kind_get_usual_columns (const TdmTableKind *kind)
+{
+  TdmColumnSet columns = 0;
+
+  for (uint32_t column = 0; column < kind->n_columns; column++)
+    if (!(kind->columns[column].flags & TDM_COLUMN_EXTRA))
+      columns |= (TdmColumnSet) 1 << column;
+  return columns;
+}
+
+/* Line 0 holds the titles, and the rows follow. */
+static void
+read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_t column, TdmScratch *scratch,
+           GString *text)
+{
+  g_string_truncate (text, 0);
+  if (line == 0)
+    g_string_append (text, _ (self->table->kind.columns[column].title));
+  else
+    tdm_cell_append (tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, scratch),
+                     units, text);
+}
+
+static void
+append_aligned (GString *line, const char *text, size_t width, bool right)
+{
+  size_t taken = tdm_text_width (text);
+  int padding = (int) (width - MIN (width, taken));
+
+  g_string_append_printf (line, "%*s%s%*s  ", right ? padding : 0, "", text, right ? 0 : padding, "");
+}
+
+void
+tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out)
+{
+  const TdmTableKind *kind = &self->table->kind;
+  uint32_t n_rows = tdm_rows_count (self->table, self->rows);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GString) joined = g_string_new (NULL);
+  g_auto (TdmScratch) scratch = { 0 };
+  size_t widths[MAX_COLUMNS] = { 0 };
+
+  for (uint32_t line = 0; line <= n_rows; line++)
+    for (uint32_t column = 0; column < kind->n_columns; column++)
+      if (has_column (self, column) && widths[column] < MAX_ALIGNED_WIDTH)
+        {
+          read_text (self, units, line, column, &scratch, text);
+          size_t width = tdm_text_width (text->str);
+          widths[column] = CLAMP (width, widths[column], MAX_ALIGNED_WIDTH);
+        }
+
+  for (uint32_t line = 0; line <= n_rows && !ferror (out); line++)
+    {
+      g_string_truncate (joined, 0);
+      for (uint32_t column = 0; column < kind->n_columns; column++)
+        if (has_column (self, column))
+          {
+            read_text (self, units, line, column, &scratch, text);
+            append_aligned (joined, text->str, widths[column],
+                            tdm_cell_kind_is_figure (kind->columns[column].kind));
+          }
+      fprintf (out, "%s\n", g_strchomp (joined->str));
+    }
+}
+
+void
+tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out)
+{
+  const TdmTableKind *kind = &self->table->kind;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_auto (TdmScratch) scratch = { 0 };
+
+  for (uint32_t line = 0; line <= tdm_rows_count (self->table, self->rows) && !ferror (out); line++)
+    {
+      g_string_truncate (text, 0);
+      for (uint32_t column = 0; column < kind->n_columns; column++)
+        {
+          if (!has_column (self, column))
+            continue;
+          if (line == 0)
+            g_string_append (text, kind->columns[column].key);
+          else
+            tdm_cell_append_csv (
+                tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, &scratch),
+                text);
+          g_string_append_c (text, ',');
+        }
+      fprintf (out, "%.*s\n", (int) MAX (text->len, 1) - 1, text->str);
+    }
+}
+
+void
+tdm_excerpt_write_json_members (const TdmExcerpt *self, uint32_t row, TdmJson *json, TdmScratch *scratch)
+{
+  const TdmTableKind *kind = &self->table->kind;
+  char open[MAX_KEY] = "";
+
+  for (uint32_t column = 0; column < kind->n_columns; column++)
+    {
+      if (!has_column (self, column))
+        continue;
+
+      const char *key = kind->columns[column].key;
+      const char *dot = strchr (key, '.');
+      char object[MAX_KEY];
+
+      g_strlcpy (object, key, dot != NULL ? dot - key + 1 : 1);
+      if (!g_str_equal (object, open))
+        {
+          if (*open != '\0')
+            tdm_json_end_object (json);
+          if (*object != '\0')
+            tdm_json_begin_object (json, object);
+          g_strlcpy (open, object, sizeof open);
+        }
+      tdm_cell_write_json (tdm_table_get_cell (self->table, row, column, scratch), json,
+                           dot != NULL ? dot + 1 : key);
+    }
+  if (*open != '\0')
+    tdm_json_end_object (json);
+}
+
+void
+tdm_excerpt_write_json (const TdmExcerpt *self, TdmJson *json, const char *key)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+
+  tdm_json_begin_array (json, key);
+  for (uint32_t i = 0; i < tdm_rows_count (self->table, self->rows) && !ferror (json->out); i++)
+    {
+      tdm_json_begin_object (json, NULL);
+      tdm_excerpt_write_json_members (self, tdm_rows_get (self->rows, i), json, &scratch);
+      tdm_json_end_object (json);
+    }
+  tdm_json_end_array (json);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A table as aligned text, CSV or JSON. */
+
+#include "tdm-table-select.h"
+
+/* Bit n stands for column n. */
+typedef uint64_t TdmColumnSet;
+
+#define TDM_ALL_COLUMNS UINT64_MAX
+
+/* The part of a table to write. */
+typedef struct
+{
+  const TdmTable *table;
+  const GArray *rows; /* NULL for all */
+  TdmColumnSet columns;
+} TdmExcerpt;
+
+/* All columns but the extra ones. */
+TdmColumnSet tdm_table_kind_get_usual_columns (const TdmTableKind *kind);
+
+void tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out);
+void tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out);
+/* An array of objects. */
+void tdm_excerpt_write_json (const TdmExcerpt *self, TdmJson *json, const char *key);
+/* One row, as members of the object that @json is in. */
+void tdm_excerpt_write_json_members (const TdmExcerpt *self, uint32_t row, TdmJson *json,
+                                     TdmScratch *scratch);

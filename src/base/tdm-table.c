@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-table.h"
+
+TdmTable *
+tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNotify free_data)
+{
+  TdmTable *self = g_atomic_rc_box_new (TdmTable);
+
+  *self = (TdmTable){ *kind, n_rows, data, free_data };
+  return self;
+}
+
+TdmTable *
+tdm_table_ref (TdmTable *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+table_clear (void *data)
+{
+  TdmTable *self = data;
+
+  if (self->free_data != NULL)
+    self->free_data (self->data);
+}
+
+void
+tdm_table_unref (TdmTable *self)
+{
+  g_atomic_rc_box_release_full (self, table_clear);
+}
+
+uint64_t
+tdm_table_get_identity (const TdmTable *self, uint32_t row)
+{
+  return self->kind.get_identity != NULL ? self->kind.get_identity (self->data, row) : row;
+}
+
+uint32_t
+tdm_table_kind_find_column (const TdmTableKind *kind, const char *key)
+{
+  for (uint32_t column = 0; column < kind->n_columns; column++)
+    if (g_str_equal (kind->columns[column].key, key))
+      return column;
+  return TDM_NONE;
+}
+
+GString *
+tdm_scratch_begin_text (TdmScratch *self)
+{
+  if (self->text == NULL)
+    self->text = g_string_new (NULL);
+  return g_string_truncate (self->text, 0);
+}
+
+void
+tdm_scratch_clear (TdmScratch *self)
+{
+  if (self->text != NULL)
+    g_string_free (self->text, TRUE);
+  if (self->cache != NULL)
+    self->free_cache (self->cache);
+  *self = (TdmScratch){ 0 };
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A list whose columns are described once, for the window and the command line alike. Cells are
+ * computed when asked for. A table is immutable, so any thread may read it. */
+
+#include <gio/gio.h>
+
+#include "tdm-cell.h"
+#include "tdm-memory.h"
+
+typedef enum
+{
+  TDM_COLUMN_EXTRA = 1 << 0, /* people see it only on request */
+  TDM_COLUMN_WIDE = 1 << 1,  /* takes the spare width */
+  TDM_COLUMN_ALERT = 1 << 2, /* a flag that is rarely set, and matters when it is */
+} TdmColumnFlags;
+
+typedef struct
+{
+  const char *key;   /* in JSON, neighbours named "a.x" and "a.y" form an object "a" */
+  const char *title; /* untranslated */
+  TdmCellKind kind;
+  TdmColumnFlags flags;
+} TdmColumn;
+
+/* What one reader of a table needs for itself. All zeros is a fresh one. */
+typedef struct
+{
+  GString *text; /* holds a computed cell's text until the next cell is read */
+  void *cache;   /* the table's own, such as the last row decoded */
+  GDestroyNotify free_cache;
+} TdmScratch;
+
+typedef struct
+{
+  const TdmColumn *columns;
+  uint32_t n_columns;
+  TdmCell (*get_cell) (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch);
+  /* Optional: whether the row's object lies over an address that is searched for. */
+  bool (*covers) (const void *data, uint32_t row, uint64_t address);
+  /* Optional: what the row stands for, the same in every table of this kind. By default, its number. */
+  uint64_t (*get_identity) (const void *data, uint32_t row);
+} TdmTableKind;
+
+typedef struct
+{
+  TdmTableKind kind;
+  uint32_t n_rows;
+  void *data;
+  GDestroyNotify free_data;
+} TdmTable;
+
+TdmTable *tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNotify free_data);
+TdmTable *tdm_table_ref (TdmTable *self);
+void tdm_table_unref (TdmTable *self);
+uint64_t tdm_table_get_identity (const TdmTable *self, uint32_t row);
+/* The column with that key, or TDM_NONE. */
+uint32_t tdm_table_kind_find_column (const TdmTableKind *kind, const char *key);
+
+static inline TdmCell
+tdm_table_get_cell (const TdmTable *self, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  return self->kind.get_cell (self->data, row, column, scratch);
+}
+
+/* The scratch's text, emptied. */
+GString *tdm_scratch_begin_text (TdmScratch *self);
+void tdm_scratch_clear (TdmScratch *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTable, tdm_table_unref)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmScratch, tdm_scratch_clear)

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-text.h"
+
+#include <string.h>
+
+bool
+tdm_text_is_control (gunichar character)
+{
+  return character < 0x20 || (character >= 0x7f && character <= 0x9f)
+         || (character >= 0x2028 && character <= 0x202e) || (character >= 0x2066 && character <= 0x2069);
+}
+
+void
+tdm_text_append_printable (GString *out, const char *text)
+{
+  for (const char *at = text; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+
+      if (!tdm_text_is_control (character))
+        g_string_append_unichar (out, character);
+      else if (character == '\n')
+        g_string_append (out, "\\n");
+      else if (character == '\t')
+        g_string_append (out, "\\t");
+      else
+        g_string_append_printf (out, character < 0x100 ? "\\x%02x" : "\\u%04x", character);
+    }
+}
+
+char *
+tdm_text_printable (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *out = g_string_new (NULL);
+
+  tdm_text_append_printable (out, valid);
+  return g_string_free (out, FALSE);
+}
+
+char *
+tdm_text_from_bytes (const void *bytes, size_t size)
+{
+  return g_utf8_make_valid (bytes, (gssize) strnlen (bytes, size));
+}
+
+size_t
+tdm_text_width (const char *text)
+{
+  size_t width = 0;
+
+  for (const char *at = text; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      gunichar character = g_utf8_get_char (at);
+
+      if (character < 0x80)
+        width++;
+      else if (!g_unichar_iszerowidth (character))
+        width += g_unichar_iswide (character) ? 2 : 1;
+    }
+  return width;
+}
+
+bool
+tdm_text_contains (const char *text, const char *folded)
+{
+  if (g_str_is_ascii (text))
+    return strcasestr (text, folded) != NULL;
+
+  g_autofree char *haystack = g_utf8_casefold (text, -1);
+  return strstr (haystack, folded) != NULL;
+}

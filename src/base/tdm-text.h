@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Text from a trace, made harmless for wherever it is shown. */
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A name that programs read, and the untranslated label that people read. */
+typedef struct
+{
+  const char *key;
+  const char *label;
+} TdmWord;
+
+/* Whether the character could move a terminal's cursor, break a line or reorder its neighbours. */
+bool tdm_text_is_control (gunichar character);
+
+/* Appends UTF-8 @text with its control characters spelled out, as in \n or \x1b. */
+void tdm_text_append_printable (GString *out, const char *text);
+char *tdm_text_printable (const char *text);
+
+/* The text of a fixed-size field: up to its first NUL, as valid UTF-8. */
+char *tdm_text_from_bytes (const void *bytes, size_t size);
+
+/* How many terminal columns the text takes. */
+size_t tdm_text_width (const char *text);
+
+/* Whether @text contains @folded, which g_utf8_casefold() made, in any letter case. */
+bool tdm_text_contains (const char *text, const char *folded);

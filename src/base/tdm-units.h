@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Sizes, counts and times as people write and read them. */
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+__extension__ typedef unsigned __int128 TdmWide;
+
+typedef enum
+{
+  TDM_TIME_TICKS,
+  TDM_TIME_MILLISECONDS,
+  TDM_TIME_SECONDS,
+  TDM_TIME_CLOCK,
+  TDM_N_TIME_UNITS
+} TdmTimeUnit;
+
+typedef struct
+{
+  TdmTimeUnit time;
+  bool decimal_sizes;
+  uint32_t ticks_per_second; /* with 0, times are always ticks */
+} TdmUnits;
+
+/* A short text that needs no freeing. It lives to the end of the expression that returned it. */
+typedef struct
+{
+  char text[64];
+} TdmLabel;
+
+TdmLabel tdm_format_count (uint64_t count);
+TdmLabel tdm_format_count_change (int64_t change);
+TdmLabel tdm_format_size (const TdmUnits *units, uint64_t bytes);
+/* Like tdm_format_size(), without trailing zeros: for the round values of an axis. */
+TdmLabel tdm_format_round_size (const TdmUnits *units, uint64_t bytes);
+TdmLabel tdm_format_size_change (const TdmUnits *units, int64_t change);
+TdmLabel tdm_format_exact_size (uint64_t bytes);
+TdmLabel tdm_format_address (uint64_t address);
+/* To the microsecond. */
+TdmLabel tdm_format_time (const TdmUnits *units, uint64_t ticks);
+/* With @decimals (0 to 9) digits of a second. The clock's rate must be known. */
+TdmLabel tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned decimals);
+
+/* The names of the time units on the command line and in actions: ticks, ms, s, clock. */
+const char *tdm_time_unit_key (TdmTimeUnit unit);
+bool tdm_time_unit_parse (const char *key, TdmTimeUnit *unit);
+
+/* Reads a decimal number at *@text, multiplies it by @scale / @divisor and rounds down, exactly and
+ * in any locale. Saturates at UINT64_MAX. Moves *@text past the number. */
+bool tdm_parse_scaled (const char **text, uint64_t scale, uint64_t divisor, uint64_t *result);
+/* Bytes, or a number and a unit such as 512MiB or 1.5 GB. */
+bool tdm_parse_size (const char *text, uint64_t *bytes);
+/* Hexadecimal or decimal. A sign-extended address loses its top 16 bits. */
+bool tdm_parse_address (const char *text, uint64_t *address);
+
+static inline uint64_t
+tdm_magnitude (int64_t value)
+{
+  return value < 0 ? -(uint64_t) value : (uint64_t) value;
+}

@@ -1,0 +1,3 @@
+# Needs only libc, so that it can run inside a traced program.
+format_lib = static_library('format', 'tdm-token.c', 'tdm-token-writer.c')
+format_dep = declare_dependency(link_with: format_lib, include_directories: '.')
