@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The bytes of a trace: a file read in place, or memory for a pipe or a file compressed whole.
+ * Files are read, never mapped, so that truncating one cannot crash us. */
+
+#include <gio/gio.h>
+
+#include "tdm-memory.h"
+
+typedef struct
+{
+  int fd;
+  uint64_t size;
+  uint64_t stored_size; /* before unpacking */
+  bool in_memory;
+  bool cut; /* unpacking ended early */
+  TdmVector memory;
+} TdmSource;
+
+/* "-" is standard input. Holds a shared lock on a file, so that no save is seen half done. */
+TdmSource *tdm_source_open (const char *path, GCancellable *cancellable, GError **error);
+/* Opens a regular file for writing too, and holds its exclusive lock. */
+TdmSource *tdm_source_open_for_update (const char *path, GError **error);
+void tdm_source_free (TdmSource *self);
+
+static inline bool
+tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length)
+{
+  return offset <= self->size && length <= self->size - offset;
+}
+
+/* Returns false unless all of the range could be read. Any thread may call it. */
+bool tdm_source_read (const TdmSource *self, uint64_t offset, void *buffer, size_t length);
+/* The bytes are on the disk when this returns, so that writes reach it in order. */
+bool tdm_source_write (TdmSource *self, uint64_t offset, const void *bytes, size_t length, GError **error);
+/* Writes at the end; on failure the file is cut back to its old size. */
+bool tdm_source_append (TdmSource *self, const void *bytes, size_t length, GError **error);
+bool tdm_source_truncate (TdmSource *self, uint64_t size, GError **error);
+
+/* Waits a few seconds at most for an flock() of that @operation. */
+bool tdm_lock_file (int fd, int operation, GCancellable *cancellable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmSource, tdm_source_free)

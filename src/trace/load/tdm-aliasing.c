@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Most bindings never overlap another and simply count their size. For each allocation, a cheap first
+ * pass marks those that might as contested, and only they go through the coverage tree. */
+
+#include <stdatomic.h>
+
+#include "load/tdm-coverage.h"
+#include "load/tdm-load.h"
+#include "tdm-ordered-map.h"
+#include "tdm-parallel.h"
+#include "tdm-sort.h"
+
+#define PREFETCH_DISTANCE 12
+
+typedef struct
+{
+  TdmLoad *load;
+  uint32_t *bindings; /* those that hold bytes, by allocation and then by time */
+  uint32_t *starts;   /* of each allocation's in @bindings */
+  atomic_uint next_allocation;
+  atomic_bool out_of_memory;
+} Work;
+
+/* A binding, or the hull of several that overlap, until the last of them ends. */
+typedef struct
+{
+  uint64_t base;
+  uint64_t end;
+  TdmInstant until;
+} Claim;
+
+/* A contested binding, between two of its allocation's edges. */
+typedef struct
+{
+  uint32_t edges[2];
+  TdmInstant from;
+  TdmUsage usage;
+} Contender;
+
+typedef struct
+{
+  TdmTrace *trace;
+  uint32_t allocation;
+  Contender *contenders; /* in order of their start */
+  size_t n_contenders;
+  TdmPair *endings; /* the instant at which each ends, and its number */
+  TdmCoverage coverage;
+  TdmUsage usages[TDM_N_USAGES]; /* of each level */
+  size_t levels[TDM_N_USAGES];   /* of each usage */
+  uint64_t reported[TDM_N_USAGES];
+} Contest;
+
+static bool
+holds_bytes (const TdmTrace *trace, const TdmBinding *binding)
+{
+  TdmSpan span = tdm_trace_get_held_span (trace, binding);
+
+  return span.from < span.to && binding->size > 0 && !binding->hidden && binding->usage != TDM_USAGE_HEAP;
+}
+
+/* @claims has room for each of the @members. Ended claims stay in @map until a new one lands on them. */
+static bool
+mark_contested (TdmTrace *trace, const uint32_t *members, size_t n_members, TdmOrderedMap *map, Claim *claims)
+{
+  tdm_ordered_map_reset (map);
+  for (uint32_t i = 0; i < n_members; i++)
+    {
+      TdmBinding *binding = &trace->bindings[members[i]];
+      TdmRange range = tdm_trace_get_held_range (trace, binding);
+      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to };
+
+      __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]]);
+      for (uint64_t cleared_from = claim.end; cleared_from > claim.base;)
+        {
+          uint32_t found = tdm_ordered_map_floor (map, cleared_from - 1);
+
+          if (found == TDM_NONE || claims[found].end <= claim.base)
+            break;
+
+          const Claim *other = &claims[found];
+          if (other->until > binding->life.from)
+            {
+              binding->contested = trace->bindings[members[found]].contested = true;
+              claim = (Claim){ MIN (claim.base, other->base), MAX (claim.end, other->end),
+                               MAX (claim.until, other->until) };
+            }
+          if (other->base != claim.base)
+            tdm_ordered_map_remove (map, other->base);
+          cleared_from = other->base;
+        }
+      claims[i] = claim;
+      if (!tdm_ordered_map_set (map, claim.base, i))
+        return false;
+    }
+  return true;
+}
+
+/* Numbers the usages that occur and the distinct edges, and sets up the tree over them. */
+static bool
+prepare_contest (Contest *self, const uint32_t *members)
+{
+  size_t n_corners = 2 * self->n_contenders;
+  g_autofree TdmPair *corners = tdm_try_new (TdmPair, n_corners);
+  g_autofree uint64_t *edges = tdm_try_new (uint64_t, n_corners);
+  bool occurs[TDM_N_USAGES] = { false };
+  size_t n_edges = 0;
+  size_t n_levels = 0;
+
+  if (corners == NULL || edges == NULL)
+    return false;
+  for (uint32_t i = 0; i < self->n_contenders; i++)
+    {
+      const TdmBinding *binding = &self->trace->bindings[members[i]];
+      TdmRange range = tdm_trace_get_held_range (self->trace, binding);
+
+      self->contenders[i] = (Contender){ .from = binding->life.from, .usage = binding->usage };
+      self->endings[i] = (TdmPair){ tdm_trace_get_held_span (self->trace, binding).to, i };
+      corners[2 * (size_t) i] = (TdmPair){ range.base, 2 * i };
+      corners[2 * (size_t) i + 1] = (TdmPair){ tdm_range_end (range), 2 * i + 1 };
+      occurs[binding->usage] = true;
+    }
+  tdm_sort_pairs (self->endings, self->n_contenders);
+  tdm_sort_pairs (corners, n_corners);
+
+  for (size_t i = 0; i < n_corners; i++)
+    {
+      if (i == 0 || corners[i].key != corners[i - 1].key)
+        edges[n_edges++] = corners[i].key;
+      self->contenders[corners[i].value / 2].edges[corners[i].value % 2] = n_edges - 1;
+    }
+  for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
+    if (occurs[usage])
+      {
+        self->usages[n_levels] = usage;
+        self->levels[usage] = n_levels++;
+      }
+  return tdm_coverage_init (&self->coverage, edges, n_edges, n_levels);
+}
+
+static void
+cover (Contest *self, const Contender *contender, int change)
+{
+  tdm_coverage_update (&self->coverage, contender->edges[0], contender->edges[1],
+                       self->levels[contender->usage], change);
+}
+
+static bool
+report_changes (Contest *self, TdmInstant instant, TdmVector *changes)
+{
+  if (!tdm_vector_reserve (changes, TDM_N_USAGES, sizeof (TdmAliasChange)))
+    return false;
+  for (size_t level = 0; level < self->coverage.levels; level++)
+    {
+      uint64_t bytes = tdm_coverage_get (&self->coverage, level);
+
+      ((TdmAliasChange *) changes->items)[changes->length] =
+          (TdmAliasChange){ instant, self->allocation, (int64_t) (bytes - self->reported[level]),
+                            self->usages[level] };
+      changes->length += bytes != self->reported[level];
+      self->reported[level] = bytes;
+    }
+  return true;
+}
+
+static bool
+run_contest (Contest *self, TdmVector *changes)
+{
+  for (size_t started = 0, ended = 0; ended < self->n_contenders;)
+    {
+      TdmInstant now = MIN (started < self->n_contenders ? self->contenders[started].from : TDM_NEVER,
+                            self->endings[ended].key);
+
+      if (now == TDM_NEVER)
+        break;
+      for (; ended < self->n_contenders && self->endings[ended].key == now; ended++)
+        cover (self, &self->contenders[self->endings[ended].value], -1);
+      for (; started < self->n_contenders && self->contenders[started].from == now; started++)
+        cover (self, &self->contenders[started], +1);
+      if (!report_changes (self, now, changes))
+        return false;
+    }
+  return true;
+}
+
+/* Keeps only the contested ones of @members, and counts their bytes. */
+static bool
+resolve_contested (TdmTrace *trace, uint32_t allocation, uint32_t *members, size_t n_members,
+                   TdmVector *changes)
+{
+  Contest contest = { trace, allocation };
+
+  for (size_t i = 0; i < n_members; i++)
+    if (trace->bindings[members[i]].contested)
+      members[contest.n_contenders++] = members[i];
+  if (contest.n_contenders == 0)
+    return true;
+
+  g_autofree Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
+  g_autofree TdmPair *endings = contest.endings = tdm_try_new (TdmPair, contest.n_contenders);
+  bool resolved = contenders != NULL && endings != NULL && prepare_contest (&contest, members)
+                  && run_contest (&contest, changes);
+  tdm_coverage_clear (&contest.coverage);
+  return resolved;
+}
+
+static void
+resolve_allocations (size_t thread, void *data)
+{
+  Work *work = data;
+  TdmTrace *trace = work->load->trace;
+  g_auto (TdmOrderedMap) map = { 0 };
+  g_auto (TdmVector) claims = { 0 };
+  TdmVector changes = { 0 };
+
+  for (uint32_t allocation = work->next_allocation++; allocation < trace->n_allocations;
+       allocation = work->next_allocation++)
+    {
+      uint32_t *members = work->bindings + work->starts[allocation];
+      size_t n_members = work->starts[allocation + 1] - work->starts[allocation];
+
+      if (n_members < 2)
+        continue;
+      if (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
+          || !mark_contested (trace, members, n_members, &map, claims.items)
+          || !resolve_contested (trace, allocation, members, n_members, &changes))
+        work->out_of_memory = true;
+      if (work->out_of_memory || g_cancellable_is_cancelled (work->load->cancellable))
+        break;
+    }
+  work->load->alias_changes[thread] = changes;
+}
+
+bool
+tdm_load_resolve_aliasing (TdmLoad *self)
+{
+  const TdmTrace *trace = self->trace;
+  g_autofree uint32_t *starts = tdm_try_new (uint32_t, (size_t) trace->n_allocations + 2);
+  g_autofree uint32_t *bindings = tdm_try_new (uint32_t, trace->n_bindings);
+  Work work = { self, bindings, starts };
+
+  if (starts == NULL || bindings == NULL)
+    return tdm_fail_no_memory (self->error);
+
+  /* A counting sort, which leaves each start one place lower than it counted it. */
+  for (uint32_t i = 0; i < trace->n_bindings; i++)
+    if (holds_bytes (trace, &trace->bindings[i]))
+      starts[trace->bindings[i].allocation + 2]++;
+  for (size_t i = 2; i < (size_t) trace->n_allocations + 2; i++)
+    starts[i] += starts[i - 1];
+  for (uint32_t i = 0; i < trace->n_bindings; i++)
+    if (holds_bytes (trace, &trace->bindings[i]))
+      bindings[starts[trace->bindings[i].allocation + 1]++] = i;
+
+  self->n_alias_vectors = tdm_parallel_width ();
+  self->alias_changes = g_new0 (TdmVector, self->n_alias_vectors);
+  tdm_parallel_run (self->n_alias_vectors, resolve_allocations, &work);
+  return !work.out_of_memory || tdm_fail_no_memory (self->error);
+}

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The stages of a load, in their order. Each returns false only with the load's error set. */
+
+#include "tdm-error.h"
+#include "tdm-trace.h"
+
+/* A name, a correlation or an implicit mark, waiting to be resolved. */
+typedef struct
+{
+  const uint8_t *token;
+  uint64_t ticks;
+  uint32_t event;
+  uint32_t resources_before;
+} TdmLabelEvent;
+
+/* A change in the bytes that one usage counts in one allocation, where bindings overlap. */
+typedef struct
+{
+  TdmInstant instant;
+  uint32_t allocation;
+  int64_t bytes : 56;
+  TdmUsage usage : 8;
+} TdmAliasChange;
+
+typedef struct
+{
+  TdmTrace *trace;
+  GCancellable *cancellable;
+  TdmProgressFunc progress;
+  void *progress_data;
+  GError **error;
+
+  uint64_t n_tokens[TDM_N_TOKEN_TYPES];
+  uint64_t n_shareable_images;
+  TdmVector labels; /* TdmLabelEvent */
+  bool has_marks;
+  TdmVector *alias_changes; /* TdmAliasChange; a vector for each thread */
+  size_t n_alias_vectors;
+} TdmLoad;
+
+/* Reports progress, and returns false if the load was cancelled. */
+bool tdm_load_continue (const TdmLoad *self, double fraction);
+
+/* Cuts each stream at its damage, counts the tokens, and finds the trace's start and end. */
+bool tdm_load_scan (TdmLoad *self);
+/* Applies the events in order, which gives the lifetimes. */
+bool tdm_load_replay (TdmLoad *self);
+/* Gives resources their names, and hides the implicit ones. */
+bool tdm_load_resolve_labels (TdmLoad *self);
+/* Finds the bindings that overlap, and what each usage counts among them. */
+bool tdm_load_resolve_aliasing (TdmLoad *self);
+/* Turns the lifetimes into the ledger. */
+bool tdm_load_post (TdmLoad *self);

@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+
+/* A legacy file has no index, only a row of chunks. But a deleted snapshot may have any size, and every
+ * reader skips it, so it serves as padding:
+ *
+ *   1. Append one padding chunk with the new snapshot chunks inside it.
+ *   2. Turn the first outdated snapshot into padding that reaches up to the first new one.
+ *
+ * The second write, of 32 bytes, drops the old snapshots and uncovers the new ones at once. */
+
+#include <glib/gi18n.h>
+
+#include "container/tdm-legacy-file.h"
+#include "store/tdm-save.h"
+#include "tdm-error.h"
+#include "tdm-snapshots.h"
+
+#define PADDING_BYTES (sizeof (TdmLegacyChunk) + sizeof (TdmLegacySnapshot))
+
+static bool
+read_snapshots (const TdmSource *source, GArray *snapshots, GError **error)
+{
+  g_auto (TdmLegacyFile) file = { 0 };
+
+  if (!tdm_legacy_file_open (&file, source, error))
+    return false;
+  tdm_legacy_file_read_snapshots (&file, snapshots, NULL);
+  return true;
+}
+
+/* The start of a padding chunk that covers @more bytes after that start. */
+static GString *
+padding_new (size_t more)
+{
+  GString *padding = g_string_new (NULL);
+
+  tdm_legacy_append_header (padding, TDM_LEGACY_SNAPSHOT, TDM_LEGACY_PADDING_INDEX, TDM_STREAM_VERSION (1, 0),
+                            sizeof (TdmLegacySnapshot) + more);
+  return g_string_append_len (padding, (const char *) &(TdmLegacySnapshot){ 0 }, sizeof (TdmLegacySnapshot));
+}
+
+/* Replaces the chunks from @offset on with the @snapshots from @first on. */
+static bool
+replace_tail (TdmSource *source, uint64_t offset, const GArray *snapshots, guint first, GError **error)
+{
+  g_autoptr (GString) chunks = g_string_new (NULL);
+
+  if (source->size - offset > INT32_MAX - PADDING_BYTES)
+    return tdm_fail (error, TDM_ERROR_LIMIT, _ ("The file has no room for more snapshot edits"));
+  for (guint i = first; i < snapshots->len; i++)
+    tdm_legacy_append_snapshot (chunks, tdm_snapshots_get (snapshots, i)->name,
+                                tdm_snapshots_get (snapshots, i)->stored_ticks);
+
+  g_autoptr (GString) switched = padding_new (source->size - offset);
+  g_autoptr (GString) hidden = padding_new (chunks->len);
+  g_string_append_len (hidden, chunks->str, (gssize) chunks->len);
+  return tdm_source_append (source, hidden->str, hidden->len, error)
+         && tdm_source_write (source, offset, switched->str, switched->len, error);
+}
+
+static uint64_t
+offset_of (const TdmLegacyFile *file, uint32_t entry)
+{
+  return g_array_index (file->entries, TdmLegacyEntry, entry).offset;
+}
+
+/* Snapshots that lie among other chunks cannot be covered by the switch, so they move to the tail first.
+ * The reader counts one that is in both places once, so the list reads the same throughout. */
+static bool
+gather_snapshots (TdmSource *source, GError **error)
+{
+  g_auto (TdmLegacyFile) file = { 0 };
+  g_autoptr (GArray) live = tdm_snapshots_new ();
+  g_autoptr (GArray) all = tdm_snapshots_new ();
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  const int32_t deleted = 0;
+
+  if (!tdm_legacy_file_open (&file, source, error)
+      || (file.end < source->size && !tdm_source_truncate (source, file.end, error)))
+    return false;
+  tdm_legacy_file_read_snapshots (&file, live, NULL);
+  tdm_legacy_file_read_all_snapshots (&file, all, entries);
+  if (entries->len == 0 || g_array_index (entries, uint32_t, 0) >= file.tail)
+    return true;
+
+  if (!replace_tail (source, file.tail < file.entries->len ? offset_of (&file, file.tail) : source->size,
+                     live, 0, error))
+    return false;
+  for (guint i = 0; i < entries->len && g_array_index (entries, uint32_t, i) < file.tail; i++)
+    {
+      uint64_t body = offset_of (&file, g_array_index (entries, uint32_t, i)) + sizeof (TdmLegacyChunk);
+
+      if (!tdm_source_write (source, body + offsetof (TdmLegacySnapshot, name_length), &deleted,
+                             sizeof deleted, error))
+        return false;
+    }
+  return true;
+}
+
+static bool
+write_snapshots (TdmSource *source, const GArray *snapshots, GError **error)
+{
+  g_auto (TdmLegacyFile) file = { 0 };
+  g_autoptr (GArray) old = tdm_snapshots_new ();
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  guint same = 0;
+
+  if (!gather_snapshots (source, error) || !tdm_legacy_file_open (&file, source, error))
+    return false;
+  tdm_legacy_file_read_snapshots (&file, old, entries);
+  while (same < MIN (old->len, snapshots->len)
+         && tdm_snapshot_equal (tdm_snapshots_get (old, same), tdm_snapshots_get (snapshots, same)))
+    same++;
+  return replace_tail (
+      source, same < old->len ? offset_of (&file, g_array_index (entries, uint32_t, same)) : source->size,
+      snapshots, same, error);
+}
+
+const TdmSaver tdm_legacy_saver = { read_snapshots, write_snapshots };

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* What there is to say about a trace as a whole. */
+
+#include "tdm-facts.h"
+#include "tdm-table.h"
+#include "tdm-trace.h"
+
+/* The trace, the GPU, its memory, the computer and the driver, as far as the file has them. */
+TdmFacts *tdm_trace_get_info (const TdmTrace *self);
+/* The driver settings that were in force. */
+TdmTable *tdm_experiments_table_new (const TdmTrace *trace);
+TdmTable *tdm_damage_table_new (const TdmTrace *trace);
+/* A row for each kind of notice that occurs, warnings first. A row's identity is its TdmNoticeKind. */
+TdmTable *tdm_notices_table_new (const TdmTrace *trace);
+size_t tdm_trace_count_warnings (const TdmTrace *self);

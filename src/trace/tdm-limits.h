@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* What a trace may ask of us. docs/limits.md lists these for users. */
+
+#include <stdint.h>
+
+#define TDM_MAX_TOKEN_BYTES (UINT64_C (32) << 30)
+#define TDM_MAX_EVENTS 1000000000u
+#define TDM_MAX_STREAMS 1024u
+#define TDM_MAX_CHUNKS (1u << 22)
+#define TDM_MAX_INFO_BYTES (8u << 20)
+#define TDM_MAX_JSON_DEPTH 64
+#define TDM_MAX_JSON_VALUES 200000
+/* All allocation and bind sizes together. Below this, no sum or difference of sizes overflows. */
+#define TDM_MAX_TOTAL_BYTES (UINT64_C (1) << 61)
+/* What RMV can show. */
+#define TDM_MAX_SAVED_SNAPSHOTS 1024u
+#define TDM_MAX_READ_SNAPSHOTS 65535u
+
+/* How much a file of @size bytes may unpack to. Real captures shrink about six times. */
+static inline uint64_t
+tdm_unpack_limit (uint64_t size)
+{
+  uint64_t limit = (UINT64_C (32) << 20) + (size < TDM_MAX_TOKEN_BYTES ? size : TDM_MAX_TOKEN_BYTES) * 100;
+
+  return limit < TDM_MAX_TOKEN_BYTES ? limit : TDM_MAX_TOKEN_BYTES;
+}

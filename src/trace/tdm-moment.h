@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A time as a user writes it. See docs/command-line.md. */
+
+#include "tdm-trace.h"
+
+/* @snapshots is the trace's list, by time. */
+bool tdm_moment_parse (const TdmTrace *trace, const GArray *snapshots, const char *text, uint64_t *ticks,
+                       GError **error);

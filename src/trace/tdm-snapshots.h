@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Named times. A list of them is a GArray of TdmSnapshot that owns the names. */
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TDM_MAX_SNAPSHOT_CHARACTERS 32
+#define TDM_MAX_SNAPSHOT_BYTES 127
+
+typedef struct
+{
+  char *name;
+  uint64_t stored_ticks; /* absolute, as in the file */
+  uint64_t ticks;        /* from the trace's start, and inside the trace */
+  bool recorded;         /* taken by the traced program; cannot be edited */
+} TdmSnapshot;
+
+GArray *tdm_snapshots_new (void);
+GArray *tdm_snapshots_copy (const GArray *snapshots);
+/* Appends a copy. */
+void tdm_snapshots_append (GArray *snapshots, const TdmSnapshot *snapshot);
+/* The place of the first snapshot equal to @snapshot, or of the first with @name; -1 if there is none. */
+int tdm_snapshots_find (const GArray *snapshots, const TdmSnapshot *snapshot);
+int tdm_snapshots_find_name (const GArray *snapshots, const char *name);
+/* "Snapshot N", with the lowest N above those in use. */
+char *tdm_snapshots_suggest_name (const GArray *snapshots);
+/* Whether a new snapshot may take @name, and if not, why. */
+bool tdm_snapshots_check_name (const GArray *snapshots, const char *name, GError **error);
+
+static inline TdmSnapshot *
+tdm_snapshots_get (const GArray *snapshots, guint index)
+{
+  return &g_array_index (snapshots, TdmSnapshot, index);
+}
+
+bool tdm_snapshot_equal (const TdmSnapshot *a, const TdmSnapshot *b);

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Interned names: equal texts get equal numbers. All zeros is an empty set. */
+
+#include "tdm-id-map.h"
+
+typedef struct
+{
+  TdmVector bytes;   /* the texts, each with its NUL */
+  TdmVector offsets; /* size_t */
+  TdmIdMap by_hash;
+} TdmStrings;
+
+/* Bytes that are not UTF-8 become U+FFFD. @text has no NUL. Returns TDM_NONE when out of memory. */
+uint32_t tdm_strings_intern (TdmStrings *self, const char *text, size_t length);
+/* Frees what only interning needs. */
+void tdm_strings_seal (TdmStrings *self);
+void tdm_strings_clear (TdmStrings *self);
+
+/* NULL for TDM_NONE. */
+static inline const char *
+tdm_strings_get (const TdmStrings *self, uint32_t number)
+{
+  return number == TDM_NONE
+             ? NULL
+             : (const char *) self->bytes.items + ((const size_t *) self->offsets.items)[number];
+}

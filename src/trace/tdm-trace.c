@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-trace.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-sort.h"
+
+#define MAX_DAMAGE_SENTENCES 3
+
+G_STATIC_ASSERT (sizeof (TdmResource) == 24 && sizeof (TdmBinding) == 32 && sizeof (TdmChange) == 16);
+
+TdmTrace *
+tdm_trace_ref (const TdmTrace *self)
+{
+  return g_atomic_rc_box_acquire ((TdmTrace *) self);
+}
+
+static void
+trace_clear (void *data)
+{
+  TdmTrace *self = data;
+  void *arrays[] = { self->path,     self->instants, self->allocations, self->resources,
+                     self->bindings, self->mappings, self->subjects,    self->bookmarks };
+  TdmVector *vectors[] = { &self->resource_names, &self->resource_bindings, &self->buffer_usage_flags,
+                           &self->cpu_mapped,     &self->evicted,           &self->presents,
+                           &self->submits };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (arrays); i++)
+    g_free (arrays[i]);
+  for (size_t i = 0; i < G_N_ELEMENTS (vectors); i++)
+    tdm_vector_clear (vectors[i]);
+  for (TdmNoticeKind kind = 0; kind < TDM_N_NOTICE_KINDS; kind++)
+    tdm_vector_clear (&self->notices[kind]);
+  tdm_span_index_clear (&self->live_allocations);
+  tdm_span_index_clear (&self->live_resources);
+  tdm_span_index_clear (&self->live_mappings);
+  tdm_strings_clear (&self->strings);
+  tdm_ledger_clear (&self->ledger);
+  tdm_container_clear (&self->container);
+  g_array_unref (self->damage);
+  g_array_unref (self->recorded_snapshots);
+}
+
+void
+tdm_trace_unref (TdmTrace *self)
+{
+  g_atomic_rc_box_release_full (self, trace_clear);
+}
+
+TdmTime
+tdm_trace_get_time (const TdmTrace *self, uint64_t ticks)
+{
+  return (TdmTime){ MIN (ticks, self->duration),
+                    tdm_count_up_to (self->instants, self->n_instants, ticks) - 1 };
+}
+
+uint64_t
+tdm_trace_get_damaged_from (const TdmTrace *self)
+{
+  uint64_t from = UINT64_MAX;
+
+  for (guint i = 0; i < self->damage->len; i++)
+    if (g_array_index (self->damage, TdmDamage, i).in_stream)
+      from = MIN (from, g_array_index (self->damage, TdmDamage, i).from_ticks);
+  return from;
+}
+
+char *
+tdm_trace_describe_damage (const TdmTrace *self, const TdmUnits *units)
+{
+  guint told = MIN (self->damage->len, MAX_DAMAGE_SENTENCES);
+  guint untold = self->damage->len - told;
+
+  if (told == 0)
+    return NULL;
+
+  GString *text = g_string_new (NULL);
+  for (guint i = 0; i < told; i++)
+    {
+      g_autofree char *sentence = tdm_damage_describe (&g_array_index (self->damage, TdmDamage, i), units);
+
+      g_string_append_printf (text, "%s ", sentence);
+    }
+  if (untold > 0)
+    g_string_append_printf (
+        text, ngettext ("%u more stream is damaged.", "%u more streams are damaged.", untold), untold);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
+uint32_t
+tdm_trace_get_resource_name (const TdmTrace *self, uint32_t resource, uint64_t ticks)
+{
+  const TdmResource *record = &self->resources[resource];
+
+  return record->renamed ? tdm_revisions_get (&self->resource_names, resource, ticks, record->name)
+                         : record->name;
+}
+
+TdmUsage
+tdm_trace_get_resource_usage (const TdmTrace *self, uint32_t resource, uint64_t ticks)
+{
+  const TdmResource *record = &self->resources[resource];
+  uint32_t flags =
+      record->updated ? tdm_revisions_get (&self->buffer_usage_flags, resource, ticks, TDM_NONE) : TDM_NONE;
+
+  return flags != TDM_NONE ? tdm_usage_of_buffer (flags) : record->usage;
+}
+
+uint32_t
+tdm_trace_get_resource_binding (const TdmTrace *self, uint32_t resource, TdmTime time)
+{
+  const TdmResource *record = &self->resources[resource];
+
+  if (record->rebound)
+    return tdm_revisions_get (&self->resource_bindings, resource, time.ticks, TDM_NONE);
+  return record->binding != TDM_NONE && self->bindings[record->binding].life.from <= time.instant
+             ? record->binding
+             : TDM_NONE;
+}
+
+uint64_t
+tdm_trace_clamp_to_life (const TdmTrace *self, TdmSpan life, uint64_t ticks)
+{
+  uint64_t first = self->instants[life.from];
+
+  if (life.to == life.from)
+    return first;
+  return CLAMP (ticks, first, life.to == TDM_NEVER ? self->duration : self->instants[life.to] - 1);
+}
