@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-comparison.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-parallel.h"
+
+const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
+  { "only_in_base", N_ ("Only in base") },
+  { "in_both", N_ ("In both") },
+  { "only_in_diff", N_ ("Only in diff") },
+};
+
+typedef struct
+{
+  const TdmTrace *trace;
+  uint64_t ticks;
+  TdmState *state;
+} Side;
+
+static void
+make_side (size_t job, void *data)
+{
+  Side *side = (Side *) data + job;
+
+  side->state = tdm_state_new (side->trace, side->ticks);
+}
+
+TdmComparison *
+tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff, uint64_t diff_ticks)
+{
+  TdmComparison *self = g_atomic_rc_box_new0 (TdmComparison);
+  g_autoptr (TdmGroups) groups = tdm_groups_new (base, diff, 2);
+  Side sides[] = { { base, base_ticks }, { diff, diff_ticks } };
+
+  tdm_parallel_run (G_N_ELEMENTS (sides), make_side, sides);
+  self->base = sides[0].state;
+  self->diff = sides[1].state;
+  self->delta = tdm_totals_subtract (&self->diff->totals, &self->base->totals);
+  tdm_groups_add (groups, 0, self->base, NULL, false);
+  tdm_groups_add (groups, 1, self->diff, NULL, false);
+  self->groups = tdm_group_change_table_new (groups);
+  return self;
+}
+
+TdmComparison *
+tdm_comparison_ref (const TdmComparison *self)
+{
+  return g_atomic_rc_box_acquire ((TdmComparison *) self);
+}
+
+static void
+comparison_clear (void *data)
+{
+  TdmComparison *self = data;
+
+  tdm_table_unref (self->groups);
+  tdm_state_unref (self->base);
+  tdm_state_unref (self->diff);
+}
+
+void
+tdm_comparison_unref (TdmComparison *self)
+{
+  g_atomic_rc_box_release_full (self, comparison_clear);
+}
+
+TdmTable *
+tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTally tallies[TDM_N_PRESENCES])
+{
+  const TdmState *base = self->base;
+  const TdmState *diff = self->diff;
+  g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  memset (tallies, 0, TDM_N_PRESENCES * sizeof *tallies);
+  for (uint32_t in_base = 0, in_diff = 0; in_base < base->n_resources || in_diff < diff->n_resources;)
+    {
+      uint32_t base_id = in_base < base->n_resources ? base->resources[in_base].id : TDM_NONE;
+      uint32_t diff_id = in_diff < diff->n_resources ? diff->resources[in_diff].id : TDM_NONE;
+      TdmPresence presence = (base_id >= diff_id) + (base_id > diff_id);
+      const TdmLiveResource *resource =
+          presence == TDM_ONLY_IN_BASE ? &base->resources[in_base] : &diff->resources[in_diff];
+      uint32_t row = presence == TDM_ONLY_IN_DIFF ? in_diff | TDM_ROW_OF_SECOND : in_base;
+
+      in_base += presence != TDM_ONLY_IN_DIFF;
+      in_diff += presence != TDM_ONLY_IN_BASE;
+      if (resource->usage == TDM_USAGE_HEAP
+          || (query.never_destroyed && base->trace->resources[resource->id].life.to != TDM_NEVER))
+        continue;
+      tallies[presence].count++;
+      tallies[presence].bytes += (int64_t) resource->range.size;
+      if (query.presences >> presence & 1)
+        g_array_append_val (rows, row);
+    }
+  return tdm_resource_table_new_for_two (base, diff, rows);
+}
+
+TdmTable *
+tdm_comparison_get_members (const TdmComparison *self, const TdmGroup *group)
+{
+  g_autoptr (GArray) rows = tdm_group_find_members (group, self->base, NULL);
+  g_autoptr (GArray) in_diff = tdm_group_find_members (group, self->diff, NULL);
+  guint n_in_base = tdm_comparison_is_of_one_trace (self) ? rows->len : 0;
+
+  for (guint i = 0, next = 0; i < in_diff->len; i++)
+    {
+      uint32_t row = g_array_index (in_diff, uint32_t, i);
+      uint32_t id = self->diff->resources[row].id;
+
+      while (next < n_in_base && self->base->resources[g_array_index (rows, uint32_t, next)].id < id)
+        next++;
+      row |= TDM_ROW_OF_SECOND;
+      if (next == n_in_base || self->base->resources[g_array_index (rows, uint32_t, next)].id != id)
+        g_array_append_val (rows, row);
+    }
+  return tdm_resource_table_new_for_two (self->base, self->diff, rows);
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Two moments, of one trace or of two, and what changed from the base to the diff. It is immutable. */
+
+#include "tdm-group-table.h"
+#include "tdm-resource-table.h"
+
+typedef enum
+{
+  TDM_ONLY_IN_BASE,
+  TDM_IN_BOTH,
+  TDM_ONLY_IN_DIFF,
+  TDM_N_PRESENCES
+} TdmPresence;
+
+extern const TdmWord tdm_presence_words[TDM_N_PRESENCES];
+
+typedef struct
+{
+  TdmState *base;
+  TdmState *diff;
+  TdmTotals delta;
+  TdmTable *groups; /* those that changed */
+} TdmComparison;
+
+TdmComparison *tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff,
+                                   uint64_t diff_ticks);
+TdmComparison *tdm_comparison_ref (const TdmComparison *self);
+void tdm_comparison_unref (TdmComparison *self);
+
+/* Ids mean something only inside one trace, so two traces have no resource in both. */
+static inline bool
+tdm_comparison_is_of_one_trace (const TdmComparison *self)
+{
+  return self->base->trace == self->diff->trace;
+}
+
+typedef struct
+{
+  uint32_t presences;   /* bit n is TdmPresence n */
+  bool never_destroyed; /* keeps only those that live to the trace's end */
+} TdmLeakQuery;
+
+/* Of one trace. Fills in @tallies for every presence, heap resources aside; those in both have the
+ * diff's size. Returns the resources of the wanted presences; those in both are the base's. */
+TdmTable *tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query,
+                                     TdmTally tallies[TDM_N_PRESENCES]);
+/* The group's resources at both moments; one that is in both is listed once. */
+TdmTable *tdm_comparison_get_members (const TdmComparison *self, const TdmGroup *group);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmComparison, tdm_comparison_unref)

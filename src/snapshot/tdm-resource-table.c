@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-resource-table.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-description.h"
+#include "tdm-residency.h"
+
+enum
+{
+  COLUMN_ID,
+  COLUMN_NAME,
+  COLUMN_USAGE,
+  COLUMN_ADDRESS,
+  COLUMN_SIZE,
+  COLUMN_COUNTED,
+  COLUMN_HEAP,
+  COLUMN_FIRST_PHYSICAL,
+  COLUMN_UNMAPPED = COLUMN_FIRST_PHYSICAL + TDM_N_HEAPS,
+  COLUMN_COMMIT,
+  COLUMN_ALIASED,
+  COLUMN_ORPHANED,
+  COLUMN_CREATED,
+  COLUMN_DESTROYED,
+  COLUMN_DIMENSIONS,
+  COLUMN_FORMAT,
+  COLUMN_MIP_LEVELS,
+  COLUMN_ALLOCATION,
+  N_COLUMNS
+};
+
+static const TdmColumn columns[N_COLUMNS] = {
+  { "id", N_ ("Id"), TDM_CELL_ID },
+  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+  { "usage", N_ ("Usage"), TDM_CELL_WORD },
+  { "address", N_ ("Address"), TDM_CELL_ADDRESS },
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
+  { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES },
+  { "heap", N_ ("Preferred heap"), TDM_CELL_WORD },
+  { "physical.local_bytes", N_ ("In local"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "physical.invisible_bytes", N_ ("In invisible"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "physical.host_bytes", N_ ("In host"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "physical.unspecified_bytes", N_ ("Elsewhere"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "physical.unmapped_bytes", N_ ("Unmapped"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "commit_type", N_ ("Commit type"), TDM_CELL_WORD, TDM_COLUMN_EXTRA },
+  { "aliased", N_ ("Aliased"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
+  { "orphaned", N_ ("Orphaned"), TDM_CELL_FLAG, TDM_COLUMN_ALERT },
+  { "created_ticks", N_ ("Created"), TDM_CELL_TICKS },
+  { "destroyed_ticks", N_ ("Destroyed"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
+  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT },
+  { "format", N_ ("Format"), TDM_CELL_TEXT },
+  { "mip_levels", N_ ("Mip levels"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA },
+  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA },
+};
+
+typedef struct
+{
+  TdmState *states[2];
+  GArray *rows;
+} Rows;
+
+bool
+tdm_filter_passes_size (const TdmFilter *self, uint64_t size)
+{
+  return size >= self->min_size && (!self->has_max_size || size <= self->max_size);
+}
+
+bool
+tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource)
+{
+  uint32_t heaps =
+      resource->allocation != TDM_NONE ? 1u << state->allocations[resource->allocation].heap : UINT32_MAX;
+
+  return (self->hidden_heaps & heaps) == 0 && (self->hidden_usages >> resource->usage & 1) == 0
+         && tdm_filter_passes_size (self, resource->range.size);
+}
+
+GArray *
+tdm_state_filter_resources (const TdmState *self, const TdmFilter *filter)
+{
+  GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (uint32_t), self->n_resources);
+
+  for (uint32_t row = 0; row < self->n_resources; row++)
+    if (tdm_filter_passes_resource (filter, self, &self->resources[row]))
+      g_array_append_val (rows, row);
+  return rows;
+}
+
+static const TdmLiveResource *
+resource_at (const Rows *rows, uint32_t row, const TdmState **state)
+{
+  uint32_t entry = g_array_index (rows->rows, uint32_t, row);
+
+  *state = rows->states[(entry & TDM_ROW_OF_SECOND) != 0];
+  return &(*state)->resources[entry & ~TDM_ROW_OF_SECOND];
+}
+
+static TdmCell
+get_image_cell (const TdmTrace *trace, uint32_t id, uint32_t column, TdmScratch *scratch)
+{
+  if (trace->resources[id].type != TDM_RESOURCE_IMAGE)
+    return TDM_NULL_CELL;
+
+  TdmImageShape shape =
+      tdm_description_get_shape (tdm_trace_get_create_token (trace, id), trace->resources[id].narrow);
+  if (column == COLUMN_MIP_LEVELS)
+    return tdm_cell_count (shape.mip_levels);
+  (column == COLUMN_FORMAT ? tdm_image_shape_append_format
+                           : tdm_image_shape_append_dimensions) (shape, tdm_scratch_begin_text (scratch));
+  return tdm_cell_text (scratch->text->str);
+}
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmState *state;
+  const TdmLiveResource *resource = resource_at (data, row, &state);
+  const TdmLiveAllocation *allocation =
+      resource->allocation != TDM_NONE ? &state->allocations[resource->allocation] : NULL;
+  const TdmTrace *trace = state->trace;
+  const TdmSpan *life = &trace->resources[resource->id].life;
+
+  switch (column)
+    {
+    case COLUMN_ID:
+      return tdm_cell_id (resource->id);
+    case COLUMN_NAME:
+      return tdm_cell_text (tdm_state_get_text (state, resource->name));
+    case COLUMN_USAGE:
+      return tdm_cell_word (&tdm_usage_words[resource->usage]);
+    case COLUMN_ADDRESS:
+      return tdm_cell_address (resource->range.base);
+    case COLUMN_SIZE:
+      return tdm_cell_bytes (resource->range.size);
+    case COLUMN_COUNTED:
+      return tdm_cell_bytes (resource->counted);
+    case COLUMN_HEAP:
+      return allocation != NULL ? tdm_cell_word (&tdm_heap_words[allocation->heap]) : TDM_NULL_CELL;
+    case COLUMN_UNMAPPED:
+      return tdm_cell_bytes (tdm_state_get_resource_placement (state, resource).unmapped);
+    case COLUMN_COMMIT:
+      return tdm_cell_word (&tdm_commit_words[tdm_state_get_commit_type (state, resource)]);
+    case COLUMN_ALIASED:
+      return tdm_cell_flag (resource->aliased);
+    case COLUMN_ORPHANED:
+      return tdm_cell_flag (resource->orphaned);
+    case COLUMN_CREATED:
+      return tdm_cell_ticks (trace->instants[life->from]);
+    case COLUMN_DESTROYED:
+      return life->to != TDM_NEVER ? tdm_cell_ticks (trace->instants[life->to]) : TDM_NULL_CELL;
+    case COLUMN_DIMENSIONS:
+    case COLUMN_FORMAT:
+    case COLUMN_MIP_LEVELS:
+      return get_image_cell (trace, resource->id, column, scratch);
+    case COLUMN_ALLOCATION:
+      return allocation != NULL ? tdm_cell_address (allocation->range.base) : TDM_NULL_CELL;
+    default:
+      return tdm_cell_bytes (
+          tdm_state_get_resource_placement (state, resource).heaps[column - COLUMN_FIRST_PHYSICAL]);
+    }
+}
+
+static bool
+covers (const void *data, uint32_t row, uint64_t address)
+{
+  const TdmState *state;
+
+  return tdm_range_contains (resource_at (data, row, &state)->range, address);
+}
+
+static uint64_t
+get_identity (const void *data, uint32_t row)
+{
+  const TdmState *state;
+
+  return resource_at (data, row, &state)->id;
+}
+
+const TdmTableKind tdm_resource_table_kind = { columns, N_COLUMNS, get_cell, covers, get_identity };
+
+static void
+rows_free (void *data)
+{
+  Rows *rows = data;
+
+  tdm_state_unref (rows->states[0]);
+  tdm_state_unref (rows->states[1]);
+  g_array_unref (rows->rows);
+  g_free (rows);
+}
+
+TdmTable *
+tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, GArray *rows)
+{
+  Rows data = { { tdm_state_ref (first), tdm_state_ref (second) }, g_array_ref (rows) };
+
+  return tdm_table_new (&tdm_resource_table_kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
+}
+
+TdmTable *
+tdm_resource_table_new (const TdmState *state, GArray *rows)
+{
+  return tdm_resource_table_new_for_two (state, state, rows);
+}
+
+const TdmLiveResource *
+tdm_resource_table_get (const TdmTable *table, uint32_t row, const TdmState **state)
+{
+  return resource_at (table->data, row, state);
+}
+
+char *
+tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks)
+{
+  const char *name = tdm_strings_get (&trace->strings, tdm_trace_get_resource_name (trace, id, ticks));
+
+  if (name != NULL && *name != '\0')
+    return tdm_text_printable (name);
+  /* Translators: a resource without a name: its usage and its id, as in “Texture 12” */
+  return g_strdup_printf (C_ ("resource", "%s %u"),
+                          _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].label), id);
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Lists of a state's resources and allocations. A row's identity is the object's id. */
+
+#include "tdm-state.h"
+#include "tdm-table.h"
+
+/* All zeros lets everything through. */
+typedef struct
+{
+  uint32_t hidden_heaps;  /* bit n is TdmHeap n; resources in no allocation pass only if none is hidden */
+  uint32_t hidden_usages; /* bit n is TdmUsage n; bit TDM_FILTER_UNBOUND hides unbound ranges */
+  uint64_t min_size;
+  uint64_t max_size;
+  bool has_max_size;
+} TdmFilter;
+
+#define TDM_FILTER_UNBOUND (TDM_USAGE_HEAP + 1)
+
+bool tdm_filter_passes_size (const TdmFilter *self, uint64_t size);
+bool tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state,
+                                 const TdmLiveResource *resource);
+/* The rows (uint32_t) that pass. */
+GArray *tdm_state_filter_resources (const TdmState *self, const TdmFilter *filter);
+/* With usages hidden, an allocation passes if it holds a resource of another. */
+GArray *tdm_state_filter_allocations (const TdmState *self, const TdmFilter *filter);
+
+extern const TdmTableKind tdm_resource_table_kind;
+extern const TdmTableKind tdm_allocation_table_kind;
+
+/* In a list of rows, marks one of the second state. */
+#define TDM_ROW_OF_SECOND (1u << 31)
+
+/* These keep a reference to @rows, which must not change afterwards. */
+TdmTable *tdm_resource_table_new (const TdmState *state, GArray *rows);
+TdmTable *tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, GArray *rows);
+TdmTable *tdm_allocation_table_new (const TdmState *state, GArray *rows);
+
+/* The object in a table's row, and the state that it is from. */
+const TdmLiveResource *tdm_resource_table_get (const TdmTable *table, uint32_t row, const TdmState **state);
+const TdmLiveAllocation *tdm_allocation_table_get (const TdmTable *table, uint32_t row,
+                                                   const TdmState **state);
+
+/* Its name, or failing that its usage and id. */
+char *tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks);

@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-state.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-occupancy.h"
+#include "tdm-residency.h"
+#include "tdm-sort.h"
+
+#define PREFETCH_DISTANCE 16
+
+const TdmWord tdm_commit_words[TDM_N_COMMIT_TYPES] = {
+  { "committed", N_ ("Committed") },
+  { "placed", N_ ("Placed") },
+  { "virtual", N_ ("Virtual") },
+};
+
+static void
+list_allocations (TdmState *self)
+{
+  const TdmTrace *trace = self->trace;
+  g_autoptr (GArray) live = tdm_span_index_find (&trace->live_allocations, self->time.instant);
+  g_autofree TdmPair *order = g_new (TdmPair, live->len + 1);
+
+  for (guint i = 0; i < live->len; i++)
+    order[i] = (TdmPair){ trace->allocations[g_array_index (live, uint32_t, i)].range.base,
+                          g_array_index (live, uint32_t, i) };
+  tdm_sort_pairs (order, live->len);
+
+  self->n_allocations = live->len;
+  self->allocations = g_new (TdmLiveAllocation, live->len + 1);
+  if (!tdm_id_map_reserve (&self->allocation_rows, live->len + 1))
+    g_error ("Out of memory");
+  for (uint32_t row = 0; row < live->len; row++)
+    {
+      const TdmAllocation *allocation = &trace->allocations[order[row].value];
+
+      self->allocations[row] =
+          (TdmLiveAllocation){ order[row].value, TDM_NONE,
+                               tdm_allocation_get_heap (allocation, self->time.instant), allocation->range };
+      tdm_id_map_set (&self->allocation_rows, order[row].value, row, NULL);
+    }
+}
+
+static TdmLiveResource
+look_up_resource (const TdmState *self, uint32_t id)
+{
+  const TdmTrace *trace = self->trace;
+  TdmLiveResource resource = {
+    .id = id,
+    .binding = tdm_trace_get_resource_binding (trace, id, self->time),
+    .name = tdm_trace_get_resource_name (trace, id, self->time.ticks),
+    .allocation = TDM_NONE,
+    .usage = tdm_trace_get_resource_usage (trace, id, self->time.ticks),
+  };
+
+  if (resource.binding == TDM_NONE)
+    return resource;
+
+  const TdmBinding *binding = &trace->bindings[resource.binding];
+  resource.range = tdm_binding_get_range (binding);
+  if (binding->allocation != TDM_NONE)
+    {
+      resource.allocation = tdm_state_find_allocation (self, binding->allocation);
+      resource.orphaned = resource.allocation == TDM_NONE;
+    }
+  return resource;
+}
+
+static void
+list_resources (TdmState *self)
+{
+  const TdmTrace *trace = self->trace;
+  g_autoptr (GArray) live = tdm_span_index_find (&trace->live_resources, self->time.instant);
+  const uint32_t *ids = (const uint32_t *) live->data;
+
+  self->resources = g_new (TdmLiveResource, live->len + 1);
+  for (guint i = 0; i < live->len; i++)
+    {
+      uint32_t binding_ahead = trace->resources[ids[MIN (i + PREFETCH_DISTANCE, live->len - 1)]].binding;
+
+      __builtin_prefetch (&trace->resources[ids[MIN (i + 2 * PREFETCH_DISTANCE, live->len - 1)]]);
+      if (binding_ahead != TDM_NONE)
+        __builtin_prefetch (&trace->bindings[binding_ahead]);
+      if (!trace->resources[ids[i]].hidden)
+        self->resources[self->n_resources++] = look_up_resource (self, ids[i]);
+    }
+}
+
+static bool
+is_member (const TdmLiveResource *resource)
+{
+  return resource->allocation != TDM_NONE && resource->usage != TDM_USAGE_HEAP;
+}
+
+static void
+list_members (TdmState *self)
+{
+  uint32_t n_members = 0;
+
+  for (uint32_t row = 0; row < self->n_resources; row++)
+    if (is_member (&self->resources[row]))
+      self->allocations[self->resources[row].allocation].n_members++;
+  for (uint32_t row = 0; row < self->n_allocations; row++)
+    {
+      self->allocations[row].first_member = n_members;
+      n_members += self->allocations[row].n_members;
+      self->allocations[row].n_members = 0;
+    }
+
+  g_autofree TdmPair *order = g_new0 (TdmPair, n_members + 1);
+  for (uint32_t row = 0; row < self->n_resources; row++)
+    if (is_member (&self->resources[row]))
+      {
+        TdmLiveAllocation *allocation = &self->allocations[self->resources[row].allocation];
+
+        order[allocation->first_member + allocation->n_members++] =
+            (TdmPair){ self->resources[row].range.base, row };
+      }
+  for (uint32_t row = 0; row < self->n_allocations; row++)
+    tdm_sort_pairs (order + self->allocations[row].first_member, self->allocations[row].n_members);
+
+  self->members = g_new (uint32_t, n_members + 1);
+  for (uint32_t i = 0; i < n_members; i++)
+    self->members[i] = order[i].value;
+}
+
+/* The name of its only heap resource, else that of its only resource if bound at its start. */
+static void
+name_allocations (TdmState *self)
+{
+  g_autofree uint32_t *n_heaps = g_new0 (uint32_t, self->n_allocations + 1);
+
+  for (uint32_t row = 0; row < self->n_resources; row++)
+    {
+      const TdmLiveResource *resource = &self->resources[row];
+
+      if (resource->usage == TDM_USAGE_HEAP && resource->allocation != TDM_NONE)
+        self->allocations[resource->allocation].name =
+            ++n_heaps[resource->allocation] == 1 ? resource->name : TDM_NONE;
+    }
+  for (uint32_t row = 0; row < self->n_allocations; row++)
+    {
+      TdmLiveAllocation *allocation = &self->allocations[row];
+
+      if (allocation->name == TDM_NONE && allocation->n_members == 1
+          && tdm_state_get_member (self, allocation, 0)->range.base == allocation->range.base)
+        allocation->name = tdm_state_get_member (self, allocation, 0)->name;
+    }
+}
+
+TdmState *
+tdm_state_new (const TdmTrace *trace, uint64_t ticks)
+{
+  TdmState *self = g_atomic_rc_box_new0 (TdmState);
+
+  self->trace = tdm_trace_ref (trace);
+  self->time = tdm_trace_get_time (trace, ticks);
+  self->totals = tdm_ledger_get_totals_at (&trace->ledger, self->time.ticks);
+  list_allocations (self);
+  list_resources (self);
+  list_members (self);
+  name_allocations (self);
+  tdm_state_count_bytes (self);
+  return self;
+}
+
+TdmState *
+tdm_state_ref (const TdmState *self)
+{
+  return g_atomic_rc_box_acquire ((TdmState *) self);
+}
+
+static void
+state_clear (void *data)
+{
+  TdmState *self = data;
+
+  g_clear_pointer (&self->residency, tdm_residency_free);
+  tdm_id_map_clear (&self->allocation_rows);
+  g_free (self->members);
+  g_free (self->allocations);
+  g_free (self->resources);
+  tdm_trace_unref (self->trace);
+}
+
+void
+tdm_state_unref (TdmState *self)
+{
+  g_atomic_rc_box_release_full (self, state_clear);
+}
+
+static int
+compare_id (const void *id, const void *resource)
+{
+  return TDM_COMPARE (*(const uint32_t *) id, ((const TdmLiveResource *) resource)->id);
+}
+
+uint32_t
+tdm_state_find_resource (const TdmState *self, uint32_t id)
+{
+  const TdmLiveResource *found = bsearch (&id, self->resources, self->n_resources, sizeof *found, compare_id);
+
+  return found != NULL ? (uint32_t) (found - self->resources) : TDM_NONE;
+}
+
+uint32_t
+tdm_state_find_allocation (const TdmState *self, uint32_t id)
+{
+  return tdm_id_map_get (&self->allocation_rows, id);
+}
+
+TdmCommitType
+tdm_state_get_commit_type (const TdmState *self, const TdmLiveResource *resource)
+{
+  const uint8_t *description = tdm_trace_get_create_token (self->trace, resource->id) + TDM_CREATE_BYTES;
+
+  if (self->trace->resources[resource->id].type == TDM_RESOURCE_IMAGE
+      && (tdm_field_get (description, TDM_IMAGE_CREATE_FLAGS) & TDM_IMAGE_IS_SPARSE))
+    return TDM_COMMIT_VIRTUAL;
+  return is_member (resource) && self->allocations[resource->allocation].n_members == 1 ? TDM_COMMIT_COMMITTED
+                                                                                        : TDM_COMMIT_PLACED;
+}
+
+bool
+tdm_state_is_cpu_mapped (const TdmState *self, const TdmLiveAllocation *allocation)
+{
+  return tdm_revisions_get (&self->trace->cpu_mapped, allocation->id, self->time.ticks, false);
+}
+
+bool
+tdm_state_is_evicted (const TdmState *self, const TdmLiveAllocation *allocation)
+{
+  return tdm_revisions_get (&self->trace->evicted, allocation->id, self->time.ticks, false);
+}
+
+unsigned
+tdm_live_allocation_get_fragmentation (const TdmLiveAllocation *self)
+{
+  uint64_t unbound = self->range.size - self->bound;
+
+  return unbound > 0 ? (unsigned) ((unbound - self->largest_gap) * 100 / unbound) : 0;
+}

@@ -1,0 +1,18 @@
+timeline_lib = static_library(
+  'timeline',
+  'tdm-axis.c',
+  'tdm-chart.c',
+  'tdm-chart-export.c',
+  'tdm-paint.c',
+  'tdm-palette.c',
+  'tdm-series.c',
+  'tdm-timeline.c',
+  'tdm-timeline-table.c',
+  'tdm-viewport.c',
+  dependencies: [trace_dep, pangocairo_dep],
+)
+timeline_dep = declare_dependency(
+  link_with: timeline_lib,
+  include_directories: '.',
+  dependencies: [trace_dep, pangocairo_dep],
+)

@@ -1,0 +1,370 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-chart.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "tdm-axis.h"
+#include "tdm-snapshots.h"
+
+#define GAP 6
+#define EDGE 12
+#define GRID_SPACING 36
+#define HEADROOM 1.1
+#define MARKER_REACH 3
+#define MAX_TAG_WIDTH 180
+
+typedef struct
+{
+  TdmChart *chart;
+  const TdmChartSpec *spec;
+  const TdmPaint *paint;
+  const TdmTrace *trace;
+  TdmMode mode;
+} Drawing;
+
+static double
+snap (const Drawing *self, double position)
+{
+  return round (position * self->spec->scale) / self->spec->scale;
+}
+
+static double
+y_of (const Drawing *self, double value)
+{
+  TdmRect plot = self->chart->plot;
+
+  return snap (self, plot.y + plot.height * (1 - value / self->chart->top));
+}
+
+static double
+x_of_bucket (const Drawing *self, guint bucket)
+{
+  return snap (self, self->chart->plot.x + self->chart->plot.width * bucket / self->chart->buckets->len);
+}
+
+static const TdmBucket *
+bucket_at (const TdmChart *chart, guint index)
+{
+  return &g_array_index (chart->buckets, TdmBucket, index);
+}
+
+static void
+lay_out (const Drawing *self, TdmRect area)
+{
+  TdmChart *chart = self->chart;
+  double line = self->paint->line_height;
+  double left = self->spec->slim ? EDGE : tdm_paint_measure (self->paint, "0000.0 MiB") + GAP;
+  double above = self->spec->slim ? GAP : line + 2 * GAP;
+  double below = line + GAP;
+  int64_t highest = 1;
+
+  chart->view = self->spec->view;
+  chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
+                           MAX (area.height - above - below, 1) };
+  chart->ruler = (TdmRect){ chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below };
+  chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
+                                             (uint32_t) (chart->plot.width * self->spec->scale));
+  chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
+  for (guint i = 0; i < chart->buckets->len; i++)
+    highest = MAX (highest, bucket_at (chart, i)->total);
+  chart->top = (double) highest * HEADROOM;
+}
+
+static void
+draw_value_axis (const Drawing *self, TdmRect area)
+{
+  const TdmPaint *paint = self->paint;
+  TdmRect plot = self->chart->plot;
+  bool sizes = self->mode != TDM_MODE_COUNT;
+  uint64_t top = (uint64_t) self->chart->top;
+  uint64_t step = tdm_axis_get_step (top, MAX ((unsigned) (plot.height / GRID_SPACING), 2),
+                                     sizes && !self->spec->units.decimal_sizes);
+
+  for (uint64_t value = 0; value <= top; value += step)
+    {
+      double y = y_of (self, (double) value);
+      TdmLabel label = sizes ? tdm_format_round_size (&self->spec->units, value) : tdm_format_count (value);
+
+      tdm_paint_fill (paint, (TdmRect){ plot.x, y, plot.width, 1 }, paint->palette->text, TDM_ALPHA_GRID);
+      tdm_paint_text (
+          paint, (TdmRect){ area.x, y - paint->line_height / 2, plot.x - area.x - GAP, paint->line_height },
+          1, label.text, paint->palette->text, TDM_ALPHA_DIM);
+    }
+}
+
+static void
+draw_ruler (const Drawing *self)
+{
+  const TdmPaint *paint = self->paint;
+  TdmRect ruler = self->chart->ruler;
+  double spacing =
+      tdm_paint_measure (paint, tdm_format_time (&self->spec->units, self->chart->view.to).text) + 3 * GAP;
+  g_autoptr (GArray) marks =
+      tdm_ruler_get_marks (self->chart->view, &self->spec->units, (unsigned) (ruler.width / spacing));
+
+  tdm_paint_fill (paint, (TdmRect){ ruler.x, ruler.y, ruler.width, 1 }, paint->palette->text, TDM_ALPHA_LINE);
+  for (guint i = 0; i < marks->len; i++)
+    {
+      const TdmRulerMark *mark = &g_array_index (marks, TdmRulerMark, i);
+      double x = floor (ruler.x + mark->share * ruler.width);
+      double width = tdm_paint_measure (paint, mark->label.text);
+
+      tdm_paint_fill (paint, (TdmRect){ x, ruler.y + 1, 1, GAP }, paint->palette->text, TDM_ALPHA_LINE);
+      if (x + width < ruler.x + ruler.width + GAP)
+        tdm_paint_text (paint, (TdmRect){ x + GAP / 2.0, ruler.y + 2, width, ruler.height - 2 }, 0,
+                        mark->label.text, paint->palette->text, TDM_ALPHA_DIM);
+    }
+}
+
+/* Adds the series to each column's sum in @below, and draws the band between the two. */
+static void
+draw_series (const Drawing *self, size_t series, int64_t *below)
+{
+  const TdmChart *chart = self->chart;
+  cairo_t *cr = self->paint->cr;
+  double left = chart->plot.x;
+  double upper = 0;
+  double lower = 0;
+
+  for (guint i = 0; i <= chart->buckets->len; i++)
+    {
+      bool past_end = i == chart->buckets->len;
+      int64_t value = past_end ? 0 : bucket_at (chart, i)->values[series];
+      double next_lower = value > 0 ? y_of (self, (double) below[i]) : 0;
+      double next_upper = value > 0 ? y_of (self, (double) (below[i] += value)) : 0;
+
+      if (next_upper == upper && next_lower == lower)
+        continue;
+
+      double right = x_of_bucket (self, i);
+      if (upper < lower)
+        cairo_rectangle (cr, left, upper, right - left, lower - upper);
+      left = right;
+      upper = next_upper;
+      lower = next_lower;
+    }
+  tdm_paint_set_color (self->paint, tdm_palette_get_series (self->paint->palette, self->mode, series), 1);
+  cairo_fill (cr);
+}
+
+static void
+draw_stack (const Drawing *self)
+{
+  g_autofree int64_t *below = g_new0 (int64_t, self->chart->buckets->len + 1);
+
+  cairo_save (self->paint->cr);
+  cairo_set_antialias (self->paint->cr, CAIRO_ANTIALIAS_NONE);
+  for (size_t series = 0; series < tdm_mode_count_series (self->mode); series++)
+    draw_series (self, series, below);
+  cairo_restore (self->paint->cr);
+}
+
+/* The part of a heap's band that is past its size, and a bar along the top wherever it is. */
+static void
+draw_oversubscription (const Drawing *self, TdmHeap heap, double *label_y)
+{
+  const TdmChart *chart = self->chart;
+  const TdmPaint *paint = self->paint;
+  int64_t size = (int64_t) tdm_system_get_heap_size (&self->trace->container.system, heap);
+  double first_x = -1;
+
+  for (guint i = 0; size > 0 && i < chart->buckets->len; i++)
+    {
+      const int64_t *values = bucket_at (chart, i)->values;
+      double below = 0;
+
+      if (values[heap] <= size)
+        continue;
+      for (TdmHeap lower = 0; lower < heap; lower++)
+        below += (double) values[lower];
+
+      double x = x_of_bucket (self, i);
+      double upper = y_of (self, below + (double) values[heap]);
+      cairo_rectangle (paint->cr, x, upper, x_of_bucket (self, i + 1) - x,
+                       MAX (y_of (self, below + (double) size) - upper, 1));
+      cairo_rectangle (paint->cr, x, chart->plot.y, x_of_bucket (self, i + 1) - x, 2);
+      first_x = first_x < 0 ? x : first_x;
+    }
+  tdm_paint_set_color (paint, paint->palette->warning, 1);
+  cairo_fill (paint->cr);
+  if (first_x < 0 || self->spec->slim)
+    return;
+
+  /* Translators: a heap's name and a size */
+  g_autofree char *text = g_strdup_printf (_ ("%s over its %s"), _ (tdm_heap_words[heap].label),
+                                           tdm_format_size (&self->spec->units, size).text);
+  double width = tdm_paint_measure_tag (paint, text);
+  tdm_paint_tag (paint,
+                 (TdmRect){ first_x - width > chart->plot.x
+                                ? first_x - width
+                                : MIN (first_x, chart->plot.x + chart->plot.width - width),
+                            *label_y, width, paint->line_height + 2 },
+                 text, paint->palette->warning);
+  *label_y += paint->line_height + 4;
+}
+
+static void
+draw_damage (const Drawing *self)
+{
+  const TdmPaint *paint = self->paint;
+  uint64_t from = tdm_trace_get_damaged_from (self->trace);
+  TdmRect shade = self->chart->plot;
+
+  if (from > self->chart->view.to)
+    return;
+
+  /* When the damage ends the trace, the margin shows that something is missing there. */
+  double right = shade.x + shade.width + (self->chart->view.to == self->trace->duration ? EDGE : 0);
+  shade.x = tdm_chart_get_x (self->chart, MAX (from, self->chart->view.from));
+  shade.width = right - shade.x;
+  tdm_paint_fill (paint, shade, paint->palette->background, 0.45);
+  tdm_paint_hatch (paint, shade, paint->palette->warning, 0.6);
+}
+
+static void
+draw_peak (const Drawing *self)
+{
+  const TdmChart *chart = self->chart;
+  const TdmPaint *paint = self->paint;
+  const TdmLedger *ledger = &self->trace->ledger;
+
+  if (ledger->peak_bytes == 0 || !tdm_viewport_contains (chart->view, ledger->peak_ticks))
+    return;
+
+  double x = tdm_chart_get_x (chart, ledger->peak_ticks) + 0.5;
+  double y = y_of (self, (double) tdm_chart_get_bucket (chart, x)->total) - 1;
+  cairo_move_to (paint->cr, x, y);
+  cairo_rel_line_to (paint->cr, -GAP * 0.7, -GAP);
+  cairo_rel_line_to (paint->cr, GAP * 1.4, 0);
+  tdm_paint_set_color (paint, paint->palette->text, 1);
+  cairo_fill (paint->cr);
+  if (self->spec->slim)
+    return;
+
+  g_autofree char *text =
+      self->mode == TDM_MODE_COUNT || tdm_timeline_get_hidden (self->spec->timeline) != 0
+          ? g_strdup (_ ("Memory peak"))
+          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak_bytes).text);
+  double width = tdm_paint_measure (paint, text);
+  double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
+  tdm_paint_text (paint, (TdmRect){ left, y - paint->line_height, width, paint->line_height }, 0, text,
+                  paint->palette->text, 1);
+}
+
+static void
+draw_marker (const Drawing *self, guint index, double room)
+{
+  const TdmPaint *paint = self->paint;
+  const TdmSnapshot *snapshot = tdm_snapshots_get (self->spec->snapshots, index);
+  bool selected = self->spec->selected != NULL && tdm_snapshots_find (self->spec->selected, snapshot) >= 0;
+  TdmRect plot = self->chart->plot;
+  TdmMarker marker = { .x = tdm_chart_get_x (self->chart, snapshot->ticks), .snapshot = index };
+  double height = self->spec->slim ? GAP : paint->line_height + 2;
+  double width = self->spec->slim || room < 3 * GAP
+                     ? GAP
+                     : MIN (tdm_paint_measure_tag (paint, snapshot->name), MAX_TAG_WIDTH);
+  const GArray *markers = self->chart->markers;
+  const TdmRect *previous =
+      markers->len > 0 ? &g_array_index (markers, TdmMarker, markers->len - 1).tag : NULL;
+  double left_limit = previous != NULL ? previous->x + previous->width + 1 : plot.x;
+  /* A name without room on the right of its line takes what is free on the left. */
+  double left = MIN (marker.x, MAX (left_limit, marker.x + MAX (room, 1) - width));
+
+  marker.tag = (TdmRect){ left, plot.y - height, MAX (MIN (width, marker.x + room - left), GAP), height };
+  g_array_append_val (self->chart->markers, marker);
+  tdm_paint_fill (paint, (TdmRect){ marker.x, plot.y - 2, selected ? 2 : 1, plot.height + 2 },
+                  selected ? paint->palette->accent : paint->palette->text, selected ? 1 : 0.55);
+  tdm_paint_tag (paint, marker.tag, snapshot->name,
+                 selected ? paint->palette->accent : paint->palette->neutral);
+}
+
+static void
+draw_markers (const Drawing *self)
+{
+  const GArray *snapshots = self->spec->snapshots;
+  const TdmChart *chart = self->chart;
+
+  for (guint i = 0; snapshots != NULL && i < snapshots->len; i++)
+    {
+      uint64_t ticks = tdm_snapshots_get (snapshots, i)->ticks;
+      uint64_t next = i + 1 < snapshots->len ? tdm_snapshots_get (snapshots, i + 1)->ticks : UINT64_MAX;
+      double limit = tdm_viewport_contains (chart->view, next) ? tdm_chart_get_x (chart, next) - 1
+                                                               : chart->plot.x + chart->plot.width + EDGE;
+      bool crowded = limit < tdm_chart_get_x (chart, ticks) && snapshots->len > chart->plot.width;
+
+      if (tdm_viewport_contains (chart->view, ticks) && !crowded)
+        draw_marker (self, i, limit - tdm_chart_get_x (chart, ticks));
+    }
+}
+
+void
+tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint, TdmRect area)
+{
+  Drawing drawing = { self, spec, paint, tdm_timeline_get_trace (spec->timeline),
+                      tdm_timeline_get_mode (spec->timeline) };
+
+  tdm_chart_clear (self);
+  lay_out (&drawing, area);
+  if (!spec->slim)
+    draw_value_axis (&drawing, area);
+  draw_stack (&drawing);
+  draw_damage (&drawing);
+  draw_ruler (&drawing);
+  draw_markers (&drawing);
+
+  double label_y = self->plot.y + 3;
+  for (TdmHeap heap = 0; drawing.mode == TDM_MODE_HEAP && heap < TDM_N_SEGMENTS; heap++)
+    draw_oversubscription (&drawing, heap, &label_y);
+  draw_peak (&drawing);
+}
+
+void
+tdm_chart_clear (TdmChart *self)
+{
+  g_clear_pointer (&self->buckets, g_array_unref);
+  g_clear_pointer (&self->markers, g_array_unref);
+}
+
+double
+tdm_chart_get_x (const TdmChart *self, uint64_t ticks)
+{
+  return floor (self->plot.x + CLAMP (tdm_viewport_get_share (self->view, ticks), -1, 2) * self->plot.width);
+}
+
+const TdmBucket *
+tdm_chart_get_bucket (const TdmChart *self, double x)
+{
+  double index = (x - self->plot.x) / self->plot.width * self->buckets->len;
+
+  return bucket_at (self, (guint) CLAMP (index, 0, self->buckets->len - 1));
+}
+
+uint64_t
+tdm_chart_get_ticks (const TdmChart *self, double x)
+{
+  if (x < self->plot.x)
+    return self->view.from;
+  return x >= self->plot.x + self->plot.width ? self->view.to : tdm_chart_get_bucket (self, x)->at;
+}
+
+int
+tdm_chart_find_marker (const TdmChart *self, double x, double y)
+{
+  double nearest = MARKER_REACH;
+  int found = -1;
+
+  for (guint i = 0; self->markers != NULL && i < self->markers->len; i++)
+    {
+      const TdmMarker *marker = &g_array_index (self->markers, TdmMarker, i);
+      double distance = tdm_rect_contains (marker->tag, x, y) ? 0 : fabs (x - marker->x);
+
+      if (distance <= nearest && y < self->ruler.y)
+        {
+          nearest = distance;
+          found = (int) marker->snapshot;
+        }
+    }
+  return found;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The stacked timeline with its axes and markers, for the window and for image files alike. */
+
+#include "tdm-paint.h"
+#include "tdm-timeline.h"
+#include "tdm-viewport.h"
+
+typedef struct
+{
+  const TdmTimeline *timeline;
+  TdmViewport view;
+  TdmUnits units;
+  const GArray *snapshots; /* by time, or NULL */
+  const GArray *selected;  /* the snapshots to highlight, or NULL */
+  bool slim;               /* without the value axis and the markers' names */
+  int scale;               /* device pixels to one of the area's */
+} TdmChartSpec;
+
+/* Where a snapshot's marker can be clicked. */
+typedef struct
+{
+  TdmRect tag;
+  double x;
+  guint snapshot;
+} TdmMarker;
+
+/* What was drawn where. All zeros is an empty one. */
+typedef struct
+{
+  TdmViewport view;
+  TdmRect plot;
+  TdmRect ruler;
+  double top;      /* the value at the plot's upper edge */
+  GArray *buckets; /* TdmBucket, one for each device pixel where there are enough ticks */
+  GArray *markers; /* TdmMarker */
+} TdmChart;
+
+/* Draws into @area, and replaces what @self held. */
+void tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint, TdmRect area);
+void tdm_chart_clear (TdmChart *self);
+
+/* The left edge of the pixel in which a tick starts. */
+double tdm_chart_get_x (const TdmChart *self, uint64_t ticks);
+const TdmBucket *tdm_chart_get_bucket (const TdmChart *self, double x);
+/* The time that a click at @x means: that of the state which the column shows. */
+uint64_t tdm_chart_get_ticks (const TdmChart *self, double x);
+/* The snapshot whose marker is at the point, or -1. */
+int tdm_chart_find_marker (const TdmChart *self, double x, double y);
+
+/* Whether the name ends in .png or .svg. */
+bool tdm_chart_can_export (const char *path);
+/* Draws the chart with a title and a legend. */
+bool tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height,
+                       const char *path, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmChart, tdm_chart_clear)

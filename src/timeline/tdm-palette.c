@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-palette.h"
+
+/* Mostly the GNOME palette. */
+static const TdmPalette light = {
+  .background = 0xffffff,
+  .text = 0x2e2e32,
+  .accent = 0x1c71d8,
+  .warning = 0xc01c28,
+  .increase = 0xc64600,
+  .decrease = 0x1a5fb4,
+  .neutral = 0xdeddda,
+  .heaps = { 0x1a5fb4, 0x7fb2ee, 0xe66100, 0xc0bfbc },
+  .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xc01c28, 0x62a0ea, 0x14635b,
+              0x57d389, 0x9a9996 },
+};
+
+static const TdmPalette dark = {
+  .background = 0x1e1e1e,
+  .text = 0xf2f2f2,
+  .accent = 0x78aeed,
+  .warning = 0xff7b63,
+  .increase = 0xffa348,
+  .decrease = 0x78aeed,
+  .neutral = 0x45434a,
+  .heaps = { 0x1c64c0, 0x7fb2ee, 0xe66100, 0x5e5c64 },
+  .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xd0303c, 0x62a0ea, 0x1a7f74,
+              0x57d389, 0x9a9996 },
+};
+
+const TdmPalette *
+tdm_palette_get (bool is_dark)
+{
+  return is_dark ? &dark : &light;
+}
+
+TdmColor
+tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series)
+{
+  if (mode == TDM_MODE_HEAP)
+    return self->heaps[series];
+  return series == TDM_SERIES_UNBOUND ? self->neutral : self->usages[series];
+}
+
+TdmColor
+tdm_palette_get_category (const TdmPalette *self, size_t index)
+{
+  static const TdmUsage order[] = {
+    TDM_USAGE_TEXTURE,         TDM_USAGE_DEPTH_STENCIL,  TDM_USAGE_ACCELERATION_STRUCTURE,
+    TDM_USAGE_SHADER_PIPELINE, TDM_USAGE_RENDER_TARGET,  TDM_USAGE_BUFFER,
+    TDM_USAGE_EVENT,           TDM_USAGE_COMMAND_BUFFER, TDM_USAGE_DESCRIPTORS
+  };
+
+  return self->usages[order[index % G_N_ELEMENTS (order)]];
+}
+
+TdmColor
+tdm_palette_get_ramp (double share)
+{
+  const TdmColor pale = 0xcfe2f9;
+  const TdmColor deep = 0x15488a;
+  TdmColor mixed = 0;
+
+  for (unsigned shift = 0; shift < 24; shift += 8)
+    mixed |= (TdmColor) ((pale >> shift & 0xff) * (1 - share) + (deep >> shift & 0xff) * share) << shift;
+  return mixed;
+}
+
+TdmColor
+tdm_color_get_contrast (TdmColor background)
+{
+  unsigned luma = 299 * (background >> 16) + 587 * (background >> 8 & 0xff) + 114 * (background & 0xff);
+
+  return luma > 135000 ? 0x000000 : 0xffffff;
+}

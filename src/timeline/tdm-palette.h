@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The colours of every view. Neighbours in a stack differ in lightness as well as hue. */
+
+#include "tdm-series.h"
+
+/* 0xRRGGBB */
+typedef uint32_t TdmColor;
+
+typedef struct
+{
+  TdmColor background;
+  TdmColor text;
+  TdmColor accent;
+  TdmColor warning;
+  TdmColor increase;
+  TdmColor decrease;
+  TdmColor neutral; /* unbound bytes, and whatever else is nothing in particular */
+  TdmColor heaps[TDM_N_HEAPS];
+  TdmColor usages[TDM_N_USAGES + 1];
+} TdmPalette;
+
+const TdmPalette *tdm_palette_get (bool dark);
+TdmColor tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series);
+/* For things without a colour of their own; repeats after a while. */
+TdmColor tdm_palette_get_category (const TdmPalette *self, size_t index);
+/* From pale at 0 to deep at 1. */
+TdmColor tdm_palette_get_ramp (double share);
+/* Black or white, whichever reads better on @background. */
+TdmColor tdm_color_get_contrast (TdmColor background);

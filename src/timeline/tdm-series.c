@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-series.h"
+
+#include <glib/gi18n.h>
+
+const TdmWord tdm_mode_words[TDM_N_MODES] = {
+  { "heap", N_ ("Virtual memory heap") },
+  { "count", N_ ("Resource usage count") },
+  { "size", N_ ("Resource usage size") },
+};
+
+size_t
+tdm_mode_count_series (TdmMode mode)
+{
+  static const size_t counts[TDM_N_MODES] = { TDM_N_HEAPS, TDM_N_USAGES, TDM_MAX_SERIES };
+
+  return counts[mode];
+}
+
+const TdmWord *
+tdm_series_get_word (TdmMode mode, size_t series)
+{
+  if (mode == TDM_MODE_HEAP)
+    return &tdm_heap_words[series];
+  return series == TDM_SERIES_UNBOUND ? &tdm_unbound_word : &tdm_usage_words[series];
+}
+
+char *
+tdm_series_explain (TdmMode mode, size_t series)
+{
+  if (mode == TDM_MODE_HEAP)
+    return g_strjoin ("\n\n", tdm_heap_explain (series),
+                      _ ("Shows the allocations that prefer this heap. Aliasing does not change it."), NULL);
+  if (series == TDM_SERIES_UNBOUND)
+    return g_strdup (_ (
+        "Allocated memory that no resource is bound to: spare room in an allocator’s blocks, and gaps between resources."));
+  return g_strjoin (
+      "\n\n", tdm_usage_explain (series),
+      mode == TDM_MODE_COUNT
+          ? _ ("Every live resource counts once, aliased or not.")
+          : _ (
+              "Where resources overlap, each byte counts once, for the usage furthest left in the legend. Hiding a usage does not hand its bytes to another."),
+      NULL);
+}
+
+int64_t
+tdm_series_get_values (TdmMode mode, TdmSeriesSet hidden, const TdmTotals *totals,
+                       int64_t values[TDM_MAX_SERIES])
+{
+  int64_t sum = 0;
+
+  for (size_t series = 0; series < TDM_MAX_SERIES; series++)
+    {
+      if (series >= tdm_mode_count_series (mode) || tdm_series_set_has (hidden, series))
+        values[series] = 0;
+      else if (mode == TDM_MODE_HEAP)
+        values[series] = totals->heaps[series].requested;
+      else if (mode == TDM_MODE_COUNT)
+        values[series] = totals->usages[series].count;
+      else
+        values[series] =
+            series == TDM_SERIES_UNBOUND ? tdm_totals_sum (totals).unbound : totals->usages[series].bytes;
+      sum += values[series];
+    }
+  return sum;
+}
+
+TdmLabel
+tdm_mode_format (TdmMode mode, const TdmUnits *units, int64_t value)
+{
+  return mode == TDM_MODE_COUNT ? tdm_format_count (value) : tdm_format_size (units, value);
+}
+
+TdmLabel
+tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change)
+{
+  return mode == TDM_MODE_COUNT ? tdm_format_count_change (change) : tdm_format_size_change (units, change);
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The timeline's modes, and the series that each one stacks, from the bottom up. */
+
+#include "tdm-cell.h"
+#include "tdm-ledger.h"
+
+typedef enum
+{
+  TDM_MODE_HEAP,  /* series are TdmHeap */
+  TDM_MODE_COUNT, /* series are TdmUsage */
+  TDM_MODE_SIZE,  /* series are TdmUsage, then TDM_SERIES_UNBOUND */
+  TDM_N_MODES
+} TdmMode;
+
+#define TDM_SERIES_UNBOUND TDM_N_USAGES
+#define TDM_MAX_SERIES (TDM_N_USAGES + 1)
+
+/* Bit n stands for series n. */
+typedef uint32_t TdmSeriesSet;
+
+extern const TdmWord tdm_mode_words[TDM_N_MODES];
+
+size_t tdm_mode_count_series (TdmMode mode);
+const TdmWord *tdm_series_get_word (TdmMode mode, size_t series);
+/* What the series is and how it is counted, translated. */
+char *tdm_series_explain (TdmMode mode, size_t series);
+/* Fills in every series' value, with 0 for the hidden ones, and returns their sum. */
+int64_t tdm_series_get_values (TdmMode mode, TdmSeriesSet hidden, const TdmTotals *totals,
+                               int64_t values[TDM_MAX_SERIES]);
+TdmLabel tdm_mode_format (TdmMode mode, const TdmUnits *units, int64_t value);
+TdmLabel tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change);
+
+static inline bool
+tdm_series_set_has (TdmSeriesSet set, size_t series)
+{
+  return (set >> series & 1) != 0;
+}

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <glib/gi18n.h>
+
+#include "tdm-timeline.h"
+
+enum
+{
+  COLUMN_FROM,
+  COLUMN_TO,
+  COLUMN_AT,
+  COLUMN_TOTAL,
+  COLUMN_FIRST_SERIES
+};
+
+typedef struct
+{
+  GArray *buckets;
+  TdmColumn columns[COLUMN_FIRST_SERIES + TDM_MAX_SERIES];
+  char keys[TDM_MAX_SERIES][48];
+  size_t series[TDM_MAX_SERIES];
+} Rows;
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const Rows *rows = data;
+  const TdmBucket *bucket = &g_array_index (rows->buckets, TdmBucket, row);
+  const uint64_t leading[] = { bucket->from, bucket->to, bucket->at, bucket->total };
+
+  return tdm_cell_number (rows->columns[column].kind,
+                          column < COLUMN_FIRST_SERIES
+                              ? leading[column]
+                              : (uint64_t) bucket->values[rows->series[column - COLUMN_FIRST_SERIES]]);
+}
+
+static void
+rows_free (void *data)
+{
+  g_array_unref (((Rows *) data)->buckets);
+  g_free (data);
+}
+
+TdmTable *
+tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
+{
+  TdmMode mode = tdm_timeline_get_mode (timeline);
+  TdmCellKind kind = mode == TDM_MODE_COUNT ? TDM_CELL_COUNT : TDM_CELL_BYTES;
+  Rows *rows = g_new0 (Rows, 1);
+  uint32_t n_series = 0;
+
+  rows->buckets = buckets;
+  rows->columns[COLUMN_FROM] = (TdmColumn){ "from_ticks", N_ ("From"), TDM_CELL_TICKS };
+  rows->columns[COLUMN_TO] = (TdmColumn){ "to_ticks", N_ ("To"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA };
+  rows->columns[COLUMN_AT] = (TdmColumn){ "at_ticks", N_ ("Peak at"), TDM_CELL_TICKS };
+  rows->columns[COLUMN_TOTAL] = (TdmColumn){ "total", N_ ("Total"), kind };
+  for (size_t series = 0; series < tdm_mode_count_series (mode); series++)
+    if (!tdm_series_set_has (tdm_timeline_get_hidden (timeline), series))
+      {
+        const TdmWord *word = tdm_series_get_word (mode, series);
+
+        g_snprintf (rows->keys[n_series], sizeof *rows->keys, "values.%s", word->key);
+        rows->columns[COLUMN_FIRST_SERIES + n_series] =
+            (TdmColumn){ rows->keys[n_series], word->label, kind };
+        rows->series[n_series++] = series;
+      }
+  return tdm_table_new (&(TdmTableKind){ rows->columns, COLUMN_FIRST_SERIES + n_series, get_cell },
+                        buckets->len, rows, rows_free);
+}

@@ -1,0 +1,290 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-timeline.h"
+
+#include "tdm-parallel.h"
+
+#define RUN 16
+#define LEVELS 6
+#define STEPS_PER_JOB 4096
+#define PREFETCH_DISTANCE 3
+#define CACHE_LINE 64
+
+/* The visible series' sum after the first @position changes of the ledger. */
+typedef struct
+{
+  int64_t total;
+  int64_t without_unbound; /* breaks ties */
+  size_t position;
+} Height;
+
+/* What one unit of a change adds to a Height. */
+typedef struct
+{
+  int8_t total;
+  int8_t without_unbound;
+} Weight;
+
+struct _TdmTimeline
+{
+  TdmTrace *trace;
+  const TdmLedger *ledger;
+  TdmMode mode;
+  TdmSeriesSet hidden;
+  Weight weights[TDM_N_ACCOUNTS][TDM_N_HEAPS];
+  Height *starts;        /* at each of the ledger's steps */
+  Height *peaks[LEVELS]; /* the highest in each step, then in each run of the level below */
+};
+
+static inline void
+keep_higher (Height *best, const Height *other)
+{
+  if (other->total > best->total
+      || (other->total == best->total && other->without_unbound > best->without_unbound))
+    *best = *other;
+}
+
+/* Moves @cursor over the changes before @end that lie at or before @ticks, and keeps the highest state. */
+static inline void
+climb (const TdmTimeline *self, Height *cursor, size_t end, uint64_t ticks, Height *best)
+{
+  const TdmChange *changes = self->ledger->changes;
+  bool by_count = self->mode == TDM_MODE_COUNT;
+  Height at = *cursor;
+  Height highest = *best;
+
+  while (at.position < end && changes[at.position].ticks <= ticks)
+    {
+      const TdmChange *change = &changes[at.position++];
+      Weight weight = self->weights[change->account][change->heap];
+      int64_t amount = by_count ? change->count : change->bytes;
+
+      at.total += amount * weight.total;
+      at.without_unbound += amount * weight.without_unbound;
+      if ((at.total >= highest.total)
+          & ((at.total > highest.total) | (at.without_unbound > highest.without_unbound))
+          & tdm_change_ends_instant (change))
+        highest = at;
+    }
+  *cursor = at;
+  *best = highest;
+}
+
+static Weight
+weigh (TdmMode mode, TdmSeriesSet hidden, size_t account, TdmHeap heap)
+{
+  int8_t unbound = (int8_t) (mode == TDM_MODE_SIZE && !tdm_series_set_has (hidden, TDM_SERIES_UNBOUND));
+
+  if (account == TDM_ACCOUNT_REQUESTED)
+    {
+      int8_t shown = (int8_t) (mode == TDM_MODE_HEAP && !tdm_series_set_has (hidden, heap));
+
+      return (Weight){ (int8_t) (shown + unbound), shown };
+    }
+  if (mode == TDM_MODE_HEAP || account >= TDM_N_USAGES)
+    return (Weight){ 0, 0 };
+
+  /* Bytes that become bound stop being unbound. */
+  int8_t shown = (int8_t) !tdm_series_set_has (hidden, account);
+  return (Weight){ (int8_t) (shown - unbound), shown };
+}
+
+static void
+index_steps (size_t job, void *data)
+{
+  TdmTimeline *self = data;
+  const TdmLedger *ledger = self->ledger;
+  size_t first = job * STEPS_PER_JOB;
+  int64_t values[TDM_MAX_SERIES];
+  int64_t total = tdm_series_get_values (self->mode, self->hidden, &ledger->totals[first], values);
+  Height cursor = { total, total - values[TDM_SERIES_UNBOUND], first * TDM_LEDGER_STEP };
+
+  for (size_t step = first; step < MIN (first + STEPS_PER_JOB, ledger->n_steps); step++)
+    {
+      self->starts[step] = cursor;
+      self->peaks[0][step] = (Height){ .total = -1 };
+      climb (self, &cursor, MIN (cursor.position + TDM_LEDGER_STEP, ledger->length), UINT64_MAX,
+             &self->peaks[0][step]);
+    }
+}
+
+TdmTimeline *
+tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
+{
+  TdmTimeline *self = g_atomic_rc_box_new0 (TdmTimeline);
+  size_t length = trace->ledger.n_steps;
+
+  *self =
+      (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden, .starts = g_new (Height, length) };
+  for (size_t account = 0; account < TDM_N_ACCOUNTS; account++)
+    for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+      self->weights[account][heap] = weigh (mode, hidden, account, heap);
+
+  self->peaks[0] = g_new (Height, length);
+  tdm_parallel_run ((length + STEPS_PER_JOB - 1) / STEPS_PER_JOB, index_steps, self);
+  for (size_t level = 1; level < LEVELS; level++)
+    {
+      length /= RUN;
+      self->peaks[level] = g_new (Height, length + 1);
+      for (size_t run = 0; run < length; run++)
+        {
+          self->peaks[level][run] = self->peaks[level - 1][run * RUN];
+          for (size_t i = 1; i < RUN; i++)
+            keep_higher (&self->peaks[level][run], &self->peaks[level - 1][run * RUN + i]);
+        }
+    }
+  return self;
+}
+
+TdmTimeline *
+tdm_timeline_ref (const TdmTimeline *self)
+{
+  return g_atomic_rc_box_acquire ((TdmTimeline *) self);
+}
+
+static void
+timeline_clear (void *data)
+{
+  TdmTimeline *self = data;
+
+  for (size_t level = 0; level < LEVELS; level++)
+    g_free (self->peaks[level]);
+  g_free (self->starts);
+  tdm_trace_unref (self->trace);
+}
+
+void
+tdm_timeline_unref (TdmTimeline *self)
+{
+  g_atomic_rc_box_release_full (self, timeline_clear);
+}
+
+const TdmTrace *
+tdm_timeline_get_trace (const TdmTimeline *self)
+{
+  return self->trace;
+}
+
+TdmMode
+tdm_timeline_get_mode (const TdmTimeline *self)
+{
+  return self->mode;
+}
+
+TdmSeriesSet
+tdm_timeline_get_hidden (const TdmTimeline *self)
+{
+  return self->hidden;
+}
+
+/* Takes the whole steps from @first up to @end from left to right, so that the earliest wins a tie. */
+static void
+climb_steps (const TdmTimeline *self, size_t first, size_t end, Height *best)
+{
+  while (first < end)
+    {
+      size_t level = 0;
+      size_t place = first;
+      size_t steps = 1;
+
+      for (; level + 1 < LEVELS && place % RUN == 0 && first + steps * RUN <= end; level++)
+        {
+          place /= RUN;
+          steps *= RUN;
+        }
+      keep_higher (best, &self->peaks[level][place]);
+      first += steps;
+    }
+}
+
+/* Moves @cursor to the bucket's end, which lies in @last_step, and returns the bucket's highest state. */
+static Height
+climb_bucket (const TdmTimeline *self, Height *cursor, const TdmBucket *bucket, size_t last_step)
+{
+  size_t length = self->ledger->length;
+  Height best = *cursor;
+
+  climb (self, cursor, length, bucket->from, &best);
+  best = *cursor;
+
+  size_t next_step = cursor->position / TDM_LEDGER_STEP + 1;
+  if (last_step > next_step)
+    {
+      climb (self, cursor, next_step * TDM_LEDGER_STEP, bucket->to, &best);
+      climb_steps (self, next_step, last_step, &best);
+      *cursor = self->starts[last_step];
+    }
+  climb (self, cursor, length, bucket->to, &best);
+  return best;
+}
+
+static inline void
+prefetch_range (const void *start, size_t size)
+{
+  for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+    __builtin_prefetch ((const char *) start + offset);
+}
+
+/* Buckets lie far apart in the ledger. Each pass therefore finds the places that the next one reads,
+ * and that one fetches them a few buckets ahead. */
+static void
+fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
+{
+  const TdmLedger *ledger = self->ledger;
+  g_autofree size_t *places = g_new0 (size_t, n_buckets + PREFETCH_DISTANCE);
+  Height cursor = self->starts[tdm_ledger_find_step (ledger, buckets[0].from)];
+
+  for (uint32_t i = 0; i < n_buckets; i++)
+    places[i] = tdm_ledger_find_step (ledger, buckets[i].to);
+  for (uint32_t i = 0; i < n_buckets; i++)
+    {
+      prefetch_range (ledger->changes + places[i + PREFETCH_DISTANCE] * TDM_LEDGER_STEP,
+                      TDM_LEDGER_STEP * sizeof (TdmChange));
+      __builtin_prefetch (&self->starts[places[i + PREFETCH_DISTANCE]]);
+      places[i] = climb_bucket (self, &cursor, &buckets[i], places[i]).position;
+    }
+  for (uint32_t i = 0; i < n_buckets; i++)
+    {
+      size_t ahead = places[i + PREFETCH_DISTANCE];
+
+      prefetch_range (&ledger->totals[ahead / TDM_LEDGER_STEP], sizeof (TdmTotals));
+      prefetch_range (ledger->changes + ahead - ahead % TDM_LEDGER_STEP,
+                      ahead % TDM_LEDGER_STEP * sizeof (TdmChange));
+
+      TdmTotals totals = tdm_ledger_get_totals (ledger, places[i]);
+      buckets[i].at = MAX (buckets[i].from, places[i] > 0 ? ledger->changes[places[i] - 1].ticks : 0);
+      buckets[i].total = tdm_series_get_values (self->mode, self->hidden, &totals, buckets[i].values);
+    }
+}
+
+GArray *
+tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, uint32_t n_buckets)
+{
+  TdmWide span = (TdmWide) to - from + 1;
+  uint32_t count = (uint32_t) MIN (MAX (n_buckets, 1), span);
+  GArray *array = g_array_set_size (g_array_sized_new (FALSE, FALSE, sizeof (TdmBucket), count), count);
+  TdmBucket *buckets = (TdmBucket *) array->data;
+
+  for (uint32_t i = 0; i < count; i++)
+    {
+      buckets[i].from = i > 0 ? buckets[i - 1].to + 1 : from;
+      buckets[i].to = from + (uint64_t) ((i + 1) * span / count - 1);
+    }
+  fill_buckets (self, buckets, count);
+  return array;
+}
+
+TdmBucket
+tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_t to)
+{
+  TdmBucket bucket = { from, to };
+
+  fill_buckets (self, &bucket, 1);
+  return bucket;
+}
+
+int64_t
+tdm_timeline_get_total (const TdmTimeline *self, uint64_t ticks)
+{
+  return tdm_timeline_get_peak (self, ticks, ticks).total;
+}

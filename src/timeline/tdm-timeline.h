@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* One mode with one set of hidden series, indexed so that any range gives its peak at once. It is
+ * immutable. Making one reads the ledger once; a query then costs only its number of buckets. */
+
+#include "tdm-series.h"
+#include "tdm-table.h"
+#include "tdm-trace.h"
+
+/* The state in a range of ticks, both ends included, at which the visible series are highest. */
+typedef struct
+{
+  uint64_t from;
+  uint64_t to;
+  uint64_t at;
+  int64_t total;
+  int64_t values[TDM_MAX_SERIES];
+} TdmBucket;
+
+typedef struct _TdmTimeline TdmTimeline;
+
+TdmTimeline *tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden);
+TdmTimeline *tdm_timeline_ref (const TdmTimeline *self);
+void tdm_timeline_unref (TdmTimeline *self);
+const TdmTrace *tdm_timeline_get_trace (const TdmTimeline *self);
+TdmMode tdm_timeline_get_mode (const TdmTimeline *self);
+TdmSeriesSet tdm_timeline_get_hidden (const TdmTimeline *self);
+
+/* Splits the ticks @from to @to, both included, into @n_buckets, or one a tick if there are fewer.
+ * Returns an array of TdmBucket. */
+GArray *tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, uint32_t n_buckets);
+TdmBucket tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_t to);
+/* The sum of the visible series at one time. */
+int64_t tdm_timeline_get_total (const TdmTimeline *self, uint64_t ticks);
+
+/* Takes @buckets. */
+TdmTable *tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTimeline, tdm_timeline_unref)

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The visible part of a trace. It is kept in whole ticks, so it is as exact 300 hours in as at the start. */
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Both ends are included. */
+typedef struct
+{
+  uint64_t from;
+  uint64_t to;
+} TdmViewport;
+
+/* All of these keep the view inside 0 to @duration, and no narrower than a few events. */
+TdmViewport tdm_viewport_fit (uint64_t from, uint64_t to, uint64_t duration);
+/* @factor above 1 zooms in. The time at @anchor, a share of the width, stays where it is. */
+TdmViewport tdm_viewport_zoom (TdmViewport self, double factor, double anchor, uint64_t duration);
+/* By a share of the width, and at least one tick. */
+TdmViewport tdm_viewport_pan (TdmViewport self, double share, uint64_t duration);
+TdmViewport tdm_viewport_center (TdmViewport self, uint64_t ticks, uint64_t duration);
+bool tdm_viewport_can_zoom_in (TdmViewport self);
+
+/* The tick at a share of the width; outside the view, its nearer end. */
+uint64_t tdm_viewport_get_ticks (TdmViewport self, double share);
+/* The share of the width at which a tick starts; below 0 or from 1 on outside the view. */
+double tdm_viewport_get_share (TdmViewport self, uint64_t ticks);
+
+static inline bool
+tdm_viewport_contains (TdmViewport self, uint64_t ticks)
+{
+  return self.from <= ticks && ticks <= self.to;
+}
+
+static inline bool
+tdm_viewport_equal (TdmViewport a, TdmViewport b)
+{
+  return a.from == b.from && a.to == b.to;
+}
