@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+
+#include "tdm-commands.h"
+
+static const TdmCommand *const commands[] = {
+  &tdm_command_info,         &tdm_command_state,           &tdm_command_resources,
+  &tdm_command_allocations,  &tdm_command_timeline,        &tdm_command_snapshot_list,
+  &tdm_command_snapshot_add, &tdm_command_snapshot_rename, &tdm_command_snapshot_delete,
+  &tdm_command_compare,
+};
+
+/* GLib would convert to the locale's character set; our output is always UTF-8. */
+static void
+print_unconverted (const char *text)
+{
+  fputs (text, stdout);
+}
+
+static void
+print_help (FILE *out)
+{
+  fprintf (out, "%s\n\n%s\n\n%s\n", _ ("Usage: tidemark-cli COMMAND TRACE [OPTION…]"),
+           _ ("Answers questions about a GPU memory trace (.rmv) or crash dump (.rgd)."), _ ("Commands:"));
+  for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
+    fprintf (out, "  %-16s %s\n", commands[i]->name, _ (commands[i]->summary));
+  fprintf (
+      out, "\n%s\n%s\n", _ ("“tidemark-cli COMMAND --help” lists a command’s options."),
+      _ ("Exit status: 0 done, 1 a check failed, 2 wrong usage, 3 a file could not be read or written."));
+}
+
+/* A command's name has one word or two; *@n_words says how many. */
+static const TdmCommand *
+find_command (char **words, int *n_words)
+{
+  g_autofree char *both = g_strjoin (" ", words[0], words[1], NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      *n_words = strchr (commands[i]->name, ' ') != NULL && words[1] != NULL ? 2 : 1;
+      if (g_str_equal (commands[i]->name, *n_words == 2 ? both : words[0]))
+        return commands[i];
+    }
+  return NULL;
+}
+
+static bool
+asks_for_help (const char *word)
+{
+  return word != NULL
+         && (g_str_equal (word, "--help") || g_str_equal (word, "-h") || g_str_equal (word, "help"));
+}
+
+static TdmExit
+run_without_command (char **words)
+{
+  bool is_snapshot = g_str_equal (words[0], "snapshot");
+
+  if (asks_for_help (words[0]) || (is_snapshot && asks_for_help (words[1])))
+    print_help (stdout);
+  else if (g_str_equal (words[0], "--version"))
+    printf ("tidemark-cli %s\n", TDM_VERSION);
+  else
+    {
+      if (is_snapshot)
+        tdm_cli_message (_ ("“snapshot” must be followed by list, add, rename or delete"));
+      else
+        tdm_cli_message (_ ("There is no command “%s”. See “tidemark-cli --help”."), words[0]);
+      return TDM_EXIT_USAGE;
+    }
+  return TDM_EXIT_DONE;
+}
+
+static TdmExit
+run (const TdmCommand *command, char **arguments)
+{
+  g_auto (TdmCli) cli = { .command = command, .arguments = g_strdupv (arguments), .writer.out = stdout };
+
+  if (!command->run (&cli))
+    {
+      tdm_cli_message ("%s", cli.error->message);
+      return cli.error->domain == G_OPTION_ERROR || g_error_matches (cli.error, TDM_ERROR, TDM_ERROR_INVALID)
+                 ? TDM_EXIT_USAGE
+                 : TDM_EXIT_FILE;
+    }
+  if (fflush (stdout) != 0 || ferror (stdout))
+    {
+      tdm_cli_message (_ ("Cannot write the output: %s"), g_strerror (errno));
+      return TDM_EXIT_FILE;
+    }
+  return cli.found ? TDM_EXIT_FOUND : TDM_EXIT_DONE;
+}
+
+int
+main (int argc, char **argv)
+{
+  int n_words = 1;
+
+  setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, TDM_LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_prgname ("tidemark-cli");
+  g_set_print_handler (print_unconverted);
+  /* A file size limit is then an error like a full disk, which a save can back out of. */
+  signal (SIGXFSZ, SIG_IGN);
+
+  if (argc < 2)
+    {
+      print_help (stderr);
+      return TDM_EXIT_USAGE;
+    }
+
+  const TdmCommand *command = find_command (argv + 1, &n_words);
+  return (int) (command != NULL ? run (command, argv + n_words) : run_without_command (argv + 1));
+}

@@ -1,0 +1,16 @@
+cli = executable(
+  'tidemark-cli',
+  'main.c',
+  'tdm-cli.c',
+  'tdm-cli-filter.c',
+  'tdm-cli-output.c',
+  'tdm-command-allocations.c',
+  'tdm-command-compare.c',
+  'tdm-command-info.c',
+  'tdm-command-resources.c',
+  'tdm-command-snapshot.c',
+  'tdm-command-state.c',
+  'tdm-command-timeline.c',
+  dependencies: [compare_dep, timeline_dep],
+  install: true,
+)

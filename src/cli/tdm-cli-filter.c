@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-cli.h"
+
+void
+tdm_filter_options_clear (TdmFilterOptions *self)
+{
+  g_free (self->at);
+  g_free (self->heaps);
+  g_free (self->usages);
+  g_free (self->min_size);
+  g_free (self->max_size);
+}
+
+static bool
+parse_shown (TdmCli *self, const TdmWord *words, size_t n_words, const char *text, uint32_t *hidden)
+{
+  uint32_t shown;
+
+  if (!tdm_cli_parse_words (self, words, n_words, text, &shown))
+    return false;
+  *hidden = text != NULL ? ~shown : 0;
+  return true;
+}
+
+TdmState *
+tdm_cli_apply_filter_options (TdmCli *self, const TdmInput *input, const TdmFilterOptions *options,
+                              TdmFilter *filter)
+{
+  uint64_t ticks;
+
+  *filter = (TdmFilter){ 0 };
+  if (!parse_shown (self, tdm_heap_words, TDM_N_HEAPS, options->heaps, &filter->hidden_heaps)
+      || !parse_shown (self, tdm_usage_words, G_N_ELEMENTS (tdm_usage_words), options->usages,
+                       &filter->hidden_usages)
+      || (options->min_size != NULL && !tdm_cli_parse_size (self, options->min_size, &filter->min_size))
+      || (options->max_size != NULL && !tdm_cli_parse_size (self, options->max_size, &filter->max_size))
+      || !tdm_cli_parse_moment (self, input, options->at, "end", &ticks))
+    return NULL;
+  filter->has_max_size = options->max_size != NULL;
+  return tdm_state_new (input->trace, ticks);
+}

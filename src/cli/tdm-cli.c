@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-cli.h"
+
+#include <unistd.h>
+
+#include "store/tdm-snapshot-store.h"
+#include "tdm-moment.h"
+
+#define QUIET_TIME (G_TIME_SPAN_SECOND / 3)
+
+void
+tdm_cli_clear (TdmCli *self)
+{
+  for (size_t i = 0; i < self->n_inputs; i++)
+    {
+      tdm_trace_unref (self->inputs[i].trace);
+      g_array_unref (self->inputs[i].snapshots);
+    }
+  g_clear_error (&self->error);
+  g_strfreev (self->arguments);
+  g_free (self->search);
+  g_free (self->sort);
+  g_free (self->columns);
+}
+
+void
+tdm_cli_message (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  g_autofree char *printable = tdm_text_printable (text);
+  fprintf (stderr, "tidemark-cli: %s\n", printable);
+}
+
+static GOptionContext *
+context_new (const TdmCommand *command)
+{
+  g_autofree char *name = g_strconcat ("tidemark-cli ", command->name, NULL);
+  GOptionContext *context = g_option_context_new (command->operands);
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, _ (command->summary));
+  /* xgettext: no-c-format */
+  g_option_context_set_description (
+      context,
+      _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\nframe:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input.\n"));
+  return context;
+}
+
+/* GLib leaves a "--" in place when an operand after it starts with a dash. */
+static void
+drop_separator (char **arguments)
+{
+  for (guint i = 1; arguments[i] != NULL; i++)
+    if (g_str_equal (arguments[i], "--"))
+      {
+        g_free (arguments[i]);
+        memmove (arguments + i, arguments + i + 1,
+                 (g_strv_length (arguments + i + 1) + 1) * sizeof *arguments);
+        return;
+      }
+}
+
+static bool
+check_common_options (TdmCli *self, const char *time_unit)
+{
+  int n_operands = (int) g_strv_length (self->arguments) - 1;
+
+  if (n_operands < self->command->least_operands || n_operands > self->command->most_operands)
+    return tdm_cli_refuse (self, _ ("Usage: tidemark-cli %s %s [OPTION…]"), self->command->name,
+                           self->command->operands);
+  if (self->json && self->csv)
+    return tdm_cli_refuse (self, _ ("Choose one of --json and --csv"));
+  if (self->limit < 0)
+    return tdm_cli_refuse (self, _ ("--limit cannot be negative"));
+  if (self->search != NULL && !g_utf8_validate (self->search, -1, NULL))
+    return tdm_cli_refuse (self, _ ("--search must be valid UTF-8"));
+  return tdm_time_unit_parse (time_unit != NULL ? time_unit : "s", &self->units.time)
+         || tdm_cli_refuse (self, _ ("--time-unit must be ticks, ms, s or clock"));
+}
+
+bool
+tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
+{
+  g_autoptr (GOptionContext) context = context_new (self->command);
+  g_autofree char *time_unit = NULL;
+  gboolean decimal = FALSE;
+  const GOptionEntry list_entries[] = {
+    TDM_TEXT_OPTION ("search", &self->search, N_ ("Keep the rows with this text, or that cover this address"),
+                     N_ ("TEXT")),
+    TDM_TEXT_OPTION ("sort", &self->sort, N_ ("Sort by this column"), N_ ("KEY")),
+    TDM_FLAG_OPTION ("descending", &self->descending, N_ ("Sort from the highest down")),
+    { "limit", 0, 0, G_OPTION_ARG_INT, &self->limit, N_ ("Keep only the first N rows"), "N" },
+    TDM_TEXT_OPTION ("columns", &self->columns, N_ ("Show only these columns, or “all”"), N_ ("KEY,…")),
+    G_OPTION_ENTRY_NULL,
+  };
+  const GOptionEntry common_entries[] = {
+    TDM_FLAG_OPTION ("json", &self->json, N_ ("Write JSON")),
+    TDM_FLAG_OPTION ("csv", &self->csv, N_ ("Write CSV")),
+    TDM_TEXT_OPTION ("time-unit", &time_unit, N_ ("Show times in ticks, ms, s (default) or clock"),
+                     N_ ("UNIT")),
+    TDM_FLAG_OPTION ("decimal", &decimal, N_ ("Show sizes in MB rather than MiB")),
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (entries != NULL)
+    g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);
+  if (self->command->lists)
+    g_option_context_add_main_entries (context, list_entries, GETTEXT_PACKAGE);
+  g_option_context_add_main_entries (context, common_entries, GETTEXT_PACKAGE);
+  self->limit = G_MAXINT;
+  if (!g_option_context_parse_strv (context, &self->arguments, &self->error))
+    return false;
+  drop_separator (self->arguments);
+  self->units.decimal_sizes = decimal;
+  return check_common_options (self, time_unit);
+}
+
+const char *
+tdm_cli_get_operand (const TdmCli *self, guint index)
+{
+  return index + 1 < g_strv_length (self->arguments) ? self->arguments[index + 1] : NULL;
+}
+
+typedef struct
+{
+  gint64 quiet_until;
+  bool shown;
+} Progress;
+
+static void
+show_progress (double fraction, void *data)
+{
+  Progress *progress = data;
+
+  if (g_get_monotonic_time () < progress->quiet_until)
+    return;
+  fputc ('\r', stderr);
+  fprintf (stderr, _ ("Reading… %d%%"), (int) (fraction * 100));
+  progress->shown = true;
+}
+
+const TdmInput *
+tdm_cli_load (TdmCli *self, const char *path)
+{
+  Progress progress = { g_get_monotonic_time () + QUIET_TIME };
+  TdmTrace *trace =
+      tdm_trace_load (path, isatty (STDERR_FILENO) ? show_progress : NULL, &progress, NULL, &self->error);
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (GError) warning = NULL;
+
+  if (progress.shown)
+    fputs ("\r\033[K", stderr);
+  if (trace == NULL)
+    {
+      g_prefix_error (&self->error, _ ("Cannot open “%s”: "), shown);
+      return NULL;
+    }
+  if (self->n_inputs == 0)
+    self->units.ticks_per_second = trace->ticks_per_second;
+  self->inputs[self->n_inputs] = (TdmInput){ trace, tdm_snapshot_store_list (trace, &warning) };
+
+  g_autofree char *damage =
+      tdm_trace_describe_damage (trace, &(TdmUnits){ self->units.time, false, trace->ticks_per_second });
+  if (damage != NULL)
+    tdm_cli_message (_ ("Warning: “%s” is damaged and was read in part. %s"), shown, damage);
+  if (warning != NULL)
+    tdm_cli_message (_ ("Warning: %s"), warning->message);
+  return &self->inputs[self->n_inputs++];
+}
+
+const TdmInput *
+tdm_cli_begin (TdmCli *self, const GOptionEntry *entries)
+{
+  return tdm_cli_parse (self, entries) ? tdm_cli_load (self, tdm_cli_get_operand (self, 0)) : NULL;
+}
+
+bool
+tdm_cli_parse_moment (TdmCli *self, const TdmInput *input, const char *text, const char *fallback,
+                      uint64_t *ticks)
+{
+  return tdm_moment_parse (input->trace, input->snapshots, text != NULL ? text : fallback, ticks,
+                           &self->error);
+}
+
+bool
+tdm_cli_parse_range (TdmCli *self, const TdmInput *input, const char *from_text, const char *to_text,
+                     uint64_t *from, uint64_t *to)
+{
+  if (!tdm_cli_parse_moment (self, input, from_text, "start", from)
+      || !tdm_cli_parse_moment (self, input, to_text, "end", to))
+    return false;
+  return *from <= *to || tdm_cli_refuse (self, _ ("--from is later than --to"));
+}
+
+bool
+tdm_cli_parse_size (TdmCli *self, const char *text, uint64_t *bytes)
+{
+  return tdm_parse_size (text, bytes)
+         || tdm_cli_refuse (
+             self, _ ("“%s” is not a size. Write bytes, or a number and a unit such as 512MiB or 1.5GB"),
+             text);
+}
+
+bool
+tdm_cli_parse_word (TdmCli *self, const TdmWord *words, size_t n_words, const char *text, uint32_t *index)
+{
+  int found = tdm_words_find (words, n_words, text);
+  g_autofree char *choices = tdm_words_list (words, n_words);
+
+  *index = MAX (found, 0);
+  return found >= 0 || tdm_cli_refuse (self, _ ("“%s” is not one of: %s"), text, choices);
+}
+
+bool
+tdm_cli_parse_words (TdmCli *self, const TdmWord *words, size_t n_words, const char *text, uint32_t *set)
+{
+  g_auto (GStrv) parts = g_strsplit (text != NULL ? text : "", ",", -1);
+
+  *set = 0;
+  for (size_t i = 0; parts[i] != NULL; i++)
+    {
+      uint32_t index;
+
+      if (!tdm_cli_parse_word (self, words, n_words, g_strstrip (parts[i]), &index))
+        return false;
+      *set |= 1u << index;
+    }
+  return true;
+}
+
+bool
+tdm_cli_fail_to_write (TdmCli *self, const char *path)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+
+  if (!g_error_matches (self->error, TDM_ERROR, TDM_ERROR_INVALID))
+    g_prefix_error (&self->error, _ ("Cannot write “%s”: "), shown);
+  return false;
+}

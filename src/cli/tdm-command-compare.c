@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-commands.h"
+#include "tdm-comparison.h"
+
+static void
+write_presences (TdmCli *cli, const TdmComparison *comparison)
+{
+  TdmTally tallies[TDM_N_PRESENCES];
+  g_autoptr (TdmTable) none = tdm_comparison_find_leaks (comparison, (TdmLeakQuery){ 0 }, tallies);
+  g_autoptr (TdmFacts) facts = tdm_facts_new ();
+
+  for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
+    {
+      tdm_facts_begin_section (facts, &tdm_presence_words[presence]);
+      tdm_facts_add (facts, "resources", N_ ("Resources"), tdm_cell_count (tallies[presence].count));
+      tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_bytes (tallies[presence].bytes));
+    }
+  if (!cli->json)
+    putchar ('\n');
+  tdm_cli_write_facts (cli, facts);
+}
+
+static void
+write_summary (TdmCli *cli, const TdmComparison *comparison)
+{
+  const TdmState *base = comparison->base;
+  const TdmState *diff = comparison->diff;
+  TdmUnits diff_units = { cli->units.time, false, diff->trace->ticks_per_second };
+
+  if (cli->json)
+    {
+      tdm_cli_write_totals (cli, "base", tdm_cell_ticks (base->time.ticks), &base->totals, false);
+      tdm_cli_write_totals (cli, "diff", tdm_cell_ticks (diff->time.ticks), &diff->totals, false);
+    }
+  else
+    printf (_ ("Change from %s (base) to %s (diff)\n\n"),
+            tdm_format_time (&cli->units, base->time.ticks).text,
+            tdm_format_time (&diff_units, diff->time.ticks).text);
+  tdm_cli_write_totals (cli, "delta", tdm_cell_count_change (diff->time.ticks - base->time.ticks),
+                        &comparison->delta, true);
+  if (tdm_comparison_is_of_one_trace (comparison))
+    write_presences (cli, comparison);
+  if (!cli->json)
+    printf ("\n%s\n", comparison->groups->n_rows > 0 ? _ ("Groups that changed") : _ ("No group changed."));
+}
+
+static bool
+run (TdmCli *cli)
+{
+  g_autofree char *base_text = NULL;
+  g_autofree char *diff_text = NULL;
+  const GOptionEntry entries[] = {
+    TDM_TEXT_OPTION ("base", &base_text, N_ ("The moment in TRACE to compare from"), N_ ("MOMENT")),
+    TDM_TEXT_OPTION ("diff", &diff_text, N_ ("The moment to compare to, in OTHER if that is given"),
+                     N_ ("MOMENT")),
+    G_OPTION_ENTRY_NULL,
+  };
+  uint64_t base_ticks;
+  uint64_t diff_ticks;
+
+  if (!tdm_cli_parse (cli, entries))
+    return false;
+  if (base_text == NULL || diff_text == NULL)
+    return tdm_cli_refuse (cli, _ ("Give both --base and --diff"));
+
+  const TdmInput *base = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
+  const TdmInput *diff = base != NULL && tdm_cli_get_operand (cli, 1) != NULL
+                             ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
+                             : base;
+  if (diff == NULL || !tdm_cli_parse_moment (cli, base, base_text, NULL, &base_ticks)
+      || !tdm_cli_parse_moment (cli, diff, diff_text, NULL, &diff_ticks))
+    return false;
+
+  g_autoptr (TdmComparison) comparison =
+      tdm_comparison_new (base->trace, base_ticks, diff->trace, diff_ticks);
+  if (!tdm_cli_check_list_options (cli, comparison->groups))
+    return false;
+  tdm_cli_begin_object (cli);
+  if (!cli->csv)
+    write_summary (cli, comparison);
+  if (comparison->groups->n_rows > 0 || !tdm_cli_is_for_people (cli))
+    tdm_cli_write_list (cli, comparison->groups, "groups");
+  tdm_cli_end_object (cli);
+  return true;
+}
+
+const TdmCommand tdm_command_compare = { "compare",
+                                         "TRACE [OTHER]",
+                                         N_ ("Show what changed between two moments, of one trace or of two"),
+                                         1,
+                                         2,
+                                         true,
+                                         run };

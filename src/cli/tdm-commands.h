@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* One file for each command. */
+
+#include "tdm-cli.h"
+
+extern const TdmCommand tdm_command_allocations;
+extern const TdmCommand tdm_command_compare;
+extern const TdmCommand tdm_command_info;
+extern const TdmCommand tdm_command_resources;
+extern const TdmCommand tdm_command_snapshot_add;
+extern const TdmCommand tdm_command_snapshot_delete;
+extern const TdmCommand tdm_command_snapshot_list;
+extern const TdmCommand tdm_command_snapshot_rename;
+extern const TdmCommand tdm_command_state;
+extern const TdmCommand tdm_command_timeline;

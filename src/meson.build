@@ -1,0 +1,8 @@
+# Each folder is a static library that sees only the headers of the dependencies it names.
+subdir('format')
+subdir('base')
+subdir('trace')
+subdir('timeline')
+subdir('snapshot')
+subdir('compare')
+subdir('cli')
