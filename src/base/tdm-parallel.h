@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* For a member that one job writes while others use its neighbours. */
+#define TDM_OWN_CACHE_LINE _Alignas(128)
+
 typedef void (*TdmJobFunc) (size_t job, void *data);
 
 /* How many threads tdm_parallel_run() uses at most. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define MULTIPLIER UINT64_C (0x9e3779b97f4a7c15)
+#define TEXTS_IN_CACHE 16384
 
 static uint64_t
 hash_text (const char *text, size_t length)
@@ -72,6 +73,13 @@ tdm_strings_intern (TdmStrings *self, const char *text, size_t length)
   g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
   number = find (self, valid, strlen (valid), &key);
   return number != TDM_NONE ? number : add (self, valid, strlen (valid), key);
+}
+
+void
+tdm_strings_prefetch (const TdmStrings *self, const char *text, size_t length)
+{
+  if (self->offsets.length > TEXTS_IN_CACHE)
+    tdm_id_map_prefetch (&self->by_hash, hash_text (text, length) >> 32);
 }
 
 void

@@ -15,6 +15,8 @@ typedef struct
 
 /* Bytes that are not UTF-8 become U+FFFD. @text has no NUL. Returns TDM_NONE when out of memory. */
 uint32_t tdm_strings_intern (TdmStrings *self, const char *text, size_t length);
+/* Starts fetching what interning @text reads first. */
+void tdm_strings_prefetch (const TdmStrings *self, const char *text, size_t length);
 /* Frees what only interning needs. */
 void tdm_strings_seal (TdmStrings *self);
 void tdm_strings_clear (TdmStrings *self);

@@ -12,6 +12,7 @@
 #include "tdm-sort.h"
 
 #define PREFETCH_DISTANCE 12
+#define LEAVES_IN_CACHE 2048
 
 typedef struct
 {
@@ -28,6 +29,7 @@ typedef struct
   uint64_t base;
   uint64_t end;
   TdmInstant until;
+  uint32_t binding; /* the latest; any others are marked already */
 } Claim;
 
 /* A contested binding, between two of its allocation's edges. */
@@ -40,7 +42,7 @@ typedef struct
 
 typedef struct
 {
-  TdmTrace *trace;
+  const TdmLoad *load;
   uint32_t allocation;
   Contender *contenders; /* in order of their start */
   size_t n_contenders;
@@ -59,39 +61,59 @@ holds_bytes (const TdmTrace *trace, const TdmBinding *binding)
   return span.from < span.to && binding->size > 0 && !binding->hidden && binding->usage != TDM_USAGE_HEAP;
 }
 
+/* Removes the claims that @claim lands on, and merges into it those that still hold. Returns the place of
+ * the one at its base, which stays in @map to be overwritten, or TDM_NONE. */
+static inline uint32_t
+clear_ground (TdmBinding *bindings, TdmOrderedMap *map, const Claim *claims, Claim *claim)
+{
+  TdmBinding *binding = &bindings[claim->binding];
+
+  for (uint64_t cleared_from = claim->end; cleared_from > claim->base;)
+    {
+      uint32_t found = tdm_ordered_map_floor (map, cleared_from - 1);
+
+      if (found == TDM_NONE || claims[found].end <= claim->base)
+        break;
+
+      const Claim *other = &claims[found];
+      if (other->until > binding->life.from)
+        {
+          binding->contested = bindings[other->binding].contested = true;
+          *claim = (Claim){ MIN (claim->base, other->base), MAX (claim->end, other->end),
+                            MAX (claim->until, other->until), claim->binding };
+        }
+      if (other->base == claim->base)
+        return found;
+      tdm_ordered_map_remove (map, other->base);
+      cleared_from = other->base;
+    }
+  return TDM_NONE;
+}
+
 /* @claims has room for each of the @members. Ended claims stay in @map until a new one lands on them. */
 static bool
-mark_contested (TdmTrace *trace, const uint32_t *members, size_t n_members, TdmOrderedMap *map, Claim *claims)
+mark_contested (const TdmLoad *load, const uint32_t *members, size_t n_members, TdmOrderedMap *map,
+                Claim *claims)
 {
+  const TdmTrace *trace = load->trace;
+  uint32_t n_claims = 0;
+
   tdm_ordered_map_reset (map);
-  for (uint32_t i = 0; i < n_members; i++)
+  for (uint32_t i = 0; i < n_members && !tdm_load_is_cancelled (load, i + 1); i++)
     {
-      TdmBinding *binding = &trace->bindings[members[i]];
+      const TdmBinding *binding = &trace->bindings[members[i]];
+      const TdmBinding *ahead = &trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]];
       TdmRange range = tdm_trace_get_held_range (trace, binding);
-      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to };
+      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to,
+                      members[i] };
 
-      __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]]);
-      for (uint64_t cleared_from = claim.end; cleared_from > claim.base;)
-        {
-          uint32_t found = tdm_ordered_map_floor (map, cleared_from - 1);
+      __builtin_prefetch (&ahead->life);
+      __builtin_prefetch (&ahead->allocation);
 
-          if (found == TDM_NONE || claims[found].end <= claim.base)
-            break;
-
-          const Claim *other = &claims[found];
-          if (other->until > binding->life.from)
-            {
-              binding->contested = trace->bindings[members[found]].contested = true;
-              claim = (Claim){ MIN (claim.base, other->base), MAX (claim.end, other->end),
-                               MAX (claim.until, other->until) };
-            }
-          if (other->base != claim.base)
-            tdm_ordered_map_remove (map, other->base);
-          cleared_from = other->base;
-        }
-      claims[i] = claim;
-      if (!tdm_ordered_map_set (map, claim.base, i))
+      uint32_t place = clear_ground (trace->bindings, map, claims, &claim);
+      if (place == TDM_NONE && !tdm_ordered_map_set (map, claim.base, place = n_claims++))
         return false;
+      claims[place] = claim;
     }
   return true;
 }
@@ -100,6 +122,7 @@ mark_contested (TdmTrace *trace, const uint32_t *members, size_t n_members, TdmO
 static bool
 prepare_contest (Contest *self, const uint32_t *members)
 {
+  const TdmTrace *trace = self->load->trace;
   size_t n_corners = 2 * self->n_contenders;
   g_autofree TdmPair *corners = tdm_try_new (TdmPair, n_corners);
   g_autofree uint64_t *edges = tdm_try_new (uint64_t, n_corners);
@@ -111,11 +134,12 @@ prepare_contest (Contest *self, const uint32_t *members)
     return false;
   for (uint32_t i = 0; i < self->n_contenders; i++)
     {
-      const TdmBinding *binding = &self->trace->bindings[members[i]];
-      TdmRange range = tdm_trace_get_held_range (self->trace, binding);
+      const TdmBinding *binding = &trace->bindings[members[i]];
+      TdmRange range = tdm_trace_get_held_range (trace, binding);
 
+      __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, self->n_contenders - 1)]]);
       self->contenders[i] = (Contender){ .from = binding->life.from, .usage = binding->usage };
-      self->endings[i] = (TdmPair){ tdm_trace_get_held_span (self->trace, binding).to, i };
+      self->endings[i] = (TdmPair){ tdm_trace_get_held_span (trace, binding).to, i };
       corners[2 * (size_t) i] = (TdmPair){ range.base, 2 * i };
       corners[2 * (size_t) i + 1] = (TdmPair){ tdm_range_end (range), 2 * i + 1 };
       occurs[binding->usage] = true;
@@ -145,6 +169,37 @@ cover (Contest *self, const Contender *contender, int change)
                        self->levels[contender->usage], change);
 }
 
+static void
+prefetch_cover (const Contest *self, const Contender *contender)
+{
+  tdm_coverage_prefetch (&self->coverage, contender->edges[0], contender->edges[1],
+                         self->levels[contender->usage]);
+}
+
+/* The contender that ends @ended-th, or the last to end. */
+static const Contender *
+get_ending (const Contest *self, size_t ended)
+{
+  return &self->contenders[self->endings[MIN (ended, self->n_contenders - 1)].value];
+}
+
+static void
+end_contender (Contest *self, size_t ended)
+{
+  __builtin_prefetch (get_ending (self, ended + PREFETCH_DISTANCE));
+  if (self->coverage.leaves > LEAVES_IN_CACHE)
+    prefetch_cover (self, get_ending (self, ended + 1));
+  cover (self, get_ending (self, ended), -1);
+}
+
+static void
+start_contender (Contest *self, size_t started)
+{
+  if (self->coverage.leaves > LEAVES_IN_CACHE && started + 1 < self->n_contenders)
+    prefetch_cover (self, &self->contenders[started + 1]);
+  cover (self, &self->contenders[started], +1);
+}
+
 static bool
 report_changes (Contest *self, TdmInstant instant, TdmVector *changes)
 {
@@ -163,21 +218,27 @@ report_changes (Contest *self, TdmInstant instant, TdmVector *changes)
   return true;
 }
 
+static inline TdmInstant
+get_next_instant (const Contest *self, size_t started, size_t ended)
+{
+  return MIN (started < self->n_contenders ? self->contenders[started].from : TDM_NEVER,
+              ended < self->n_contenders ? self->endings[ended].key : TDM_NEVER);
+}
+
 static bool
 run_contest (Contest *self, TdmVector *changes)
 {
-  for (size_t started = 0, ended = 0; ended < self->n_contenders;)
+  for (size_t started = 0, ended = 0; !tdm_load_is_cancelled (self->load, started + ended);)
     {
-      TdmInstant now = MIN (started < self->n_contenders ? self->contenders[started].from : TDM_NEVER,
-                            self->endings[ended].key);
+      TdmInstant now = get_next_instant (self, started, ended);
 
       if (now == TDM_NEVER)
         break;
-      for (; ended < self->n_contenders && self->endings[ended].key == now; ended++)
-        cover (self, &self->contenders[self->endings[ended].value], -1);
-      for (; started < self->n_contenders && self->contenders[started].from == now; started++)
-        cover (self, &self->contenders[started], +1);
-      if (!report_changes (self, now, changes))
+      if (self->endings[ended].key == now)
+        end_contender (self, ended++);
+      else
+        start_contender (self, started++);
+      if (get_next_instant (self, started, ended) != now && !report_changes (self, now, changes))
         return false;
     }
   return true;
@@ -185,15 +246,15 @@ run_contest (Contest *self, TdmVector *changes)
 
 /* Keeps only the contested ones of @members, and counts their bytes. */
 static bool
-resolve_contested (TdmTrace *trace, uint32_t allocation, uint32_t *members, size_t n_members,
+resolve_contested (const TdmLoad *load, uint32_t allocation, uint32_t *members, size_t n_members,
                    TdmVector *changes)
 {
-  Contest contest = { trace, allocation };
+  Contest contest = { load, allocation };
 
   for (size_t i = 0; i < n_members; i++)
-    if (trace->bindings[members[i]].contested)
+    if (load->trace->bindings[members[i]].contested)
       members[contest.n_contenders++] = members[i];
-  if (contest.n_contenders == 0)
+  if (contest.n_contenders == 0 || g_cancellable_is_cancelled (load->cancellable))
     return true;
 
   g_autofree Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
@@ -222,8 +283,8 @@ resolve_allocations (size_t thread, void *data)
       if (n_members < 2)
         continue;
       if (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
-          || !mark_contested (trace, members, n_members, &map, claims.items)
-          || !resolve_contested (trace, allocation, members, n_members, &changes))
+          || !mark_contested (work->load, members, n_members, &map, claims.items)
+          || !resolve_contested (work->load, allocation, members, n_members, &changes))
         work->out_of_memory = true;
       if (work->out_of_memory || g_cancellable_is_cancelled (work->load->cancellable))
         break;

@@ -2,76 +2,93 @@
 
 #include "load/tdm-coverage.h"
 
-/* Node 1 is the root, and node n has the children 2n and 2n + 1. */
+/* Node 1 is the root, and node n has the children 2n and 2n + 1. Leaf i ends at edge i. The first and the
+ * last leaf are empty, so every range has a leaf on either side, and the root never counts one. */
+
+#define PREFETCHED_HEIGHTS 4
+
+static inline TdmCoverageLanes
+sum_children (const TdmCoverageNode *tree, size_t node)
+{
+  const TdmCoverageNode *left = &tree[2 * node];
+  const TdmCoverageNode *right = left + 1;
+  /* All ones where a count is zero. */
+  TdmCoverageLanes left_open = -((left->counts - 1) >> 63);
+  TdmCoverageLanes right_open = -((right->counts - 1) >> 63);
+
+  return (left->bare & left_open) + (right->bare & right_open);
+}
 
 bool
 tdm_coverage_init (TdmCoverage *self, const uint64_t *edges, size_t n_edges, size_t levels)
 {
-  size_t leaves = (size_t) 1 << g_bit_storage (n_edges - 1);
+  size_t leaves = (size_t) 1 << g_bit_storage (n_edges);
+  size_t n_trees = (levels + TDM_COVERAGE_LANES - 1) / TDM_COVERAGE_LANES;
 
-  *self = (TdmCoverage){
-    .leaves = leaves,
-    .levels = levels,
-    .widths = tdm_try_new (uint64_t, 2 * leaves),
-    .counts = tdm_try_new (uint32_t, 2 * leaves * levels),
-    .covered = tdm_try_new (uint64_t, 2 * leaves * levels),
-  };
-  if (self->widths == NULL || self->counts == NULL || self->covered == NULL)
+  *self = (TdmCoverage){ leaves, levels, edges[n_edges - 1] - edges[0],
+                         tdm_try_new (TdmCoverageNode, 2 * leaves * n_trees) };
+  if (self->nodes == NULL)
     return false;
 
-  for (size_t i = 0; i + 1 < n_edges; i++)
-    self->widths[leaves + i] = edges[i + 1] - edges[i];
-  for (size_t node = leaves - 1; node > 0; node--)
-    self->widths[node] = self->widths[2 * node] + self->widths[2 * node + 1];
+  for (size_t level = 0; level < levels; level += TDM_COVERAGE_LANES)
+    {
+      TdmCoverageNode *tree = tdm_coverage_get_tree (self, level);
+
+      for (size_t i = 1; i < n_edges; i++)
+        tree[leaves + i].bare = (TdmCoverageLanes){ 0 } + (edges[i] - edges[i - 1]);
+      for (size_t first = leaves / 2, used = n_edges / 2; first > 0; first /= 2, used /= 2)
+        for (size_t node = first; node <= first + used; node++)
+          tree[node].bare = sum_children (tree, node);
+    }
   return true;
 }
 
 void
 tdm_coverage_clear (TdmCoverage *self)
 {
-  g_free (self->widths);
-  g_free (self->counts);
-  g_free (self->covered);
+  g_free (self->nodes);
   *self = (TdmCoverage){ 0 };
 }
 
+/* Climbs from the leaves on either side of a range, and counts it in the siblings that lie between. */
 static inline void
-refresh (const TdmCoverage *self, size_t node, size_t from_level, int change)
+update_tree (TdmCoverageNode *tree, size_t before, size_t after, TdmCoverageLanes change)
 {
-  size_t levels = self->levels;
-  uint64_t width = self->widths[node];
-  uint32_t *counts = self->counts + node * levels;
-  uint64_t *covered = self->covered + node * levels;
-  /* There is no node 0, so its zeros and the root's place serve as a leaf's children. */
-  const uint64_t *left = self->covered + (node < self->leaves ? 2 * node * levels : 0);
-  const uint64_t *right = left + (node < self->leaves ? levels : 0);
-
-  for (size_t level = from_level; level < levels; level++)
+  for (; (before ^ after) != 1; before /= 2, after /= 2)
     {
-      uint64_t whole = width & -(uint64_t) ((counts[level] += change) != 0);
+      tree[before ^ 1].counts += change & (before % 2 - 1);
+      tree[after ^ 1].counts += change & -(after % 2);
+      tree[before / 2].bare = sum_children (tree, before / 2);
+      tree[after / 2].bare = sum_children (tree, after / 2);
+    }
+  for (size_t node = before / 2; node > 0; node /= 2)
+    {
+      TdmCoverageLanes bare = sum_children (tree, node);
+      TdmCoverageLanes moved = bare ^ tree[node].bare;
 
-      covered[level] = MAX (whole, left[level] + right[level]);
+      if ((moved[0] | moved[1]) == 0)
+        return;
+      tree[node].bare = bare;
     }
 }
 
 void
 tdm_coverage_update (TdmCoverage *self, size_t first, size_t last, size_t level, int change)
 {
-  const TdmCoverage tree = *self;
-  size_t low = tree.leaves + first;
-  size_t high = tree.leaves + last;
+  uint64_t step = (uint64_t) change;
 
-  for (size_t left = low, right = high; left < right; left /= 2, right /= 2)
-    {
-      if (left % 2 == 1)
-        refresh (&tree, left++, level, change);
-      if (right % 2 == 1)
-        refresh (&tree, --right, level, change);
-    }
-  for (low /= 2, high = (high - 1) / 2; low > 0; low /= 2, high /= 2)
-    {
-      refresh (&tree, low, level, 0);
-      if (high != low)
-        refresh (&tree, high, level, 0);
-    }
+  for (size_t at = level - level % TDM_COVERAGE_LANES; at < self->levels; at += TDM_COVERAGE_LANES)
+    update_tree (tdm_coverage_get_tree (self, at), self->leaves + first, self->leaves + last + 1,
+                 (TdmCoverageLanes){ at >= level ? step : 0, step });
+}
+
+void
+tdm_coverage_prefetch (const TdmCoverage *self, size_t first, size_t last, size_t level)
+{
+  for (size_t at = level - level % TDM_COVERAGE_LANES; at < self->levels; at += TDM_COVERAGE_LANES)
+    for (size_t height = 0; height < PREFETCHED_HEIGHTS; height++)
+      {
+        __builtin_prefetch (tdm_coverage_get_tree (self, at) + ((self->leaves + first) >> height));
+        __builtin_prefetch (tdm_coverage_get_tree (self, at) + ((self->leaves + last + 1) >> height));
+      }
 }

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Direct3D 12 names come late and in a stream of their own, so names, correlations and implicit marks
- * are resolved after the replay, in order of their time less their lag. */
+ * are resolved after the replay, in order of their time less their lag. A label without lag, in a trace
+ * without correlations, is about the live resource with its id, if the replay found one. */
 
 #include "load/tdm-load.h"
 #include "tdm-sort.h"
 
 #define PREFETCH_DISTANCE 16
+#define GROUP 32
 
 /* What an id means so far. */
 typedef struct
@@ -23,12 +25,19 @@ typedef enum
 
 typedef struct
 {
+  const TdmLoad *load;
   TdmTrace *trace;
-  TdmIdMap places; /* in @meanings; only of the ids that some label mentions */
+  TdmIdMap places; /* in @meanings; only of the ids that some unsettled label mentions */
   Meaning *meanings;
   uint8_t *marks; /* Marks of each resource, if the trace has any */
   uint32_t n_created;
 } Resolver;
+
+static bool
+is_settled (const Resolver *self, const TdmLabelEvent *label)
+{
+  return !self->load->has_correlations && self->trace->subjects[label->event] != TDM_NONE;
+}
 
 static bool
 mention (Resolver *self, uint32_t id)
@@ -60,7 +69,8 @@ apply_creates_before (Resolver *self, const TdmLabelEvent *label)
 {
   const TdmTrace *trace = self->trace;
 
-  for (; self->n_created < label->resources_before; self->n_created++)
+  for (; self->n_created < label->resources_before && !tdm_load_is_cancelled (self->load, self->n_created);
+       self->n_created++)
     {
       uint32_t number = self->n_created;
 
@@ -91,26 +101,66 @@ give_name (TdmTrace *trace, uint32_t number, uint64_t ticks, const TdmUserdata *
   return tdm_revisions_add (&trace->resource_names, number, ticks, name);
 }
 
+static uint32_t
+find_subject (Resolver *self, const TdmLabelEvent *label, const TdmUserdata *userdata)
+{
+  if (is_settled (self, label))
+    return self->trace->subjects[label->event];
+  apply_creates_before (self, label);
+
+  const Meaning *meaning = meaning_of (self, userdata->id);
+  return userdata->kind == TDM_USERDATA_CORRELATION ? meaning->last_created : meaning->meaning;
+}
+
 static bool
-apply_label (Resolver *self, const TdmLabelEvent *label)
+apply_label (Resolver *self, const TdmLabelEvent *label, const TdmUserdata *userdata)
+{
+  uint32_t resource = self->trace->subjects[label->event] = find_subject (self, label, userdata);
+
+  if (resource == TDM_NONE)
+    return true;
+  if (userdata->kind == TDM_USERDATA_CORRELATION)
+    meaning_of (self, userdata->correlation_id)->meaning = resource;
+  else if (userdata->kind == TDM_USERDATA_IMPLICIT || userdata->kind == TDM_USERDATA_LATE_IMPLICIT)
+    self->marks[resource] |= userdata->hides_heap ? MARKED_ITS_HEAP : MARKED_ITSELF;
+  else
+    return give_name (self->trace, resource, label->ticks, userdata);
+  return true;
+}
+
+/* Takes a few labels in passes, each of which starts fetching what the next one reads. */
+static bool
+apply_group (Resolver *self, const TdmLabelEvent *labels, const TdmPair *order, size_t length)
+{
+  const TdmTrace *trace = self->trace;
+  TdmUserdata userdata[GROUP];
+
+  for (size_t i = 0; i < length; i++)
+    {
+      const TdmLabelEvent *label = &labels[order[i].value];
+
+      __builtin_prefetch (label->token);
+      __builtin_prefetch (&trace->resources[MIN (trace->subjects[label->event], trace->n_resources)]);
+    }
+  for (size_t i = 0; i < length; i++)
+    {
+      tdm_userdata_decode (labels[order[i].value].token, &userdata[i]);
+      tdm_strings_prefetch (&trace->strings, userdata[i].text, userdata[i].text_length);
+    }
+  for (size_t i = 0; i < length; i++)
+    if (!apply_label (self, &labels[order[i].value], &userdata[i]))
+      return false;
+  return true;
+}
+
+static bool
+mention_ids (Resolver *self, const TdmLabelEvent *label)
 {
   TdmUserdata userdata;
 
   tdm_userdata_decode (label->token, &userdata);
-
-  const Meaning *meaning = meaning_of (self, userdata.id);
-  uint32_t resource = userdata.kind == TDM_USERDATA_CORRELATION ? meaning->last_created : meaning->meaning;
-  if (resource == TDM_NONE)
-    return true;
-
-  self->trace->subjects[label->event] = resource;
-  if (userdata.kind == TDM_USERDATA_CORRELATION)
-    meaning_of (self, userdata.correlation_id)->meaning = resource;
-  else if (userdata.kind == TDM_USERDATA_IMPLICIT || userdata.kind == TDM_USERDATA_LATE_IMPLICIT)
-    self->marks[resource] |= userdata.hides_heap ? MARKED_ITS_HEAP : MARKED_ITSELF;
-  else
-    return give_name (self->trace, resource, label->ticks, &userdata);
-  return true;
+  return mention (self, userdata.id)
+         && (userdata.kind != TDM_USERDATA_CORRELATION || mention (self, userdata.correlation_id));
 }
 
 static bool
@@ -119,26 +169,21 @@ apply_labels (Resolver *self, const TdmVector *events)
   const TdmLabelEvent *labels = events->items;
   g_autofree TdmPair *order = tdm_try_new (TdmPair, events->length);
 
-  if (order == NULL || !tdm_id_map_reserve (&self->places, events->length))
+  if (order == NULL)
     return false;
   for (uint32_t i = 0; i < events->length; i++)
     {
-      TdmUserdata userdata;
-
-      tdm_userdata_decode (labels[i].token, &userdata);
+      if (tdm_load_is_cancelled (self->load, i))
+        return true;
       order[i] = (TdmPair){ labels[i].ticks, i };
-      if (!mention (self, userdata.id)
-          || (userdata.kind == TDM_USERDATA_CORRELATION && !mention (self, userdata.correlation_id)))
+      if (!is_settled (self, &labels[i]) && !mention_ids (self, &labels[i]))
         return false;
     }
   tdm_sort_pairs (order, events->length);
 
-  for (size_t i = 0; i < events->length; i++)
-    {
-      apply_creates_before (self, &labels[order[i].value]);
-      if (!apply_label (self, &labels[order[i].value]))
-        return false;
-    }
+  for (size_t i = 0; i < events->length && !tdm_load_is_cancelled (self->load, i); i += GROUP)
+    if (!apply_group (self, labels, order + i, MIN (GROUP, events->length - i)))
+      return false;
   return true;
 }
 
@@ -182,7 +227,7 @@ tdm_load_resolve_labels (TdmLoad *self)
 {
   g_autofree Meaning *meanings = tdm_try_new (Meaning, 2 * self->labels.length);
   g_autofree uint8_t *marks = tdm_try_new (uint8_t, self->has_marks ? self->trace->n_resources : 0);
-  Resolver resolver = { .trace = self->trace, .meanings = meanings, .marks = marks };
+  Resolver resolver = { .load = self, .trace = self->trace, .meanings = meanings, .marks = marks };
   bool resolved = meanings != NULL && marks != NULL && apply_labels (&resolver, &self->labels)
                   && (!self->has_marks || hide_marked (self->trace, marks));
 

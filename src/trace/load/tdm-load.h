@@ -2,7 +2,8 @@
 
 #pragma once
 
-/* The stages of a load, in their order. Each returns false only with the load's error set. */
+/* The stages of a load, in their order. Each returns false only with the load's error set, and a cancel
+ * may leave its work half done. */
 
 #include "tdm-error.h"
 #include "tdm-trace.h"
@@ -37,12 +38,21 @@ typedef struct
   uint64_t n_shareable_images;
   TdmVector labels; /* TdmLabelEvent */
   bool has_marks;
+  bool has_correlations;
   TdmVector *alias_changes; /* TdmAliasChange; a vector for each thread */
   size_t n_alias_vectors;
 } TdmLoad;
 
 /* Reports progress, and returns false if the load was cancelled. */
 bool tdm_load_continue (const TdmLoad *self, double fraction);
+
+/* Whether a loop should give up, for any thread. It looks only at every so many values of @turn. The next
+ * tdm_load_continue() reports the cancel. */
+static inline bool
+tdm_load_is_cancelled (const TdmLoad *self, size_t turn)
+{
+  return turn % 4096 == 0 && g_cancellable_is_cancelled (self->cancellable);
+}
 
 /* Cuts each stream at its damage, counts the tokens, and finds the trace's start and end. */
 bool tdm_load_scan (TdmLoad *self);

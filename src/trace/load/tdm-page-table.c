@@ -3,15 +3,15 @@
 #include "load/tdm-page-table.h"
 
 static bool
-add_mapping (TdmOrderedMap *live, TdmTrace *trace, const TdmMapping *mapping)
+add_mapping (TdmPageTable *self, const TdmMapping *mapping)
 {
-  trace->mappings[trace->n_mappings] = *mapping;
-  return tdm_ordered_map_set (live, mapping->range.base, trace->n_mappings++);
+  self->mappings[self->n_mappings] = *mapping;
+  return tdm_ordered_map_set (&self->live, mapping->range.base, self->n_mappings++);
 }
 
 /* Keeps the part of @old from @base to @end mapped. */
 static bool
-keep_part (TdmOrderedMap *live, TdmTrace *trace, const TdmMapping *old, uint64_t base, uint64_t end)
+keep_part (TdmPageTable *self, const TdmMapping *old, uint64_t base, uint64_t end)
 {
   TdmMapping part = *old;
 
@@ -21,33 +21,35 @@ keep_part (TdmOrderedMap *live, TdmTrace *trace, const TdmMapping *old, uint64_t
   part.range = (TdmRange){ base, end - base };
   if (part.physical != 0)
     part.physical += base - old->range.base;
-  return add_mapping (live, trace, &part);
+  return add_mapping (self, &part);
 }
 
-bool
-tdm_page_table_update (TdmOrderedMap *live, TdmTrace *trace, const uint8_t *token, uint32_t event,
-                       TdmInstant now)
+static bool
+update (TdmPageTable *self, const uint8_t *token, uint32_t event, TdmInstant now)
 {
   TdmRange range = { tdm_field_get (token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
                      tdm_token_pages_bytes (token) };
   uint64_t end = tdm_range_end (range);
+  bool unmap = tdm_field_get (token, TDM_PAGES_UNMAP);
 
   if (range.size == 0)
     return true;
 
   for (uint64_t cleared_from = end; cleared_from > range.base;)
     {
-      uint32_t found = tdm_ordered_map_floor (live, cleared_from - 1);
+      uint32_t found = tdm_ordered_map_floor (&self->live, cleared_from - 1);
 
-      if (found == TDM_NONE || tdm_range_end (trace->mappings[found].range) <= range.base)
+      if (found == TDM_NONE || tdm_range_end (self->mappings[found].range) <= range.base)
         break;
 
-      TdmMapping *old = &trace->mappings[found];
+      TdmMapping *old = &self->mappings[found];
       old->life.to = now;
       cleared_from = old->range.base;
-      tdm_ordered_map_remove (live, old->range.base);
-      if (!keep_part (live, trace, old, old->range.base, range.base)
-          || !keep_part (live, trace, old, end, tdm_range_end (old->range)))
+      /* Otherwise what comes to start there replaces it. */
+      if (old->range.base > range.base || (old->range.base == range.base && unmap))
+        tdm_ordered_map_remove (&self->live, old->range.base);
+      if (!keep_part (self, old, old->range.base, range.base)
+          || !keep_part (self, old, end, tdm_range_end (old->range)))
         return false;
     }
 
@@ -58,5 +60,28 @@ tdm_page_table_update (TdmOrderedMap *live, TdmTrace *trace, const uint8_t *toke
     .event = event,
     .process_id = tdm_field_get (token, TDM_PAGES_PID),
   };
-  return tdm_field_get (token, TDM_PAGES_UNMAP) || add_mapping (live, trace, &mapping);
+  return unmap || add_mapping (self, &mapping);
+}
+
+bool
+tdm_page_table_apply (TdmPageTable *self, const uint8_t *tokens, const TdmBatch *batch)
+{
+  for (uint32_t i = 0, left = batch->n_page_updates; left > 0; i++)
+    {
+      const TdmBatchEvent *event = &batch->events[i];
+
+      if (event->type != TDM_TOKEN_PAGE_TABLE_UPDATE)
+        continue;
+      left--;
+      if (tdm_field_get (tokens + event->token, TDM_PAGES_KIND) == TDM_PAGES_UPDATE
+          && !update (self, tokens + event->token, batch->first + i, event->instant))
+        return false;
+    }
+  return true;
+}
+
+void
+tdm_page_table_clear (TdmPageTable *self)
+{
+  tdm_ordered_map_clear (&self->live);
 }

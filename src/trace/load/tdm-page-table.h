@@ -2,15 +2,21 @@
 
 #pragma once
 
-/* The mappings that are live during a replay. */
+/* Turns page-table updates into the lifetimes of mappings. It shares nothing with the rest of the replay. */
 
+#include "load/tdm-sequence.h"
 #include "tdm-ordered-map.h"
-#include "tdm-trace.h"
 
-/* One update makes at most this many mappings: itself, and what it leaves of those at its two ends. */
+/* Its own, and what is left of an older one on either side. */
 #define TDM_MAPPINGS_PER_UPDATE 3
 
-/* Applies a PAGE_TABLE_UPDATE of the kind update. @live maps start addresses to the trace's mappings.
- * Returns false when out of memory. */
-bool tdm_page_table_update (TdmOrderedMap *live, TdmTrace *trace, const uint8_t *token, uint32_t event,
-                            TdmInstant now);
+typedef struct
+{
+  TdmMapping *mappings; /* borrowed, with room for TDM_MAPPINGS_PER_UPDATE for each update */
+  uint32_t n_mappings;
+  TdmOrderedMap live; /* by address */
+} TdmPageTable;
+
+/* Applies the updates among @batch's events. Returns false when out of memory. */
+bool tdm_page_table_apply (TdmPageTable *self, const uint8_t *tokens, const TdmBatch *batch);
+void tdm_page_table_clear (TdmPageTable *self);

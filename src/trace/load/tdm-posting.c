@@ -1,27 +1,74 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Every lifetime changes some totals when it starts and takes that back when it ends. The changes are
- * put in order by a counting sort on their instant: posted once to count them, and again to place them. */
+ * put in order by a counting sort on their instant: posted once to count them, and again to place them.
+ * Each thread posts its own share of the records, and has its own places in every instant. */
 
 #include "load/tdm-load.h"
+#include "tdm-parallel.h"
+
+/* Each costs four bytes an instant. */
+#define MAX_SHARES 2
+#define EVENTS_PER_SLICE 2048
+#define QUEUE_LENGTH 128
 
 typedef struct
 {
+  const TdmLoad *load;
+  size_t n_shares;
+  size_t n_slices;
+  uint32_t *places[MAX_SHARES]; /* for each instant: how many changes it has, then where its next one goes */
+} Posting;
+
+/* Lifetimes end all over the ledger. Changes wait in a queue, so that their cache misses overlap. */
+typedef struct
+{
   const TdmTrace *trace;
-  uint32_t *places;   /* for each instant: how many changes it has, and then where its next one goes */
+  uint32_t *places;
   TdmChange *changes; /* NULL while counting */
-  uint64_t length;
+  size_t n_queued;
+  TdmChange queue[QUEUE_LENGTH]; /* with an instant for their time */
 } Poster;
 
-static inline void
+/* A run of records. */
+typedef struct
+{
+  size_t first;
+  size_t end;
+} Slice;
+
+static void
+flush (Poster *self)
+{
+  uint32_t places[QUEUE_LENGTH];
+
+  for (size_t i = 0; i < self->n_queued; i++)
+    {
+      places[i] = self->places[self->queue[i].ticks]++;
+      self->queue[i].ticks = self->trace->instants[self->queue[i].ticks];
+      __builtin_prefetch (&self->changes[places[i]]);
+    }
+  for (size_t i = 0; i < self->n_queued; i++)
+    self->changes[places[i]] = self->queue[i];
+  self->n_queued = 0;
+}
+
+G_ALWAYS_INLINE static inline void
 post (Poster *self, TdmInstant instant, TdmChange change)
 {
   if (instant == TDM_NEVER)
     return;
-
-  uint32_t place = self->places[instant]++;
-  if (self->changes != NULL)
-    self->changes[place] = change;
+  if (self->changes == NULL)
+    {
+      self->places[instant]++;
+      return;
+    }
+  __builtin_prefetch (&self->places[instant]);
+  __builtin_prefetch (&self->trace->instants[instant]);
+  change.ticks = instant;
+  self->queue[self->n_queued++] = change;
+  if (self->n_queued == QUEUE_LENGTH)
+    flush (self);
 }
 
 static inline TdmChange
@@ -34,7 +81,7 @@ negated (TdmChange change)
                       .bytes = -change.bytes };
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 post_span (Poster *self, TdmSpan span, TdmChange change)
 {
   if (span.from >= span.to)
@@ -44,7 +91,7 @@ post_span (Poster *self, TdmSpan span, TdmChange change)
 }
 
 /* Posts to the allocation's heap, and moves the change along if that later turns unspecified. */
-static inline void
+G_ALWAYS_INLINE static inline void
 post_in (Poster *self, const TdmAllocation *allocation, TdmInstant instant, TdmChange change)
 {
   change.heap = tdm_allocation_get_heap (allocation, instant);
@@ -56,7 +103,7 @@ post_in (Poster *self, const TdmAllocation *allocation, TdmInstant instant, TdmC
   post (self, allocation->unspecified_from, change);
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 post_span_in (Poster *self, const TdmAllocation *allocation, TdmSpan span, TdmChange change)
 {
   if (span.from >= span.to)
@@ -78,11 +125,11 @@ is_counted_by_binding (const TdmTrace *trace, const TdmResource *resource)
 }
 
 static void
-post_resources (Poster *self)
+post_resources (Poster *self, Slice slice)
 {
   const TdmTrace *trace = self->trace;
 
-  for (uint32_t i = 0; i < trace->n_resources; i++)
+  for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmResource *resource = &trace->resources[i];
 
@@ -119,11 +166,11 @@ post_updated_buffers (Poster *self)
 }
 
 static void
-post_bindings (Poster *self)
+post_bindings (Poster *self, Slice slice)
 {
   const TdmTrace *trace = self->trace;
 
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
+  for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmBinding *binding = &trace->bindings[i];
 
@@ -142,21 +189,21 @@ post_bindings (Poster *self)
 }
 
 static void
-post_alias_changes (Poster *self, const TdmVector *vector)
+post_alias_changes (Poster *self, const TdmVector *vector, Slice slice)
 {
   const TdmAliasChange *changes = vector->items;
 
-  for (size_t i = 0; i < vector->length; i++)
+  for (size_t i = slice.first; i < slice.end; i++)
     post_in (self, &self->trace->allocations[changes[i].allocation], changes[i].instant,
              (TdmChange){ .account = changes[i].usage, .bytes = changes[i].bytes });
 }
 
 static void
-post_memory (Poster *self)
+post_allocations (Poster *self, Slice slice)
 {
   const TdmTrace *trace = self->trace;
 
-  for (uint32_t i = 0; i < trace->n_allocations; i++)
+  for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmAllocation *allocation = &trace->allocations[i];
 
@@ -165,7 +212,14 @@ post_memory (Poster *self)
                                  .count = 1,
                                  .bytes = (int64_t) allocation->range.size });
     }
-  for (uint32_t i = 0; i < trace->n_mappings; i++)
+}
+
+static void
+post_mappings (Poster *self, Slice slice)
+{
+  const TdmTrace *trace = self->trace;
+
+  for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmMapping *mapping = &trace->mappings[i];
       uint64_t bytes[TDM_N_HEAPS] = { 0 };
@@ -180,50 +234,84 @@ post_memory (Poster *self)
     }
 }
 
-static void
-post_all (Poster *self, const TdmLoad *load)
+static Slice
+cut (size_t length, size_t slice, size_t n_slices)
 {
-  post_resources (self);
-  post_updated_buffers (self);
-  post_bindings (self);
-  for (size_t i = 0; i < load->n_alias_vectors; i++)
-    post_alias_changes (self, &load->alias_changes[i]);
-  post_memory (self);
+  return (Slice){ length * slice / n_slices, length * (slice + 1) / n_slices };
+}
+
+/* The same slice of every array is from about the same time, so one finds the other's memory cached. */
+static void
+post_share (size_t share, void *data)
+{
+  const Posting *self = data;
+  const TdmLoad *load = self->load;
+  const TdmTrace *trace = load->trace;
+  Poster poster = { trace, self->places[share], trace->ledger.changes };
+  Slice slices = cut (self->n_slices, share, self->n_shares);
+
+  if (share == 0)
+    post_updated_buffers (&poster);
+  for (size_t i = slices.first; i < slices.end && !g_cancellable_is_cancelled (load->cancellable); i++)
+    {
+      post_bindings (&poster, cut (trace->n_bindings, i, self->n_slices));
+      post_resources (&poster, cut (trace->n_resources, i, self->n_slices));
+      post_allocations (&poster, cut (trace->n_allocations, i, self->n_slices));
+      post_mappings (&poster, cut (trace->n_mappings, i, self->n_slices));
+      for (const TdmVector *v = load->alias_changes; v < load->alias_changes + load->n_alias_vectors; v++)
+        post_alias_changes (&poster, v, cut (v->length, i, self->n_slices));
+    }
+  flush (&poster);
+}
+
+/* Turns the counts into places, and returns their sum. */
+static size_t
+assign_places (const Posting *self)
+{
+  TdmInstant n_instants = self->load->trace->n_instants;
+  size_t length = 0;
+
+  for (TdmInstant instant = 0; instant < n_instants; instant++)
+    for (size_t share = 0; share < self->n_shares; share++)
+      {
+        uint32_t count = self->places[share][instant];
+
+        self->places[share][instant] = (uint32_t) length;
+        length += count;
+      }
+  return length;
+}
+
+static bool
+post_changes (const TdmLoad *load)
+{
+  TdmTrace *trace = load->trace;
+  TdmLedger *ledger = &trace->ledger;
+  Posting posting = { load, MIN (tdm_parallel_width (), MAX_SHARES), trace->n_events / EVENTS_PER_SLICE + 1 };
+  g_autofree uint32_t *places = tdm_try_new (uint32_t, posting.n_shares * trace->n_instants);
+
+  if (places == NULL)
+    return tdm_fail_no_memory (load->error);
+  for (size_t share = 0; share < posting.n_shares; share++)
+    posting.places[share] = places + share * trace->n_instants;
+  tdm_parallel_run (posting.n_shares, post_share, &posting);
+  if (!tdm_load_continue (load, 0.85))
+    return false;
+
+  ledger->length = assign_places (&posting);
+  ledger->changes = ledger->length < UINT32_MAX ? tdm_try_new (TdmChange, ledger->length + 1) : NULL;
+  if (ledger->changes == NULL)
+    return tdm_fail_no_memory (load->error);
+  tdm_parallel_run (posting.n_shares, post_share, &posting);
+  return tdm_load_continue (load, 0.95);
 }
 
 bool
 tdm_load_post (TdmLoad *self)
 {
-  TdmTrace *trace = self->trace;
-  TdmLedger *ledger = &trace->ledger;
-  g_autofree uint32_t *places = tdm_try_new (uint32_t, trace->n_instants);
-  Poster poster = { trace, places };
-
-  if (places == NULL)
-    return tdm_fail_no_memory (self->error);
-  post_all (&poster, self);
-  for (TdmInstant instant = 0; instant < trace->n_instants; instant++)
-    {
-      uint32_t count = places[instant];
-
-      places[instant] = (uint32_t) ledger->length;
-      ledger->length += count;
-    }
-
-  poster.changes = ledger->changes =
-      ledger->length < UINT32_MAX ? tdm_try_new (TdmChange, ledger->length + 1) : NULL;
-  if (ledger->changes == NULL)
-    return tdm_fail_no_memory (self->error);
-  if (!tdm_load_continue (self, 0.85))
+  if (!post_changes (self))
     return false;
-  post_all (&poster, self);
-
-  size_t place = 0;
-  for (TdmInstant instant = 0; instant < trace->n_instants; instant++)
-    for (; place < places[instant]; place++)
-      ledger->changes[place].ticks = trace->instants[instant];
-  g_clear_pointer (&places, g_free);
   for (size_t i = 0; i < self->n_alias_vectors; i++)
     tdm_vector_clear (&self->alias_changes[i]);
-  return tdm_ledger_seal (ledger) || tdm_fail_no_memory (self->error);
+  return tdm_ledger_seal (&self->trace->ledger) || tdm_fail_no_memory (self->error);
 }

@@ -5,30 +5,50 @@
 #include "load/tdm-load.h"
 #include "load/tdm-page-table.h"
 #include "tdm-limits.h"
+#include "tdm-parallel.h"
 #include "tdm-snapshots.h"
 
 #define EVENTS_PER_BOOKMARK_LANE 64
-#define EVENTS_BETWEEN_CHECKS (1u << 16)
+#define PREFETCH_DISTANCE 24
 #define MAX_RECORDED_NAME_BYTES 1024
 
 typedef struct
 {
   TdmLoad *load;
   TdmTrace *trace;
-  TdmIdMap resources;        /* the live ones, by driver id */
   TdmOrderedMap allocations; /* the live ones, by address */
-  TdmOrderedMap mappings;
   bool invisible_is_local;
   uint64_t total_bytes;
   bool out_of_memory;
 
   /* The current event. */
   const uint8_t *token;
-  const TdmLane *lane;
+  uint32_t version;  /* of its stream */
+  uint32_t resource; /* that had its driver id, or TDM_NONE */
   uint32_t event;
   TdmInstant now;
   uint64_t ticks;
 } Replay;
+
+/* While one batch is applied to the records and to the page table, the next one is filled. */
+typedef enum
+{
+  JOB_RECORDS,
+  JOB_SEQUENCE,
+  JOB_PAGE_TABLE,
+  N_JOBS
+} Job;
+
+typedef struct
+{
+  const uint8_t *tokens;
+  TdmBatch *current;
+  TdmBatch *next;
+  bool succeeded[N_JOBS];
+  TDM_OWN_CACHE_LINE Replay replay;
+  TDM_OWN_CACHE_LINE TdmSequence sequence;
+  TDM_OWN_CACHE_LINE TdmPageTable page_table;
+} Pipeline;
 
 static void
 notice (Replay *self, TdmNoticeKind kind)
@@ -95,7 +115,6 @@ static TdmSubject
 apply_allocate (Replay *self)
 {
   const uint8_t *token = self->token;
-  uint32_t version = g_array_index (self->trace->container.streams, TdmStream, self->lane->stream).version;
   TdmRange range = { tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
                      (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
   TdmHeap heap = MIN (tdm_field_get (token, TDM_ALLOCATE_HEAP), TDM_HEAP_HOST);
@@ -106,11 +125,11 @@ apply_allocate (Replay *self)
       notice (self, TDM_NOTICE_ALLOCATION_OVERLAPS);
       return allocation_subject (number);
     }
-  if (version >= TDM_VERSION_1_6 && tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) == 0)
+  if (self->version >= TDM_VERSION_1_6 && tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) == 0)
     heap = TDM_HEAP_UNSPECIFIED;
   number = add_allocation (self, range, heap);
   self->trace->allocations[number].external =
-      version >= TDM_VERSION_1_8 && tdm_field_get (token, TDM_ALLOCATE_EXTERNAL);
+      self->version >= TDM_VERSION_1_8 && tdm_field_get (token, TDM_ALLOCATE_EXTERNAL);
   return allocation_subject (number);
 }
 
@@ -155,72 +174,70 @@ apply_create (Replay *self)
 {
   TdmTrace *trace = self->trace;
   uint32_t number = trace->n_resources++;
-  uint32_t previous = TDM_NONE;
 
   trace->resources[number] = (TdmResource){
     .life = { self->now, TDM_NEVER },
     .token = self->token - trace->container.tokens,
     .type = tdm_field_get (self->token, TDM_CREATE_TYPE),
     .usage = tdm_usage_of_create (self->token),
-    .narrow = self->lane->narrow,
+    .narrow = self->version < TDM_VERSION_1_6,
     .binding = TDM_NONE,
     .name = TDM_NONE,
   };
-  self->out_of_memory |=
-      !tdm_id_map_set (&self->resources, tdm_field_get (self->token, TDM_CREATE_ID), number, &previous);
-  if (previous != TDM_NONE)
+  if (self->resource != TDM_NONE)
     {
       notice (self, TDM_NOTICE_ID_REUSED);
-      end_resource (self, previous);
+      end_resource (self, self->resource);
     }
   return number;
+}
+
+static uint32_t
+find_resource (Replay *self)
+{
+  if (self->resource == TDM_NONE)
+    notice (self, TDM_NOTICE_UNKNOWN_RESOURCE);
+  return self->resource;
 }
 
 static TdmSubject
 apply_destroy (Replay *self)
 {
-  uint32_t number = tdm_id_map_take (&self->resources, tdm_field_get (self->token, TDM_DESTROY_ID));
+  uint32_t number = find_resource (self);
 
-  if (number == TDM_NONE)
-    notice (self, TDM_NOTICE_UNKNOWN_RESOURCE);
-  else
+  if (number != TDM_NONE)
     end_resource (self, number);
   return number;
 }
 
-static uint32_t
-find_resource (Replay *self, TdmField id)
-{
-  uint32_t number = tdm_id_map_get (&self->resources, tdm_field_get (self->token, id));
-
-  if (number == TDM_NONE)
-    notice (self, TDM_NOTICE_UNKNOWN_RESOURCE);
-  return number;
-}
-
-/* Starts @binding now, in place of its resource's last one. */
-static void
-add_binding (Replay *self, TdmBinding binding)
+/* Starts a binding now, in place of the resource's last one. */
+static inline TdmBinding *
+add_binding (Replay *self, uint32_t number, TdmRange range, uint32_t allocation)
 {
   TdmTrace *trace = self->trace;
-  TdmResource *resource = &trace->resources[binding.resource];
+  TdmResource *resource = &trace->resources[number];
+  TdmBinding *binding = &trace->bindings[trace->n_bindings];
 
   if (resource->binding != TDM_NONE)
     {
       TdmSpan *last = &trace->bindings[resource->binding].life;
 
       if (!resource->rebound)
-        revise (self, &trace->resource_bindings, binding.resource, trace->instants[last->from],
-                resource->binding);
-      revise (self, &trace->resource_bindings, binding.resource, self->ticks, trace->n_bindings);
+        revise (self, &trace->resource_bindings, number, trace->instants[last->from], resource->binding);
+      revise (self, &trace->resource_bindings, number, self->ticks, trace->n_bindings);
       last->to = self->now;
       resource->rebound = true;
     }
-  binding.life = (TdmSpan){ self->now, TDM_NEVER };
+  *binding = (TdmBinding){ .life = { self->now, TDM_NEVER },
+                           .address = range.base,
+                           .usage = resource->usage,
+                           .size = range.size,
+                           .resource = number,
+                           .allocation = allocation };
   resource->binding = trace->n_bindings++;
-  resource->placed |= binding.allocation != TDM_NONE;
-  trace->bindings[resource->binding] = binding;
-  self->total_bytes += binding.size;
+  resource->placed |= allocation != TDM_NONE;
+  self->total_bytes += range.size;
+  return binding;
 }
 
 /* The allocation that a bind lands in, or TDM_NONE. */
@@ -258,7 +275,7 @@ place (Replay *self, uint32_t number, TdmRange range)
 static TdmSubject
 apply_bind (Replay *self)
 {
-  uint32_t number = find_resource (self, TDM_BIND_ID);
+  uint32_t number = find_resource (self);
 
   if (number == TDM_NONE)
     return TDM_NONE;
@@ -268,18 +285,14 @@ apply_bind (Replay *self)
                      tdm_field_get (self->token, TDM_BIND_SIZE) };
   if (!resource->placed || resource->type == TDM_RESOURCE_BUFFER || resource->type == TDM_RESOURCE_HEAP
       || resource->type == TDM_RESOURCE_COMMAND_ALLOCATOR)
-    add_binding (self, (TdmBinding){ .address = range.base,
-                                     .size = range.size,
-                                     .usage = resource->usage,
-                                     .resource = number,
-                                     .allocation = place (self, number, range) });
+    add_binding (self, number, range, place (self, number, range));
   return number;
 }
 
 static TdmSubject
 apply_update (Replay *self)
 {
-  uint32_t number = find_resource (self, TDM_UPDATE_ID);
+  uint32_t number = find_resource (self);
   uint32_t flags = tdm_field_get (self->token, TDM_UPDATE_AFTER);
 
   if (number == TDM_NONE || self->trace->resources[number].type != TDM_RESOURCE_BUFFER)
@@ -295,11 +308,9 @@ apply_update (Replay *self)
   resource->usage = tdm_usage_of_buffer (flags);
   if (resource->binding != TDM_NONE)
     {
-      TdmBinding binding = self->trace->bindings[resource->binding];
+      const TdmBinding *last = &self->trace->bindings[resource->binding];
 
-      binding.usage = resource->usage;
-      binding.continued = true;
-      add_binding (self, binding);
+      add_binding (self, number, tdm_binding_get_range (last), last->allocation)->continued = true;
     }
   return number;
 }
@@ -317,9 +328,6 @@ restore_first_usages (TdmTrace *trace)
 static TdmSubject
 apply_pages (Replay *self)
 {
-  if (tdm_field_get (self->token, TDM_PAGES_KIND) == TDM_PAGES_UPDATE)
-    self->out_of_memory |=
-        !tdm_page_table_update (&self->mappings, self->trace, self->token, self->event, self->now);
   return allocation_subject (
       find_allocation (self, tdm_field_get (self->token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES));
 }
@@ -336,7 +344,8 @@ add_recorded_snapshot (Replay *self, const TdmUserdata *userdata)
   g_array_append_val (self->trace->recorded_snapshots, snapshot);
 }
 
-static void
+/* Returns the resource that a label is likely about; tdm_load_resolve_labels() has the last word. */
+static TdmSubject
 apply_userdata (Replay *self)
 {
   TdmUserdata userdata;
@@ -353,9 +362,12 @@ apply_userdata (Replay *self)
       ((TdmLabelEvent *) labels->items)[labels->length++] =
           (TdmLabelEvent){ self->token, self->ticks - MIN (self->ticks, userdata.lag), self->event,
                            self->trace->n_resources };
+      self->load->has_correlations |= userdata.kind == TDM_USERDATA_CORRELATION;
       self->load->has_marks |=
           userdata.kind == TDM_USERDATA_IMPLICIT || userdata.kind == TDM_USERDATA_LATE_IMPLICIT;
+      return userdata.lag == 0 ? self->resource : TDM_NONE;
     }
+  return TDM_NONE;
 }
 
 static void
@@ -374,9 +386,9 @@ apply_misc (Replay *self)
 }
 
 static inline TdmSubject
-apply_event (Replay *self)
+apply_event (Replay *self, TdmTokenType type)
 {
-  switch (tdm_token_type (self->token))
+  switch (type)
     {
     case TDM_TOKEN_RESOURCE_CREATE:
       return apply_create (self);
@@ -399,8 +411,7 @@ apply_event (Replay *self)
       return apply_allocation_flag (self, &self->trace->evicted, TDM_REFERENCE_ADDRESS,
                                     tdm_field_get (self->token, TDM_REFERENCE_EVICT));
     case TDM_TOKEN_USERDATA:
-      apply_userdata (self);
-      return TDM_NONE;
+      return apply_userdata (self);
     case TDM_TOKEN_MISC:
       apply_misc (self);
       return TDM_NONE;
@@ -427,53 +438,68 @@ allocate_records (TdmLoad *load)
   trace->bindings =
       tdm_try_new (TdmBinding, counts[TDM_TOKEN_RESOURCE_BIND] + counts[TDM_TOKEN_RESOURCE_UPDATE]);
   trace->mappings = tdm_try_new (TdmMapping, counts[TDM_TOKEN_PAGE_TABLE_UPDATE] * TDM_MAPPINGS_PER_UPDATE);
-  trace->n_instants = 1;
   return trace->bookmarks != NULL && trace->instants != NULL && trace->subjects != NULL
          && trace->allocations != NULL && trace->resources != NULL && trace->bindings != NULL
          && trace->mappings != NULL
          && tdm_vector_reserve (&load->labels, counts[TDM_TOKEN_USERDATA], sizeof (TdmLabelEvent));
 }
 
-/* Applies the events up to the next bookmark. */
-static void
-replay_step (Replay *self, TdmMerge *merge)
+static bool
+apply_batch (Replay *self, const TdmBatch *batch)
 {
   TdmTrace *trace = self->trace;
-  uint32_t end = MIN (self->event + trace->bookmark_step, trace->n_events);
-  size_t bookmark = self->event / trace->bookmark_step;
+  const TdmStream *streams = (const TdmStream *) trace->container.streams->data;
 
-  memcpy (trace->bookmarks + bookmark * trace->container.streams->len, merge->lanes,
-          merge->n_lanes * sizeof (TdmLane));
-  for (; self->event < end && !self->out_of_memory; self->event++)
+  for (uint32_t i = 0; i < batch->length && !self->out_of_memory; i++)
     {
-      uint64_t ticks = self->lane->latest * TDM_TICKS_PER_UNIT - trace->start_ticks;
+      const TdmBatchEvent *event = &batch->events[i];
+      const TdmBatchEvent *ahead = &batch->events[MIN (i + PREFETCH_DISTANCE, batch->length - 1)];
 
-      self->now += ticks != self->ticks;
-      self->ticks = trace->instants[self->now] = ticks;
-      self->token = self->lane->token;
-      trace->subjects[self->event] = apply_event (self);
-      tdm_merge_advance (merge);
+      __builtin_prefetch (trace->container.tokens + ahead->token);
+      __builtin_prefetch (&trace->resources[MIN (ahead->resource, trace->n_resources)]);
+      self->token = trace->container.tokens + event->token;
+      self->version = streams[event->stream].version;
+      self->resource = event->resource;
+      self->event = batch->first + i;
+      self->now = event->instant;
+      self->ticks = trace->instants[event->instant];
+      trace->subjects[self->event] = apply_event (self, event->type);
     }
-  trace->n_instants = self->now + 1;
+  return !self->out_of_memory;
+}
+
+static void
+run_job (size_t job, void *data)
+{
+  Pipeline *self = data;
+
+  if (job == JOB_RECORDS)
+    self->succeeded[job] = apply_batch (&self->replay, self->current);
+  else if (job == JOB_SEQUENCE)
+    self->succeeded[job] = tdm_sequence_fill (&self->sequence, self->next);
+  else
+    self->succeeded[job] = tdm_page_table_apply (&self->page_table, self->tokens, self->current);
 }
 
 static bool
-replay_all (Replay *self, TdmMerge *merge)
+run_pipeline (Pipeline *self, const TdmLoad *load)
 {
-  for (uint32_t checked = 0; self->event < self->trace->n_events;)
+  if (!tdm_sequence_fill (&self->sequence, self->current))
+    return tdm_fail_no_memory (load->error);
+  while (self->current->length > 0)
     {
-      replay_step (self, merge);
-      if (self->out_of_memory)
-        return tdm_fail_no_memory (self->load->error);
-      if (self->total_bytes > TDM_MAX_TOTAL_BYTES)
-        return tdm_fail (self->load->error, TDM_ERROR_LIMIT,
-                         _ ("Its allocations and binds add up to more than %s"),
+      TdmBatch *applied = self->current;
+
+      tdm_parallel_run (N_JOBS, run_job, self);
+      if (!self->succeeded[JOB_RECORDS] || !self->succeeded[JOB_SEQUENCE] || !self->succeeded[JOB_PAGE_TABLE])
+        return tdm_fail_no_memory (load->error);
+      if (self->replay.total_bytes > TDM_MAX_TOTAL_BYTES)
+        return tdm_fail (load->error, TDM_ERROR_LIMIT, _ ("Its allocations and binds add up to more than %s"),
                          tdm_format_size (&(TdmUnits){ 0 }, TDM_MAX_TOTAL_BYTES).text);
-      if (self->event - checked < EVENTS_BETWEEN_CHECKS)
-        continue;
-      checked = self->event;
-      if (!tdm_load_continue (self->load, 0.15 + 0.4 * checked / self->trace->n_events))
+      if (!tdm_load_continue (load, 0.15 + 0.4 * applied->first / load->trace->n_events))
         return false;
+      self->current = self->next;
+      self->next = applied;
     }
   return true;
 }
@@ -482,21 +508,26 @@ bool
 tdm_load_replay (TdmLoad *self)
 {
   TdmTrace *trace = self->trace;
-  g_autofree TdmLane *lanes = g_new0 (TdmLane, trace->container.streams->len);
-  TdmMerge merge = { lanes };
-  Replay replay = { .load = self,
-                    .trace = trace,
-                    .lane = lanes,
-                    .invisible_is_local = tdm_system_is_invisible_local (&trace->container.system) };
+  g_autofree TdmBatch *batches = tdm_try_new (TdmBatch, 2);
 
-  if (!allocate_records (self))
+  if (batches == NULL || !allocate_records (self))
     return tdm_fail_no_memory (self->error);
-  tdm_merge_start (&merge, &trace->container);
 
-  bool replayed = replay_all (&replay, &merge);
+  Pipeline pipeline = {
+    .tokens = trace->container.tokens,
+    .current = &batches[0],
+    .next = &batches[1],
+    .replay = { self, trace, .invisible_is_local = tdm_system_is_invisible_local (&trace->container.system) },
+    .page_table = { trace->mappings },
+  };
+  tdm_sequence_init (&pipeline.sequence, trace);
+
+  bool replayed = run_pipeline (&pipeline, self);
+  trace->n_instants = pipeline.sequence.now + 1;
+  trace->n_mappings = pipeline.page_table.n_mappings;
   restore_first_usages (trace);
-  tdm_id_map_clear (&replay.resources);
-  tdm_ordered_map_clear (&replay.allocations);
-  tdm_ordered_map_clear (&replay.mappings);
+  tdm_sequence_clear (&pipeline.sequence);
+  tdm_page_table_clear (&pipeline.page_table);
+  tdm_ordered_map_clear (&pipeline.replay.allocations);
   return replayed;
 }
