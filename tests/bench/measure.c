@@ -1,13 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Measures one trace, and prints lines of a name and a number. scripts/bench runs it.
+/* Measures one trace. scripts/bench runs it.
  *
- *   measure floor FILE     only reads and tokenizes
+ *   measure floor FILE     only reads and tokenizes, and prints the number of events
  *   measure open FILE      opens, draws up all three timelines and takes one snapshot
- *   measure queries FILE   times each query of an open trace, in milliseconds */
+ *   measure queries FILE   times each query of an open trace
+ *   measure save FILE      times adding a snapshot, which changes FILE
+ *
+ * The last two print lines of a name, the median and the worst milliseconds, between tabs. */
 
 #include <stdio.h>
 
+#include "store/tdm-snapshot-store.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
 
@@ -91,6 +95,19 @@ query_comparison (Bench *self, int round)
   tdm_comparison_unref (tdm_comparison_new (self->trace, any_time (self), self->trace, any_time (self)));
 }
 
+static void
+save_snapshot (Bench *self, int round)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TdmSnapshotEdit) edit = tdm_snapshot_edit_new_add (self->trace, NULL, any_time (self));
+  g_autoptr (GArray) snapshots = tdm_snapshot_store_apply (self->trace, edit, &error);
+
+  if (snapshots != NULL)
+    return;
+  fprintf (stderr, "%s\n", error->message);
+  exit (1);
+}
+
 static int
 compare_doubles (const void *a, const void *b)
 {
@@ -102,7 +119,6 @@ measure (Bench *self, const char *name, Query query, int rounds)
 {
   g_autofree double *times = g_new (double, rounds);
 
-  query (self, 0);
   for (int round = 0; round < rounds; round++)
     {
       gint64 start = g_get_monotonic_time ();
@@ -119,6 +135,7 @@ measure_queries (Bench *self)
 {
   self->cr = cairo_create (cairo_image_surface_create (CAIRO_FORMAT_ARGB32, COLUMNS, CHART_HEIGHT));
   self->context = pango_cairo_create_context (self->cr);
+  draw_timeline (self, 0); /* loads the fonts */
   measure (self, "Timeline query, 1,920 columns", query_timeline, 96);
   measure (self, "Timeline query and drawing", draw_timeline, 96);
   measure (self, "Changing the usage filter", change_filter, 20);
@@ -127,24 +144,51 @@ measure_queries (Bench *self)
   measure (self, "Delta and groups", query_comparison, 20);
 }
 
+static int
+measure_save (Bench *self)
+{
+  const char *why_apart = tdm_snapshot_store_why_apart (self->trace);
+
+  if (why_apart != NULL)
+    {
+      fprintf (stderr, "%s: snapshots would not go into the file: %s\n", self->trace->path, why_apart);
+      return 1;
+    }
+  measure (self, "Saving a snapshot", save_snapshot, 10);
+  return 0;
+}
+
+static int
+fail (const char *path, const GError *error)
+{
+  fprintf (stderr, "%s: %s\n", path, error->message);
+  return 1;
+}
+
 int
 main (int argc, char **argv)
 {
   static Bench bench;
   g_autoptr (GError) error = NULL;
 
-  if (argc != 3)
-    return 2;
+  if (argc != 3 || !g_strv_contains ((const char *[]){ "floor", "open", "queries", "save", NULL }, argv[1]))
+    {
+      fprintf (stderr, "Usage: measure floor|open|queries|save FILE\n");
+      return 2;
+    }
   if (g_str_equal (argv[1], "floor"))
-    return printf ("%" G_GINT64_FORMAT "\n", tdm_trace_count_events (argv[2], &error)) < 0 || error != NULL;
+    {
+      int64_t events = tdm_trace_count_events (argv[2], &error);
+
+      return events < 0 ? fail (argv[2], error) : printf ("%" G_GINT64_FORMAT "\n", events) < 0;
+    }
 
   bench.trace = tdm_trace_load (argv[2], NULL, NULL, NULL, &error);
   if (bench.trace == NULL)
-    {
-      fprintf (stderr, "%s: %s\n", argv[2], error->message);
-      return 1;
-    }
+    return fail (argv[2], error);
   bench.random = g_rand_new_with_seed (1);
+  if (g_str_equal (argv[1], "save"))
+    return measure_save (&bench);
   for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
     {
       bench.timelines[mode] = tdm_timeline_new (bench.trace, mode, 0);
