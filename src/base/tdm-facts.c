@@ -78,6 +78,7 @@ tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out)
 
       const char *label = _ (facts[i].label);
       g_autofree char *value = tdm_cell_to_string (facts[i].value, units);
+      /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every fact has a section */
       fprintf (out, "%s%s%*s  %s\n", section->label != NULL ? "  " : "", label,
                (int) (width - tdm_text_width (label)), "", value);
     }

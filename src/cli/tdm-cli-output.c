@@ -11,8 +11,9 @@ find_column (TdmCli *self, const TdmTableKind *kind, const char *key, uint32_t *
   *column = tdm_table_kind_find_column (kind, key);
   for (uint32_t i = 0; i < kind->n_columns; i++)
     g_string_append_printf (keys, "%s%s", i > 0 ? ", " : "", kind->columns[i].key);
-  return *column != TDM_NONE
-         || tdm_cli_refuse (self, _ ("There is no column “%s”. The columns are: %s"), key, keys->str);
+  if (*column == TDM_NONE)
+    tdm_cli_refuse (self, _ ("There is no column “%s”. The columns are: %s"), key, keys->str);
+  return *column != TDM_NONE;
 }
 
 static bool

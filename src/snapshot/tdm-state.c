@@ -91,6 +91,7 @@ list_resources (TdmState *self)
 static bool
 is_member (const TdmLiveResource *resource)
 {
+  /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it takes unlisted rows for listed */
   return resource->allocation != TDM_NONE && resource->usage != TDM_USAGE_HEAP;
 }
 
