@@ -21,6 +21,13 @@ os.environ.update(
 )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if ROOT / "tests" / "gui" in item.path.parents:
+            item.add_marker("gui")
+
+
 class Cli:
     """Runs tidemark-cli with a home folder of its own."""
 

@@ -1,5 +1,16 @@
 write_trace = executable('write-trace', 'tools/write-trace.c', dependencies: trace_dep)
 shared_module('interrupt', 'tools/interrupt.c', override_options: ['b_sanitize=none'])
 
+subdir('unit')
+
+test(
+  'pytest',
+  find_program('/usr/bin/python3', 'python3', required: false, disabler: true),
+  args: ['-m', 'pytest'],
+  env: {'TIDEMARK_BUILD': meson.project_build_root()},
+  workdir: meson.project_source_root(),
+  timeout: 900,
+)
+
 executable('make-workload', 'bench/make-workload.c', dependencies: trace_dep)
 executable('measure', 'bench/measure.c', dependencies: [compare_dep, timeline_dep])

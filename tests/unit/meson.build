@@ -1,0 +1,4 @@
+# test_units.py runs each of these.
+foreach name : ['axis', 'maps', 'viewport']
+  executable('test-' + name, 'test-' + name + '.c', dependencies: timeline_dep)
+endforeach
