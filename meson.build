@@ -54,4 +54,5 @@ math_dep = cc.find_library('m')
 
 subdir('src')
 subdir('data')
+subdir('po')
 subdir('tests')

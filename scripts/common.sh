@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the scripts in this folder share. They call these functions from the project's root.
+
+# Debian 12's names for what it takes to build and run Tidemark.
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(
+  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils
+  libglib2.0-dev libjson-glib-dev libzstd-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev
+  adwaita-icon-theme fonts-dejavu-core librsvg2-common
+)
+
+is_debian() {
+  grep -qsx 'ID=debian' /etc/os-release
+}
+
+# install_packages PACKAGE...: installs those that are missing. Elsewhere than on Debian, names them all.
+install_packages() {
+  local package missing=() as_root=()
+
+  if ! is_debian; then
+    echo "This is not Debian, so nothing is installed. If the next steps fail, install your" >&2
+    echo "distribution's equivalents of: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing missing packages${as_root[*]:+ through sudo}: ${missing[*]}" >&2
+  if ((EUID != 0)) && ! command -v sudo >/dev/null; then
+    echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
+    return 1
+  fi
+  "${as_root[@]}" apt-get update -qq &&
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# build FOLDER [-DOPTION=VALUE...]
+build() {
+  local folder=$1
+  shift
+
+  if [[ ! -f $folder/build.ninja ]]; then
+    meson setup "$folder" "$@" || return
+  elif (($# > 0)); then
+    meson configure "$folder" "$@" || return
+  fi
+  ninja -C "$folder"
+}
