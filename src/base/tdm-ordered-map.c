@@ -143,11 +143,54 @@ tdm_ordered_map_floor (const TdmOrderedMap *self, uint64_t key)
   return found;
 }
 
-bool
-tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value)
+static bool
+move_focus (TdmOrderedMap *self, uint64_t key)
+{
+  uint32_t index = self->root;
+  uint64_t to = UINT64_MAX;
+
+  if (self->levels == 0 || key < node_at (self, index)->keys[0])
+    return false;
+  for (uint32_t level = 1; level < self->levels; level++)
+    {
+      const Node *node = node_at (self, index);
+      uint32_t rank = rank_of (node, key);
+
+      to = MIN (to, node->keys[rank]);
+      index = node->values[rank - 1];
+    }
+  __builtin_prefetch (node_at (self, index)->values);
+  __builtin_prefetch (&node_at (self, index)->length);
+  self->focus = index;
+  self->focus_from = node_at (self, index)->keys[0];
+  self->focus_to = to;
+  return true;
+}
+
+/* The leaf that has the highest key at or below @key, or NULL. */
+static inline Node *
+focus_on (TdmOrderedMap *self, uint64_t key)
+{
+  return key - self->focus_from < self->focus_to - self->focus_from || move_focus (self, key)
+             ? node_at (self, self->focus)
+             : NULL;
+}
+
+uint32_t
+tdm_ordered_map_seek (TdmOrderedMap *self, uint64_t key)
+{
+  const Node *leaf = focus_on (self, key);
+
+  return leaf != NULL ? leaf->values[rank_of (leaf, key) - 1] : TDM_NONE;
+}
+
+/* Adds a key where that may change inner nodes. */
+static bool
+insert_from_root (TdmOrderedMap *self, uint64_t key, uint32_t value)
 {
   Path path;
 
+  self->focus_to = self->focus_from;
   if (!tdm_vector_reserve (&self->nodes, self->levels + 1, sizeof (Node)))
     return false;
   if (self->levels == 0)
@@ -161,23 +204,37 @@ tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value)
   descend (self, key, &path);
   Node *leaf = path.nodes[0];
   uint32_t slot = path.slots[0];
-  if (leaf->keys[slot] == key)
-    {
-      leaf->values[slot] = value;
-      return true;
-    }
   insert_at (leaf, slot + (leaf->keys[slot] < key), key, value);
   refresh_lowest_keys (self, &path, 0);
   split_full_nodes (self, &path);
   return true;
 }
 
-void
-tdm_ordered_map_remove (TdmOrderedMap *self, uint64_t key)
+bool
+tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value)
+{
+  Node *leaf = focus_on (self, key);
+
+  if (leaf == NULL)
+    return insert_from_root (self, key, value);
+
+  uint32_t rank = rank_of (leaf, key);
+  if (leaf->keys[rank - 1] == key)
+    leaf->values[rank - 1] = value;
+  else if (leaf->length + 1 < FANOUT)
+    insert_at (leaf, rank, key, value);
+  else
+    return insert_from_root (self, key, value);
+  return true;
+}
+
+/* Removes a leaf's lowest key, which inner nodes have too. */
+static void
+remove_from_root (TdmOrderedMap *self, uint64_t key)
 {
   Path path;
 
-  g_assert (self->levels > 0);
+  self->focus_to = self->focus_from;
   descend (self, key, &path);
   for (uint32_t level = 0; level < self->levels; level++)
     {
@@ -196,8 +253,21 @@ tdm_ordered_map_remove (TdmOrderedMap *self, uint64_t key)
 }
 
 void
+tdm_ordered_map_remove (TdmOrderedMap *self, uint64_t key)
+{
+  Node *leaf = focus_on (self, key);
+
+  g_assert (leaf != NULL);
+  if (key == leaf->keys[0])
+    remove_from_root (self, key);
+  else
+    remove_at (leaf, rank_of (leaf, key) - 1);
+}
+
+void
 tdm_ordered_map_reset (TdmOrderedMap *self)
 {
+  self->focus_to = self->focus_from;
   self->nodes.length = 0;
   self->levels = self->spare = 0;
 }

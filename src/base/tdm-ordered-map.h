@@ -13,10 +13,16 @@ typedef struct
   uint32_t root;
   uint32_t levels; /* 0 while empty */
   uint32_t spare;  /* the first released node, plus one */
+  /* The leaf that was used last, and the keys that belong in it. None while the two are equal. */
+  uint32_t focus;
+  uint64_t focus_from;
+  uint64_t focus_to;
 } TdmOrderedMap;
 
 /* The value of the highest key at or below @key, or TDM_NONE. */
 uint32_t tdm_ordered_map_floor (const TdmOrderedMap *self, uint64_t key);
+/* The same, and makes the next seek, set or remove near @key faster. */
+uint32_t tdm_ordered_map_seek (TdmOrderedMap *self, uint64_t key);
 /* Adds or replaces. Returns false when out of memory. */
 bool tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value);
 /* The key must be in the map. */

@@ -13,13 +13,12 @@
 
 #define PREFETCH_DISTANCE 12
 #define LEAVES_IN_CACHE 2048
+#define TURN_SIZE 256 /* in allocations or in bindings, whichever comes first */
 
 typedef struct
 {
   TdmLoad *load;
-  uint32_t *bindings; /* those that hold bytes, by allocation and then by time */
-  uint32_t *starts;   /* of each allocation's in @bindings */
-  atomic_uint next_allocation;
+  atomic_size_t next_allocation;
   atomic_bool out_of_memory;
 } Work;
 
@@ -70,7 +69,7 @@ clear_ground (TdmBinding *bindings, TdmOrderedMap *map, const Claim *claims, Cla
 
   for (uint64_t cleared_from = claim->end; cleared_from > claim->base;)
     {
-      uint32_t found = tdm_ordered_map_floor (map, cleared_from - 1);
+      uint32_t found = tdm_ordered_map_seek (map, cleared_from - 1);
 
       if (found == TDM_NONE || claims[found].end <= claim->base)
         break;
@@ -90,10 +89,11 @@ clear_ground (TdmBinding *bindings, TdmOrderedMap *map, const Claim *claims, Cla
   return TDM_NONE;
 }
 
-/* @claims has room for each of the @members. Ended claims stay in @map until a new one lands on them. */
+/* @claims has room for each of the @members. Ended claims stay in @map until a new one lands on them.
+ * Sets *@any if a binding is contested. */
 static bool
 mark_contested (const TdmLoad *load, const uint32_t *members, size_t n_members, TdmOrderedMap *map,
-                Claim *claims)
+                Claim *claims, bool *any)
 {
   const TdmTrace *trace = load->trace;
   uint32_t n_claims = 0;
@@ -114,6 +114,7 @@ mark_contested (const TdmLoad *load, const uint32_t *members, size_t n_members, 
       if (place == TDM_NONE && !tdm_ordered_map_set (map, claim.base, place = n_claims++))
         return false;
       claims[place] = claim;
+      *any |= binding->contested;
     }
   return true;
 }
@@ -254,7 +255,7 @@ resolve_contested (const TdmLoad *load, uint32_t allocation, uint32_t *members, 
   for (size_t i = 0; i < n_members; i++)
     if (load->trace->bindings[members[i]].contested)
       members[contest.n_contenders++] = members[i];
-  if (contest.n_contenders == 0 || g_cancellable_is_cancelled (load->cancellable))
+  if (g_cancellable_is_cancelled (load->cancellable))
     return true;
 
   g_autofree Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
@@ -265,56 +266,77 @@ resolve_contested (const TdmLoad *load, uint32_t allocation, uint32_t *members, 
   return resolved;
 }
 
+/* Takes the next allocations that no thread has: enough of them to be worth the taking. */
+static bool
+take_allocations (Work *work, size_t *first, size_t *end)
+{
+  const TdmLoad *load = work->load;
+  size_t next = work->next_allocation;
+
+  do
+    for (*first = *end = next; *end < load->trace->n_allocations && *end - next < TURN_SIZE
+                               && load->member_starts[*end] - load->member_starts[next] < TURN_SIZE;)
+      ++*end;
+  while (!atomic_compare_exchange_weak (&work->next_allocation, &next, *end));
+  return *first < *end && !work->out_of_memory && !g_cancellable_is_cancelled (load->cancellable);
+}
+
 static void
 resolve_allocations (size_t thread, void *data)
 {
   Work *work = data;
-  TdmTrace *trace = work->load->trace;
+  const TdmLoad *load = work->load;
   g_auto (TdmOrderedMap) map = { 0 };
   g_auto (TdmVector) claims = { 0 };
   TdmVector changes = { 0 };
 
-  for (uint32_t allocation = work->next_allocation++; allocation < trace->n_allocations;
-       allocation = work->next_allocation++)
-    {
-      uint32_t *members = work->bindings + work->starts[allocation];
-      size_t n_members = work->starts[allocation + 1] - work->starts[allocation];
+  for (size_t allocation, end; take_allocations (work, &allocation, &end);)
+    for (; allocation < end; allocation++)
+      {
+        uint32_t *members = load->members + load->member_starts[allocation];
+        size_t n_members = load->member_starts[allocation + 1] - load->member_starts[allocation];
+        bool any = false;
 
-      if (n_members < 2)
-        continue;
-      if (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
-          || !mark_contested (work->load, members, n_members, &map, claims.items)
-          || !resolve_contested (work->load, allocation, members, n_members, &changes))
-        work->out_of_memory = true;
-      if (work->out_of_memory || g_cancellable_is_cancelled (work->load->cancellable))
-        break;
-    }
-  work->load->alias_changes[thread] = changes;
+        if (n_members > 1
+            && (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
+                || !mark_contested (load, members, n_members, &map, claims.items, &any)
+                || (any && !resolve_contested (load, allocation, members, n_members, &changes))))
+          work->out_of_memory = true;
+      }
+  load->alias_changes[thread] = changes;
+}
+
+bool
+tdm_load_group_bindings (TdmLoad *self)
+{
+  const TdmTrace *trace = self->trace;
+  uint32_t *starts = self->member_starts = tdm_try_new (uint32_t, (size_t) trace->n_allocations + 2);
+  uint32_t *members = self->members = tdm_try_new (uint32_t, trace->n_bindings);
+
+  if (starts == NULL || members == NULL)
+    return false;
+
+  /* A counting sort, which leaves each start one place lower than it counted it. */
+  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self, i); i++)
+    if (holds_bytes (trace, &trace->bindings[i]))
+      starts[trace->bindings[i].allocation + 2]++;
+  for (size_t i = 2; i < (size_t) trace->n_allocations + 2; i++)
+    starts[i] += starts[i - 1];
+  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self, i); i++)
+    if (holds_bytes (trace, &trace->bindings[i]))
+      members[starts[trace->bindings[i].allocation + 1]++] = i;
+  return true;
 }
 
 bool
 tdm_load_resolve_aliasing (TdmLoad *self)
 {
-  const TdmTrace *trace = self->trace;
-  g_autofree uint32_t *starts = tdm_try_new (uint32_t, (size_t) trace->n_allocations + 2);
-  g_autofree uint32_t *bindings = tdm_try_new (uint32_t, trace->n_bindings);
-  Work work = { self, bindings, starts };
-
-  if (starts == NULL || bindings == NULL)
-    return tdm_fail_no_memory (self->error);
-
-  /* A counting sort, which leaves each start one place lower than it counted it. */
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
-    if (holds_bytes (trace, &trace->bindings[i]))
-      starts[trace->bindings[i].allocation + 2]++;
-  for (size_t i = 2; i < (size_t) trace->n_allocations + 2; i++)
-    starts[i] += starts[i - 1];
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
-    if (holds_bytes (trace, &trace->bindings[i]))
-      bindings[starts[trace->bindings[i].allocation + 1]++] = i;
+  Work work = { self };
 
   self->n_alias_vectors = tdm_parallel_width ();
   self->alias_changes = g_new0 (TdmVector, self->n_alias_vectors);
   tdm_parallel_run (self->n_alias_vectors, resolve_allocations, &work);
+  g_clear_pointer (&self->members, g_free);
+  g_clear_pointer (&self->member_starts, g_free);
   return !work.out_of_memory || tdm_fail_no_memory (self->error);
 }

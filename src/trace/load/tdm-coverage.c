@@ -5,7 +5,8 @@
 /* Node 1 is the root, and node n has the children 2n and 2n + 1. Leaf i ends at edge i. The first and the
  * last leaf are empty, so every range has a leaf on either side, and the root never counts one. */
 
-#define PREFETCHED_HEIGHTS 4
+#define PREFETCHED_HEIGHTS 6
+#define SIBLINGS_BYTES (2 * sizeof (TdmCoverageNode))
 
 static inline TdmCoverageLanes
 sum_children (const TdmCoverageNode *tree, size_t node)
@@ -24,12 +25,13 @@ tdm_coverage_init (TdmCoverage *self, const uint64_t *edges, size_t n_edges, siz
 {
   size_t leaves = (size_t) 1 << g_bit_storage (n_edges);
   size_t n_trees = (levels + TDM_COVERAGE_LANES - 1) / TDM_COVERAGE_LANES;
+  char *memory = tdm_try_alloc (leaves * n_trees + 1, SIBLINGS_BYTES);
 
-  *self = (TdmCoverage){ leaves, levels, edges[n_edges - 1] - edges[0],
-                         tdm_try_new (TdmCoverageNode, 2 * leaves * n_trees) };
-  if (self->nodes == NULL)
+  *self = (TdmCoverage){ leaves, levels, edges[n_edges - 1] - edges[0], .memory = memory };
+  if (memory == NULL)
     return false;
 
+  self->nodes = (TdmCoverageNode *) (memory + -(uintptr_t) memory % SIBLINGS_BYTES);
   for (size_t level = 0; level < levels; level += TDM_COVERAGE_LANES)
     {
       TdmCoverageNode *tree = tdm_coverage_get_tree (self, level);
@@ -46,7 +48,7 @@ tdm_coverage_init (TdmCoverage *self, const uint64_t *edges, size_t n_edges, siz
 void
 tdm_coverage_clear (TdmCoverage *self)
 {
-  g_free (self->nodes);
+  g_free (self->memory);
   *self = (TdmCoverage){ 0 };
 }
 

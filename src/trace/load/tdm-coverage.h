@@ -24,7 +24,8 @@ typedef struct
   size_t leaves; /* a power of two */
   size_t levels;
   uint64_t width;
-  TdmCoverageNode *nodes; /* 2 * @leaves for each tree */
+  TdmCoverageNode *nodes; /* 2 * @leaves for each tree; siblings share a cache line */
+  void *memory;           /* that holds @nodes */
 } TdmCoverage;
 
 /* @edges ascend. Returns false when out of memory; @self must be cleared either way. */

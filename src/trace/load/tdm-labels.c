@@ -233,5 +233,5 @@ tdm_load_resolve_labels (TdmLoad *self)
 
   tdm_id_map_clear (&resolver.places);
   tdm_vector_clear (&self->labels);
-  return resolved || tdm_fail_no_memory (self->error);
+  return resolved;
 }

@@ -2,8 +2,16 @@
 
 #include "load/tdm-load.h"
 
+#include "tdm-parallel.h"
 #include "tdm-snapshots.h"
 #include "tdm-sort.h"
+
+typedef struct
+{
+  bool (*func) (TdmLoad *load); /* returns false when out of memory */
+  TdmLoad *load;
+  bool succeeded;
+} Finisher;
 
 bool
 tdm_load_continue (const TdmLoad *self, double fraction)
@@ -29,13 +37,13 @@ finish_bindings (TdmLoad *self)
 
   if (noticed == NULL)
     return false;
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
+  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self, i); i++)
     {
       TdmBinding *binding = &trace->bindings[i];
       const TdmResource *resource = &trace->resources[binding->resource];
 
       binding->life.to = MIN (binding->life.to, resource->life.to);
-      binding->hidden = resource->hidden;
+      binding->hidden = self->has_marks && resource->hidden;
       if (binding->allocation == TDM_NONE
           || binding->life.to <= trace->allocations[binding->allocation].life.to || binding->hidden
           || binding->usage == TDM_USAGE_HEAP || noticed[binding->allocation])
@@ -53,21 +61,58 @@ finish_bindings (TdmLoad *self)
 }
 
 static bool
+finish_names (TdmLoad *self)
+{
+  if (!tdm_load_resolve_labels (self))
+    return false;
+  tdm_strings_seal (&self->trace->strings);
+  return tdm_revisions_seal (&self->trace->resource_names);
+}
+
+static bool
+finish_lifetimes (TdmLoad *self)
+{
+  TdmTrace *trace = self->trace;
+
+  return finish_bindings (self) && tdm_load_group_bindings (self)
+         && tdm_revisions_seal (&trace->resource_bindings) && tdm_revisions_seal (&trace->buffer_usage_flags)
+         && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted);
+}
+
+static bool
 index_lifetimes (TdmLoad *self)
 {
   TdmTrace *trace = self->trace;
 
-  tdm_strings_seal (&trace->strings);
-  return (finish_bindings (self) && tdm_revisions_seal (&trace->resource_names)
-          && tdm_revisions_seal (&trace->resource_bindings) && tdm_revisions_seal (&trace->buffer_usage_flags)
-          && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted)
-          && tdm_span_index_init (&trace->live_allocations, trace->allocations, sizeof (TdmAllocation),
-                                  trace->n_allocations)
-          && tdm_span_index_init (&trace->live_resources, trace->resources, sizeof (TdmResource),
-                                  trace->n_resources)
-          && tdm_span_index_init (&trace->live_mappings, trace->mappings, sizeof (TdmMapping),
-                                  trace->n_mappings))
-         || tdm_fail_no_memory (self->error);
+  return tdm_span_index_init (&trace->live_allocations, trace->allocations, sizeof (TdmAllocation),
+                              trace->n_allocations)
+         && tdm_span_index_init (&trace->live_resources, trace->resources, sizeof (TdmResource),
+                                 trace->n_resources)
+         && tdm_span_index_init (&trace->live_mappings, trace->mappings, sizeof (TdmMapping),
+                                 trace->n_mappings);
+}
+
+static void
+run_finisher (size_t job, void *data)
+{
+  Finisher *finisher = (Finisher *) data + job;
+
+  finisher->succeeded = finisher->func (finisher->load);
+}
+
+/* The finishers are independent, except that marks hide resources, and so their bindings. */
+static bool
+finish_records (TdmLoad *self)
+{
+  Finisher finishers[] = { { finish_names, self }, { finish_lifetimes, self }, { index_lifetimes, self } };
+  size_t n_early = self->has_marks ? 1 : 0;
+
+  tdm_parallel_run (n_early, run_finisher, finishers);
+  tdm_parallel_run (G_N_ELEMENTS (finishers) - n_early, run_finisher, finishers + n_early);
+  for (size_t i = 0; i < G_N_ELEMENTS (finishers); i++)
+    if (!finishers[i].succeeded)
+      return tdm_fail_no_memory (self->error);
+  return true;
 }
 
 static bool
@@ -91,6 +136,8 @@ load_clear (TdmLoad *self)
   for (size_t i = 0; i < self->n_alias_vectors; i++)
     tdm_vector_clear (&self->alias_changes[i]);
   g_free (self->alias_changes);
+  g_free (self->members);
+  g_free (self->member_starts);
   tdm_vector_clear (&self->labels);
   g_clear_pointer (&self->trace, tdm_trace_unref);
 }
@@ -105,9 +152,9 @@ tdm_trace_load (const char *path, TdmProgressFunc progress, void *progress_data,
     .cancellable = cancellable, .progress = progress, .progress_data = progress_data, .error = error
   };
 
-  if (read_and_scan (&load, path) && tdm_load_replay (&load) && tdm_load_resolve_labels (&load)
-      && tdm_load_continue (&load, 0.6) && index_lifetimes (&load) && tdm_load_resolve_aliasing (&load)
-      && tdm_load_continue (&load, 0.8) && tdm_load_post (&load) && tdm_load_continue (&load, 1))
+  if (read_and_scan (&load, path) && tdm_load_replay (&load) && finish_records (&load)
+      && tdm_load_continue (&load, 0.6) && tdm_load_resolve_aliasing (&load) && tdm_load_continue (&load, 0.8)
+      && tdm_load_post (&load) && tdm_load_continue (&load, 1))
     return g_steal_pointer (&load.trace);
   return NULL;
 }

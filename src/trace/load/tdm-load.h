@@ -2,8 +2,8 @@
 
 #pragma once
 
-/* The stages of a load, in their order. Each returns false only with the load's error set, and a cancel
- * may leave its work half done. */
+/* The stages of a load, in their order. Unless it says otherwise, each returns false only with the load's
+ * error set. After a cancel one may return true with its work half done. */
 
 #include "tdm-error.h"
 #include "tdm-trace.h"
@@ -39,6 +39,8 @@ typedef struct
   TdmVector labels; /* TdmLabelEvent */
   bool has_marks;
   bool has_correlations;
+  uint32_t *members;        /* the bindings that hold bytes, by allocation and then by time */
+  uint32_t *member_starts;  /* of each allocation's in @members */
   TdmVector *alias_changes; /* TdmAliasChange; a vector for each thread */
   size_t n_alias_vectors;
 } TdmLoad;
@@ -58,8 +60,10 @@ tdm_load_is_cancelled (const TdmLoad *self, size_t turn)
 bool tdm_load_scan (TdmLoad *self);
 /* Applies the events in order, which gives the lifetimes. */
 bool tdm_load_replay (TdmLoad *self);
-/* Gives resources their names, and hides the implicit ones. */
+/* Gives resources their names, and hides the implicit ones. Sets no error; false means out of memory. */
 bool tdm_load_resolve_labels (TdmLoad *self);
+/* Lists the members of each allocation. Sets no error; false means out of memory. */
+bool tdm_load_group_bindings (TdmLoad *self);
 /* Finds the bindings that overlap, and what each usage counts among them. */
 bool tdm_load_resolve_aliasing (TdmLoad *self);
 /* Turns the lifetimes into the ledger. */

@@ -37,7 +37,7 @@ update (TdmPageTable *self, const uint8_t *token, uint32_t event, TdmInstant now
 
   for (uint64_t cleared_from = end; cleared_from > range.base;)
     {
-      uint32_t found = tdm_ordered_map_floor (&self->live, cleared_from - 1);
+      uint32_t found = tdm_ordered_map_seek (&self->live, cleared_from - 1);
 
       if (found == TDM_NONE || tdm_range_end (self->mappings[found].range) <= range.base)
         break;

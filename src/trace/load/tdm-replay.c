@@ -73,9 +73,9 @@ allocation_subject (uint32_t allocation)
 }
 
 static uint32_t
-find_allocation (const Replay *self, uint64_t address)
+find_allocation (Replay *self, uint64_t address)
 {
-  uint32_t found = tdm_ordered_map_floor (&self->allocations, address);
+  uint32_t found = tdm_ordered_map_seek (&self->allocations, address);
 
   return found != TDM_NONE && tdm_range_contains (self->trace->allocations[found].range, address) ? found
                                                                                                   : TDM_NONE;
