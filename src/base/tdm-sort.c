@@ -35,10 +35,41 @@ sort_by_digit (const TdmPair *from, TdmPair *to, size_t length, unsigned shift)
     to[starts[(from[i].key >> shift) % DIGITS]++] = from[i];
 }
 
-static int
-compare_pairs (const void *a, const void *b, void *unused)
+static void
+reverse (TdmPair *first, TdmPair *end)
 {
-  return TDM_COMPARE (((const TdmPair *) a)->key, ((const TdmPair *) b)->key);
+  for (; end - first > 1; first++)
+    {
+      TdmPair last = *--end;
+
+      *end = *first;
+      *first = last;
+    }
+}
+
+/* Moves the pairs without @bit before those with it, keeping their order, and returns their end. */
+static TdmPair *
+partition (TdmPair *pairs, size_t length, uint64_t bit)
+{
+  if (length == 1)
+    return pairs + ((pairs->key & bit) == 0);
+
+  TdmPair *middle = pairs + length / 2;
+  TdmPair *first = partition (pairs, length / 2, bit);
+  TdmPair *end = partition (middle, length - length / 2, bit);
+
+  reverse (first, middle);
+  reverse (middle, end);
+  reverse (first, end);
+  return first + (end - middle);
+}
+
+/* Slow, but needs no memory. @varying has the bits in which the keys differ. */
+static void
+sort_in_place (TdmPair *pairs, size_t length, uint64_t varying)
+{
+  for (; varying != 0; varying &= varying - 1)
+    partition (pairs, length, varying & -varying);
 }
 
 void
@@ -63,7 +94,7 @@ tdm_sort_pairs (TdmPair *pairs, size_t length)
   g_autofree TdmPair *scratch = tdm_try_new (TdmPair, length);
   if (scratch == NULL)
     {
-      g_qsort_with_data (pairs, (int) length, sizeof *pairs, compare_pairs, NULL);
+      sort_in_place (pairs, length, varying);
       return;
     }
 
