@@ -2,10 +2,13 @@
 
 #include "tdm-memory.h"
 
+#include <malloc.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HUGE_PAGE_THRESHOLD ((size_t) 2 << 20)
+#define DISCARD_THRESHOLD ((size_t) 6 << 20)
 
 /* Faulting large arrays in 4 KiB at a time costs more than filling them. */
 static void
@@ -25,6 +28,24 @@ tdm_try_alloc (size_t count, size_t item_size)
 
   prefer_huge_pages (memory, count * item_size);
   return memory;
+}
+
+void
+tdm_discard_pointer (void *pointer_to_memory)
+{
+  char *memory;
+
+  memcpy (&memory, pointer_to_memory, sizeof memory);
+
+  size_t size = malloc_usable_size (memory);
+  if (size >= DISCARD_THRESHOLD)
+    {
+      size_t page = (size_t) sysconf (_SC_PAGESIZE);
+      size_t to_page = -(uintptr_t) memory % page;
+
+      madvise (memory + to_page, (size - to_page) / page * page, MADV_DONTNEED);
+    }
+  g_free (memory);
 }
 
 bool

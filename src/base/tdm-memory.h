@@ -16,6 +16,11 @@ void *tdm_try_alloc (size_t count, size_t item_size) G_GNUC_MALLOC;
 
 #define tdm_try_new(Type, count) ((Type *) tdm_try_alloc ((count), sizeof (Type)))
 
+/* Like g_autofree, but a large block goes back to the system, where a worker's heap would keep it. */
+#define tdm_autodiscard __attribute__ ((cleanup (tdm_discard_pointer)))
+
+void tdm_discard_pointer (void *pointer_to_memory);
+
 /* A growing array. All zeros is an empty one. */
 typedef struct
 {

@@ -91,7 +91,7 @@ tdm_sort_pairs (TdmPair *pairs, size_t length)
       return;
     }
 
-  g_autofree TdmPair *scratch = tdm_try_new (TdmPair, length);
+  tdm_autodiscard TdmPair *scratch = tdm_try_new (TdmPair, length);
   if (scratch == NULL)
     {
       sort_in_place (pairs, length, varying);

@@ -125,8 +125,8 @@ prepare_contest (Contest *self, const uint32_t *members)
 {
   const TdmTrace *trace = self->load->trace;
   size_t n_corners = 2 * self->n_contenders;
-  g_autofree TdmPair *corners = tdm_try_new (TdmPair, n_corners);
-  g_autofree uint64_t *edges = tdm_try_new (uint64_t, n_corners);
+  tdm_autodiscard TdmPair *corners = tdm_try_new (TdmPair, n_corners);
+  tdm_autodiscard uint64_t *edges = tdm_try_new (uint64_t, n_corners);
   bool occurs[TDM_N_USAGES] = { false };
   size_t n_edges = 0;
   size_t n_levels = 0;
@@ -258,8 +258,8 @@ resolve_contested (const TdmLoad *load, uint32_t allocation, uint32_t *members, 
   if (g_cancellable_is_cancelled (load->cancellable))
     return true;
 
-  g_autofree Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
-  g_autofree TdmPair *endings = contest.endings = tdm_try_new (TdmPair, contest.n_contenders);
+  tdm_autodiscard Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
+  tdm_autodiscard TdmPair *endings = contest.endings = tdm_try_new (TdmPair, contest.n_contenders);
   bool resolved = contenders != NULL && endings != NULL && prepare_contest (&contest, members)
                   && run_contest (&contest, changes);
   tdm_coverage_clear (&contest.coverage);

@@ -167,7 +167,7 @@ static bool
 apply_labels (Resolver *self, const TdmVector *events)
 {
   const TdmLabelEvent *labels = events->items;
-  g_autofree TdmPair *order = tdm_try_new (TdmPair, events->length);
+  tdm_autodiscard TdmPair *order = tdm_try_new (TdmPair, events->length);
 
   if (order == NULL)
     return false;
@@ -196,7 +196,7 @@ hide_marked (TdmTrace *trace, const uint8_t *marks)
     uint32_t heap; /* both plus one */
     uint32_t content;
   } Pair;
-  g_autofree Pair *pairs = tdm_try_new (Pair, trace->n_allocations);
+  tdm_autodiscard Pair *pairs = tdm_try_new (Pair, trace->n_allocations);
 
   if (pairs == NULL)
     return false;
@@ -225,8 +225,8 @@ hide_marked (TdmTrace *trace, const uint8_t *marks)
 bool
 tdm_load_resolve_labels (TdmLoad *self)
 {
-  g_autofree Meaning *meanings = tdm_try_new (Meaning, 2 * self->labels.length);
-  g_autofree uint8_t *marks = tdm_try_new (uint8_t, self->has_marks ? self->trace->n_resources : 0);
+  tdm_autodiscard Meaning *meanings = tdm_try_new (Meaning, 2 * self->labels.length);
+  tdm_autodiscard uint8_t *marks = tdm_try_new (uint8_t, self->has_marks ? self->trace->n_resources : 0);
   Resolver resolver = { .load = self, .trace = self->trace, .meanings = meanings, .marks = marks };
   bool resolved = meanings != NULL && marks != NULL && apply_labels (&resolver, &self->labels)
                   && (!self->has_marks || hide_marked (self->trace, marks));
