@@ -6,3 +6,6 @@ subdir('timeline')
 subdir('snapshot')
 subdir('compare')
 subdir('cli')
+if get_option('gui')
+  subdir('app')
+endif

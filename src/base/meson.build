@@ -6,6 +6,7 @@ base_lib = static_library(
   'tdm-json.c',
   'tdm-memory.c',
   'tdm-ordered-map.c',
+  'tdm-output.c',
   'tdm-parallel.c',
   'tdm-sort.c',
   'tdm-table.c',

@@ -63,11 +63,14 @@ row_matches (Search *search, uint32_t row, TdmScratch *scratch)
 static GArray *
 find_rows (const TdmTable *table, const char *text, GCancellable *cancellable)
 {
-  GArray *rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   g_autofree char *folded = g_strstrip (g_utf8_casefold (text != NULL ? text : "", -1));
   g_auto (TdmScratch) scratch = { 0 };
   Search search = { .table = table, .folded = folded };
 
+  if (*folded != '\0' && table->kind.search != NULL)
+    return table->kind.search (table->data, folded, cancellable);
+
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   search.is_address = tdm_parse_address (folded, &search.address);
   for (uint32_t row = 0; row < table->n_rows; row++)
     {

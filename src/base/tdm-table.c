@@ -12,9 +12,9 @@ tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNo
 }
 
 TdmTable *
-tdm_table_ref (TdmTable *self)
+tdm_table_ref (const TdmTable *self)
 {
-  return g_atomic_rc_box_acquire (self);
+  return g_atomic_rc_box_acquire ((TdmTable *) self);
 }
 
 static void

@@ -15,6 +15,7 @@ typedef enum
   TDM_COLUMN_EXTRA = 1 << 0, /* people see it only on request */
   TDM_COLUMN_WIDE = 1 << 1,  /* takes the spare width */
   TDM_COLUMN_ALERT = 1 << 2, /* a flag that is rarely set, and matters when it is */
+  TDM_COLUMN_LINK = 1 << 3,  /* names something that has a view of its own */
 } TdmColumnFlags;
 
 typedef struct
@@ -42,6 +43,8 @@ typedef struct
   bool (*covers) (const void *data, uint32_t row, uint64_t address);
   /* Optional: what the row stands for, the same in every table of this kind. By default, its number. */
   uint64_t (*get_identity) (const void *data, uint32_t row);
+  /* Optional: the rows (uint32_t) that match a search, where trying each cell would take too long. */
+  GArray *(*search) (const void *data, const char *folded, GCancellable *cancellable);
 } TdmTableKind;
 
 typedef struct
@@ -53,7 +56,7 @@ typedef struct
 } TdmTable;
 
 TdmTable *tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNotify free_data);
-TdmTable *tdm_table_ref (TdmTable *self);
+TdmTable *tdm_table_ref (const TdmTable *self);
 void tdm_table_unref (TdmTable *self);
 uint64_t tdm_table_get_identity (const TdmTable *self, uint32_t row);
 /* The column with that key, or TDM_NONE. */

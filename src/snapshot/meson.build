@@ -1,5 +1,6 @@
 snapshot_lib = static_library(
   'snapshot',
+  'tdm-allocation-sizes.c',
   'tdm-allocation-table.c',
   'tdm-group-table.c',
   'tdm-groups.c',

@@ -77,3 +77,24 @@ tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change)
 {
   return mode == TDM_MODE_COUNT ? tdm_format_count_change (change) : tdm_format_size_change (units, change);
 }
+
+size_t
+tdm_series_rank (const int64_t values[TDM_MAX_SERIES], size_t most, TdmShare shares[TDM_MAX_SERIES])
+{
+  size_t length = 0;
+
+  for (size_t series = 0; series < TDM_MAX_SERIES; series++)
+    {
+      size_t place = length;
+
+      if (values[series] == 0)
+        continue;
+      for (length++; place > 0 && shares[place - 1].value < values[series]; place--)
+        shares[place] = shares[place - 1];
+      shares[place] = (TdmShare){ series, values[series] };
+    }
+  /* A single leftover series might as well have its name. */
+  for (; length > most + 1; length--)
+    shares[length - 2] = (TdmShare){ TDM_MAX_SERIES, shares[length - 2].value + shares[length - 1].value };
+  return length;
+}

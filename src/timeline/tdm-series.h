@@ -38,3 +38,13 @@ tdm_series_set_has (TdmSeriesSet set, size_t series)
 {
   return (set >> series & 1) != 0;
 }
+
+/* One line of a summary of a state's series. */
+typedef struct
+{
+  size_t series; /* TDM_MAX_SERIES for all the others together */
+  int64_t value;
+} TdmShare;
+
+/* The @most largest series that are not 0, largest first, and then the rest as one. Returns how many. */
+size_t tdm_series_rank (const int64_t values[TDM_MAX_SERIES], size_t most, TdmShare shares[TDM_MAX_SERIES]);

@@ -66,13 +66,33 @@ tdm_snapshots_find_name (const GArray *snapshots, const char *name)
   return -1;
 }
 
+static GHashTable *
+collect_names (const GArray *snapshots)
+{
+  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < snapshots->len; i++)
+    g_hash_table_add (names, tdm_snapshots_get (snapshots, i)->name);
+  return names;
+}
+
+GPtrArray *
+tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others)
+{
+  g_autoptr (GHashTable) unmatched = collect_names (others);
+  GPtrArray *shared = g_ptr_array_new ();
+
+  for (guint i = 0; i < snapshots->len; i++)
+    if (g_hash_table_remove (unmatched, tdm_snapshots_get (snapshots, i)->name))
+      g_ptr_array_add (shared, tdm_snapshots_get (snapshots, i)->name);
+  return shared;
+}
+
 char *
 tdm_snapshots_suggest_name (const GArray *snapshots)
 {
-  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) taken = collect_names (snapshots);
 
-  for (guint i = 0; i < snapshots->len; i++)
-    g_hash_table_add (taken, tdm_snapshots_get (snapshots, i)->name);
   for (guint number = 1;; number++)
     {
       /* Translators: the name of a new snapshot; at most 32 characters */

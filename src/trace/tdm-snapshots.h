@@ -26,7 +26,9 @@ void tdm_snapshots_append (GArray *snapshots, const TdmSnapshot *snapshot);
 /* The place of the first snapshot equal to @snapshot, or of the first with @name; -1 if there is none. */
 int tdm_snapshots_find (const GArray *snapshots, const TdmSnapshot *snapshot);
 int tdm_snapshots_find_name (const GArray *snapshots, const char *name);
-/* "Snapshot N", with the lowest N above those in use. */
+/* The names that both lists have, once each, in the first one's order. They are borrowed from it. */
+GPtrArray *tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others);
+/* "Snapshot N", with the lowest N that is free. */
 char *tdm_snapshots_suggest_name (const GArray *snapshots);
 /* Whether a new snapshot may take @name, and if not, why. */
 bool tdm_snapshots_check_name (const GArray *snapshots, const char *name, GError **error);

@@ -1,0 +1,137 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/tdm-delta-pane.h"
+
+#include "tdm-allocation-sizes.h"
+#include "tdm-totals-table.h"
+#include "widgets/tdm-bars.h"
+#include "widgets/tdm-member-list.h"
+
+static const struct
+{
+  const char *key;
+  const char *title;
+} heap_charts[] = {
+  { "requested_bytes", N_ ("Requested by heap") }, { "committed_bytes", N_ ("Committed by heap") },
+  { "bound_bytes", N_ ("Bound by heap") },         { "unbound_bytes", N_ ("Unbound by heap") },
+  { "allocations", N_ ("Allocations by heap") },   { "resources", N_ ("Resources by heap") },
+};
+
+struct _TdmDeltaPane
+{
+  TdmPane parent_instance;
+
+  GtkGrid *grid;
+  TdmBars *bytes;
+  TdmBars *counts;
+  TdmBars *usage_bytes;
+  TdmBars *usage_counts;
+  TdmBars *sizes;
+  TdmTableView *groups;
+  TdmMemberList *members;
+
+  TdmBars *heaps[G_N_ELEMENTS (heap_charts)];
+};
+
+G_DEFINE_FINAL_TYPE (TdmDeltaPane, tdm_delta_pane, TDM_TYPE_PANE)
+
+static void
+show_sums (TdmBars *bars, const TdmFacts *facts, TdmCellKind kind)
+{
+  tdm_bars_reset (bars, 0);
+  for (guint i = 0; i < facts->items->len; i++)
+    {
+      const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
+
+      if (fact->value.kind == kind)
+        tdm_bars_add (bars, _ (fact->label), fact->value, 0);
+    }
+  tdm_bars_finish (bars);
+}
+
+static void
+show_charts (TdmDeltaPane *self, const TdmComparison *comparison)
+{
+  g_autoptr (TdmFacts) sums = tdm_totals_get_facts (&comparison->delta, true);
+  g_autoptr (TdmTable) heaps = tdm_heap_table_new (&comparison->delta, true);
+  g_autoptr (TdmTable) usages = tdm_usage_table_new (&comparison->delta, true);
+  g_autoptr (TdmTable) sizes = tdm_size_class_table_new (comparison->diff, comparison->base);
+
+  show_sums (self->bytes, sums, TDM_CELL_BYTES_CHANGE);
+  show_sums (self->counts, sums, TDM_CELL_COUNT_CHANGE);
+  for (size_t i = 0; i < G_N_ELEMENTS (heap_charts); i++)
+    tdm_bars_show_column (self->heaps[i], heaps, heap_charts[i].key, NULL, 0);
+  tdm_bars_show_column (self->usage_bytes, usages, "bytes", NULL, 0);
+  tdm_bars_show_column (self->usage_counts, usages, "count", NULL, 0);
+  tdm_bars_show_column (self->sizes, sizes, "count", NULL, 0);
+}
+
+static TdmTable *
+find_members (const TdmMemberQuery *query)
+{
+  return tdm_comparison_get_members (query->comparison, tdm_group_table_get (query->source, query->row));
+}
+
+static void
+show_members (TdmDeltaPane *self)
+{
+  uint32_t row = tdm_table_view_get_first_selected (self->groups);
+
+  if (row == TDM_NONE)
+    tdm_member_list_show (self->members, NULL);
+  else
+    tdm_member_list_show (
+        self->members,
+        &(TdmMemberQuery){ find_members, tdm_table_ref (tdm_table_view_get_table (self->groups)), row,
+                           .comparison = tdm_comparison_ref (tdm_pane_get_outlook (self)->comparison) });
+}
+
+static void
+tdm_delta_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmDeltaPane *self = TDM_DELTA_PANE (pane);
+
+  if (outlook->comparison == NULL)
+    return;
+  if (changes & (TDM_CHANGED_COMPARISON | TDM_CHANGED_STYLE))
+    show_charts (self, outlook->comparison);
+  if (changes & TDM_CHANGED_COMPARISON)
+    {
+      tdm_table_view_set_empty_text (
+          self->groups, _ ("No Group Changed"),
+          _ ("Both moments hold the same resources. Drag a cursor, or set it to a snapshot."));
+      tdm_table_view_set_table (self->groups, outlook->comparison->groups);
+    }
+}
+
+static void
+tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  TDM_PANE_CLASS (klass)->update = tdm_delta_pane_update;
+  g_type_ensure (TDM_TYPE_BARS);
+  g_type_ensure (TDM_TYPE_MEMBER_LIST);
+  g_type_ensure (TDM_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-delta-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, grid);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, bytes);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, counts);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, usage_bytes);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, usage_counts);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, sizes);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, groups);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, members);
+  gtk_widget_class_bind_template_callback (widget_class, show_members);
+}
+
+static void
+tdm_delta_pane_init (TdmDeltaPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  for (int i = 0; i < (int) G_N_ELEMENTS (heap_charts); i++)
+    {
+      self->heaps[i] = g_object_new (TDM_TYPE_BARS, "title", _ (heap_charts[i].title), NULL);
+      gtk_grid_attach (self->grid, GTK_WIDGET (self->heaps[i]), i / 2, 2 + i % 2, 1, 1);
+    }
+}

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "session/tdm-loader.h"
+
+#include <glib/gi18n.h>
+
+#include "session/tdm-job.h"
+#include "tdm-error.h"
+
+#define PROGRESS_STEPS 1000
+#define PROGRESS_INTERVAL_MS 50
+
+struct _TdmLoader
+{
+  TdmJob *job;
+  int *progress; /* shared with the request, which can outlive the loader */
+  guint timer;
+  GtkProgressBar *bar;
+  TdmLoadedFunc loaded;
+  void *owner;
+};
+
+typedef struct
+{
+  GFile *file;
+  int *progress;
+  TdmTrace *trace;
+  GArray *snapshots;
+  TdmTimeline *timeline;
+  GError *error;
+} Request;
+
+char *
+tdm_file_get_title (GFile *file)
+{
+  g_autofree char *name = g_file_get_basename (file);
+
+  return tdm_text_printable (name != NULL ? name : "");
+}
+
+static void
+note_progress (double fraction, void *data)
+{
+  g_atomic_int_set ((int *) data, (int) (fraction * PROGRESS_STEPS));
+}
+
+static void
+load (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+  const char *path = g_file_peek_path (request->file);
+
+  if (path == NULL)
+    tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
+  else
+    request->trace = tdm_trace_load (path, note_progress, request->progress, cancellable, &request->error);
+  if (request->trace == NULL)
+    {
+      g_autofree char *title = tdm_file_get_title (request->file);
+
+      g_prefix_error (&request->error, _ ("Cannot open “%s”: "), title);
+      return;
+    }
+  request->snapshots = tdm_snapshot_store_list (request->trace, &request->error);
+  request->timeline = tdm_timeline_new (request->trace, TDM_MODE_HEAP, 0);
+}
+
+static void
+request_clear (void *data)
+{
+  Request *request = data;
+
+  g_object_unref (request->file);
+  g_atomic_rc_box_release (request->progress);
+  g_clear_pointer (&request->trace, tdm_trace_unref);
+  g_clear_pointer (&request->snapshots, g_array_unref);
+  g_clear_pointer (&request->timeline, tdm_timeline_unref);
+  g_clear_error (&request->error);
+}
+
+static void
+on_loaded (void *owner, void *data)
+{
+  TdmLoader *self = owner;
+  Request *request = data;
+  g_autoptr (TdmSession) session = NULL;
+
+  g_clear_handle_id (&self->timer, g_source_remove);
+  if (request->trace != NULL)
+    session = tdm_session_new (g_steal_pointer (&request->trace), g_steal_pointer (&request->snapshots),
+                               g_steal_pointer (&request->timeline));
+  self->loaded (self->owner, session, request->error);
+}
+
+static gboolean
+show_progress (void *data)
+{
+  TdmLoader *self = data;
+
+  gtk_progress_bar_set_fraction (self->bar, (double) g_atomic_int_get (self->progress) / PROGRESS_STEPS);
+  return G_SOURCE_CONTINUE;
+}
+
+TdmLoader *
+tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner)
+{
+  static const TdmJobKind kind = { load, on_loaded, request_clear, true };
+  TdmLoader *self = g_new (TdmLoader, 1);
+
+  *self = (TdmLoader){ tdm_job_new (&kind, self),
+                       g_atomic_rc_box_new0 (int),
+                       g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self),
+                       bar,
+                       loaded,
+                       owner };
+  show_progress (self);
+  tdm_job_submit (self->job, &(Request){ g_object_ref (file), g_atomic_rc_box_acquire (self->progress) },
+                  sizeof (Request));
+  return self;
+}
+
+void
+tdm_loader_free (TdmLoader *self)
+{
+  g_clear_handle_id (&self->timer, g_source_remove);
+  tdm_job_free (self->job);
+  g_atomic_rc_box_release (self->progress);
+  g_free (self);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Loads a trace on another thread and makes a session of it. */
+
+#include "session/tdm-session.h"
+
+typedef struct _TdmLoader TdmLoader;
+
+/* Gets a session or an error that names the file, both borrowed. With a session, @error is a warning. */
+typedef void (*TdmLoadedFunc) (void *owner, TdmSession *session, const GError *error);
+
+/* Starts at once, and keeps @bar up to date. */
+TdmLoader *tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner);
+/* Cancels the load if it is not done. It may be called from the callback. */
+void tdm_loader_free (TdmLoader *self);
+
+/* The file's name as printable text. */
+char *tdm_file_get_title (GFile *file);

@@ -1,0 +1,421 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "session/tdm-session-private.h"
+#include "widgets/tdm-toast.h"
+
+enum
+{
+  CHANGED,
+  MESSAGE,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (TdmSession, tdm_session, G_TYPE_OBJECT)
+
+/* One kind of request serves the three things that the session derives. */
+typedef struct
+{
+  TdmTrace *traces[2];
+  uint64_t ticks[2];
+  TdmMode mode;
+  TdmSeriesSet hidden;
+  TdmTimeline *timeline;
+  TdmState *state;
+  TdmComparison *comparison;
+} Request;
+
+static void
+request_clear (void *data)
+{
+  Request *request = data;
+
+  g_clear_pointer (&request->traces[0], tdm_trace_unref);
+  g_clear_pointer (&request->traces[1], tdm_trace_unref);
+  g_clear_pointer (&request->timeline, tdm_timeline_unref);
+  g_clear_pointer (&request->state, tdm_state_unref);
+  g_clear_pointer (&request->comparison, tdm_comparison_unref);
+}
+
+static void
+make_timeline (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  request->timeline = tdm_timeline_new (request->traces[0], request->mode, request->hidden);
+}
+
+static void
+on_timeline_made (void *owner, void *data)
+{
+  TdmSession *self = owner;
+  Request *request = data;
+
+  g_clear_pointer (&self->timelines[request->mode], tdm_timeline_unref);
+  self->outlook.timeline = self->timelines[request->mode] = g_steal_pointer (&request->timeline);
+  tdm_session_notify (self, TDM_CHANGED_TIMELINE);
+}
+
+static void
+make_state (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  request->state = tdm_state_new (request->traces[0], request->ticks[0]);
+}
+
+static void
+on_state_made (void *owner, void *data)
+{
+  TdmSession *self = owner;
+
+  g_clear_pointer (&self->outlook.state, tdm_state_unref);
+  self->outlook.state = g_steal_pointer (&((Request *) data)->state);
+  tdm_session_notify (self, TDM_CHANGED_STATE);
+}
+
+static void
+make_comparison (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  request->comparison =
+      tdm_comparison_new (request->traces[0], request->ticks[0], request->traces[1], request->ticks[1]);
+}
+
+static void
+on_comparison_made (void *owner, void *data)
+{
+  TdmSession *self = owner;
+
+  g_clear_pointer (&self->outlook.comparison, tdm_comparison_unref);
+  self->outlook.comparison = g_steal_pointer (&((Request *) data)->comparison);
+  tdm_session_notify (self, TDM_CHANGED_COMPARISON);
+}
+
+/* Returns TDM_CHANGED_TIMELINE if the wanted one was at hand. */
+static TdmChanges
+request_timeline (TdmSession *self)
+{
+  TdmOutlook *outlook = &self->outlook;
+  TdmTimeline *cached = self->timelines[outlook->mode];
+  TdmSeriesSet hidden =
+      tdm_outlook_get_hidden (outlook) & ((1u << tdm_mode_count_series (outlook->mode)) - 1);
+
+  if (cached == NULL || tdm_timeline_get_hidden (cached) != hidden)
+    {
+      tdm_job_submit (
+          self->timeline_job,
+          &(Request){ { tdm_trace_ref (outlook->trace) }, .mode = outlook->mode, .hidden = hidden },
+          sizeof (Request));
+      return 0;
+    }
+  tdm_job_cancel (self->timeline_job);
+  outlook->timeline = cached;
+  return TDM_CHANGED_TIMELINE;
+}
+
+static void
+request_for_page (TdmSession *self)
+{
+  const TdmOutlook *outlook = &self->outlook;
+  const TdmOutlook *base = &tdm_session_get_side (self, TDM_CURSOR_BASE)->outlook;
+  const TdmOutlook *diff = &tdm_session_get_side (self, TDM_CURSOR_DIFF)->outlook;
+  TdmPageId page = tdm_place_get_page (outlook->place);
+
+  if (page == TDM_PAGE_SNAPSHOT && self->state_is_due)
+    {
+      tdm_job_submit (self->state_job,
+                      &(Request){ { tdm_trace_ref (outlook->trace) }, { outlook->cursors[TDM_CURSOR_NOW] } },
+                      sizeof (Request));
+      self->state_is_due = false;
+    }
+  if (page == TDM_PAGE_COMPARE && self->comparison_is_due)
+    {
+      Request request = { { tdm_trace_ref (base->trace), tdm_trace_ref (diff->trace) },
+                          { base->cursors[TDM_CURSOR_BASE], diff->cursors[TDM_CURSOR_DIFF] } };
+
+      tdm_job_submit (self->comparison_job, &request, sizeof request);
+      self->comparison_is_due = false;
+    }
+}
+
+/* Both timelines of a comparison show the same thing in the same way. */
+static void
+share_settings (TdmSession *self)
+{
+  TdmOutlook *other = &self->outlook.other->outlook;
+
+  other->mode = self->outlook.mode;
+  other->hidden_heaps = self->outlook.hidden_heaps;
+  other->hidden_usages = self->outlook.hidden_usages;
+  other->units.time = self->outlook.units.time;
+  other->units.decimal_sizes = self->outlook.units.decimal_sizes;
+  tdm_session_notify (self->outlook.other, TDM_CHANGED_SERIES | TDM_CHANGED_STYLE);
+}
+
+void
+tdm_session_notify (TdmSession *self, TdmChanges changes)
+{
+  if (self->timeline_job == NULL)
+    return;
+  if (changes & TDM_CHANGED_SERIES)
+    changes |= request_timeline (self);
+  if (self->outlook.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_STYLE | TDM_CHANGED_OTHER)))
+    share_settings (self);
+  self->state_is_due |= (changes & TDM_CHANGED_CURSOR) != 0;
+  self->comparison_is_due |= (changes & TDM_CHANGED_PAIR) != 0;
+  request_for_page (self);
+  tdm_session_update_actions (self);
+  g_signal_emit (self, signals[CHANGED], 0, changes);
+}
+
+void
+tdm_session_show_toast (TdmSession *self, AdwToast *toast)
+{
+  g_signal_emit (self, signals[MESSAGE], 0, toast);
+  g_object_unref (toast);
+}
+
+void
+tdm_session_say (TdmSession *self, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  tdm_session_show_toast (self, tdm_toast_new (text));
+}
+
+const TdmOutlook *
+tdm_session_get_outlook (TdmSession *self)
+{
+  return &self->outlook;
+}
+
+TdmSession *
+tdm_session_get_side (TdmSession *self, TdmCursor cursor)
+{
+  TdmCursor others = self->outlook.other_is_base ? TDM_CURSOR_BASE : TDM_CURSOR_DIFF;
+
+  return self->outlook.other != NULL && cursor == others ? self->outlook.other : self;
+}
+
+void
+tdm_session_set_view (TdmSession *self, TdmViewport view)
+{
+  if (tdm_viewport_equal (view, self->outlook.view))
+    return;
+  self->outlook.view = view;
+  tdm_session_notify (self, TDM_CHANGED_VIEW);
+}
+
+void
+tdm_session_zoom (TdmSession *self, double factor, double anchor)
+{
+  tdm_session_set_view (
+      self, tdm_viewport_zoom (self->outlook.view, factor, anchor, self->outlook.trace->duration));
+}
+
+void
+tdm_session_pan (TdmSession *self, double share)
+{
+  tdm_session_set_view (self, tdm_viewport_pan (self->outlook.view, share, self->outlook.trace->duration));
+}
+
+void
+tdm_session_set_range (TdmSession *self, const TdmViewport *range)
+{
+  self->outlook.has_range = range != NULL;
+  if (range != NULL)
+    self->outlook.range = *range;
+  tdm_session_notify (self, TDM_CHANGED_RANGE);
+}
+
+void
+tdm_session_set_mode (TdmSession *self, TdmMode mode)
+{
+  if (mode == self->outlook.mode)
+    return;
+  self->outlook.mode = mode;
+  tdm_session_notify (self, TDM_CHANGED_SERIES);
+}
+
+void
+tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden)
+{
+  if (hidden == tdm_outlook_get_hidden (&self->outlook))
+    return;
+  *(self->outlook.mode == TDM_MODE_HEAP ? &self->outlook.hidden_heaps : &self->outlook.hidden_usages) =
+      hidden;
+  tdm_session_notify (self, TDM_CHANGED_SERIES);
+}
+
+void
+tdm_session_set_units (TdmSession *self, TdmTimeUnit time, bool decimal_sizes)
+{
+  self->outlook.units.time = time;
+  self->outlook.units.decimal_sizes = decimal_sizes;
+  tdm_session_notify (self, TDM_CHANGED_STYLE);
+}
+
+void
+tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
+{
+  ticks = MIN (ticks, self->outlook.trace->duration);
+  if (ticks == self->outlook.cursors[cursor])
+    return;
+  self->outlook.cursors[cursor] = ticks;
+  tdm_session_notify (self, cursor == TDM_CURSOR_NOW ? TDM_CHANGED_CURSOR : TDM_CHANGED_PAIR);
+}
+
+void
+tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
+{
+  const TdmOutlook *outlook = &self->outlook;
+
+  tdm_session_set_cursor (self, cursor, ticks);
+  if (!tdm_viewport_contains (outlook->view, outlook->cursors[cursor]))
+    tdm_session_set_view (
+        self, tdm_viewport_center (outlook->view, outlook->cursors[cursor], outlook->trace->duration));
+}
+
+static void
+swap_cursors (uint64_t cursors[TDM_N_CURSORS])
+{
+  uint64_t base = cursors[TDM_CURSOR_BASE];
+
+  cursors[TDM_CURSOR_BASE] = cursors[TDM_CURSOR_DIFF];
+  cursors[TDM_CURSOR_DIFF] = base;
+}
+
+void
+tdm_session_switch_sides (TdmSession *self)
+{
+  TdmSession *other = self->outlook.other;
+
+  swap_cursors (self->outlook.cursors);
+  if (other != NULL)
+    {
+      swap_cursors (other->outlook.cursors);
+      self->outlook.other_is_base = !self->outlook.other_is_base;
+    }
+  tdm_session_notify (self, TDM_CHANGED_PAIR | (other != NULL ? TDM_CHANGED_OTHER : 0));
+}
+
+static void
+on_other_changed (TdmSession *self, TdmChanges changes)
+{
+  if (changes & (TDM_CHANGED_PAIR | TDM_CHANGED_SNAPSHOTS))
+    tdm_session_notify (self, TDM_CHANGED_PAIR | (changes & TDM_CHANGED_SNAPSHOTS));
+}
+
+void
+tdm_session_set_other (TdmSession *self, TdmSession *other)
+{
+  if (self->outlook.other != NULL)
+    g_signal_handlers_disconnect_by_data (self->outlook.other, self);
+  g_set_object (&self->outlook.other, other);
+  self->outlook.other_is_base = false;
+  if (other != NULL)
+    g_signal_connect_object (other, "changed", G_CALLBACK (on_other_changed), self, G_CONNECT_SWAPPED);
+  tdm_session_notify (self, TDM_CHANGED_OTHER | TDM_CHANGED_PAIR);
+}
+
+static void
+on_dark_changed (TdmSession *self)
+{
+  self->outlook.palette = tdm_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  tdm_session_notify (self, TDM_CHANGED_STYLE);
+}
+
+TdmSession *
+tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
+{
+  TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
+  bool has_pair = snapshots->len >= 2;
+
+  self->timelines[TDM_MODE_HEAP] = timeline;
+  self->outlook = (TdmOutlook){
+    .trace = trace,
+    .snapshots = snapshots,
+    .selected = tdm_snapshots_new (),
+    .units = { TDM_TIME_SECONDS, false, trace->ticks_per_second },
+    .timeline = timeline,
+    .view = { 0, trace->duration },
+    .cursors = {
+      [TDM_CURSOR_NOW] = trace->ledger.peak_ticks,
+      [TDM_CURSOR_BASE] = has_pair ? tdm_snapshots_get (snapshots, 0)->ticks : 0,
+      [TDM_CURSOR_DIFF] = has_pair ? tdm_snapshots_get (snapshots, snapshots->len - 1)->ticks : trace->ledger.peak_ticks,
+    },
+    .resource = TDM_NONE,
+    .allocation = TDM_NONE,
+    .event_subject = TDM_NONE,
+  };
+  tdm_session_init_snapshots (self);
+  tdm_session_init_navigation (self);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (on_dark_changed),
+                           self, G_CONNECT_SWAPPED);
+  on_dark_changed (self);
+  return self;
+}
+
+static void
+tdm_session_dispose (GObject *object)
+{
+  TdmSession *self = TDM_SESSION (object);
+
+  g_clear_pointer (&self->timeline_job, tdm_job_free);
+  g_clear_pointer (&self->state_job, tdm_job_free);
+  g_clear_pointer (&self->comparison_job, tdm_job_free);
+  g_clear_pointer (&self->reread_job, tdm_job_free);
+  g_clear_handle_id (&self->reread_source, g_source_remove);
+  g_clear_object (&self->monitor);
+  g_clear_object (&self->outlook.other);
+  G_OBJECT_CLASS (tdm_session_parent_class)->dispose (object);
+}
+
+static void
+tdm_session_finalize (GObject *object)
+{
+  TdmSession *self = TDM_SESSION (object);
+
+  for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
+    g_clear_pointer (&self->timelines[mode], tdm_timeline_unref);
+  g_clear_pointer (&self->outlook.state, tdm_state_unref);
+  g_clear_pointer (&self->outlook.comparison, tdm_comparison_unref);
+  g_array_unref (self->outlook.snapshots);
+  g_array_unref (self->outlook.selected);
+  g_array_unref (self->history[0]);
+  g_array_unref (self->history[1]);
+  g_ptr_array_unref (self->actions);
+  tdm_trace_unref (self->outlook.trace);
+  G_OBJECT_CLASS (tdm_session_parent_class)->finalize (object);
+}
+
+static void
+tdm_session_class_init (TdmSessionClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = tdm_session_dispose;
+  G_OBJECT_CLASS (klass)->finalize = tdm_session_finalize;
+  signals[CHANGED] = g_signal_new ("changed", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, G_TYPE_UINT);
+  signals[MESSAGE] = g_signal_new ("message", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                   G_TYPE_NONE, 1, ADW_TYPE_TOAST);
+}
+
+static void
+tdm_session_init (TdmSession *self)
+{
+  static const TdmJobKind timeline_kind = { make_timeline, on_timeline_made, request_clear, true };
+  static const TdmJobKind state_kind = { make_state, on_state_made, request_clear };
+  static const TdmJobKind comparison_kind = { make_comparison, on_comparison_made, request_clear };
+
+  self->timeline_job = tdm_job_new (&timeline_kind, self);
+  self->state_job = tdm_job_new (&state_kind, self);
+  self->comparison_job = tdm_job_new (&comparison_kind, self);
+  self->state_is_due = self->comparison_is_due = true;
+  self->actions = g_ptr_array_new_with_free_func (g_object_unref);
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* One open trace and how it is being looked at. Views read the session and ask it for changes; they
+ * never talk to one another. */
+
+#include <adwaita.h>
+
+#include "session/tdm-place.h"
+#include "store/tdm-snapshot-store.h"
+#include "tdm-comparison.h"
+#include "tdm-palette.h"
+#include "tdm-timeline.h"
+#include "tdm-viewport.h"
+
+#define TDM_TYPE_SESSION (tdm_session_get_type ())
+G_DECLARE_FINAL_TYPE (TdmSession, tdm_session, TDM, SESSION, GObject)
+
+/* The argument of the "changed" signal. */
+typedef enum
+{
+  TDM_CHANGED_VIEW = 1 << 0,
+  TDM_CHANGED_RANGE = 1 << 1,
+  TDM_CHANGED_SERIES = 1 << 2, /* the mode or the hidden series */
+  TDM_CHANGED_TIMELINE = 1 << 3,
+  TDM_CHANGED_STYLE = 1 << 4, /* units or colours */
+  TDM_CHANGED_SNAPSHOTS = 1 << 5,
+  TDM_CHANGED_SELECTED = 1 << 6,
+  TDM_CHANGED_CURSOR = 1 << 7,
+  TDM_CHANGED_STATE = 1 << 8,
+  TDM_CHANGED_PAIR = 1 << 9, /* the base or the diff cursor */
+  TDM_CHANGED_COMPARISON = 1 << 10,
+  TDM_CHANGED_OTHER = 1 << 11,
+  TDM_CHANGED_PLACE = 1 << 12,
+  TDM_CHANGED_SUBJECT = 1 << 13,
+  TDM_CHANGED_FILE = 1 << 14,
+  TDM_CHANGED_SESSION = 1 << 15, /* only in a pane's first update */
+  TDM_CHANGED_ALL = (1 << 16) - 1,
+} TdmChanges;
+
+typedef enum
+{
+  TDM_CURSOR_NOW, /* of the Snapshot and Events pages */
+  TDM_CURSOR_BASE,
+  TDM_CURSOR_DIFF,
+  TDM_N_CURSORS
+} TdmCursor;
+
+typedef struct
+{
+  TdmTrace *trace;
+  GArray *snapshots;      /* by time; replaced, never changed */
+  GArray *selected;       /* snapshots, in the order in which they were selected */
+  bool selected_in_order; /* false after a deselection, when the table's order decides */
+  bool file_is_stale;
+
+  TdmUnits units;
+  const TdmPalette *palette;
+  TdmMode mode;
+  TdmSeriesSet hidden_heaps;
+  TdmSeriesSet hidden_usages;
+  TdmTimeline *timeline; /* follows the three above, a moment later */
+  TdmViewport view;
+  TdmViewport range;
+  bool has_range;
+  uint64_t cursors[TDM_N_CURSORS];
+
+  /* These follow the cursors while their page shows. NULL at first. */
+  TdmState *state;
+  TdmComparison *comparison;
+  TdmSession *other; /* a second trace, which holds one of the two compared cursors */
+  bool other_is_base;
+
+  TdmPlace place;
+  uint32_t resource; /* the ones last looked at, or TDM_NONE */
+  uint32_t allocation;
+  TdmSubject event_subject; /* what the list of events is narrowed to, or TDM_NONE */
+} TdmOutlook;
+
+/* Takes all three. The "message" signal carries an AdwToast for the window to show. */
+TdmSession *tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline);
+/* Lives as long as the session, and is always up to date. */
+const TdmOutlook *tdm_session_get_outlook (TdmSession *self);
+/* Shows plain text. */
+void tdm_session_say (TdmSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
+/* The session whose trace that cursor lies in: this one, or the other. */
+TdmSession *tdm_session_get_side (TdmSession *self, TdmCursor cursor);
+
+static inline TdmSeriesSet
+tdm_outlook_get_hidden (const TdmOutlook *self)
+{
+  return self->mode == TDM_MODE_HEAP ? self->hidden_heaps : self->hidden_usages;
+}
+
+void tdm_session_set_view (TdmSession *self, TdmViewport view);
+void tdm_session_zoom (TdmSession *self, double factor, double anchor);
+void tdm_session_pan (TdmSession *self, double share);
+/* NULL clears it. */
+void tdm_session_set_range (TdmSession *self, const TdmViewport *range);
+void tdm_session_set_mode (TdmSession *self, TdmMode mode);
+/* Of the current mode. */
+void tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden);
+void tdm_session_set_units (TdmSession *self, TdmTimeUnit time, bool decimal_sizes);
+void tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);
+/* Sets the cursor, and pans to it if it is out of view. */
+void tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);
+void tdm_session_switch_sides (TdmSession *self);
+/* NULL goes back to comparing within this trace. */
+void tdm_session_set_other (TdmSession *self, TdmSession *other);
+
+/* tdm-session-snapshots.c */
+void tdm_session_select (TdmSession *self, const GArray *snapshots, bool in_order);
+/* With @toggle, as a click with Ctrl or Shift. */
+void tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool toggle);
+void tdm_session_add_snapshot (TdmSession *self, uint64_t ticks);
+/* Refuses at once a name that cannot be. */
+bool tdm_session_rename_snapshot (TdmSession *self, const TdmSnapshot *snapshot, const char *name,
+                                  GError **error);
+/* Those that were recorded stay. */
+void tdm_session_delete_snapshots (TdmSession *self, const GArray *snapshots);
+
+/* tdm-session-navigation.c */
+void tdm_session_go (TdmSession *self, TdmPlace place);
+/* Opens the page where it was left, or on the snapshots that were selected since. */
+void tdm_session_go_to_page (TdmSession *self, TdmPageId page);
+void tdm_session_open_selected (TdmSession *self);
+void tdm_session_compare_selected (TdmSession *self);
+/* These move the cursor to the nearest time to @ticks at which the object is alive. */
+void tdm_session_show_resource (TdmSession *self, TdmPlace place, uint32_t resource, uint64_t ticks);
+void tdm_session_show_allocation (TdmSession *self, uint32_t allocation, uint64_t ticks);
+void tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks);
+void tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks);
+/* The events of one resource or allocation; with TDM_NONE, of all. */
+void tdm_session_show_events (TdmSession *self, TdmSubject subject);
+/* Notes what was picked in a list, without going anywhere. */
+void tdm_session_set_subject (TdmSession *self, uint32_t resource, uint32_t allocation);
+/* @direction is -1 for back and +1 for forward. */
+bool tdm_session_can_retrace (TdmSession *self, int direction);
+void tdm_session_retrace (TdmSession *self, int direction);
+
+/* tdm-session-actions.c: gives @map the session's actions, in place of an earlier session's. */
+void tdm_session_add_actions (TdmSession *self, GActionMap *map);

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <adwaita.h>
+
+#define TDM_TYPE_APPLICATION (tdm_application_get_type ())
+G_DECLARE_FINAL_TYPE (TdmApplication, tdm_application, TDM, APPLICATION, AdwApplication)
+
+TdmApplication *tdm_application_new (void);
+/* Raises the file's window if it has one; else opens it in an empty window, or a new one. */
+void tdm_application_open (TdmApplication *self, GFile *file);
+/* Opens a copy of the sample in the user's data folder, so that snapshots can be added to it. */
+bool tdm_application_open_sample (TdmApplication *self, GError **error);

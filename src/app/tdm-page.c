@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-page.h"
+
+#include "compare/tdm-compare-bar.h"
+#include "compare/tdm-delta-pane.h"
+#include "widgets/tdm-cursor-bar.h"
+
+struct _TdmPage
+{
+  TdmPane parent_instance;
+
+  GtkListBox *sidebar;
+  GtkStack *stack;
+
+  TdmPageId id;
+};
+
+G_DEFINE_FINAL_TYPE (TdmPage, tdm_page, TDM_TYPE_PANE)
+
+static GType (*const pane_types[TDM_N_PLACES]) (void) = {
+  [TDM_PLACE_DELTA] = tdm_delta_pane_get_type,
+};
+
+static void
+build (TdmPage *self)
+{
+  gtk_box_prepend (
+      GTK_BOX (self),
+      g_object_new (self->id == TDM_PAGE_COMPARE ? TDM_TYPE_COMPARE_BAR : TDM_TYPE_CURSOR_BAR, NULL));
+  for (TdmPlace place = tdm_page_get_first_place (self->id); place < tdm_page_get_first_place (self->id + 1);
+       place++)
+    gtk_list_box_append (self->sidebar, g_object_new (GTK_TYPE_LABEL, "label",
+                                                      _ (tdm_place_words[place].label), "xalign", 0.0, NULL));
+}
+
+static void
+tdm_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmPage *self = TDM_PAGE (pane);
+  const char *key = tdm_place_words[outlook->place].key;
+
+  if (changes & TDM_CHANGED_SESSION)
+    build (self);
+  if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (outlook->place) != self->id
+      || pane_types[outlook->place] == NULL)
+    return;
+  if (gtk_stack_get_child_by_name (self->stack, key) == NULL)
+    gtk_stack_add_named (self->stack, g_object_new (pane_types[outlook->place](), NULL), key);
+  gtk_stack_set_visible_child_name (self->stack, key);
+  gtk_list_box_select_row (self->sidebar,
+                           gtk_list_box_get_row_at_index (
+                               self->sidebar, (int) (outlook->place - tdm_page_get_first_place (self->id))));
+}
+
+static void
+on_row_activated (TdmPage *self, GtkListBoxRow *row)
+{
+  tdm_session_go (tdm_pane_get_session (self),
+                  tdm_page_get_first_place (self->id) + gtk_list_box_row_get_index (row));
+}
+
+static void
+tdm_page_class_init (TdmPageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  TDM_PANE_CLASS (klass)->update = tdm_page_update;
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmPage, sidebar);
+  gtk_widget_class_bind_template_child (widget_class, TdmPage, stack);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+}
+
+static void
+tdm_page_init (TdmPage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+tdm_page_new (TdmPageId id)
+{
+  TdmPage *self = g_object_new (TDM_TYPE_PAGE, NULL);
+
+  self->id = id;
+  return GTK_WIDGET (self);
+}

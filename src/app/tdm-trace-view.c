@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-trace-view.h"
+
+#include "tdm-page.h"
+#include "timeline/tdm-timeline-page.h"
+
+struct _TdmTraceView
+{
+  TdmPane parent_instance;
+
+  GtkInfoBar *damage_bar;
+  GtkLabel *damage_label;
+  GtkInfoBar *stale_bar;
+  GtkInfoBar *experiments_bar;
+  GtkLabel *experiments_label;
+  AdwViewStack *pages;
+  TdmTimelinePage *timeline_page;
+
+  GtkWidget *page_widgets[TDM_N_PAGES];
+};
+
+G_DEFINE_FINAL_TYPE (TdmTraceView, tdm_trace_view, TDM_TYPE_PANE)
+
+static void
+show_banners (TdmTraceView *self, const TdmOutlook *outlook, bool first)
+{
+  g_autofree char *damage = tdm_trace_describe_damage (outlook->trace, &outlook->units);
+  guint n_experiments = outlook->trace->container.system.experiments->len;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->stale_bar), outlook->file_is_stale);
+  if (damage != NULL)
+    tdm_label_printf (self->damage_label, _ ("This trace is damaged and was read in part. %s"), damage);
+  if (!first)
+    return;
+  gtk_widget_set_visible (GTK_WIDGET (self->damage_bar), damage != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->experiments_bar), n_experiments > 0);
+  tdm_label_printf (
+      self->experiments_label,
+      ngettext ("%u driver experiment was on during this capture, and may have changed its memory use.",
+                "%u driver experiments were on during this capture, and may have changed its memory use.",
+                n_experiments),
+      n_experiments);
+}
+
+static void
+tdm_trace_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmTraceView *self = TDM_TRACE_VIEW (pane);
+
+  if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
+    show_banners (self, outlook, (changes & TDM_CHANGED_SESSION) != 0);
+  if (changes & TDM_CHANGED_PLACE)
+    adw_view_stack_set_visible_child (self->pages, self->page_widgets[tdm_place_get_page (outlook->place)]);
+}
+
+static void
+on_page_switched (TdmTraceView *self)
+{
+  for (TdmPageId page = 0; page < TDM_N_PAGES && gtk_widget_get_mapped (GTK_WIDGET (self)); page++)
+    if (self->page_widgets[page] == adw_view_stack_get_visible_child (self->pages)
+        && page != tdm_place_get_page (tdm_pane_get_outlook (self)->place))
+      tdm_session_go_to_page (tdm_pane_get_session (self), page);
+}
+
+static void
+on_banner_response (TdmTraceView *self, int response, GtkInfoBar *bar)
+{
+  gtk_widget_set_visible (GTK_WIDGET (bar), FALSE);
+}
+
+static GtkWidget *
+find_search_entry (GtkWidget *widget)
+{
+  GtkWidget *found = GTK_IS_SEARCH_ENTRY (widget) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_mapped (child) && !GTK_IS_COLUMN_VIEW (child))
+      found = find_search_entry (child);
+  return found;
+}
+
+static void
+focus_search (TdmTraceView *self)
+{
+  GtkWidget *entry = find_search_entry (GTK_WIDGET (self));
+
+  if (entry != NULL)
+    gtk_widget_grab_focus (entry);
+}
+
+static void
+find_address (TdmTraceView *self)
+{
+  tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_ADDRESS);
+  focus_search (self);
+}
+
+static gboolean
+tdm_trace_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (TDM_TRACE_VIEW (widget)->timeline_page));
+}
+
+static void
+tdm_trace_view_class_init (TdmTraceViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  TDM_PANE_CLASS (klass)->update = tdm_trace_view_update;
+  widget_class->grab_focus = tdm_trace_view_grab_focus;
+  g_type_ensure (TDM_TYPE_TIMELINE_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-trace-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, stale_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, experiments_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, experiments_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, pages);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, timeline_page);
+  gtk_widget_class_bind_template_callback (widget_class, on_banner_response);
+}
+
+static void
+tdm_trace_view_init (TdmTraceView *self)
+{
+  static const char *const icons[TDM_N_PAGES] = { NULL, "camera-photo-symbolic", "tdm-compare-symbolic",
+                                                  "view-list-symbolic" };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->page_widgets[TDM_PAGE_TIMELINE] = GTK_WIDGET (self->timeline_page);
+  for (TdmPageId page = TDM_PAGE_SNAPSHOT; page < TDM_N_PAGES; page++)
+    {
+      self->page_widgets[page] = tdm_page_new (page);
+      adw_view_stack_add_titled_with_icon (self->pages, self->page_widgets[page], tdm_page_words[page].key,
+                                           _ (tdm_page_words[page].label), icons[page]);
+    }
+  g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,
+                           G_CONNECT_SWAPPED);
+}
+
+TdmTraceView *
+tdm_trace_view_new (TdmSession *session, GActionMap *actions)
+{
+  TdmTraceView *self = g_object_new (TDM_TYPE_TRACE_VIEW, NULL);
+
+  tdm_pane_set_session (TDM_PANE (self), session);
+  tdm_timeline_page_add_actions (self->timeline_page, actions);
+  tdm_action_map_add (actions, "search", G_CALLBACK (focus_search), self);
+  tdm_action_map_add (actions, "find-address", G_CALLBACK (find_address), self);
+  return self;
+}
+
+AdwViewStack *
+tdm_trace_view_get_pages (TdmTraceView *self)
+{
+  return self->pages;
+}

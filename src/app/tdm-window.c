@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-window.h"
+
+#include "session/tdm-loader.h"
+#include "tdm-application.h"
+#include "tdm-info.h"
+#include "tdm-trace-view.h"
+#include "widgets/tdm-chooser.h"
+#include "widgets/tdm-toast.h"
+
+struct _TdmWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  AdwToastOverlay *toasts;
+  GtkStack *stack;
+  AdwBin *trace_bin;
+  AdwViewSwitcher *switcher;
+  GtkLabel *file_label;
+  GtkWidget *back_button;
+  GtkButton *notices_button;
+  GtkMenuButton *menu_button;
+  GMenuModel *trace_menu;
+  AdwStatusPage *loading_page;
+  AdwStatusPage *error_page;
+  GtkProgressBar *progress;
+
+  GFile *file;
+  TdmLoader *loader;
+  TdmSession *session;
+};
+
+G_DEFINE_FINAL_TYPE (TdmWindow, tdm_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* On the window rather than as accelerators, which would take letters from text fields. */
+static const char *const keys[][2] = {
+  { "a", "win.zoom-in" },
+  { "s", "win.zoom-in-fast" },
+  { "z", "win.zoom-out" },
+  { "x", "win.zoom-out-fast" },
+  { "h", "win.zoom-reset" },
+  { "p", "win.go-to-peak" },
+  { "<Control>z", "win.zoom-to-selection" },
+  { "<Control>t", "win.cycle-time-unit" },
+  { "<Control>d", "win.add-snapshot" },
+  { "<Control>l", "win.find-address" },
+  { "<Control>f", "win.search" },
+  { "<Control>i", "win.system-info" },
+  { "<Control>e", "win.export-graph" },
+  { "<Control>r", "win.reload" },
+  { "F2", "win.rename-snapshot" },
+  { "Delete", "win.delete-snapshots" },
+  { "<Alt>Left", "win.back" },
+  { "<Alt>Right", "win.forward" },
+  { "<Alt>1", "win.page::timeline" },
+  { "<Alt>2", "win.page::snapshot" },
+  { "<Alt>3", "win.page::compare" },
+  { "<Alt>4", "win.page::events" },
+};
+
+static void
+enable (TdmWindow *self, const char *name, bool enabled)
+{
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), name)),
+                               enabled);
+}
+
+static void
+show_stack_page (TdmWindow *self, const char *name)
+{
+  g_autofree char *title = self->file != NULL ? tdm_file_get_title (self->file) : g_strdup (_ ("Tidemark"));
+  bool has_trace = g_str_equal (name, "trace");
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  gtk_label_set_text (self->file_label, title);
+  gtk_widget_set_visible (GTK_WIDGET (self->file_label), has_trace);
+  gtk_widget_set_visible (self->back_button, has_trace);
+  gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_trace);
+  gtk_stack_set_visible_child_name (self->stack, name);
+  enable (self, "cancel", self->loader != NULL);
+  enable (self, "reload", has_trace);
+}
+
+static void
+on_message (TdmWindow *self, AdwToast *toast)
+{
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
+}
+
+static void
+say (TdmWindow *self, const char *text)
+{
+  adw_toast_overlay_add_toast (self->toasts, tdm_toast_new (text));
+}
+
+static void
+show_session (TdmWindow *self, TdmSession *session)
+{
+  size_t warnings = tdm_trace_count_warnings (tdm_session_get_outlook (session)->trace);
+  g_autofree char *notices =
+      g_strdup_printf (ngettext ("%s Warning", "%s Warnings", warnings), tdm_format_count (warnings).text);
+
+  g_set_object (&self->session, session);
+  g_signal_connect_object (session, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
+  tdm_session_add_actions (session, G_ACTION_MAP (self));
+
+  TdmTraceView *view = tdm_trace_view_new (session, G_ACTION_MAP (self));
+  adw_view_switcher_set_stack (self->switcher, tdm_trace_view_get_pages (view));
+  adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
+  gtk_menu_button_set_menu_model (self->menu_button, self->trace_menu);
+  adw_button_content_set_label (ADW_BUTTON_CONTENT (gtk_button_get_child (self->notices_button)), notices);
+  gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
+  show_stack_page (self, "trace");
+  gtk_widget_grab_focus (GTK_WIDGET (view));
+}
+
+/* Goes back to the trace that was being reloaded, if there is one. */
+static void
+give_up (TdmWindow *self, const char *page)
+{
+  g_clear_pointer (&self->loader, tdm_loader_free);
+  if (self->session == NULL)
+    g_clear_object (&self->file);
+  show_stack_page (self, self->session != NULL ? "trace" : page);
+}
+
+static void
+on_loaded (void *owner, TdmSession *session, const GError *error)
+{
+  TdmWindow *self = owner;
+
+  g_clear_pointer (&self->loader, tdm_loader_free);
+  if (session != NULL)
+    show_session (self, session);
+  else
+    {
+      g_autofree char *escaped = g_markup_escape_text (error->message, -1);
+
+      adw_status_page_set_description (self->error_page, escaped);
+      give_up (self, "error");
+    }
+  if (error != NULL && self->session != NULL)
+    say (self, error->message);
+}
+
+void
+tdm_window_open (TdmWindow *self, GFile *file)
+{
+  g_autofree char *name = tdm_file_get_title (file);
+  g_autofree char *title = g_strdup_printf (_ ("Opening “%s”"), name);
+
+  g_set_object (&self->file, file);
+  g_clear_pointer (&self->loader, tdm_loader_free);
+  self->loader = tdm_loader_new (file, self->progress, on_loaded, self);
+  adw_status_page_set_title (self->loading_page, title);
+  show_stack_page (self, "loading");
+}
+
+GFile *
+tdm_window_get_file (TdmWindow *self)
+{
+  return self->file;
+}
+
+static TdmApplication *
+application_of (void *window)
+{
+  return TDM_APPLICATION (gtk_window_get_application (window));
+}
+
+static void
+on_file_chosen (GtkWidget *window, GFile *file)
+{
+  tdm_application_open (application_of (window), file);
+}
+
+static void
+on_open (GSimpleAction *action, GVariant *parameter, void *self)
+{
+  tdm_choose_trace (self, _ ("Open Trace"), on_file_chosen);
+}
+
+static void
+on_open_sample (GSimpleAction *action, GVariant *parameter, void *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!tdm_application_open_sample (application_of (self), &error))
+    say (self, error->message);
+}
+
+static void
+on_cancel (GSimpleAction *action, GVariant *parameter, void *self)
+{
+  give_up (self, "welcome");
+}
+
+static void
+on_reload (GSimpleAction *action, GVariant *parameter, void *self)
+{
+  tdm_window_open (self, TDM_WINDOW (self)->file);
+}
+
+static gboolean
+on_drop (TdmWindow *self, const GValue *value)
+{
+  g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
+
+  for (const GSList *item = files; item != NULL; item = item->next)
+    tdm_application_open (application_of (self), item->data);
+  return files != NULL;
+}
+
+static void
+tdm_window_dispose (GObject *object)
+{
+  TdmWindow *self = TDM_WINDOW (object);
+
+  g_clear_pointer (&self->loader, tdm_loader_free);
+  if (self->session != NULL)
+    adw_view_switcher_set_stack (self->switcher, NULL);
+  g_clear_object (&self->session);
+  g_clear_object (&self->file);
+  G_OBJECT_CLASS (tdm_window_parent_class)->dispose (object);
+}
+
+static void
+tdm_window_class_init (TdmWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tdm_window_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, toasts);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_bin);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, switcher);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, file_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, back_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, notices_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_menu);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, loading_page);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, error_page);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, progress);
+}
+
+static void
+tdm_window_init (TdmWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "open", on_open }, { "open-sample", on_open_sample }, { "cancel", on_cancel }, { "reload", on_reload }
+  };
+  GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));
+  g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+  show_stack_page (self, "welcome");
+}
+
+TdmWindow *
+tdm_window_new (GtkApplication *application)
+{
+  return g_object_new (TDM_TYPE_WINDOW, "application", application, NULL);
+}

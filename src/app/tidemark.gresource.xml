@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/tidemark/Tidemark">
+    <file>style.css</file>
+    <file preprocess="xml-stripblanks">compare/tdm-compare-bar.ui</file>
+    <file preprocess="xml-stripblanks">compare/tdm-delta-pane.ui</file>
+    <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-compare-symbolic.svg</file>
+    <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-timeline-symbolic.svg</file>
+    <file preprocess="xml-stripblanks">icons/scalable/apps/org.tidemark.Tidemark.svg</file>
+    <file preprocess="xml-stripblanks">tdm-page.ui</file>
+    <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
+    <file preprocess="xml-stripblanks">tdm-window.ui</file>
+    <file preprocess="xml-stripblanks">timeline/tdm-snapshot-list.ui</file>
+    <file preprocess="xml-stripblanks">timeline/tdm-system-pane.ui</file>
+    <file preprocess="xml-stripblanks">timeline/tdm-timeline-page.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-cursor-bar.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-moment-button.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-table-view.ui</file>
+  </gresource>
+</gresources>

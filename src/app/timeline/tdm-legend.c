@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "timeline/tdm-legend.h"
+
+#include "widgets/tdm-swatch.h"
+
+struct _TdmLegend
+{
+  TdmPane parent_instance;
+
+  GtkFlowBox *box;
+  GtkToggleButton *buttons[TDM_MAX_SERIES];
+  TdmMode mode;
+};
+
+G_DEFINE_FINAL_TYPE (TdmLegend, tdm_legend, TDM_TYPE_PANE)
+
+static void
+on_clicked (TdmLegend *self, GtkToggleButton *button)
+{
+  for (size_t series = 0; series < TDM_MAX_SERIES; series++)
+    if (self->buttons[series] == button)
+      tdm_session_set_hidden (tdm_pane_get_session (self),
+                              tdm_outlook_get_hidden (tdm_pane_get_outlook (self)) ^ 1u << series);
+}
+
+static GtkToggleButton *
+add_button (TdmLegend *self, const TdmOutlook *outlook, size_t series)
+{
+  const char *label = _ (tdm_series_get_word (outlook->mode, series)->label);
+  g_autofree char *explanation = tdm_series_explain (outlook->mode, series);
+  GtkWidget *button = g_object_new (
+      GTK_TYPE_TOGGLE_BUTTON, "has-frame", FALSE, "tooltip-text", explanation, "focus-on-click", FALSE,
+      "child", tdm_swatch_new (tdm_palette_get_series (outlook->palette, outlook->mode, series), label),
+      NULL);
+
+  tdm_widget_describe (button, label, explanation);
+  g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_clicked), self);
+  gtk_flow_box_append (self->box,
+                       g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", button, "focusable", FALSE, NULL));
+  return GTK_TOGGLE_BUTTON (button);
+}
+
+static void
+tdm_legend_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmLegend *self = TDM_LEGEND (pane);
+  size_t n_series = tdm_mode_count_series (outlook->mode);
+
+  for (size_t series = 0;
+       series < TDM_MAX_SERIES && (self->mode != outlook->mode || (changes & TDM_CHANGED_STYLE)); series++)
+    {
+      if (self->buttons[series] != NULL)
+        gtk_flow_box_remove (self->box, GTK_WIDGET (self->buttons[series]));
+      self->buttons[series] = series < n_series ? add_button (self, outlook, series) : NULL;
+    }
+  self->mode = outlook->mode;
+  gtk_flow_box_set_max_children_per_line (self->box, n_series);
+  for (size_t series = 0; series < n_series; series++)
+    gtk_toggle_button_set_active (self->buttons[series],
+                                  !tdm_series_set_has (tdm_outlook_get_hidden (outlook), series));
+}
+
+static void
+tdm_legend_class_init (TdmLegendClass *klass)
+{
+  TDM_PANE_CLASS (klass)->update = tdm_legend_update;
+}
+
+static void
+tdm_legend_init (TdmLegend *self)
+{
+  self->box = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "halign",
+                            GTK_ALIGN_CENTER, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self), "legend");
+  tdm_widget_describe (self->box, _ ("Legend"), NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->box));
+}

@@ -1,0 +1,152 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "widgets/tdm-canvas.h"
+
+struct _TdmCanvas
+{
+  GtkWidget parent_instance;
+
+  const TdmPainter *painter;
+  void *owner;
+  GdkTexture *picture;
+  GtkGesture *click;
+};
+
+G_DEFINE_FINAL_TYPE (TdmCanvas, tdm_canvas, GTK_TYPE_WIDGET)
+
+const TdmPalette *
+tdm_canvas_get_palette (void)
+{
+  return tdm_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+}
+
+static void
+paint_with (TdmCanvas *self, cairo_t *cr, void (*draw) (void *owner, const TdmPaint *paint, TdmRect area))
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  g_auto (TdmPaint) paint = { 0 };
+
+  tdm_paint_init (&paint, cr, gtk_widget_get_pango_context (widget), tdm_canvas_get_palette ());
+  draw (self->owner, &paint,
+        (TdmRect){ 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) });
+  cairo_destroy (cr);
+}
+
+/* A cairo node would record thousands of rectangles and replay them for every frame. */
+static GdkTexture *
+render (TdmCanvas *self, int width, int height, int scale)
+{
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
+
+  cairo_surface_set_device_scale (surface, scale, scale);
+  paint_with (self, cairo_create (surface), self->painter->draw);
+  cairo_surface_flush (surface);
+
+  size_t stride = cairo_image_surface_get_stride (surface);
+  g_autoptr (GBytes) pixels =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * height,
+                                  (GDestroyNotify) cairo_surface_destroy, surface);
+  return stride > 0 ? gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride) : NULL;
+}
+
+static void
+tdm_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TdmCanvas *self = TDM_CANVAS (widget);
+  int scale = gtk_widget_get_scale_factor (widget);
+  int width = gtk_widget_get_width (widget);
+  int height = gtk_widget_get_height (widget);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height);
+
+  if (self->painter == NULL || width <= 0 || height <= 0)
+    return;
+  if (self->picture != NULL
+      && (gdk_texture_get_width (self->picture) != width * scale
+          || gdk_texture_get_height (self->picture) != height * scale))
+    g_clear_object (&self->picture);
+  if (self->picture == NULL)
+    self->picture = render (self, width * scale, height * scale, scale);
+  if (self->picture != NULL)
+    gtk_snapshot_append_texture (snapshot, self->picture, &bounds);
+  if (self->painter->draw_overlay != NULL)
+    paint_with (self, gtk_snapshot_append_cairo (snapshot, &bounds), self->painter->draw_overlay);
+}
+
+static gboolean
+tdm_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  TdmCanvas *self = TDM_CANVAS (widget);
+  g_autofree char *text =
+      keyboard || self->picture == NULL ? NULL : self->painter->get_tooltip (self->owner, x, y);
+
+  gtk_tooltip_set_text (tooltip, text);
+  return text != NULL;
+}
+
+static void
+on_released (TdmCanvas *self, int n_presses, double x, double y)
+{
+  if (self->picture != NULL && self->painter->click != NULL)
+    self->painter->click (self->owner, x, y, n_presses);
+}
+
+void
+tdm_canvas_set_painter (TdmCanvas *self, const TdmPainter *painter, void *owner)
+{
+  self->painter = painter;
+  self->owner = owner;
+  gtk_widget_set_has_tooltip (GTK_WIDGET (self), painter->get_tooltip != NULL);
+  if (painter->click != NULL && self->click == NULL)
+    {
+      self->click = gtk_gesture_click_new ();
+      g_signal_connect_swapped (self->click, "released", G_CALLBACK (on_released), self);
+      gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (self->click));
+    }
+  tdm_canvas_invalidate (self);
+}
+
+void
+tdm_canvas_invalidate (TdmCanvas *self)
+{
+  g_clear_object (&self->picture);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+static void
+tdm_canvas_system_setting_changed (GtkWidget *widget, GtkSystemSetting setting)
+{
+  GTK_WIDGET_CLASS (tdm_canvas_parent_class)->system_setting_changed (widget, setting);
+  tdm_canvas_invalidate (TDM_CANVAS (widget));
+}
+
+static void
+tdm_canvas_dispose (GObject *object)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
+    gtk_widget_unparent (child);
+  g_clear_object (&TDM_CANVAS (object)->picture);
+  G_OBJECT_CLASS (tdm_canvas_parent_class)->dispose (object);
+}
+
+static void
+tdm_canvas_class_init (TdmCanvasClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tdm_canvas_dispose;
+  widget_class->snapshot = tdm_canvas_snapshot;
+  widget_class->query_tooltip = tdm_canvas_query_tooltip;
+  widget_class->system_setting_changed = tdm_canvas_system_setting_changed;
+  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BIN_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  gtk_widget_class_set_css_name (widget_class, "canvas");
+}
+
+static void
+tdm_canvas_init (TdmCanvas *self)
+{
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (tdm_canvas_invalidate), self, G_CONNECT_SWAPPED);
+}

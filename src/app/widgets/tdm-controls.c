@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "widgets/tdm-controls.h"
+
+#include <glib/gi18n.h>
+
+void
+tdm_popover_menu_show (GtkPopoverMenu *popover, GMenuModel *menu, double x, double y)
+{
+  gtk_popover_menu_set_menu_model (popover, menu);
+  gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
+  gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (popover));
+}
+
+void
+tdm_widget_add_keys (GtkWidget *widget, const char *const (*keys)[2], size_t n_keys)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  for (size_t i = 0; i < n_keys; i++)
+    {
+      g_autofree char *name = NULL;
+      g_autoptr (GVariant) target = NULL;
+
+      g_action_parse_detailed_name (keys[i][1], &name, &target, NULL);
+
+      GtkShortcut *shortcut =
+          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]), gtk_named_action_new (name));
+      gtk_shortcut_set_arguments (shortcut, target);
+      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
+    }
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
+tdm_drop_down_set_words (GtkDropDown *drop_down, const TdmWord *words, size_t n_words)
+{
+  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
+
+  for (size_t i = 0; i < n_words; i++)
+    gtk_string_list_append (labels, _ (words[i].label));
+  gtk_drop_down_set_model (drop_down, G_LIST_MODEL (labels));
+}
+
+void
+tdm_widget_describe (void *widget, const char *label, const char *description)
+{
+  if (label != NULL)
+    gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  if (description != NULL)
+    gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
+}
+
+void
+tdm_box_remove_all (GtkBox *box)
+{
+  while (gtk_widget_get_first_child (GTK_WIDGET (box)) != NULL)
+    gtk_box_remove (box, gtk_widget_get_first_child (GTK_WIDGET (box)));
+}
+
+void
+tdm_label_printf (GtkLabel *label, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  gtk_label_set_text (label, text);
+}
+
+GSimpleAction *
+tdm_action_map_add (GActionMap *map, const char *name, GCallback callback, void *object)
+{
+  g_autoptr (GSimpleAction) action = g_simple_action_new (name, NULL);
+
+  g_signal_connect_object (action, "activate", callback, object, G_CONNECT_SWAPPED);
+  g_action_map_add_action (map, G_ACTION (action));
+  return action;
+}

@@ -1,0 +1,343 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The graph under the pointer, the wheel, two fingers and the keyboard. */
+
+#include <math.h>
+
+#include "widgets/tdm-graph-private.h"
+#include "widgets/tdm-snapshot-menu.h"
+
+#define DRAG_THRESHOLD 4
+#define WHEEL_ZOOM 1.3
+#define WHEEL_PAN 0.05
+#define KEY_PAN 0.05
+#define CURSOR_PAGE 0.1
+#define TOUCHPAD_STEP 20
+
+static double
+share_at (const TdmGraph *self, double x)
+{
+  return self->chart.buckets != NULL ? CLAMP ((x - self->chart.plot.x) / self->chart.plot.width, 0, 1) : 0.5;
+}
+
+static const TdmSnapshot *
+snapshot_at (const TdmGraph *self, double x, double y)
+{
+  int marker = tdm_chart_find_marker (&self->chart, x, y);
+
+  return marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker) : NULL;
+}
+
+static void
+refresh_pointer (TdmGraph *self)
+{
+  const char *name = self->cursors != 0 ? "col-resize" : NULL;
+
+  if (self->drag == TDM_DRAG_PAN || self->space_is_down)
+    name = self->drag == TDM_DRAG_PAN ? "grabbing" : "grab";
+  else if (self->cursors == 0 && snapshot_at (self, self->pointer_x, self->pointer_y) != NULL)
+    name = "pointer";
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), name);
+  tdm_graph_refresh_overlay (self);
+}
+
+static void
+on_motion (TdmGraph *self, double x, double y)
+{
+  if (self->hovering && x == self->pointer_x && y == self->pointer_y)
+    return;
+  self->hovering = true;
+  self->pointer_x = x;
+  self->pointer_y = y;
+  refresh_pointer (self);
+}
+
+static void
+on_leave (TdmGraph *self)
+{
+  self->hovering = false;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self->canvas)))
+    refresh_pointer (self);
+}
+
+/* A cursor snaps to a marker. */
+static void
+move_cursor (TdmGraph *self, double x)
+{
+  const TdmSnapshot *snapshot = snapshot_at (self, x, self->chart.plot.y);
+
+  tdm_session_set_cursor (tdm_pane_get_session (self), self->active_cursor,
+                          snapshot != NULL ? snapshot->ticks : tdm_chart_get_ticks (&self->chart, x));
+}
+
+static void
+pick_nearest_cursor (TdmGraph *self, double x)
+{
+  const uint64_t *ticks = tdm_pane_get_outlook (self)->cursors;
+
+  for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
+    if ((self->cursors >> cursor & 1)
+        && fabs (tdm_chart_get_x (&self->chart, ticks[cursor]) - x)
+               < fabs (tdm_chart_get_x (&self->chart, ticks[self->active_cursor]) - x))
+      self->active_cursor = cursor;
+}
+
+static void
+on_drag_begin (TdmGraph *self, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+
+  if (self->chart.buckets == NULL || button == GDK_BUTTON_SECONDARY)
+    return;
+  gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+  self->gesture_view = tdm_pane_get_outlook (self)->view;
+  self->drag_x = x;
+  self->drag_ticks = tdm_viewport_get_ticks (self->gesture_view, share_at (self, x));
+  self->drag = self->cursors != 0 ? TDM_DRAG_CURSOR : TDM_DRAG_UNDECIDED;
+  if (self->space_is_down || button == GDK_BUTTON_MIDDLE)
+    self->drag = TDM_DRAG_PAN;
+  if (self->drag == TDM_DRAG_CURSOR)
+    {
+      pick_nearest_cursor (self, x);
+      move_cursor (self, x);
+    }
+  refresh_pointer (self);
+}
+
+static void
+on_drag_update (TdmGraph *self, double dx, double dy)
+{
+  TdmSession *session = tdm_pane_get_session (self);
+  const TdmOutlook *outlook = tdm_session_get_outlook (session);
+  uint64_t ticks = tdm_viewport_get_ticks (outlook->view, share_at (self, self->drag_x + dx));
+
+  if (self->drag == TDM_DRAG_UNDECIDED && fabs (dx) >= DRAG_THRESHOLD)
+    self->drag = TDM_DRAG_RANGE;
+  if (self->drag == TDM_DRAG_RANGE)
+    tdm_session_set_range (session,
+                           &(TdmViewport){ MIN (self->drag_ticks, ticks), MAX (self->drag_ticks, ticks) });
+  else if (self->drag == TDM_DRAG_CURSOR)
+    move_cursor (self, self->drag_x + dx);
+  else if (self->drag == TDM_DRAG_PAN)
+    tdm_session_set_view (session, tdm_viewport_pan (self->gesture_view, -dx / self->chart.plot.width,
+                                                     outlook->trace->duration));
+}
+
+static void
+on_drag_end (TdmGraph *self, double dx, double dy)
+{
+  if (self->drag == TDM_DRAG_UNDECIDED && snapshot_at (self, self->pointer_x, self->pointer_y) == NULL)
+    tdm_session_set_range (tdm_pane_get_session (self), NULL);
+  self->drag = TDM_DRAG_NONE;
+  refresh_pointer (self);
+}
+
+static void
+append_with_ticks (GMenu *menu, const char *label, const char *action, uint64_t ticks)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target (item, action, "t", ticks);
+  g_menu_append_item (menu, item);
+}
+
+static GMenuModel *
+make_menu (TdmGraph *self, uint64_t ticks)
+{
+  GMenu *menu = g_menu_new ();
+  g_autoptr (GMenu) zoom = g_menu_new ();
+
+  append_with_ticks (menu, _ ("_Add Snapshot"), "win.add-snapshot-at", ticks);
+  append_with_ticks (menu, _ ("_Look Inside"), "win.look-at", ticks);
+  if (self->cursors == 0)
+    g_menu_append (zoom, _ ("Zoom to _Selection"), "win.zoom-to-selection");
+  g_menu_append (zoom, _ ("_Reset Zoom"), "win.zoom-reset");
+  g_menu_append (zoom, _ ("Go to _Peak"), "win.go-to-peak");
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (zoom));
+  return G_MENU_MODEL (menu);
+}
+
+static void
+show_menu (TdmGraph *self, double x, double y)
+{
+  TdmSession *session = tdm_pane_get_session (self);
+  const TdmSnapshot *snapshot = self->cursors == 0 ? snapshot_at (self, x, y) : NULL;
+  g_autoptr (GMenuModel) menu =
+      snapshot != NULL ? tdm_snapshot_menu_new () : make_menu (self, tdm_chart_get_ticks (&self->chart, x));
+
+  /* The window's actions are the first trace's. */
+  if (session
+      != tdm_pane_get_session (
+          gtk_widget_get_ancestor (gtk_widget_get_parent (GTK_WIDGET (self)), TDM_TYPE_PANE)))
+    return;
+  if (snapshot != NULL && tdm_snapshots_find (tdm_session_get_outlook (session)->selected, snapshot) < 0)
+    tdm_session_select_one (session, snapshot, false);
+  tdm_popover_menu_show (self->popover, menu, x, y);
+}
+
+static void
+on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  TdmSession *session = tdm_pane_get_session (self);
+  bool toggle = (gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture))
+                 & (GDK_CONTROL_MASK | GDK_SHIFT_MASK))
+                != 0;
+  guint button = gtk_gesture_single_get_current_button (gesture);
+  const TdmSnapshot *snapshot = snapshot_at (self, x, y);
+
+  if (self->chart.buckets != NULL && button == GDK_BUTTON_SECONDARY)
+    show_menu (self, x, y);
+  if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0
+      || self->space_is_down)
+    return;
+  if (snapshot != NULL)
+    tdm_session_select_one (session, snapshot, toggle);
+  if (n_presses == 2 && !toggle && snapshot != NULL)
+    tdm_session_open_selected (session);
+  else if (n_presses == 2 && !toggle)
+    tdm_session_show_time (session, TDM_PLACE_HEAPS, tdm_chart_get_ticks (&self->chart, x));
+}
+
+static gboolean
+on_scroll (TdmGraph *self, double dx, double dy, GtkEventControllerScroll *controller)
+{
+  TdmSession *session = tdm_pane_get_session (self);
+  GdkModifierType modifiers =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
+  double step =
+      gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? 1 : TOUCHPAD_STEP;
+
+  if (modifiers & GDK_CONTROL_MASK)
+    tdm_session_zoom (session, pow (WHEEL_ZOOM, -dy / step), share_at (self, self->pointer_x));
+  else
+    tdm_session_pan (session, (modifiers & GDK_SHIFT_MASK ? dx + dy : dx) / step * WHEEL_PAN);
+  return TRUE;
+}
+
+static void
+on_pinch_begin (TdmGraph *self, GdkEventSequence *sequence, GtkGesture *gesture)
+{
+  double y;
+
+  self->gesture_view = tdm_pane_get_outlook (self)->view;
+  self->drag = TDM_DRAG_NONE;
+  if (!gtk_gesture_get_bounding_box_center (gesture, &self->drag_x, &y))
+    self->drag_x = self->pointer_x;
+}
+
+static void
+on_pinch (TdmGraph *self, double scale)
+{
+  tdm_session_set_view (tdm_pane_get_session (self),
+                        tdm_viewport_zoom (self->gesture_view, scale, share_at (self, self->drag_x),
+                                           tdm_pane_get_outlook (self)->trace->duration));
+}
+
+/* Moves the cursor by a share of the view, and at least one unit of time. */
+static void
+nudge_cursor (TdmGraph *self, int direction, double share)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  uint64_t ticks = outlook->cursors[self->active_cursor];
+  uint64_t step =
+      MAX (tdm_viewport_get_ticks (outlook->view, share) - outlook->view.from, TDM_TICKS_PER_UNIT);
+
+  tdm_session_reveal_cursor (tdm_pane_get_session (self), self->active_cursor,
+                             direction < 0 ? ticks - MIN (ticks, step)
+                                           : ticks + MIN (step, outlook->trace->duration - ticks));
+}
+
+static gboolean
+on_key (TdmGraph *self, guint key, guint code, GdkModifierType modifiers)
+{
+  int direction = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  bool far = (modifiers & GDK_CONTROL_MASK) != 0;
+  TdmRect plot = self->chart.plot;
+
+  if (self->chart.buckets == NULL || (modifiers & GDK_ALT_MASK))
+    return FALSE;
+  if (direction != 0 && self->cursors != 0)
+    nudge_cursor (self, direction, far ? CURSOR_PAGE : 1 / plot.width);
+  else if (direction != 0)
+    tdm_session_pan (tdm_pane_get_session (self), direction * (far ? 1 : KEY_PAN));
+  else if (key == GDK_KEY_Escape && tdm_pane_get_outlook (self)->has_range)
+    tdm_session_set_range (tdm_pane_get_session (self), NULL);
+  else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
+    show_menu (self, plot.x + plot.width / 2, plot.y + plot.height / 2);
+  else
+    return FALSE;
+  return TRUE;
+}
+
+/* Space pans while the pointer is over the graph, wherever the focus is, unless it is being typed. */
+static gboolean
+on_space_pressed (TdmGraph *self, guint key)
+{
+  if (key != GDK_KEY_space || !self->hovering
+      || GTK_IS_EDITABLE (gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)))))
+    return FALSE;
+  self->space_is_down = true;
+  refresh_pointer (self);
+  return TRUE;
+}
+
+static void
+on_space_released (TdmGraph *self, guint key)
+{
+  if (key != GDK_KEY_space)
+    return;
+  self->space_is_down = false;
+  refresh_pointer (self);
+}
+
+static GtkEventController *
+listen (TdmGraph *self, void *controller, const char *signal, GCallback callback)
+{
+  g_signal_connect_swapped (controller, signal, callback, self);
+  return controller;
+}
+
+static void
+on_map (TdmGraph *self)
+{
+  self->space_watcher =
+      g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  listen (self, self->space_watcher, "key-pressed", G_CALLBACK (on_space_pressed));
+  listen (self, self->space_watcher, "key-released", G_CALLBACK (on_space_released));
+  gtk_widget_add_controller (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self))), self->space_watcher);
+}
+
+static void
+on_unmap (TdmGraph *self)
+{
+  gtk_widget_remove_controller (gtk_event_controller_get_widget (self->space_watcher), self->space_watcher);
+  self->space_watcher = NULL;
+  self->space_is_down = self->hovering = false;
+  self->drag = TDM_DRAG_NONE;
+}
+
+void
+tdm_graph_init_input (TdmGraph *self)
+{
+  GtkWidget *canvas = GTK_WIDGET (self->canvas);
+  GtkEventController *motion =
+      listen (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (on_motion));
+  GtkEventController *drag = listen (self, g_object_new (GTK_TYPE_GESTURE_DRAG, "button", 0, NULL),
+                                     "drag-begin", G_CALLBACK (on_drag_begin));
+  GtkEventController *pinch = listen (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (on_pinch_begin));
+
+  listen (self, motion, "enter", G_CALLBACK (on_motion));
+  listen (self, drag, "drag-update", G_CALLBACK (on_drag_update));
+  gtk_widget_add_controller (canvas, listen (self, motion, "leave", G_CALLBACK (on_leave)));
+  gtk_widget_add_controller (canvas, listen (self, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, NULL),
+                                             "pressed", G_CALLBACK (on_pressed)));
+  gtk_widget_add_controller (canvas, listen (self, drag, "drag-end", G_CALLBACK (on_drag_end)));
+  gtk_widget_add_controller (canvas, listen (self, pinch, "scale-changed", G_CALLBACK (on_pinch)));
+  gtk_widget_add_controller (
+      canvas, listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
+                      G_CALLBACK (on_scroll)));
+  gtk_widget_add_controller (
+      canvas, listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key)));
+  g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
+  g_signal_connect (self, "unmap", G_CALLBACK (on_unmap), NULL);
+}

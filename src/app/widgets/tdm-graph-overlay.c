@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What lies over the chart: the selected range, the cursors, and the figures under the pointer. */
+
+#include <math.h>
+
+#include "widgets/tdm-graph-private.h"
+
+#define NAMED_SERIES 4
+#define PADDING 8
+#define POINTER_GAP 14
+
+typedef struct
+{
+  const char *label;
+  TdmLabel value;
+  bool has_color;
+  TdmColor color;
+} Line;
+
+static const char *const cursor_names[TDM_N_CURSORS] = { N_ ("Cursor"), N_ ("Base"), N_ ("Diff") };
+
+static const TdmBucket *
+get_hovered (const TdmGraph *self)
+{
+  TdmRect plot = self->chart.plot;
+
+  if (!self->hovering || self->chart.buckets == NULL || self->pointer_x < plot.x
+      || self->pointer_x >= plot.x + plot.width || self->drag > TDM_DRAG_RANGE)
+    return NULL;
+  return tdm_chart_get_bucket (&self->chart, self->pointer_x);
+}
+
+/* Returns how many @lines there are; the last is the total. */
+static size_t
+list_lines (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[TDM_MAX_SERIES + 1])
+{
+  TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
+  TdmShare shares[TDM_MAX_SERIES];
+  size_t length = tdm_series_rank (bucket->values, NAMED_SERIES, shares);
+
+  for (size_t i = 0; i < length; i++)
+    {
+      size_t series = shares[i].series;
+
+      lines[i] = (Line){ _ ("Other"), tdm_mode_format (mode, &outlook->units, shares[i].value) };
+      if (series < tdm_mode_count_series (mode))
+        lines[i] = (Line){ _ (tdm_series_get_word (mode, series)->label), lines[i].value, true,
+                           tdm_palette_get_series (outlook->palette, mode, series) };
+    }
+  lines[length] = (Line){ _ ("Total"), tdm_mode_format (mode, &outlook->units, bucket->total) };
+  return length + 1;
+}
+
+static void
+draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_lines)
+{
+  const TdmPalette *palette = paint->palette;
+  TdmRect plot = self->chart.plot;
+  double step = paint->line_height + 2;
+  TdmRect card = { .height = step * (double) n_lines + 2 * PADDING };
+
+  for (size_t i = 0; i < n_lines; i++)
+    {
+      double width =
+          tdm_paint_measure (paint, lines[i].label) + tdm_paint_measure (paint, lines[i].value.text);
+
+      card.width = MAX (card.width, width + step + 4 * PADDING);
+    }
+  card.x = floor (self->pointer_x + POINTER_GAP + card.width < plot.x + plot.width
+                      ? self->pointer_x + POINTER_GAP
+                      : self->pointer_x - POINTER_GAP - card.width);
+  card.y = floor (MAX (MIN (self->pointer_y + POINTER_GAP, plot.y + plot.height - card.height), 1));
+  tdm_paint_fill_rounded (paint, (TdmRect){ card.x - 1, card.y - 1, card.width + 2, card.height + 2 },
+                          PADDING + 1, palette->text, TDM_ALPHA_LINE);
+  tdm_paint_fill_rounded (paint, card, PADDING, palette->background, 1);
+
+  for (size_t i = 0; i < n_lines; i++)
+    {
+      TdmRect row = { card.x + PADDING + step, card.y + PADDING + step * (double) i,
+                      card.width - 2 * PADDING - step, step };
+
+      if (lines[i].has_color)
+        tdm_paint_fill_rounded (paint,
+                                (TdmRect){ card.x + PADDING, row.y + step * 0.2, step * 0.6, step * 0.6 }, 2,
+                                lines[i].color, 1);
+      if (i > 0 && i + 1 == n_lines)
+        tdm_paint_fill (paint, (TdmRect){ row.x, row.y, row.width, 1 }, palette->text, TDM_ALPHA_LINE);
+      tdm_paint_text (paint, row, 0, lines[i].label, palette->text, 1);
+      tdm_paint_text (paint, row, 1, lines[i].value.text, palette->text, 1);
+    }
+}
+
+/* A tag on the ruler. @align says how much of it lies left of @x. */
+static void
+draw_ruler_tag (const TdmGraph *self, const TdmPaint *paint, double x, double align, const char *text,
+                TdmColor color)
+{
+  TdmRect ruler = self->chart.ruler;
+  double width = tdm_paint_measure_tag (paint, text);
+
+  tdm_paint_tag (paint,
+                 (TdmRect){ MAX (MIN (floor (x - width * align), ruler.x + ruler.width - width + 2), 0),
+                            ruler.y + 1, width, ruler.height - 2 },
+                 text, color);
+}
+
+static void
+draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, const TdmBucket *bucket)
+{
+  TdmRect plot = self->chart.plot;
+  int marker = tdm_chart_find_marker (&self->chart, self->pointer_x, self->pointer_y);
+  TdmLabel time = tdm_format_time (&outlook->units, bucket->at);
+  Line lines[TDM_MAX_SERIES + 1];
+
+  tdm_paint_fill (paint, (TdmRect){ floor (self->pointer_x), plot.y, 1, plot.height + 1 },
+                  paint->palette->text, TDM_ALPHA_DIM);
+  draw_ruler_tag (self, paint, self->pointer_x, 0.5,
+                  marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker)->name : time.text,
+                  paint->palette->text);
+  if (self->cursors == 0 && self->drag == TDM_DRAG_NONE
+      && !gtk_widget_get_visible (GTK_WIDGET (self->popover)))
+    draw_card (self, paint, lines, list_lines (outlook, bucket, lines));
+}
+
+static void
+draw_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport range)
+{
+  TdmRect shade = self->chart.plot;
+  double left = MAX (tdm_chart_get_x (&self->chart, range.from), shade.x);
+  double right = MIN (tdm_chart_get_x (&self->chart, range.to) + 1, shade.x + shade.width);
+
+  shade.x = left;
+  shade.width = right - left;
+  if (shade.width <= 0)
+    return;
+  tdm_paint_fill (paint, shade, paint->palette->text, 0.16);
+  tdm_paint_outline (paint, shade, 1, paint->palette->text, TDM_ALPHA_DIM);
+}
+
+static void
+draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, TdmCursor cursor)
+{
+  TdmRect plot = self->chart.plot;
+  uint64_t ticks = outlook->cursors[cursor];
+  double x = tdm_chart_get_x (&self->chart, ticks);
+  TdmLabel time = tdm_format_time (&outlook->units, ticks);
+  TdmColor color = cursor == TDM_CURSOR_DIFF ? paint->palette->increase : paint->palette->accent;
+  /* The two compared cursors point their tags away from one another. */
+  bool is_earlier =
+      (outlook->cursors[TDM_CURSOR_BASE] <= outlook->cursors[TDM_CURSOR_DIFF]) == (cursor == TDM_CURSOR_BASE);
+
+  if (!tdm_viewport_contains (self->chart.view, ticks))
+    return;
+  tdm_paint_fill (paint, (TdmRect){ x - 2, plot.y, 4, plot.height }, paint->palette->background, 0.8);
+  tdm_paint_fill (paint, (TdmRect){ x - 1, 0, 2, plot.y + plot.height + 3 }, color, 1);
+  if (cursor == TDM_CURSOR_NOW)
+    draw_ruler_tag (self, paint, x, 0.5, time.text, color);
+  else
+    draw_ruler_tag (self, paint, x + (is_earlier ? 1 : -1), is_earlier, _ (cursor_names[cursor]), color);
+}
+
+void
+tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
+{
+  TdmGraph *self = owner;
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+
+  if (outlook->has_range && self->cursors == 0)
+    draw_range (self, paint, outlook->range);
+  for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
+    if (self->cursors >> cursor & 1)
+      draw_cursor (self, paint, outlook, cursor);
+  if (get_hovered (self) != NULL)
+    draw_hover (self, paint, outlook, get_hovered (self));
+}
+
+char *
+tdm_graph_describe (TdmGraph *self)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmUnits *units = &outlook->units;
+  TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
+  const TdmBucket *hovered = get_hovered (self);
+  GString *text = g_string_new (NULL);
+  Line lines[TDM_MAX_SERIES + 1];
+
+  /* Translators: a timeline mode, two times, and a size or a count */
+  g_string_printf (
+      text, _ ("%s from %s to %s, highest %s"), _ (tdm_mode_words[mode].label),
+      tdm_format_time (units, outlook->view.from).text, tdm_format_time (units, outlook->view.to).text,
+      tdm_mode_format (mode, units,
+                       tdm_timeline_get_peak (outlook->timeline, outlook->view.from, outlook->view.to).total)
+          .text);
+  for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
+    if (self->cursors >> cursor & 1)
+      g_string_append_printf (text, "\n%s: %s", _ (cursor_names[cursor]),
+                              tdm_format_time (units, outlook->cursors[cursor]).text);
+  if (hovered == NULL)
+    return g_string_free (text, FALSE);
+
+  g_string_append_printf (text, "\n%s: %s", _ ("Pointer"), tdm_format_time (units, hovered->at).text);
+  for (size_t i = 0, length = list_lines (outlook, hovered, lines); i < length; i++)
+    g_string_append_printf (text, "\n%s: %s", lines[i].label, lines[i].value.text);
+  return g_string_free (text, FALSE);
+}

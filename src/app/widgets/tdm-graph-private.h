@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tdm-chart.h"
+#include "widgets/tdm-canvas.h"
+#include "widgets/tdm-graph.h"
+
+typedef enum
+{
+  TDM_DRAG_NONE,
+  TDM_DRAG_UNDECIDED, /* still a click */
+  TDM_DRAG_RANGE,
+  TDM_DRAG_PAN,
+  TDM_DRAG_CURSOR,
+} TdmDrag;
+
+struct _TdmGraph
+{
+  TdmPane parent_instance;
+
+  TdmCanvas *canvas;
+  GtkPopoverMenu *popover;
+  GtkEventController *space_watcher; /* on the window, while this is mapped */
+
+  TdmChart chart;
+  GArray *drawn_snapshots; /* those that the chart's markers refer to */
+  uint32_t cursors;
+  TdmCursor active_cursor; /* the one last dragged, which the arrow keys move */
+
+  bool hovering;
+  double pointer_x;
+  double pointer_y;
+  bool space_is_down;
+  TdmDrag drag;
+  double drag_x;
+  uint64_t drag_ticks;
+  TdmViewport gesture_view; /* when the pan or the pinch began */
+};
+
+/* Call when the pointer has moved. */
+void tdm_graph_refresh_overlay (TdmGraph *self);
+
+/* tdm-graph-overlay.c */
+void tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area);
+/* What the graph shows, as text for a screen reader. */
+char *tdm_graph_describe (TdmGraph *self);
+
+/* tdm-graph-input.c */
+void tdm_graph_init_input (TdmGraph *self);

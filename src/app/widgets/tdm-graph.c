@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "widgets/tdm-graph-private.h"
+
+#define EXPORT_HEADING_HEIGHT 70
+#define EXPORT_LEAST_WIDTH 640
+
+G_DEFINE_FINAL_TYPE (TdmGraph, tdm_graph, TDM_TYPE_PANE)
+
+static TdmChartSpec
+get_spec (TdmGraph *self)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+
+  return (TdmChartSpec){ outlook->timeline,
+                         outlook->view,
+                         outlook->units,
+                         outlook->snapshots,
+                         self->cursors == 0 ? outlook->selected : NULL,
+                         self->cursors != 0,
+                         gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
+}
+
+static void
+describe (TdmGraph *self)
+{
+  g_autofree char *description = tdm_graph_describe (self);
+
+  tdm_widget_describe (self->canvas, NULL, description);
+}
+
+static void
+draw (void *owner, const TdmPaint *paint, TdmRect area)
+{
+  TdmGraph *self = owner;
+  TdmChartSpec spec = get_spec (self);
+
+  tdm_chart_draw (&self->chart, &spec, paint, area);
+  g_clear_pointer (&self->drawn_snapshots, g_array_unref);
+  self->drawn_snapshots = g_array_ref (tdm_pane_get_outlook (self)->snapshots);
+  describe (self);
+}
+
+void
+tdm_graph_refresh_overlay (TdmGraph *self)
+{
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  describe (self);
+}
+
+static void
+tdm_graph_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmGraph *self = TDM_GRAPH (pane);
+
+  if (changes
+      & (TDM_CHANGED_VIEW | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS
+         | TDM_CHANGED_SELECTED))
+    tdm_canvas_invalidate (self->canvas);
+  else if (changes & (TDM_CHANGED_RANGE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR))
+    tdm_graph_refresh_overlay (self);
+}
+
+void
+tdm_graph_set_cursors (TdmGraph *self, uint32_t cursors)
+{
+  self->cursors = cursors;
+  self->active_cursor = cursors != 0 ? g_bit_nth_msf (cursors, -1) : TDM_CURSOR_NOW;
+  tdm_canvas_invalidate (self->canvas);
+}
+
+bool
+tdm_graph_export (TdmGraph *self, const char *path, GError **error)
+{
+  TdmChartSpec spec = get_spec (self);
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+
+  spec.selected = NULL;
+  return tdm_chart_export (&spec, tdm_canvas_get_palette (), MAX (width, EXPORT_LEAST_WIDTH),
+                           gtk_widget_get_height (GTK_WIDGET (self)) + EXPORT_HEADING_HEIGHT, path, error);
+}
+
+static gboolean
+tdm_graph_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (TDM_GRAPH (widget)->canvas));
+}
+
+static void
+tdm_graph_finalize (GObject *object)
+{
+  TdmGraph *self = TDM_GRAPH (object);
+
+  tdm_chart_clear (&self->chart);
+  g_clear_pointer (&self->drawn_snapshots, g_array_unref);
+  G_OBJECT_CLASS (tdm_graph_parent_class)->finalize (object);
+}
+
+static void
+tdm_graph_class_init (TdmGraphClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tdm_graph_finalize;
+  GTK_WIDGET_CLASS (klass)->grab_focus = tdm_graph_grab_focus;
+  TDM_PANE_CLASS (klass)->update = tdm_graph_update;
+}
+
+static void
+tdm_graph_init (TdmGraph *self)
+{
+  static const TdmPainter painter = { draw, tdm_graph_draw_overlay };
+
+  self->canvas = g_object_new (TDM_TYPE_CANVAS, "vexpand", TRUE, "focusable", TRUE, NULL);
+  self->popover = g_object_new (GTK_TYPE_POPOVER_MENU, NULL);
+  gtk_widget_set_parent (GTK_WIDGET (self->popover), GTK_WIDGET (self->canvas));
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->canvas));
+  tdm_canvas_set_painter (self->canvas, &painter, self);
+  tdm_widget_describe (self->canvas, _ ("Timeline graph"), NULL);
+  tdm_graph_init_input (self);
+}

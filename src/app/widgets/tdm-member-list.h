@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A table of resources, filled on another thread, whose rows open their details. */
+
+#include "widgets/tdm-table-view.h"
+
+#define TDM_TYPE_MEMBER_LIST (tdm_member_list_get_type ())
+G_DECLARE_FINAL_TYPE (TdmMemberList, tdm_member_list, TDM, MEMBER_LIST, TdmPane)
+
+/* What the list is made from. It takes the references. */
+typedef struct _TdmMemberQuery TdmMemberQuery;
+struct _TdmMemberQuery
+{
+  TdmTable *(*find) (const TdmMemberQuery *query); /* on another thread */
+  TdmTable *source;                                /* a table of groups */
+  uint32_t row;
+  TdmState *state; /* these may be NULL */
+  TdmComparison *comparison;
+  GArray *rows;
+};
+
+/* The list shows only while it has a query; NULL hides it. */
+void tdm_member_list_show (TdmMemberList *self, const TdmMemberQuery *query);
+/* Opens the resource in that row of a table of resources, at its state's time. */
+void tdm_open_resource_row (TdmTableView *view, uint32_t row);

@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "widgets/tdm-pane.h"
+
+typedef struct
+{
+  TdmSession *session;
+  TdmChanges missed;
+} TdmPanePrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TdmPane, tdm_pane, GTK_TYPE_BOX)
+
+static void
+catch_up (TdmPane *self)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
+  TdmChanges changes = priv->missed;
+
+  priv->missed = 0;
+  if (changes != 0 && TDM_PANE_GET_CLASS (self)->update != NULL)
+    TDM_PANE_GET_CLASS (self)->update (self, tdm_session_get_outlook (priv->session), changes);
+}
+
+static void
+on_changed (TdmPane *self, TdmChanges changes)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
+
+  priv->missed |= changes;
+  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
+    catch_up (self);
+}
+
+void
+tdm_pane_set_session (TdmPane *self, TdmSession *session)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
+
+  if (priv->session == session)
+    return;
+  if (priv->session != NULL)
+    g_signal_handlers_disconnect_by_data (priv->session, self);
+  g_set_object (&priv->session, session);
+  g_signal_connect_object (session, "changed", G_CALLBACK (on_changed), self, G_CONNECT_SWAPPED);
+  on_changed (self, TDM_CHANGED_ALL);
+}
+
+TdmSession *
+tdm_pane_get_session (void *self)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
+
+  if (priv->session == NULL)
+    tdm_pane_set_session (
+        self, tdm_pane_get_session (gtk_widget_get_ancestor (gtk_widget_get_parent (self), TDM_TYPE_PANE)));
+  return priv->session;
+}
+
+const TdmOutlook *
+tdm_pane_get_outlook (void *self)
+{
+  return tdm_session_get_outlook (tdm_pane_get_session (self));
+}
+
+static void
+tdm_pane_map (GtkWidget *widget)
+{
+  tdm_pane_get_session (widget);
+  catch_up (TDM_PANE (widget));
+  GTK_WIDGET_CLASS (tdm_pane_parent_class)->map (widget);
+}
+
+static void
+tdm_pane_finalize (GObject *object)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (TDM_PANE (object));
+
+  g_clear_object (&priv->session);
+  G_OBJECT_CLASS (tdm_pane_parent_class)->finalize (object);
+}
+
+static void
+tdm_pane_class_init (TdmPaneClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = tdm_pane_finalize;
+  GTK_WIDGET_CLASS (klass)->map = tdm_pane_map;
+}
+
+static void
+tdm_pane_init (TdmPane *self)
+{
+  gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The base of every view of a session: a vertical box that hears of changes while it shows, and
+ * catches up when it is shown again. It takes the session of the nearest pane above it. */
+
+#include <glib/gi18n.h>
+
+#include "session/tdm-job.h"
+#include "session/tdm-session.h"
+#include "widgets/tdm-controls.h"
+
+#define TDM_TYPE_PANE (tdm_pane_get_type ())
+G_DECLARE_DERIVABLE_TYPE (TdmPane, tdm_pane, TDM, PANE, GtkBox)
+
+struct _TdmPaneClass
+{
+  GtkBoxClass parent_class;
+
+  /* The first call has all changes, TDM_CHANGED_SESSION among them. */
+  void (*update) (TdmPane *self, const TdmOutlook *outlook, TdmChanges changes);
+};
+
+#define TDM_UI(path) ("/org/tidemark/Tidemark/" path)
+
+/* For the outermost pane, and for one that shows another trace. */
+void tdm_pane_set_session (TdmPane *self, TdmSession *session);
+/* @self is any pane that has a session, or lies under one that does. */
+TdmSession *tdm_pane_get_session (void *self);
+const TdmOutlook *tdm_pane_get_outlook (void *self);

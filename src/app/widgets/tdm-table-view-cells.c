@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The widgets in the table's cells. */
+
+#include "widgets/tdm-canvas.h"
+#include "widgets/tdm-table-view-private.h"
+
+#define PLACE_KEY "tdm-cell-place"
+/* No cell is this wide, and a name can be a megabyte. */
+#define MAX_SHOWN_CHARACTERS 400
+
+const TdmCellPlace *
+tdm_table_view_get_cell_place (GtkWidget *widget)
+{
+  return g_object_get_data (G_OBJECT (widget), PLACE_KEY);
+}
+
+static uint32_t
+row_of (const TdmCellPlace *place)
+{
+  return tdm_table_view_get_row (place->view, gtk_list_item_get_position (place->item));
+}
+
+static void
+draw_picture (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
+{
+  const TdmCellPlace *place = data;
+  g_auto (TdmPaint) paint = { 0 };
+
+  if (row_of (place) == TDM_NONE)
+    return;
+  tdm_paint_init (&paint, cr, gtk_widget_get_pango_context (GTK_WIDGET (area)), tdm_canvas_get_palette ());
+  place->view->picture->draw (place->view->picture_owner, place->view->table, row_of (place), &paint,
+                              (TdmRect){ 0, 0, width, height });
+}
+
+static void
+set_class (GtkWidget *widget, const char *name, bool on)
+{
+  if (on != gtk_widget_has_css_class (widget, name))
+    (on ? gtk_widget_add_css_class : gtk_widget_remove_css_class) (widget, name);
+}
+
+static char *
+text_of (TdmTableView *self, TdmCell cell, const TdmColumn *column)
+{
+  if (column->flags & TDM_COLUMN_ALERT)
+    return g_strdup (cell.number ? _ (column->title) : "");
+
+  char *text = tdm_cell_to_string (cell, &tdm_pane_get_outlook (self)->units);
+  if (g_utf8_strlen (text, -1) > MAX_SHOWN_CHARACTERS)
+    *g_utf8_offset_to_pointer (text, MAX_SHOWN_CHARACTERS) = '\0';
+  return text;
+}
+
+static void
+fill_cell (GtkWidget *widget)
+{
+  const TdmCellPlace *place = tdm_table_view_get_cell_place (widget);
+  TdmTableView *self = place->view;
+  uint32_t row = row_of (place);
+
+  if (place->column == TDM_PICTURE_COLUMN)
+    gtk_widget_queue_draw (widget);
+  if (place->column == TDM_PICTURE_COLUMN || row == TDM_NONE)
+    return;
+
+  TdmCell cell = tdm_table_get_cell (self->table, row, place->column, &self->scratch);
+  bool is_change = cell.kind == TDM_CELL_BYTES_CHANGE || cell.kind == TDM_CELL_COUNT_CHANGE;
+  g_autofree char *text = text_of (self, cell, &self->column_set[place->column]);
+
+  gtk_inscription_set_text (GTK_INSCRIPTION (widget), text);
+  set_class (widget, "increase", is_change && cell.change > 0);
+  set_class (widget, "decrease", is_change && cell.change < 0);
+  set_class (widget, "dim-label", self->is_dim != NULL && self->is_dim (self->dim_owner, self->table, row));
+}
+
+void
+tdm_table_view_redraw (TdmTableView *self)
+{
+  GHashTableIter iter;
+  void *widget;
+
+  g_hash_table_iter_init (&iter, self->cells);
+  while (g_hash_table_iter_next (&iter, &widget, NULL))
+    fill_cell (widget);
+}
+
+static GtkWidget *
+make_text_cell (const TdmColumn *column)
+{
+  GtkWidget *widget =
+      g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+
+  if (tdm_cell_kind_is_figure (column->kind))
+    {
+      gtk_inscription_set_xalign (GTK_INSCRIPTION (widget), 1);
+      gtk_widget_add_css_class (widget, "numeric");
+    }
+  if (column->flags & TDM_COLUMN_ALERT)
+    gtk_widget_add_css_class (widget, "error");
+  if (column->flags & TDM_COLUMN_LINK)
+    {
+      gtk_widget_add_css_class (widget, "link");
+      gtk_widget_set_cursor_from_name (widget, "pointer");
+    }
+  return widget;
+}
+
+static void
+on_setup (GtkListItemFactory *factory, GtkListItem *item, const TdmCellPlace *model)
+{
+  TdmCellPlace *place = g_memdup2 (model, sizeof *model);
+  GtkWidget *widget;
+
+  place->item = item;
+  if (place->column != TDM_PICTURE_COLUMN)
+    widget = make_text_cell (&place->view->column_set[place->column]);
+  else
+    {
+      widget = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", place->view->picture->height, NULL);
+      gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (widget), draw_picture, place, NULL);
+    }
+  g_object_set_data_full (G_OBJECT (widget), PLACE_KEY, place, g_free);
+  gtk_list_item_set_child (item, widget);
+}
+
+static void
+on_bind (GtkListItemFactory *factory, GtkListItem *item, TdmTableView *self)
+{
+  g_hash_table_add (self->cells, gtk_list_item_get_child (item));
+  fill_cell (gtk_list_item_get_child (item));
+}
+
+static void
+on_unbind (GtkListItemFactory *factory, GtkListItem *item, GHashTable *cells)
+{
+  g_hash_table_remove (cells, gtk_list_item_get_child (item));
+}
+
+static void
+free_place (void *place, GClosure *closure)
+{
+  g_free (place);
+}
+
+static void
+release_cells (void *cells, GClosure *closure)
+{
+  g_hash_table_unref (cells);
+}
+
+GtkListItemFactory *
+tdm_table_view_make_factory (TdmTableView *self, uint32_t column)
+{
+  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect_data (factory, "setup", G_CALLBACK (on_setup),
+                         g_memdup2 (&(TdmCellPlace){ self, NULL, column }, sizeof (TdmCellPlace)), free_place,
+                         0);
+  g_signal_connect (factory, "bind", G_CALLBACK (on_bind), self);
+  /* The list can outlive the view by a moment, as the template lets go of it last. */
+  g_signal_connect_data (factory, "unbind", G_CALLBACK (on_unbind), g_hash_table_ref (self->cells),
+                         release_cells, 0);
+  return factory;
+}

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The table's columns: their widths, choosing them, and sorting by their headers. */
+
+#include "widgets/tdm-table-view-private.h"
+
+#define CELL_PADDING 16
+#define SORT_ARROW 12
+
+typedef struct
+{
+  TdmTableView *view;
+  uint32_t column;
+} SortKey;
+
+/* GTK 4.8 does not say which column sorts. So each column's sorter notes its number when it is asked,
+ * and the sign of the answer gives the direction. */
+static int
+note_column (const void *a, const void *b, void *data)
+{
+  const SortKey *key = data;
+
+  key->view->sort_column = key->column;
+  return -1;
+}
+
+static void
+on_sorter_changed (TdmTableView *self, GtkSorterChange change, GtkSorter *sorter)
+{
+  self->sort_column = TDM_NONE;
+  self->descending = gtk_sorter_compare (sorter, self, self->model) == GTK_ORDERING_LARGER;
+  tdm_job_cancel (self->job);
+  tdm_table_view_refresh (self);
+}
+
+static int
+measure (TdmTableView *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width + CELL_PADDING;
+}
+
+static int
+width_of (TdmTableView *self, const TdmColumn *column)
+{
+  static const char *const samples[] = {
+    [TDM_CELL_TEXT] = "X8Y8Z8W8_UNORM",
+    [TDM_CELL_WORD] = "Command buffer",
+    [TDM_CELL_FLAG] = "",
+    [TDM_CELL_ID] = "0000000",
+    [TDM_CELL_COUNT] = "0000000",
+    [TDM_CELL_COUNT_CHANGE] = "+000000",
+    [TDM_CELL_BYTES] = "0000.00 MiB",
+    [TDM_CELL_BYTES_CHANGE] = "+0000.00 MiB",
+    [TDM_CELL_TICKS] = "0000000000 ticks",
+    [TDM_CELL_ADDRESS] = "0x000000000000",
+    [TDM_CELL_PERCENT] = "100%",
+  };
+  int title = measure (self, _ (column->title)) + SORT_ARROW;
+  int content =
+      measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : samples[column->kind]);
+
+  return MAX (title, content);
+}
+
+static GtkColumnViewColumn *
+make_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
+{
+  GtkColumnViewColumn *widget =
+      gtk_column_view_column_new (_ (column->title), tdm_table_view_make_factory (self, number));
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (
+      gtk_custom_sorter_new (note_column, g_memdup2 (&(SortKey){ self, number }, sizeof (SortKey)), g_free));
+
+  gtk_column_view_column_set_sorter (widget, sorter);
+  gtk_column_view_column_set_fixed_width (widget, width_of (self, column));
+  gtk_column_view_column_set_resizable (widget, TRUE);
+  gtk_column_view_column_set_expand (widget, (column->flags & TDM_COLUMN_WIDE) != 0);
+  return widget;
+}
+
+/* A column that is merely invisible still has a widget in every row, so it is taken out instead. */
+static void
+place_column (TdmTableView *self, GtkColumnViewColumn *widget, bool shown, guint *position)
+{
+  bool placed = gtk_column_view_column_get_column_view (widget) != NULL;
+
+  if (placed && !shown)
+    gtk_column_view_remove_column (self->columns, widget);
+  if (!placed && shown)
+    gtk_column_view_insert_column (self->columns, *position, widget);
+  *position += shown;
+}
+
+static void
+place_columns (TdmTableView *self)
+{
+  guint position = 0;
+
+  for (guint i = 0; i < self->column_widgets->len; i++)
+    {
+      if (self->picture_widget != NULL && i == self->picture->position)
+        place_column (self, self->picture_widget, true, &position);
+      place_column (self, self->column_widgets->pdata[i], (self->shown_columns >> i & 1) != 0, &position);
+    }
+}
+
+static void
+on_column_toggled (GSimpleAction *action, GVariant *state, TdmTableView *self)
+{
+  TdmColumnSet shown = self->shown_columns
+                       ^ (TdmColumnSet) 1
+                             << g_ascii_strtoull (g_action_get_name (G_ACTION (action)), NULL, 10);
+
+  if (shown == 0)
+    return;
+  g_simple_action_set_state (action, state);
+  self->shown_columns = shown;
+  place_columns (self);
+}
+
+static void
+offer_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
+{
+  g_autofree char *detailed = g_strdup_printf ("column.%u", number);
+  g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
+      strchr (detailed, '.') + 1, NULL, g_variant_new_boolean ((self->shown_columns >> number & 1) != 0));
+
+  g_signal_connect (action, "change-state", G_CALLBACK (on_column_toggled), self);
+  g_action_map_add_action (G_ACTION_MAP (self->column_actions), G_ACTION (action));
+  g_menu_append (self->column_menu, _ (column->title), detailed);
+}
+
+void
+tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
+{
+  GtkSorter *sorter = gtk_column_view_get_sorter (self->columns);
+
+  g_signal_handlers_block_by_func (sorter, on_sorter_changed, self);
+  gtk_column_view_sort_by_column (self->columns, NULL, GTK_SORT_ASCENDING);
+  self->shown_columns = 0;
+  place_columns (self);
+  g_ptr_array_set_size (self->column_widgets, 0);
+  g_menu_remove_all (self->column_menu);
+
+  self->column_set = kind->columns;
+  self->shown_columns = tdm_table_kind_get_usual_columns (kind);
+  for (uint32_t i = 0; i < kind->n_columns; i++)
+    {
+      g_ptr_array_add (self->column_widgets, make_column (self, &kind->columns[i], i));
+      offer_column (self, &kind->columns[i], i);
+    }
+  if (self->picture != NULL && self->picture_widget == NULL)
+    {
+      self->picture_widget = gtk_column_view_column_new (
+          _ (self->picture->title), tdm_table_view_make_factory (self, TDM_PICTURE_COLUMN));
+      g_object_set (self->picture_widget, "fixed-width", self->picture->width, "expand", TRUE, "resizable",
+                    TRUE, NULL);
+    }
+  place_columns (self);
+
+  self->sort_column =
+      self->first_sort_key != NULL ? tdm_table_kind_find_column (kind, self->first_sort_key) : TDM_NONE;
+  if (self->sort_column != TDM_NONE)
+    gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[self->sort_column],
+                                    self->descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  g_signal_handlers_unblock_by_func (sorter, on_sorter_changed, self);
+}
+
+void
+tdm_table_view_init_columns (TdmTableView *self)
+{
+  self->column_widgets = g_ptr_array_new_with_free_func (g_object_unref);
+  self->column_actions = g_simple_action_group_new ();
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "column", G_ACTION_GROUP (self->column_actions));
+  g_signal_connect_swapped (gtk_column_view_get_sorter (self->columns), "changed",
+                            G_CALLBACK (on_sorter_changed), self);
+}

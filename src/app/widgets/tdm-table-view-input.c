@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The table's context menu, links, tooltips and editor. */
+
+#include "widgets/tdm-table-view-private.h"
+
+#define EDITOR_MARGIN 6
+
+/* The cell at a point of the column view, its padding included. */
+static const TdmCellPlace *
+find_cell (TdmTableView *self, double x, double y, uint32_t *row)
+{
+  GtkWidget *widget = gtk_widget_pick (GTK_WIDGET (self->columns), x, y, GTK_PICK_DEFAULT);
+  const TdmCellPlace *place = NULL;
+
+  for (; widget != NULL && place == NULL && !GTK_IS_LIST_VIEW (widget);
+       widget = gtk_widget_get_first_child (widget))
+    place = tdm_table_view_get_cell_place (widget);
+  *row = place != NULL ? tdm_table_view_get_row (self, gtk_list_item_get_position (place->item)) : TDM_NONE;
+  return *row != TDM_NONE ? place : NULL;
+}
+
+static void
+show_menu (TdmTableView *self, double x, double y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+  graphene_point_t point;
+
+  if (self->menu != NULL)
+    g_menu_append_section (menu, NULL, self->menu);
+  g_menu_append_section (menu, NULL, self->copy_menu);
+  if (gtk_widget_compute_point (GTK_WIDGET (self->columns), GTK_WIDGET (self),
+                                &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
+    tdm_popover_menu_show (self->popover, G_MENU_MODEL (menu), point.x, point.y);
+}
+
+static void
+on_pressed (TdmTableView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  GtkSelectionModel *model = GTK_SELECTION_MODEL (self->model);
+  uint32_t row;
+  const TdmCellPlace *place = find_cell (self, x, y, &row);
+
+  if (place == NULL || gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY)
+    return;
+  if (!gtk_selection_model_is_selected (model, gtk_list_item_get_position (place->item)))
+    gtk_selection_model_select_item (model, gtk_list_item_get_position (place->item), TRUE);
+  gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+  show_menu (self, x, y);
+}
+
+static void
+on_released (TdmTableView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
+{
+  GdkModifierType modifiers = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
+  uint32_t row;
+  const TdmCellPlace *place = find_cell (self, x, y, &row);
+
+  if (place == NULL || place->column == TDM_PICTURE_COLUMN
+      || !(self->column_set[place->column].flags & TDM_COLUMN_LINK)
+      || gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
+      || (modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)))
+    return;
+  if (tdm_table_get_cell (self->table, row, place->column, &self->scratch).kind != TDM_CELL_NULL)
+    g_signal_emit_by_name (self, "followed", row, place->column);
+}
+
+static gboolean
+on_query_tooltip (TdmTableView *self, int x, int y, gboolean keyboard, GtkTooltip *tooltip)
+{
+  uint32_t row;
+  const TdmCellPlace *place = keyboard ? NULL : find_cell (self, x, y, &row);
+
+  if (place == NULL || place->column == TDM_PICTURE_COLUMN)
+    return FALSE;
+
+  TdmCell cell = tdm_table_get_cell (self->table, row, place->column, &self->scratch);
+  const char *shown = gtk_inscription_get_text (GTK_INSCRIPTION (gtk_list_item_get_child (place->item)));
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), shown);
+  bool is_size = cell.kind == TDM_CELL_BYTES || cell.kind == TDM_CELL_BYTES_CHANGE;
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  gtk_tooltip_set_text (tooltip, is_size ? tdm_format_exact_size (tdm_magnitude (cell.change)).text : shown);
+  return is_size || width > gtk_widget_get_width (gtk_list_item_get_child (place->item));
+}
+
+/* The bounds of the first cell of the first selected row, in @target. */
+static bool
+find_selected_cell (TdmTableView *self, GtkWidget *target, graphene_rect_t *bounds)
+{
+  guint position = gtk_bitset_get_minimum (tdm_row_model_get_selected (self->model));
+  GHashTableIter iter;
+  void *widget;
+
+  g_hash_table_iter_init (&iter, self->cells);
+  while (g_hash_table_iter_next (&iter, &widget, NULL))
+    {
+      const TdmCellPlace *place = tdm_table_view_get_cell_place (widget);
+
+      if (gtk_list_item_get_position (place->item) == position
+          && (int) place->column == __builtin_ctzll (self->shown_columns))
+        return gtk_widget_compute_bounds (widget, target, bounds);
+    }
+  return false;
+}
+
+static gboolean
+on_menu_key (GtkWidget *widget, GVariant *arguments, void *data)
+{
+  graphene_rect_t cell = GRAPHENE_RECT_INIT (0, 0, 0, 0);
+
+  find_selected_cell (data, widget, &cell);
+  show_menu (data, cell.origin.x + cell.size.width / 2, cell.origin.y + cell.size.height);
+  return TRUE;
+}
+
+static gboolean
+place_editor (TdmTableView *self, GtkWidget *editor, GdkRectangle *rectangle)
+{
+  graphene_rect_t cell;
+  GtkRequisition least;
+
+  if (!find_selected_cell (self, GTK_WIDGET (self->overlay), &cell))
+    return FALSE;
+  gtk_widget_get_preferred_size (editor, &least, NULL);
+  *rectangle = (GdkRectangle){ (int) cell.origin.x - EDITOR_MARGIN,
+                               (int) (cell.origin.y + cell.size.height / 2) - least.height / 2,
+                               MAX ((int) cell.size.width + 2 * EDITOR_MARGIN, least.width), least.height };
+  rectangle->x = MAX (rectangle->x, 0);
+  return TRUE;
+}
+
+void
+tdm_table_view_edit (TdmTableView *self, TdmEditedFunc edited, void *owner)
+{
+  self->edited_row = tdm_table_view_get_first_selected (self);
+  if (self->edited_row == TDM_NONE)
+    return;
+
+  self->edited = edited;
+  self->edit_owner = owner;
+  tdm_table_view_scroll_to (self, gtk_bitset_get_minimum (tdm_row_model_get_selected (self->model)));
+  gtk_editable_set_text (GTK_EDITABLE (self->editor),
+                         tdm_table_get_cell (self->table, self->edited_row, 0, &self->scratch).text);
+  gtk_widget_remove_css_class (GTK_WIDGET (self->editor), "error");
+  gtk_widget_set_visible (GTK_WIDGET (self->editor), TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->editor));
+}
+
+void
+tdm_table_view_stop_editing (TdmTableView *self)
+{
+  if (self->edited == NULL)
+    return;
+  self->edited = NULL;
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->editor)) != NULL)
+    gtk_widget_child_focus (GTK_WIDGET (self->columns), GTK_DIR_TAB_FORWARD);
+  gtk_widget_set_visible (GTK_WIDGET (self->editor), FALSE);
+}
+
+static void
+on_editor_activate (TdmTableView *self)
+{
+  if (self->edited == NULL
+      || self->edited (self->edit_owner, self->edited_row,
+                       gtk_editable_get_text (GTK_EDITABLE (self->editor))))
+    tdm_table_view_stop_editing (self);
+  else
+    gtk_widget_add_css_class (GTK_WIDGET (self->editor), "error");
+}
+
+static gboolean
+on_editor_escape (GtkWidget *widget, GVariant *arguments, void *data)
+{
+  tdm_table_view_stop_editing (data);
+  return TRUE;
+}
+
+static void
+add_key (TdmTableView *self, GtkWidget *widget, const char *trigger, GtkShortcutFunc callback)
+{
+  GtkEventController *controller = gtk_shortcut_controller_new ();
+
+  gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller),
+                                        gtk_shortcut_new (gtk_shortcut_trigger_parse_string (trigger),
+                                                          gtk_callback_action_new (callback, self, NULL)));
+  gtk_widget_add_controller (widget, controller);
+}
+
+void
+tdm_table_view_init_input (TdmTableView *self)
+{
+  static const char *const keys[][2] = { { "<Control>c", "table.copy::text" },
+                                         { "<Control><Shift>c", "table.copy::csv" } };
+  GtkWidget *columns = GTK_WIDGET (self->columns);
+  GtkEventController *click =
+      g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
+  gtk_widget_add_controller (columns, click);
+  g_signal_connect_swapped (columns, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
+  tdm_widget_add_keys (columns, keys, G_N_ELEMENTS (keys));
+  add_key (self, columns, "Menu|<Shift>F10", on_menu_key);
+
+  add_key (self, GTK_WIDGET (self->editor), "Escape", on_editor_escape);
+  g_signal_connect_swapped (self->editor, "activate", G_CALLBACK (on_editor_activate), self);
+  g_signal_connect_swapped (self->overlay, "get-child-position", G_CALLBACK (place_editor), self);
+  g_signal_connect_object (self->model, "selection-changed", G_CALLBACK (tdm_table_view_stop_editing), self,
+                           G_CONNECT_SWAPPED);
+}

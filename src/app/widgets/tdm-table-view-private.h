@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include "tdm-table-write.h"
+#include "widgets/tdm-row-model.h"
+#include "widgets/tdm-table-view.h"
+
+#define TDM_PICTURE_COLUMN (TDM_NONE - 1)
+
+/* A cell widget's place. */
+typedef struct
+{
+  TdmTableView *view;
+  GtkListItem *item;
+  uint32_t column; /* or TDM_PICTURE_COLUMN */
+} TdmCellPlace;
+
+struct _TdmTableView
+{
+  TdmPane parent_instance;
+
+  GtkBox *tools;
+  GtkSearchEntry *search;
+  GtkLabel *count;
+  GtkSpinner *spinner;
+  GtkMenuButton *menu_button;
+  GtkStack *stack;
+  AdwStatusPage *empty;
+  GtkOverlay *overlay;
+  GtkColumnView *columns;
+  GtkEntry *editor;
+  GtkPopoverMenu *popover;
+  GMenuModel *copy_menu;
+  GMenu *column_menu;
+
+  TdmRowModel *model;
+  TdmJob *job;
+  TdmJob *export_job;
+  TdmTable *next_table;
+  TdmTable *table;
+  GArray *rows;       /* the row at each position; NULL for the table's own order */
+  GArray *identities; /* uint64_t, of the selection */
+  bool reveal;
+
+  guint grow_source;
+  guint spinner_source;
+  TdmScratch scratch;
+
+  const TdmColumn *column_set; /* the kind that the widgets were made for */
+  TdmColumnSet shown_columns;
+  GPtrArray *column_widgets; /* GtkColumnViewColumn, shown or not */
+  GtkColumnViewColumn *picture_widget;
+  GHashTable *cells; /* the bound cell widgets */
+  GSimpleActionGroup *column_actions;
+  uint32_t sort_column;
+  bool descending;
+  const char *first_sort_key;
+
+  char *empty_title;
+  char *empty_description;
+  GMenuModel *menu;
+  const TdmPictureColumn *picture;
+  void *picture_owner;
+  bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row);
+  void *dim_owner;
+  TdmEditedFunc edited;
+  void *edit_owner;
+  uint32_t edited_row;
+};
+
+/* Searches and sorts the newest table, and then shows it. */
+void tdm_table_view_refresh (TdmTableView *self);
+/* TDM_NONE past the end. */
+uint32_t tdm_table_view_get_row (TdmTableView *self, guint position);
+void tdm_table_view_scroll_to (TdmTableView *self, guint position);
+
+/* tdm-table-view-columns.c */
+void tdm_table_view_init_columns (TdmTableView *self);
+/* Makes the columns for a new kind of table; does nothing for the kind that it has. */
+void tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind);
+
+/* tdm-table-view-cells.c */
+GtkListItemFactory *tdm_table_view_make_factory (TdmTableView *self, uint32_t column);
+/* NULL if @widget is no cell. */
+const TdmCellPlace *tdm_table_view_get_cell_place (GtkWidget *widget);
+
+/* tdm-table-view-input.c */
+void tdm_table_view_init_input (TdmTableView *self);
+void tdm_table_view_stop_editing (TdmTableView *self);
+
+/* tdm-table-view-export.c */
+void tdm_table_view_install_export_actions (GtkWidgetClass *widget_class);

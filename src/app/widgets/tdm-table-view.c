@@ -1,0 +1,492 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-sort.h"
+#include "widgets/tdm-table-view-private.h"
+
+/* Up to this many rows are searched and sorted without leaving the main thread. */
+#define FEW_ROWS 2000
+/* GTK makes widgets for about 200 rows at once, however few show. They come a few at a time instead. */
+#define ROWS_WITH_WIDGETS 220
+#define FIRST_ROWS 28
+#define MORE_ROWS 12
+#define GROW_INTERVAL_MS 8
+#define SPINNER_DELAY_MS 150
+/* A larger selection is not carried over to the next table. */
+#define MAX_KEPT_SELECTION 100000
+
+enum
+{
+  PROP_TITLE = 1,
+};
+
+static GtkBuildableIface *parent_buildable;
+
+static void
+add_child (GtkBuildable *buildable, GtkBuilder *builder, GObject *child, const char *type)
+{
+  if (g_strcmp0 (type, "tool") == 0)
+    gtk_box_append (TDM_TABLE_VIEW (buildable)->tools, GTK_WIDGET (child));
+  else
+    parent_buildable->add_child (buildable, builder, child, type);
+}
+
+static void
+buildable_init (GtkBuildableIface *iface)
+{
+  parent_buildable = g_type_interface_peek_parent (iface);
+  iface->add_child = add_child;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (TdmTableView, tdm_table_view, TDM_TYPE_PANE,
+                               G_IMPLEMENT_INTERFACE (GTK_TYPE_BUILDABLE, buildable_init))
+
+typedef struct
+{
+  TdmTable *table;
+  char *search;
+  TdmTableQuery query;
+  GArray *rows;
+} Request;
+
+static void
+select_rows (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  if (request->table != NULL && (*request->search != '\0' || request->query.sort_column != TDM_NONE))
+    request->rows = tdm_table_select (request->table, &request->query, cancellable);
+}
+
+static void
+request_clear (void *data)
+{
+  Request *request = data;
+
+  g_clear_pointer (&request->table, tdm_table_unref);
+  g_clear_pointer (&request->rows, g_array_unref);
+  g_free (request->search);
+}
+
+static guint
+count_rows (const TdmTableView *self)
+{
+  return self->table != NULL ? tdm_rows_count (self->table, self->rows) : 0;
+}
+
+uint32_t
+tdm_table_view_get_row (TdmTableView *self, guint position)
+{
+  return position < count_rows (self) ? tdm_rows_get (self->rows, position) : TDM_NONE;
+}
+
+static void
+grow_by (TdmTableView *self, guint more)
+{
+  guint length = g_list_model_get_n_items (G_LIST_MODEL (self->model)) + more;
+
+  tdm_row_model_set_length (self->model,
+                            length < ROWS_WITH_WIDGETS ? MIN (length, count_rows (self)) : count_rows (self));
+}
+
+static gboolean
+grow (void *data)
+{
+  TdmTableView *self = data;
+
+  grow_by (self, MORE_ROWS);
+  if (g_list_model_get_n_items (G_LIST_MODEL (self->model)) < count_rows (self))
+    return G_SOURCE_CONTINUE;
+  self->grow_source = 0;
+  if (self->reveal)
+    tdm_table_view_scroll_to (self, gtk_bitset_get_minimum (tdm_row_model_get_selected (self->model)));
+  return G_SOURCE_REMOVE;
+}
+
+void
+tdm_table_view_scroll_to (TdmTableView *self, guint position)
+{
+  /* A list that has no height yet cannot scroll, so that is tried again. */
+  self->reveal = position >= g_list_model_get_n_items (G_LIST_MODEL (self->model))
+                 || gtk_widget_get_height (GTK_WIDGET (self->columns)) == 0;
+  if (self->reveal && position < count_rows (self) && self->grow_source == 0
+      && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    self->grow_source = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, GROW_INTERVAL_MS, grow, self, NULL);
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->columns));
+       child != NULL && !self->reveal; child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_LIST_VIEW (child))
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+static int
+compare_identities (const void *a, const void *b)
+{
+  return TDM_COMPARE (*(const uint64_t *) a, *(const uint64_t *) b);
+}
+
+static void
+restore_selection (TdmTableView *self)
+{
+  g_autoptr (GtkBitset) selected = gtk_bitset_new_empty ();
+  const uint64_t *wanted = (const uint64_t *) self->identities->data;
+  guint n_wanted = self->identities->len;
+  guint n_rows = count_rows (self);
+
+  g_array_sort (self->identities, compare_identities);
+  for (guint position = 0, missing = n_wanted; missing > 0 && position < n_rows; position++)
+    {
+      uint64_t identity = tdm_table_get_identity (self->table, tdm_rows_get (self->rows, position));
+      size_t rank = tdm_count_up_to (wanted, n_wanted, identity);
+
+      if (rank > 0 && wanted[rank - 1] == identity)
+        missing -= gtk_bitset_add (selected, position);
+    }
+  tdm_row_model_set_selected (self->model, selected);
+  if (self->reveal)
+    tdm_table_view_scroll_to (self, gtk_bitset_get_minimum (selected));
+}
+
+static void
+show_status (TdmTableView *self)
+{
+  guint n_rows = count_rows (self);
+  guint total = self->table != NULL ? self->table->n_rows : 0;
+  const char *description = total > 0 ? _ ("Nothing here matches the search.") : self->empty_description;
+  g_autofree char *escaped = g_markup_escape_text (description != NULL ? description : "", -1);
+
+  adw_status_page_set_title (self->empty, total > 0 ? _ ("No Results") : self->empty_title);
+  adw_status_page_set_description (self->empty, escaped);
+  gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "rows" : "empty");
+  if (n_rows < total)
+    tdm_label_printf (self->count, _ ("%s of %s"), tdm_format_count (n_rows).text,
+                      tdm_format_count (total).text);
+  else
+    tdm_label_printf (self->count, ngettext ("%s row", "%s rows", total), tdm_format_count (total).text);
+  gtk_widget_set_visible (GTK_WIDGET (self->count), total > 0);
+}
+
+static void
+stop_spinner (TdmTableView *self)
+{
+  g_clear_handle_id (&self->spinner_source, g_source_remove);
+  gtk_widget_set_visible (GTK_WIDGET (self->spinner), FALSE);
+}
+
+static void
+start_spinner (void *data)
+{
+  TdmTableView *self = data;
+
+  self->spinner_source = 0;
+  gtk_widget_set_visible (GTK_WIDGET (self->spinner), TRUE);
+}
+
+static void
+on_rows_selected (void *owner, void *data)
+{
+  TdmTableView *self = owner;
+  Request *request = data;
+
+  stop_spinner (self);
+  tdm_table_view_stop_editing (self);
+  tdm_scratch_clear (&self->scratch);
+  g_clear_pointer (&self->table, tdm_table_unref);
+  g_clear_pointer (&self->rows, g_array_unref);
+  self->table = g_steal_pointer (&request->table);
+  self->rows = g_steal_pointer (&request->rows);
+
+  grow_by (self, g_list_model_get_n_items (G_LIST_MODEL (self->model)) == 0 ? FIRST_ROWS : 0);
+  if (self->grow_source == 0)
+    self->grow_source = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, GROW_INTERVAL_MS, grow, self, NULL);
+  tdm_table_view_redraw (self);
+  restore_selection (self);
+  show_status (self);
+  g_signal_emit_by_name (self, "shown");
+}
+
+void
+tdm_table_view_refresh (TdmTableView *self)
+{
+  Request request = { self->next_table != NULL ? tdm_table_ref (self->next_table) : NULL,
+                      g_strdup (tdm_table_view_get_search (self)) };
+
+  request.query = (TdmTableQuery){ request.search, self->sort_column, self->descending };
+  if (request.table != NULL && request.table->n_rows > FEW_ROWS
+      && (*request.search != '\0' || self->sort_column != TDM_NONE))
+    {
+      if (self->spinner_source == 0)
+        self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, start_spinner, self);
+      tdm_job_submit (self->job, &request, sizeof request);
+      return;
+    }
+  tdm_job_cancel (self->job);
+  select_rows (&request, NULL);
+  on_rows_selected (self, &request);
+  request_clear (&request);
+}
+
+void
+tdm_table_view_set_table (TdmTableView *self, TdmTable *table)
+{
+  TdmTable *old = self->next_table;
+
+  self->next_table = table != NULL ? tdm_table_ref (table) : NULL;
+  g_clear_pointer (&old, tdm_table_unref);
+  if (table != NULL && table->kind.columns != self->column_set)
+    {
+      tdm_job_cancel (self->job);
+      on_rows_selected (self, &(Request){ 0 });
+      tdm_table_view_set_columns (self, &table->kind);
+    }
+  tdm_table_view_refresh (self);
+}
+
+const TdmTable *
+tdm_table_view_get_table (TdmTableView *self)
+{
+  return self->table;
+}
+
+const char *
+tdm_table_view_get_search (TdmTableView *self)
+{
+  return gtk_editable_get_text (GTK_EDITABLE (self->search));
+}
+
+static void
+on_search_changed (TdmTableView *self)
+{
+  if (self->job == NULL)
+    return;
+  tdm_job_cancel (self->job);
+  tdm_table_view_refresh (self);
+}
+
+static void
+on_stop_search (TdmTableView *self)
+{
+  gtk_editable_set_text (GTK_EDITABLE (self->search), "");
+  gtk_widget_child_focus (GTK_WIDGET (self->stack), GTK_DIR_TAB_FORWARD);
+}
+
+void
+tdm_table_view_set_empty_text (TdmTableView *self, const char *title, const char *description)
+{
+  g_free (self->empty_title);
+  g_free (self->empty_description);
+  self->empty_title = g_strdup (title);
+  self->empty_description = g_strdup (description);
+  show_status (self);
+}
+
+void
+tdm_table_view_set_menu (TdmTableView *self, GMenuModel *menu)
+{
+  g_set_object (&self->menu, menu);
+}
+
+void
+tdm_table_view_set_picture (TdmTableView *self, const TdmPictureColumn *picture, void *owner)
+{
+  self->picture = picture;
+  self->picture_owner = owner;
+}
+
+void
+tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool descending)
+{
+  self->first_sort_key = key;
+  self->descending = descending;
+}
+
+void
+tdm_table_view_set_dimmer (TdmTableView *self,
+                           bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row), void *owner)
+{
+  self->is_dim = is_dim;
+  self->dim_owner = owner;
+}
+
+GArray *
+tdm_table_view_get_selected (TdmTableView *self)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  GtkBitsetIter iter;
+  guint position;
+
+  for (gboolean more =
+           gtk_bitset_iter_init_first (&iter, tdm_row_model_get_selected (self->model), &position);
+       more && position < count_rows (self); more = gtk_bitset_iter_next (&iter, &position))
+    g_array_append_vals (rows, &(uint32_t){ tdm_rows_get (self->rows, position) }, 1);
+  return rows;
+}
+
+uint32_t
+tdm_table_view_get_first_selected (TdmTableView *self)
+{
+  return tdm_table_view_get_row (self, gtk_bitset_get_minimum (tdm_row_model_get_selected (self->model)));
+}
+
+void
+tdm_table_view_select (TdmTableView *self, const uint64_t *identities, size_t n_identities, bool reveal)
+{
+  g_array_append_vals (g_array_set_size (self->identities, 0), identities, n_identities);
+  self->reveal = reveal;
+  restore_selection (self);
+}
+
+void
+tdm_table_view_select_near (TdmTableView *self, uint32_t row)
+{
+  guint n_rows = count_rows (self);
+  guint best = self->rows == NULL ? MIN (row, n_rows - 1) : 0;
+
+  if (n_rows == 0)
+    return;
+  /* Rows after @row wrap around to a larger distance than any before it. */
+  for (guint position = 1; self->rows != NULL && position < n_rows; position++)
+    if (row - tdm_rows_get (self->rows, position) < row - tdm_rows_get (self->rows, best)
+        && tdm_rows_get (self->rows, position) <= row)
+      best = position;
+
+  g_autoptr (GtkBitset) selected = gtk_bitset_new_range (best, 1);
+  g_array_append_vals (g_array_set_size (self->identities, 0),
+                       &(uint64_t){ tdm_table_get_identity (self->table, tdm_rows_get (self->rows, best)) },
+                       1);
+  tdm_row_model_set_selected (self->model, selected);
+  tdm_table_view_scroll_to (self, best);
+}
+
+static void
+on_picked (TdmTableView *self)
+{
+  bool kept = gtk_bitset_get_size (tdm_row_model_get_selected (self->model)) <= MAX_KEPT_SELECTION;
+  g_autoptr (GArray) rows = kept ? tdm_table_view_get_selected (self) : NULL;
+
+  self->reveal = false;
+  g_array_set_size (self->identities, kept ? rows->len : 0);
+  for (guint i = 0; i < self->identities->len; i++)
+    g_array_index (self->identities, uint64_t, i) =
+        tdm_table_get_identity (self->table, g_array_index (rows, uint32_t, i));
+  g_signal_emit_by_name (self, "picked");
+}
+
+static void
+on_activate (TdmTableView *self, guint position)
+{
+  if (tdm_table_view_get_row (self, position) != TDM_NONE)
+    g_signal_emit_by_name (self, "activated", tdm_table_view_get_row (self, position));
+}
+
+static void
+tdm_table_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  if (changes & TDM_CHANGED_STYLE)
+    tdm_table_view_redraw (TDM_TABLE_VIEW (pane));
+}
+
+static void
+tdm_table_view_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (object);
+  /* Translators: %s is what a table lists, such as “Resources” */
+  g_autofree char *search = g_strdup_printf (_ ("Search %s"), g_value_get_string (value));
+
+  tdm_widget_describe (self->columns, g_value_get_string (value), NULL);
+  tdm_widget_describe (self->search, search, NULL);
+  g_object_set (self->search, "placeholder-text", search, NULL);
+}
+
+static void
+tdm_table_view_dispose (GObject *object)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (object);
+
+  /* The sorter signals a change while the columns are destroyed. */
+  if (self->job != NULL)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->columns), self);
+  self->edited = NULL;
+  g_clear_pointer (&self->job, tdm_job_free);
+  g_clear_pointer (&self->export_job, tdm_job_free);
+  g_clear_handle_id (&self->grow_source, g_source_remove);
+  g_clear_handle_id (&self->spinner_source, g_source_remove);
+  g_clear_pointer (&self->column_widgets, g_ptr_array_unref);
+  g_clear_object (&self->picture_widget);
+  G_OBJECT_CLASS (tdm_table_view_parent_class)->dispose (object);
+}
+
+static void
+tdm_table_view_finalize (GObject *object)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (object);
+
+  tdm_scratch_clear (&self->scratch);
+  g_clear_pointer (&self->next_table, tdm_table_unref);
+  g_clear_pointer (&self->table, tdm_table_unref);
+  g_clear_pointer (&self->rows, g_array_unref);
+  g_clear_object (&self->menu);
+  g_array_unref (self->identities);
+  g_hash_table_unref (self->cells);
+  g_object_unref (self->column_actions);
+  g_object_unref (self->model);
+  g_free (self->empty_title);
+  g_free (self->empty_description);
+  G_OBJECT_CLASS (tdm_table_view_parent_class)->finalize (object);
+}
+
+static void
+tdm_table_view_class_init (TdmTableViewClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->set_property = tdm_table_view_set_property;
+  object_class->dispose = tdm_table_view_dispose;
+  object_class->finalize = tdm_table_view_finalize;
+  TDM_PANE_CLASS (klass)->update = tdm_table_view_update;
+  g_object_class_install_property (
+      object_class, PROP_TITLE,
+      g_param_spec_string ("title", NULL, NULL, "", G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  g_signal_new ("picked", TDM_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("shown", TDM_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("activated", TDM_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
+                G_TYPE_UINT);
+  g_signal_new ("followed", TDM_TYPE_TABLE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
+                G_TYPE_UINT, G_TYPE_UINT);
+
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("widgets/tdm-table-view.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, tools);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, search);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, count);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, spinner);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, stack);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, empty);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, overlay);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, columns);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, editor);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, popover);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, copy_menu);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, column_menu);
+  gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_stop_search);
+  gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  tdm_table_view_install_export_actions (widget_class);
+}
+
+static void
+tdm_table_view_init (TdmTableView *self)
+{
+  static const TdmJobKind kind = { select_rows, on_rows_selected, request_clear };
+
+  self->model = g_object_new (TDM_TYPE_ROW_MODEL, NULL);
+  self->identities = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+  self->cells = g_hash_table_new (NULL, NULL);
+  self->sort_column = TDM_NONE;
+  self->empty_title = g_strdup ("");
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->job = tdm_job_new (&kind, self);
+  gtk_column_view_set_model (self->columns, GTK_SELECTION_MODEL (self->model));
+  g_signal_connect_object (self->model, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
+  tdm_table_view_init_columns (self);
+  tdm_table_view_init_input (self);
+}

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The one table widget. It sorts, searches, chooses columns, copies and exports any TdmTable, and
+ * keeps all that and the selection when it gets the next table of the same kind.
+ *
+ * A row is a row of the table; a position is a place on the screen. Signals:
+ *   "picked"          the user changed the selection
+ *   "shown"           a table has come on the screen, or was searched or sorted
+ *   "activated" (row) a double click or Enter
+ *   "followed" (row, column) a click on a link
+ *
+ * Children of the type "tool" go into its toolbar. */
+
+#include "tdm-paint.h"
+#include "tdm-table.h"
+#include "widgets/tdm-pane.h"
+
+#define TDM_TYPE_TABLE_VIEW (tdm_table_view_get_type ())
+G_DECLARE_FINAL_TYPE (TdmTableView, tdm_table_view, TDM, TABLE_VIEW, TdmPane)
+
+/* A column of pictures. */
+typedef struct
+{
+  const char *title; /* untranslated */
+  uint32_t position; /* among the visible columns */
+  int width;
+  int height;
+  void (*draw) (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area);
+} TdmPictureColumn;
+
+/* Returns false to keep the editor open. */
+typedef bool (*TdmEditedFunc) (void *owner, uint32_t row, const char *text);
+
+/* NULL for no rows. */
+void tdm_table_view_set_table (TdmTableView *self, TdmTable *table);
+/* The one on the screen, which lags behind the last one set while that is searched and sorted. */
+const TdmTable *tdm_table_view_get_table (TdmTableView *self);
+/* Says why there are no rows. Both are translated plain text; @description may be NULL. */
+void tdm_table_view_set_empty_text (TdmTableView *self, const char *title, const char *description);
+/* Items above the table's own in the context menu. */
+void tdm_table_view_set_menu (TdmTableView *self, GMenuModel *menu);
+/* Call these two before the first table. */
+void tdm_table_view_set_picture (TdmTableView *self, const TdmPictureColumn *picture, void *owner);
+void tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool descending);
+void tdm_table_view_redraw (TdmTableView *self);
+
+const char *tdm_table_view_get_search (TdmTableView *self);
+
+/* The selected rows (uint32_t), in the order on the screen. */
+GArray *tdm_table_view_get_selected (TdmTableView *self);
+/* The first of them, or TDM_NONE. */
+uint32_t tdm_table_view_get_first_selected (TdmTableView *self);
+/* Selects the rows with these identities, now or when they appear. With @reveal, scrolls to the first. */
+void tdm_table_view_select (TdmTableView *self, const uint64_t *identities, size_t n_identities, bool reveal);
+/* Selects and reveals @row, or if a search hides it, the nearest one before it. */
+void tdm_table_view_select_near (TdmTableView *self, uint32_t row);
+/* Rows of which this returns true are dimmed. */
+void tdm_table_view_set_dimmer (TdmTableView *self,
+                                bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row),
+                                void *owner);
+/* Puts a text field over the first cell of the first selected row. */
+void tdm_table_view_edit (TdmTableView *self, TdmEditedFunc edited, void *owner);
