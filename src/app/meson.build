@@ -52,6 +52,7 @@ app_sources = files(
   'widgets/tdm-table-view-input.c',
   'widgets/tdm-table-view.c',
   'widgets/tdm-toast.c',
+  'widgets/tdm-wrap-box.c',
 )
 
 app_lib = static_library(

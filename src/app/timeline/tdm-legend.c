@@ -3,12 +3,13 @@
 #include "timeline/tdm-legend.h"
 
 #include "widgets/tdm-swatch.h"
+#include "widgets/tdm-wrap-box.h"
 
 struct _TdmLegend
 {
   TdmPane parent_instance;
 
-  GtkFlowBox *box;
+  GtkBox *box;
   GtkToggleButton *buttons[TDM_MAX_SERIES];
   TdmMode mode;
 };
@@ -36,8 +37,7 @@ add_button (TdmLegend *self, const TdmOutlook *outlook, size_t series)
 
   tdm_widget_describe (button, label, explanation);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_clicked), self);
-  gtk_flow_box_append (self->box,
-                       g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", button, "focusable", FALSE, NULL));
+  gtk_box_append (self->box, button);
   return GTK_TOGGLE_BUTTON (button);
 }
 
@@ -51,11 +51,11 @@ tdm_legend_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
        series < TDM_MAX_SERIES && (self->mode != outlook->mode || (changes & TDM_CHANGED_STYLE)); series++)
     {
       if (self->buttons[series] != NULL)
-        gtk_flow_box_remove (self->box, GTK_WIDGET (self->buttons[series]));
+        gtk_box_remove (self->box, GTK_WIDGET (self->buttons[series]));
       self->buttons[series] = series < n_series ? add_button (self, outlook, series) : NULL;
     }
   self->mode = outlook->mode;
-  gtk_flow_box_set_max_children_per_line (self->box, n_series);
+
   for (size_t series = 0; series < n_series; series++)
     gtk_toggle_button_set_active (self->buttons[series],
                                   !tdm_series_set_has (tdm_outlook_get_hidden (outlook), series));
@@ -70,8 +70,8 @@ tdm_legend_class_init (TdmLegendClass *klass)
 static void
 tdm_legend_init (TdmLegend *self)
 {
-  self->box = g_object_new (GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "halign",
-                            GTK_ALIGN_CENTER, NULL);
+  self->box = g_object_new (GTK_TYPE_BOX, NULL);
+  tdm_box_wrap_children (self->box);
   gtk_widget_add_css_class (GTK_WIDGET (self), "legend");
   tdm_widget_describe (self->box, _ ("Legend"), NULL);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->box));

@@ -94,6 +94,25 @@ place_column (TdmTableView *self, GtkColumnViewColumn *widget, bool shown, guint
   *position += shown;
 }
 
+/* GTK has no property for a title's alignment, so its label is looked up in the header. */
+static void
+align_titles (TdmTableView *self)
+{
+  GtkWidget *header = gtk_widget_get_first_child (GTK_WIDGET (self->columns));
+
+  for (GtkWidget *title = gtk_widget_get_first_child (header); title != NULL;
+       title = gtk_widget_get_next_sibling (title))
+    {
+      GtkWidget *box = gtk_widget_get_first_child (title);
+      GtkWidget *label = box != NULL ? gtk_widget_get_first_child (box) : NULL;
+
+      for (guint i = 0; GTK_IS_LABEL (label) && i < self->column_widgets->len; i++)
+        if (tdm_cell_kind_is_figure (self->column_set[i].kind)
+            && g_str_equal (gtk_label_get_text (GTK_LABEL (label)), _ (self->column_set[i].title)))
+          gtk_widget_set_halign (box, GTK_ALIGN_END);
+    }
+}
+
 static void
 place_columns (TdmTableView *self)
 {
@@ -105,6 +124,7 @@ place_columns (TdmTableView *self)
         place_column (self, self->picture_widget, true, &position);
       place_column (self, self->column_widgets->pdata[i], (self->shown_columns >> i & 1) != 0, &position);
     }
+  align_titles (self);
 }
 
 static void
