@@ -114,6 +114,9 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const TdmCellPlace *mo
   GtkWidget *widget;
 
   place->item = item;
+  /* The row takes the clicks. If its cell did so too, Ctrl+click would toggle twice. */
+  gtk_list_item_set_selectable (item, FALSE);
+  gtk_list_item_set_activatable (item, FALSE);
   if (place->column != TDM_PICTURE_COLUMN)
     widget = make_text_cell (&place->view->column_set[place->column]);
   else
