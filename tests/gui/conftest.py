@@ -1,0 +1,45 @@
+"""Fixtures for tests of the window. driver.py says how to drive it."""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from desktop import Desktop
+from driver import App
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    # Not under pytest's own folder, whose path can be too long for a socket.
+    with tempfile.TemporaryDirectory(prefix="tidemark-") as folder, Desktop(Path(folder)) as desktop:
+        desktop.start()
+        yield desktop
+
+
+@pytest.fixture
+def launch(desktop, cli, build_dir, tmp_path, request):
+    """A function that starts tidemark with those arguments, in the home folder of `cli`.
+
+    One runs at a time. It must quit with status 0, and any warning ends it. After a failure, its last
+    screen is screen.png in the test's folder.
+    """
+    def finish(app):
+        if request.session.testsfailed > failed_before:
+            app.screenshot(tmp_path / "screen.png")
+        app.quit()
+
+    def launch(*args, **env):
+        env = {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
+               "GDK_DEBUG": "gl-disable", "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1", **env}
+        app = App(desktop, [build_dir / "src" / "app" / "tidemark", *args], env, tmp_path / "tidemark.log")
+        stack.callback(finish, app)
+        return app
+
+    failed_before = request.session.testsfailed
+    settings = Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
+    with contextlib.ExitStack() as stack:
+        yield launch

@@ -1,0 +1,289 @@
+"""Drives the window with real input, and reads it through AT-SPI.
+
+    app = launch(sample)
+    app.table("Snapshots").click("Menu 2", button=RIGHT)
+    app.pick("Open Snapshot")
+    eventually(lambda: app.state("pane"), "heaps")
+
+Input is asynchronous, so check every result with eventually() or wait_for(). Finding a widget waits for it.
+"""
+
+import contextlib
+import re
+import subprocess
+
+from accessible import Accessible
+from desktop import TIMEOUT, NotYet, eventually, wait_for
+
+APP_ID = "org.tidemark.Tidemark"
+APP_PATH = "/org/tidemark/Tidemark"
+LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT = range(1, 8)
+# Around a window, when there is no compositor.
+BORDER = 5
+# The most that a popover has above its content.
+POPOVER_PADDING = 8
+# Further than this apart, two clicks are not a double click.
+DOUBLE_CLICK_DISTANCE = 5
+
+
+class App:
+    """A running tidemark. A `target` is a widget's name, a widget, or a point (x, y) of the screen."""
+
+    def __init__(self, desktop, command, env, log):
+        self._desktop, self._log = desktop, log
+        self._found = {}
+        self._last_click = None
+        self._root = None
+        self.xdotool("mousemove", 300, 2)
+        with log.open("w") as output:
+            self.process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
+
+    # Reading
+
+    def _find_root(self):
+        bus = self._desktop.accessibility_bus
+        for owner, path in bus.call("org.a11y.atspi.Registry", "/org/a11y/atspi/accessible/root",
+                                    "org.a11y.atspi.Accessible.GetChildren"):
+            if bus.ask_daemon("GetConnectionUnixProcessID", owner) == self.process.pid:
+                return Accessible(bus, owner, path)
+        raise NotYet("the program is not on the accessibility bus")
+
+    def windows(self):
+        assert self.process.poll() is None, f"tidemark ended with status {self.process.returncode}"
+        self._root = self._root or self._find_root()
+        return self._root.children
+
+    def _search(self, name, role):
+        with contextlib.suppress(KeyError, NotYet):
+            if self._found[name, role].matches(name, role):
+                return self._found[name, role]
+        for window in self.windows():
+            with contextlib.suppress(NotYet):
+                self._found[name, role] = window.search(name, role)
+                return self._found[name, role]
+        raise NotYet(f"no {role or 'widget'} named {name!r}")
+
+    def find(self, name, role=None):
+        """Waits for a widget on show. A label's name is its text. `name` may be a compiled pattern."""
+        return wait_for(lambda: self._search(name, role))
+
+    def find_text(self, part):
+        """Waits for a label that contains `part`."""
+        return self.find(re.compile(re.escape(part)), "label")
+
+    def gone(self, widget):
+        """Waits until a widget is hidden or destroyed."""
+        def is_gone():
+            try:
+                return not widget.showing
+            except NotYet:
+                return True
+        wait_for(is_gone)
+
+    def describe(self, name):
+        """The figures of the canvas or bar chart with that name."""
+        return self.find(name, "image").description
+
+    def table(self, name):
+        return Table(self, name)
+
+    def state(self, action, window=1):
+        """The state of a window's action, such as "pane"."""
+        return self._desktop.session_bus.call(
+            APP_ID, f"{APP_PATH}/window/{window}", "org.gtk.Actions.Describe", "s", action)[2][0]
+
+    def clipboard(self):
+        return self._desktop.run("xclip", "-o", "-selection", "clipboard")
+
+    def screenshot(self, path):
+        self._desktop.run("import", "-window", "root", path)
+
+    def pixel(self, point):
+        """The screen's colour there, as RRGGBB."""
+        return self._desktop.run("import", "-window", "root", "-crop", "1x1+%d+%d" % point, "-depth", 8,
+                                 "txt:-").rsplit("#", 1)[1][:6]
+
+    def _origin(self, widget):
+        popover = widget.popover
+        if popover is None:
+            return BORDER, BORDER
+        rect = popover.rect
+        surfaces = self.xdotool("search", "--onlyvisible", "--name", ".", "getwindowgeometry", "%@")
+        for surface in re.findall(r"Position: (-?\d+),(-?\d+).*\n.*Geometry: (\d+)x(\d+)", surfaces):
+            x, y, width, height = map(int, surface)
+            if width == rect.width and 0 <= height - rect.height <= POPOVER_PADDING:
+                return x - rect.x, y + height - rect.height - rect.y
+        raise NotYet(f"no popover of {rect} among {surfaces}")
+
+    def point(self, target, across=0.5, down=0.5):
+        """The point of the screen at those shares of the target's width and height."""
+        if isinstance(target, tuple):
+            return target
+        widget = target if isinstance(target, Accessible) else self.find(target)
+
+        def locate():
+            rect = wait_for(lambda: widget.rect, lambda rect: rect.width > 0 and rect == widget.rect)
+            x, y = self._origin(widget)
+            return x + rect.x + int(rect.width * across), y + rect.y + int(rect.height * down)
+        return wait_for(locate)
+
+    # Input
+
+    def xdotool(self, *words):
+        return self._desktop.run("xdotool", *words)
+
+    def key(self, *keys):
+        self.xdotool("key", *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 1, "--", text)
+
+    @contextlib.contextmanager
+    def holding(self, key):
+        """Keeps a key down, unless it is None."""
+        if key:
+            self.xdotool("keydown", key)
+        try:
+            yield
+        finally:
+            if key:
+                self.xdotool("keyup", key)
+
+    def hover(self, target):
+        self.xdotool("mousemove", *self.point(target))
+
+    def click(self, target, button=LEFT, count=1, hold=None):
+        """Also turns the wheel. A named widget is clicked once it is sensitive."""
+        if isinstance(target, str):
+            target = self.find(target)
+            wait_for(lambda: target.has("sensitive"))
+        x, y = self.point(target)
+        if button == LEFT and self._last_click == (x, y):
+            x += DOUBLE_CLICK_DISTANCE + 1
+        self._last_click = (x, y)
+        with self.holding(hold):
+            self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 1, button)
+
+    def drag(self, start, end, button=LEFT, hold=None):
+        (x0, y0), (x1, y1) = self.point(start), self.point(end)
+        self.hover((x0, y0))
+        with self.holding(hold):
+            self.xdotool("mousedown", button, "mousemove", (x0 + x1) // 2, (y0 + y1) // 2,
+                         "mousemove", x1, y1, "mouseup", button)
+
+    def _find_in_popover(self, name):
+        for window in self.windows():
+            for widget in window.walk():
+                if widget.matches(name, None) and widget.popover:
+                    return widget
+        raise NotYet(f"no open menu has {name!r}")
+
+    def menu_item(self, name):
+        """Waits for an item of an open menu, drop-down list or other popover."""
+        return wait_for(lambda: self._find_in_popover(name))
+
+    def pick(self, name):
+        """Clicks an item of the open menu or drop-down list, and waits for that to close or move on."""
+        item = self.menu_item(name)
+        wait_for(lambda: item.has("sensitive"))
+        self.click(item)
+        self.gone(item)
+
+    def choose(self, drop_down, name):
+        self.click(drop_down)
+        self.pick(name)
+
+    def close_popover(self, item):
+        """Closes the popover that has that widget in it."""
+        self.key("Escape")
+        self.gone(item)
+
+    def _find_surface(self, title):
+        return self.xdotool("search", "--onlyvisible", "--name", f"^{title}$").strip()
+
+    def focus_window(self, title):
+        surface = wait_for(lambda: self._find_surface(title))
+        self.xdotool("windowraise", surface, "windowfocus", "--sync", surface)
+
+    def choose_file(self, title, path):
+        """Answers the file chooser with that title, whether it opens or saves."""
+        def accept():
+            # The chooser ignores Return while it is still looking at the path.
+            if self._find_surface(title):
+                self.xdotool("key", "Return", "sleep", 0.2)
+            return self._find_surface(title)
+
+        self.focus_window(title)
+        self.key("ctrl+l", "ctrl+a")
+        self.type(str(path))
+        self.windows()
+        eventually(accept, "")
+
+    # The end
+
+    def quit(self):
+        """Asks the program to quit, unless it has, and checks that it ends well."""
+        with contextlib.suppress(NotYet):
+            self._desktop.session_bus.call(APP_ID, APP_PATH, "org.gtk.Actions.Activate", "sava{sv}",
+                                           "quit", [], {})
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(TIMEOUT)
+        self.process.kill()
+        assert self.process.wait() == 0, f"status {self.process.returncode}\n{self._log.read_text()}"
+        eventually(lambda: self._desktop.session_bus.ask_daemon("NameHasOwner", APP_ID), False)
+
+
+class Table:
+    """A table on show. A `row` is a position, or the text of any of the row's cells.
+
+    GTK has widgets for about 200 rows, and those scrolled out of view can be read but not clicked.
+    """
+
+    def __init__(self, app, name):
+        self._app, self._name = app, name
+
+    def _parts(self):
+        header, body = self._app.find(self._name, "tree grid").children[:2]
+        return header.children, body.children
+
+    @staticmethod
+    def _texts(row):
+        return [cell.children[0].name for cell in row.children if cell.children]
+
+    @staticmethod
+    def _title(header):
+        return " ".join(header.labels())
+
+    def headers(self):
+        return wait_for(lambda: [self._title(header) for header in self._parts()[0]])
+
+    def rows(self, limit=None):
+        """The first rows, each as a dictionary from column title to text."""
+        headers = self.headers()
+        return wait_for(lambda: [dict(zip(headers, self._texts(row))) for row in self._parts()[1][:limit]],
+                        lambda rows: True)
+
+    def column(self, title, limit=None):
+        return [row.get(title) for row in self.rows(limit)]
+
+    def selected(self):
+        """The first cell of each selected row."""
+        return [self._texts(row)[0] for row in self._parts()[1] if row.has("selected")]
+
+    def cell(self, row, column=None):
+        """Waits for a cell, by default the row's first."""
+        index = self.headers().index(column) if column else 0
+
+        def search():
+            for position, widget in enumerate(self._parts()[1]):
+                if row == position if isinstance(row, int) else row in self._texts(widget):
+                    return widget.children[index]
+            raise NotYet(f"no row {row!r} in {self._name}")
+        return wait_for(search)
+
+    def click(self, row, column=None, **options):
+        """With the options of App.click()."""
+        self._app.click(self.cell(row, column), **options)
+
+    def click_header(self, title):
+        self._app.click(self._parts()[0][self.headers().index(title)])
