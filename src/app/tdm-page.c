@@ -4,6 +4,13 @@
 
 #include "compare/tdm-compare-bar.h"
 #include "compare/tdm-delta-pane.h"
+#include "compare/tdm-growth-pane.h"
+#include "compare/tdm-leaks-pane.h"
+#include "snapshot/tdm-allocations-pane.h"
+#include "snapshot/tdm-details-pane.h"
+#include "snapshot/tdm-heaps-pane.h"
+#include "snapshot/tdm-overview-pane.h"
+#include "snapshot/tdm-resources-pane.h"
 #include "widgets/tdm-cursor-bar.h"
 
 struct _TdmPage
@@ -19,7 +26,14 @@ struct _TdmPage
 G_DEFINE_FINAL_TYPE (TdmPage, tdm_page, TDM_TYPE_PANE)
 
 static GType (*const pane_types[TDM_N_PLACES]) (void) = {
+  [TDM_PLACE_HEAPS] = tdm_heaps_pane_get_type,
+  [TDM_PLACE_OVERVIEW] = tdm_overview_pane_get_type,
+  [TDM_PLACE_RESOURCES] = tdm_resources_pane_get_type,
+  [TDM_PLACE_ALLOCATIONS] = tdm_allocations_pane_get_type,
+  [TDM_PLACE_DETAILS] = tdm_details_pane_get_type,
   [TDM_PLACE_DELTA] = tdm_delta_pane_get_type,
+  [TDM_PLACE_LEAKS] = tdm_leaks_pane_get_type,
+  [TDM_PLACE_GROWTH] = tdm_growth_pane_get_type,
 };
 
 static void

@@ -4,9 +4,16 @@
     <file>style.css</file>
     <file preprocess="xml-stripblanks">compare/tdm-compare-bar.ui</file>
     <file preprocess="xml-stripblanks">compare/tdm-delta-pane.ui</file>
+    <file preprocess="xml-stripblanks">compare/tdm-growth-pane.ui</file>
+    <file preprocess="xml-stripblanks">compare/tdm-leaks-pane.ui</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-compare-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-timeline-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/apps/org.tidemark.Tidemark.svg</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-allocations-pane.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-details-pane.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-heap-card.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-overview-pane.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-resources-pane.ui</file>
     <file preprocess="xml-stripblanks">tdm-page.ui</file>
     <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-window.ui</file>
@@ -14,6 +21,7 @@
     <file preprocess="xml-stripblanks">timeline/tdm-system-pane.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-timeline-page.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-cursor-bar.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-filter-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-moment-button.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-table-view.ui</file>
   </gresource>

@@ -7,10 +7,19 @@
 #include "tdm-commands.h"
 
 static const TdmCommand *const commands[] = {
-  &tdm_command_info,         &tdm_command_state,           &tdm_command_resources,
-  &tdm_command_allocations,  &tdm_command_timeline,        &tdm_command_snapshot_list,
-  &tdm_command_snapshot_add, &tdm_command_snapshot_rename, &tdm_command_snapshot_delete,
+  &tdm_command_info,
+  &tdm_command_state,
+  &tdm_command_resources,
+  &tdm_command_resource,
+  &tdm_command_allocations,
+  &tdm_command_timeline,
+  &tdm_command_snapshot_list,
+  &tdm_command_snapshot_add,
+  &tdm_command_snapshot_rename,
+  &tdm_command_snapshot_delete,
   &tdm_command_compare,
+  &tdm_command_growth,
+  &tdm_command_check,
 };
 
 /* GLib would convert to the locale's character set; our output is always UTF-8. */

@@ -2,6 +2,11 @@ snapshot_lib = static_library(
   'snapshot',
   'tdm-allocation-sizes.c',
   'tdm-allocation-table.c',
+  'tdm-details.c',
+  'tdm-event-filter.c',
+  'tdm-event-search.c',
+  'tdm-event-table.c',
+  'tdm-facet.c',
   'tdm-group-table.c',
   'tdm-groups.c',
   'tdm-occupancy.c',
@@ -9,7 +14,9 @@ snapshot_lib = static_library(
   'tdm-resource-table.c',
   'tdm-snapshot-table.c',
   'tdm-state.c',
+  'tdm-tenancy.c',
   'tdm-totals-table.c',
+  'tdm-treemap.c',
   dependencies: trace_dep,
 )
 snapshot_dep = declare_dependency(link_with: snapshot_lib, include_directories: '.', dependencies: trace_dep)

@@ -178,3 +178,9 @@ tdm_allocation_table_get (const TdmTable *table, uint32_t row, const TdmState **
   *state = ((const Rows *) table->data)->state;
   return allocation_at (table->data, row);
 }
+
+char *
+tdm_describe_allocation (const TdmTrace *trace, uint32_t id)
+{
+  return g_strdup_printf (_ ("Allocation %s"), tdm_format_address (trace->allocations[id].range.base).text);
+}

@@ -45,3 +45,4 @@ const TdmLiveAllocation *tdm_allocation_table_get (const TdmTable *table, uint32
 
 /* Its name, or failing that its usage and id. */
 char *tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks);
+char *tdm_describe_allocation (const TdmTrace *trace, uint32_t id);

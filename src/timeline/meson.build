@@ -1,13 +1,13 @@
 timeline_lib = static_library(
   'timeline',
   'tdm-axis.c',
-  'tdm-chart.c',
   'tdm-chart-export.c',
+  'tdm-chart.c',
   'tdm-paint.c',
   'tdm-palette.c',
   'tdm-series.c',
-  'tdm-timeline.c',
   'tdm-timeline-table.c',
+  'tdm-timeline.c',
   'tdm-viewport.c',
   dependencies: [trace_dep, pangocairo_dep],
 )

@@ -49,6 +49,19 @@ tdm_paint_fill (const TdmPaint *self, TdmRect rect, TdmColor color, double alpha
 }
 
 void
+tdm_paint_fill_all (const TdmPaint *self, const GArray *rects, TdmColor color)
+{
+  for (guint i = 0; i < rects->len; i++)
+    {
+      const TdmRect *rect = &g_array_index (rects, TdmRect, i);
+
+      cairo_rectangle (self->cr, rect->x, rect->y, rect->width, rect->height);
+    }
+  tdm_paint_set_color (self, color, 1);
+  cairo_fill (self->cr);
+}
+
+void
 tdm_paint_fill_rounded (const TdmPaint *self, TdmRect rect, double radius, TdmColor color, double alpha)
 {
   double r = MIN (radius, MIN (rect.width, rect.height) / 2);

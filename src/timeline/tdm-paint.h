@@ -34,6 +34,8 @@ void tdm_paint_init (TdmPaint *self, cairo_t *cr, PangoContext *context, const T
 void tdm_paint_clear (TdmPaint *self);
 void tdm_paint_set_color (const TdmPaint *self, TdmColor color, double alpha);
 void tdm_paint_fill (const TdmPaint *self, TdmRect rect, TdmColor color, double alpha);
+/* @rects holds TdmRect. */
+void tdm_paint_fill_all (const TdmPaint *self, const GArray *rects, TdmColor color);
 void tdm_paint_fill_rounded (const TdmPaint *self, TdmRect rect, double radius, TdmColor color, double alpha);
 /* A line of @thickness just inside @rect. */
 void tdm_paint_outline (const TdmPaint *self, TdmRect rect, double thickness, TdmColor color, double alpha);

@@ -35,8 +35,8 @@ tdm_revisions_seal (TdmRevisions *self)
   return true;
 }
 
-uint32_t
-tdm_revisions_get (const TdmRevisions *self, uint32_t object, uint64_t ticks, uint32_t fallback)
+const TdmRevision *
+tdm_revisions_find (const TdmRevisions *self, uint32_t object, uint64_t ticks)
 {
   const TdmRevision *revisions = self->items;
   size_t low = 0;
@@ -51,5 +51,13 @@ tdm_revisions_get (const TdmRevisions *self, uint32_t object, uint64_t ticks, ui
       else
         high = middle;
     }
-  return low > 0 && revisions[low - 1].object == object ? revisions[low - 1].value : fallback;
+  return low > 0 && revisions[low - 1].object == object ? &revisions[low - 1] : NULL;
+}
+
+uint32_t
+tdm_revisions_get (const TdmRevisions *self, uint32_t object, uint64_t ticks, uint32_t fallback)
+{
+  const TdmRevision *revision = tdm_revisions_find (self, object, ticks);
+
+  return revision != NULL ? revision->value : fallback;
 }

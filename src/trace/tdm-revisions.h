@@ -22,3 +22,5 @@ bool tdm_revisions_add (TdmRevisions *self, uint32_t object, uint64_t ticks, uin
 bool tdm_revisions_seal (TdmRevisions *self);
 /* The object's last value at or before @ticks, or @fallback. */
 uint32_t tdm_revisions_get (const TdmRevisions *self, uint32_t object, uint64_t ticks, uint32_t fallback);
+/* The revision that holds that value, or NULL. The object's earlier ones lie right before it. */
+const TdmRevision *tdm_revisions_find (const TdmRevisions *self, uint32_t object, uint64_t ticks);

@@ -128,3 +128,18 @@ tdm_trace_clamp_to_life (const TdmTrace *self, TdmSpan life, uint64_t ticks)
     return first;
   return CLAMP (ticks, first, life.to == TDM_NEVER ? self->duration : self->instants[life.to] - 1);
 }
+
+TdmInstant
+tdm_trace_get_bind_instant (const TdmTrace *self, uint32_t binding)
+{
+  const TdmBinding *current = &self->bindings[binding];
+
+  if (!current->continued)
+    return current->life.from;
+
+  const TdmRevision *revision =
+      tdm_revisions_find (&self->resource_bindings, current->resource, self->instants[current->life.from]);
+  while (revision->value > binding || self->bindings[revision->value].continued)
+    revision--;
+  return self->bindings[revision->value].life.from;
+}

@@ -150,6 +150,8 @@ uint32_t tdm_trace_get_resource_name (const TdmTrace *self, uint32_t resource, u
 TdmUsage tdm_trace_get_resource_usage (const TdmTrace *self, uint32_t resource, uint64_t ticks);
 /* The binding's number, or TDM_NONE before the first. */
 uint32_t tdm_trace_get_resource_binding (const TdmTrace *self, uint32_t resource, TdmTime time);
+/* When the bind happened that this binding goes back to, across changes of usage. */
+TdmInstant tdm_trace_get_bind_instant (const TdmTrace *self, uint32_t binding);
 /* The nearest time to @ticks at which something with this @life exists. */
 uint64_t tdm_trace_clamp_to_life (const TdmTrace *self, TdmSpan life, uint64_t ticks);
 

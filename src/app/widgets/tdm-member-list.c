@@ -52,6 +52,20 @@ tdm_open_resource_row (TdmTableView *view, uint32_t row)
                      _ ("This resource is in the second trace; open that in a window to see its details"));
 }
 
+void
+tdm_pick_resource_row (TdmTableView *view)
+{
+  uint32_t row = tdm_table_view_get_first_selected (view);
+  const TdmState *state;
+  const TdmLiveResource *resource =
+      row != TDM_NONE ? tdm_resource_table_get (tdm_table_view_get_table (view), row, &state) : NULL;
+
+  if (resource != NULL)
+    tdm_session_set_subject (tdm_pane_get_session (view), resource->id,
+                             resource->allocation != TDM_NONE ? state->allocations[resource->allocation].id
+                                                              : TDM_NONE);
+}
+
 static void
 on_done (void *owner, void *data)
 {
@@ -59,7 +73,8 @@ on_done (void *owner, void *data)
 
   if (self->table == NULL)
     {
-      self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Resources in the group"), NULL);
+      self->table =
+          g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Resources in the group"), "vexpand", TRUE, NULL);
       g_signal_connect (self->table, "activated", G_CALLBACK (tdm_open_resource_row), NULL);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
       tdm_table_view_set_empty_text (self->table, _ ("No Resources"),

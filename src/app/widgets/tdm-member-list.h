@@ -25,3 +25,5 @@ struct _TdmMemberQuery
 void tdm_member_list_show (TdmMemberList *self, const TdmMemberQuery *query);
 /* Opens the resource in that row of a table of resources, at its state's time. */
 void tdm_open_resource_row (TdmTableView *view, uint32_t row);
+/* Makes the first selected row of a table of resources the session's resource. */
+void tdm_pick_resource_row (TdmTableView *view);

@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "compare/tdm-growth-pane.h"
+
+#include "tdm-growth.h"
+#include "widgets/tdm-member-list.h"
+
+struct _TdmGrowthPane
+{
+  TdmPane parent_instance;
+
+  TdmTableView *table;
+  GtkLabel *moments_label;
+  TdmMemberList *members;
+
+  TdmJob *job;
+};
+
+G_DEFINE_FINAL_TYPE (TdmGrowthPane, tdm_growth_pane, TDM_TYPE_PANE)
+
+typedef struct
+{
+  TdmTrace *trace;
+  GArray *ticks;
+  TdmTable *table;
+} Request;
+
+static void
+work (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  if (request->ticks->len >= TDM_GROWTH_LEAST_MOMENTS)
+    request->table = tdm_growth_table_new (request->trace, (const uint64_t *) request->ticks->data,
+                                           request->ticks->len, true, cancellable);
+}
+
+static void
+request_clear (void *data)
+{
+  Request *request = data;
+
+  tdm_trace_unref (request->trace);
+  g_array_unref (request->ticks);
+  g_clear_pointer (&request->table, tdm_table_unref);
+}
+
+static void
+on_done (void *owner, void *data)
+{
+  TdmGrowthPane *self = owner;
+
+  tdm_table_view_set_empty_text (
+      self->table, _ ("Three Snapshots Needed"),
+      _ ("Add a snapshot at each moment that should look the same, such as each return to a menu."));
+  tdm_table_view_set_table (self->table, ((Request *) data)->table);
+}
+
+/* Over the snapshots that are selected, if there are enough of them; else over all. */
+static void
+request_table (TdmGrowthPane *self, const TdmOutlook *outlook)
+{
+  bool only_selected = outlook->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
+  GArray *ticks = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+
+  for (guint i = 0; i < outlook->snapshots->len; i++)
+    if (!only_selected
+        || tdm_snapshots_find (outlook->selected, tdm_snapshots_get (outlook->snapshots, i)) >= 0)
+      g_array_append_val (ticks, tdm_snapshots_get (outlook->snapshots, i)->ticks);
+  gtk_widget_set_visible (GTK_WIDGET (self->moments_label), ticks->len >= TDM_GROWTH_LEAST_MOMENTS);
+  tdm_label_printf (
+      self->moments_label,
+      only_selected
+          ? ngettext ("Over the %u selected snapshot", "Over the %u selected snapshots", ticks->len)
+          : ngettext ("Over all %u snapshot; select some on the Timeline page to narrow this",
+                      "Over all %u snapshots; select some on the Timeline page to narrow this", ticks->len),
+      ticks->len);
+  tdm_job_submit (self->job, &(Request){ tdm_trace_ref (outlook->trace), ticks }, sizeof (Request));
+}
+
+static void
+draw_trend (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area)
+{
+  TdmTrend trend = tdm_growth_table_get (table, row);
+  TdmColor color = trend.verdict == TDM_VERDICT_GROWING && trend.group != NULL
+                       ? paint->palette->increase
+                       : paint->palette->usages[TDM_USAGE_HEAP];
+  double step = MIN (area.width / trend.n_moments, area.height);
+  int64_t highest = 1;
+
+  for (uint32_t i = 0; i < trend.n_moments; i++)
+    highest = MAX (highest, trend.tallies[i].bytes);
+  for (uint32_t i = 0; i < trend.n_moments; i++)
+    {
+      double height = MAX (area.height * (double) trend.tallies[i].bytes / (double) highest, 1);
+
+      tdm_paint_fill (paint, (TdmRect){ i * step, area.height - height, step - (step > 4 ? 2 : 0), height },
+                      color, 1);
+    }
+}
+
+static TdmTable *
+find_members (const TdmMemberQuery *query)
+{
+  return tdm_growth_table_get_members (query->source, query->row);
+}
+
+static void
+show_members (TdmGrowthPane *self)
+{
+  const TdmTable *table = tdm_table_view_get_table (self->table);
+  uint32_t row = tdm_table_view_get_first_selected (self->table);
+
+  if (row == TDM_NONE || tdm_growth_table_get (table, row).group == NULL)
+    tdm_member_list_show (self->members, NULL);
+  else
+    tdm_member_list_show (self->members, &(TdmMemberQuery){ find_members, tdm_table_ref (table), row });
+}
+
+static void
+tdm_growth_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
+    request_table (TDM_GROWTH_PANE (pane), outlook);
+}
+
+static void
+tdm_growth_pane_dispose (GObject *object)
+{
+  g_clear_pointer (&TDM_GROWTH_PANE (object)->job, tdm_job_free);
+  G_OBJECT_CLASS (tdm_growth_pane_parent_class)->dispose (object);
+}
+
+static void
+tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tdm_growth_pane_dispose;
+  TDM_PANE_CLASS (klass)->update = tdm_growth_pane_update;
+  g_type_ensure (TDM_TYPE_MEMBER_LIST);
+  g_type_ensure (TDM_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-growth-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, table);
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, moments_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, members);
+  gtk_widget_class_bind_template_callback (widget_class, show_members);
+}
+
+static void
+tdm_growth_pane_init (TdmGrowthPane *self)
+{
+  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  static const TdmPictureColumn trend = { N_ ("Trend"), TDM_N_GROUP_COLUMNS, 140, 24, draw_trend };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->job = tdm_job_new (&kind, self);
+  tdm_table_view_set_picture (self->table, &trend, self);
+  tdm_table_view_set_empty_text (self->table, _ ("Following the Groups…"), NULL);
+}

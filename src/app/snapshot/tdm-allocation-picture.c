@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "snapshot/tdm-allocation-picture.h"
+
+#include <math.h>
+
+#include "tdm-occupancy.h"
+#include "widgets/tdm-canvas.h"
+
+#define LEAST_LANE_HEIGHT 3
+#define MOST_LANES 12
+#define HEIGHT 36
+
+struct _TdmAllocationPicture
+{
+  TdmPane parent_instance;
+
+  TdmCanvas *canvas;
+};
+
+G_DEFINE_FINAL_TYPE (TdmAllocationPicture, tdm_allocation_picture, TDM_TYPE_PANE)
+
+typedef struct
+{
+  TdmRect area;
+  const TdmState *state;
+  const TdmLiveAllocation *allocation;
+  uint8_t *lanes;
+  uint8_t n_lanes;
+} Bar;
+
+/* The caller frees its lanes. */
+static Bar
+bar_new (TdmRect area, const TdmState *state, const TdmLiveAllocation *allocation)
+{
+  Bar bar = { area, state, allocation };
+
+  bar.lanes = tdm_state_assign_lanes (
+      state, allocation, (uint8_t) CLAMP (area.height / LEAST_LANE_HEIGHT, 1, MOST_LANES), &bar.n_lanes);
+  return bar;
+}
+
+static TdmRect
+place_member (const Bar *bar, uint32_t member)
+{
+  TdmRange held =
+      tdm_state_get_held_range (bar->state, tdm_state_get_member (bar->state, bar->allocation, member));
+  double scale = bar->area.width / (double) bar->allocation->range.size;
+  double left = floor ((double) (held.base - bar->allocation->range.base) * scale);
+  double width = MAX (floor ((double) (tdm_range_end (held) - bar->allocation->range.base) * scale) - left,
+                      held.size > 0);
+  double top = floor (bar->area.height * bar->lanes[member] / bar->n_lanes);
+
+  /* A pixel is left between neighbours that can spare it. */
+  return (TdmRect){ bar->area.x + left, bar->area.y + top, width - (width > 3),
+                    floor (bar->area.height * (bar->lanes[member] + 1) / bar->n_lanes) - top
+                        - (bar->lanes[member] + 1 < bar->n_lanes) };
+}
+
+void
+tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
+                     const TdmLiveAllocation *allocation, uint32_t highlight)
+{
+  Bar bar = bar_new (area, state, allocation);
+  g_autofree uint8_t *lanes = bar.lanes;
+  double reach[MOST_LANES] = { 0 };
+  TdmRect highlighted = { 0 };
+  GArray *rects[TDM_N_USAGES] = { NULL };
+
+  /* One fill for each usage, and nothing for pixels that are drawn already: there can be thousands. */
+  for (uint32_t i = 0; i < allocation->n_members; i++)
+    {
+      const TdmLiveResource *resource = tdm_state_get_member (state, allocation, i);
+      TdmRect rect = place_member (&bar, i);
+
+      if (resource->id == highlight)
+        highlighted = (TdmRect){ rect.x - 1, rect.y, MAX (rect.width + 2, 4), rect.height };
+      if (rect.x + rect.width <= reach[lanes[i]])
+        continue;
+      reach[lanes[i]] = rect.x + rect.width;
+      if (rects[resource->usage] == NULL)
+        rects[resource->usage] = g_array_new (FALSE, FALSE, sizeof (TdmRect));
+      g_array_append_val (rects[resource->usage], rect);
+    }
+
+  tdm_paint_fill (paint, area, paint->palette->neutral, 1);
+  for (TdmUsage usage = TDM_N_USAGES; usage-- > 0;)
+    if (rects[usage] != NULL)
+      {
+        tdm_paint_fill_all (paint, rects[usage], paint->palette->usages[usage]);
+        g_array_unref (rects[usage]);
+      }
+  if (highlighted.width > 0)
+    tdm_paint_outline (paint, highlighted, 2, paint->palette->text, 1);
+}
+
+static const TdmLiveAllocation *
+get_allocation (const TdmOutlook *outlook)
+{
+  uint32_t row = outlook->state != NULL && outlook->allocation != TDM_NONE
+                     ? tdm_state_find_allocation (outlook->state, outlook->allocation)
+                     : TDM_NONE;
+
+  return row != TDM_NONE ? &outlook->state->allocations[row] : NULL;
+}
+
+static void
+draw (void *owner, const TdmPaint *paint, TdmRect area)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+
+  if (get_allocation (outlook) != NULL)
+    tdm_draw_allocation (paint, area, outlook->state, get_allocation (outlook), outlook->resource);
+}
+
+static const TdmLiveResource *
+find_resource (TdmAllocationPicture *self, double x, double y)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmLiveAllocation *allocation = get_allocation (outlook);
+
+  if (allocation == NULL)
+    return NULL;
+
+  Bar bar = bar_new (
+      (TdmRect){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) },
+      outlook->state, allocation);
+  g_autofree uint8_t *lanes = bar.lanes;
+  for (uint32_t i = 0; lanes != NULL && i < allocation->n_members; i++)
+    if (tdm_rect_contains (place_member (&bar, i), x, y))
+      return tdm_state_get_member (outlook->state, allocation, i);
+  return NULL;
+}
+
+static char *
+get_tooltip (void *owner, double x, double y)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmLiveResource *resource = find_resource (owner, x, y);
+  g_autofree char *name =
+      resource != NULL ? tdm_describe_resource (outlook->trace, resource->id, outlook->state->time.ticks)
+                       : NULL;
+
+  return resource != NULL
+             ? g_strdup_printf ("%s\n%s", name, tdm_format_size (&outlook->units, resource->range.size).text)
+             : NULL;
+}
+
+static void
+click (void *owner, double x, double y, int n_presses)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmLiveResource *resource = find_resource (owner, x, y);
+
+  if (resource != NULL && n_presses == 2)
+    tdm_session_show_resource (tdm_pane_get_session (owner), TDM_PLACE_DETAILS, resource->id,
+                               outlook->state->time.ticks);
+  else if (resource != NULL)
+    tdm_session_set_subject (tdm_pane_get_session (owner), resource->id, outlook->allocation);
+}
+
+static void
+tdm_allocation_picture_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT))
+    tdm_canvas_invalidate (TDM_ALLOCATION_PICTURE (pane)->canvas);
+}
+
+static void
+tdm_allocation_picture_class_init (TdmAllocationPictureClass *klass)
+{
+  TDM_PANE_CLASS (klass)->update = tdm_allocation_picture_update;
+}
+
+static void
+tdm_allocation_picture_init (TdmAllocationPicture *self)
+{
+  static const TdmPainter painter = { draw, NULL, get_tooltip, click };
+
+  self->canvas = g_object_new (TDM_TYPE_CANVAS, "height-request", HEIGHT, NULL);
+  tdm_canvas_set_painter (self->canvas, &painter, self);
+  tdm_widget_describe (self->canvas, _ ("Resources in the allocation"), NULL);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->canvas));
+}

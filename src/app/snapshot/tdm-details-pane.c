@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "snapshot/tdm-details-pane.h"
+
+#include "snapshot/tdm-allocation-picture.h"
+#include "snapshot/tdm-history-view.h"
+#include "tdm-details.h"
+#include "tdm-occupancy.h"
+#include "widgets/tdm-fact-list.h"
+#include "widgets/tdm-member-list.h"
+
+struct _TdmDetailsPane
+{
+  TdmPane parent_instance;
+
+  GtkStack *stack;
+  GtkLabel *title;
+  GtkWidget *allocation_button;
+  GtkWidget *warning_box;
+  GtkLabel *warning;
+  GtkWidget *picture;
+  TdmFactList *facts;
+  TdmTableView *overlaps;
+};
+
+G_DEFINE_FINAL_TYPE (TdmDetailsPane, tdm_details_pane, TDM_TYPE_PANE)
+
+static void
+show_resource (TdmDetailsPane *self, const TdmOutlook *outlook)
+{
+  const TdmState *state = outlook->state;
+  uint32_t row = tdm_state_find_resource (state, outlook->resource);
+  uint32_t allocation = row != TDM_NONE && state->resources[row].allocation != TDM_NONE
+                            ? state->allocations[state->resources[row].allocation].id
+                            : TDM_NONE;
+  g_autofree char *name = tdm_describe_resource (outlook->trace, outlook->resource, state->time.ticks);
+  g_autofree char *warning = row != TDM_NONE ? tdm_state_get_resource_warning (state, row, &outlook->units)
+                                             : tdm_explain_absence (outlook->trace, outlook->resource,
+                                                                    state->time.ticks, &outlook->units);
+  g_autoptr (TdmFacts) facts = row != TDM_NONE ? tdm_state_get_resource_facts (state, row)
+                                               : tdm_get_absent_resource_facts (state, outlook->resource);
+  g_autoptr (GArray) overlapping = row != TDM_NONE ? tdm_state_get_overlaps (state, row) : NULL;
+  g_autoptr (TdmTable) overlaps =
+      overlapping != NULL && overlapping->len > 0 ? tdm_resource_table_new (state, overlapping) : NULL;
+
+  gtk_label_set_text (self->title, name);
+  gtk_label_set_text (self->warning, warning != NULL ? warning : "");
+  gtk_widget_set_visible (self->warning_box, warning != NULL);
+  gtk_widget_set_sensitive (self->allocation_button, allocation != TDM_NONE);
+  gtk_widget_set_visible (self->picture, allocation != TDM_NONE);
+  gtk_widget_set_visible (GTK_WIDGET (self->overlaps), overlaps != NULL);
+  tdm_fact_list_set (self->facts, facts);
+  tdm_table_view_set_table (self->overlaps, overlaps);
+  /* A buffer can move to another allocation as the cursor moves. */
+  if (allocation != TDM_NONE)
+    tdm_session_set_subject (tdm_pane_get_session (self), outlook->resource, allocation);
+}
+
+static void
+tdm_details_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmDetailsPane *self = TDM_DETAILS_PANE (pane);
+
+  gtk_stack_set_visible_child_name (self->stack, outlook->resource != TDM_NONE ? "resource" : "empty");
+  if (outlook->resource != TDM_NONE && outlook->state != NULL
+      && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
+    show_resource (self, outlook);
+}
+
+static void
+on_allocation_clicked (TdmDetailsPane *self)
+{
+  tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_ALLOCATIONS);
+}
+
+static void
+on_events_clicked (TdmDetailsPane *self)
+{
+  tdm_session_show_events (tdm_pane_get_session (self), tdm_pane_get_outlook (self)->resource);
+}
+
+static void
+tdm_details_pane_class_init (TdmDetailsPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  TDM_PANE_CLASS (klass)->update = tdm_details_pane_update;
+  g_type_ensure (TDM_TYPE_ALLOCATION_PICTURE);
+  g_type_ensure (TDM_TYPE_FACT_LIST);
+  g_type_ensure (TDM_TYPE_HISTORY_VIEW);
+  g_type_ensure (TDM_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-details-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, stack);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, title);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, allocation_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, warning_box);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, warning);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, picture);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, facts);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, overlaps);
+  gtk_widget_class_bind_template_callback (widget_class, on_allocation_clicked);
+  gtk_widget_class_bind_template_callback (widget_class, on_events_clicked);
+}
+
+static void
+tdm_details_pane_init (TdmDetailsPane *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_signal_connect (self->overlaps, "activated", G_CALLBACK (tdm_open_resource_row), NULL);
+}

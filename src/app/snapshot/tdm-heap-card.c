@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "snapshot/tdm-heap-card.h"
+
+#include "tdm-details.h"
+#include "widgets/tdm-bars.h"
+#include "widgets/tdm-fact-list.h"
+
+struct _TdmHeapCard
+{
+  TdmPane parent_instance;
+
+  GtkLabel *title;
+  GtkLabel *explanation;
+  GtkWidget *warning_box;
+  GtkLabel *warning;
+  TdmBars *totals;
+  TdmBars *usages;
+  TdmFactList *facts;
+
+  TdmHeap heap;
+};
+
+G_DEFINE_FINAL_TYPE (TdmHeapCard, tdm_heap_card, TDM_TYPE_PANE)
+
+static void
+show_totals (TdmHeapCard *self, const TdmOutlook *outlook, uint64_t size)
+{
+  const TdmTotals *totals = &outlook->state->totals;
+  TdmHeapPressure pressure = tdm_state_get_heap_pressure (outlook->state, self->heap);
+  TdmColor color = outlook->palette->heaps[self->heap];
+  uint64_t requested = totals->heaps[self->heap].requested;
+
+  tdm_bars_reset (self->totals, size);
+  if (size > 0)
+    tdm_bars_add (self->totals, _ ("Total size"), tdm_cell_bytes (size),
+                  outlook->palette->usages[TDM_USAGE_HEAP]);
+  tdm_bars_add (self->totals, _ ("Requested"), tdm_cell_bytes (requested),
+                pressure == TDM_HEAP_OVERSUBSCRIBED ? outlook->palette->warning : color);
+  tdm_bars_add (self->totals, _ ("Bound"), tdm_cell_bytes (totals->heaps[self->heap].bound), color);
+  tdm_bars_add (self->totals, _ ("Committed"), tdm_cell_bytes (totals->heaps[self->heap].committed), color);
+  tdm_bars_finish (self->totals);
+
+  gtk_widget_set_visible (self->warning_box, pressure != TDM_HEAP_HAS_ROOM);
+  gtk_widget_set_css_classes (
+      self->warning_box, (const char *[]){ pressure == TDM_HEAP_OVERSUBSCRIBED ? "error" : "warning", NULL });
+  if (pressure == TDM_HEAP_OVERSUBSCRIBED)
+    tdm_label_printf (self->warning, _ ("Over its size by %s, so memory spills to another heap"),
+                      tdm_format_size (&outlook->units, requested - size).text);
+  else if (pressure == TDM_HEAP_NEARLY_FULL)
+    tdm_label_printf (self->warning, _ ("Close to its size: %s left"),
+                      tdm_format_size (&outlook->units, size - requested).text);
+}
+
+static void
+show_usages (TdmHeapCard *self, const TdmOutlook *outlook)
+{
+  const TdmTotals *totals = &outlook->state->totals;
+  uint64_t bytes[TDM_N_USAGES];
+
+  tdm_state_get_heap_usages (outlook->state, self->heap, bytes);
+  tdm_bars_reset (self->usages, 0);
+  for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
+    if (bytes[usage] > 0)
+      tdm_bars_add (self->usages, _ (tdm_usage_words[usage].label), tdm_cell_bytes (bytes[usage]),
+                    outlook->palette->usages[usage]);
+  tdm_bars_add (self->usages, _ (tdm_unbound_word.label),
+                tdm_cell_bytes (totals->heaps[self->heap].requested - totals->heaps[self->heap].bound),
+                outlook->palette->usages[TDM_USAGE_HEAP]);
+  tdm_bars_finish (self->usages);
+}
+
+static void
+introduce (TdmHeapCard *self, const TdmSystem *system)
+{
+  const char *name = _ (tdm_heap_words[self->heap].label);
+  /* Translators: %s is a heap's name */
+  g_autofree char *totals = g_strdup_printf (_ ("%s totals"), name);
+  /* Translators: %s is a heap's name */
+  g_autofree char *usages = g_strdup_printf (_ ("%s by usage"), name);
+  const char *note =
+      tdm_system_has_resizable_bar (system)
+          ? _ ("Resizable BAR (SAM) is on, so the CPU sees all video memory and there is no invisible heap.")
+          : _ ("On this GPU all video memory counts as local, so there is no invisible heap.");
+
+  gtk_label_set_text (self->title, self->heap == TDM_HEAP_UNSPECIFIED ? _ ("No Preferred Heap") : name);
+  tdm_label_printf (self->explanation, "%s %s", tdm_heap_explain (self->heap),
+                    self->heap == TDM_HEAP_LOCAL && tdm_system_is_invisible_local (system) ? note : "");
+  g_object_set (self->totals, "title", totals, NULL);
+  g_object_set (self->usages, "title", usages, NULL);
+}
+
+static void
+tdm_heap_card_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmHeapCard *self = TDM_HEAP_CARD (pane);
+  const TdmSystem *system = &outlook->trace->container.system;
+
+  if (changes & TDM_CHANGED_SESSION)
+    introduce (self, system);
+  if (outlook->state == NULL || !(changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
+    return;
+
+  g_autoptr (TdmFacts) facts = tdm_state_get_heap_facts (outlook->state, self->heap);
+  show_totals (self, outlook, tdm_system_get_heap_size (system, self->heap));
+  show_usages (self, outlook);
+  tdm_fact_list_set (self->facts, facts);
+}
+
+static void
+tdm_heap_card_class_init (TdmHeapCardClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  TDM_PANE_CLASS (klass)->update = tdm_heap_card_update;
+  g_type_ensure (TDM_TYPE_BARS);
+  g_type_ensure (TDM_TYPE_FACT_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-heap-card.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, title);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, explanation);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, warning_box);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, warning);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, totals);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, usages);
+  gtk_widget_class_bind_template_child (widget_class, TdmHeapCard, facts);
+}
+
+static void
+tdm_heap_card_init (TdmHeapCard *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+tdm_heap_card_new (TdmHeap heap)
+{
+  TdmHeapCard *self = g_object_new (TDM_TYPE_HEAP_CARD, NULL);
+
+  self->heap = heap;
+  return GTK_WIDGET (self);
+}

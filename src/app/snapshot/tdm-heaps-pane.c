@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "snapshot/tdm-heaps-pane.h"
+
+#include "snapshot/tdm-heap-card.h"
+
+struct _TdmHeapsPane
+{
+  TdmPane parent_instance;
+
+  GtkWidget *cards[TDM_N_HEAPS];
+};
+
+G_DEFINE_FINAL_TYPE (TdmHeapsPane, tdm_heaps_pane, TDM_TYPE_PANE)
+
+static void
+tdm_heaps_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmHeapsPane *self = TDM_HEAPS_PANE (pane);
+  const TdmTotals *totals = outlook->state != NULL ? &outlook->state->totals : NULL;
+
+  gtk_widget_set_visible (self->cards[TDM_HEAP_INVISIBLE],
+                          !tdm_system_is_invisible_local (&outlook->trace->container.system));
+  gtk_widget_set_visible (self->cards[TDM_HEAP_UNSPECIFIED],
+                          totals != NULL
+                              && totals->heaps[TDM_HEAP_UNSPECIFIED].requested
+                                         + totals->heaps[TDM_HEAP_UNSPECIFIED].committed
+                                     > 0);
+}
+
+static void
+tdm_heaps_pane_class_init (TdmHeapsPaneClass *klass)
+{
+  TDM_PANE_CLASS (klass)->update = tdm_heaps_pane_update;
+}
+
+static void
+tdm_heaps_pane_init (TdmHeapsPane *self)
+{
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12,
+                                 "css-classes", (const char *[]){ "padded", NULL }, NULL);
+
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    gtk_box_append (GTK_BOX (box), self->cards[heap] = tdm_heap_card_new (heap));
+  gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "vexpand", TRUE,
+                                                "hscrollbar-policy", GTK_POLICY_NEVER, NULL));
+}

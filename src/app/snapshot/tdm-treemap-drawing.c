@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "snapshot/tdm-treemap-drawing.h"
+
+#include <math.h>
+
+#define PADDING 4
+#define LEAST_LABEL_WIDTH 56
+
+TdmColor
+tdm_facet_get_color (TdmFacet facet, uint32_t value, const TdmPalette *palette)
+{
+  if (value == TDM_CLASS_NONE)
+    return palette->neutral;
+  if (facet == TDM_FACET_USAGE)
+    return palette->usages[value];
+  if (facet == TDM_FACET_PREFERRED_HEAP || facet == TDM_FACET_ACTUAL_HEAP)
+    return palette->heaps[value];
+  if (tdm_facet_is_age (facet))
+    return tdm_palette_get_ramp (1 - value / (TDM_N_AGES - 1.0));
+  return tdm_palette_get_category (palette, facet == TDM_FACET_IN_PREFERRED_HEAP ? !value : value);
+}
+
+TdmRect
+tdm_box_snap (TdmBox box)
+{
+  double x = round (box.x);
+  double y = round (box.y);
+
+  return (TdmRect){ x, y, round (box.x + box.width) - x, round (box.y + box.height) - y };
+}
+
+static void
+draw_label (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, const TdmUnits *units,
+            TdmRect rect, TdmColor color)
+{
+  g_autofree char *name = tdm_treemap_name_tile (map, tile);
+  TdmRect line = { rect.x + PADDING, rect.y + PADDING / 2.0, rect.width - 2 * PADDING, paint->line_height };
+
+  tdm_paint_text (paint, line, 0, name, color, 1);
+  line.y += line.height;
+  if (rect.height >= 2 * line.height + PADDING)
+    tdm_paint_text (paint, line, 0, tdm_format_size (units, tile->bytes).text, color, 0.8);
+}
+
+static void
+draw_tile (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, const TdmUnits *units)
+{
+  const TdmPalette *palette = paint->palette;
+  TdmColor color = tdm_facet_get_color (map->query.coloring, tile->color, palette);
+  /* Under a colouring that says something about unbound ranges too, they are paler. */
+  bool pale = tile->portion.resource == TDM_NONE && tile->color != TDM_CLASS_NONE;
+  TdmColor ink = pale ? palette->text : tdm_color_get_contrast (color);
+  TdmRect rect = tdm_box_snap (tile->box);
+
+  rect.width -= rect.width > 2;
+  rect.height -= rect.height > 2;
+  tdm_paint_fill (paint, rect, color, pale ? 0.3 : 1);
+  if (tile->count == 1 && tile->portion.resource != TDM_NONE
+      && map->state->resources[tile->portion.resource].aliased)
+    tdm_paint_hatch (paint, rect, ink, 0.3);
+  if (rect.width >= LEAST_LABEL_WIDTH && rect.height >= paint->line_height + PADDING)
+    draw_label (map, tile, paint, units, rect, ink);
+}
+
+static void
+draw_heading (const TdmTreemap *map, const TdmTileGroup *group, const TdmPaint *paint, const TdmUnits *units)
+{
+  g_autofree char *name =
+      tdm_facet_name_class (map->query.levels[group->level], group->path[group->level], map->state, units);
+  g_autofree char *text = g_strdup_printf ("%s · %s", name, tdm_format_size (units, group->bytes).text);
+  TdmRect rect = tdm_box_snap (group->box);
+
+  rect = (TdmRect){ rect.x + 1, rect.y, rect.width - 3, map->query.heading_height - 1 };
+  tdm_paint_fill (paint, rect, paint->palette->text, group->level == map->query.depth ? 0.16 : 0.07);
+  tdm_paint_text (paint, (TdmRect){ rect.x + PADDING, rect.y, rect.width - 2 * PADDING, rect.height }, 0,
+                  text, paint->palette->text, 1);
+}
+
+void
+tdm_treemap_draw (const TdmTreemap *map, const TdmPaint *paint, const TdmUnits *units)
+{
+  for (guint i = 0; i < map->tiles->len; i++)
+    draw_tile (map, &g_array_index (map->tiles, TdmTile, i), paint, units);
+  for (guint i = 0; i < map->groups->len; i++)
+    if (g_array_index (map->groups, TdmTileGroup, i).has_heading)
+      draw_heading (map, &g_array_index (map->groups, TdmTileGroup, i), paint, units);
+}

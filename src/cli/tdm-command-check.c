@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-budget.h"
+#include "tdm-commands.h"
+
+static const TdmWord rule_words[] = {
+  { "max-bound", N_ ("Bound memory") },
+  { "max-virtual", N_ ("Virtual memory") },
+  { "max-heap", N_ ("Requested memory") },
+  { "max-growth", N_ ("Growth of bound memory") },
+};
+
+static bool
+add_rule (TdmCli *cli, GArray *rules, TdmRuleKind kind, TdmHeap heap, const char *size)
+{
+  TdmRule rule = { kind, heap };
+
+  if (size != NULL && !tdm_cli_parse_size (cli, size, &rule.limit))
+    return false;
+  g_array_append_vals (rules, &rule, size != NULL);
+  return true;
+}
+
+static bool
+add_heap_rules (TdmCli *cli, GArray *rules, char **texts)
+{
+  for (size_t i = 0; texts != NULL && texts[i] != NULL; i++)
+    {
+      g_auto (GStrv) parts = g_strsplit (texts[i], "=", 2);
+      uint32_t heap;
+
+      if (g_strv_length (parts) != 2)
+        return tdm_cli_refuse (cli, _ ("--max-heap takes a heap and a size, as in local=256MiB"));
+      if (!tdm_cli_parse_word (cli, tdm_heap_words, TDM_N_HEAPS, parts[0], &heap)
+          || !add_rule (cli, rules, TDM_RULE_HEAP, heap, parts[1]))
+        return false;
+    }
+  return true;
+}
+
+static bool
+add_growth_rule (TdmCli *cli, GArray *rules, const char *text, const TdmTrace *baseline)
+{
+  TdmRule rule = { TDM_RULE_GROWTH };
+  const char *rest = text;
+  uint64_t ticks;
+
+  if (!tdm_parse_scaled (&rest, tdm_trace_get_highest_bound (baseline, &ticks), 100, &rule.limit)
+      || !g_str_equal (rest + strspn (rest, " "), "%"))
+    return add_rule (cli, rules, TDM_RULE_GROWTH, 0, text);
+  g_array_append_val (rules, rule);
+  return true;
+}
+
+static void
+write_json (TdmCli *cli, const TdmRuling *ruling)
+{
+  TdmJson *json = &cli->writer;
+
+  tdm_json_begin_object (json, NULL);
+  tdm_json_string (json, "rule", rule_words[ruling->rule.kind].key);
+  tdm_json_string (json, "heap",
+                   ruling->rule.kind == TDM_RULE_HEAP ? tdm_heap_words[ruling->rule.heap].key : NULL);
+  tdm_json_unsigned (json, "limit_bytes", ruling->rule.limit);
+  tdm_json_signed (json, "actual_bytes", ruling->actual);
+  tdm_json_unsigned (json, "ticks", ruling->ticks);
+  tdm_json_boolean (json, "passed", ruling->passed);
+  tdm_excerpt_write_json (&(TdmExcerpt){ ruling->groups, ruling->blamed, TDM_ALL_COLUMNS }, json, "groups");
+  tdm_json_end_object (json);
+}
+
+static void
+write_csv (const TdmRuling *ruling)
+{
+  printf ("%s,%s,%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GUINT64_FORMAT ",%s\n",
+          rule_words[ruling->rule.kind].key,
+          ruling->rule.kind == TDM_RULE_HEAP ? tdm_heap_words[ruling->rule.heap].key : "", ruling->rule.limit,
+          ruling->actual, ruling->ticks, ruling->passed ? "true" : "false");
+}
+
+static void
+write_text (TdmCli *cli, const TdmRuling *ruling)
+{
+  const TdmUnits *units = &cli->units;
+  TdmRule rule = ruling->rule;
+  TdmLabel actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
+                                                 : tdm_format_size (units, ruling->actual);
+
+  printf ("%s  %s", ruling->passed ? _ ("PASS") : _ ("FAIL"), _ (rule_words[rule.kind].label));
+  if (rule.kind == TDM_RULE_HEAP)
+    printf (" (%s)", _ (tdm_heap_words[rule.heap].label));
+  printf (_ (": %s at %s, limit %s\n"), actual.text, tdm_format_time (units, ruling->ticks).text,
+          tdm_format_size (units, rule.limit).text);
+  if (ruling->passed)
+    return;
+
+  printf (_ ("      Over by %s.\n"), tdm_format_size (units, ruling->actual - rule.limit).text);
+  if (ruling->blamed->len == 0)
+    return;
+  printf ("\n%s\n", rule.kind == TDM_RULE_GROWTH ? _ ("Groups that grew the most against the baseline:")
+                                                 : _ ("Largest groups at that time:"));
+  tdm_excerpt_write_text (&(TdmExcerpt){ ruling->groups, ruling->blamed,
+                                         tdm_table_kind_get_usual_columns (&ruling->groups->kind) },
+                          units, stdout);
+  putchar ('\n');
+}
+
+static void
+judge_all (TdmCli *cli, const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
+{
+  tdm_cli_begin_object (cli);
+  if (cli->json)
+    tdm_json_begin_array (&cli->writer, "rules");
+  else if (cli->csv)
+    puts ("rule,heap,limit_bytes,actual_bytes,ticks,passed");
+
+  for (guint i = 0; i < rules->len; i++)
+    {
+      TdmRuling ruling = tdm_rule_judge (g_array_index (rules, TdmRule, i), trace, baseline);
+
+      cli->found |= !ruling.passed;
+      if (cli->csv)
+        write_csv (&ruling);
+      else
+        (cli->json ? write_json : write_text) (cli, &ruling);
+      tdm_ruling_clear (&ruling);
+    }
+  if (!cli->json)
+    return;
+  tdm_json_end_array (&cli->writer);
+  tdm_json_boolean (&cli->writer, "passed", !cli->found);
+  tdm_cli_end_object (cli);
+}
+
+static bool
+run (TdmCli *cli)
+{
+  g_autofree char *bound = NULL;
+  g_autofree char *virtual = NULL;
+  g_autofree char *growth = NULL;
+  g_autofree char *baseline_path = NULL;
+  g_auto (GStrv) heaps = NULL;
+  const GOptionEntry entries[] = {
+    TDM_TEXT_OPTION ("max-bound", &bound, N_ ("The most that bound bytes may reach"), N_ ("SIZE")),
+    TDM_TEXT_OPTION ("max-virtual", &virtual, N_ ("The most that virtual bytes may reach"), N_ ("SIZE")),
+    { "max-heap", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &heaps,
+      N_ ("The most that one heap’s requested bytes may reach; can be repeated"), N_ ("HEAP=SIZE") },
+    TDM_TEXT_OPTION ("baseline", &baseline_path, N_ ("The trace to measure growth against"), "OTHER"),
+    TDM_TEXT_OPTION ("max-growth", &growth,
+                     N_ ("How much higher than the baseline’s bound bytes may get: a size or a percentage"),
+                     N_ ("SIZE")),
+    G_OPTION_ENTRY_NULL,
+  };
+  g_autoptr (GArray) rules = g_array_new (FALSE, FALSE, sizeof (TdmRule));
+
+  if (!tdm_cli_parse (cli, entries) || !add_rule (cli, rules, TDM_RULE_BOUND, 0, bound)
+      || !add_rule (cli, rules, TDM_RULE_VIRTUAL, 0, virtual) || !add_heap_rules (cli, rules, heaps))
+    return false;
+  if ((growth == NULL) != (baseline_path == NULL))
+    return tdm_cli_refuse (cli, _ ("--baseline and --max-growth go together"));
+  if (rules->len == 0 && growth == NULL)
+    return tdm_cli_refuse (
+        cli, _ ("Give at least one rule: --max-bound, --max-virtual, --max-heap or --max-growth"));
+
+  const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
+  const TdmInput *baseline = input != NULL && growth != NULL ? tdm_cli_load (cli, baseline_path) : input;
+  if (baseline == NULL || (growth != NULL && !add_growth_rule (cli, rules, growth, baseline->trace)))
+    return false;
+  judge_all (cli, rules, input->trace, baseline->trace);
+  return true;
+}
+
+const TdmCommand tdm_command_check = {
+  "check", "TRACE", N_ ("Fail if memory passes a limit, or grew against a baseline"), 1, 1, false, run
+};

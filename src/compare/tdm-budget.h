@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Limits on a trace's highest figures, for gating a build. */
+
+#include "tdm-comparison.h"
+
+/* How many groups a ruling names. */
+#define TDM_BLAMED_GROUPS 10
+
+typedef enum
+{
+  TDM_RULE_BOUND,
+  TDM_RULE_VIRTUAL,
+  TDM_RULE_HEAP,   /* one heap's requested bytes */
+  TDM_RULE_GROWTH, /* highest bound bytes less the baseline's */
+} TdmRuleKind;
+
+typedef struct
+{
+  TdmRuleKind kind;
+  TdmHeap heap;
+  uint64_t limit;
+} TdmRule;
+
+typedef struct
+{
+  TdmRule rule;
+  int64_t actual;
+  uint64_t ticks;
+  bool passed;
+  TdmTable *groups; /* the largest at that time; for growth, those that changed */
+  GArray *blamed;   /* the rows (uint32_t) of @groups to blame */
+} TdmRuling;
+
+/* The highest that bound bytes get, and the earliest time at which they do. */
+int64_t tdm_trace_get_highest_bound (const TdmTrace *trace, uint64_t *ticks);
+/* @baseline is needed only for growth. */
+TdmRuling tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline);
+void tdm_ruling_clear (TdmRuling *self);

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-details.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-allocation-sizes.h"
+#include "tdm-description.h"
+#include "tdm-residency.h"
+#include "tdm-resource-table.h"
+
+#define NEARLY_FULL_PERCENT 80
+
+static GArray *
+single_row (uint32_t row)
+{
+  return g_array_append_val (g_array_new (FALSE, FALSE, sizeof (uint32_t)), row);
+}
+
+/* Adds some columns of a table's only row, so that a figure has one name and one source. */
+static void
+add_columns (TdmFacts *facts, const TdmTable *table, const char *const *keys)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+
+  for (; *keys != NULL; keys++)
+    {
+      uint32_t column = tdm_table_kind_find_column (&table->kind, *keys);
+      const char *dot = strchr (*keys, '.');
+
+      tdm_facts_add (facts, dot != NULL ? dot + 1 : *keys, table->kind.columns[column].title,
+                     tdm_table_get_cell (table, 0, column, &scratch));
+    }
+}
+
+static void
+add_for_people (const TdmFieldInfo *info, TdmCell cell, void *facts)
+{
+  tdm_facts_add (facts, NULL, info->label, cell);
+}
+
+static void
+add_for_programs (const TdmFieldInfo *info, TdmCell cell, void *facts)
+{
+  tdm_facts_add (facts, info->key, NULL, cell);
+}
+
+static void
+add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
+{
+  static const TdmWord section = { "description", N_ ("Description") };
+  static const TdmFieldInfo updated = { "updated_usage_flags", N_ ("Usage flags now"), 0, TDM_READ_FLAGS,
+                                        TDM_WORDS (tdm_buffer_usage_words) };
+  const TdmResource *record = &state->trace->resources[id];
+  const uint8_t *token = tdm_trace_get_create_token (state->trace, id);
+  uint32_t flags = tdm_revisions_get (&state->trace->buffer_usage_flags, id, state->time.ticks, TDM_NONE);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  tdm_facts_begin_section (facts, &section);
+  tdm_facts_add (facts, "type", N_ ("Type"), tdm_cell_word (&tdm_resource_type_words[record->type]));
+  tdm_description_for_each (token, record->narrow, true, text, add_for_people, facts);
+  tdm_description_for_each (token, record->narrow, false, text, add_for_programs, facts);
+  if (flags != TDM_NONE)
+    {
+      add_for_people (&updated, tdm_field_info_read_value (&updated, flags, true, text), facts);
+      add_for_programs (&updated, tdm_field_info_read_value (&updated, flags, false, text), facts);
+    }
+  tdm_facts_add (facts, "driver_id", N_ ("Driver id"), tdm_cell_id (tdm_field_get (token, TDM_CREATE_ID)));
+}
+
+TdmFacts *
+tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
+{
+  static const TdmWord sections[] = { { NULL, N_ ("Resource") },
+                                      { "physical", N_ ("Physical Memory") },
+                                      { "allocation", N_ ("Allocation") } };
+  static const char *const resource_keys[] = { "id",       "name",          "usage",
+                                               "address",  "size_bytes",    "counted_bytes",
+                                               "heap",     "commit_type",   "aliased",
+                                               "orphaned", "created_ticks", "destroyed_ticks",
+                                               NULL };
+  static const char *const physical_keys[] = { "physical.local_bytes",    "physical.invisible_bytes",
+                                               "physical.host_bytes",     "physical.unspecified_bytes",
+                                               "physical.unmapped_bytes", NULL };
+  static const char *const allocation_keys[] = { "address",    "name",      "size_bytes",
+                                                 "heap",       "resources", "unbound_bytes",
+                                                 "cpu_mapped", "evicted",   "external",
+                                                 NULL };
+  const TdmLiveResource *resource = &self->resources[row];
+  g_autoptr (GArray) rows = single_row (row);
+  g_autoptr (TdmTable) table = tdm_resource_table_new (self, rows);
+  TdmFacts *facts = tdm_facts_new ();
+
+  tdm_facts_begin_section (facts, &sections[0]);
+  add_columns (facts, table, resource_keys);
+  add_description (facts, self, resource->id);
+  tdm_facts_begin_section (facts, &sections[1]);
+  add_columns (facts, table, physical_keys);
+  if (resource->allocation == TDM_NONE)
+    return facts;
+
+  g_autoptr (GArray) allocation_rows = single_row (resource->allocation);
+  g_autoptr (TdmTable) allocation = tdm_allocation_table_new (self, allocation_rows);
+  tdm_facts_begin_section (facts, &sections[2]);
+  add_columns (facts, allocation, allocation_keys);
+  tdm_facts_add (facts, "offset_bytes", N_ ("Offset in it"),
+                 tdm_cell_bytes (resource->range.base - self->allocations[resource->allocation].range.base));
+  return facts;
+}
+
+TdmFacts *
+tdm_get_absent_resource_facts (const TdmState *state, uint32_t id)
+{
+  TdmFacts *facts = tdm_facts_new ();
+
+  add_description (facts, state, id);
+  return facts;
+}
+
+char *
+tdm_state_get_resource_warning (const TdmState *self, uint32_t row, const TdmUnits *units)
+{
+  const TdmLiveResource *resource = &self->resources[row];
+
+  if (resource->orphaned)
+    return g_strdup (_ ("Its allocation has been freed. Using it on the GPU would be a page fault."));
+  if (resource->allocation == TDM_NONE)
+    return NULL;
+
+  TdmHeap preferred = self->allocations[resource->allocation].heap;
+  TdmPlacement placement = tdm_state_get_resource_placement (self, resource);
+  uint64_t misplaced = tdm_placement_get_misplaced (&placement, preferred);
+  /* Translators: a size and a heap's name */
+  return misplaced > 0
+             ? g_strdup_printf (_ ("%s of it is not in its preferred heap, %s, which can make it slower."),
+                                tdm_format_size (units, misplaced).text, _ (tdm_heap_words[preferred].label))
+             : NULL;
+}
+
+char *
+tdm_explain_absence (const TdmTrace *trace, uint32_t id, uint64_t ticks, const TdmUnits *units)
+{
+  const TdmResource *resource = &trace->resources[id];
+
+  if (resource->hidden)
+    return g_strdup (_ ("The runtime made it behind the program’s back, so it is in no figure."));
+  if (ticks < trace->instants[resource->life.from] || resource->life.to == TDM_NEVER)
+    return g_strdup_printf (_ ("It is not created until %s."),
+                            tdm_format_time (units, trace->instants[resource->life.from]).text);
+  return g_strdup_printf (_ ("It was destroyed at %s."),
+                          tdm_format_time (units, trace->instants[resource->life.to]).text);
+}
+
+TdmHeapPressure
+tdm_state_get_heap_pressure (const TdmState *self, TdmHeap heap)
+{
+  TdmWide size = tdm_system_get_heap_size (&self->trace->container.system, heap);
+  TdmWide requested = (uint64_t) self->totals.heaps[heap].requested;
+
+  if (size == 0 || requested * 100 <= size * NEARLY_FULL_PERCENT)
+    return TDM_HEAP_HAS_ROOM;
+  return requested > size ? TDM_HEAP_OVERSUBSCRIBED : TDM_HEAP_NEARLY_FULL;
+}
+
+void
+tdm_state_get_heap_usages (const TdmState *self, TdmHeap heap, uint64_t bytes[TDM_N_USAGES])
+{
+  memset (bytes, 0, TDM_N_USAGES * sizeof *bytes);
+  for (uint32_t row = 0; row < self->n_resources; row++)
+    if (self->resources[row].counted > 0 && self->allocations[self->resources[row].allocation].heap == heap)
+      bytes[self->resources[row].usage] += self->resources[row].counted;
+}
+
+TdmFacts *
+tdm_state_get_heap_facts (const TdmState *self, TdmHeap heap)
+{
+  TdmSizeSpread spread = tdm_state_get_size_spread (self, heap);
+  TdmFacts *facts = tdm_facts_new ();
+
+  if (heap != TDM_HEAP_UNSPECIFIED)
+    {
+      tdm_facts_add (facts, NULL, N_ ("Lives in"),
+                     tdm_cell_text (heap == TDM_HEAP_HOST ? _ ("System memory") : _ ("Video memory")));
+      tdm_facts_add (facts, NULL, N_ ("CPU can see it"), tdm_cell_flag (heap != TDM_HEAP_INVISIBLE));
+    }
+  tdm_facts_add (facts, NULL, N_ ("Allocations"), tdm_cell_count (self->totals.heaps[heap].allocations));
+  tdm_facts_add (facts, NULL, N_ ("Smallest allocation"), tdm_cell_bytes (spread.smallest));
+  tdm_facts_add (facts, NULL, N_ ("Mean allocation"), tdm_cell_bytes (spread.mean));
+  tdm_facts_add (facts, NULL, N_ ("Largest allocation"), tdm_cell_bytes (spread.largest));
+  return facts;
+}

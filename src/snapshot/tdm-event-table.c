@@ -1,0 +1,298 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-event-table.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-description.h"
+#include "tdm-resource-table.h"
+#include "tdm-table-select.h"
+
+enum
+{
+  COLUMN_NUMBER,
+  COLUMN_TICKS,
+  COLUMN_STREAM,
+  COLUMN_TYPE,
+  COLUMN_OBJECT,
+  COLUMN_ARGUMENTS,
+};
+
+typedef struct
+{
+  TdmTrace *trace;
+  TdmEventSet set;
+  TdmUnits units;
+  bool for_people;
+} Rows;
+
+const TdmWord *
+tdm_event_get_deed (const TdmEvent *self)
+{
+  static const TdmWord deeds[TDM_N_TOKEN_TYPES][2] = {
+    [TDM_TOKEN_RESOURCE_CREATE] = { { "created", N_ ("Created") } },
+    [TDM_TOKEN_USERDATA] = { { "named", N_ ("Named") }, { "marked", N_ ("Marked") } },
+    [TDM_TOKEN_RESOURCE_BIND] = { { "bound", N_ ("Bound") } },
+    [TDM_TOKEN_RESOURCE_UPDATE] = { { "updated", N_ ("Updated") } },
+    [TDM_TOKEN_CPU_MAP] = { { "mapped", N_ ("CPU mapped") }, { "unmapped", N_ ("CPU unmapped") } },
+    [TDM_TOKEN_RESOURCE_REFERENCE] = { { "made_resident", N_ ("Made resident") },
+                                       { "evicted", N_ ("Evicted") } },
+    [TDM_TOKEN_PAGE_TABLE_UPDATE] = { { "paged_in", N_ ("Paged in") }, { "paged_out", N_ ("Paged out") } },
+    [TDM_TOKEN_VIRTUAL_ALLOCATE] = { { "allocated", N_ ("Allocated") } },
+    [TDM_TOKEN_VIRTUAL_FREE] = { { "freed", N_ ("Freed") } },
+    [TDM_TOKEN_RESOURCE_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
+  };
+  static const TdmField opposites[TDM_N_TOKEN_TYPES] = { [TDM_TOKEN_CPU_MAP] = TDM_MAP_UNMAP,
+                                                         [TDM_TOKEN_RESOURCE_REFERENCE] = TDM_REFERENCE_EVICT,
+                                                         [TDM_TOKEN_PAGE_TABLE_UPDATE] = TDM_PAGES_UNMAP };
+  TdmTokenType type = tdm_token_type (self->token);
+  TdmUserdataKind kind = tdm_field_get (self->token, TDM_USERDATA_KIND);
+  bool second = type == TDM_TOKEN_USERDATA
+                    ? kind != TDM_USERDATA_NAME && kind != TDM_USERDATA_LATE_NAME
+                    : opposites[type] != 0 && tdm_field_get (self->token, opposites[type]);
+  bool plain = deeds[type][0].key == NULL
+               || (type == TDM_TOKEN_PAGE_TABLE_UPDATE
+                   && tdm_field_get (self->token, TDM_PAGES_KIND) != TDM_PAGES_UPDATE);
+
+  return plain ? &tdm_event_type_words[type] : &deeds[type][second];
+}
+
+static TdmEvent
+event_at (const Rows *rows, uint32_t row, TdmScratch *scratch)
+{
+  if (scratch->cache == NULL)
+    {
+      scratch->cache = tdm_event_reader_new (rows->trace);
+      scratch->free_cache = (GDestroyNotify) tdm_event_reader_free;
+    }
+  return tdm_event_reader_get (scratch->cache, tdm_event_set_get (&rows->set, row));
+}
+
+typedef struct
+{
+  const Rows *rows;
+  GString *out;
+  bool in_description;
+} Sentence;
+
+/* People get a flag only when it is set, a choice without its label, and only what stands out of a
+ * description. */
+static void
+append_field (const TdmFieldInfo *info, TdmCell cell, void *data)
+{
+  const Sentence *sentence = data;
+  GString *out = sentence->out;
+
+  if (!sentence->rows->for_people)
+    {
+      g_string_append_printf (out, "%s%s=", out->len > 0 ? " " : "", info->key);
+      if (cell.kind == TDM_CELL_TEXT)
+        g_string_append (out, cell.text);
+      else
+        tdm_cell_append_csv (cell, out);
+      return;
+    }
+  if ((cell.kind == TDM_CELL_FLAG || sentence->in_description) && cell.number == 0)
+    return;
+  g_string_append (out, out->len > 0 ? " · " : "");
+  if (cell.kind != TDM_CELL_WORD || sentence->in_description)
+    g_string_append_printf (out, cell.kind == TDM_CELL_FLAG ? "%s" : "%s ", _ (info->label));
+  if (cell.kind != TDM_CELL_FLAG)
+    tdm_cell_append (cell, &sentence->rows->units, out);
+}
+
+static TdmCell
+get_arguments (const Rows *rows, const TdmEvent *event, GString *out)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  Sentence sentence = { rows, out };
+
+  tdm_event_for_each (event, rows->for_people, text, append_field, &sentence);
+  sentence.in_description = true;
+  if (tdm_token_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
+    tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, rows->for_people, text,
+                              append_field, &sentence);
+  return tdm_cell_text (out->str);
+}
+
+static TdmCell
+get_object (const TdmTrace *trace, const TdmEvent *event, GString *out)
+{
+  if (event->subject == TDM_NONE)
+    return TDM_NULL_CELL;
+
+  g_autofree char *name = tdm_subject_is_resource (event->subject)
+                              ? tdm_describe_resource (trace, event->subject, event->ticks)
+                              : tdm_describe_allocation (trace, tdm_subject_get_allocation (event->subject));
+  return tdm_cell_text (g_string_append (out, name)->str);
+}
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const Rows *rows = data;
+  TdmEvent event = event_at (rows, row, scratch);
+
+  switch (column)
+    {
+    case COLUMN_NUMBER:
+      return tdm_cell_id (event.number);
+    case COLUMN_TICKS:
+      return tdm_cell_ticks (event.ticks);
+    case COLUMN_STREAM:
+      return tdm_cell_id (event.stream->index);
+    case COLUMN_TYPE:
+      return tdm_cell_word (&tdm_event_type_words[tdm_token_type (event.token)]);
+    case COLUMN_OBJECT:
+      return get_object (rows->trace, &event, tdm_scratch_begin_text (scratch));
+    default:
+      return get_arguments (rows, &event, tdm_scratch_begin_text (scratch));
+    }
+}
+
+static TdmCell
+get_history_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  TdmEvent event = event_at (data, row, scratch);
+
+  return column == 1 ? tdm_cell_word (tdm_event_get_deed (&event))
+                     : get_cell (data, row, column == 0 ? COLUMN_TICKS : COLUMN_ARGUMENTS, scratch);
+}
+
+static uint64_t
+get_identity (const void *data, uint32_t row)
+{
+  return tdm_event_set_get (&((const Rows *) data)->set, row);
+}
+
+static GArray *
+search (const void *data, const char *folded, GCancellable *cancellable)
+{
+  const Rows *rows = data;
+
+  return tdm_events_search (rows->trace, &rows->set, folded, cancellable);
+}
+
+static void
+rows_free (void *data)
+{
+  Rows *rows = data;
+
+  tdm_trace_unref (rows->trace);
+  g_clear_pointer (&rows->set.numbers, g_array_unref);
+  g_free (rows);
+}
+
+static TdmTable *
+table_new (const TdmTableKind *kind, const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
+{
+  Rows rows = { tdm_trace_ref (trace), set, units != NULL ? *units : (TdmUnits){ 0 }, units != NULL };
+
+  return tdm_table_new (kind, set.count, g_memdup2 (&rows, sizeof rows), rows_free);
+}
+
+TdmTable *
+tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
+{
+  static const TdmColumn columns[] = {
+    { "number", N_ ("Number"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
+    { "stream", N_ ("Stream"), TDM_CELL_ID },
+    { "type", N_ ("Type"), TDM_CELL_WORD },
+    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK },
+    { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+  };
+
+  return table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell, NULL, get_identity, search },
+                    trace, set, units);
+}
+
+TdmTable *
+tdm_history_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
+{
+  static const TdmColumn columns[] = {
+    { "ticks", N_ ("Time"), TDM_CELL_TICKS, TDM_COLUMN_LINK },
+    { "event", N_ ("Event"), TDM_CELL_WORD },
+    { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+  };
+
+  return table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_history_cell, NULL, get_identity },
+                    trace, set, units);
+}
+
+TdmEvent
+tdm_event_table_get (const TdmTable *table, uint32_t row, TdmScratch *scratch)
+{
+  return event_at (table->data, row, scratch);
+}
+
+uint32_t
+tdm_event_table_count_up_to (const TdmTable *table, uint64_t ticks)
+{
+  const Rows *rows = table->data;
+  g_autoptr (TdmEventReader) reader = tdm_event_reader_new (rows->trace);
+  uint32_t n_events = tdm_event_reader_count_up_to (reader, ticks);
+  uint32_t low = 0;
+
+  for (uint32_t high = rows->set.count; low < high;)
+    {
+      uint32_t middle = low + (high - low) / 2;
+
+      if (tdm_event_set_get (&rows->set, middle) < n_events)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+  return low;
+}
+
+static void
+write_field (const TdmFieldInfo *info, TdmCell cell, void *json)
+{
+  tdm_cell_write_json (cell, json, info->key);
+}
+
+static void
+write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GString *text)
+{
+  tdm_json_begin_object (json, NULL);
+  tdm_json_unsigned (json, "number", event->number);
+  tdm_json_unsigned (json, "ticks", event->ticks);
+  tdm_json_unsigned (json, "stream", event->stream->index);
+  tdm_json_string (json, "type", tdm_event_type_words[tdm_token_type (event->token)].key);
+  if (tdm_subject_is_resource (event->subject))
+    {
+      tdm_json_unsigned (json, "resource", event->subject);
+      tdm_json_string (json, "name",
+                       tdm_strings_get (&trace->strings,
+                                        tdm_trace_get_resource_name (trace, event->subject, event->ticks)));
+    }
+  else if (event->subject != TDM_NONE)
+    tdm_cell_write_json (
+        tdm_cell_address (trace->allocations[tdm_subject_get_allocation (event->subject)].range.base), json,
+        "allocation");
+  tdm_event_for_each (event, false, text, write_field, json);
+  if (tdm_token_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
+    {
+      tdm_json_begin_object (json, "description");
+      tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, false, text,
+                                write_field, json);
+      tdm_json_end_object (json);
+    }
+  tdm_json_end_object (json);
+}
+
+void
+tdm_event_table_write_json (const TdmTable *table, const GArray *rows, TdmJson *json, const char *key)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+
+  tdm_json_begin_array (json, key);
+  for (uint32_t i = 0; i < tdm_rows_count (table, rows) && !ferror (json->out); i++)
+    {
+      TdmEvent event = event_at (table->data, tdm_rows_get (rows, i), &scratch);
+
+      write_event (((const Rows *) table->data)->trace, &event, json, tdm_scratch_begin_text (&scratch));
+    }
+  tdm_json_end_array (json);
+}

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-facet.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-residency.h"
+#include "tdm-resource-table.h"
+
+const TdmWord tdm_facet_words[TDM_N_FACETS] = {
+  { "none", N_ ("None") },
+  { "usage", N_ ("Usage") },
+  { "preferred_heap", N_ ("Preferred heap") },
+  { "actual_heap", N_ ("Actual heap") },
+  { "allocation", N_ ("Allocation") },
+  { "allocation_age", N_ ("Allocation age") },
+  { "creation_age", N_ ("Creation age") },
+  { "bind_age", N_ ("Bind age") },
+  { "cpu_mapped", N_ ("CPU mapped") },
+  { "in_preferred_heap", N_ ("In preferred heap") },
+  { "commit_type", N_ ("Commit type") },
+  { "aliasing", N_ ("Aliasing") },
+};
+
+static uint32_t
+age_of (const TdmState *state, TdmInstant since)
+{
+  return (uint32_t) ((TdmWide) state->trace->instants[since] * TDM_N_AGES
+                     / ((TdmWide) state->time.ticks + 1));
+}
+
+static uint32_t
+classify_placement (TdmFacet facet, const TdmState *state, const TdmPortion *portion)
+{
+  TdmPlacement placement = tdm_state_get_placement (
+      state, portion->resource != TDM_NONE
+                 ? tdm_state_get_held_range (state, &state->resources[portion->resource])
+                 : portion->range);
+  TdmHeap heap = tdm_placement_get_main_heap (&placement);
+
+  if (heap == TDM_N_HEAPS)
+    return TDM_CLASS_NONE;
+  return facet == TDM_FACET_ACTUAL_HEAP
+             ? heap
+             : tdm_placement_get_misplaced (&placement, state->allocations[portion->allocation].heap) == 0;
+}
+
+static uint32_t
+classify_resource (TdmFacet facet, const TdmState *state, const TdmLiveResource *resource)
+{
+  switch (facet)
+    {
+    case TDM_FACET_USAGE:
+      return resource->usage;
+    case TDM_FACET_CREATION_AGE:
+      return age_of (state, state->trace->resources[resource->id].life.from);
+    case TDM_FACET_BIND_AGE:
+      return age_of (state, tdm_trace_get_bind_instant (state->trace, resource->binding));
+    case TDM_FACET_COMMIT_TYPE:
+      return tdm_state_get_commit_type (state, resource);
+    default:
+      return resource->aliased;
+    }
+}
+
+uint32_t
+tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *portion)
+{
+  const TdmLiveAllocation *allocation = &state->allocations[portion->allocation];
+
+  switch (facet)
+    {
+    case TDM_FACET_NONE:
+      return portion->resource != TDM_NONE ? 0 : TDM_CLASS_NONE;
+    case TDM_FACET_PREFERRED_HEAP:
+      return allocation->heap;
+    case TDM_FACET_ACTUAL_HEAP:
+    case TDM_FACET_IN_PREFERRED_HEAP:
+      return classify_placement (facet, state, portion);
+    case TDM_FACET_ALLOCATION:
+      return allocation->id;
+    case TDM_FACET_ALLOCATION_AGE:
+      return age_of (state, state->trace->allocations[allocation->id].life.from);
+    case TDM_FACET_CPU_MAPPED:
+      return tdm_state_is_cpu_mapped (state, allocation);
+    default:
+      return portion->resource != TDM_NONE
+                 ? classify_resource (facet, state, &state->resources[portion->resource])
+                 : TDM_CLASS_NONE;
+    }
+}
+
+uint32_t
+tdm_facet_count_classes (TdmFacet facet)
+{
+  static const uint32_t counts[TDM_N_FACETS] = { 1,
+                                                 TDM_N_USAGES,
+                                                 TDM_N_HEAPS,
+                                                 TDM_N_HEAPS,
+                                                 0,
+                                                 TDM_N_AGES,
+                                                 TDM_N_AGES,
+                                                 TDM_N_AGES,
+                                                 2,
+                                                 2,
+                                                 TDM_N_COMMIT_TYPES,
+                                                 2 };
+
+  return counts[facet];
+}
+
+static const char *
+get_plain_name (TdmFacet facet, uint32_t value)
+{
+  if (value == TDM_CLASS_NONE)
+    return facet == TDM_FACET_ACTUAL_HEAP || facet == TDM_FACET_IN_PREFERRED_HEAP
+               ? _ ("Unmapped")
+               : _ (tdm_unbound_word.label);
+
+  switch (facet)
+    {
+    case TDM_FACET_USAGE:
+      return _ (tdm_usage_words[value].label);
+    case TDM_FACET_PREFERRED_HEAP:
+    case TDM_FACET_ACTUAL_HEAP:
+      return _ (tdm_heap_words[value].label);
+    case TDM_FACET_CPU_MAPPED:
+      return value ? _ ("CPU mapped") : _ ("Not CPU mapped");
+    case TDM_FACET_IN_PREFERRED_HEAP:
+      return value ? _ ("In its preferred heap") : _ ("Not all in its preferred heap");
+    case TDM_FACET_COMMIT_TYPE:
+      return _ (tdm_commit_words[value].label);
+    case TDM_FACET_ALIASING:
+      return value ? _ ("Aliased") : _ ("Not aliased");
+    default:
+      return _ ("Resources");
+    }
+}
+
+char *
+tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, const TdmUnits *units)
+{
+  if (facet == TDM_FACET_ALLOCATION)
+    return tdm_describe_allocation (state->trace, value);
+  if (value == TDM_CLASS_NONE || !tdm_facet_is_age (facet))
+    return g_strdup (get_plain_name (facet, value));
+  /* Translators: things made from this time on, up to the next such label's */
+  return g_strdup_printf (
+      _ ("From %s"),
+      tdm_format_time (units,
+                       (uint64_t) ((((TdmWide) state->time.ticks + 1) * value + TDM_N_AGES - 1) / TDM_N_AGES))
+          .text);
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The ways to sort a state's bytes into classes, for grouping and colouring. */
+
+#include "tdm-state.h"
+#include "tdm-units.h"
+
+typedef enum
+{
+  TDM_FACET_NONE,
+  TDM_FACET_USAGE,
+  TDM_FACET_PREFERRED_HEAP,
+  TDM_FACET_ACTUAL_HEAP,
+  TDM_FACET_ALLOCATION,
+  TDM_FACET_ALLOCATION_AGE,
+  TDM_FACET_CREATION_AGE,
+  TDM_FACET_BIND_AGE,
+  TDM_FACET_CPU_MAPPED,
+  TDM_FACET_IN_PREFERRED_HEAP,
+  TDM_FACET_COMMIT_TYPE,
+  TDM_FACET_ALIASING,
+  TDM_N_FACETS
+} TdmFacet;
+
+/* Ages are in equal parts of the time so far, the oldest first. */
+#define TDM_N_AGES 8
+/* The class of bytes that a facet says nothing about, such as the usage of an unbound range. */
+#define TDM_CLASS_NONE TDM_NONE
+
+/* A resource's counted bytes, or an unbound range. */
+typedef struct
+{
+  uint32_t resource;   /* its row, or TDM_NONE */
+  uint32_t allocation; /* its row */
+  TdmRange range;      /* a resource's address and counted bytes */
+} TdmPortion;
+
+extern const TdmWord tdm_facet_words[TDM_N_FACETS];
+
+/* A TdmUsage, a TdmHeap, an allocation's id, an age, a TdmCommitType or a truth value. */
+uint32_t tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *portion);
+/* How many classes the facet has, from 0; for allocations, 0. */
+uint32_t tdm_facet_count_classes (TdmFacet facet);
+char *tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, const TdmUnits *units);
+
+static inline bool
+tdm_facet_is_age (TdmFacet facet)
+{
+  return facet >= TDM_FACET_ALLOCATION_AGE && facet <= TDM_FACET_BIND_AGE;
+}
