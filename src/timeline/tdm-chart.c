@@ -69,7 +69,9 @@ lay_out (const Drawing *self, TdmRect area)
   chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   for (guint i = 0; i < chart->buckets->len; i++)
     highest = MAX (highest, bucket_at (chart, i)->total);
-  chart->top = (double) highest * HEADROOM;
+  /* However low the graph is, the peak's label fits between the stack and the markers' names. */
+  double label_room = self->spec->slim ? 0 : MIN (line + GAP, chart->plot.height / 2);
+  chart->top = (double) highest * MAX (HEADROOM, chart->plot.height / (chart->plot.height - label_room));
 }
 
 static void
@@ -161,9 +163,10 @@ draw_stack (const Drawing *self)
   cairo_restore (self->paint->cr);
 }
 
-/* The part of a heap's band that is past its size, and a bar along the top wherever it is. */
-static void
-draw_oversubscription (const Drawing *self, TdmHeap heap, double *label_y)
+/* The part of a heap's band that is past its size, and a bar along the top wherever it is.
+ * Returns the x at which it begins, or -1. */
+static double
+draw_oversubscription (const Drawing *self, TdmHeap heap)
 {
   const TdmChart *chart = self->chart;
   const TdmPaint *paint = self->paint;
@@ -189,20 +192,28 @@ draw_oversubscription (const Drawing *self, TdmHeap heap, double *label_y)
     }
   tdm_paint_set_color (paint, paint->palette->warning, 1);
   cairo_fill (paint->cr);
-  if (first_x < 0 || self->spec->slim)
-    return;
+  return first_x;
+}
 
+/* Beside @x and at @y, or lower where @taken is in the way. Returns the y of the next tag. */
+static double
+tag_oversubscription (const Drawing *self, TdmHeap heap, double x, double y, TdmRect taken)
+{
+  const TdmPaint *paint = self->paint;
+  TdmRect plot = self->chart->plot;
+  uint64_t size = tdm_system_get_heap_size (&self->trace->container.system, heap);
   /* Translators: a heap's name and a size */
   g_autofree char *text = g_strdup_printf (_ ("%s over its %s"), _ (tdm_heap_words[heap].label),
                                            tdm_format_size (&self->spec->units, size).text);
   double width = tdm_paint_measure_tag (paint, text);
-  tdm_paint_tag (paint,
-                 (TdmRect){ first_x - width > chart->plot.x
-                                ? first_x - width
-                                : MIN (first_x, chart->plot.x + chart->plot.width - width),
-                            *label_y, width, paint->line_height + 2 },
-                 text, paint->palette->warning);
-  *label_y += paint->line_height + 4;
+  TdmRect tag = { x - width > plot.x ? x - width : MIN (x, plot.x + plot.width - width), y, width,
+                  paint->line_height + 2 };
+
+  if (tag.x < taken.x + taken.width && taken.x < tag.x + tag.width && tag.y < taken.y + taken.height
+      && taken.y < tag.y + tag.height)
+    tag.y = taken.y + taken.height + 2;
+  tdm_paint_tag (paint, tag, text, paint->palette->warning);
+  return tag.y + tag.height + 2;
 }
 
 static void
@@ -223,7 +234,8 @@ draw_damage (const Drawing *self)
   tdm_paint_hatch (paint, shade, paint->palette->warning, 0.6);
 }
 
-static void
+/* Returns the place that its arrow and label take. */
+static TdmRect
 draw_peak (const Drawing *self)
 {
   const TdmChart *chart = self->chart;
@@ -231,7 +243,7 @@ draw_peak (const Drawing *self)
   const TdmLedger *ledger = &self->trace->ledger;
 
   if (ledger->peak_bytes == 0 || !tdm_viewport_contains (chart->view, ledger->peak_ticks))
-    return;
+    return (TdmRect){ 0 };
 
   double x = tdm_chart_get_x (chart, ledger->peak_ticks) + 0.5;
   double y = y_of (self, (double) tdm_chart_get_bucket (chart, x)->total) - 1;
@@ -241,7 +253,7 @@ draw_peak (const Drawing *self)
   tdm_paint_set_color (paint, paint->palette->text, 1);
   cairo_fill (paint->cr);
   if (self->spec->slim)
-    return;
+    return (TdmRect){ 0 };
 
   g_autofree char *text =
       self->mode == TDM_MODE_COUNT || tdm_timeline_get_hidden (self->spec->timeline) != 0
@@ -251,6 +263,22 @@ draw_peak (const Drawing *self)
   double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
   tdm_paint_text (paint, (TdmRect){ left, y - paint->line_height, width, paint->line_height }, 0, text,
                   paint->palette->text, 1);
+  return (TdmRect){ MIN (left, x - GAP), y - paint->line_height, width + 2 * GAP, paint->line_height };
+}
+
+static void
+draw_peak_and_oversubscription (const Drawing *self)
+{
+  double begins[TDM_N_SEGMENTS];
+
+  for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
+    begins[heap] = self->mode == TDM_MODE_HEAP ? draw_oversubscription (self, heap) : -1;
+
+  TdmRect peak = draw_peak (self);
+  double y = self->chart->plot.y + 3;
+  for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS && !self->spec->slim; heap++)
+    if (begins[heap] >= 0)
+      y = tag_oversubscription (self, heap, begins[heap], y, peak);
 }
 
 static void
@@ -262,13 +290,13 @@ draw_marker (const Drawing *self, guint index, double room)
   TdmRect plot = self->chart->plot;
   TdmMarker marker = { .x = tdm_chart_get_x (self->chart, snapshot->ticks), .snapshot = index };
   double height = self->spec->slim ? GAP : paint->line_height + 2;
-  double width = self->spec->slim || room < 3 * GAP
-                     ? GAP
-                     : MIN (tdm_paint_measure_tag (paint, snapshot->name), MAX_TAG_WIDTH);
   const GArray *markers = self->chart->markers;
   const TdmRect *previous =
       markers->len > 0 ? &g_array_index (markers, TdmMarker, markers->len - 1).tag : NULL;
   double left_limit = previous != NULL ? previous->x + previous->width + 1 : plot.x;
+  double width = self->spec->slim || marker.x + room - MIN (left_limit, marker.x) < 3 * GAP
+                     ? GAP
+                     : MIN (tdm_paint_measure_tag (paint, snapshot->name), MAX_TAG_WIDTH);
   /* A name without room on the right of its line takes what is free on the left. */
   double left = MIN (marker.x, MAX (left_limit, marker.x + MAX (room, 1) - width));
 
@@ -313,11 +341,7 @@ tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint,
   draw_damage (&drawing);
   draw_ruler (&drawing);
   draw_markers (&drawing);
-
-  double label_y = self->plot.y + 3;
-  for (TdmHeap heap = 0; drawing.mode == TDM_MODE_HEAP && heap < TDM_N_SEGMENTS; heap++)
-    draw_oversubscription (&drawing, heap, &label_y);
-  draw_peak (&drawing);
+  draw_peak_and_oversubscription (&drawing);
 }
 
 void
