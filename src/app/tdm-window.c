@@ -29,6 +29,7 @@ struct _TdmWindow
   GFile *file;
   TdmLoader *loader;
   TdmSession *session;
+  AdwToast *remark; /* the toast without a button, which the overlay owns */
 };
 
 G_DEFINE_FINAL_TYPE (TdmWindow, tdm_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -83,15 +84,32 @@ show_stack_page (TdmWindow *self, const char *name)
 }
 
 static void
+on_remark_dismissed (TdmWindow *self, AdwToast *toast)
+{
+  if (self->remark == toast)
+    self->remark = NULL;
+}
+
+/* A toast that is pushed aside comes back later. That suits an Undo, but a remark is out of date by then. */
+static void
 on_message (TdmWindow *self, AdwToast *toast)
 {
+  if (self->remark != NULL)
+    adw_toast_dismiss (g_steal_pointer (&self->remark));
+  if (adw_toast_get_action_name (toast) == NULL)
+    {
+      self->remark = toast;
+      g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_remark_dismissed), self, G_CONNECT_SWAPPED);
+    }
   adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
 }
 
 static void
 say (TdmWindow *self, const char *text)
 {
-  adw_toast_overlay_add_toast (self->toasts, tdm_toast_new (text));
+  g_autoptr (AdwToast) toast = tdm_toast_new (text);
+
+  on_message (self, toast);
 }
 
 static void
@@ -217,6 +235,7 @@ tdm_window_dispose (GObject *object)
 {
   TdmWindow *self = TDM_WINDOW (object);
 
+  self->remark = NULL;
   g_clear_pointer (&self->loader, tdm_loader_free);
   if (self->session != NULL)
     adw_view_switcher_set_stack (self->switcher, NULL);
