@@ -177,6 +177,25 @@ on_editor_escape (GtkWidget *widget, GVariant *arguments, void *data)
   return TRUE;
 }
 
+/* Switching to another window leaves the focus where it is, and so the editor open. */
+static gboolean
+stop_editing_if_left (GtkWidget *editor, GdkFrameClock *clock, void *self)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (editor));
+
+  if (focus == NULL || !gtk_widget_is_ancestor (focus, editor))
+    tdm_table_view_stop_editing (self);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+on_editor_leave (TdmTableView *self)
+{
+  /* The focus is still on its way, and a widget must not be hidden under it. */
+  if (self->edited != NULL)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self->editor), stop_editing_if_left, self, NULL);
+}
+
 static void
 add_key (TdmTableView *self, GtkWidget *widget, const char *trigger, GtkShortcutFunc callback)
 {
@@ -196,6 +215,7 @@ tdm_table_view_init_input (TdmTableView *self)
   GtkWidget *columns = GTK_WIDGET (self->columns);
   GtkEventController *click =
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  GtkEventController *focus = gtk_event_controller_focus_new ();
 
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
@@ -206,6 +226,8 @@ tdm_table_view_init_input (TdmTableView *self)
 
   add_key (self, GTK_WIDGET (self->editor), "Escape", on_editor_escape);
   g_signal_connect_swapped (self->editor, "activate", G_CALLBACK (on_editor_activate), self);
+  g_signal_connect_object (focus, "leave", G_CALLBACK (on_editor_leave), self, G_CONNECT_SWAPPED);
+  gtk_widget_add_controller (GTK_WIDGET (self->editor), focus);
   g_signal_connect_swapped (self->overlay, "get-child-position", G_CALLBACK (place_editor), self);
   g_signal_connect_object (self->model, "selection-changed", G_CALLBACK (tdm_table_view_stop_editing), self,
                            G_CONNECT_SWAPPED);
