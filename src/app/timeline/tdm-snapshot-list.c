@@ -86,9 +86,12 @@ show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
     return;
   /* Translators: %s is a reason such as “This file is read-only” */
   tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
-  gtk_widget_set_tooltip_text (
-      GTK_WIDGET (self->apart_label),
-      _ ("They come back when you open this trace again, but other people and RMV do not see them"));
+
+  /* A narrow window cuts the label short, so its tooltip repeats it. */
+  g_autofree char *tooltip = g_strjoin (
+      "\n\n", gtk_label_get_text (self->apart_label),
+      _ ("They come back when you open this trace again, but other people and RMV do not see them"), NULL);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->apart_label), tooltip);
 }
 
 static void

@@ -168,6 +168,18 @@ tdm_timeline_page_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (GTK_WIDGET (TDM_TIMELINE_PAGE (widget)->graph));
 }
 
+/* A table would keep Left and Right to itself, though it has no use for them. */
+static gboolean
+pass_arrows_to_page (TdmTimelinePage *self, guint key, guint code, GdkModifierType modifiers,
+                     GtkEventControllerKey *controller)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+
+  return (key == GDK_KEY_Left || key == GDK_KEY_Right) && focus != NULL
+         && gtk_widget_get_ancestor (focus, GTK_TYPE_COLUMN_VIEW) != NULL
+         && gtk_event_controller_key_forward (controller, GTK_WIDGET (self));
+}
+
 static void
 tdm_timeline_page_finalize (GObject *object)
 {
@@ -208,7 +220,11 @@ tdm_timeline_page_init (TdmTimelinePage *self)
                                          { "Right", "win.pan(0.05)" },
                                          { "<Control>Left", "win.pan(-1.0)" },
                                          { "<Control>Right", "win.pan(1.0)" } };
+  GtkEventController *arrows =
+      g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));
+  g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (pass_arrows_to_page), self);
+  gtk_widget_add_controller (GTK_WIDGET (self->snapshots), arrows);
 }
