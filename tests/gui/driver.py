@@ -8,7 +8,9 @@
 Input is asynchronous, so check every result with eventually() or wait_for(). Finding a widget waits for it.
 """
 
+import collections
 import contextlib
+import os
 import re
 import subprocess
 
@@ -24,6 +26,8 @@ BORDER = 5
 POPOVER_PADDING = 8
 # Further than this apart, two clicks are not a double click.
 DOUBLE_CLICK_DISTANCE = 5
+# GTK miscounts a double click that comes sooner than this after another click on the same widget.
+DOUBLE_CLICK_SECONDS = 0.5
 
 
 class App:
@@ -32,8 +36,9 @@ class App:
     def __init__(self, desktop, command, env, log):
         self._desktop, self._log = desktop, log
         self._found = {}
-        self._last_click = None
+        self._clicks = collections.Counter()
         self._root = None
+        self._clients = contextlib.ExitStack()
         self.xdotool("mousemove", 300, 2)
         with log.open("w") as output:
             self.process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
@@ -132,6 +137,19 @@ class App:
     def xdotool(self, *words):
         return self._desktop.run("xdotool", *words)
 
+    def copy(self, text):
+        """Puts text on the clipboard. Unlike typing, this is reliable beyond ASCII.
+
+        GTK leaks when another program owns the clipboard, so a `sanitized` test cannot use this.
+        """
+        owner = self._clients.enter_context(subprocess.Popen(
+            ["xclip", "-quiet", "-selection", "clipboard"], env={**os.environ, **self._desktop.env},
+            stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+        self._clients.callback(owner.terminate)
+        with owner.stdin:
+            owner.stdin.write(text.encode())
+        eventually(self.clipboard, text)
+
     def key(self, *keys):
         self.xdotool("key", *keys)
 
@@ -158,9 +176,12 @@ class App:
             target = self.find(target)
             wait_for(lambda: target.has("sensitive"))
         x, y = self.point(target)
-        if button == LEFT and self._last_click == (x, y):
-            x += DOUBLE_CLICK_DISTANCE + 1
-        self._last_click = (x, y)
+        # Each widget counts its own clicks, so one elsewhere in between does not prevent a double click.
+        aside = self._clicks[x, y] % 2 * (DOUBLE_CLICK_DISTANCE + 1)
+        self._clicks[x, y] += 1
+        x, y = (x, y + aside) if isinstance(target, tuple) else (x + aside, y)
+        if button == LEFT and count > 1:
+            self.xdotool("sleep", DOUBLE_CLICK_SECONDS)
         with self.holding(hold):
             self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 1, button)
 
@@ -206,18 +227,17 @@ class App:
         self.xdotool("windowraise", surface, "windowfocus", "--sync", surface)
 
     def choose_file(self, title, path):
-        """Answers the file chooser with that title, whether it opens or saves."""
-        def accept():
-            # The chooser ignores Return while it is still looking at the path.
-            if self._find_surface(title):
-                self.xdotool("key", "Return", "sleep", 0.2)
-            return self._find_surface(title)
-
+        """Answers the file chooser with that title, whether it opens or saves. It uses copy()."""
         self.focus_window(title)
-        self.key("ctrl+l", "ctrl+a")
-        self.type(str(path))
-        self.windows()
-        eventually(accept, "")
+        chooser = wait_for(lambda: self.windows()[-1], lambda window: window.name == title)
+        # Typing would race with the field's completion.
+        self.copy(str(path))
+        self.key("ctrl+l", "ctrl+a", "ctrl+v")
+        wait_for(lambda: str(path) in (field.text for field in chooser.walk() if field.role == "text box"))
+        accept = wait_for(lambda: chooser.search(re.compile("^(Open|Save)$"), "button"))
+        wait_for(lambda: accept.has("sensitive"))
+        self.key("Return")
+        eventually(lambda: self._find_surface(title), "")
 
     # The end
 
@@ -229,6 +249,7 @@ class App:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(TIMEOUT)
         self.process.kill()
+        self._clients.close()
         assert self.process.wait() == 0, f"status {self.process.returncode}\n{self._log.read_text()}"
         eventually(lambda: self._desktop.session_bus.ask_daemon("NameHasOwner", APP_ID), False)
 

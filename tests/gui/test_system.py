@@ -1,0 +1,39 @@
+"""The system information beside the timeline."""
+
+import shutil
+
+from desktop import eventually
+from graph import Graph
+
+
+def test_the_machine_and_its_experiments(launch, script, trace):
+    script.system({"cpus": [{"name": "Quick CPU"}], "os": {"name": "Some OS"},
+                   "driver": {"softwareVersion": "1.2"},
+                   "processes": [{"processId": 1234, "path": "/bin/game"}]})
+    script.overrides({"IsDriverExperiments": True, "Components": [{"Structures": {"Group": [
+        {"SettingName": "Go faster", "Description": "Skips <all> checks", "Current": True,
+         "UserOverride": True}]}}]}).present()
+    app = launch(trace())
+    app.find_text("1 driver experiment was on")
+    app.click("Details")
+    for name, value in (("Program", "/bin/game"), ("CPU", "Quick CPU"), ("Operating system", "Some OS"),
+                        ("Version", "1.2"), ("Local heap", "256.00 MiB"), ("Resizable BAR (SAM)", "No")):
+        assert app.find(name, "label").parent.labels() == [name, value]
+    experiment = app.find("Go faster")
+    assert experiment.description == "Skips <all> checks"
+    app.key("ctrl+i")
+    app.gone(experiment)
+
+
+def test_a_real_crash_dump(launch, cli, shared, tmp_path):
+    path = shutil.copyfile(shared / "traces" / "real" / "dx12-crash-2024.rgd", tmp_path / "crash.rgd")
+    info = cli.json("info", path)
+    app = launch(path)
+    Graph(app)
+    app.find("This is a crash dump, so snapshot edits are kept in your data folder")
+    app.find_text(f"{len(info['driver_experiments'])} driver experiments were on")
+    app.click("System Information")
+    eventually(lambda: app.state("system-info"), True)
+    app.find(info["gpu"])
+    for experiment in info["driver_experiments"]:
+        assert app.find(experiment["name"]).description == experiment["description"]
