@@ -120,7 +120,7 @@ place_columns (TdmTableView *self)
 
   for (guint i = 0; i < self->column_widgets->len; i++)
     {
-      if (self->picture_widget != NULL && i == self->picture->position)
+      if (self->picture != NULL && self->picture_widget != NULL && i == self->picture->position)
         place_column (self, self->picture_widget, true, &position);
       place_column (self, self->column_widgets->pdata[i], (self->shown_columns >> i & 1) != 0, &position);
     }

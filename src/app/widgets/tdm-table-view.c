@@ -364,7 +364,7 @@ on_picked (TdmTableView *self)
 
   self->reveal = false;
   g_array_set_size (self->identities, kept ? rows->len : 0);
-  for (guint i = 0; i < self->identities->len; i++)
+  for (guint i = 0; kept && i < rows->len; i++)
     g_array_index (self->identities, uint64_t, i) =
         tdm_table_get_identity (self->table, g_array_index (rows, uint32_t, i));
   g_signal_emit_by_name (self, "picked");
