@@ -6,11 +6,16 @@
 #include "compare/tdm-delta-pane.h"
 #include "compare/tdm-growth-pane.h"
 #include "compare/tdm-leaks-pane.h"
+#include "events/tdm-address-pane.h"
+#include "events/tdm-events-pane.h"
+#include "events/tdm-frames-pane.h"
+#include "events/tdm-notices-pane.h"
 #include "snapshot/tdm-allocations-pane.h"
 #include "snapshot/tdm-details-pane.h"
 #include "snapshot/tdm-heaps-pane.h"
 #include "snapshot/tdm-overview-pane.h"
 #include "snapshot/tdm-resources-pane.h"
+#include "snapshot/tdm-segments-pane.h"
 #include "widgets/tdm-cursor-bar.h"
 
 struct _TdmPage
@@ -30,10 +35,15 @@ static GType (*const pane_types[TDM_N_PLACES]) (void) = {
   [TDM_PLACE_OVERVIEW] = tdm_overview_pane_get_type,
   [TDM_PLACE_RESOURCES] = tdm_resources_pane_get_type,
   [TDM_PLACE_ALLOCATIONS] = tdm_allocations_pane_get_type,
+  [TDM_PLACE_SEGMENTS] = tdm_segments_pane_get_type,
   [TDM_PLACE_DETAILS] = tdm_details_pane_get_type,
   [TDM_PLACE_DELTA] = tdm_delta_pane_get_type,
   [TDM_PLACE_LEAKS] = tdm_leaks_pane_get_type,
   [TDM_PLACE_GROWTH] = tdm_growth_pane_get_type,
+  [TDM_PLACE_EVENTS] = tdm_events_pane_get_type,
+  [TDM_PLACE_FRAMES] = tdm_frames_pane_get_type,
+  [TDM_PLACE_ADDRESS] = tdm_address_pane_get_type,
+  [TDM_PLACE_NOTICES] = tdm_notices_pane_get_type,
 };
 
 static void
@@ -56,8 +66,7 @@ tdm_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 
   if (changes & TDM_CHANGED_SESSION)
     build (self);
-  if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (outlook->place) != self->id
-      || pane_types[outlook->place] == NULL)
+  if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (outlook->place) != self->id)
     return;
   if (gtk_stack_get_child_by_name (self->stack, key) == NULL)
     gtk_stack_add_named (self->stack, g_object_new (pane_types[outlook->place](), NULL), key);

@@ -2,8 +2,11 @@
 
 #include "tdm-trace-view.h"
 
+#include "tdm-output.h"
 #include "tdm-page.h"
+#include "tdm-trace-events.h"
 #include "timeline/tdm-timeline-page.h"
+#include "widgets/tdm-chooser.h"
 
 struct _TdmTraceView
 {
@@ -18,6 +21,7 @@ struct _TdmTraceView
   TdmTimelinePage *timeline_page;
 
   GtkWidget *page_widgets[TDM_N_PAGES];
+  TdmJob *export_job;
 };
 
 G_DEFINE_FINAL_TYPE (TdmTraceView, tdm_trace_view, TDM_TYPE_PANE)
@@ -97,6 +101,82 @@ find_address (TdmTraceView *self)
   focus_search (self);
 }
 
+typedef struct
+{
+  TdmTrace *trace;
+  GArray *snapshots;
+  GFile *file;
+  GError *error;
+} Export;
+
+static void
+write_export (FILE *out, void *data)
+{
+  tdm_write_trace_events (((const Export *) data)->trace, ((const Export *) data)->snapshots, out);
+}
+
+static void
+run_export (void *data, GCancellable *cancellable)
+{
+  Export *request = data;
+  const char *path = g_file_peek_path (request->file);
+
+  if (path == NULL || tdm_trace_check_output (request->trace, path, &request->error))
+    tdm_output_to_file (request->file, write_export, request, cancellable, &request->error);
+}
+
+static void
+export_clear (void *data)
+{
+  Export *request = data;
+
+  tdm_trace_unref (request->trace);
+  g_array_unref (request->snapshots);
+  g_object_unref (request->file);
+  g_clear_error (&request->error);
+}
+
+static void
+on_exported (void *owner, void *data)
+{
+  const GError *error = ((const Export *) data)->error;
+
+  if (error != NULL)
+    tdm_session_say (tdm_pane_get_session (owner), _ ("Not exported: %s"), error->message);
+  else
+    tdm_session_say (tdm_pane_get_session (owner), _ ("Exported for Perfetto"));
+}
+
+static void
+on_export_chosen (GtkWidget *widget, GFile *file)
+{
+  static const TdmJobKind kind = { run_export, on_exported, export_clear };
+  TdmTraceView *self = TDM_TRACE_VIEW (widget);
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+
+  if (self->export_job == NULL)
+    self->export_job = tdm_job_new (&kind, self);
+  tdm_job_submit (
+      self->export_job,
+      &(Export){ tdm_trace_ref (outlook->trace), g_array_ref (outlook->snapshots), g_object_ref (file) },
+      sizeof (Export));
+  tdm_session_say (tdm_pane_get_session (self), _ ("Exporting…"));
+}
+
+static void
+export_events (TdmTraceView *self)
+{
+  tdm_choose_output (GTK_WIDGET (self), _ ("Export for Perfetto"), tdm_pane_get_outlook (self)->trace->path,
+                     ".json", on_export_chosen);
+}
+
+static void
+tdm_trace_view_dispose (GObject *object)
+{
+  g_clear_pointer (&TDM_TRACE_VIEW (object)->export_job, tdm_job_free);
+  G_OBJECT_CLASS (tdm_trace_view_parent_class)->dispose (object);
+}
+
 static gboolean
 tdm_trace_view_grab_focus (GtkWidget *widget)
 {
@@ -108,6 +188,7 @@ tdm_trace_view_class_init (TdmTraceViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = tdm_trace_view_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_trace_view_update;
   widget_class->grab_focus = tdm_trace_view_grab_focus;
   g_type_ensure (TDM_TYPE_TIMELINE_PAGE);
@@ -147,6 +228,7 @@ tdm_trace_view_new (TdmSession *session, GActionMap *actions)
 
   tdm_pane_set_session (TDM_PANE (self), session);
   tdm_timeline_page_add_actions (self->timeline_page, actions);
+  tdm_action_map_add (actions, "export-events", G_CALLBACK (export_events), self);
   tdm_action_map_add (actions, "search", G_CALLBACK (focus_search), self);
   tdm_action_map_add (actions, "find-address", G_CALLBACK (find_address), self);
   return self;

@@ -6,6 +6,10 @@
     <file preprocess="xml-stripblanks">compare/tdm-delta-pane.ui</file>
     <file preprocess="xml-stripblanks">compare/tdm-growth-pane.ui</file>
     <file preprocess="xml-stripblanks">compare/tdm-leaks-pane.ui</file>
+    <file preprocess="xml-stripblanks">events/tdm-address-pane.ui</file>
+    <file preprocess="xml-stripblanks">events/tdm-events-pane.ui</file>
+    <file preprocess="xml-stripblanks">events/tdm-frames-pane.ui</file>
+    <file preprocess="xml-stripblanks">events/tdm-notices-pane.ui</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-compare-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-timeline-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/apps/org.tidemark.Tidemark.svg</file>
@@ -14,6 +18,7 @@
     <file preprocess="xml-stripblanks">snapshot/tdm-heap-card.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-overview-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-resources-pane.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-segments-pane.ui</file>
     <file preprocess="xml-stripblanks">tdm-page.ui</file>
     <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-window.ui</file>

@@ -20,6 +20,11 @@ static const TdmCommand *const commands[] = {
   &tdm_command_compare,
   &tdm_command_growth,
   &tdm_command_check,
+  &tdm_command_segment,
+  &tdm_command_events,
+  &tdm_command_frames,
+  &tdm_command_address,
+  &tdm_command_export,
 };
 
 /* GLib would convert to the locale's character set; our output is always UTF-8. */

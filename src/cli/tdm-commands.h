@@ -6,13 +6,18 @@
 
 #include "tdm-cli.h"
 
+extern const TdmCommand tdm_command_address;
 extern const TdmCommand tdm_command_allocations;
 extern const TdmCommand tdm_command_check;
 extern const TdmCommand tdm_command_compare;
+extern const TdmCommand tdm_command_events;
+extern const TdmCommand tdm_command_export;
+extern const TdmCommand tdm_command_frames;
 extern const TdmCommand tdm_command_growth;
 extern const TdmCommand tdm_command_info;
 extern const TdmCommand tdm_command_resource;
 extern const TdmCommand tdm_command_resources;
+extern const TdmCommand tdm_command_segment;
 extern const TdmCommand tdm_command_snapshot_add;
 extern const TdmCommand tdm_command_snapshot_delete;
 extern const TdmCommand tdm_command_snapshot_list;

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "tdm-axis.h"
+#include "tdm-frames.h"
 #include "tdm-snapshots.h"
 
 #define GAP 6
@@ -58,12 +59,15 @@ lay_out (const Drawing *self, TdmRect area)
   double left = self->spec->slim ? EDGE : tdm_paint_measure (self->paint, "0000.0 MiB") + GAP;
   double above = self->spec->slim ? GAP : line + 2 * GAP;
   double below = line + GAP;
+  double track = !tdm_trace_has_beats (self->trace) ? 0 : (self->spec->slim ? 0 : line) + 2 * GAP;
   int64_t highest = 1;
 
   chart->view = self->spec->view;
   chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
-                           MAX (area.height - above - below, 1) };
+                           MAX (area.height - above - below - track, 1) };
   chart->ruler = (TdmRect){ chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below };
+  chart->track =
+      (TdmRect){ chart->plot.x, chart->ruler.y + below + 1, chart->plot.width, MAX (track - GAP / 2.0, 0) };
   chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
                                              (uint32_t) (chart->plot.width * self->spec->scale));
   chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
@@ -118,6 +122,20 @@ draw_ruler (const Drawing *self)
         tdm_paint_text (paint, (TdmRect){ x + GAP / 2.0, ruler.y + 2, width, ruler.height - 2 }, 0,
                         mark->label.text, paint->palette->text, TDM_ALPHA_DIM);
     }
+}
+
+static void
+draw_track (const Drawing *self, TdmRect area)
+{
+  TdmRect track = self->chart->track;
+
+  if (track.height == 0)
+    return;
+  tdm_frame_track_draw (self->paint, track, self->trace, self->chart->view);
+  if (!self->spec->slim)
+    tdm_paint_text (self->paint, (TdmRect){ area.x, track.y, track.x - area.x - GAP, track.height }, 1,
+                    self->trace->presents.length > 0 ? _ ("Frames") : _ ("Submits"),
+                    self->paint->palette->text, TDM_ALPHA_DIM);
 }
 
 /* Adds the series to each column's sum in @below, and draws the band between the two. */
@@ -340,6 +358,7 @@ tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint,
   draw_stack (&drawing);
   draw_damage (&drawing);
   draw_ruler (&drawing);
+  draw_track (&drawing, area);
   draw_markers (&drawing);
   draw_peak_and_oversubscription (&drawing);
 }

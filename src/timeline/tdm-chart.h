@@ -33,6 +33,7 @@ typedef struct
   TdmViewport view;
   TdmRect plot;
   TdmRect ruler;
+  TdmRect track;   /* frames and submits; it has no height in a trace without them */
   double top;      /* the value at the plot's upper edge */
   GArray *buckets; /* TdmBucket, one for each device pixel where there are enough ticks */
   GArray *markers; /* TdmMarker */

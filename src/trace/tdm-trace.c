@@ -3,7 +3,9 @@
 #include "tdm-trace.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
+#include "tdm-error.h"
 #include "tdm-sort.h"
 
 #define MAX_DAMAGE_SENTENCES 3
@@ -64,6 +66,18 @@ tdm_trace_get_damaged_from (const TdmTrace *self)
     if (g_array_index (self->damage, TdmDamage, i).in_stream)
       from = MIN (from, g_array_index (self->damage, TdmDamage, i).from_ticks);
   return from;
+}
+
+bool
+tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error)
+{
+  GStatBuf own;
+  GStatBuf other;
+
+  if (g_stat (self->path, &own) != 0 || g_stat (path, &other) != 0 || own.st_dev != other.st_dev
+      || own.st_ino != other.st_ino)
+    return true;
+  return tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite the trace itself"));
 }
 
 char *

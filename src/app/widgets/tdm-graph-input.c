@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "tdm-frames.h"
 #include "widgets/tdm-graph-private.h"
 #include "widgets/tdm-snapshot-menu.h"
 
@@ -176,6 +177,18 @@ show_menu (TdmGraph *self, double x, double y)
 }
 
 static void
+zoom_to_frame (TdmGraph *self, double x)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  TdmViewport span;
+
+  if (tdm_trace_find_beat_span (outlook->trace, tdm_viewport_get_ticks (outlook->view, share_at (self, x)),
+                                &span))
+    tdm_session_set_view (tdm_pane_get_session (self),
+                          tdm_viewport_fit (span.from, span.to, outlook->trace->duration));
+}
+
+static void
 on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
   TdmSession *session = tdm_pane_get_session (self);
@@ -184,11 +197,14 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
                 != 0;
   guint button = gtk_gesture_single_get_current_button (gesture);
   const TdmSnapshot *snapshot = snapshot_at (self, x, y);
+  bool on_track = tdm_rect_contains (self->chart.track, x, y);
 
   if (self->chart.buckets != NULL && button == GDK_BUTTON_SECONDARY)
     show_menu (self, x, y);
-  if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0
-      || self->space_is_down)
+  if (button == GDK_BUTTON_PRIMARY && n_presses == 2 && on_track)
+    zoom_to_frame (self, x);
+  if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0 || self->space_is_down
+      || on_track)
     return;
   if (snapshot != NULL)
     tdm_session_select_one (session, snapshot, toggle);

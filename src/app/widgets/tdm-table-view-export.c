@@ -129,7 +129,12 @@ on_file_chosen (GtkWidget *widget, GFile *file)
   g_autofree char *lower = g_ascii_strdown (name, -1);
   Form form = g_str_has_suffix (lower, ".txt") ? FORM_TEXT : FORM_CSV;
 
-  if (self->table != NULL)
+  g_autoptr (GError) error = NULL;
+
+  if (g_file_peek_path (file) != NULL
+      && !tdm_trace_check_output (tdm_pane_get_outlook (self)->trace, g_file_peek_path (file), &error))
+    tdm_session_say (tdm_pane_get_session (self), _ ("Not exported: %s"), error->message);
+  else if (self->table != NULL)
     submit (self, ref_all_rows (self), g_str_has_suffix (lower, ".json") ? FORM_JSON : form, file);
 }
 

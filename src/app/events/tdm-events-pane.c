@@ -1,0 +1,173 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "events/tdm-events-pane.h"
+
+#include "events/tdm-event-list.h"
+#include "tdm-event-table.h"
+#include "widgets/tdm-check-menu.h"
+
+struct _TdmEventsPane
+{
+  TdmPane parent_instance;
+
+  TdmTableView *table;
+  TdmCheckMenu *types;
+  GtkCheckButton *in_view;
+  GtkWidget *subject_button;
+  GtkLabel *subject_label;
+
+  TdmJob *job;
+  TdmSubject subject;
+};
+
+G_DEFINE_FINAL_TYPE (TdmEventsPane, tdm_events_pane, TDM_TYPE_PANE)
+
+typedef struct
+{
+  TdmTrace *trace;
+  TdmEventFilter filter;
+  TdmUnits units;
+  TdmTable *table;
+} Request;
+
+static void
+work (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  request->table = tdm_event_table_new (
+      request->trace, tdm_events_find (request->trace, &request->filter, cancellable), &request->units);
+}
+
+static void
+request_clear (void *data)
+{
+  tdm_trace_unref (((Request *) data)->trace);
+  g_clear_pointer (&((Request *) data)->table, tdm_table_unref);
+}
+
+static void
+on_done (void *owner, void *data)
+{
+  TdmEventsPane *self = owner;
+  const Request *request = data;
+
+  tdm_table_view_set_empty_text (self->table, _ ("No Events"),
+                                 request->trace->n_events > 0 ? _ ("The filters leave none.")
+                                                              : _ ("The trace has none."));
+  /* The selection comes from the cursor, which is quicker than finding an old one among millions. */
+  tdm_table_view_select (self->table, NULL, 0, false);
+  tdm_table_view_set_table (self->table, request->table);
+}
+
+/* A newer filter cancels the one that is still being applied. */
+static void
+request_table (TdmEventsPane *self)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  TdmViewport range =
+      gtk_check_button_get_active (self->in_view) ? outlook->view : (TdmViewport){ 0, UINT64_MAX };
+
+  tdm_job_submit (
+      self->job,
+      &(Request){ tdm_trace_ref (outlook->trace),
+                  { tdm_check_menu_get_hidden (self->types), range.from, range.to, self->subject },
+                  outlook->units },
+      sizeof (Request));
+}
+
+static void
+show_subject (TdmEventsPane *self, const TdmOutlook *outlook)
+{
+  self->subject = outlook->event_subject;
+  gtk_widget_set_visible (self->subject_button, self->subject != TDM_NONE);
+  if (self->subject == TDM_NONE)
+    return;
+
+  g_autofree char *name =
+      tdm_subject_is_resource (self->subject)
+          ? tdm_describe_resource (outlook->trace, self->subject, outlook->cursors[TDM_CURSOR_NOW])
+          : tdm_describe_allocation (outlook->trace, tdm_subject_get_allocation (self->subject));
+  tdm_label_printf (self->subject_label, _ ("Only %s"), name);
+}
+
+static void
+on_subject_cleared (TdmEventsPane *self)
+{
+  tdm_session_show_events (tdm_pane_get_session (self), TDM_NONE);
+}
+
+static void
+on_narrow (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TdmEventsPane *self = TDM_EVENTS_PANE (widget);
+  uint32_t row = tdm_table_view_get_first_selected (self->table);
+  g_auto (TdmScratch) scratch = { 0 };
+  TdmSubject subject =
+      row != TDM_NONE ? tdm_event_table_get (tdm_table_view_get_table (self->table), row, &scratch).subject
+                      : TDM_NONE;
+
+  if (subject != TDM_NONE)
+    tdm_session_show_events (tdm_pane_get_session (self), subject);
+  else
+    tdm_session_say (tdm_pane_get_session (self), _ ("This event is about no resource or allocation"));
+}
+
+static void
+tdm_events_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+{
+  TdmEventsPane *self = TDM_EVENTS_PANE (pane);
+  bool refilter = outlook->event_subject != self->subject || (changes & TDM_CHANGED_STYLE)
+                  || ((changes & TDM_CHANGED_VIEW) && gtk_check_button_get_active (self->in_view));
+
+  if (refilter)
+    {
+      show_subject (self, outlook);
+      request_table (self);
+    }
+  else if (changes & TDM_CHANGED_CURSOR)
+    tdm_event_list_follow_cursor (self->table);
+}
+
+static void
+tdm_events_pane_dispose (GObject *object)
+{
+  g_clear_pointer (&TDM_EVENTS_PANE (object)->job, tdm_job_free);
+  G_OBJECT_CLASS (tdm_events_pane_parent_class)->dispose (object);
+}
+
+static void
+tdm_events_pane_class_init (TdmEventsPaneClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tdm_events_pane_dispose;
+  TDM_PANE_CLASS (klass)->update = tdm_events_pane_update;
+  g_type_ensure (TDM_TYPE_CHECK_MENU);
+  g_type_ensure (TDM_TYPE_TABLE_VIEW);
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("events/tdm-events-pane.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, table);
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, types);
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, in_view);
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, subject_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, subject_label);
+  gtk_widget_class_bind_template_callback (widget_class, request_table);
+  gtk_widget_class_bind_template_callback (widget_class, on_subject_cleared);
+  gtk_widget_class_install_action (widget_class, "events.narrow", NULL, on_narrow);
+}
+
+static void
+tdm_events_pane_init (TdmEventsPane *self)
+{
+  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->job = tdm_job_new (&kind, self);
+  tdm_check_menu_reset (self->types, _ ("Types"));
+  tdm_check_menu_add_all (self->types, tdm_event_type_words, TDM_N_TOKEN_TYPES);
+  g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
+  tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));
+  tdm_event_list_attach (self->table);
+  g_signal_connect (self->table, "shown", G_CALLBACK (tdm_event_list_follow_cursor), NULL);
+}

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-address.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-event.h"
+#include "tdm-sort.h"
+
+typedef struct
+{
+  TdmSubject subject;
+  TdmSpan life;
+  TdmRange range;
+  TdmUsage usage;
+  TdmInstant freed; /* when a resource's allocation went */
+} Occupant;
+
+typedef struct
+{
+  TdmTrace *trace;
+  uint64_t address;
+  GArray *occupants;
+} Rows;
+
+static const TdmColumn columns[] = {
+  { "kind", N_ ("Kind"), TDM_CELL_WORD },
+  { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_LINK },
+  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_LINK },
+  { "address", N_ ("Address"), TDM_CELL_ADDRESS },
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
+  { "offset_bytes", N_ ("Offset"), TDM_CELL_BYTES_CHANGE },
+  { "from_ticks", N_ ("From"), TDM_CELL_TICKS },
+  { "to_ticks", N_ ("Until"), TDM_CELL_TICKS },
+  { "fate", N_ ("Then"), TDM_CELL_WORD },
+  { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS },
+};
+
+/* A binding with all those that only continue it under another usage. */
+static Occupant
+occupant_of (const TdmTrace *trace, uint32_t number)
+{
+  const TdmBinding *binding = &trace->bindings[number];
+  Occupant occupant = { binding->resource, binding->life, tdm_binding_get_range (binding), binding->usage,
+                        binding->allocation != TDM_NONE ? trace->allocations[binding->allocation].life.to
+                                                        : TDM_NEVER };
+  const TdmRevision *end =
+      (const TdmRevision *) trace->resource_bindings.items + trace->resource_bindings.length;
+  const TdmRevision *revision = trace->resources[binding->resource].rebound
+                                    ? tdm_revisions_find (&trace->resource_bindings, binding->resource,
+                                                          trace->instants[binding->life.from])
+                                    : NULL;
+
+  if (revision == NULL)
+    return occupant;
+  while (revision->value != number)
+    revision--;
+  for (revision++;
+       revision < end && revision->object == binding->resource && trace->bindings[revision->value].continued;
+       revision++)
+    occupant.life.to = trace->bindings[revision->value].life.to;
+  return occupant;
+}
+
+/* Keeps the nearest few in @nearest, whose keys are distances. A later one wins a tie, and only the
+ * latest counts of those with the same edge. */
+static void
+offer_neighbour (TdmPair nearest[TDM_NEIGHBOURS], uint64_t distance, uint32_t binding)
+{
+  size_t place = 0;
+
+  while (place < TDM_NEIGHBOURS && nearest[place].key < distance)
+    place++;
+  if (place == TDM_NEIGHBOURS)
+    return;
+  if (nearest[place].key != distance)
+    memmove (nearest + place + 1, nearest + place, (TDM_NEIGHBOURS - 1 - place) * sizeof *nearest);
+  nearest[place] = (TdmPair){ distance, binding };
+}
+
+static void
+add_binding (const Rows *rows, uint32_t number)
+{
+  Occupant occupant = occupant_of (rows->trace, number);
+
+  g_array_append_val (rows->occupants, occupant);
+}
+
+static void
+find_bindings (const Rows *rows, TdmAddressParts parts)
+{
+  TdmPair nearest[2][TDM_NEIGHBOURS];
+
+  memset (nearest, 0xff, sizeof nearest);
+  for (uint32_t i = 0; i < rows->trace->n_bindings; i++)
+    {
+      const TdmBinding *binding = &rows->trace->bindings[i];
+      TdmRange range = tdm_binding_get_range (binding);
+      bool above = range.base > rows->address;
+
+      if (binding->hidden || binding->continued || range.size == 0)
+        continue;
+      if (!tdm_range_contains (range, rows->address))
+        offer_neighbour (nearest[above],
+                         above ? range.base - rows->address : rows->address - tdm_range_end (range), i);
+      else if (parts & TDM_ADDRESS_BINDINGS)
+        add_binding (rows, i);
+    }
+  for (size_t i = 0; (parts & TDM_ADDRESS_NEIGHBOURS) && i < (size_t) 2 * TDM_NEIGHBOURS; i++)
+    {
+      TdmPair neighbour =
+          i < TDM_NEIGHBOURS ? nearest[0][TDM_NEIGHBOURS - 1 - i] : nearest[1][i - TDM_NEIGHBOURS];
+
+      if (neighbour.value != TDM_NONE)
+        add_binding (rows, neighbour.value);
+    }
+}
+
+static uint64_t
+last_ticks_of (const TdmTrace *trace, const Occupant *occupant)
+{
+  return tdm_trace_clamp_to_life (trace, occupant->life, UINT64_MAX);
+}
+
+static TdmCell
+ticks_or_null (const TdmTrace *trace, TdmInstant instant)
+{
+  return instant != TDM_NEVER ? tdm_cell_ticks (trace->instants[instant]) : TDM_NULL_CELL;
+}
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  static const TdmWord allocation = { "allocation", N_ ("Allocation") };
+  static const TdmWord fates[] = { { "alive", N_ ("Still alive") },
+                                   { "freed", N_ ("Freed") },
+                                   { "destroyed", N_ ("Destroyed") },
+                                   { "moved", N_ ("Moved") } };
+  const Rows *rows = data;
+  const TdmTrace *trace = rows->trace;
+  const Occupant *occupant = &g_array_index (rows->occupants, Occupant, row);
+  bool is_resource = tdm_subject_is_resource (occupant->subject);
+  size_t ending = is_resource ? 2 + (occupant->life.to < trace->resources[occupant->subject].life.to) : 1;
+  const TdmCell cells[G_N_ELEMENTS (columns)] = {
+    tdm_cell_word (is_resource ? &tdm_usage_words[occupant->usage] : &allocation),
+    tdm_cell_id (occupant->subject & ~TDM_SUBJECT_ALLOCATION),
+    tdm_cell_text (is_resource ? tdm_strings_get (
+                       &trace->strings, tdm_trace_get_resource_name (trace, occupant->subject,
+                                                                     last_ticks_of (trace, occupant)))
+                               : NULL),
+    tdm_cell_address (occupant->range.base),
+    tdm_cell_bytes (occupant->range.size),
+    tdm_cell_bytes_change (rows->address - occupant->range.base),
+    ticks_or_null (trace, occupant->life.from),
+    ticks_or_null (trace, occupant->life.to),
+    tdm_cell_word (&fates[occupant->life.to != TDM_NEVER ? ending : 0]),
+    ticks_or_null (trace, occupant->freed < occupant->life.to ? occupant->freed : TDM_NEVER),
+  };
+
+  return cells[column];
+}
+
+static int
+compare_starts (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const Occupant *) a)->life.from, ((const Occupant *) b)->life.from);
+}
+
+static void
+rows_free (void *data)
+{
+  tdm_trace_unref (((Rows *) data)->trace);
+  g_array_unref (((Rows *) data)->occupants);
+  g_free (data);
+}
+
+TdmTable *
+tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts parts)
+{
+  Rows rows = { tdm_trace_ref (trace), address, g_array_new (FALSE, FALSE, sizeof (Occupant)) };
+
+  for (uint32_t i = 0; (parts & TDM_ADDRESS_ALLOCATIONS) && i < trace->n_allocations; i++)
+    if (tdm_range_contains (trace->allocations[i].range, address))
+      g_array_append_vals (rows.occupants,
+                           &(Occupant){ i | TDM_SUBJECT_ALLOCATION, trace->allocations[i].life,
+                                        trace->allocations[i].range, .freed = TDM_NEVER },
+                           1);
+  find_bindings (&rows, parts);
+  if (!(parts & TDM_ADDRESS_NEIGHBOURS))
+    g_array_sort (rows.occupants, compare_starts);
+  return tdm_table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell }, rows.occupants->len,
+                        g_memdup2 (&rows, sizeof rows), rows_free);
+}
+
+TdmSubject
+tdm_address_table_get (const TdmTable *table, uint32_t row, uint64_t *ticks)
+{
+  const Rows *rows = table->data;
+  const Occupant *occupant = &g_array_index (rows->occupants, Occupant, row);
+
+  *ticks = last_ticks_of (rows->trace, occupant);
+  return occupant->subject;
+}

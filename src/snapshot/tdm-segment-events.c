@@ -1,0 +1,126 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-envelope.h"
+#include "tdm-segment.h"
+#include "tdm-sort.h"
+
+static void
+note_span (bool *changes, TdmSpan span)
+{
+  if (span.from == span.to)
+    return;
+  changes[span.from] = true;
+  if (span.to != TDM_NEVER)
+    changes[span.to] = true;
+}
+
+/* Notes the mappings into the heap, and returns the virtual ranges that they ever covered. */
+static GArray *
+note_mappings (bool *changes, const TdmTrace *trace, TdmHeap heap)
+{
+  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
+
+  for (uint32_t i = 0; heap < TDM_HEAP_HOST && i < trace->n_mappings; i++)
+    {
+      const TdmMapping *mapping = &trace->mappings[i];
+      uint64_t bytes[TDM_N_HEAPS] = { 0 };
+
+      tdm_system_split_by_heap (&trace->container.system,
+                                (TdmRange){ mapping->physical, mapping->range.size }, bytes);
+      if (bytes[heap] == 0)
+        continue;
+      note_span (changes, mapping->life);
+      g_array_append_vals (layers, &(TdmLayer){ mapping->range }, 1);
+    }
+  return tdm_envelope_new (layers);
+}
+
+static bool
+is_concerned (const TdmSegmentEvents *self, const GArray *mapped, const TdmAllocation *allocation)
+{
+  uint64_t end = tdm_range_end (allocation->range);
+
+  if (self->physical)
+    return tdm_envelope_find (mapped, allocation->range.base, &end) != NULL
+           || end < tdm_range_end (allocation->range);
+  return allocation->heap == self->heap
+         || (self->heap == TDM_HEAP_UNSPECIFIED && allocation->unspecified_from != TDM_NEVER);
+}
+
+static void
+note_allocations (const TdmSegmentEvents *self, bool *changes, const TdmTrace *trace, const GArray *mapped)
+{
+  const TdmRevision *references = trace->evicted.items;
+
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
+    {
+      const TdmAllocation *allocation = &trace->allocations[i];
+
+      if (!is_concerned (self, mapped, allocation))
+        continue;
+      if (!self->physical)
+        note_span (changes, allocation->heap == self->heap
+                                ? (TdmSpan){ allocation->life.from,
+                                             MIN (allocation->life.to, self->heap != TDM_HEAP_UNSPECIFIED
+                                                                           ? allocation->unspecified_from
+                                                                           : TDM_NEVER) }
+                                : (TdmSpan){ allocation->unspecified_from, allocation->life.to });
+      else if (allocation->life.to != TDM_NEVER)
+        changes[allocation->life.to] = true;
+    }
+  for (size_t i = 0; i < trace->evicted.length; i++)
+    {
+      uint32_t before =
+          i > 0 && references[i - 1].object == references[i].object ? references[i - 1].value : 0;
+
+      if (references[i].value != before
+          && is_concerned (self, mapped, &trace->allocations[references[i].object]))
+        changes[tdm_trace_get_time (trace, references[i].ticks).instant] = true;
+    }
+}
+
+TdmSegmentEvents *
+tdm_segment_events_new (const TdmTrace *trace, TdmHeap heap)
+{
+  TdmSegmentEvents *self = g_atomic_rc_box_new (TdmSegmentEvents);
+  g_autofree bool *changes = g_new0 (bool, trace->n_instants);
+  g_autoptr (GArray) mapped = note_mappings (changes, trace, heap);
+
+  *self = (TdmSegmentEvents){ heap, mapped->len > 0, g_array_new (FALSE, FALSE, sizeof (uint64_t)) };
+  note_allocations (self, changes, trace, mapped);
+  for (TdmInstant instant = 0; instant < trace->n_instants; instant++)
+    if (changes[instant])
+      g_array_append_val (self->ticks, trace->instants[instant]);
+  return self;
+}
+
+TdmSegmentEvents *
+tdm_segment_events_ref (const TdmSegmentEvents *self)
+{
+  return g_atomic_rc_box_acquire ((TdmSegmentEvents *) self);
+}
+
+static void
+events_clear (void *data)
+{
+  g_array_unref (((TdmSegmentEvents *) data)->ticks);
+}
+
+void
+tdm_segment_events_unref (TdmSegmentEvents *self)
+{
+  g_atomic_rc_box_release_full (self, events_clear);
+}
+
+bool
+tdm_segment_events_step (const TdmSegmentEvents *self, uint64_t ticks, int direction, uint64_t *found)
+{
+  const uint64_t *times = (const uint64_t *) self->ticks->data;
+  size_t place = direction > 0 ? tdm_count_up_to (times, self->ticks->len, ticks)
+                               : (ticks > 0 ? tdm_count_up_to (times, self->ticks->len, ticks - 1) : 0) - 1;
+
+  if (place >= self->ticks->len)
+    return false;
+  *found = times[place];
+  return true;
+}

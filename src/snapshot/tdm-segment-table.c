@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <glib/gi18n.h>
+
+#include "tdm-description.h"
+#include "tdm-resource-table.h"
+#include "tdm-segment.h"
+
+enum
+{
+  COLUMN_CHANGE,
+  COLUMN_OFFSET,
+  COLUMN_SIZE,
+  COLUMN_STATE,
+  COLUMN_ADDRESS,
+  COLUMN_ALLOCATION,
+  COLUMN_RESOURCE,
+  COLUMN_WIDTH,
+  COLUMN_HEIGHT,
+  COLUMN_FORMAT,
+  COLUMN_PLACEMENT,
+  COLUMN_PREFERENCE,
+  COLUMN_LOCKED,
+  COLUMN_FLAGS,
+  COLUMN_PROCESS_ID,
+  COLUMN_PROCESS,
+  COLUMN_RESOURCE_ID,
+  N_COLUMNS
+};
+
+static const TdmColumn columns[N_COLUMNS] = {
+  { "change", N_ ("Change"), TDM_CELL_WORD },
+  { "offset_bytes", N_ ("Segment offset"), TDM_CELL_BYTES },
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
+  { "state", N_ ("State"), TDM_CELL_WORD },
+  { "address", N_ ("Virtual address"), TDM_CELL_ADDRESS },
+  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_LINK },
+  { "resource", N_ ("Resource"), TDM_CELL_TEXT, TDM_COLUMN_LINK | TDM_COLUMN_WIDE },
+  { "width", N_ ("Width"), TDM_CELL_ID },
+  { "height", N_ ("Height"), TDM_CELL_ID },
+  { "format", N_ ("Format"), TDM_CELL_TEXT },
+  { "placement", N_ ("Placement"), TDM_CELL_WORD },
+  { "preference", N_ ("Preference"), TDM_CELL_WORD },
+  { "locked", N_ ("Locked"), TDM_CELL_FLAG },
+  { "flags", N_ ("Flags"), TDM_CELL_WORD },
+  { "process_id", N_ ("Process id"), TDM_CELL_ID },
+  { "process", N_ ("Process"), TDM_CELL_TEXT },
+  { "resource_id", N_ ("Resource id"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+};
+
+TdmFacts *
+tdm_segment_get_facts (const TdmSegment *self)
+{
+  static const char *const attributes[TDM_N_HEAPS] = { N_ ("Video memory, CPU visible"),
+                                                       N_ ("Video memory, not CPU visible"),
+                                                       N_ ("System memory, CPU visible"),
+                                                       N_ ("Address space only") };
+  const TdmSystem *system = &self->state->trace->container.system;
+  TdmFacts *facts = tdm_facts_new ();
+
+  tdm_facts_add (facts, "gpu", N_ ("Adapter"), tdm_cell_text (system->gpu));
+  tdm_facts_add (facts, "heap", NULL, tdm_cell_word (&tdm_heap_words[self->heap]));
+  tdm_facts_add_printf (facts, NULL, N_ ("Segment"), "%s: %s", _ (tdm_heap_words[self->heap].label),
+                        _ (attributes[self->heap]));
+  tdm_facts_add (facts, "ticks", N_ ("Time"), tdm_cell_ticks (self->state->time.ticks));
+  tdm_facts_add (facts, "physical", NULL, tdm_cell_flag (self->physical));
+  tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_bytes (self->size));
+  tdm_facts_add (facts, "commit_limit_bytes", N_ ("Commit limit"),
+                 tdm_cell_bytes (tdm_system_get_heap_size (system, self->heap)));
+  tdm_facts_add (facts, "allocated_bytes", N_ ("Allocated"),
+                 tdm_cell_bytes (self->bytes[TDM_BLOCK_ALLOCATED]));
+  tdm_facts_add (facts, "marked_bytes", N_ ("Marked"), tdm_cell_bytes (self->bytes[TDM_BLOCK_MARKED]));
+  tdm_facts_add (facts, "free_bytes", N_ ("Free"), tdm_cell_bytes (self->bytes[TDM_BLOCK_FREE]));
+  tdm_facts_add (facts, "largest_free_bytes", N_ ("Largest free"), tdm_cell_bytes (self->largest_free));
+  tdm_facts_add (facts, "largest_free_or_marked_bytes", N_ ("Largest free or marked"),
+                 tdm_cell_bytes (self->largest_free_or_marked));
+  return facts;
+}
+
+/* NULL where the pages have no allocation, or are left over from an earlier one. */
+static const TdmLiveAllocation *
+find_allocation (const TdmSegment *self, const TdmBlock *block)
+{
+  uint32_t row = block->allocation != TDM_NONE && !block->freed
+                     ? tdm_state_find_allocation (self->state, block->allocation)
+                     : TDM_NONE;
+
+  return row != TDM_NONE ? &self->state->allocations[row] : NULL;
+}
+
+const TdmLiveResource *
+tdm_segment_find_resource (const TdmSegment *self, const TdmBlock *block)
+{
+  const TdmLiveAllocation *allocation = find_allocation (self, block);
+  TdmRange pages = { block->address, block->range.size };
+  const TdmLiveResource *best = NULL;
+  uint64_t most = 0;
+
+  for (uint32_t i = 0; allocation != NULL && i < allocation->n_members && most < pages.size; i++)
+    {
+      const TdmLiveResource *member = tdm_state_get_member (self->state, allocation, i);
+
+      if (member->range.base >= tdm_range_end (pages))
+        break;
+      if (tdm_range_intersect (member->range, pages).size > most)
+        {
+          best = member;
+          most = tdm_range_intersect (member->range, pages).size;
+        }
+    }
+  return best;
+}
+
+static TdmCell
+get_resource_cell (const TdmSegment *self, const TdmBlock *block, uint32_t column, GString *text)
+{
+  const TdmTrace *trace = self->state->trace;
+  const TdmLiveResource *resource = tdm_segment_find_resource (self, block);
+
+  if (resource != NULL && column == COLUMN_RESOURCE)
+    {
+      g_autofree char *name = tdm_describe_resource (trace, resource->id, self->state->time.ticks);
+
+      return tdm_cell_text (g_string_append (text, name)->str);
+    }
+  if (resource != NULL && column == COLUMN_RESOURCE_ID)
+    return tdm_cell_id (resource->id);
+  if (resource == NULL || trace->resources[resource->id].type != TDM_RESOURCE_IMAGE)
+    return TDM_NULL_CELL;
+
+  TdmImageShape shape = tdm_description_get_shape (tdm_trace_get_create_token (trace, resource->id),
+                                                   trace->resources[resource->id].narrow);
+  tdm_image_shape_append_format (shape, text);
+  return column == COLUMN_FORMAT ? tdm_cell_text (text->str)
+                                 : tdm_cell_id (column == COLUMN_WIDTH ? shape.width : shape.height);
+}
+
+static TdmCell
+get_flags (const TdmSegment *self, const TdmBlock *block)
+{
+  static const TdmWord flags[] = {
+    { "freed", N_ ("Freed, still mapped") }, { "no_allocation", N_ ("No known allocation") },
+    { "evicted", N_ ("Evicted") },           { "not_preferred", N_ ("Not in its preferred heap") },
+    { "external", N_ ("External") },
+  };
+  const TdmLiveAllocation *allocation = find_allocation (self, block);
+  const TdmAllocation *record = allocation != NULL ? &self->state->trace->allocations[allocation->id] : NULL;
+  const bool set[G_N_ELEMENTS (flags)] = {
+    block->freed,
+    allocation == NULL,
+    block->state == TDM_BLOCK_MARKED,
+    allocation != NULL && allocation->heap != self->heap && allocation->heap != TDM_HEAP_UNSPECIFIED,
+    record != NULL && (record->external || record->for_shared_image),
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (flags) && block->state != TDM_BLOCK_FREE; i++)
+    if (set[i])
+      return tdm_cell_word (&flags[i]);
+  return TDM_NULL_CELL;
+}
+
+static TdmCell
+get_owner_cell (const TdmSegment *self, const TdmBlock *block, uint32_t column)
+{
+  const TdmLiveAllocation *allocation = find_allocation (self, block);
+
+  switch (column)
+    {
+    case COLUMN_ADDRESS:
+      return tdm_cell_address (block->address);
+    case COLUMN_PLACEMENT:
+      return self->physical ? tdm_cell_word (&tdm_heap_words[self->heap]) : TDM_NULL_CELL;
+    case COLUMN_PROCESS_ID:
+      return tdm_cell_id (block->process_id);
+    case COLUMN_PROCESS:
+      return tdm_cell_text (
+          tdm_system_get_process_name (&self->state->trace->container.system, block->process_id));
+    case COLUMN_ALLOCATION:
+      return allocation != NULL ? tdm_cell_address (allocation->range.base) : TDM_NULL_CELL;
+    case COLUMN_PREFERENCE:
+      return allocation != NULL ? tdm_cell_word (&tdm_heap_words[allocation->heap]) : TDM_NULL_CELL;
+    default:
+      return allocation != NULL ? tdm_cell_flag (tdm_state_is_cpu_mapped (self->state, allocation))
+                                : TDM_NULL_CELL;
+    }
+}
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  static const TdmWord changes[] = { { NULL },
+                                     { "paged_in", N_ ("▲ Paged in") },
+                                     { "discarded", N_ ("▼ Discarded") },
+                                     { "marked", N_ ("◆ Marked") } };
+  const TdmSegment *self = data;
+  const TdmBlock *block = &g_array_index (self->blocks, TdmBlock, row);
+
+  if (column == COLUMN_CHANGE)
+    return block->change != TDM_BLOCK_UNCHANGED ? tdm_cell_word (&changes[block->change]) : TDM_NULL_CELL;
+  if (column == COLUMN_OFFSET || column == COLUMN_SIZE)
+    return tdm_cell_bytes (column == COLUMN_OFFSET ? block->range.base : block->range.size);
+  if (column == COLUMN_STATE)
+    return tdm_cell_word (&tdm_block_state_words[block->state]);
+  if (block->state == TDM_BLOCK_FREE && block->change != TDM_BLOCK_DISCARDED)
+    return TDM_NULL_CELL;
+  if (column == COLUMN_FLAGS)
+    return get_flags (self, block);
+  if ((column >= COLUMN_RESOURCE && column <= COLUMN_FORMAT) || column == COLUMN_RESOURCE_ID)
+    return get_resource_cell (self, block, column, tdm_scratch_begin_text (scratch));
+  return get_owner_cell (self, block, column);
+}
+
+static bool
+covers (const void *data, uint32_t row, uint64_t address)
+{
+  const TdmBlock *block = &g_array_index (((const TdmSegment *) data)->blocks, TdmBlock, row);
+
+  return block->state != TDM_BLOCK_FREE
+         && tdm_range_contains ((TdmRange){ block->address, block->range.size }, address);
+}
+
+static uint64_t
+get_identity (const void *data, uint32_t row)
+{
+  return g_array_index (((const TdmSegment *) data)->blocks, TdmBlock, row).range.base;
+}
+
+TdmTable *
+tdm_segment_table_new (const TdmSegment *segment)
+{
+  return tdm_table_new (&(TdmTableKind){ columns, N_COLUMNS, get_cell, covers, get_identity },
+                        segment->blocks->len, tdm_segment_ref (segment), (GDestroyNotify) tdm_segment_unref);
+}
+
+const TdmSegment *
+tdm_segment_table_get_segment (const TdmTable *table)
+{
+  return table->data;
+}

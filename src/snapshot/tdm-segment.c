@@ -1,0 +1,329 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-segment.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-envelope.h"
+#include "tdm-sort.h"
+
+const TdmWord tdm_block_state_words[TDM_N_BLOCK_STATES] = {
+  { "allocated", N_ ("Allocated") },
+  { "marked", N_ ("Marked") },
+  { "free", N_ ("Free") },
+};
+
+typedef struct
+{
+  const TdmTrace *trace;
+  TdmTime time;
+  GArray *owners; /* an envelope of the live allocations */
+  GArray *freed;  /* an envelope of the latest free over each address */
+  GArray *blocks; /* they may overlap, as mappings do */
+} Survey;
+
+static GArray *
+block_list_new (void)
+{
+  return g_array_new (FALSE, FALSE, sizeof (TdmBlock));
+}
+
+static TdmBlock *
+block_at (const GArray *blocks, guint index)
+{
+  return &g_array_index (blocks, TdmBlock, index);
+}
+
+/* An address belongs to the allocation with the highest start at or below it, so each one ends where
+ * the next begins at the latest. */
+static GArray *
+find_owners (const TdmTrace *trace, TdmTime time)
+{
+  g_autoptr (GArray) live = tdm_span_index_find (&trace->live_allocations, time.instant);
+  g_autofree TdmPair *order = g_new (TdmPair, live->len + 1);
+  GArray *owners = g_array_sized_new (FALSE, FALSE, sizeof (TdmLayer), live->len);
+
+  for (guint i = 0; i < live->len; i++)
+    order[i] = (TdmPair){ trace->allocations[g_array_index (live, uint32_t, i)].range.base,
+                          g_array_index (live, uint32_t, i) };
+  tdm_sort_pairs (order, live->len);
+  order[live->len].key = UINT64_MAX;
+  for (guint i = 0; i < live->len; i++)
+    g_array_append_vals (owners,
+                         &(TdmLayer){ { order[i].key, MIN (trace->allocations[order[i].value].range.size,
+                                                           order[i + 1].key - order[i].key) },
+                                      order[i].value },
+                         1);
+  return owners;
+}
+
+static int
+compare_latest_first (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const TdmLayer *) b)->item, ((const TdmLayer *) a)->item);
+}
+
+static GArray *
+find_frees (const TdmTrace *trace, TdmTime time)
+{
+  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
+
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
+    if (trace->allocations[i].life.to <= time.instant)
+      g_array_append_vals (layers,
+                           &(TdmLayer){ trace->allocations[i].range, trace->allocations[i].freed_event }, 1);
+  g_array_sort (layers, compare_latest_first);
+  return tdm_envelope_new (layers);
+}
+
+static bool
+is_evicted (const Survey *self, uint32_t allocation)
+{
+  return allocation != TDM_NONE
+         && tdm_revisions_get (&self->trace->evicted, allocation, self->time.ticks, false);
+}
+
+/* Adds blocks for the @part of a mapping's physical range that lies at @offset in the segment. */
+static void
+survey_part (Survey *self, const TdmMapping *mapping, TdmRange part, uint64_t offset)
+{
+  uint64_t first = mapping->range.base + (part.base - mapping->physical);
+
+  for (uint64_t address = first, end; address < first + part.size; address = end)
+    {
+      end = first + part.size;
+
+      const TdmLayer *owner = tdm_envelope_find (self->owners, address, &end);
+      const TdmLayer *last_free = tdm_envelope_find (self->freed, address, &end);
+      TdmBlock block = {
+        .range = { offset + (address - first), end - address },
+        .freed = last_free != NULL && last_free->item > mapping->event,
+        .address = address,
+        .allocation = owner != NULL ? owner->item : TDM_NONE,
+        .process_id = owner != NULL ? self->trace->container.system.process_id : mapping->process_id,
+      };
+
+      block.state =
+          block.freed || is_evicted (self, block.allocation) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED;
+      g_array_append_val (self->blocks, block);
+    }
+}
+
+static void
+survey_mappings (Survey *self, TdmHeap heap)
+{
+  g_autoptr (GArray) live = tdm_span_index_find (&self->trace->live_mappings, self->time.instant);
+  g_autoptr (GArray) freed = self->freed = find_frees (self->trace, self->time);
+  TdmRange ranges[2];
+  size_t n_ranges = tdm_system_get_heap_ranges (&self->trace->container.system, heap, ranges);
+
+  for (guint i = 0; i < live->len; i++)
+    {
+      const TdmMapping *mapping = &self->trace->mappings[g_array_index (live, uint32_t, i)];
+
+      for (size_t range = 0; range < n_ranges && mapping->physical != 0; range++)
+        {
+          TdmRange part =
+              tdm_range_intersect ((TdmRange){ mapping->physical, mapping->range.size }, ranges[range]);
+
+          survey_part (self, mapping, part,
+                       (range > 0 ? ranges[0].size : 0) + part.base - ranges[range].base);
+        }
+    }
+}
+
+static void
+survey_allocations (Survey *self, TdmHeap heap)
+{
+  uint64_t offset = 0;
+
+  for (guint i = 0; i < self->owners->len; i++)
+    {
+      uint32_t id = g_array_index (self->owners, TdmLayer, i).item;
+      const TdmAllocation *allocation = &self->trace->allocations[id];
+      TdmBlock block = { { offset, allocation->range.size },
+                         is_evicted (self, id) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED,
+                         .address = allocation->range.base,
+                         .allocation = id,
+                         .process_id = self->trace->container.system.process_id };
+
+      if (tdm_allocation_get_heap (allocation, self->time.instant) != heap)
+        continue;
+      g_array_append_val (self->blocks, block);
+      offset += block.range.size;
+    }
+}
+
+/* Appends the part of @block in @range, or lengthens the last block if this one only continues it. */
+static void
+append_part (GArray *blocks, TdmBlock block, TdmRange range)
+{
+  TdmBlock *last = blocks->len > 0 ? block_at (blocks, blocks->len - 1) : NULL;
+  bool has_address = block.state != TDM_BLOCK_FREE || block.change == TDM_BLOCK_DISCARDED;
+
+  block.address += has_address ? range.base - block.range.base : 0;
+  block.range = range;
+  if (last != NULL && last->state == block.state && last->change == block.change && last->freed == block.freed
+      && last->allocation == block.allocation && last->process_id == block.process_id
+      && (!has_address || last->address + last->range.size == block.address))
+    last->range.size += range.size;
+  else
+    g_array_append_val (blocks, block);
+}
+
+/* Where mappings share physical bytes an allocated one shows, and what none maps is free. */
+static GArray *
+flatten (GArray *blocks, uint64_t size)
+{
+  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
+  GArray *flat = block_list_new ();
+
+  g_array_append_vals (blocks, &(TdmBlock){ { 0, size }, TDM_BLOCK_FREE, .allocation = TDM_NONE }, 1);
+  for (TdmBlockState state = 0; state < TDM_N_BLOCK_STATES; state++)
+    for (guint i = blocks->len; i-- > 0;)
+      if (block_at (blocks, i)->state == state)
+        g_array_append_vals (layers, &(TdmLayer){ block_at (blocks, i)->range, i }, 1);
+
+  g_autoptr (GArray) parts = tdm_envelope_new (layers);
+  for (guint i = 0; i < parts->len; i++)
+    append_part (flat, *block_at (blocks, g_array_index (parts, TdmLayer, i).item),
+                 g_array_index (parts, TdmLayer, i).range);
+  return flat;
+}
+
+static GArray *
+lay_out (const TdmSegment *self, uint64_t ticks)
+{
+  const TdmTrace *trace = self->state->trace;
+  TdmTime time = tdm_trace_get_time (trace, ticks);
+  g_autoptr (GArray) owners = find_owners (trace, time);
+  g_autoptr (GArray) blocks = block_list_new ();
+  Survey survey = { trace, time, owners, NULL, blocks };
+
+  (self->physical ? survey_mappings : survey_allocations) (&survey, self->heap);
+  return flatten (blocks, self->size);
+}
+
+static TdmBlock
+note_change (TdmBlock block, const TdmBlock *old)
+{
+  bool same_pages =
+      old->state != TDM_BLOCK_FREE && old->address - old->range.base == block.address - block.range.base;
+
+  if (block.state == TDM_BLOCK_FREE && old->state != TDM_BLOCK_FREE)
+    return (TdmBlock){ old->range,   TDM_BLOCK_FREE,  TDM_BLOCK_DISCARDED, false,
+                       old->address, old->allocation, old->process_id };
+  if (block.state == TDM_BLOCK_MARKED && old->state != TDM_BLOCK_MARKED)
+    block.change = TDM_BLOCK_NEWLY_MARKED;
+  else if (block.state != TDM_BLOCK_FREE && (!same_pages || old->state != block.state))
+    block.change = TDM_BLOCK_PAGED_IN;
+  return block;
+}
+
+/* Both lists cover the whole segment. */
+static GArray *
+overlay_changes (const GArray *now, const GArray *before)
+{
+  GArray *blocks = block_list_new ();
+
+  for (guint i = 0, j = 0; i < now->len && j < before->len;)
+    {
+      TdmRange common = tdm_range_intersect (block_at (now, i)->range, block_at (before, j)->range);
+
+      append_part (blocks, note_change (*block_at (now, i), block_at (before, j)), common);
+      i += tdm_range_end (block_at (now, i)->range) == tdm_range_end (common);
+      j += tdm_range_end (block_at (before, j)->range) == tdm_range_end (common);
+    }
+  return blocks;
+}
+
+/* Laid-out allocations slide when another goes, so they are compared by themselves and not by place. */
+static void
+note_allocation_changes (const TdmSegment *self, uint64_t latest)
+{
+  const TdmTrace *trace = self->state->trace;
+
+  for (guint i = 0; i < self->blocks->len; i++)
+    {
+      TdmBlock *block = block_at (self->blocks, i);
+      bool was_evicted = block->allocation != TDM_NONE && latest > 0
+                         && tdm_revisions_get (&trace->evicted, block->allocation, latest - 1, false);
+
+      if (block->state == TDM_BLOCK_MARKED && !was_evicted)
+        block->change = TDM_BLOCK_NEWLY_MARKED;
+      else if (block->state == TDM_BLOCK_ALLOCATED
+               && (was_evicted || trace->instants[trace->allocations[block->allocation].life.from] == latest))
+        block->change = TDM_BLOCK_PAGED_IN;
+    }
+}
+
+static void
+note_changes (TdmSegment *self, const TdmSegmentEvents *events)
+{
+  uint64_t latest;
+
+  if (!tdm_segment_events_step (events, self->state->time.ticks + 1, -1, &latest))
+    return;
+  if (!self->physical)
+    {
+      note_allocation_changes (self, latest);
+      return;
+    }
+
+  g_autoptr (GArray) nothing = block_list_new ();
+  g_autoptr (GArray) before = latest > 0 ? lay_out (self, latest - 1) : flatten (nothing, self->size);
+  g_autoptr (GArray) now = self->blocks;
+  self->blocks = overlay_changes (now, before);
+}
+
+static void
+add_up (TdmSegment *self)
+{
+  uint64_t free_run = 0;
+  uint64_t reclaimable_run = 0;
+
+  for (guint i = 0; i < self->blocks->len; i++)
+    {
+      const TdmBlock *block = block_at (self->blocks, i);
+
+      self->bytes[block->state] += block->range.size;
+      free_run = block->state == TDM_BLOCK_FREE ? free_run + block->range.size : 0;
+      reclaimable_run = block->state != TDM_BLOCK_ALLOCATED ? reclaimable_run + block->range.size : 0;
+      self->largest_free = MAX (self->largest_free, free_run);
+      self->largest_free_or_marked = MAX (self->largest_free_or_marked, reclaimable_run);
+    }
+}
+
+TdmSegment *
+tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
+{
+  TdmSegment *self = g_atomic_rc_box_new (TdmSegment);
+  uint64_t size = tdm_system_get_heap_size (&state->trace->container.system, events->heap);
+
+  *self = (TdmSegment){ tdm_state_ref (state), events->heap, events->physical,
+                        MAX (size,
+                             events->physical ? 0 : (uint64_t) state->totals.heaps[events->heap].requested) };
+  self->blocks = lay_out (self, state->time.ticks);
+  note_changes (self, events);
+  add_up (self);
+  return self;
+}
+
+TdmSegment *
+tdm_segment_ref (const TdmSegment *self)
+{
+  return g_atomic_rc_box_acquire ((TdmSegment *) self);
+}
+
+static void
+segment_clear (void *data)
+{
+  tdm_state_unref (((TdmSegment *) data)->state);
+  g_array_unref (((TdmSegment *) data)->blocks);
+}
+
+void
+tdm_segment_unref (TdmSegment *self)
+{
+  g_atomic_rc_box_release_full (self, segment_clear);
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A trace as Trace Event JSON, which Perfetto opens. */
+
+#include <stdio.h>
+
+#include "tdm-trace.h"
+
+/* The series as counters, frames and submits as slices, and @snapshots as instants. It writes as it
+ * goes, and stops soon after ferror (@out). */
+void tdm_write_trace_events (const TdmTrace *trace, const GArray *snapshots, FILE *out);
