@@ -6,7 +6,8 @@ import sys
 import pytest
 
 
-@pytest.mark.parametrize("group", [pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage"])
+@pytest.mark.parametrize("group", [
+    pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage", "compare"])
 def test_reference_figures(cli, shared, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-figures", cli.program, group],
                           env=cli.env, capture_output=True, text=True)

@@ -2,3 +2,4 @@
 foreach name : ['axis', 'maps', 'viewport']
   executable('test-' + name, 'test-' + name + '.c', dependencies: timeline_dep)
 endforeach
+executable('test-treemap', 'test-treemap.c', dependencies: snapshot_dep)
