@@ -16,6 +16,7 @@ struct _TdmAllocationPicture
   TdmPane parent_instance;
 
   TdmCanvas *canvas;
+  uint32_t allocation;
 };
 
 G_DEFINE_FINAL_TYPE (TdmAllocationPicture, tdm_allocation_picture, TDM_TYPE_PANE)
@@ -40,31 +41,32 @@ bar_new (TdmRect area, const TdmState *state, const TdmLiveAllocation *allocatio
   return bar;
 }
 
+/* Only aliased resources keep to their lanes. Empty room beside the others would read as unbound. */
 static TdmRect
 place_member (const Bar *bar, uint32_t member)
 {
-  TdmRange held =
-      tdm_state_get_held_range (bar->state, tdm_state_get_member (bar->state, bar->allocation, member));
+  const TdmLiveResource *resource = tdm_state_get_member (bar->state, bar->allocation, member);
+  TdmRange held = tdm_state_get_held_range (bar->state, resource);
   double scale = bar->area.width / (double) bar->allocation->range.size;
   double left = floor ((double) (held.base - bar->allocation->range.base) * scale);
   double width = MAX (floor ((double) (tdm_range_end (held) - bar->allocation->range.base) * scale) - left,
                       held.size > 0);
-  double top = floor (bar->area.height * bar->lanes[member] / bar->n_lanes);
+  int lane = resource->aliased ? bar->lanes[member] : 0;
+  int n_lanes = resource->aliased ? bar->n_lanes : 1;
+  double top = floor (bar->area.height * lane / n_lanes);
 
   /* A pixel is left between neighbours that can spare it. */
   return (TdmRect){ bar->area.x + left, bar->area.y + top, width - (width > 3),
-                    floor (bar->area.height * (bar->lanes[member] + 1) / bar->n_lanes) - top
-                        - (bar->lanes[member] + 1 < bar->n_lanes) };
+                    floor (bar->area.height * (lane + 1) / n_lanes) - top - (lane + 1 < n_lanes) };
 }
 
 void
 tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
-                     const TdmLiveAllocation *allocation, uint32_t highlight)
+                     const TdmLiveAllocation *allocation)
 {
   Bar bar = bar_new (area, state, allocation);
   g_autofree uint8_t *lanes = bar.lanes;
   double reach[MOST_LANES] = { 0 };
-  TdmRect highlighted = { 0 };
   GArray *rects[TDM_N_USAGES] = { NULL };
 
   /* One fill for each usage, and nothing for pixels that are drawn already: there can be thousands. */
@@ -73,8 +75,6 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
       const TdmLiveResource *resource = tdm_state_get_member (state, allocation, i);
       TdmRect rect = place_member (&bar, i);
 
-      if (resource->id == highlight)
-        highlighted = (TdmRect){ rect.x - 1, rect.y, MAX (rect.width + 2, 4), rect.height };
       if (rect.x + rect.width <= reach[lanes[i]])
         continue;
       reach[lanes[i]] = rect.x + rect.width;
@@ -90,8 +90,6 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
         tdm_paint_fill_all (paint, rects[usage], paint->palette->usages[usage]);
         g_array_unref (rects[usage]);
       }
-  if (highlighted.width > 0)
-    tdm_paint_outline (paint, highlighted, 2, paint->palette->text, 1);
 }
 
 static const TdmLiveAllocation *
@@ -110,7 +108,25 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
 
   if (get_allocation (outlook) != NULL)
-    tdm_draw_allocation (paint, area, outlook->state, get_allocation (outlook), outlook->resource);
+    tdm_draw_allocation (paint, area, outlook->state, get_allocation (outlook));
+}
+
+static void
+draw_highlight (void *owner, const TdmPaint *paint, TdmRect area)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmLiveAllocation *allocation = get_allocation (outlook);
+
+  for (uint32_t i = 0; allocation != NULL && i < allocation->n_members; i++)
+    if (tdm_state_get_member (outlook->state, allocation, i)->id == outlook->resource)
+      {
+        Bar bar = bar_new (area, outlook->state, allocation);
+        TdmRect rect = place_member (&bar, i);
+
+        tdm_paint_outline (paint, (TdmRect){ rect.x - 1, rect.y, MAX (rect.width + 2, 4), rect.height }, 2,
+                           paint->palette->text, 1);
+        g_free (bar.lanes);
+      }
 }
 
 static const TdmLiveResource *
@@ -162,8 +178,14 @@ click (void *owner, double x, double y, int n_presses)
 static void
 tdm_allocation_picture_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
-  if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT))
-    tdm_canvas_invalidate (TDM_ALLOCATION_PICTURE (pane)->canvas);
+  TdmAllocationPicture *self = TDM_ALLOCATION_PICTURE (pane);
+
+  /* An invalid canvas takes no clicks, so the first of a double click must leave it valid. */
+  if ((changes & TDM_CHANGED_STATE) || outlook->allocation != self->allocation)
+    tdm_canvas_invalidate (self->canvas);
+  else if (changes & TDM_CHANGED_SUBJECT)
+    gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  self->allocation = outlook->allocation;
 }
 
 static void
@@ -175,7 +197,7 @@ tdm_allocation_picture_class_init (TdmAllocationPictureClass *klass)
 static void
 tdm_allocation_picture_init (TdmAllocationPicture *self)
 {
-  static const TdmPainter painter = { draw, NULL, get_tooltip, click };
+  static const TdmPainter painter = { draw, draw_highlight, get_tooltip, click };
 
   self->canvas = g_object_new (TDM_TYPE_CANVAS, "height-request", HEIGHT, NULL);
   tdm_canvas_set_painter (self->canvas, &painter, self);

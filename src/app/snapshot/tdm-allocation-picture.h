@@ -8,9 +8,8 @@
 #include "tdm-state.h"
 #include "widgets/tdm-pane.h"
 
-/* The resource with the id @highlight, if any, stands out. */
 void tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
-                          const TdmLiveAllocation *allocation, uint32_t highlight);
+                          const TdmLiveAllocation *allocation);
 
 /* The same as a widget, for the session's allocation and resource. A click picks a resource and a
  * double click opens it. */

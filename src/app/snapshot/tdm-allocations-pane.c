@@ -37,7 +37,7 @@ draw_bar (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pain
   if (gtk_toggle_button_get_active (self->to_scale))
     area.width =
         MAX (round (area.width * MIN ((double) allocation->range.size / (double) self->largest, 1)), 2);
-  tdm_draw_allocation (paint, area, state, allocation, TDM_NONE);
+  tdm_draw_allocation (paint, area, state, allocation);
 }
 
 static void
