@@ -29,6 +29,18 @@ describe (const TdmState *state, const TdmLiveResource *resource)
          | (uint64_t) shape.depth << 8 | shape.format;
 }
 
+/* In the largest unit that keeps it exact, since it tells groups apart. */
+static void
+append_size (uint64_t bytes, GString *out)
+{
+  static const char *const units[] = { "B", "KiB", "MiB", "GiB" };
+  size_t unit = 0;
+
+  for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS (units); unit++)
+    bytes /= 1024;
+  g_string_append_printf (out, "%" PRIu64 " %s", bytes, units[unit]);
+}
+
 void
 tdm_group_append_description (const TdmGroup *self, GString *out)
 {
@@ -39,7 +51,7 @@ tdm_group_append_description (const TdmGroup *self, GString *out)
     return;
   if ((packed & TAG_SHAPE) == 0)
     {
-      g_string_append_printf (out, "%" PRIu64 " B", packed);
+      append_size (packed, out);
       return;
     }
   tdm_image_shape_append_dimensions (shape, out);

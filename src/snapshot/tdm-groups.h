@@ -71,7 +71,7 @@ uint64_t tdm_group_get_identity (const TdmGroup *self);
 /* Every table of groups starts with these columns. */
 #define TDM_GROUP_COLUMNS                                                                                    \
   { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },                                                   \
-      { "description", N_ ("Description"), TDM_CELL_TEXT },                                                  \
+      { "description", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },                                 \
   {                                                                                                          \
     "usage", N_ ("Usage"), TDM_CELL_WORD                                                                     \
   }

@@ -129,9 +129,12 @@ static void
 tdm_delta_pane_init (TdmDeltaPane *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  tdm_bars_hide_unchanged (self->usage_bytes);
+  tdm_bars_hide_unchanged (self->usage_counts);
+  tdm_bars_hide_unchanged (self->sizes);
   for (int i = 0; i < (int) G_N_ELEMENTS (heap_charts); i++)
     {
       self->heaps[i] = g_object_new (TDM_TYPE_BARS, "title", _ (heap_charts[i].title), NULL);
-      gtk_grid_attach (self->grid, GTK_WIDGET (self->heaps[i]), i / 2, 2 + i % 2, 1, 1);
+      gtk_grid_attach (self->grid, GTK_WIDGET (self->heaps[i]), 1 + i / 2, i % 2, 1, 1);
     }
 }

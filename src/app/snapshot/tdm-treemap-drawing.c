@@ -35,12 +35,13 @@ draw_label (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, c
             TdmRect rect, TdmColor color)
 {
   g_autofree char *name = tdm_treemap_name_tile (map, tile);
+  TdmLabel size = tdm_format_size (units, tile->bytes);
   TdmRect line = { rect.x + PADDING, rect.y + PADDING / 2.0, rect.width - 2 * PADDING, paint->line_height };
 
   tdm_paint_text (paint, line, 0, name, color, 1);
   line.y += line.height;
-  if (rect.height >= 2 * line.height + PADDING)
-    tdm_paint_text (paint, line, 0, tdm_format_size (units, tile->bytes).text, color, 0.8);
+  if (rect.height >= 2 * line.height + PADDING && tdm_paint_measure (paint, size.text) <= line.width)
+    tdm_paint_text (paint, line, 0, size.text, color, 0.8);
 }
 
 static void
@@ -73,8 +74,10 @@ draw_heading (const TdmTreemap *map, const TdmTileGroup *group, const TdmPaint *
 
   rect = (TdmRect){ rect.x + 1, rect.y, rect.width - 3, map->query.heading_height - 1 };
   tdm_paint_fill (paint, rect, paint->palette->text, group->level == map->query.depth ? 0.16 : 0.07);
-  tdm_paint_text (paint, (TdmRect){ rect.x + PADDING, rect.y, rect.width - 2 * PADDING, rect.height }, 0,
-                  text, paint->palette->text, 1);
+  rect.x += PADDING;
+  rect.width -= 2 * PADDING;
+  tdm_paint_text (paint, rect, 0, tdm_paint_measure (paint, text) <= rect.width ? text : name,
+                  paint->palette->text, 1);
 }
 
 void

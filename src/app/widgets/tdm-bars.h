@@ -22,3 +22,5 @@ void tdm_bars_finish (TdmBars *self);
  * for each row, or is NULL. Bit n of @skipped_rows leaves out row n. */
 void tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key, const TdmColor *colors,
                            uint32_t skipped_rows);
+/* From now on, a change of zero takes no row. Screen readers still get it. */
+void tdm_bars_hide_unchanged (TdmBars *self);

@@ -73,8 +73,7 @@ on_done (void *owner, void *data)
 
   if (self->table == NULL)
     {
-      self->table =
-          g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Resources in the group"), "vexpand", TRUE, NULL);
+      self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Group Members"), "vexpand", TRUE, NULL);
       g_signal_connect (self->table, "activated", G_CALLBACK (tdm_open_resource_row), NULL);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
       tdm_table_view_set_empty_text (self->table, _ ("No Resources"),
