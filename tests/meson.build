@@ -14,3 +14,12 @@ test(
 
 executable('make-workload', 'bench/make-workload.c', dependencies: trace_dep)
 executable('measure', 'bench/measure.c', dependencies: [compare_dep, timeline_dep])
+if get_option('gui')
+  executable(
+    'measure-window',
+    'bench/measure-window.c',
+    'bench/window-probe.c',
+    dependencies: app_dep,
+    link_args: '-Wl,--wrap=g_task_run_in_thread',
+  )
+endif

@@ -1,0 +1,301 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Measures the real window on one trace. scripts/bench runs it, on a display of its own.
+ *
+ *   measure-window FILE [timeline|PANE|events]...   loads FILE, and measures those parts or else all
+ *
+ * It prints lines of a name, the median and the worst milliseconds, between tabs. */
+
+#include <stdio.h>
+
+#include "tdm-application.h"
+#include "tdm-sort.h"
+#include "tdm-trace-view.h"
+#include "tdm-window.h"
+#include "widgets/tdm-check-menu.h"
+#include "widgets/tdm-table-view.h"
+#include "window-probe.h"
+
+#define WIDTH 1920
+#define HEIGHT 1080
+#define FRAMES 60
+#define CHANGES 6
+#define ZOOM_STEP 1.25
+#define SCROLL_STEP 60
+
+typedef struct
+{
+  GtkWidget *window;
+  TdmSession *session;
+  const TdmOutlook *outlook;
+  GArray *samples; /* double, of the figure that is being measured */
+} Bench;
+
+static void
+note (Bench *self, double sample)
+{
+  g_array_append_val (self->samples, sample);
+}
+
+static int
+compare_doubles (const void *a, const void *b)
+{
+  return TDM_COMPARE (*(const double *) a, *(const double *) b);
+}
+
+static void
+report (Bench *self, const char *subject, const char *figure)
+{
+  g_array_sort (self->samples, compare_doubles);
+  printf ("%s: %s\t%.1f\t%.1f\n", subject, figure,
+          g_array_index (self->samples, double, self->samples->len / 2),
+          g_array_index (self->samples, double, self->samples->len - 1));
+  g_array_set_size (self->samples, 0);
+}
+
+/* The first widget of that type that shows, or NULL. */
+static void *
+search_widgets (GtkWidget *widget, GType type)
+{
+  void *found = G_TYPE_CHECK_INSTANCE_TYPE (widget, type) ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_get_mapped (child))
+      found = search_widgets (child, type);
+  return found;
+}
+
+static void *
+find (void *ancestor, GType type)
+{
+  void *found = search_widgets (ancestor, type);
+
+  if (found == NULL)
+    g_error ("No %s shows", g_type_name (type));
+  return found;
+}
+
+static TdmProbeTimes
+until_frame (Bench *self)
+{
+  tdm_probe_wait_for_frame (self->window);
+  return tdm_probe_read ();
+}
+
+static TdmProbeTimes
+until_data (Bench *self)
+{
+  tdm_probe_wait_for_data (self->window);
+  return tdm_probe_read ();
+}
+
+static TdmProbeTimes
+until_rest (Bench *self)
+{
+  tdm_probe_wait_for_rest (self->window);
+  return tdm_probe_read ();
+}
+
+static void
+measure_load (Bench *self, GFile *file)
+{
+  tdm_probe_start ();
+  tdm_window_open (TDM_WINDOW (self->window), file);
+  note (self, until_rest (self).stall);
+  report (self, "Loading", "stall");
+  self->session = tdm_pane_get_session (find (self->window, TDM_TYPE_TRACE_VIEW));
+  self->outlook = tdm_session_get_outlook (self->session);
+}
+
+static void
+measure_zoom (Bench *self)
+{
+  for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
+    {
+      tdm_session_set_mode (self->session, mode);
+      until_rest (self);
+      for (int frame = 0; frame < FRAMES; frame++)
+        {
+          tdm_probe_start ();
+          tdm_session_zoom (self->session, frame < FRAMES / 2 ? ZOOM_STEP : 1 / ZOOM_STEP, 0.5);
+          note (self, until_frame (self).cpu);
+        }
+    }
+  report (self, "Timeline", "zoom frame");
+}
+
+static void
+measure_series (Bench *self)
+{
+  for (int round = 0; round < CHANGES; round++)
+    {
+      tdm_probe_start ();
+      tdm_session_set_mode (self->session, round % TDM_N_MODES);
+      tdm_session_set_hidden (self->session, round < TDM_N_MODES ? 1 : 0);
+      note (self, until_rest (self).stall);
+    }
+  report (self, "Mode and filter", "stall");
+  tdm_session_set_mode (self->session, TDM_MODE_HEAP);
+}
+
+/* Comes from the Timeline page, to a time that has no state yet. */
+static void
+measure_opening (Bench *self, TdmPlace place, uint64_t ticks)
+{
+  tdm_session_go (self->session, TDM_PLACE_TIMELINE);
+  until_rest (self);
+  tdm_probe_start ();
+  if (place == TDM_PLACE_DETAILS && self->outlook->state != NULL && self->outlook->state->n_resources > 0)
+    tdm_session_show_resource (self->session, place, self->outlook->state->resources[0].id, ticks);
+  else
+    tdm_session_show_time (self->session, place, ticks);
+  note (self, until_data (self).wall);
+  report (self, tdm_place_words[place].label, "open");
+  note (self, until_rest (self).stall);
+  report (self, tdm_place_words[place].label, "opening stall");
+}
+
+static void
+measure_drag (Bench *self)
+{
+  uint64_t duration = self->outlook->trace->duration;
+
+  for (uint64_t frame = 0; frame < FRAMES; frame++)
+    {
+      tdm_probe_start ();
+      tdm_session_set_cursor (self->session, TDM_CURSOR_NOW, duration / 2 + duration / 4 / FRAMES * frame);
+      note (self, (frame + 1 < FRAMES ? until_frame (self) : until_rest (self)).stall);
+    }
+  report (self, tdm_place_words[self->outlook->place].label, "drag stall");
+}
+
+static void
+measure_scroll (Bench *self)
+{
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (find (self->window, GTK_TYPE_COLUMN_VIEW));
+
+  gtk_adjustment_set_value (adjustment, gtk_adjustment_get_upper (adjustment) / 2);
+  until_rest (self);
+  for (int frame = 0; frame < FRAMES; frame++)
+    {
+      tdm_probe_start ();
+      gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + SCROLL_STEP);
+      note (self, until_frame (self).cpu);
+    }
+  report (self, tdm_place_words[self->outlook->place].label, "scroll frame");
+}
+
+static void
+measure_pane (Bench *self, TdmPlace place)
+{
+  measure_opening (self, place, self->outlook->trace->duration / 4 * 3 + place);
+  if (place == TDM_PLACE_RESOURCES || place == TDM_PLACE_EVENTS)
+    measure_scroll (self);
+  measure_drag (self);
+}
+
+/* Without the pause in which the field waits for more typing. */
+static void
+search_events (TdmTableView *table, const char *text)
+{
+  GtkSearchEntry *entry = find (table, GTK_TYPE_SEARCH_ENTRY);
+
+  gtk_search_entry_set_search_delay (entry, G_MAXINT);
+  gtk_editable_set_text (GTK_EDITABLE (entry), text);
+  g_signal_emit_by_name (entry, "search-changed");
+}
+
+static void
+hide_event_types (TdmTableView *table, uint32_t hidden)
+{
+  TdmCheckMenu *types = find (table, TDM_TYPE_CHECK_MENU);
+
+  tdm_check_menu_set_hidden (types, hidden);
+  g_signal_emit_by_name (types, "changed");
+}
+
+static void
+measure_event_filters (Bench *self)
+{
+  static const char *const texts[] = { "bind", "4242", "no such text" };
+  static const uint32_t types[] = { 1u << TDM_TOKEN_RESOURCE_BIND, ~(1u << TDM_TOKEN_RESOURCE_BIND),
+                                    1u << TDM_TOKEN_MISC };
+  TdmTableView *table = find (self->window, TDM_TYPE_TABLE_VIEW);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
+    {
+      tdm_probe_start ();
+      search_events (table, texts[i]);
+      note (self, until_data (self).wall);
+    }
+  report (self, "All Events", "search");
+  search_events (table, "");
+  for (size_t i = 0; i < G_N_ELEMENTS (types); i++)
+    {
+      until_rest (self);
+      tdm_probe_start ();
+      hide_event_types (table, types[i]);
+      note (self, until_data (self).wall);
+    }
+  report (self, "All Events", "type filter");
+  hide_event_types (table, 0);
+  for (uint32_t quarter = 1; quarter < 4; quarter++)
+    {
+      until_rest (self);
+      tdm_probe_start ();
+      tdm_session_show_events (self->session, self->outlook->trace->n_resources / 4 * quarter);
+      note (self, until_data (self).wall);
+    }
+  report (self, "All Events", "object filter");
+}
+
+static bool
+is_wanted (char **parts, TdmPlace place)
+{
+  return *parts == NULL || g_strv_contains ((const char *const *) parts, tdm_place_words[place].key);
+}
+
+static void
+measure_parts (Bench *self, char **parts)
+{
+  if (is_wanted (parts, TDM_PLACE_TIMELINE))
+    {
+      measure_series (self);
+      measure_zoom (self);
+    }
+  for (TdmPlace place = 0; place < TDM_N_PLACES; place++)
+    if (is_wanted (parts, place)
+        && (tdm_place_get_page (place) == TDM_PAGE_SNAPSHOT || place == TDM_PLACE_EVENTS))
+      measure_pane (self, place);
+  if (is_wanted (parts, TDM_PLACE_EVENTS))
+    measure_event_filters (self);
+}
+
+int
+main (int argc, char **argv)
+{
+  static Bench bench;
+
+  if (argc < 2)
+    {
+      fprintf (stderr, "Usage: measure-window FILE [timeline|PANE|events]...\n");
+      return 2;
+    }
+
+  g_autoptr (GFile) file = g_file_new_for_commandline_arg (argv[1]);
+  g_autoptr (GError) error = NULL;
+  GApplication *application = G_APPLICATION (tdm_application_new ());
+
+  g_application_set_flags (application, G_APPLICATION_NON_UNIQUE);
+  if (!g_application_register (application, NULL, &error))
+    g_error ("%s", error->message);
+  bench.samples = g_array_new (FALSE, FALSE, sizeof (double));
+  bench.window = GTK_WIDGET (tdm_window_new (GTK_APPLICATION (application)));
+  gtk_window_set_default_size (GTK_WINDOW (bench.window), WIDTH, HEIGHT);
+  gtk_window_present (GTK_WINDOW (bench.window));
+  until_rest (&bench);
+  measure_load (&bench, file);
+  measure_parts (&bench, argv + 2);
+  return 0;
+}
