@@ -95,11 +95,15 @@ squarify (Node *nodes, size_t n_nodes, uint64_t bytes, TdmBox box)
       double largest = (double) nodes[first].bytes * scale;
       double area = largest;
 
-      for (end = first + 1; end < n_nodes; area += (double) nodes[end++].bytes * scale)
-        if (worst_ratio (side, area + (double) nodes[end].bytes * scale, largest,
-                         (double) nodes[end].bytes * scale)
-            > worst_ratio (side, area, largest, (double) nodes[end - 1].bytes * scale))
-          break;
+      for (end = first + 1; end < n_nodes; end++)
+        {
+          double next = (double) nodes[end].bytes * scale;
+
+          if (worst_ratio (side, area + next, largest, next)
+              > worst_ratio (side, area, largest, (double) nodes[end - 1].bytes * scale))
+            break;
+          area += next;
+        }
 
       double thickness = area / side;
       double along = 0;
