@@ -226,9 +226,28 @@ static void
 tdm_resources_pane_init (TdmResourcesPane *self)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
+  static const char *const columns[] = { "id",
+                                         "name",
+                                         "usage",
+                                         "address",
+                                         "size_bytes",
+                                         "counted_bytes",
+                                         "heap",
+                                         "orphaned",
+                                         "physical.local_bytes",
+                                         "physical.invisible_bytes",
+                                         "physical.host_bytes",
+                                         "physical.unmapped_bytes",
+                                         "commit_type",
+                                         "created_ticks",
+                                         "dimensions",
+                                         "format",
+                                         "mip_levels",
+                                         NULL };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
   tdm_filter_bar_add_usage (self->filters, &tdm_usage_words[TDM_USAGE_HEAP], TDM_USAGE_HEAP);
+  tdm_table_view_set_first_columns (self->table, columns);
   tdm_table_view_set_first_sort (self->table, "size_bytes", true);
 }

@@ -92,6 +92,8 @@ make_text_cell (const TdmColumn *column)
   GtkWidget *widget =
       g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
 
+  /* It would wrap if it had the height of a row with a picture. */
+  gtk_widget_set_valign (widget, GTK_ALIGN_CENTER);
   if (tdm_cell_kind_is_figure (column->kind))
     {
       gtk_inscription_set_xalign (GTK_INSCRIPTION (widget), 1);

@@ -6,6 +6,9 @@
 
 #define CELL_PADDING 16
 #define SORT_ARROW 12
+#define FITTED_ROWS 64
+#define FITTED_CHARACTERS 30
+#define FITTED_KEY "tdm-fitted-width"
 
 typedef struct
 {
@@ -55,15 +58,65 @@ width_of (TdmTableView *self, const TdmColumn *column)
     [TDM_CELL_COUNT_CHANGE] = "+000000",
     [TDM_CELL_BYTES] = "0000.00 MiB",
     [TDM_CELL_BYTES_CHANGE] = "+0000.00 MiB",
-    [TDM_CELL_TICKS] = "0000000000 ticks",
+    [TDM_CELL_TICKS] = "00.000000 s",
     [TDM_CELL_ADDRESS] = "0x000000000000",
     [TDM_CELL_PERCENT] = "100%",
   };
+  const char *sample = g_str_equal (column->key, "heap") ? "Unspecified" : samples[column->kind];
   int title = measure (self, _ (column->title)) + SORT_ARROW;
-  int content =
-      measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : samples[column->kind]);
+  int content = measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : sample);
 
   return MAX (title, content);
+}
+
+static void
+set_width (GtkColumnViewColumn *widget, int width)
+{
+  gtk_column_view_column_set_fixed_width (widget, width);
+  g_object_set_data (G_OBJECT (widget), FITTED_KEY, GINT_TO_POINTER (width));
+}
+
+/* The longest text in the first rows, or for times the longest that there can be. */
+static char *
+find_longest_text (TdmTableView *self, uint32_t column)
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+
+  if (self->column_set[column].kind == TDM_CELL_TICKS)
+    return g_strdup (tdm_format_time (&outlook->units, outlook->trace->duration).text);
+
+  g_autofree char *longest = g_strdup ("");
+  for (guint position = 0; position < MIN (tdm_rows_count (self->table, self->rows), FITTED_ROWS); position++)
+    {
+      TdmCell cell =
+          tdm_table_get_cell (self->table, tdm_rows_get (self->rows, position), column, &self->scratch);
+      char *text = tdm_cell_to_string (cell, &outlook->units);
+      bool longer = strlen (text) > strlen (longest);
+
+      g_free (longer ? longest : text);
+      longest = longer ? text : longest;
+    }
+  return g_utf8_substring (longest, 0, MIN (g_utf8_strlen (longest, -1), FITTED_CHARACTERS));
+}
+
+void
+tdm_table_view_fit_columns (TdmTableView *self)
+{
+  for (guint i = 0; self->table != NULL && i < self->column_widgets->len; i++)
+    {
+      const TdmColumn *column = &self->column_set[i];
+      GtkColumnViewColumn *widget = self->column_widgets->pdata[i];
+      int width = gtk_column_view_column_get_fixed_width (widget);
+      bool varies = column->kind == TDM_CELL_TICKS || column->kind == TDM_CELL_WORD
+                    || (column->flags & TDM_COLUMN_WIDE);
+
+      if (!varies || width != GPOINTER_TO_INT (g_object_get_data (G_OBJECT (widget), FITTED_KEY)))
+        continue;
+
+      g_autofree char *text = find_longest_text (self, i);
+      int needed = measure (self, text);
+      set_width (widget, MAX (width, needed));
+    }
 }
 
 static GtkColumnViewColumn *
@@ -75,7 +128,7 @@ make_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
       gtk_custom_sorter_new (note_column, g_memdup2 (&(SortKey){ self, number }, sizeof (SortKey)), g_free));
 
   gtk_column_view_column_set_sorter (widget, sorter);
-  gtk_column_view_column_set_fixed_width (widget, width_of (self, column));
+  set_width (widget, width_of (self, column));
   gtk_column_view_column_set_resizable (widget, TRUE);
   gtk_column_view_column_set_expand (widget, (column->flags & TDM_COLUMN_WIDE) != 0);
   return widget;
@@ -153,6 +206,22 @@ offer_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
   g_menu_append (self->column_menu, _ (column->title), detailed);
 }
 
+static TdmColumnSet
+choose_first_columns (const TdmTableView *self, const TdmTableKind *kind)
+{
+  TdmColumnSet columns = 0;
+
+  for (const char *const *key = self->first_columns; key != NULL && *key != NULL; key++)
+    {
+      uint32_t column = tdm_table_kind_find_column (kind, *key);
+
+      if (column == TDM_NONE)
+        return tdm_table_kind_get_usual_columns (kind);
+      columns |= (TdmColumnSet) 1 << column;
+    }
+  return columns != 0 ? columns : tdm_table_kind_get_usual_columns (kind);
+}
+
 void
 tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
 {
@@ -166,7 +235,7 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
   g_menu_remove_all (self->column_menu);
 
   self->column_set = kind->columns;
-  self->shown_columns = tdm_table_kind_get_usual_columns (kind);
+  self->shown_columns = choose_first_columns (self, kind);
   for (uint32_t i = 0; i < kind->n_columns; i++)
     {
       g_ptr_array_add (self->column_widgets, make_column (self, &kind->columns[i], i));
@@ -181,6 +250,7 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
     }
   place_columns (self);
 
+  self->descending = self->first_descending;
   self->sort_column =
       self->first_sort_key != NULL ? tdm_table_kind_find_column (kind, self->first_sort_key) : TDM_NONE;
   if (self->sort_column != TDM_NONE)

@@ -56,6 +56,8 @@ struct _TdmTableView
   uint32_t sort_column;
   bool descending;
   const char *first_sort_key;
+  bool first_descending;
+  const char *const *first_columns;
 
   char *empty_title;
   char *empty_description;
@@ -79,6 +81,8 @@ void tdm_table_view_scroll_to (TdmTableView *self, guint position);
 void tdm_table_view_init_columns (TdmTableView *self);
 /* Makes the columns for a new kind of table; does nothing for the kind that it has. */
 void tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind);
+/* Widens the columns whose text would be cut, except those that the user has resized. */
+void tdm_table_view_fit_columns (TdmTableView *self);
 
 /* tdm-table-view-cells.c */
 GtkListItemFactory *tdm_table_view_make_factory (TdmTableView *self, uint32_t column);

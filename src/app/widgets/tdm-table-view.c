@@ -197,6 +197,7 @@ on_rows_selected (void *owner, void *data)
   grow_by (self, g_list_model_get_n_items (G_LIST_MODEL (self->model)) == 0 ? FIRST_ROWS : 0);
   if (self->grow_source == 0)
     self->grow_source = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, GROW_INTERVAL_MS, grow, self, NULL);
+  tdm_table_view_fit_columns (self);
   tdm_table_view_redraw (self);
   restore_selection (self);
   show_status (self);
@@ -295,7 +296,13 @@ void
 tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool descending)
 {
   self->first_sort_key = key;
-  self->descending = descending;
+  self->first_descending = descending;
+}
+
+void
+tdm_table_view_set_first_columns (TdmTableView *self, const char *const *keys)
+{
+  self->first_columns = keys;
 }
 
 void
@@ -380,8 +387,10 @@ on_activate (TdmTableView *self, guint position)
 static void
 tdm_table_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
-  if (changes & TDM_CHANGED_STYLE)
-    tdm_table_view_redraw (TDM_TABLE_VIEW (pane));
+  if (!(changes & TDM_CHANGED_STYLE))
+    return;
+  tdm_table_view_fit_columns (TDM_TABLE_VIEW (pane));
+  tdm_table_view_redraw (TDM_TABLE_VIEW (pane));
 }
 
 static void

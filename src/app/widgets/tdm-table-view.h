@@ -41,9 +41,11 @@ const TdmTable *tdm_table_view_get_table (TdmTableView *self);
 void tdm_table_view_set_empty_text (TdmTableView *self, const char *title, const char *description);
 /* Items above the table's own in the context menu. */
 void tdm_table_view_set_menu (TdmTableView *self, GMenuModel *menu);
-/* Call these two before the first table. */
+/* Call these three before the first table. */
 void tdm_table_view_set_picture (TdmTableView *self, const TdmPictureColumn *picture, void *owner);
 void tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool descending);
+/* A kind of table that has all of @keys, a static list ending in NULL, starts with those columns. */
+void tdm_table_view_set_first_columns (TdmTableView *self, const char *const *keys);
 void tdm_table_view_redraw (TdmTableView *self);
 
 const char *tdm_table_view_get_search (TdmTableView *self);
