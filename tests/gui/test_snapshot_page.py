@@ -1,0 +1,290 @@
+"""The Snapshot page's panes, against the command line."""
+
+import json
+import re
+
+import pytest
+
+from desktop import eventually, wait_for
+from driver import RIGHT
+from graph import Graph, figures, size
+from panes import (POOL, UPLOADS, drag_cursor, go, search, set_moment, shows_facts, shows_moment, shows_rows,
+                   shows_sizes, toggle_filter, write_game)
+from script import BASE, GIB, MIB, SECOND
+
+LARGEST_FIRST = ("--sort", "size_bytes", "--descending")
+RESOURCE_COLUMNS = {"Name": "name", "Address": "address", "Size": "size_bytes", "Counted": "counted_bytes"}
+
+
+@pytest.fixture
+def game(script, trace):
+    write_game(script)
+    return trace()
+
+
+def open_pane(launch, path, pane, moment=("Menu 2", 5)):
+    app = launch(path)
+    app.click("Snapshot")
+    set_moment(app, *moment)
+    go(app, pane)
+    return app
+
+
+def shows_resources(app, cli, path, *options, table="Resources"):
+    rows = cli.rows(" ".join(RESOURCE_COLUMNS.values()), "resources", path, *options)
+    assert rows
+    shows_rows(app, table, RESOURCE_COLUMNS,
+               [(name, address, size(length), size(counted)) for name, address, length, counted in rows])
+
+
+def shows_heap(app, state, heap, total):
+    bars = {kind: state["heaps"][heap][f"{kind.lower()}_bytes"]
+            for kind in ("Requested", "Bound", "Committed")}
+    shows_sizes(app, f"{heap.title()} totals", bars | ({"Total size": total} if total else {}))
+
+
+def test_heaps_follow_the_cursor_and_warn(launch, cli, script, trace):
+    script.at(SECOND).allocate(BASE, 10 * MIB).allocate(2 * BASE, 230 * MIB).pages(BASE, MIB, 10 * MIB)
+    script.buffer(1).bind(1, BASE, 3 * MIB).allocate(3 * BASE, GIB, "invisible").snapshot("Tight")
+    script.at(4 * SECOND).allocate(4 * BASE, 60 * MIB).at(10 * SECOND).present()
+    path = trace()
+    app = open_pane(launch, path, "Heap Overview", ("Tight", 1))
+    for heap, (_, total) in script.segments.items():
+        shows_heap(app, cli.json("state", path, "--at", "Tight"), heap, total)
+    shows_sizes(app, "Local by usage", {"Buffer": 3 * MIB, "Unbound": 237 * MIB})
+    shows_facts(app, "Lives in", {"CPU can see it": "Yes", "Smallest allocation": "10.00 MiB",
+                                  "Mean allocation": "120.00 MiB", "Largest allocation": "230.00 MiB"})
+    warning = app.find("Close to its size: 16.00 MiB left")
+    assert "No Preferred Heap" not in app.windows()[0].labels()
+
+    moment = drag_cursor(app, Graph(app), 1, 6)
+    app.find_text("Over its size by 44.00 MiB")
+    shows_heap(app, cli.json("state", path, "--at", moment), "local", 256 * MIB)
+    app.click("Save as Snapshot")
+    (name, ticks), = wait_for(lambda: cli.rows("name ticks", "snapshot", "list", path)[1:])
+    assert ticks / SECOND == pytest.approx(float(moment[:-1]), abs=1e-6)
+    shows_moment(app, f"{name} · {moment[:-1]} s")
+
+    set_moment(app, "Start", 0)
+    app.gone(warning)
+    for pane, reason in (("Resource Overview", "No memory is allocated"), ("Resource List", "None is alive"),
+                         ("Allocations", "No memory is allocated"), ("Resource Details", "No Resource")):
+        go(app, pane)
+        app.find_text(reason)
+    app.click("Compare")
+    go(app, "Growth")
+    app.find("Three Snapshots Needed")
+
+
+def test_resizable_bar_and_memory_without_a_heap(launch, cli, script, trace):
+    script.segment("local", 0, 8 * GIB).segment("invisible", 0, 0)
+    script.allocate(BASE, 64 * MIB).allocate(2 * BASE, GIB, "unspecified").at(SECOND).present()
+    path = trace()
+    app = open_pane(launch, path, "Heap Overview", ("End", 1))
+    app.find_text("Resizable BAR")
+    app.find("No Preferred Heap")
+    shows_heap(app, cli.json("state", path), "local", 8 * GIB)
+    shows_heap(app, cli.json("state", path), "unspecified", None)
+    assert "Invisible totals" not in app.windows()[0].labels()
+
+
+def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
+    app = open_pane(launch, game, "Resource Overview")
+    state = cli.json("state", game, "--at", "Menu 2")
+    usages = {key.replace("_", " ").capitalize(): row["bytes"]
+              for key, row in state["usage"].items() if row["bytes"]}
+    heaps = {heap.title(): state["heaps"][heap]["requested_bytes"] for heap in ("invisible", "host")}
+    total = {"Total": state["virtual_bytes"]}
+    app.choose("Second grouping", "None")
+    shows_sizes(app, "Treemap", total | heaps)
+
+    treemap = app.find("Treemap", "image")
+    heading, largest = app.point(treemap, 0.1, 0.015), app.point(treemap, 0.1, 0.5)
+    app.click(heading)
+    eventually(lambda: list(figures(app.describe("Treemap")).items())[:2],
+               [("Total", size(heaps["Invisible"])), ("shadow map", "64.00 MiB")])
+    app.click("Leave the Group")
+    shows_sizes(app, "Treemap", total | heaps)
+
+    by_usage = app.pixel(largest)
+    app.choose("Colouring", "In preferred heap")
+    app.find("Not all in its preferred heap")
+    wait_for(lambda: app.pixel(largest) != by_usage)
+    app.choose("First grouping", "Usage")
+    shows_sizes(app, "Treemap", total | usages | {"Unbound": state["unbound_bytes"]})
+
+    app.click(largest)
+    app.find(f"Allocation {POOL:#x} › shadow map")
+    app.click(largest, count=2)
+    eventually(lambda: app.state("pane"), "details")
+    shows_facts(app, "Counted", {"Name": "shadow map"})
+    app.key("alt+Left")
+    eventually(lambda: app.state("pane"), "overview")
+
+    toggle_filter(app, "Heaps", "Invisible")
+    toggle_filter(app, "Usages", "Unbound")
+    shows_sizes(app, "Treemap", dict.fromkeys(("Total", "Buffer"), state["heaps"]["host"]["bound_bytes"]))
+    app.click("Sizes")
+    app.click(wait_for(lambda: app.menu_item("At least").parent.children[1]))
+    app.type("10MiB")
+    shows_sizes(app, "Treemap", {"Total": 20 * MIB, "Buffer": 20 * MIB})
+    app.key("Home", "9")
+    app.find_text("leave nothing at this moment")
+
+
+def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch, cli, game):
+    app = open_pane(launch, game, "Resource List", ("Menu 1", 2))
+    table = app.table("Resources")
+    state = cli.json("state", game, "--at", "Menu 1")
+    shows_sizes(app, "Bound and unbound", {"Bound": state["bound_bytes"], "Unbound": state["unbound_bytes"]})
+    for kind in "requested", "committed":
+        shows_sizes(app, f"{kind.title()} by heap", {
+            heap.title(): state["heaps"][heap][f"{kind}_bytes"] for heap in ("local", "invisible", "host")})
+    shows_resources(app, cli, game, "--at", "Menu 1", *LARGEST_FIRST)
+
+    toggle_filter(app, "Usages", "All", "Buffer")
+    table.click_header("Name")
+    options = ("--usage", "buffer", "--sort", "name")
+    shows_resources(app, cli, game, "--at", "Menu 1", *options)
+    table.click("stale")
+    selected = wait_for(table.selected)
+    moment = drag_cursor(app, Graph(app), 2, 6)
+    shows_resources(app, cli, game, "--at", moment, *options)
+    eventually(table.selected, selected)
+    assert [row["Name"] for row in table.rows() if row["Orphaned"]] == ["stale"]
+
+    for text, names in (("SHADER", ["shader cache"] * 2), (hex(UPLOADS + 11 * MIB), ["level mesh"]),
+                        (str(UPLOADS + 5), ["shader cache"])):
+        search(app, "Resources", text)
+        eventually(lambda: table.column("Name"), names)
+    search(app, "Resources", "minimap")
+    app.find("Nothing here matches the search.")
+
+    search(app, "Resources", "")
+    app.click("Fold into Groups")
+    groups = cli.rows("name resources size_bytes", "resources", game, "--at", moment, "--usage", "buffer",
+                      "--group")
+    shows_rows(app, "Resources", ("Name", "Count", "Total size"),
+               [(name, str(count), size(total)) for name, count, total in groups])
+    table.click("shader cache")
+    shows_resources(app, cli, game, "--at", moment, "--search", "shader", table="Group Members")
+
+
+def test_the_list_chooses_columns_copies_and_exports(launch, cli, game, tmp_path):
+    app = open_pane(launch, game, "Resource List")
+    table = app.table("Resources")
+    search(app, "Resources", "shadow")
+    shown = {"Preferred heap": "Invisible", "In local": "0 B", "In invisible": "60.00 MiB",
+             "In host": "4.00 MiB", "Unmapped": "0 B", "Commit type": "Placed", "Created": "1.000000 s",
+             "Dimensions": "64×64", "Mip levels": "1"}
+    shows_rows(app, "Resources", shown, [tuple(shown.values())])
+
+    app.click("Table Menu")
+    app.pick("Columns")
+    item = app.menu_item("Usage")
+    app.click(item)
+    wait_for(lambda: "Usage" not in table.headers())
+    app.close_popover(item)
+
+    table.click("shadow map", button=RIGHT)
+    app.pick("Copy as CSV")
+    copied = wait_for(app.clipboard, lambda text: "shadow map" in text)
+    keys = copied.splitlines()[0]
+    assert "usage" not in keys and len(keys.split(",")) == len(table.headers())
+    same = ("resources", game, "--at", "Menu 2", "--search", "shadow", "--columns", keys)
+    assert copied == cli(*same, "--csv").stdout
+    table.click("shadow map", "Name")
+    app.key("ctrl+c")
+    eventually(app.clipboard, cli(*same).stdout)
+
+    app.click("Table Menu")
+    app.pick("Export…")
+    app.choose_file("Export Table as CSV, JSON or Text", tmp_path / "list.json")
+    wait_for((tmp_path / "list.json").exists)
+    assert json.loads((tmp_path / "list.json").read_text()) == cli.json(*same)
+
+
+def shows_allocations(app, cli, path, *options):
+    rows = cli.rows("address size_bytes resources fragmentation_percent", "allocations", path, *options)
+    shows_rows(app, "Allocations", ("Address", "Size", "Resources", "Fragmentation"),
+               [(address, size(length), str(count), f"{share}%") for address, length, count, share in rows])
+
+
+def test_allocations_lead_to_details_and_back(launch, cli, game):
+    app = open_pane(launch, game, "Allocations", ("Menu 1", 2))
+    table = app.table("Allocations")
+    shows_allocations(app, cli, game, "--at", "Menu 1", *LARGEST_FIRST)
+    bar = app.point(table.cell(hex(UPLOADS), "Contents"), 0.6)
+    normalised = app.pixel(bar)
+    app.click("To Scale")
+    wait_for(lambda: app.pixel(bar) != normalised)
+    table.click_header("Fragmentation")
+    shows_allocations(app, cli, game, "--at", "Menu 1", "--sort", "fragmentation_percent")
+
+    table.click(hex(POOL))
+    for name, seconds in ("Menu 1", 2), ("Menu 2", 5):
+        set_moment(app, name, seconds)
+        sizes, = cli.rows("unbound_bytes largest_gap_bytes aliasing_saves_bytes", "allocations", game,
+                          "--at", name, "--heap", "invisible")
+        app.find("Unbound {} · Largest gap {} · Aliasing saves {}".format(*map(size, sizes)))
+    eventually(lambda: app.table("Bound Resources").column("Name"),
+               ["shadow map", "bloom", "blur", "minimap", "minimap"])
+    eventually(lambda: app.describe("Addresses against time"), "6 bindings")
+
+    app.click(app.point(app.find("Resources in the allocation", "image"), 0.65, 0.2), count=2)
+    shows_facts(app, "Commit type", {"Name": "bloom", "Size": "16.00 MiB", "Aliased": "Yes"})
+    eventually(lambda: app.table("Overlaps").column("Name"), ["blur"])
+    app.key("alt+Left")
+    eventually(table.selected, [hex(POOL)])
+    toggle_filter(app, "Heaps", "Invisible")
+    shows_allocations(app, cli, game, "--at", "Menu 2", "--heap", "host")
+
+
+def test_details_warn_and_their_history_moves_the_cursor(launch, cli, game):
+    app = open_pane(launch, game, "Resource List")
+    for id, name in (0, "shadow map"), (6, "stale"):
+        go(app, "Resource List")
+        app.table("Resources").click(name, count=2)
+        details = cli.json("resource", game, id, "--at", "Menu 2")
+        app.find(details["warning"], "label")
+        shows_facts(app, "Commit type",
+                    {"Name": name, "Address": details["address"], "Size": size(details["size_bytes"])})
+        shows_rows(app, "History", ("Time", "Event"), [
+            (f"{event['ticks'] / SECOND:.6f} s", event["event"].replace("_", " ").capitalize())
+            for event in details["history"]])
+
+    warning = app.find(re.compile("has been freed"))
+    app.table("History").click("Created", "Time")
+    shows_moment(app, "Peak · 1.000000 s")
+    app.gone(warning)
+    set_moment(app, "Start", 0)
+    app.find("It is not created until 1.000000 s.")
+
+
+@pytest.mark.sanitized
+def test_every_pane_of_both_pages_follows_its_cursors(launch, cli, game):
+    app = open_pane(launch, game, "Resource Overview")
+    eventually(lambda: figures(app.describe("Treemap")).get("Total"), "160.00 MiB")
+    go(app, "Resource List")
+    app.click("Fold into Groups")
+    wait_for(lambda: "Count" in app.table("Resources").headers())
+    app.table("Resources").click("level mesh")
+    app.table("Group Members").click("level mesh", count=2)
+    eventually(lambda: app.table("History").column("Event")[-1:], ["Destroyed"])
+    app.click("Show Allocation")
+    eventually(lambda: app.table("Bound Resources").column("Name")[-1:], ["level mesh"])
+    set_moment(app, "Menu 3", 8)
+    eventually(lambda: app.table("Bound Resources").column("Name")[-1:], ["credits"])
+    go(app, "Resource Details")
+    app.find("It was destroyed at 7.000000 s.")
+
+    app.click("Compare")
+    set_moment(app, "Menu 1", 2, "Base moment")
+    set_moment(app, "Menu 3", 8, "Diff moment")
+    for pane, table in ("Snapshot Delta", "Changed Groups"), ("Growth", "Groups"):
+        go(app, pane)
+        app.table(table).click("credits")
+        eventually(lambda: app.table("Group Members").column("Size"), ["7.00 MiB"])
+    go(app, "Leak Finder")
+    app.click("Switch")
+    eventually(lambda: app.table("Resources").column("Name"), ["splash"])
