@@ -156,14 +156,10 @@ static void
 tdm_allocations_pane_init (TdmAllocationsPane *self)
 {
   static const TdmPictureColumn bars = { N_ ("Contents"), 1, 280, 20, draw_bar };
-  static const char *const columns[] = { "address",       "name",      "size_bytes",
-                                         "heap",          "resources", "fragmentation_percent",
-                                         "created_ticks", NULL };
   static const char *const resource_columns[] = { "id", "name", "usage", "address", "size_bytes", NULL };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_table_view_set_picture (self->table, &bars, self);
-  tdm_table_view_set_first_columns (self->table, columns);
   tdm_table_view_set_first_columns (self->resources, resource_columns);
   tdm_table_view_set_first_sort (self->table, "size_bytes", true);
   tdm_table_view_set_empty_text (self->resources, _ ("No Resources"),
