@@ -8,7 +8,9 @@ struct _TdmCanvas
 
   const TdmPainter *painter;
   void *owner;
-  GdkTexture *picture;
+  GskRenderNode *picture;
+  graphene_rect_t bounds; /* and the scale that it was drawn for */
+  int scale;
   GtkGesture *click;
 };
 
@@ -32,21 +34,57 @@ paint_with (TdmCanvas *self, cairo_t *cr, void (*draw) (void *owner, const TdmPa
   cairo_destroy (cr);
 }
 
-/* A cairo node would record thousands of rectangles and replay them for every frame. */
-static GdkTexture *
-render (TdmCanvas *self, int width, int height, int scale)
+static GskRenderNode *
+make_texture_node (cairo_surface_t *image, const graphene_rect_t *bounds)
 {
-  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, width, height);
-
-  cairo_surface_set_device_scale (surface, scale, scale);
-  paint_with (self, cairo_create (surface), self->painter->draw);
-  cairo_surface_flush (surface);
-
-  size_t stride = cairo_image_surface_get_stride (surface);
+  size_t stride = cairo_image_surface_get_stride (image);
+  int height = cairo_image_surface_get_height (image);
   g_autoptr (GBytes) pixels =
-      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * height,
-                                  (GDestroyNotify) cairo_surface_destroy, surface);
-  return stride > 0 ? gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride) : NULL;
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (image), stride * height,
+                                  (GDestroyNotify) cairo_surface_destroy, cairo_surface_reference (image));
+  g_autoptr (GdkTexture) texture = gdk_memory_texture_new (cairo_image_surface_get_width (image), height,
+                                                           GDK_MEMORY_DEFAULT, pixels, stride);
+
+  return gsk_texture_node_new (texture, bounds);
+}
+
+static GskRenderNode *
+make_cairo_node (cairo_surface_t *image, const graphene_rect_t *bounds)
+{
+  GskRenderNode *node = gsk_cairo_node_new (bounds);
+  cairo_t *cr = gsk_cairo_node_get_draw_context (node);
+
+  cairo_set_source_surface (cr, image, 0, 0);
+  cairo_paint (cr);
+  cairo_destroy (cr);
+  return node;
+}
+
+/* Drawing straight into a cairo node would record thousands of rectangles and replay them for every
+ * frame. The image goes into a texture, except for GTK 4.8's software renderer, which converts each
+ * pixel of a texture to floats and back whenever it draws it. */
+static GskRenderNode *
+render (TdmCanvas *self, const graphene_rect_t *bounds, int scale)
+{
+  GskRenderer *renderer = gtk_native_get_renderer (gtk_widget_get_native (GTK_WIDGET (self)));
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) bounds->size.width * scale,
+                                                       (int) bounds->size.height * scale);
+  GskRenderNode *node = NULL;
+
+  cairo_surface_set_device_scale (image, scale, scale);
+  paint_with (self, cairo_create (image), self->painter->draw);
+  cairo_surface_flush (image);
+  if (cairo_surface_status (image) == CAIRO_STATUS_SUCCESS)
+    node = GSK_IS_CAIRO_RENDERER (renderer) ? make_cairo_node (image, bounds)
+                                            : make_texture_node (image, bounds);
+  cairo_surface_destroy (image);
+  return node;
+}
+
+static void
+drop_picture (TdmCanvas *self)
+{
+  g_clear_pointer (&self->picture, gsk_render_node_unref);
 }
 
 static void
@@ -60,14 +98,14 @@ tdm_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (self->painter == NULL || width <= 0 || height <= 0)
     return;
-  if (self->picture != NULL
-      && (gdk_texture_get_width (self->picture) != width * scale
-          || gdk_texture_get_height (self->picture) != height * scale))
-    g_clear_object (&self->picture);
+  if (scale != self->scale || !graphene_rect_equal (&bounds, &self->bounds))
+    drop_picture (self);
+  self->scale = scale;
+  self->bounds = bounds;
   if (self->picture == NULL)
-    self->picture = render (self, width * scale, height * scale, scale);
+    self->picture = render (self, &bounds, scale);
   if (self->picture != NULL)
-    gtk_snapshot_append_texture (snapshot, self->picture, &bounds);
+    gtk_snapshot_append_node (snapshot, self->picture);
   if (self->painter->draw_overlay != NULL)
     paint_with (self, gtk_snapshot_append_cairo (snapshot, &bounds), self->painter->draw_overlay);
 }
@@ -108,7 +146,7 @@ tdm_canvas_set_painter (TdmCanvas *self, const TdmPainter *painter, void *owner)
 void
 tdm_canvas_invalidate (TdmCanvas *self)
 {
-  g_clear_object (&self->picture);
+  drop_picture (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -126,7 +164,7 @@ tdm_canvas_dispose (GObject *object)
 
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (object))) != NULL)
     gtk_widget_unparent (child);
-  g_clear_object (&TDM_CANVAS (object)->picture);
+  drop_picture (TDM_CANVAS (object));
   G_OBJECT_CLASS (tdm_canvas_parent_class)->dispose (object);
 }
 
