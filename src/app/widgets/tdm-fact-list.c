@@ -3,6 +3,7 @@
 #include "widgets/tdm-fact-list.h"
 
 #define MAX_SHOWN_BYTES 2000
+#define LONGEST_UNWRAPPED 20
 
 struct _TdmFactList
 {
@@ -14,16 +15,26 @@ struct _TdmFactList
 
 G_DEFINE_FINAL_TYPE (TdmFactList, tdm_fact_list, TDM_TYPE_PANE)
 
+/* Boxes share out their width by laying wrapping labels out over and over, so short ones do not wrap. */
+static void
+set_text (void *label, const char *text)
+{
+  gtk_label_set_text (label, text);
+  gtk_label_set_wrap (label, g_utf8_strlen (text, -1) > LONGEST_UNWRAPPED);
+}
+
 GtkWidget *
 tdm_fact_row_new (const char *label, const char *value)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
-  GtkWidget *name = g_object_new (GTK_TYPE_LABEL, "label", label, "xalign", 0.0, "yalign", 0.0, "wrap", TRUE,
-                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-  GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "label", value, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT,
-                                  "hexpand", TRUE, "selectable", TRUE, "focusable", FALSE, "wrap", TRUE,
-                                  "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 24, NULL);
+  GtkWidget *name =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "hexpand",
+                                  TRUE, "selectable", TRUE, "focusable", FALSE, "wrap-mode",
+                                  PANGO_WRAP_WORD_CHAR, "max-width-chars", 24, NULL);
 
+  set_text (name, label);
+  set_text (text, value);
   gtk_widget_add_css_class (name, "dim-label");
   gtk_widget_add_css_class (text, "numeric");
   gtk_box_append (box, name);
@@ -66,6 +77,14 @@ make_rows (TdmFactList *self, const GPtrArray *shown)
     }
 }
 
+/* Setting one, even to what it is, asks the X server where the pointer is. */
+static void
+set_tooltip (GtkWidget *widget, const char *text)
+{
+  if (g_strcmp0 (text, gtk_widget_get_tooltip_text (widget)) != 0)
+    gtk_widget_set_tooltip_text (widget, text);
+}
+
 void
 tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
 {
@@ -90,10 +109,9 @@ tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
       g_autofree char *whole = tdm_cell_to_string (value, &tdm_pane_get_outlook (self)->units);
       g_autofree char *text = tdm_text_from_bytes (whole, MAX_SHOWN_BYTES);
 
-      gtk_label_set_text (self->values->pdata[i], text);
-      gtk_widget_set_tooltip_text (self->values->pdata[i], value.kind == TDM_CELL_BYTES
-                                                               ? tdm_format_exact_size (value.number).text
-                                                               : NULL);
+      set_text (self->values->pdata[i], text);
+      set_tooltip (self->values->pdata[i],
+                   value.kind == TDM_CELL_BYTES ? tdm_format_exact_size (value.number).text : NULL);
     }
 }
 
