@@ -139,15 +139,26 @@ measure_series (Bench *self)
   tdm_session_set_mode (self->session, TDM_MODE_HEAP);
 }
 
+/* The one in the middle by age of those that are alive then, or TDM_NONE. */
+static uint32_t
+pick_resource (const TdmTrace *trace, uint64_t ticks)
+{
+  g_autoptr (TdmState) state = tdm_state_new (trace, ticks);
+
+  return state->n_resources > 0 ? state->resources[state->n_resources / 2].id : TDM_NONE;
+}
+
 /* Comes from the Timeline page, to a time that has no state yet. */
 static void
 measure_opening (Bench *self, TdmPlace place, uint64_t ticks)
 {
+  uint32_t resource = place == TDM_PLACE_DETAILS ? pick_resource (self->outlook->trace, ticks) : TDM_NONE;
+
   tdm_session_go (self->session, TDM_PLACE_TIMELINE);
   until_rest (self);
   tdm_probe_start ();
-  if (place == TDM_PLACE_DETAILS && self->outlook->state != NULL && self->outlook->state->n_resources > 0)
-    tdm_session_show_resource (self->session, place, self->outlook->state->resources[0].id, ticks);
+  if (resource != TDM_NONE)
+    tdm_session_show_resource (self->session, place, resource, ticks);
   else
     tdm_session_show_time (self->session, place, ticks);
   note (self, until_data (self).wall);
