@@ -67,6 +67,13 @@ request_map (TdmOverviewPane *self)
 }
 
 static void
+explain_hatching (TdmOverviewPane *self)
+{
+  gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"), "css-classes",
+                                              (const char *[]){ "dim-label", NULL }, NULL));
+}
+
+static void
 show_legend (TdmOverviewPane *self, const TdmOutlook *outlook)
 {
   TdmFacet facet = self->map->query.coloring;
@@ -86,8 +93,7 @@ show_legend (TdmOverviewPane *self, const TdmOutlook *outlook)
         gtk_box_append (self->legend,
                         tdm_swatch_new (tdm_facet_get_color (facet, value, outlook->palette), name));
     }
-  gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"), "css-classes",
-                                              (const char *[]){ "dim-label", NULL }, NULL));
+  explain_hatching (self);
 }
 
 /* The path that was zoomed into, and for screen readers the largest groups or tiles. */
@@ -324,6 +330,8 @@ tdm_overview_pane_init (TdmOverviewPane *self)
   self->job = tdm_job_new (&kind, self);
   tdm_canvas_set_painter (self->canvas, &painter, self);
   tdm_box_wrap_children (self->legend);
+  /* A legend that began empty would grow with the first map, which would have to be laid out again. */
+  explain_hatching (self);
   tdm_filter_bar_add_usage (self->filters, &tdm_unbound_word, TDM_FILTER_UNBOUND);
   offer_facets (self, self->first_level, TDM_FACET_PREFERRED_HEAP);
   offer_facets (self, self->second_level, TDM_FACET_USAGE);
