@@ -17,6 +17,8 @@ run (TdmCli *cli)
 
   if (!tdm_cli_parse (cli, entries))
     return false;
+  if (allocations && neighbours)
+    return tdm_cli_refuse (cli, _ ("Choose one of --allocations and --neighbours"));
   if (!tdm_parse_address (tdm_cli_get_operand (cli, 1), &address))
     return tdm_cli_refuse (cli, _ ("“%s” is not a GPU address. Write one of up to 48 bits, such as 0x1a000"),
                            tdm_cli_get_operand (cli, 1));

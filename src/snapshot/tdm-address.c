@@ -20,21 +20,48 @@ typedef struct
 {
   TdmTrace *trace;
   uint64_t address;
+  bool of_neighbours;
   GArray *occupants;
 } Rows;
 
-static const TdmColumn columns[] = {
-  { "kind", N_ ("Kind"), TDM_CELL_WORD },
-  { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_LINK },
-  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_LINK },
-  { "address", N_ ("Address"), TDM_CELL_ADDRESS },
-  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
-  { "offset_bytes", N_ ("Offset"), TDM_CELL_BYTES_CHANGE },
-  { "from_ticks", N_ ("From"), TDM_CELL_TICKS },
-  { "to_ticks", N_ ("Until"), TDM_CELL_TICKS },
-  { "fate", N_ ("Then"), TDM_CELL_WORD },
-  { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS },
+/* clang-format off */
+#define LEADING_COLUMNS \
+  { "kind", N_ ("Kind"), TDM_CELL_WORD }, \
+  { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_LINK }, \
+  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_LINK }, \
+  { "address", N_ ("Address"), TDM_CELL_ADDRESS }, \
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES }
+#define TRAILING_COLUMNS(ending_flags) \
+  { "from_ticks", N_ ("From"), TDM_CELL_TICKS }, \
+  { "to_ticks", N_ ("Until"), TDM_CELL_TICKS }, \
+  { "fate", N_ ("Then"), TDM_CELL_WORD, (ending_flags) }, \
+  { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS, (ending_flags) }
+/* clang-format on */
+
+/* Offsets and distances are counts, which are never rounded. */
+static const TdmColumn owner_columns[] = {
+  LEADING_COLUMNS,
+  { "offset_bytes", N_ ("Offset in bytes"), TDM_CELL_COUNT },
+  TRAILING_COLUMNS (0),
 };
+
+static const TdmColumn neighbour_columns[] = {
+  LEADING_COLUMNS,
+  { "distance_bytes", N_ ("Bytes away"), TDM_CELL_COUNT },
+  { "side", N_ ("Side"), TDM_CELL_WORD },
+  TRAILING_COLUMNS (TDM_COLUMN_EXTRA),
+};
+
+#define COLUMN_SIDE 6
+
+/* From the start of a range that holds the address, else from its nearer edge. */
+static uint64_t
+measure (TdmRange range, uint64_t address)
+{
+  if (address < range.base)
+    return range.base - address;
+  return address - (tdm_range_contains (range, address) ? range.base : tdm_range_end (range));
+}
 
 /* A binding with all those that only continue it under another usage. */
 static Occupant
@@ -101,8 +128,7 @@ find_bindings (const Rows *rows, TdmAddressParts parts)
       if (binding->hidden || binding->continued || range.size == 0)
         continue;
       if (!tdm_range_contains (range, rows->address))
-        offer_neighbour (nearest[above],
-                         above ? range.base - rows->address : rows->address - tdm_range_end (range), i);
+        offer_neighbour (nearest[above], measure (range, rows->address), i);
       else if (parts & TDM_ADDRESS_BINDINGS)
         add_binding (rows, i);
     }
@@ -136,12 +162,13 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                                    { "freed", N_ ("Freed") },
                                    { "destroyed", N_ ("Destroyed") },
                                    { "moved", N_ ("Moved") } };
+  static const TdmWord sides[] = { { "below", N_ ("Ends below") }, { "above", N_ ("Starts above") } };
   const Rows *rows = data;
   const TdmTrace *trace = rows->trace;
   const Occupant *occupant = &g_array_index (rows->occupants, Occupant, row);
   bool is_resource = tdm_subject_is_resource (occupant->subject);
   size_t ending = is_resource ? 2 + (occupant->life.to < trace->resources[occupant->subject].life.to) : 1;
-  const TdmCell cells[G_N_ELEMENTS (columns)] = {
+  const TdmCell cells[G_N_ELEMENTS (neighbour_columns)] = {
     tdm_cell_word (is_resource ? &tdm_usage_words[occupant->usage] : &allocation),
     tdm_cell_id (occupant->subject & ~TDM_SUBJECT_ALLOCATION),
     tdm_cell_text (is_resource ? tdm_strings_get (
@@ -150,14 +177,15 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                                : NULL),
     tdm_cell_address (occupant->range.base),
     tdm_cell_bytes (occupant->range.size),
-    tdm_cell_bytes_change (rows->address - occupant->range.base),
+    tdm_cell_count (measure (occupant->range, rows->address)),
+    tdm_cell_word (&sides[occupant->range.base > rows->address]),
     ticks_or_null (trace, occupant->life.from),
     ticks_or_null (trace, occupant->life.to),
     tdm_cell_word (&fates[occupant->life.to != TDM_NEVER ? ending : 0]),
     ticks_or_null (trace, occupant->freed < occupant->life.to ? occupant->freed : TDM_NEVER),
   };
 
-  return cells[column];
+  return cells[rows->of_neighbours || column < COLUMN_SIDE ? column : column + 1];
 }
 
 static int
@@ -177,7 +205,11 @@ rows_free (void *data)
 TdmTable *
 tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts parts)
 {
-  Rows rows = { tdm_trace_ref (trace), address, g_array_new (FALSE, FALSE, sizeof (Occupant)) };
+  Rows rows = { tdm_trace_ref (trace), address, parts == TDM_ADDRESS_NEIGHBOURS,
+                g_array_new (FALSE, FALSE, sizeof (Occupant)) };
+  TdmTableKind kind = rows.of_neighbours
+                          ? (TdmTableKind){ neighbour_columns, G_N_ELEMENTS (neighbour_columns), get_cell }
+                          : (TdmTableKind){ owner_columns, G_N_ELEMENTS (owner_columns), get_cell };
 
   for (uint32_t i = 0; (parts & TDM_ADDRESS_ALLOCATIONS) && i < trace->n_allocations; i++)
     if (tdm_range_contains (trace->allocations[i].range, address))
@@ -186,10 +218,9 @@ tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts 
                                         trace->allocations[i].range, .freed = TDM_NEVER },
                            1);
   find_bindings (&rows, parts);
-  if (!(parts & TDM_ADDRESS_NEIGHBOURS))
+  if (!rows.of_neighbours)
     g_array_sort (rows.occupants, compare_starts);
-  return tdm_table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell }, rows.occupants->len,
-                        g_memdup2 (&rows, sizeof rows), rows_free);
+  return tdm_table_new (&kind, rows.occupants->len, g_memdup2 (&rows, sizeof rows), rows_free);
 }
 
 TdmSubject

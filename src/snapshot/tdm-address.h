@@ -15,7 +15,7 @@ typedef enum
 {
   TDM_ADDRESS_BINDINGS = 1 << 0,    /* that covered it, by time */
   TDM_ADDRESS_ALLOCATIONS = 1 << 1, /* that covered it, by time */
-  TDM_ADDRESS_NEIGHBOURS = 1 << 2,  /* the bindings that came nearest without covering it, by address */
+  TDM_ADDRESS_NEIGHBOURS = 1 << 2,  /* alone: the nearest bindings that did not cover it, by address */
 } TdmAddressParts;
 
 TdmTable *tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts parts);

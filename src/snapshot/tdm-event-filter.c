@@ -41,14 +41,18 @@ concerns_resource (Tracker *self, const TdmEvent *event)
   const TdmTrace *trace = self->trace;
   const TdmResource *resource = &trace->resources[self->subject];
   TdmTokenType type = tdm_token_type (event->token);
+  bool of_memory =
+      !tdm_subject_is_resource (event->subject) && type != TDM_TOKEN_MISC && type != TDM_TOKEN_USERDATA;
+  bool too_late = resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to];
 
-  if (event->subject == self->subject
-      && (type == TDM_TOKEN_RESOURCE_CREATE || type == TDM_TOKEN_RESOURCE_DESTROY))
-    self->alive = type == TDM_TOKEN_RESOURCE_CREATE;
-  if (tdm_subject_is_resource (event->subject) || !self->alive || type == TDM_TOKEN_MISC
-      || type == TDM_TOKEN_USERDATA
-      || (resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to]))
-    return event->subject == self->subject;
+  if (event->subject == self->subject)
+    {
+      if (type == TDM_TOKEN_RESOURCE_CREATE || type == TDM_TOKEN_RESOURCE_DESTROY)
+        self->alive = type == TDM_TOKEN_RESOURCE_CREATE;
+      return true;
+    }
+  if (!of_memory || !self->alive || too_late)
+    return false;
 
   /* Before its bind, the memory that it is about to get is what matters. */
   uint32_t number = resource->rebound
@@ -73,42 +77,65 @@ find_tenants (const TdmTrace *trace, uint32_t allocation)
   return tenants;
 }
 
+static Tracker
+tracker_new (const TdmTrace *trace, const TdmEventFilter *filter)
+{
+  Tracker self = { trace, filter->subject };
+
+  if (tdm_subject_is_resource (self.subject))
+    self.alive = trace->instants[trace->resources[self.subject].life.from] < filter->from;
+  else if (self.subject != TDM_NONE)
+    self.tenants = find_tenants (trace, tdm_subject_get_allocation (self.subject));
+  return self;
+}
+
+/* Rules most events out by their subject, without reading them. */
+static bool
+may_concern (const Tracker *self, TdmSubject subject)
+{
+  if (self->subject == TDM_NONE || subject == self->subject)
+    return true;
+  if (tdm_subject_is_resource (self->subject))
+    return self->alive && !tdm_subject_is_resource (subject);
+  return !tdm_subject_is_resource (subject) || self->tenants[subject];
+}
+
+static bool
+concerns (Tracker *self, const TdmEvent *event)
+{
+  if (self->subject == TDM_NONE)
+    return true;
+  return tdm_subject_is_resource (self->subject) ? concerns_resource (self, event)
+                                                 : concerns_allocation (self, event);
+}
+
 TdmEventSet
 tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellable *cancellable)
 {
   g_autoptr (TdmEventReader) reader = tdm_event_reader_new (trace);
   uint32_t first = tdm_event_reader_count_before (reader, filter->from);
   uint32_t end = MAX (tdm_event_reader_count_up_to (reader, filter->to), first);
-  bool of_resource = tdm_subject_is_resource (filter->subject);
 
   if (filter->hidden_types == 0 && filter->subject == TDM_NONE)
     return (TdmEventSet){ NULL, first, end - first };
 
-  g_autofree uint8_t *tenants = filter->subject != TDM_NONE && !of_resource
-                                    ? find_tenants (trace, tdm_subject_get_allocation (filter->subject))
-                                    : NULL;
-  Tracker tracker = { trace, filter->subject, tenants,
-                      of_resource
-                          && trace->instants[trace->resources[filter->subject].life.from] < filter->from };
+  Tracker tracker = tracker_new (trace, filter);
   GArray *numbers = g_array_new (FALSE, FALSE, sizeof (uint32_t));
 
-  for (uint32_t number = first;
-       number < end && (number % EVENTS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (cancellable));
-       number++)
+  for (uint32_t number = first; number < end; number++)
     {
-      TdmSubject subject = trace->subjects[number];
-
-      /* Most events are ruled out without reading them. */
-      if (of_resource ? subject != filter->subject && (!tracker.alive || tdm_subject_is_resource (subject))
-                      : tenants != NULL && tdm_subject_is_resource (subject) && !tenants[subject])
+      if (number % EVENTS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
+        break;
+      if (!may_concern (&tracker, trace->subjects[number]))
         continue;
 
       TdmEvent event = tdm_event_reader_get (reader, number);
-      if ((of_resource ? concerns_resource (&tracker, &event)
-                       : tenants == NULL || concerns_allocation (&tracker, &event))
-          && (filter->hidden_types >> tdm_token_type (event.token) & 1) == 0)
+      bool hidden = filter->hidden_types >> tdm_token_type (event.token) & 1;
+      /* The tracker has to see hidden events too. */
+      if (concerns (&tracker, &event) && !hidden)
         g_array_append_val (numbers, number);
     }
+  g_free (tracker.tenants);
   return (TdmEventSet){ numbers, 0, numbers->len };
 }
 

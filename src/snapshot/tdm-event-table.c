@@ -199,7 +199,7 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
     { "ticks", N_ ("Time"), TDM_CELL_TICKS },
     { "stream", N_ ("Stream"), TDM_CELL_ID },
     { "type", N_ ("Type"), TDM_CELL_WORD },
-    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK },
+    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK | TDM_COLUMN_WIDE },
     { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
   };
 

@@ -47,6 +47,17 @@ is_concerned (const TdmSegmentEvents *self, const GArray *mapped, const TdmAlloc
          || (self->heap == TDM_HEAP_UNSPECIFIED && allocation->unspecified_from != TDM_NEVER);
 }
 
+/* When a concerned allocation is in that heap. A sparse image can move it to the unspecified one. */
+static TdmSpan
+get_stay (const TdmAllocation *allocation, TdmHeap heap)
+{
+  if (allocation->heap != heap)
+    return (TdmSpan){ allocation->unspecified_from, allocation->life.to };
+  if (heap == TDM_HEAP_UNSPECIFIED)
+    return allocation->life;
+  return (TdmSpan){ allocation->life.from, MIN (allocation->life.to, allocation->unspecified_from) };
+}
+
 static void
 note_allocations (const TdmSegmentEvents *self, bool *changes, const TdmTrace *trace, const GArray *mapped)
 {
@@ -59,12 +70,7 @@ note_allocations (const TdmSegmentEvents *self, bool *changes, const TdmTrace *t
       if (!is_concerned (self, mapped, allocation))
         continue;
       if (!self->physical)
-        note_span (changes, allocation->heap == self->heap
-                                ? (TdmSpan){ allocation->life.from,
-                                             MIN (allocation->life.to, self->heap != TDM_HEAP_UNSPECIFIED
-                                                                           ? allocation->unspecified_from
-                                                                           : TDM_NEVER) }
-                                : (TdmSpan){ allocation->unspecified_from, allocation->life.to });
+        note_span (changes, get_stay (allocation, self->heap));
       else if (allocation->life.to != TDM_NEVER)
         changes[allocation->life.to] = true;
     }

@@ -30,7 +30,7 @@ enum
 
 static const TdmColumn columns[N_COLUMNS] = {
   { "change", N_ ("Change"), TDM_CELL_WORD },
-  { "offset_bytes", N_ ("Segment offset"), TDM_CELL_BYTES },
+  { "offset_bytes", N_ ("Offset in bytes"), TDM_CELL_COUNT }, /* rounded, neighbours would read alike */
   { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
   { "state", N_ ("State"), TDM_CELL_WORD },
   { "address", N_ ("Virtual address"), TDM_CELL_ADDRESS },
@@ -138,25 +138,32 @@ get_resource_cell (const TdmSegment *self, const TdmBlock *block, uint32_t colum
 static TdmCell
 get_flags (const TdmSegment *self, const TdmBlock *block)
 {
-  static const TdmWord flags[] = {
-    { "freed", N_ ("Freed, still mapped") }, { "no_allocation", N_ ("No known allocation") },
-    { "evicted", N_ ("Evicted") },           { "not_preferred", N_ ("Not in its preferred heap") },
+  static const TdmWord freed = { "freed", N_ ("Freed, still mapped") };
+  static const TdmWord unknown = { "no_allocation", N_ ("No known allocation") };
+  /* By bits: evicted, not preferred, external. */
+  static const TdmWord combinations[] = {
+    { NULL },
+    { "evicted", N_ ("Evicted") },
+    { "not_preferred", N_ ("Not in its preferred heap") },
+    { "evicted, not_preferred", N_ ("Evicted, not in its preferred heap") },
     { "external", N_ ("External") },
+    { "evicted, external", N_ ("Evicted, external") },
+    { "not_preferred, external", N_ ("Not in its preferred heap, external") },
+    { "evicted, not_preferred, external", N_ ("Evicted, not in its preferred heap, external") },
   };
   const TdmLiveAllocation *allocation = find_allocation (self, block);
-  const TdmAllocation *record = allocation != NULL ? &self->state->trace->allocations[allocation->id] : NULL;
-  const bool set[G_N_ELEMENTS (flags)] = {
-    block->freed,
-    allocation == NULL,
-    block->state == TDM_BLOCK_MARKED,
-    allocation != NULL && allocation->heap != self->heap && allocation->heap != TDM_HEAP_UNSPECIFIED,
-    record != NULL && (record->external || record->for_shared_image),
-  };
 
-  for (size_t i = 0; i < G_N_ELEMENTS (flags) && block->state != TDM_BLOCK_FREE; i++)
-    if (set[i])
-      return tdm_cell_word (&flags[i]);
-  return TDM_NULL_CELL;
+  if (block->state == TDM_BLOCK_FREE)
+    return TDM_NULL_CELL;
+  if (allocation == NULL)
+    return tdm_cell_word (block->freed ? &freed : &unknown);
+
+  const TdmAllocation *record = &self->state->trace->allocations[allocation->id];
+  bool evicted = block->state == TDM_BLOCK_MARKED;
+  bool not_preferred = allocation->heap != self->heap && allocation->heap != TDM_HEAP_UNSPECIFIED;
+  bool external = record->external || record->for_shared_image;
+  unsigned set = evicted | not_preferred << 1 | external << 2;
+  return set != 0 ? tdm_cell_word (&combinations[set]) : TDM_NULL_CELL;
 }
 
 static TdmCell
@@ -197,8 +204,10 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 
   if (column == COLUMN_CHANGE)
     return block->change != TDM_BLOCK_UNCHANGED ? tdm_cell_word (&changes[block->change]) : TDM_NULL_CELL;
-  if (column == COLUMN_OFFSET || column == COLUMN_SIZE)
-    return tdm_cell_bytes (column == COLUMN_OFFSET ? block->range.base : block->range.size);
+  if (column == COLUMN_OFFSET)
+    return tdm_cell_count (block->range.base);
+  if (column == COLUMN_SIZE)
+    return tdm_cell_bytes (block->range.size);
   if (column == COLUMN_STATE)
     return tdm_cell_word (&tdm_block_state_words[block->state]);
   if (block->state == TDM_BLOCK_FREE && block->change != TDM_BLOCK_DISCARDED)

@@ -49,11 +49,12 @@ find_owners (const TdmTrace *trace, TdmTime time)
   tdm_sort_pairs (order, live->len);
   order[live->len].key = UINT64_MAX;
   for (guint i = 0; i < live->len; i++)
-    g_array_append_vals (owners,
-                         &(TdmLayer){ { order[i].key, MIN (trace->allocations[order[i].value].range.size,
-                                                           order[i + 1].key - order[i].key) },
-                                      order[i].value },
-                         1);
+    {
+      TdmLayer owner = { trace->allocations[order[i].value].range, order[i].value };
+
+      owner.range.size = MIN (owner.range.size, order[i + 1].key - order[i].key);
+      g_array_append_val (owners, owner);
+    }
   return owners;
 }
 
@@ -154,18 +155,33 @@ survey_allocations (Survey *self, TdmHeap heap)
     }
 }
 
+static bool
+has_address (const TdmBlock *block)
+{
+  return block->state != TDM_BLOCK_FREE || block->change == TDM_BLOCK_DISCARDED;
+}
+
+static bool
+continues (const TdmBlock *block, const TdmBlock *last)
+{
+  bool same_state =
+      block->state == last->state && block->change == last->change && block->freed == last->freed;
+  bool same_owner = block->allocation == last->allocation && block->process_id == last->process_id;
+  bool adjoins = !has_address (block) || block->address == last->address + last->range.size;
+
+  return same_state && same_owner && adjoins;
+}
+
 /* Appends the part of @block in @range, or lengthens the last block if this one only continues it. */
 static void
 append_part (GArray *blocks, TdmBlock block, TdmRange range)
 {
   TdmBlock *last = blocks->len > 0 ? block_at (blocks, blocks->len - 1) : NULL;
-  bool has_address = block.state != TDM_BLOCK_FREE || block.change == TDM_BLOCK_DISCARDED;
 
-  block.address += has_address ? range.base - block.range.base : 0;
+  if (has_address (&block))
+    block.address += range.base - block.range.base;
   block.range = range;
-  if (last != NULL && last->state == block.state && last->change == block.change && last->freed == block.freed
-      && last->allocation == block.allocation && last->process_id == block.process_id
-      && (!has_address || last->address + last->range.size == block.address))
+  if (last != NULL && continues (&block, last))
     last->range.size += range.size;
   else
     g_array_append_val (blocks, block);
@@ -192,16 +208,35 @@ flatten (GArray *blocks, uint64_t size)
 }
 
 static GArray *
-lay_out (const TdmSegment *self, uint64_t ticks)
+lay_out (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t size, uint64_t ticks)
 {
-  const TdmTrace *trace = self->state->trace;
   TdmTime time = tdm_trace_get_time (trace, ticks);
   g_autoptr (GArray) owners = find_owners (trace, time);
   g_autoptr (GArray) blocks = block_list_new ();
   Survey survey = { trace, time, owners, NULL, blocks };
 
-  (self->physical ? survey_mappings : survey_allocations) (&survey, self->heap);
-  return flatten (blocks, self->size);
+  if (events->physical)
+    survey_mappings (&survey, events->heap);
+  else
+    survey_allocations (&survey, events->heap);
+  return flatten (blocks, size);
+}
+
+static GArray *
+lay_out_before (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t size, uint64_t ticks)
+{
+  g_autoptr (GArray) nothing = block_list_new ();
+
+  return ticks > 0 ? lay_out (trace, events, size, ticks - 1) : flatten (nothing, size);
+}
+
+static TdmBlock
+discard (TdmBlock block)
+{
+  block.state = TDM_BLOCK_FREE;
+  block.change = TDM_BLOCK_DISCARDED;
+  block.freed = false;
+  return block;
 }
 
 static TdmBlock
@@ -211,8 +246,7 @@ note_change (TdmBlock block, const TdmBlock *old)
       old->state != TDM_BLOCK_FREE && old->address - old->range.base == block.address - block.range.base;
 
   if (block.state == TDM_BLOCK_FREE && old->state != TDM_BLOCK_FREE)
-    return (TdmBlock){ old->range,   TDM_BLOCK_FREE,  TDM_BLOCK_DISCARDED, false,
-                       old->address, old->allocation, old->process_id };
+    return discard (*old);
   if (block.state == TDM_BLOCK_MARKED && old->state != TDM_BLOCK_MARKED)
     block.change = TDM_BLOCK_NEWLY_MARKED;
   else if (block.state != TDM_BLOCK_FREE && (!same_pages || old->state != block.state))
@@ -237,6 +271,12 @@ overlay_changes (const GArray *now, const GArray *before)
   return blocks;
 }
 
+static bool
+is_made_at (const TdmTrace *trace, const TdmBlock *block, uint64_t ticks)
+{
+  return trace->instants[trace->allocations[block->allocation].life.from] == ticks;
+}
+
 /* Laid-out allocations slide when another goes, so they are compared by themselves and not by place. */
 static void
 note_allocation_changes (const TdmSegment *self, uint64_t latest)
@@ -251,10 +291,34 @@ note_allocation_changes (const TdmSegment *self, uint64_t latest)
 
       if (block->state == TDM_BLOCK_MARKED && !was_evicted)
         block->change = TDM_BLOCK_NEWLY_MARKED;
-      else if (block->state == TDM_BLOCK_ALLOCATED
-               && (was_evicted || trace->instants[trace->allocations[block->allocation].life.from] == latest))
+      else if (block->state == TDM_BLOCK_ALLOCATED && (was_evicted || is_made_at (trace, block, latest)))
         block->change = TDM_BLOCK_PAGED_IN;
     }
+}
+
+/* Laid-out allocations that have just gone show at the start of the free space, as far as it reaches. */
+static void
+note_discards (const TdmSegment *self, const GArray *before)
+{
+  GArray *blocks = self->blocks;
+
+  if (blocks->len == 0 || block_at (blocks, blocks->len - 1)->state != TDM_BLOCK_FREE)
+    return;
+
+  TdmBlock rest = *block_at (blocks, blocks->len - 1);
+  g_array_set_size (blocks, blocks->len - 1);
+  for (guint i = 0; i < before->len && rest.range.size > 0; i++)
+    {
+      TdmBlock gone = discard (*block_at (before, i));
+
+      if (gone.allocation == TDM_NONE || tdm_state_find_allocation (self->state, gone.allocation) != TDM_NONE)
+        continue;
+      gone.range = (TdmRange){ rest.range.base, MIN (gone.range.size, rest.range.size) };
+      g_array_append_val (blocks, gone);
+      rest.range = (TdmRange){ tdm_range_end (gone.range), rest.range.size - gone.range.size };
+    }
+  if (rest.range.size > 0)
+    g_array_append_val (blocks, rest);
 }
 
 static void
@@ -264,16 +328,47 @@ note_changes (TdmSegment *self, const TdmSegmentEvents *events)
 
   if (!tdm_segment_events_step (events, self->state->time.ticks + 1, -1, &latest))
     return;
-  if (!self->physical)
+
+  g_autoptr (GArray) before = lay_out_before (self->state->trace, events, self->size, latest);
+  if (self->physical)
+    {
+      g_autoptr (GArray) now = self->blocks;
+
+      self->blocks = overlay_changes (now, before);
+    }
+  else
     {
       note_allocation_changes (self, latest);
-      return;
+      note_discards (self, before);
     }
+}
 
-  g_autoptr (GArray) nothing = block_list_new ();
-  g_autoptr (GArray) before = latest > 0 ? lay_out (self, latest - 1) : flatten (nothing, self->size);
-  g_autoptr (GArray) now = self->blocks;
-  self->blocks = overlay_changes (now, before);
+static bool
+changes_at (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t ticks)
+{
+  /* The size plays no part, as long as both layouts have the same. */
+  g_autoptr (GArray) now = lay_out (trace, events, INT64_MAX, ticks);
+  g_autoptr (GArray) before = lay_out_before (trace, events, INT64_MAX, ticks);
+  g_autoptr (GArray) blocks = overlay_changes (now, before);
+
+  for (guint i = 0; i < blocks->len; i++)
+    if (block_at (blocks, i)->change != TDM_BLOCK_UNCHANGED)
+      return true;
+  return false;
+}
+
+bool
+tdm_segment_find_change (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t ticks, int direction,
+                         GCancellable *cancellable, uint64_t *found)
+{
+  while (!g_cancellable_is_cancelled (cancellable)
+         && tdm_segment_events_step (events, ticks, direction, &ticks))
+    if (changes_at (trace, events, ticks))
+      {
+        *found = ticks;
+        return true;
+      }
+  return false;
 }
 
 static void
@@ -300,10 +395,10 @@ tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
   TdmSegment *self = g_atomic_rc_box_new (TdmSegment);
   uint64_t size = tdm_system_get_heap_size (&state->trace->container.system, events->heap);
 
-  *self = (TdmSegment){ tdm_state_ref (state), events->heap, events->physical,
-                        MAX (size,
-                             events->physical ? 0 : (uint64_t) state->totals.heaps[events->heap].requested) };
-  self->blocks = lay_out (self, state->time.ticks);
+  if (!events->physical)
+    size = MAX (size, (uint64_t) state->totals.heaps[events->heap].requested);
+  *self = (TdmSegment){ tdm_state_ref (state), events->heap, events->physical, size };
+  self->blocks = lay_out (state->trace, events, size, state->time.ticks);
   note_changes (self, events);
   add_up (self);
   return self;

@@ -36,7 +36,7 @@ typedef struct
   uint32_t process_id;
 } TdmBlock;
 
-/* The times at which a heap's layout changes. It is immutable. */
+/* The times at which a heap's layout may change. It is immutable. */
 typedef struct
 {
   TdmHeap heap;
@@ -67,6 +67,10 @@ extern const TdmWord tdm_block_state_words[TDM_N_BLOCK_STATES];
 TdmSegment *tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events);
 TdmSegment *tdm_segment_ref (const TdmSegment *self);
 void tdm_segment_unref (TdmSegment *self);
+/* Like tdm_segment_events_step(), but passes over events that leave every block as it was, such as
+ * the free of what is already paged out. It lays the heap out for each, so call it from a worker. */
+bool tdm_segment_find_change (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t ticks,
+                              int direction, GCancellable *cancellable, uint64_t *found);
 
 /* tdm-segment-table.c */
 TdmFacts *tdm_segment_get_facts (const TdmSegment *self);

@@ -80,11 +80,12 @@ draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmView
                         : skip_ahead (trace, presents, first, area, view, left + LEAST_BAND_WIDTH);
       double right = x_of (area, view, ticks_of (trace, presents, next - 1));
       TdmRect band = { left, area.y, right - left, area.height };
+      bool has_room = band.height >= paint->line_height && band.width > 2 * paint->line_height;
       TdmLabel number = tdm_format_count (next);
 
       tdm_paint_fill (paint, band, paint->palette->text,
                       next > first + 1 ? 0.3 : 0.1 + 0.1 * (double) (first % 2));
-      if (band.width > 2 * paint->line_height && tdm_paint_measure (paint, number.text) < band.width)
+      if (has_room && tdm_paint_measure (paint, number.text) < band.width)
         tdm_paint_text (paint, band, 0.5, number.text, paint->palette->text, TDM_ALPHA_DIM);
       first = next;
       left = right;

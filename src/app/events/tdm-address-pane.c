@@ -79,6 +79,22 @@ on_search_changed (TdmAddressPane *self)
   gtk_stack_set_visible_child_name (self->stack, "prompt");
 }
 
+/* The next address that is pasted replaces the last. */
+static void
+select_address (TdmAddressPane *self)
+{
+  gtk_editable_select_region (self->entry, 0, -1);
+}
+
+/* Ctrl+L moves no focus when the field already has it. */
+static gboolean
+on_key (TdmAddressPane *self, guint key, guint code, GdkModifierType modifiers)
+{
+  if (key == GDK_KEY_l && (modifiers & GDK_CONTROL_MASK))
+    select_address (self);
+  return FALSE;
+}
+
 static void
 open_row (TdmTableView *view, uint32_t row)
 {
@@ -110,6 +126,8 @@ tdm_address_pane_class_init (TdmAddressPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmAddressPane, owners);
   gtk_widget_class_bind_template_child (widget_class, TdmAddressPane, neighbours);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
+  gtk_widget_class_bind_template_callback (widget_class, select_address);
+  gtk_widget_class_bind_template_callback (widget_class, on_key);
 }
 
 static void

@@ -15,6 +15,7 @@ struct _TdmEventsPane
   GtkCheckButton *in_view;
   GtkWidget *subject_button;
   GtkLabel *subject_label;
+  GtkInscription *arguments;
 
   TdmJob *job;
   TdmSubject subject;
@@ -91,6 +92,30 @@ show_subject (TdmEventsPane *self, const TdmOutlook *outlook)
   tdm_label_printf (self->subject_label, _ ("Only %s"), name);
 }
 
+/* Those of the selected event, which are often too long for their column. */
+static void
+show_arguments (TdmEventsPane *self)
+{
+  const TdmTable *table = tdm_table_view_get_table (self->table);
+  uint32_t row = tdm_table_view_get_first_selected (self->table);
+  g_auto (TdmScratch) scratch = { 0 };
+  g_autofree char *text = NULL;
+
+  if (row != TDM_NONE)
+    text = tdm_cell_to_string (
+        tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, "arguments"), &scratch),
+        &tdm_pane_get_outlook (self)->units);
+  gtk_inscription_set_text (self->arguments, text);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->arguments), text);
+}
+
+static void
+follow_cursor (TdmEventsPane *self)
+{
+  tdm_event_list_follow_cursor (self->table);
+  show_arguments (self);
+}
+
 static void
 on_subject_cleared (TdmEventsPane *self)
 {
@@ -126,7 +151,7 @@ tdm_events_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges cha
       request_table (self);
     }
   else if (changes & TDM_CHANGED_CURSOR)
-    tdm_event_list_follow_cursor (self->table);
+    follow_cursor (self);
 }
 
 static void
@@ -151,6 +176,9 @@ tdm_events_pane_class_init (TdmEventsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, in_view);
   gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, subject_button);
   gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, subject_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmEventsPane, arguments);
+  gtk_widget_class_bind_template_callback (widget_class, show_arguments);
+  gtk_widget_class_bind_template_callback (widget_class, follow_cursor);
   gtk_widget_class_bind_template_callback (widget_class, request_table);
   gtk_widget_class_bind_template_callback (widget_class, on_subject_cleared);
   gtk_widget_class_install_action (widget_class, "events.narrow", NULL, on_narrow);
@@ -169,5 +197,4 @@ tdm_events_pane_init (TdmEventsPane *self)
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
   tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));
   tdm_event_list_attach (self->table);
-  g_signal_connect (self->table, "shown", G_CALLBACK (tdm_event_list_follow_cursor), NULL);
 }

@@ -103,6 +103,8 @@ draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
       g_autoptr (GArray) rects = g_array_new (FALSE, FALSE, sizeof (TdmRect));
       append_block (self, (int) area.width, block, MIN (6, (int) area.width), rects);
       outlined_to = pixel_of (self, (int) area.width, tdm_range_end (block->range));
+      if (i == self->highlighted && block->change != TDM_BLOCK_UNCHANGED)
+        tdm_paint_fill_all (paint, rects, tdm_block_state_get_color (TDM_N_BLOCK_STATES, paint->palette));
       for (guint line = 0; line < rects->len; line++)
         tdm_paint_outline (paint, g_array_index (rects, TdmRect, line), 2,
                            i == self->highlighted

@@ -22,7 +22,11 @@ struct _TdmSegmentsPane
   TdmTableView *table;
 
   TdmJob *job;
+  TdmJob *step_job;
+  TdmHeap heaps[TDM_N_HEAPS]; /* those on offer */
   TdmSegmentEvents *events[TDM_N_HEAPS];
+  int steps; /* asked for and not yet taken; negative to go back */
+  bool heap_settled;
   GtkEventController *keys; /* on the window, while this is mapped */
   bool reveal_change;
 };
@@ -60,7 +64,48 @@ request_clear (void *data)
 static TdmHeap
 get_heap (TdmSegmentsPane *self)
 {
-  return MIN (gtk_drop_down_get_selected (self->heap), TDM_HEAP_UNSPECIFIED);
+  guint place = gtk_drop_down_get_selected (self->heap);
+
+  return place < TDM_N_HEAPS ? self->heaps[place] : TDM_HEAP_LOCAL;
+}
+
+static void
+offer_heaps (TdmSegmentsPane *self, const TdmSystem *system)
+{
+  TdmWord words[TDM_N_HEAPS];
+  size_t length = 0;
+
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    if (heap != TDM_HEAP_INVISIBLE || !tdm_system_is_invisible_local (system))
+      {
+        self->heaps[length] = heap;
+        words[length++] = tdm_heap_words[heap];
+      }
+  tdm_drop_down_set_words (self->heap, words, length);
+  self->heap_settled = false;
+}
+
+/* The first state that has any memory decides: its fuller video heap, else the first that is in use. */
+static void
+choose_heap (TdmSegmentsPane *self, const TdmTotals *totals)
+{
+  guint length = g_list_model_get_n_items (gtk_drop_down_get_model (self->heap));
+  int64_t most = 0;
+  guint best = 0;
+
+  for (guint place = 0; place < length; place++)
+    {
+      TdmHeap heap = self->heaps[place];
+      int64_t bytes = MAX (totals->heaps[heap].committed, totals->heaps[heap].requested);
+
+      if (bytes > most && (most == 0 || heap == TDM_HEAP_INVISIBLE))
+        {
+          most = bytes;
+          best = place;
+        }
+    }
+  gtk_drop_down_set_selected (self->heap, best);
+  self->heap_settled = most > 0;
 }
 
 static void
@@ -204,18 +249,76 @@ on_activated (TdmSegmentsPane *self, uint32_t row)
   on_followed (self, row, TDM_NONE);
 }
 
+typedef struct
+{
+  TdmTrace *trace;
+  TdmSegmentEvents *events;
+  int steps;
+  uint64_t from;
+  uint64_t to;
+} Walk;
+
+static void
+take_steps (void *data, GCancellable *cancellable)
+{
+  Walk *walk = data;
+
+  walk->to = walk->from;
+  for (int i = 0; i < ABS (walk->steps); i++)
+    if (!tdm_segment_find_change (walk->trace, walk->events, walk->to, walk->steps > 0 ? +1 : -1, cancellable,
+                                  &walk->to))
+      return;
+}
+
+static void
+walk_clear (void *data)
+{
+  tdm_trace_unref (((Walk *) data)->trace);
+  tdm_segment_events_unref (((Walk *) data)->events);
+}
+
+static void
+on_stepped (void *owner, void *data)
+{
+  TdmSegmentsPane *self = owner;
+  const Walk *walk = data;
+
+  self->steps = 0;
+  if (walk->from != tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW])
+    return;
+  if (walk->to != walk->from)
+    {
+      self->reveal_change = true;
+      tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, walk->to);
+    }
+  else if (walk->steps != 0)
+    tdm_session_say (tdm_pane_get_session (self), walk->steps > 0 ? _ ("This segment has no later change")
+                                                                  : _ ("This segment has no earlier change"));
+}
+
+/* A step that comes while another is being looked for is added to it, so none is lost. */
 static void
 step (TdmSegmentsPane *self, int direction)
 {
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
   const TdmSegmentEvents *events = self->events[get_heap (self)];
-  uint64_t ticks;
 
-  if (events == NULL
-      || !tdm_segment_events_step (events, tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW], direction,
-                                   &ticks))
+  if (events == NULL)
     return;
-  self->reveal_change = true;
-  tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, ticks);
+  self->steps += direction;
+  tdm_job_submit (self->step_job,
+                  &(Walk){ tdm_trace_ref (outlook->trace), tdm_segment_events_ref (events), self->steps,
+                           outlook->cursors[TDM_CURSOR_NOW] },
+                  sizeof (Walk));
+}
+
+static void
+on_heap_chosen (TdmSegmentsPane *self)
+{
+  self->heap_settled = true;
+  self->steps = 0;
+  tdm_job_cancel (self->step_job);
+  request_segment (self);
 }
 
 static void
@@ -265,6 +368,10 @@ tdm_segments_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges c
                     tdm_swatch_new (tdm_block_state_get_color (state, outlook->palette),
                                     state < TDM_N_BLOCK_STATES ? _ (tdm_block_state_words[state].label)
                                                                : _ ("Latest change")));
+  if (changes & TDM_CHANGED_SESSION)
+    offer_heaps (self, &outlook->trace->container.system);
+  if (!self->heap_settled && outlook->state != NULL)
+    choose_heap (self, &outlook->state->totals);
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE))
     request_segment (self);
   if (changes & TDM_CHANGED_CURSOR)
@@ -277,6 +384,7 @@ tdm_segments_pane_dispose (GObject *object)
   TdmSegmentsPane *self = TDM_SEGMENTS_PANE (object);
 
   g_clear_pointer (&self->job, tdm_job_free);
+  g_clear_pointer (&self->step_job, tdm_job_free);
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
     g_clear_pointer (&self->events[heap], tdm_segment_events_unref);
   G_OBJECT_CLASS (tdm_segments_pane_parent_class)->dispose (object);
@@ -313,11 +421,12 @@ static void
 tdm_segments_pane_init (TdmSegmentsPane *self)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
+  static const TdmJobKind step_kind = { take_steps, on_stepped, walk_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
-  tdm_drop_down_set_words (self->heap, tdm_heap_words, TDM_N_HEAPS);
-  g_signal_connect_object (self->heap, "notify::selected", G_CALLBACK (request_segment), self,
+  self->step_job = tdm_job_new (&step_kind, self);
+  g_signal_connect_object (self->heap, "notify::selected", G_CALLBACK (on_heap_chosen), self,
                            G_CONNECT_SWAPPED);
   tdm_table_view_set_empty_text (self->table, _ ("No Blocks"),
                                  _ ("This heap has no size, and nothing prefers it at this moment."));
