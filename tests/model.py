@@ -18,6 +18,9 @@ USAGE_OF_TYPE = {Type.EVENT: "event", Type.PIPELINE: "shader_pipeline", Type.DES
                  Type.HEAP: "heap"}
 MOVABLE = (Type.BUFFER, Type.HEAP, Type.COMMAND_ALLOCATOR)
 RDNA_4 = 0x98
+PRESENT = 3
+COUNTERS = ("allocated_bytes", "freed_bytes", "bound_bytes", "paged_bytes", "resources_created",
+            "resources_destroyed")
 
 
 @dataclass(eq=False)
@@ -27,6 +30,7 @@ class Allocation:
     heap: str
     created: int
     bound: list = field(default_factory=list)
+    evicted: bool = False
     first_heap: "Resource" = None
     first_content: "Resource" = None
     figures: Counter = field(default_factory=Counter)  # what it adds to the totals
@@ -64,6 +68,7 @@ class Resource:
     allocation: Allocation = None
     own_allocation: Allocation = None
     orphaned: bool = False
+    binding: "Binding" = None
 
     @property
     def usage(self):
@@ -76,6 +81,22 @@ class Resource:
         return "depth_stencil" if self.usage_flags & DEPTH else "texture"
 
 
+@dataclass(eq=False)
+class Binding:
+    resource: Resource
+    address: int
+    size: int
+    since: int
+    until: int = None
+
+
+@dataclass
+class Page:
+    heap: str
+    physical: int
+    freed: list = field(default_factory=list)  # the virtual ranges freed over it since it was mapped
+
+
 class Replay:
     """Applies events one by one. Each public method named after a kind of event applies it."""
 
@@ -86,13 +107,14 @@ class Replay:
         self.ticks = 0
         self.allocations, self.starts = {}, []
         self.resources, self.n_created = {}, 0
-        self.mapped = {}
+        self.mapped, self.heaps_mapped = {}, set()
+        self.bindings = []
         self.heap_of = {}  # resource id: the id of the heap that it is paired with
         self.totals = Counter()
 
     def apply(self, event):
         self.ticks = event.ticks
-        if event.kind in ("allocate", "free", "create", "destroy", "bind", "update", "pages"):
+        if event.kind in ("allocate", "free", "create", "destroy", "bind", "update", "pages", "reference"):
             getattr(self, event.kind)(*event.args)
 
     def _heap(self, heap):
@@ -120,6 +142,8 @@ class Replay:
         self.totals["count", resource.usage] += 0 if resource.hidden else change
 
     def _unbind(self, resource):
+        if resource.binding:
+            resource.binding.until, resource.binding = self.ticks, None
         if resource.allocation:
             resource.allocation.bound.remove(resource)
             self._recount(resource.allocation)
@@ -129,6 +153,11 @@ class Replay:
         del self.allocations[allocation.address]
         self.starts.remove(allocation.address)
         self.totals.subtract(allocation.figures)
+        self.totals["ever", "freed_bytes"] += allocation.size
+        freed = range(allocation.address, allocation.address + allocation.size)
+        for address in range(freed.start // PAGE * PAGE, freed.stop, PAGE):
+            if address in self.mapped:
+                self.mapped[address].freed.append(freed)
         for resource in allocation.bound:
             resource.allocation, resource.orphaned = None, True
 
@@ -146,6 +175,7 @@ class Replay:
             whole_pages = -(-size // PAGE) * PAGE
             self.allocations[address] = Allocation(address, whole_pages, self._heap(heap), self.ticks)
             bisect.insort(self.starts, address)
+            self.totals["ever", "allocated_bytes"] += whole_pages
             self._recount(self.allocations[address])
 
     def free(self, address):
@@ -157,11 +187,13 @@ class Replay:
         self.resources[id] = Resource(self.n_created, self.ticks, self.n_created in self.hidden, *description)
         self.n_created += 1
         self._count(self.resources[id], 1)
+        self.totals["ever", "resources_created"] += not self.resources[id].hidden
 
     def destroy(self, id):
         if resource := self.resources.pop(id, None):
             self._unbind(resource)
             self._count(resource, -1)
+            self.totals["ever", "resources_destroyed"] += not resource.hidden
             own = resource.own_allocation
             if own and self.allocations.get(own.address) is own:
                 self._end(own)
@@ -172,12 +204,17 @@ class Replay:
             return
         self._unbind(resource)
         resource.address, resource.size = address, size
+        resource.binding = Binding(resource, address, size, self.ticks)
+        self.bindings.append(resource.binding)
         if resource.create_flags & SHAREABLE and address and size and not self._owner(address):
             self.allocate(address, size, "local")
             resource.own_allocation = self.allocations[address]
         if allocation := self._owner(address):
             resource.allocation = allocation
             allocation.bound.append(resource)
+            if not resource.hidden and resource.usage != "heap":
+                room = allocation.address + allocation.size - address
+                self.totals["ever", "bound_bytes"] += min(size, room)
             if resource.create_flags & SPARSE:
                 allocation.heap = "unspecified"
             if address == allocation.address:
@@ -202,11 +239,55 @@ class Replay:
     def pages(self, address, physical, size, unmap):
         for offset in range(0, size, PAGE):
             if old := self.mapped.pop(address + offset, None):
-                self.totals["committed", old] -= PAGE
+                self.totals["committed", old.heap] -= PAGE
             if not unmap:
                 heap = self._physical_heap(physical + offset) if physical else "host"
-                self.mapped[address + offset] = heap
+                self.mapped[address + offset] = Page(heap, physical + offset)
+                self.heaps_mapped.add(heap)
+                self.totals["ever", "paged_bytes"] += PAGE
                 self.totals["committed", heap] += PAGE
+
+    def reference(self, address, evict):
+        if allocation := self._owner(address):
+            allocation.evicted = evict
+
+    def _heap_size(self, heap):
+        parts = [part for part in self.segments if self._heap(part) == heap]
+        return sum(self.segments[part][1] for part in parts)
+
+    def _offset(self, heap, physical):
+        """Where local covers both physical ranges, the invisible one follows its own."""
+        base, size = self.segments[heap]
+        if base <= physical < base + size:
+            return physical - base
+        return size + physical - self.segments["invisible"][0]
+
+    def _physical_pieces(self, heap):
+        """(size, state) from the segment's start. Pages are cut where an allocation may start inside one."""
+        cuts = sorted({0, PAGE, *(binding.address % PAGE for binding in self.bindings)})
+        states = {}
+        for (address, page), cut in itertools.product(self.mapped.items(), cuts[:-1]):
+            if page.heap == heap:
+                owner = self._owner(address + cut)
+                marked = any(address + cut in freed for freed in page.freed) or (owner and owner.evicted)
+                offset = self._offset(heap, page.physical) + cut
+                states[offset] = "marked" if marked and states.get(offset) != "allocated" else "allocated"
+        return [(high - low, states.get(offset + low, "free"))
+                for offset in range(0, self._heap_size(heap), PAGE) for low, high in zip(cuts, cuts[1:])]
+
+    def _allocation_pieces(self, heap):
+        pieces = [(a.size, "marked" if a.evicted else "allocated")
+                  for a in map(self.allocations.get, self.starts) if a.heap == heap]
+        return pieces + [(max(self._heap_size(heap) - self.totals["requested", heap], 0), "free")]
+
+    def lay_out(self, heap, physical):
+        return join_runs(self._physical_pieces(heap) if physical else self._allocation_pieces(heap))
+
+    def list_owners(self, address, duration):
+        return [{"id": b.resource.id, "offset_bytes": address - b.address, "from_ticks": b.since,
+                 "to_ticks": b.until,
+                 "name": self._name(b.resource, duration if b.until is None else max(b.until - 1, b.since))}
+                for b in self.bindings if not b.resource.hidden and 0 <= address - b.address < b.size]
 
     def _name(self, resource, ticks):
         names = self.names.get(resource.id, [(0, None)])
@@ -232,6 +313,24 @@ class Replay:
                  "size_bytes": r.size, "counted_bytes": counted.get(r, 0), "orphaned": r.orphaned,
                  "heap": r.allocation and r.allocation.heap, "created_ticks": r.created}
                 for r in sorted(self.resources.values(), key=lambda r: r.id) if not r.hidden]
+
+
+def join_runs(pieces):
+    """Of (size, state), with neighbours of one state made one."""
+    groups = itertools.groupby((piece for piece in pieces if piece[0]), lambda piece: piece[1])
+    return [(sum(size for size, _ in group), state) for state, group in groups]
+
+
+def describe_segment(runs):
+    """A layout in the shape of `tidemark-cli segment`."""
+    def largest(*states):
+        joined = join_runs((size, state in states) for size, state in runs)
+        return max((size for size, wanted in joined if wanted), default=0)
+
+    return {**{f"{state}_bytes": sum(size for size, its in runs if its == state)
+               for state in ("allocated", "marked", "free")},
+            "size_bytes": sum(size for size, _ in runs), "largest_free_bytes": largest("free"),
+            "largest_free_or_marked_bytes": largest("free", "marked")}
 
 
 def resolve_labels(events, heap_of):
@@ -289,6 +388,9 @@ class Model:
         by_time = {ticks: list(group) for ticks, group in itertools.groupby(events, lambda e: e.ticks)}
         self.times = sorted({0, *by_time, *moments})
         self.totals, self.resources, self.allocations, self.shapes = [], {}, {}, {}
+        self.physical, self.layouts = first_pass.heaps_mapped & {"local", "invisible"}, {}
+        self._presents = [event.ticks for event in events if (event.kind, event.args) == ("misc", (PRESENT,))]
+        self._replay = replay
         for ticks in self.times:
             for event in by_time.get(ticks, ()):
                 replay.apply(event)
@@ -296,6 +398,7 @@ class Model:
             if ticks in moments:
                 self.resources[ticks] = replay.list_resources(ticks)
                 self.allocations[ticks] = replay.list_allocations(ticks)
+                self.layouts[ticks] = {heap: replay.lay_out(heap, heap in self.physical) for heap in HEAPS}
                 self.shapes.update((resource.id, resource.shape) for resource in replay.resources.values())
         self._values = {mode: [series_values(totals, mode) for totals in self.totals] for mode in SERIES}
 
@@ -308,6 +411,21 @@ class Model:
     def peak(self):
         virtual = [sum(values.values()) for values in self._values["heap"]]
         return self.times[virtual.index(max(virtual))]
+
+    def owners(self, address):
+        return self._replay.list_owners(address, self.times[-1])
+
+    def frames(self):
+        """Events that share a time with a present belong to the first frame that ends then."""
+        frames, before, start = [], Counter(), 0
+        for end in self._presents:
+            totals = self.totals[self._place(end)]
+            states = self._values["heap"][self._place(start):self._place(end) + 1]
+            frames.append({"from_ticks": start, "to_ticks": end,
+                           "peak_bytes": max(sum(values.values()) for values in states),
+                           **{key: totals["ever", key] - before["ever", key] for key in COUNTERS}})
+            before, start = totals, end
+        return frames
 
     def _bucket(self, mode, hidden, first, last):
         candidates = []

@@ -21,7 +21,7 @@ class RandomTrace:
             self.script.stream(pick([(1, 6), (1, 8), (1, 9)]))
         growth = [self.allocate] * 4 + [self.create] * 6 + [self.bind] * 2 + [self.label] * 3
         decline = [self.free] * 2 + [self.destroy] * 3
-        other = [self.update, self.pages, self.pages, self.inert]
+        other = [self.update, self.pages, self.pages, self.residency]
         ticks = 0
         while len(self.script.events) < n_events:
             ticks += UNIT * pick([0, 0, 0, 1, 1, 2])
@@ -91,5 +91,6 @@ class RandomTrace:
         self.script.pages(self.address(), physical, self.random.randint(1, 24) * PAGE,
                           self.random.random() < 0.3)
 
-    def inert(self):
-        self.script.present().cpu_map(self.address()).reference(self.address(), evict=True)
+    def residency(self):
+        self.script.present().cpu_map(self.address())
+        self.script.reference(self.address(), evict=self.random.random() < 0.6)

@@ -2,14 +2,15 @@
 
 import os
 from collections import Counter
+from itertools import accumulate
 from random import Random
 
 import pytest
 
 from expect import assert_has
-from model import Model, SERIES
+from model import Model, SERIES, describe_segment, join_runs
 from random_trace import RandomTrace
-from script import UNIT
+from script import HEAPS, UNIT
 
 # Seed, events, address slots, driver ids
 SMALL = [(seed, 400, (2, 6, 20)[seed % 3], (8, 40)[seed % 2])
@@ -22,6 +23,24 @@ def check_moment(cli, path, model, ticks):
     assert_has(cli.json("state", path, "--at", ticks), model.state(ticks), f"state at {ticks}")
     for command, rows in (("resources", model.resources), ("allocations", model.allocations)):
         assert_has(cli.json(command, path, "--at", ticks), rows[ticks], f"{command} at {ticks}")
+
+
+def check_segment(cli, path, model, ticks, heap):
+    got, runs = cli.json("segment", path, "--at", ticks, "--heap", heap), model.layouts[ticks][heap]
+    assert_has(got, {"physical": heap in model.physical, **describe_segment(runs)}, f"{heap} at {ticks}")
+    assert got["allocated_bytes"] + got["marked_bytes"] + got["free_bytes"] == got["size_bytes"]
+    edges = [0, *accumulate(block["size_bytes"] for block in got["blocks"])]
+    assert edges == [*(block["offset_bytes"] for block in got["blocks"]), got["size_bytes"]]
+    assert join_runs((block["size_bytes"], block["state"]) for block in got["blocks"]) == runs
+
+
+def check_address(cli, path, model, address):
+    def order(row):
+        return row["from_ticks"], row["id"], row["to_ticks"] or 0, row["offset_bytes"]
+
+    got = cli.json("address", path, hex(address))
+    assert got == sorted(got, key=lambda row: row["from_ticks"])
+    assert_has(sorted(got, key=order), sorted(model.owners(address), key=order), f"address {address:#x}")
 
 
 def check_comparison(cli, path, model, base, diff):
@@ -54,7 +73,8 @@ def check_timelines(cli, path, model, random, duration):
 @pytest.mark.parametrize("seed, n_events, slots, ids", [MANY_ALLOCATIONS, CROWDED_ALLOCATIONS, *SMALL])
 def test_random_trace_matches_the_model(cli, script, trace, seed, n_events, slots, ids):
     random = Random(seed)
-    duration = RandomTrace(script, random, slots, ids).fill(n_events).duration
+    maker = RandomTrace(script, random, slots, ids)
+    duration = maker.fill(n_events).duration
     moments = [random.randint(0, duration), random.randint(duration // 2, duration) // UNIT * UNIT, duration]
     model, path = Model(script, moments), trace()
 
@@ -62,5 +82,10 @@ def test_random_trace_matches_the_model(cli, script, trace, seed, n_events, slot
                                         "peak_ticks": model.peak(), "damaged": False})
     for ticks in moments:
         check_moment(cli, path, model, ticks)
+        for heap in HEAPS:
+            check_segment(cli, path, model, ticks, heap)
+    for offset in 0, 99, 4095:
+        check_address(cli, path, model, maker.address() + offset)
+    assert_has(cli.json("frames", path), model.frames(), "frames")
     check_comparison(cli, path, model, *random.sample(moments, 2))
     check_timelines(cli, path, model, random, duration)

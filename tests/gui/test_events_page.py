@@ -1,0 +1,157 @@
+"""The Events page: all events, frames, address history and notices; and the export for Perfetto."""
+
+import re
+
+import pytest
+
+from desktop import eventually, wait_for
+from driver import RIGHT
+from graph import Graph, number
+from panes import go, search, shows_rows, toggle_filter
+from script import BASE, MIB, PAGE, SECOND
+
+HIGH = 0x8001_0000_0000
+
+
+@pytest.fixture
+def story(script, trace):
+    """Event n is at n seconds. Frames end at 5 and 10 s."""
+    steps = [("allocate", HIGH, 4 * MIB), ("buffer", 1), ("bind", 1, HIGH, 2 * MIB), ("name", 1, "sky"),
+             ("misc", 0), ("present",), ("allocate", BASE, 64 * MIB), ("destroy", 1), ("free", 2 * BASE),
+             ("misc", 2), ("present",)]
+    for second, (method, *args) in enumerate(steps):
+        getattr(script.at(second * SECOND), method)(*args)
+    return trace()
+
+
+def open_pane(launch, path, pane=None):
+    app = launch(path)
+    app.click("Events")
+    if pane:
+        go(app, pane)
+    return app
+
+
+def shows_events(app, seconds, table="Events"):
+    shows_rows(app, table, ["Time"], [(f"{second}.000000 s",) for second in seconds])
+
+
+def shows_view(graph, start, end):
+    """Zooming to a span may leave a margin."""
+    wait_for(graph.view, lambda view: view == pytest.approx((start, end), abs=(end - start) / 8))
+
+
+@pytest.mark.sanitized
+def test_rows_follow_the_cursor_and_link_to_objects(launch, story):
+    app = open_pane(launch, story)
+    table, graph = app.table("Events"), Graph(app)
+    eventually(table.selected, ["6.000000 s"])
+    table.click(2)
+    eventually(lambda: graph.figures()["Cursor"], "2.000000 s")
+    app.find_text("Size 2.00 MiB · Driver id 1")
+    app.key("Down")
+    eventually(lambda: graph.figures()["Cursor"], "3.000000 s")
+    app.drag(graph.at(3), graph.at(8.5))
+    eventually(table.selected, ["8.000000 s"])
+
+    app.click(app.point(table.cell(2, "Object"), across=0.08))
+    eventually(lambda: app.state("pane"), "details")
+    app.find_text("sky")
+    app.key("alt+Left")
+    eventually(lambda: app.state("pane"), "events")
+    table.click(0, count=2)
+    eventually(lambda: app.state("pane"), "allocations")
+
+
+def test_filters_and_search(launch, story):
+    app = open_pane(launch, story)
+    table, graph = app.table("Events"), Graph(app)
+    toggle_filter(app, "Types", "Queue", "Free")
+    shows_events(app, [0, 1, 2, 3, 6, 7])
+    table.click(1, button=RIGHT)
+    app.pick("Only This Object’s Events")
+    shows_events(app, [1, 2, 3, 7])
+    app.click("Show All Objects")
+    search(app, "Events", hex(BASE))
+    shows_events(app, [6])
+    app.key("Escape")
+    shows_events(app, [0, 1, 2, 3, 6, 7])
+
+    app.click("Visible range only")
+    table.click(2)
+    app.key("a", "a")
+    wait_for(lambda: graph.width() < 10)
+    wait_for(lambda: ([number(text) for text in table.column("Time")], graph.view()),
+             lambda seen: 0 < len(seen[0]) < 6
+             and seen[0] == [time for time in (0, 1, 2, 3, 6, 7) if seen[1][0] <= time <= seen[1][1]])
+
+
+def test_finding_an_address(launch, story):
+    app = launch(story)
+    Graph(app)
+    app.key("ctrl+l")
+    app.find("GPU address")
+    app.type("0xffff800100100123")
+    shows_rows(app, "Owners", ("Kind", "Offset in bytes", "Then"),
+               [("Allocation", "1048867", "Still alive"), ("Buffer", "1048867", "Destroyed")])
+    app.table("Owners").click("sky", count=2)
+    eventually(lambda: app.state("pane"), "details")
+    app.find_text("sky")
+
+    app.key("ctrl+l")
+    app.find("GPU address")
+    app.type(hex(HIGH + 4 * MIB + PAGE))
+    app.find("Nothing Was Ever There")
+    shows_rows(app, "Neighbours", ("Name", "Bytes away", "Side"),
+               [("sky", str(2 * MIB + PAGE), "Ends below")])
+    app.type("g")
+    app.find("Not an Address")
+    app.key("ctrl+l")
+    app.type(hex(BASE))
+    shows_rows(app, "Owners", ["Size"], [("64.00 MiB",)])
+
+
+def test_notices(launch, script, trace):
+    script.allocate(BASE, MIB).at(SECOND).free(2 * BASE).at(2 * SECOND).destroy(9)
+    script.at(3 * SECOND).free(3 * BASE)
+    app = launch(trace())
+    app.click(app.find(re.compile("2 Warnings"), "button"))
+    shows_rows(app, "Notices", ("Severity", "Count"), [("Warning", "2"), ("Information", "1")])
+    shows_events(app, [1, 3], "Occurrences")
+    app.table("Notices").click("Unknown resource")
+    app.find_text("No live resource has this id")
+    shows_events(app, [2], "Occurrences")
+    app.table("Occurrences").click(0)
+    eventually(lambda: Graph(app).figures()["Cursor"], "2.000000 s")
+
+
+def test_frames(launch, story):
+    app = open_pane(launch, story, "Frames")
+    frames, graph = app.table("Frames"), Graph(app)
+    for rows in [("1", "4.00 MiB"), ("2", "64.00 MiB")], [("2", "64.00 MiB"), ("1", "4.00 MiB")]:
+        frames.click_header("Allocated")
+        shows_rows(app, "Frames", ("Frame", "Allocated"), rows)
+    frames.click(0)
+    shows_rows(app, "Submits", ("Submit", "Kind", "Destroyed"), [("2", "copy submit", "1")])
+    app.table("Submits").click(0, count=2)
+    shows_view(graph, 5, 9)
+    frames.click(1, count=2)
+    shows_view(graph, 0, 5)
+
+    app.key("h")
+    app.click("Timeline")
+    eventually(lambda: app.state("pane"), "timeline")
+    shows_view(graph, 0, 10)
+    x, bottom = graph.point(0.8, 1)
+    app.click((x, bottom - 14), count=2)
+    shows_view(graph, 5, 10)
+
+
+def test_export_for_perfetto(launch, cli, story, tmp_path):
+    app, output = launch(story), tmp_path / "story.json"
+    Graph(app)
+    app.click("Main Menu")
+    app.pick("Export for Perfetto…")
+    app.choose_file("Export for Perfetto", output)
+    app.find_text("Exported for Perfetto")
+    assert output.read_text() == cli("export", story, "--output", "-").stdout
