@@ -1,5 +1,7 @@
 """A small game's trace, and what the tests of the Snapshot and Compare pages share."""
 
+import contextlib
+
 from desktop import eventually, wait_for
 from graph import figures, size
 from script import BASE, COLOR, MIB, SECOND
@@ -48,14 +50,38 @@ def go(app, pane):
     app.click(wait_for(lambda: app.find("Panes").search(pane, "label")))
 
 
+@contextlib.contextmanager
+def closing_popover(app):
+    """Waits afterwards for the X server to hide it too."""
+    def surfaces():
+        return set(app.xdotool("search", "--onlyvisible", "--name", ".").split())
+
+    before = wait_for(surfaces, lambda shown: len(shown) > 1)
+    yield
+    wait_for(lambda: before - surfaces())
+
+
+def pick(app, name):
+    app.hover(app.menu_item(name))
+    with closing_popover(app):
+        app.pick(name)
+
+
+def choose(app, drop_down, name):
+    app.click(drop_down)
+    pick(app, name)
+
+
 def set_moment(app, name, seconds, button="Moment"):
     label = f"{name} · {seconds:.6f} s"
-    app.choose(button, label)
+    choose(app, button, label)
     shows_moment(app, label, button)
+    # On a busy machine the first click after this list can get lost, so spend it on empty room.
+    app.click(app.point("Panes", down=0.9))
 
 
 def read_moment(app, button="Moment"):
-    return next(widget.name for widget in app.find(button).walk() if widget.role == "label")
+    return wait_for(lambda: next(widget.name for widget in app.find(button).walk() if widget.role == "label"))
 
 
 def shows_moment(app, label, button="Moment"):
@@ -77,7 +103,8 @@ def toggle_filter(app, menu, *choices):
         checked = item.has("checked")
         app.click(item)
         eventually(lambda: item.has("checked"), not checked)
-    app.close_popover(item)
+    with closing_popover(app):
+        app.close_popover(item)
 
 
 def search(app, table, text):

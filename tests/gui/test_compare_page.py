@@ -4,7 +4,8 @@ import pytest
 
 from desktop import eventually, wait_for
 from graph import Graph, figures, size
-from panes import drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows, shows_sizes, write_game
+from panes import (choose, drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows, shows_sizes,
+                   write_game)
 from script import MIB, Script
 
 BASE_MOMENT, DIFF_MOMENT = "Base moment", "Diff moment"
@@ -18,11 +19,11 @@ def game(script, trace):
 
 @pytest.fixture
 def app(launch, game):
-    """On the Compare page, from the first menu to the last."""
+    """On the Compare page, which starts from the first menu to the last."""
     app = launch(game)
     app.click("Compare")
-    set_moment(app, "Menu 1", 2, BASE_MOMENT)
-    set_moment(app, "Menu 3", 8, DIFF_MOMENT)
+    shows_moment(app, "Menu 1 · 2.000000 s", BASE_MOMENT)
+    shows_moment(app, "Menu 3 · 8.000000 s", DIFF_MOMENT)
     return app
 
 
@@ -56,6 +57,9 @@ def test_the_delta_follows_both_cursors_and_opens_groups(app, cli, game):
 
     drag_cursor(app, graph, 9.5, 6.5, DIFF_MOMENT)
     app.find("No Group Changed")
+    set_moment(app, "Menu 1", 2, BASE_MOMENT)
+    set_moment(app, "End", 10, DIFF_MOMENT)
+    shows_delta(app, cli, "Menu 1", "end", game)
 
 
 def test_the_leak_finder_lists_sets_and_opens_a_resource_when_it_lived(app, cli, game):
@@ -123,7 +127,7 @@ def test_two_traces_match_by_group_and_offer_pairs(app, cli, game, build_dir, tm
     shows_delta(app, cli, "Menu 3", "Menu 3", game, other)
     assert app.table("Changed Groups").column("Name") == ["shadow map"]
 
-    app.choose("Pairs", "Menu 1")
+    choose(app, "Pairs", "Menu 1")
     for button in BASE_MOMENT, DIFF_MOMENT:
         shows_moment(app, "Menu 1 · 2.000000 s", button)
     set_moment(app, "Menu 2", 5, DIFF_MOMENT)

@@ -8,8 +8,8 @@ import pytest
 from desktop import eventually, wait_for
 from driver import RIGHT
 from graph import Graph, figures, size
-from panes import (POOL, UPLOADS, drag_cursor, go, search, set_moment, shows_facts, shows_moment, shows_rows,
-                   shows_sizes, toggle_filter, write_game)
+from panes import (POOL, UPLOADS, choose, drag_cursor, go, pick, search, set_moment,
+                   shows_facts, shows_moment, shows_rows, shows_sizes, toggle_filter, write_game)
 from script import BASE, GIB, MIB, SECOND
 
 LARGEST_FIRST = ("--sort", "size_bytes", "--descending")
@@ -95,7 +95,7 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
               for key, row in state["usage"].items() if row["bytes"]}
     heaps = {heap.title(): state["heaps"][heap]["requested_bytes"] for heap in ("invisible", "host")}
     total = {"Total": state["virtual_bytes"]}
-    app.choose("Second grouping", "None")
+    choose(app, "Second grouping", "None")
     shows_sizes(app, "Treemap", total | heaps)
 
     treemap = app.find("Treemap", "image")
@@ -107,10 +107,10 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
     shows_sizes(app, "Treemap", total | heaps)
 
     by_usage = app.pixel(largest)
-    app.choose("Colouring", "In preferred heap")
+    choose(app, "Colouring", "In preferred heap")
     app.find("Not all in its preferred heap")
     wait_for(lambda: app.pixel(largest) != by_usage)
-    app.choose("First grouping", "Usage")
+    choose(app, "First grouping", "Usage")
     shows_sizes(app, "Treemap", total | usages | {"Unbound": state["unbound_bytes"]})
 
     app.click(largest)
@@ -181,13 +181,11 @@ def test_the_list_chooses_columns_copies_and_exports(launch, cli, game, tmp_path
 
     app.click("Table Menu")
     app.pick("Columns")
-    item = app.menu_item("Usage")
-    app.click(item)
+    pick(app, "Usage")
     wait_for(lambda: "Usage" not in table.headers())
-    app.close_popover(item)
 
     table.click("shadow map", button=RIGHT)
-    app.pick("Copy as CSV")
+    pick(app, "Copy as CSV")
     copied = wait_for(app.clipboard, lambda text: "shadow map" in text)
     keys = copied.splitlines()[0]
     assert "usage" not in keys and len(keys.split(",")) == len(table.headers())
@@ -210,6 +208,12 @@ def shows_allocations(app, cli, path, *options):
                [(address, size(length), str(count), f"{share}%") for address, length, count, share in rows])
 
 
+def shows_pool(app, cli, path, moment):
+    sizes, = cli.rows("unbound_bytes largest_gap_bytes aliasing_saves_bytes", "allocations", path,
+                      "--at", moment, "--heap", "invisible")
+    app.find("Unbound {} · Largest gap {} · Aliasing saves {}".format(*map(size, sizes)))
+
+
 def test_allocations_lead_to_details_and_back(launch, cli, game):
     app = open_pane(launch, game, "Allocations", ("Menu 1", 2))
     table = app.table("Allocations")
@@ -222,11 +226,9 @@ def test_allocations_lead_to_details_and_back(launch, cli, game):
     shows_allocations(app, cli, game, "--at", "Menu 1", "--sort", "fragmentation_percent")
 
     table.click(hex(POOL))
-    for name, seconds in ("Menu 1", 2), ("Menu 2", 5):
-        set_moment(app, name, seconds)
-        sizes, = cli.rows("unbound_bytes largest_gap_bytes aliasing_saves_bytes", "allocations", game,
-                          "--at", name, "--heap", "invisible")
-        app.find("Unbound {} · Largest gap {} · Aliasing saves {}".format(*map(size, sizes)))
+    shows_pool(app, cli, game, "Menu 1")
+    set_moment(app, "Menu 2", 5)
+    shows_pool(app, cli, game, "Menu 2")
     eventually(lambda: app.table("Bound Resources").column("Name"),
                ["shadow map", "bloom", "blur", "minimap", "minimap"])
     eventually(lambda: app.describe("Addresses against time"), "6 bindings")

@@ -155,7 +155,7 @@ tdm_allocations_pane_class_init (TdmAllocationsPaneClass *klass)
 static void
 tdm_allocations_pane_init (TdmAllocationsPane *self)
 {
-  static const TdmPictureColumn bars = { N_ ("Contents"), 1, 280, 20, draw_bar };
+  static const TdmPictureColumn bars = { N_ ("Contents"), 1, 240, 20, draw_bar };
   static const char *const resource_columns[] = { "id", "name", "usage", "address", "size_bytes", NULL };
 
   gtk_widget_init_template (GTK_WIDGET (self));
