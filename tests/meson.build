@@ -1,6 +1,10 @@
 write_trace = executable('write-trace', 'tools/write-trace.c', dependencies: trace_dep)
 shared_module('interrupt', 'tools/interrupt.c', override_options: ['b_sanitize=none'])
 
+if vulkan_dep.found()
+  executable('vulkan-workload', 'tools/vulkan-workload.c', dependencies: [vulkan_dep, dependency('threads')])
+endif
+
 subdir('unit')
 
 test(

@@ -25,6 +25,7 @@ static const TdmCommand *const commands[] = {
   &tdm_command_frames,
   &tdm_command_address,
   &tdm_command_export,
+  &tdm_command_record,
 };
 
 /* GLib would convert to the locale's character set; our output is always UTF-8. */
@@ -88,7 +89,8 @@ run_without_command (char **words)
   return TDM_EXIT_DONE;
 }
 
-static TdmExit
+/* Returns a TdmExit, or a recorded program's own status. */
+static int
 run (const TdmCommand *command, char **arguments)
 {
   g_auto (TdmCli) cli = { .command = command, .arguments = g_strdupv (arguments), .writer.out = stdout };
@@ -105,7 +107,7 @@ run (const TdmCommand *command, char **arguments)
       tdm_cli_message (_ ("Cannot write the output: %s"), g_strerror (errno));
       return TDM_EXIT_FILE;
     }
-  return cli.found ? TDM_EXIT_FOUND : TDM_EXIT_DONE;
+  return cli.found ? TDM_EXIT_FOUND : cli.program_status;
 }
 
 int
@@ -129,5 +131,5 @@ main (int argc, char **argv)
     }
 
   const TdmCommand *command = find_command (argv + 1, &n_words);
-  return (int) (command != NULL ? run (command, argv + n_words) : run_without_command (argv + 1));
+  return command != NULL ? run (command, argv + n_words) : (int) run_without_command (argv + 1);
 }

@@ -46,6 +46,8 @@ struct _TdmCli
   GError *error;    /* TDM_ERROR_INVALID and option errors are wrong usage; all others are about files */
   bool found;       /* a check found what it looks for */
 
+  int program_status; /* of the program that was recorded */
+
   gboolean json;
   gboolean csv;
   TdmUnits units;

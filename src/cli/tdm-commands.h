@@ -15,6 +15,7 @@ extern const TdmCommand tdm_command_export;
 extern const TdmCommand tdm_command_frames;
 extern const TdmCommand tdm_command_growth;
 extern const TdmCommand tdm_command_info;
+extern const TdmCommand tdm_command_record;
 extern const TdmCommand tdm_command_resource;
 extern const TdmCommand tdm_command_resources;
 extern const TdmCommand tdm_command_segment;

@@ -122,22 +122,22 @@ tdm_write_free (TdmTokenWriter *self, uint64_t address)
   put (self, TDM_TOKEN_VIRTUAL_FREE, 0, VALUES ({ TDM_FREE_ADDRESS, address }));
 }
 
-static uint8_t *
-put_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type)
+uint8_t *
+tdm_write_description (TdmTokenWriter *self, uint32_t id, TdmResourceType type, size_t extra)
 {
   bool shorter = type == TDM_RESOURCE_IMAGE && self->version < TDM_VERSION_1_6;
 
-  return put (self, TDM_TOKEN_RESOURCE_CREATE, tdm_description_bytes[type] - shorter,
+  return put (self, TDM_TOKEN_RESOURCE_CREATE, tdm_description_bytes[type] - shorter + extra,
               VALUES ({ TDM_CREATE_ID, id }, { TDM_CREATE_TYPE, type }));
 }
 
 void
 tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type)
 {
-  put_create (self, id, type);
+  tdm_write_description (self, id, type, 0);
 }
 
-void
+uint8_t *
 tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image)
 {
   const Value values[] = {
@@ -152,17 +152,18 @@ tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image)
     { TDM_IMAGE_MIP_LEVELS, image->mip_levels },
     { TDM_IMAGE_TILING, TILING_OPTIMAL },
   };
-  uint8_t *description = put_create (self, id, TDM_RESOURCE_IMAGE);
+  uint8_t *description = tdm_write_description (self, id, TDM_RESOURCE_IMAGE, 0);
 
   for (size_t i = 0; description != NULL && i < sizeof values / sizeof *values; i++)
     tdm_field_set (description, tdm_image_field (values[i].field, self->version < TDM_VERSION_1_6),
                    values[i].value);
+  return description;
 }
 
 void
 tdm_write_buffer (TdmTokenWriter *self, uint32_t id, uint64_t size, uint32_t usage_flags)
 {
-  uint8_t *description = put_create (self, id, TDM_RESOURCE_BUFFER);
+  uint8_t *description = tdm_write_description (self, id, TDM_RESOURCE_BUFFER, 0);
 
   if (description == NULL)
     return;

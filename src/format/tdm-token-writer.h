@@ -44,7 +44,11 @@ void tdm_write_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, 
 void tdm_write_free (TdmTokenWriter *self, uint64_t address);
 /* A resource whose description is all zeros. */
 void tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type);
-void tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image);
+/* The same, with @extra bytes after the description's fixed part. Returns the description, to set fields
+ * in until the next write, or NULL once the writer has failed. */
+uint8_t *tdm_write_description (TdmTokenWriter *self, uint32_t id, TdmResourceType type, size_t extra);
+/* Returns the description too. */
+uint8_t *tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image);
 void tdm_write_buffer (TdmTokenWriter *self, uint32_t id, uint64_t size, uint32_t usage_flags);
 void tdm_write_bind (TdmTokenWriter *self, uint32_t id, uint64_t address, uint64_t size);
 void tdm_write_update (TdmTokenWriter *self, uint32_t id, uint32_t usage_flags);

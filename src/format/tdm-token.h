@@ -203,6 +203,11 @@ typedef enum
   TDM_HEAP_SIZE = TDM_FIELD (5, 64),
   TDM_HEAP_ALIGNMENT = TDM_FIELD (69, 5),
   TDM_HEAP_SEGMENT = TDM_FIELD (74, 4),
+  TDM_EVENT_GPU_ONLY = TDM_FIELD (0, 1),
+  TDM_QUERY_KIND = TDM_FIELD (0, 2),
+  TDM_PIPELINE_STAGES = TDM_FIELD (136, 8),
+  TDM_POOL_SIZE_TYPE = TDM_FIELD (0, 16), /* these two from the start of one of a pool's sizes */
+  TDM_POOL_SIZE_COUNT = TDM_FIELD (16, 16),
   TDM_POOL_MAX_SETS = TDM_FIELD (0, 16),
   TDM_POOL_N_SIZES = TDM_FIELD (16, 8),
 } TdmField;
@@ -244,6 +249,13 @@ tdm_field_set (uint8_t *bytes, TdmField field, uint64_t value)
   memcpy (first, &word, sizeof word);
   if (shift != 0 && shift + width > 64)
     first[8] |= (uint8_t) (value >> (64 - shift));
+}
+
+static inline void
+tdm_field_clear (uint8_t *bytes, TdmField field)
+{
+  for (unsigned bit = field >> 8; bit < (field >> 8) + (field & 0xff); bit++)
+    bytes[bit / 8] &= ~(1u << bit % 8);
 }
 
 /* Where an image's field lies. Before version 1.6 (@narrow) its three dimensions have a bit less. */

@@ -134,7 +134,7 @@ static const TdmFieldInfo buffer_fields[] = {
 };
 
 static const TdmFieldInfo event_fields[] = {
-  { "gpu_only", N_ ("GPU only"), TDM_FIELD (0, 1), TDM_READ_FLAG },
+  { "gpu_only", N_ ("GPU only"), TDM_EVENT_GPU_ONLY, TDM_READ_FLAG },
   { NULL },
 };
 
@@ -151,7 +151,7 @@ static const TdmFieldInfo experiment_fields[] = {
 };
 
 static const TdmFieldInfo query_fields[] = {
-  { "kind", N_ ("Kind"), TDM_FIELD (0, 2), TDM_READ_CHOICE, TDM_WORDS (query_kinds) },
+  { "kind", N_ ("Kind"), TDM_QUERY_KIND, TDM_READ_CHOICE, TDM_WORDS (query_kinds) },
   { "cpu_access", N_ ("CPU access"), TDM_FIELD (2, 1), TDM_READ_FLAG },
   { NULL },
 };
@@ -182,7 +182,7 @@ static const TdmFieldInfo heap_fields[] = {
 };
 
 static const TdmFieldInfo pipeline_fields[] = {
-  { "stages", N_ ("Stages"), TDM_FIELD (136, 8), TDM_READ_FLAGS, TDM_WORDS (stages) },
+  { "stages", N_ ("Stages"), TDM_PIPELINE_STAGES, TDM_READ_FLAGS, TDM_WORDS (stages) },
   { "hash_high", N_ ("Hash, high half"), TDM_FIELD (8, 64), TDM_READ_HASH },
   { "hash_low", N_ ("Hash, low half"), TDM_FIELD (72, 64), TDM_READ_HASH },
   { "flags", N_ ("Flags"), TDM_FIELD (0, 8), TDM_READ_FLAGS, TDM_WORDS (pipeline_flags) },
@@ -263,10 +263,10 @@ read_pool_sizes (const uint8_t *description, bool for_people, GString *text)
   g_string_truncate (text, 0);
   for (size_t i = 0; i < tdm_field_get (description, TDM_POOL_N_SIZES); i++, size += TDM_POOL_SIZE_BYTES)
     {
-      unsigned type = tdm_field_get (size, TDM_FIELD (0, 16));
+      unsigned type = tdm_field_get (size, TDM_POOL_SIZE_TYPE);
 
       g_string_append_printf (text, "%s%u × ", i > 0 ? ", " : "",
-                              (unsigned) tdm_field_get (size, TDM_FIELD (16, 16)));
+                              (unsigned) tdm_field_get (size, TDM_POOL_SIZE_COUNT));
       if (type < G_N_ELEMENTS (descriptor_types))
         g_string_append (text, for_people ? _ (descriptor_types[type].label) : descriptor_types[type].key);
       else

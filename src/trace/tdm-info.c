@@ -29,6 +29,10 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
   tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
                  tdm_cell_bytes (trace->ledger.peak_bytes));
   tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak_ticks));
+  tdm_facts_add (facts, "recording_version", NULL, if_known (TDM_CELL_ID, system->recording_version));
+  tdm_facts_add (
+      facts, NULL, N_ ("Addresses"),
+      tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
   tdm_facts_add (facts, "container", N_ ("Container"), tdm_cell_word (&containers[trace->container.kind]));
   tdm_facts_add (facts, "streams", N_ ("Streams"), tdm_cell_count (trace->container.streams->len));
   tdm_facts_add (facts, "crash_dump", system->is_crash_dump ? N_ ("Crash dump") : NULL,

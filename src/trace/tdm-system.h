@@ -48,6 +48,7 @@ typedef struct
   GHashTable *process_names; /* process id to name */
   GArray *experiments;       /* TdmExperiment: the driver settings in force */
   bool is_crash_dump;
+  uint64_t recording_version; /* above 0 in our own recordings, whose addresses are made up */
 } TdmSystem;
 
 void tdm_system_init (TdmSystem *self);

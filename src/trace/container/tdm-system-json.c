@@ -178,6 +178,8 @@ tdm_system_read_info (TdmSystem *self, GBytes *json, GError **error)
   get_text (root, "driver.name", &self->driver);
   get_text (root, "driver.softwareVersion", &self->driver_version);
   get_text (root, "driver.packagingVersion", &self->driver_package);
+  get_text (root, "tidemark.date", &self->date);
+  self->recording_version = get_number (root, "tidemark.version");
   read_gpu (self, find (root, "gpus"));
   read_processes (self, find (root, "processes"));
   return true;

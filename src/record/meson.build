@@ -1,0 +1,38 @@
+vulkan_dep = dependency('vulkan', version: '>= 1.3', required: get_option('recorder'), include_type: 'system')
+layer_dir = get_option('libdir') / 'tidemark'
+
+if vulkan_dep.found()
+  # It runs inside other people's programs: no GLib, one exported symbol, and never unloaded, so that a
+  # recording outlives the instance that began it.
+  shared_module(
+    'VkLayer_tidemark',
+    'tdm-describe.c',
+    'tdm-hooks-memory.c',
+    'tdm-hooks-objects.c',
+    'tdm-hooks-queue.c',
+    'tdm-hooks-sparse.c',
+    'tdm-hooks-swapchain.c',
+    'tdm-layer.c',
+    'tdm-machine.c',
+    'tdm-objects.c',
+    'tdm-recorder.c',
+    'tdm-trace-file.c',
+    dependencies: [
+      format_dep,
+      zstd_dep,
+      dependency('threads'),
+      vulkan_dep.partial_dependency(compile_args: true, includes: true),
+    ],
+    gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,-z,nodelete',
+    override_options: ['b_lundef=' + (get_option('b_sanitize') == 'none').to_string()],
+    install: true,
+    install_dir: layer_dir,
+  )
+  configure_file(
+    input: 'VkLayer_tidemark.json',
+    output: 'VkLayer_tidemark.json',
+    copy: true,
+    install_dir: layer_dir,
+  )
+endif

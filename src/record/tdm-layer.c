@@ -1,0 +1,283 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-layer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "tdm-objects.h"
+
+typedef struct
+{
+  TdmEntry entry;
+  VkInstance handle;
+  uint32_t api_version;
+  PFN_vkGetInstanceProcAddr get_proc_addr;
+  PFN_vkDestroyInstance destroy;
+  PFN_vkGetPhysicalDeviceProperties get_properties;
+  PFN_vkGetPhysicalDeviceProperties2 get_properties2;
+  PFN_vkGetPhysicalDeviceMemoryProperties get_memory;
+  PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families;
+} Instance;
+
+static TdmEntry *_Atomic instances;
+static TdmEntry *_Atomic devices;
+
+static PFN_vkVoidFunction get_instance_proc_addr (VkInstance instance, const char *name);
+static PFN_vkVoidFunction get_device_proc_addr (VkDevice device, const char *name);
+
+static void *
+find_entry (TdmEntry *list, const void *handle)
+{
+  while (list != NULL && list->key != *(void *const *) handle)
+    list = list->next;
+  return list;
+}
+
+/* An entry that nobody can find until its key is set, or NULL. */
+static void *
+claim_entry (TdmEntry *_Atomic *list, size_t size)
+{
+  static char claimed;
+
+  for (TdmEntry *entry = *list; entry != NULL; entry = entry->next)
+    if (atomic_compare_exchange_strong (&entry->key, &(void *){ NULL }, &claimed))
+      return entry;
+
+  TdmEntry *entry = calloc (1, size);
+  if (entry == NULL)
+    return NULL;
+  entry->key = &claimed;
+  entry->next = *list;
+  while (!atomic_compare_exchange_weak (list, &entry->next, entry))
+    continue;
+  return entry;
+}
+
+const TdmDevice *
+tdm_device_of (const void *handle)
+{
+  return find_entry (devices, handle);
+}
+
+const void *
+tdm_find_in_chain (const void *chain, VkStructureType type)
+{
+  const VkBaseInStructure *item = chain;
+
+  while (item != NULL && item->sType != type)
+    item = item->pNext;
+  return item;
+}
+
+/* The loader's link to the next layer. Its instance and device forms start alike. */
+static void *
+find_link (const void *chain, VkStructureType type)
+{
+  const VkLayerInstanceCreateInfo *link = tdm_find_in_chain (chain, type);
+
+  while (link != NULL && link->function != VK_LAYER_LINK_INFO)
+    link = tdm_find_in_chain (link->pNext, type);
+  return (void *) link;
+}
+
+static VkResult
+create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+  VkLayerInstanceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+  Instance *self = link != NULL ? claim_entry (&instances, sizeof *self) : NULL;
+
+  if (self == NULL)
+    return VK_ERROR_INITIALIZATION_FAILED;
+
+  PFN_vkGetInstanceProcAddr next = self->get_proc_addr = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+  link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+
+  VkResult result = ((PFN_vkCreateInstance) next (NULL, "vkCreateInstance")) (info, allocator, handle);
+  if (result == VK_SUCCESS)
+    {
+      self->handle = *handle;
+      self->api_version = info->pApplicationInfo != NULL ? info->pApplicationInfo->apiVersion : 0;
+      self->destroy = (PFN_vkDestroyInstance) next (*handle, "vkDestroyInstance");
+      self->get_properties =
+          (PFN_vkGetPhysicalDeviceProperties) next (*handle, "vkGetPhysicalDeviceProperties");
+      self->get_properties2 = (PFN_vkGetPhysicalDeviceProperties2) next (
+          *handle, self->api_version >= VK_API_VERSION_1_1 ? "vkGetPhysicalDeviceProperties2"
+                                                           : "vkGetPhysicalDeviceProperties2KHR");
+      self->get_memory =
+          (PFN_vkGetPhysicalDeviceMemoryProperties) next (*handle, "vkGetPhysicalDeviceMemoryProperties");
+      self->get_families = (PFN_vkGetPhysicalDeviceQueueFamilyProperties) next (
+          *handle, "vkGetPhysicalDeviceQueueFamilyProperties");
+    }
+  self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
+  return result;
+}
+
+static void
+destroy_instance (VkInstance handle, const VkAllocationCallbacks *allocator)
+{
+  Instance *self = handle != NULL ? find_entry (instances, handle) : NULL;
+  void *key = self != NULL ? self->entry.key : NULL;
+
+  if (self == NULL)
+    return;
+  self->destroy (handle, allocator);
+  atomic_compare_exchange_strong (&self->entry.key, &key, NULL);
+}
+
+/* A call that became part of Vulkan may be there only under its extension's name. */
+static PFN_vkVoidFunction
+load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name, const char *extension_name)
+{
+  PFN_vkVoidFunction call = next (device, name);
+
+  return call != NULL ? call : next (device, extension_name);
+}
+
+static void
+load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PFN_vkGetDeviceProcAddr next)
+{
+  uint32_t n_families = TDM_MAX_QUEUE_FAMILIES;
+
+#define LOAD_CALL(name)                                                                                      \
+  self->name = (PFN_vk##name) load_call (next, self->handle, "vk" #name, "vk" #name "KHR");
+  TDM_DEVICE_CALLS (LOAD_CALL)
+  self->GetDeviceProcAddr = next;
+  self->MapMemory2 = (TdmMapMemory2) load_call (next, self->handle, "vkMapMemory2", "vkMapMemory2KHR");
+  self->UnmapMemory2 =
+      (TdmUnmapMemory2) load_call (next, self->handle, "vkUnmapMemory2", "vkUnmapMemory2KHR");
+  instance->get_memory (gpu, &self->memory);
+  instance->get_families (gpu, &n_families, self->families);
+}
+
+static void
+start_recording (const Instance *instance, VkPhysicalDevice gpu, const TdmDevice *device)
+{
+  TdmGpu facts = { .memory = device->memory,
+                   .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
+
+  instance->get_properties (gpu, &facts.properties);
+  if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_2)
+    instance->get_properties2 (
+        gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &facts.driver });
+  tdm_recorder_start (&facts);
+}
+
+static VkResult
+create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
+               VkDevice *handle)
+{
+  VkLayerDeviceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  const Instance *instance = find_entry (instances, gpu);
+  TdmDevice *self = link != NULL && instance != NULL ? claim_entry (&devices, sizeof *self) : NULL;
+
+  if (self == NULL)
+    return VK_ERROR_INITIALIZATION_FAILED;
+
+  VkLayerDeviceLink next = *link->u.pLayerInfo;
+  link->u.pLayerInfo = next.pNext;
+
+  VkResult result = ((PFN_vkCreateDevice) next.pfnNextGetInstanceProcAddr (
+      instance->handle, "vkCreateDevice")) (gpu, info, allocator, handle);
+  if (result == VK_SUCCESS)
+    {
+      self->handle = *handle;
+      load_device (self, instance, gpu, next.pfnNextGetDeviceProcAddr);
+      start_recording (instance, gpu, self);
+    }
+  self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
+  return result;
+}
+
+/* What the program did not destroy stays alive in the trace: that is a leak. */
+static void
+destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
+{
+  TdmDevice *self = handle != NULL ? find_entry (devices, handle) : NULL;
+
+  if (self == NULL)
+    return;
+  if (tdm_recorder_enter () != NULL)
+    {
+      tdm_objects_forget (self);
+      tdm_recorder_leave ();
+    }
+
+  /* The driver may hand the same key to a new device as soon as this one is gone. */
+  PFN_vkDestroyDevice destroy = self->DestroyDevice;
+  self->entry.key = NULL;
+  destroy (handle, allocator);
+}
+
+static PFN_vkVoidFunction
+find_hook (const TdmHook *hooks, const char *name)
+{
+  for (; hooks->name != NULL; hooks++)
+    {
+      size_t length = strlen (hooks->name);
+
+      if (strncmp (name, hooks->name, length) == 0
+          && (name[length] == '\0' || strcmp (name + length, "KHR") == 0))
+        return hooks->function;
+    }
+  return NULL;
+}
+
+/* Our hook for a call that the chain below has too; else whatever that has. */
+static PFN_vkVoidFunction
+choose_device_call (const char *name, PFN_vkVoidFunction below)
+{
+  static const TdmHook own[] = { TDM_HOOK (GetDeviceProcAddr, get_device_proc_addr),
+                                 TDM_HOOK (DestroyDevice, destroy_device),
+                                 { NULL } };
+  static const TdmHook *const lists[] = {
+    own, tdm_memory_hooks, tdm_object_hooks, tdm_queue_hooks, tdm_sparse_hooks, tdm_swapchain_hooks
+  };
+
+  for (size_t i = 0; i < TDM_N_ELEMENTS (lists); i++)
+    {
+      PFN_vkVoidFunction hook = find_hook (lists[i], name);
+
+      /* Names and labels are ours to take even if no driver wants them. */
+      if (hook != NULL && (below != NULL || strstr (name, "DebugUtils") != NULL))
+        return hook;
+    }
+  return below;
+}
+
+static PFN_vkVoidFunction
+get_device_proc_addr (VkDevice device, const char *name)
+{
+  const TdmDevice *self = device != NULL ? tdm_device_of (device) : NULL;
+
+  return self != NULL ? choose_device_call (name, self->GetDeviceProcAddr (device, name)) : NULL;
+}
+
+static PFN_vkVoidFunction
+get_instance_proc_addr (VkInstance instance, const char *name)
+{
+  static const TdmHook own[] = {
+    TDM_HOOK (GetInstanceProcAddr, get_instance_proc_addr),
+    TDM_HOOK (GetDeviceProcAddr, get_device_proc_addr),
+    TDM_HOOK (CreateInstance, create_instance),
+    TDM_HOOK (DestroyInstance, destroy_instance),
+    TDM_HOOK (CreateDevice, create_device),
+    { NULL },
+  };
+  PFN_vkVoidFunction hook = find_hook (own, name);
+  const Instance *self = hook == NULL && instance != NULL ? find_entry (instances, instance) : NULL;
+
+  return self != NULL ? choose_device_call (name, self->get_proc_addr (instance, name)) : hook;
+}
+
+__attribute__ ((visibility ("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion (VkNegotiateLayerInterface *pVersionStruct)
+{
+  if (pVersionStruct->loaderLayerInterfaceVersion < 2)
+    return VK_ERROR_INITIALIZATION_FAILED;
+  pVersionStruct->loaderLayerInterfaceVersion = 2;
+  pVersionStruct->pfnGetInstanceProcAddr = get_instance_proc_addr;
+  pVersionStruct->pfnGetDeviceProcAddr = get_device_proc_addr;
+  pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
+  return VK_SUCCESS;
+}

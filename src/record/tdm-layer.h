@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The layer's place in the Vulkan loader's chain: the calls below it, and the hooks that it offers. */
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <vulkan/vk_layer.h>
+
+#define TDM_N_ELEMENTS(array) (sizeof (array) / sizeof *(array))
+#define TDM_MIN(a, b) ((a) < (b) ? (a) : (b))
+
+/* The start of VkMemoryMapInfo and of VkMemoryUnmapInfo, which are newer than our oldest headers. */
+typedef struct
+{
+  VkStructureType sType;
+  const void *pNext;
+  VkFlags flags;
+  VkDeviceMemory memory;
+} TdmMapInfo;
+
+typedef VkResult (*TdmMapMemory2) (VkDevice device, const TdmMapInfo *info, void **data);
+typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
+
+/* clang-format off */
+#define TDM_DEVICE_CALLS(CALL) \
+  CALL (GetDeviceProcAddr) CALL (DestroyDevice) CALL (AllocateMemory) CALL (FreeMemory) CALL (MapMemory) \
+  CALL (UnmapMemory) CALL (CreateBuffer) CALL (DestroyBuffer) CALL (CreateImage) CALL (DestroyImage) \
+  CALL (BindBufferMemory) CALL (BindImageMemory) CALL (BindBufferMemory2) CALL (BindImageMemory2) \
+  CALL (GetBufferMemoryRequirements) CALL (GetImageMemoryRequirements) CALL (GetImageMemoryRequirements2) \
+  CALL (GetImageSparseMemoryRequirements) CALL (QueueBindSparse) CALL (CreateGraphicsPipelines) \
+  CALL (CreateComputePipelines) CALL (CreateRayTracingPipelinesKHR) CALL (DestroyPipeline) \
+  CALL (CreateDescriptorPool) CALL (DestroyDescriptorPool) CALL (CreateQueryPool) CALL (DestroyQueryPool) \
+  CALL (CreateEvent) CALL (DestroyEvent) CALL (CreateCommandPool) CALL (DestroyCommandPool) \
+  CALL (GetDeviceQueue) CALL (GetDeviceQueue2) CALL (QueueSubmit) CALL (QueueSubmit2) CALL (QueuePresentKHR) \
+  CALL (CreateSwapchainKHR) CALL (DestroySwapchainKHR) CALL (GetSwapchainImagesKHR) \
+  CALL (SetDebugUtilsObjectNameEXT) CALL (DebugMarkerSetObjectNameEXT) CALL (QueueInsertDebugUtilsLabelEXT) \
+  CALL (QueueBeginDebugUtilsLabelEXT) CALL (CmdInsertDebugUtilsLabelEXT) CALL (CmdBeginDebugUtilsLabelEXT)
+/* clang-format on */
+
+#define TDM_MAX_QUEUE_FAMILIES 32
+
+/* Entries of the lists of instances and devices are reused but never freed, so they are read without a lock.
+ */
+typedef struct TdmEntry
+{
+  void *_Atomic key; /* the loader's dispatch table; NULL in a free entry */
+  struct TdmEntry *next;
+} TdmEntry;
+
+/* A call that the device lacks is NULL. */
+typedef struct
+{
+  TdmEntry entry;
+  VkDevice handle;
+  VkPhysicalDeviceMemoryProperties memory;
+  VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
+#define TDM_DECLARE_CALL(name) PFN_vk##name name;
+  TDM_DEVICE_CALLS (TDM_DECLARE_CALL)
+  TdmMapMemory2 MapMemory2;
+  TdmUnmapMemory2 UnmapMemory2;
+} TdmDevice;
+
+/* The device of a VkDevice, a VkQueue or a VkCommandBuffer. */
+const TdmDevice *tdm_device_of (const void *handle);
+
+/* Each list ends with a hook without a name. A hook also serves its name with KHR appended. */
+typedef struct
+{
+  const char *name;
+  PFN_vkVoidFunction function;
+} TdmHook;
+
+#define TDM_HOOK(name, function)                                                                             \
+  {                                                                                                          \
+    "vk" #name, (PFN_vkVoidFunction) (function)                                                              \
+  }
+
+extern const TdmHook tdm_memory_hooks[];
+extern const TdmHook tdm_object_hooks[];
+extern const TdmHook tdm_queue_hooks[];
+extern const TdmHook tdm_sparse_hooks[];
+extern const TdmHook tdm_swapchain_hooks[];
+
+/* The structure of that type in a pNext chain, or NULL. */
+const void *tdm_find_in_chain (const void *chain, VkStructureType type);

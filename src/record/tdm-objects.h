@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The program's live objects by their handles, and their ids and addresses in the trace. All of this
+ * needs the recorder's lock.
+ *
+ * A hook records a creation after the driver's call and a destruction before it. A handle that the driver
+ * reuses on another thread is then always gone from here by the time it comes back. */
+
+#include "tdm-describe.h"
+#include "tdm-layer.h"
+#include "tdm-recorder.h"
+
+/* Where a part lies in a sparse resource: a range of bytes, or a box in one of an image's subresources. */
+typedef struct
+{
+  uint64_t subresource;
+  uint64_t from[3];
+  uint64_t to[3];
+} TdmSparseBox;
+
+typedef struct TdmObject TdmObject;
+struct TdmObject
+{
+  TdmObject *next_in_bucket;
+  const TdmDevice *device;
+  VkObjectType type;
+  uint64_t handle;
+
+  uint32_t id;      /* of its resource; 0 if it has none */
+  uint64_t size;    /* the memory that it is or needs */
+  uint64_t address; /* of its own allocation; 0 if it has none */
+  /* What ends with it: an image's further planes, the bound parts of a sparse resource, a swapchain's images.
+   */
+  TdmObject *first_part;
+  TdmObject *next_part;
+  bool is_estimated;
+  uint64_t alignment;
+  TdmSparseBox box;
+  union
+  {
+    TdmImageInfo image;
+    TdmBufferInfo buffer;
+    TdmMiscKind submit_kind;
+  };
+};
+
+#define TDM_HANDLE(handle) ((uint64_t) (uintptr_t) (handle))
+
+/* These return NULL when out of memory. A part with the handle 0 cannot be found, only listed. */
+TdmObject *tdm_objects_add (const TdmDevice *device, VkObjectType type, uint64_t handle);
+TdmObject *tdm_object_add_part (TdmObject *self, VkObjectType type, uint64_t handle);
+TdmObject *tdm_objects_find (const TdmDevice *device, VkObjectType type, uint64_t handle);
+/* Drops a device's objects, or with NULL all, without a word in the trace. */
+void tdm_objects_forget (const TdmDevice *device);
+
+/* Gives the object the next id, and returns that. */
+uint32_t tdm_object_take_id (TdmObject *self);
+/* Writes an allocation of the object's size at an address that nothing had before. */
+void tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap);
+/* Binds @size bytes of the object at @offset in @memory, if that is known. */
+void tdm_object_bind (const TdmObject *self, TdmTokenWriter *out, VkDeviceMemory memory, uint64_t offset,
+                      uint64_t size);
+void tdm_object_name (const TdmObject *self, TdmTokenWriter *out, const char *name);
+/* Writes the end of the object and its parts, and frees it. A part must be off its owner's list. */
+void tdm_object_destroy (TdmObject *self, TdmTokenWriter *out);
+
+/* This one takes the lock itself, and ignores a null or unknown handle. */
+void tdm_record_destroy (const TdmDevice *device, VkObjectType type, uint64_t handle);

@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Uses Vulkan memory in known ways, for the recorder's tests and benchmark: `vulkan-workload SCENE`.
+ *
+ *   known    four threads churn, alias and leak; every other kind of object; labels; two devices
+ *   again    two instances one after the other, so that the loader lets go of the layer in between
+ *   fork     allocates 1 MiB, and in a forked child 2 MiB on a device of its own
+ *   wait     allocates 3 MiB, prints "ready", and waits to be killed
+ *   flood    makes two million recorded calls, and prints the nanoseconds that each took */
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+#include <vulkan/vulkan.h>
+
+#define MIB ((VkDeviceSize) 1 << 20)
+#define THREADS 4
+#define ROUNDS 200
+#define FLOOD_ROUNDS 250000
+#define FLOOD_CALLS 8
+
+typedef struct
+{
+  VkInstance instance;
+  VkDevice device;
+  VkQueue queue;
+} Gpu;
+
+static void
+check (VkResult result)
+{
+  if (result == VK_SUCCESS)
+    return;
+  fprintf (stderr, "A Vulkan call returned %d\n", result);
+  _exit (1);
+}
+
+static Gpu
+open_gpu (void)
+{
+  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1 };
+  VkInstanceCreateInfo instance = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+                                    .enabledExtensionCount = 1,
+                                    .ppEnabledExtensionNames = (const char *[]){ "VK_EXT_debug_utils" } };
+  VkDeviceQueueCreateInfo queue = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                    .pQueuePriorities = (float[]){ 1 } };
+  VkPhysicalDevice physical;
+  Gpu gpu;
+
+  check (vkCreateInstance (&instance, NULL, &gpu.instance));
+  if (vkEnumeratePhysicalDevices (gpu.instance, &(uint32_t){ 1 }, &physical) < 0)
+    _exit (1);
+  check (vkCreateDevice (physical,
+                         &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                                .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue },
+                         NULL, &gpu.device));
+  vkGetDeviceQueue (gpu.device, 0, 0, &gpu.queue);
+  return gpu;
+}
+
+static void
+close_gpu (const Gpu *gpu)
+{
+  vkDestroyDevice (gpu->device, NULL);
+  vkDestroyInstance (gpu->instance, NULL);
+}
+
+static void
+name (const Gpu *gpu, VkObjectType type, void *handle, const char *text)
+{
+  VkDebugUtilsObjectNameInfoEXT info = { VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type,
+                                         (uintptr_t) handle, text };
+
+  check (((PFN_vkSetDebugUtilsObjectNameEXT) vkGetInstanceProcAddr (
+      gpu->instance, "vkSetDebugUtilsObjectNameEXT")) (gpu->device, &info));
+}
+
+static void
+label (const Gpu *gpu, const char *text)
+{
+  ((PFN_vkQueueInsertDebugUtilsLabelEXT) vkGetInstanceProcAddr (gpu->instance,
+                                                                "vkQueueInsertDebugUtilsLabelEXT")) (
+      gpu->queue, &(VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, text });
+  usleep (1000); /* so that nothing else has the label's time */
+}
+
+static VkDeviceMemory
+allocate (const Gpu *gpu, VkDeviceSize size)
+{
+  VkDeviceMemory memory;
+
+  check (vkAllocateMemory (gpu->device,
+                           &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size },
+                           NULL, &memory));
+  return memory;
+}
+
+static VkBuffer
+make_buffer (const Gpu *gpu, VkDeviceSize size)
+{
+  VkBuffer buffer;
+
+  check (vkCreateBuffer (gpu->device,
+                         &(VkBufferCreateInfo){ VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+                                                .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT },
+                         NULL, &buffer));
+  return buffer;
+}
+
+/* Eight recorded calls. */
+static void
+churn (const Gpu *gpu)
+{
+  VkDeviceMemory memory = allocate (gpu, 5000);
+  VkBuffer buffer = make_buffer (gpu, 4096);
+  void *mapped;
+
+  check (vkBindBufferMemory (gpu->device, buffer, memory, 0));
+  check (vkMapMemory (gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+  vkUnmapMemory (gpu->device, memory);
+  vkDestroyBuffer (gpu->device, buffer, NULL);
+  vkFreeMemory (gpu->device, memory, NULL);
+  vkFreeMemory (gpu->device, VK_NULL_HANDLE, NULL);
+}
+
+/* Leaks 4 MiB, in which a 1 MiB render target lies over the first half of a 2 MiB buffer. */
+static void *
+work (void *data)
+{
+  const Gpu *gpu = data;
+  VkImageCreateInfo target = { VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                               .imageType = VK_IMAGE_TYPE_2D,
+                               .format = VK_FORMAT_R8G8B8A8_SRGB,
+                               .extent = { 512, 512, 1 },
+                               .mipLevels = 1,
+                               .arrayLayers = 1,
+                               .samples = VK_SAMPLE_COUNT_1_BIT,
+                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT };
+  VkDeviceMemory memory = allocate (gpu, 4 * MIB);
+  VkBuffer buffer = make_buffer (gpu, 2 * MIB);
+  VkImage image;
+
+  for (int round = 0; round < ROUNDS; round++)
+    churn (gpu);
+  check (vkCreateImage (gpu->device, &target, NULL, &image));
+  check (vkBindBufferMemory2 (
+      gpu->device, 1,
+      &(VkBindBufferMemoryInfo){ VK_STRUCTURE_TYPE_BIND_BUFFER_MEMORY_INFO, NULL, buffer, memory, 0 }));
+  check (vkBindImageMemory2 (
+      gpu->device, 1,
+      &(VkBindImageMemoryInfo){ VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, NULL, image, memory, 0 }));
+  name (gpu, VK_OBJECT_TYPE_DEVICE_MEMORY, memory, "pool");
+  name (gpu, VK_OBJECT_TYPE_BUFFER, buffer, "leaked buffer");
+  name (gpu, VK_OBJECT_TYPE_IMAGE, image, "leaked target");
+  return NULL;
+}
+
+static void
+use_other_objects (const Gpu *gpu)
+{
+  VkDescriptorPoolSize size = { VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 7 };
+  VkDescriptorPool descriptors;
+  VkCommandPool commands;
+  VkQueryPool queries;
+  VkEvent event;
+
+  check (vkCreateDescriptorPool (
+      gpu->device,
+      &(VkDescriptorPoolCreateInfo){ VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 3, 1, &size },
+      NULL, &descriptors));
+  check (vkCreateCommandPool (gpu->device,
+                              &(VkCommandPoolCreateInfo){ VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL,
+                              &commands));
+  check (vkCreateQueryPool (
+      gpu->device, &(VkQueryPoolCreateInfo){ VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryCount = 1 },
+      NULL, &queries));
+  check (
+      vkCreateEvent (gpu->device, &(VkEventCreateInfo){ VK_STRUCTURE_TYPE_EVENT_CREATE_INFO }, NULL, &event));
+  check (vkQueueSubmit (gpu->queue, 0, NULL, VK_NULL_HANDLE));
+  label (gpu, "tidemark:snapshot Objects");
+  vkDestroyDescriptorPool (gpu->device, descriptors, NULL);
+  vkDestroyCommandPool (gpu->device, commands, NULL);
+  vkDestroyQueryPool (gpu->device, queries, NULL);
+  vkDestroyEvent (gpu->device, event, NULL);
+}
+
+/* The first device is never destroyed, which is how it leaks without a word from the validation layer. */
+static void
+play_known (const Gpu *gpu)
+{
+  Gpu second = open_gpu ();
+  pthread_t threads[THREADS];
+
+  use_other_objects (gpu);
+  for (int i = 0; i < THREADS; i++)
+    pthread_create (&threads[i], NULL, work, (void *) gpu);
+  for (int round = 0; round < ROUNDS; round++)
+    churn (&second);
+  for (int i = 0; i < THREADS; i++)
+    pthread_join (threads[i], NULL);
+  close_gpu (&second);
+  label (gpu, "some other label");
+  label (gpu, "tidemark:snapshot Main menu");
+}
+
+static void
+play_flood (const Gpu *gpu)
+{
+  struct timespec start;
+  struct timespec end;
+
+  clock_gettime (CLOCK_MONOTONIC, &start);
+  for (int round = 0; round < FLOOD_ROUNDS; round++)
+    churn (gpu);
+  clock_gettime (CLOCK_MONOTONIC, &end);
+  printf ("%ld\n", ((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec)
+                       / ((long) FLOOD_ROUNDS * FLOOD_CALLS));
+}
+
+static void
+play_fork (const Gpu *gpu)
+{
+  allocate (gpu, MIB);
+  if (fork () != 0)
+    {
+      wait (NULL);
+      return;
+    }
+
+  Gpu own = open_gpu ();
+  allocate (&own, 2 * MIB);
+}
+
+int
+main (int argc, char **argv)
+{
+  const char *scene = argc == 2 ? argv[1] : "";
+  Gpu gpu = open_gpu ();
+
+  if (strcmp (scene, "known") == 0)
+    play_known (&gpu);
+  else if (strcmp (scene, "flood") == 0)
+    play_flood (&gpu);
+  else if (strcmp (scene, "fork") == 0)
+    play_fork (&gpu);
+  else if (strcmp (scene, "again") == 0)
+    {
+      churn (&gpu);
+      close_gpu (&gpu);
+      gpu = open_gpu ();
+      churn (&gpu);
+      close_gpu (&gpu);
+    }
+  else if (strcmp (scene, "wait") == 0)
+    {
+      allocate (&gpu, 3 * MIB);
+      puts ("ready");
+      fflush (stdout);
+      sleep (120);
+    }
+  else
+    return 2;
+  return 0;
+}
