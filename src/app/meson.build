@@ -42,6 +42,7 @@ app_sources = files(
   'snapshot/tdm-treemap-drawing.c',
   'tdm-application.c',
   'tdm-page.c',
+  'tdm-record-window.c',
   'tdm-trace-view.c',
   'tdm-window.c',
   'timeline/tdm-legend.c',
@@ -80,12 +81,12 @@ app_lib = static_library(
   app_sources,
   import('gnome').compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
   c_args: '-DTDM_PKGDATADIR="@0@"'.format(get_option('prefix') / get_option('datadir') / 'tidemark'),
-  dependencies: [compare_dep, timeline_dep, gtk_dep],
+  dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
 )
 app_dep = declare_dependency(
   link_whole: app_lib,
   include_directories: '.',
-  dependencies: [compare_dep, timeline_dep, gtk_dep],
+  dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
 )
 
 executable('tidemark', 'main.c', dependencies: app_dep, install: true)

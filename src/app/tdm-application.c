@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-error.h"
+#include "tdm-record-window.h"
 #include "tdm-window.h"
 
 #define SAMPLE_NAME "sample.rmv"
@@ -120,9 +121,18 @@ on_about (GSimpleAction *action, GVariant *parameter, void *data)
 }
 
 static void
+on_record (GSimpleAction *action, GVariant *parameter, void *data)
+{
+  gtk_window_present (g_object_new (TDM_TYPE_RECORD_WINDOW, "application", data, "transient-for",
+                                    gtk_application_get_active_window (data), NULL));
+}
+
+static void
 tdm_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "quit", on_quit }, { "about", on_about } };
+  static const GActionEntry actions[] = { { "quit", on_quit },
+                                          { "about", on_about },
+                                          { "record", on_record } };
   static const char *const accelerators[][2] = { { "app.quit", "<Control>q" },
                                                  { "win.open", "<Control>o" },
                                                  { "window.close", "<Control>w" } };

@@ -20,6 +20,7 @@
     <file preprocess="xml-stripblanks">snapshot/tdm-resources-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-segments-pane.ui</file>
     <file preprocess="xml-stripblanks">tdm-page.ui</file>
+    <file preprocess="xml-stripblanks">tdm-record-window.ui</file>
     <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-window.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-snapshot-list.ui</file>

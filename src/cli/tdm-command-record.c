@@ -66,7 +66,7 @@ on_signal (void *data)
   if (watch->number == SIGUSR1)
     take_snapshot (watch->run, NULL);
   else if (watch->number != SIGINT || !owns_terminal ())
-    tdm_recording_send_signal (watch->run->recording, watch->number);
+    tdm_recording_stop (watch->run->recording, watch->number);
   return G_SOURCE_CONTINUE;
 }
 

@@ -21,6 +21,8 @@
 #define TDM_SNAPSHOT_LABEL "tidemark:snapshot"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
 #define TDM_RECORD_RATE 10000000
+/* The longest that an event waits to be written. */
+#define TDM_FLUSH_MILLISECONDS 250
 /* Of the "tidemark" object in a recording's system information. */
 #define TDM_RECORDING_VERSION 1
 

@@ -20,6 +20,8 @@ struct _TdmRecording
   char *control;
   bool opengl;
   bool own_group;
+  guint stop_source;
+  int stop_signal;
   unsigned n_snapshots;
   TdmSnapshotRequest request;
 };
@@ -170,6 +172,9 @@ tdm_recording_free (TdmRecording *self)
 
       g_remove (path);
     }
+  if (self->stop_source != 0)
+    tdm_recording_send_signal (self, self->stop_signal);
+  g_clear_handle_id (&self->stop_source, g_source_remove);
   g_clear_object (&self->process);
   g_free (self->output);
   g_free (self->replaced);
@@ -192,6 +197,23 @@ tdm_recording_send_signal (TdmRecording *self, int signal_number)
     killpg ((pid_t) g_ascii_strtoll (process_id, NULL, 10), signal_number);
   else
     g_subprocess_send_signal (self->process, signal_number);
+}
+
+static void
+send_stop_signal (void *data)
+{
+  TdmRecording *self = data;
+
+  self->stop_source = 0;
+  tdm_recording_send_signal (self, self->stop_signal);
+}
+
+void
+tdm_recording_stop (TdmRecording *self, int signal_number)
+{
+  self->stop_signal = signal_number;
+  if (self->stop_source == 0)
+    self->stop_source = g_timeout_add_once (TDM_FLUSH_MILLISECONDS * 2, send_stop_signal, self);
 }
 
 const char *

@@ -14,7 +14,7 @@
 #include "tdm-record-protocol.h"
 #include "tdm-trace-file.h"
 
-#define FLUSH_NANOSECONDS 400000000
+#define FLUSH_NANOSECONDS (TDM_FLUSH_MILLISECONDS * 1000000L)
 #define FLUSH_BYTES ((size_t) 1 << 20)
 /* More than this waits only if the disk cannot keep up. */
 #define MAX_PENDING_BYTES ((size_t) 64 << 20)

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-record-window.h"
+
+#include <signal.h>
+
+#include "tdm-application.h"
+#include "tdm-recording.h"
+#include "widgets/tdm-pane.h"
+
+/* A program that forks many recording children must not bury the desktop in windows. */
+#define MOST_OPENED 4
+
+struct _TdmRecordWindow
+{
+  AdwWindow parent_instance;
+
+  GtkStack *stack;
+  GtkEditable *command;
+  GtkCheckButton *opengl;
+  GtkLabel *folder_label;
+  GtkLabel *problem;
+  GtkLabel *status;
+  GtkButton *stop_button;
+
+  TdmRecording *recording;
+  GCancellable *cancellable;
+  bool was_stopped;
+};
+
+G_DEFINE_FINAL_TYPE (TdmRecordWindow, tdm_record_window, ADW_TYPE_WINDOW)
+
+static const char *
+get_folder (void)
+{
+  const char *documents = g_get_user_special_dir (G_USER_DIRECTORY_DOCUMENTS);
+
+  return documents != NULL && g_file_test (documents, G_FILE_TEST_IS_DIR) ? documents : g_get_home_dir ();
+}
+
+static char *
+name_output (const char *program)
+{
+  g_autoptr (GDateTime) now = g_date_time_new_now_local ();
+  g_autofree char *time = g_date_time_format (now, "%Y%m%d-%H%M%S");
+  g_autofree char *stem = g_path_get_basename (program);
+
+  return g_strdup_printf ("%s/%s-%s.rmv", get_folder (), stem, time);
+}
+
+static void
+show_problem (TdmRecordWindow *self, const char *text)
+{
+  g_autofree char *printable = tdm_text_printable (text);
+
+  gtk_label_set_text (self->problem, printable);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), TRUE);
+  gtk_stack_set_visible_child_name (self->stack, "command");
+  gtk_widget_grab_focus (GTK_WIDGET (self->command));
+}
+
+static void
+on_ended (GObject *process, GAsyncResult *result, void *data)
+{
+  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
+    return;
+
+  TdmRecordWindow *self = data;
+  g_autoptr (TdmRecording) recording = g_steal_pointer (&self->recording);
+  g_auto (GStrv) paths = tdm_recording_list_files (recording);
+
+  for (size_t i = 0; i < MOST_OPENED && paths[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
+
+      tdm_application_open (TDM_APPLICATION (gtk_window_get_application (GTK_WINDOW (self))), file);
+    }
+  if (paths[0] == NULL)
+    show_problem (self, tdm_recording_explain_absence (recording));
+  else
+    gtk_window_destroy (GTK_WINDOW (self));
+}
+
+static void
+on_start (TdmRecordWindow *self)
+{
+  const char *text = gtk_editable_get_text (self->command);
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) words = NULL;
+
+  if (self->recording != NULL)
+    return;
+  if (!g_shell_parse_argv (text, NULL, &words, &error))
+    {
+      show_problem (self, g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)
+                              ? _ ("Type the command that starts the program.")
+                              : error->message);
+      return;
+    }
+
+  g_autofree char *output = name_output (words[0]);
+  self->recording = tdm_recording_start (
+      &(TdmRecordingOptions){ (const char *const *) words, output,
+                              .opengl = gtk_check_button_get_active (self->opengl), .own_group = true },
+      &error);
+  if (self->recording == NULL)
+    {
+      show_problem (self, error->message);
+      return;
+    }
+  self->was_stopped = false;
+  gtk_button_set_label (self->stop_button, _ ("Stop"));
+  gtk_label_set_text (self->status, _ ("The trace opens when the program ends."));
+  gtk_stack_set_visible_child_name (self->stack, "running");
+  g_subprocess_wait_async (tdm_recording_get_process (self->recording), self->cancellable, on_ended, self);
+}
+
+static void
+on_snapshot (TdmRecordWindow *self)
+{
+  const char *name = self->recording != NULL ? tdm_recording_take_snapshot (self->recording, NULL) : NULL;
+
+  if (name != NULL)
+    tdm_label_printf (self->status, _ ("Took the snapshot “%s”"), name);
+  else
+    gtk_label_set_text (self->status, _ ("Could not ask for a snapshot"));
+}
+
+static void
+on_stop (TdmRecordWindow *self)
+{
+  if (self->recording != NULL)
+    tdm_recording_stop (self->recording, self->was_stopped ? SIGKILL : SIGTERM);
+  self->was_stopped = true;
+  gtk_button_set_label (self->stop_button, _ ("Force Stop"));
+}
+
+static void
+tdm_record_window_dispose (GObject *object)
+{
+  TdmRecordWindow *self = TDM_RECORD_WINDOW (object);
+
+  g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->recording, tdm_recording_free);
+  G_OBJECT_CLASS (tdm_record_window_parent_class)->dispose (object);
+}
+
+static void
+tdm_record_window_class_init (TdmRecordWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = tdm_record_window_dispose;
+  gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-record-window.ui"));
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, command);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, opengl);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, folder_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, problem);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, status);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stop_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_start);
+  gtk_widget_class_bind_template_callback (widget_class, on_snapshot);
+  gtk_widget_class_bind_template_callback (widget_class, on_stop);
+}
+
+static void
+tdm_record_window_init (TdmRecordWindow *self)
+{
+  g_autofree char *folder = g_filename_display_name (get_folder ());
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  self->cancellable = g_cancellable_new ();
+  tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
+}

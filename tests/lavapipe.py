@@ -1,0 +1,14 @@
+"""The environment in which Vulkan programs run on the CPU, whatever GPU the machine has."""
+
+from pathlib import Path
+
+import pytest
+
+
+def lavapipe_env(build_dir):
+    drivers = sorted(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))
+    if not drivers or not (build_dir / "tests" / "vulkan-workload").exists():
+        pytest.skip("needs Vulkan's headers and Mesa's lavapipe")
+    # The driver and the leaking scenes are not ours to hold to LeakSanitizer.
+    return {"VK_ICD_FILENAMES": ":".join(map(str, drivers)), "MESA_SHADER_CACHE_DISABLE": "true",
+            "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0:detect_leaks=0"}
