@@ -154,6 +154,7 @@ def test_the_installed_recorder_finds_its_layer(cli, workload, build_dir, output
     assert done.stdout.startswith(str(tmp_path / "root")) and cli.json("info", output)["events"] > 0
 
 
-@pytest.mark.parametrize("args", [["--", "true"], ["--output", "x"], ["--output", "x", "--every", "1h", "true"]])
+@pytest.mark.parametrize("args", [["--", "true"], ["--output", "x"],
+                                  ["--output", "x", "--every", "1h", "true"]])
 def test_wrong_usage(cli, args):
     assert cli("record", *args, status=2).stderr
