@@ -46,7 +46,7 @@ def test_the_stack_and_its_figures_under_the_pointer(launch, scene):
     app = launch(scene)
     graph = Graph(app)
     # In heap order from the bottom, with what passes the size of Local in red.
-    probes = (5, 0.82, LOCAL), (5, 0.56, INVISIBLE), (6.25, 0.63, WARNING), (6.25, 0.2, HOST)
+    probes = (5, 0.82, LOCAL), (5, 0.56, INVISIBLE), (6.25, 0.63, WARNING), (6.25, 0.17, HOST)
     for time, down, color in probes:
         eventually(lambda: app.pixel(graph.at(time, down)), color)
 
