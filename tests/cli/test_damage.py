@@ -1,5 +1,6 @@
 """Files that are refused, and files that are read in part."""
 
+import json
 from random import Random
 
 import pytest
@@ -105,3 +106,25 @@ def test_corrupted_files_are_read_or_refused_without_a_crash(cli, script, trace,
         path.write_bytes(data)
         done = cli(random.choice(["info", "resources", "allocations", "timeline"]), path, status=None)
         assert done.returncode in (0, 3), done.stderr
+
+
+@pytest.mark.slow
+def test_a_cut_at_every_byte_gives_a_prefix_or_a_refusal(cli, script, trace, container):
+    for i in range(3):
+        script.at(320 * i).allocate(BASE + i * MIB, MIB).buffer(i + 1).bind(i + 1, BASE + i * MIB, MIB)
+    script.at(3200).free(BASE).present()
+    whole = (path := trace()).read_bytes()
+    events = cli.json("events", path)
+    counts = []
+    for length in range(len(whole) + 1):
+        path.write_bytes(whole[:length])
+        done = cli("events", path, "--json", status=None)
+        if done.returncode == 0:
+            kept = json.loads(done.stdout)
+            assert kept == events[:len(kept)], length
+            counts.append(len(kept))
+        else:
+            assert (done.returncode, done.stdout) == (3, "") and path.name in done.stderr, length
+    assert counts == sorted(counts) and counts[-1] == len(events)
+    if container == "legacy":
+        assert set(counts) >= set(range(1, len(events)))
