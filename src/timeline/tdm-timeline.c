@@ -136,12 +136,6 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
   return self;
 }
 
-TdmTimeline *
-tdm_timeline_ref (const TdmTimeline *self)
-{
-  return g_atomic_rc_box_acquire ((TdmTimeline *) self);
-}
-
 static void
 timeline_clear (void *data)
 {

@@ -22,7 +22,6 @@ typedef struct
 typedef struct _TdmTimeline TdmTimeline;
 
 TdmTimeline *tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden);
-TdmTimeline *tdm_timeline_ref (const TdmTimeline *self);
 void tdm_timeline_unref (TdmTimeline *self);
 const TdmTrace *tdm_timeline_get_trace (const TdmTimeline *self);
 TdmMode tdm_timeline_get_mode (const TdmTimeline *self);

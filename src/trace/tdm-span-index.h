@@ -18,12 +18,6 @@ typedef struct
   TdmInstant to;
 } TdmSpan;
 
-static inline bool
-tdm_span_holds (TdmSpan span, TdmInstant instant)
-{
-  return span.from <= instant && instant < span.to;
-}
-
 #define TDM_SPAN_INDEX_LEVELS 7
 
 /* Over an array of records that each begin with a TdmSpan and are in order of its start. Each level

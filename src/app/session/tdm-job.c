@@ -92,9 +92,3 @@ tdm_job_cancel (TdmJob *self)
   g_cancellable_cancel (self->cancellable);
   drop (self, &self->waiting);
 }
-
-bool
-tdm_job_is_busy (const TdmJob *self)
-{
-  return self->waiting != NULL || (self->running != NULL && !g_cancellable_is_cancelled (self->cancellable));
-}

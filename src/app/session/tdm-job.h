@@ -27,4 +27,3 @@ void tdm_job_free (TdmJob *self);
 /* Copies the @size bytes of @request, and takes what they own. */
 void tdm_job_submit (TdmJob *self, const void *request, size_t size);
 void tdm_job_cancel (TdmJob *self);
-bool tdm_job_is_busy (const TdmJob *self);

@@ -44,14 +44,6 @@ tdm_filter_bar_get (TdmFilterBar *self)
   return filter;
 }
 
-bool
-tdm_filter_bar_is_active (TdmFilterBar *self)
-{
-  TdmFilter filter = tdm_filter_bar_get (self);
-
-  return filter.hidden_heaps != 0 || filter.hidden_usages != 0 || filter.min_size > 0 || filter.has_max_size;
-}
-
 static void
 on_changed (TdmFilterBar *self)
 {

@@ -14,4 +14,3 @@ G_DECLARE_FINAL_TYPE (TdmFilterBar, tdm_filter_bar, TDM, FILTER_BAR, GtkBox)
 /* Adds a choice to the usages, such as heap resources or unbound ranges. */
 void tdm_filter_bar_add_usage (TdmFilterBar *self, const TdmWord *word, unsigned bit);
 TdmFilter tdm_filter_bar_get (TdmFilterBar *self);
-bool tdm_filter_bar_is_active (TdmFilterBar *self);
