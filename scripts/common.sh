@@ -5,7 +5,8 @@
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(
   gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils
-  libglib2.0-dev libjson-glib-dev libzstd-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev libvulkan-dev
+  libglib2.0-dev libjson-glib-dev libzstd-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev
+  libvulkan-dev libdw-dev
   adwaita-icon-theme fonts-dejavu-core librsvg2-common
 )
 
