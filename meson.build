@@ -8,6 +8,7 @@ project(
 )
 
 app_id = 'org.tidemark.Tidemark'
+layer_dir = get_option('libdir') / 'tidemark'
 cc = meson.get_compiler('c')
 i18n = import('i18n')
 
@@ -40,7 +41,6 @@ add_project_arguments(
   '-DGETTEXT_PACKAGE="tidemark"',
   '-DTDM_APP_ID="@0@"'.format(app_id),
   '-DTDM_VERSION="@0@"'.format(meson.project_version()),
-  '-DTDM_LOCALEDIR="@0@"'.format(get_option('prefix') / get_option('localedir')),
   '-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_74',
   '-DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_74',
   language: 'c',

@@ -80,7 +80,6 @@ app_lib = static_library(
   'app',
   app_sources,
   import('gnome').compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
-  c_args: '-DTDM_PKGDATADIR="@0@"'.format(get_option('prefix') / get_option('datadir') / 'tidemark'),
   dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
 )
 app_dep = declare_dependency(

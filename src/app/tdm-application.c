@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-error.h"
+#include "tdm-program.h"
 #include "tdm-record-window.h"
 #include "tdm-window.h"
 
@@ -40,28 +41,11 @@ tdm_application_open (TdmApplication *self, GFile *file)
   gtk_window_present (GTK_WINDOW (window));
 }
 
-/* Beside the program in the build tree or under any prefix, else where it was meant to be installed. */
-static char *
-find_sample (void)
-{
-  static const char *const places[] = { "../../data", "../share/tidemark" };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : ".");
-
-  for (size_t i = 0; i < G_N_ELEMENTS (places); i++)
-    {
-      g_autofree char *path = g_build_filename (folder, places[i], SAMPLE_NAME, NULL);
-
-      if (g_file_test (path, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer (&path);
-    }
-  return g_build_filename (TDM_PKGDATADIR, SAMPLE_NAME, NULL);
-}
-
 bool
 tdm_application_open_sample (TdmApplication *self, GError **error)
 {
-  g_autofree char *original = find_sample ();
+  g_autofree char *data = tdm_program_get_folder (TDM_FOLDER_DATA);
+  g_autofree char *original = g_build_filename (data, SAMPLE_NAME, NULL);
   g_autofree char *folder = g_build_filename (g_get_user_data_dir (), "tidemark", NULL);
   g_autoptr (GFile) copy = g_file_new_build_filename (folder, SAMPLE_NAME, NULL);
   g_autofree char *bytes = NULL;

@@ -8,12 +8,20 @@ base_lib = static_library(
   'tdm-ordered-map.c',
   'tdm-output.c',
   'tdm-parallel.c',
+  'tdm-program.c',
   'tdm-sort.c',
   'tdm-table.c',
   'tdm-table-select.c',
   'tdm-table-write.c',
   'tdm-text.c',
   'tdm-units.c',
+  c_args: [
+    '-DTDM_PREFIX="@0@"'.format(get_option('prefix')),
+    '-DTDM_BINDIR="@0@"'.format(get_option('bindir')),
+    '-DTDM_DATADIR="@0@"'.format(get_option('datadir')),
+    '-DTDM_LOCALEDIR="@0@"'.format(get_option('localedir')),
+    '-DTDM_LAYER_DIR="@0@"'.format(layer_dir),
+  ],
   dependencies: gio_dep,
 )
 base_dep = declare_dependency(link_with: base_lib, include_directories: '.', dependencies: [gio_dep, math_dep])

@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
 #include <errno.h>
-#include <locale.h>
-#include <signal.h>
 
 #include "tdm-commands.h"
+#include "tdm-program.h"
 
 static const TdmCommand *const commands[] = {
   &tdm_command_info,
@@ -115,14 +114,9 @@ main (int argc, char **argv)
 {
   int n_words = 1;
 
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, TDM_LOCALEDIR);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  tdm_program_init ();
   g_set_prgname ("tidemark-cli");
   g_set_print_handler (print_unconverted);
-  /* A file size limit is then an error like a full disk, which a save can back out of. */
-  signal (SIGXFSZ, SIG_IGN);
 
   if (argc < 2)
     {

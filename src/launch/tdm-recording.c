@@ -8,6 +8,7 @@
 #include <signal.h>
 
 #include "tdm-error.h"
+#include "tdm-program.h"
 #include "tdm-record-protocol.h"
 
 #define MANIFEST "VkLayer_tidemark.json"
@@ -26,23 +27,14 @@ struct _TdmRecording
   TdmSnapshotRequest request;
 };
 
-/* Beside the program in the build tree or under any prefix, else where it was meant to be installed. */
+/* NULL if Tidemark was built without the recorder. */
 static char *
 find_layer (void)
 {
-  static const char *const places[] = { "../record", "../" TDM_LAYER_DIR, TDM_FULL_LAYER_DIR };
-  g_autofree char *program = g_file_read_link ("/proc/self/exe", NULL);
-  g_autofree char *folder = g_path_get_dirname (program != NULL ? program : "/");
+  g_autofree char *folder = tdm_program_get_folder (TDM_FOLDER_LAYER);
+  g_autofree char *manifest = g_build_filename (folder, MANIFEST, NULL);
 
-  for (size_t i = 0; i < G_N_ELEMENTS (places); i++)
-    {
-      g_autofree char *place = g_canonicalize_filename (places[i], folder);
-      g_autofree char *manifest = g_build_filename (place, MANIFEST, NULL);
-
-      if (g_file_test (manifest, G_FILE_TEST_IS_REGULAR))
-        return g_steal_pointer (&place);
-    }
-  return NULL;
+  return g_file_test (manifest, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&folder) : NULL;
 }
 
 static void

@@ -1,5 +1,4 @@
 vulkan_dep = dependency('vulkan', version: '>= 1.3', required: get_option('recorder'), include_type: 'system')
-layer_dir = get_option('libdir') / 'tidemark'
 
 if vulkan_dep.found()
   # It runs inside other people's programs: no GLib, one exported symbol, and never unloaded, so that a
