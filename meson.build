@@ -10,6 +10,7 @@ project(
 app_id = 'org.tidemark.Tidemark'
 layer_dir = get_option('libdir') / 'tidemark'
 cc = meson.get_compiler('c')
+gnome = import('gnome')
 i18n = import('i18n')
 
 if host_machine.endian() != 'little' or cc.sizeof('void *') < 8

@@ -41,8 +41,12 @@ app_sources = files(
   'snapshot/tdm-tenancy-view.c',
   'snapshot/tdm-treemap-drawing.c',
   'tdm-application.c',
+  'tdm-color-row.c',
   'tdm-page.c',
+  'tdm-preferences-window.c',
+  'tdm-recent-list.c',
   'tdm-record-window.c',
+  'tdm-settings.c',
   'tdm-trace-view.c',
   'tdm-window.c',
   'timeline/tdm-legend.c',
@@ -79,7 +83,7 @@ app_sources = files(
 app_lib = static_library(
   'app',
   app_sources,
-  import('gnome').compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
+  gnome.compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
   dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
 )
 app_dep = declare_dependency(

@@ -5,9 +5,14 @@
 #include "session/tdm-loader.h"
 #include "tdm-application.h"
 #include "tdm-info.h"
+#include "tdm-recent-list.h"
+#include "tdm-settings.h"
 #include "tdm-trace-view.h"
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-toast.h"
+
+#define BUTTON_BACK 8
+#define BUTTON_FORWARD 9
 
 struct _TdmWindow
 {
@@ -16,9 +21,10 @@ struct _TdmWindow
   AdwToastOverlay *toasts;
   GtkStack *stack;
   AdwBin *trace_bin;
+  GtkWidget *switchers; /* a wide one, and a narrow one that follows it */
   AdwViewSwitcher *switcher;
   GtkLabel *file_label;
-  GtkWidget *back_button;
+  GtkWidget *history_buttons;
   GtkButton *notices_button;
   GtkMenuButton *menu_button;
   GMenuModel *trace_menu;
@@ -33,6 +39,8 @@ struct _TdmWindow
 };
 
 G_DEFINE_FINAL_TYPE (TdmWindow, tdm_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static guint opened_signal;
 
 /* On the window rather than as accelerators, which would take letters from text fields. */
 static const char *const keys[][2] = {
@@ -52,8 +60,8 @@ static const char *const keys[][2] = {
   { "<Control>r", "win.reload" },
   { "F2", "win.rename-snapshot" },
   { "Delete", "win.delete-snapshots" },
-  { "<Alt>Left", "win.back" },
-  { "<Alt>Right", "win.forward" },
+  { "<Alt>Left|Back", "win.back" },
+  { "<Alt>Right|Forward", "win.forward" },
   { "<Alt>1", "win.page::timeline" },
   { "<Alt>2", "win.page::snapshot" },
   { "<Alt>3", "win.page::compare" },
@@ -75,9 +83,10 @@ show_stack_page (TdmWindow *self, const char *name)
 
   gtk_window_set_title (GTK_WINDOW (self), title);
   gtk_label_set_text (self->file_label, title);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->file_label), title);
   gtk_widget_set_visible (GTK_WIDGET (self->file_label), has_trace);
-  gtk_widget_set_visible (self->back_button, has_trace);
-  gtk_widget_set_visible (GTK_WIDGET (self->switcher), has_trace);
+  gtk_widget_set_visible (self->history_buttons, has_trace);
+  gtk_widget_set_visible (self->switchers, has_trace);
   gtk_stack_set_visible_child_name (self->stack, name);
   enable (self, "cancel", self->loader != NULL);
   enable (self, "reload", has_trace);
@@ -131,6 +140,7 @@ show_session (TdmWindow *self, TdmSession *session)
   gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
   show_stack_page (self, "trace");
   gtk_widget_grab_focus (GTK_WIDGET (view));
+  g_signal_emit (self, opened_signal, 0);
 }
 
 /* Goes back to the trace that was being reloaded, if there is one. */
@@ -231,6 +241,17 @@ on_drop (TdmWindow *self, const GValue *value)
 }
 
 static void
+on_button_pressed (TdmWindow *self, int n_presses, double x, double y, GtkGesture *click)
+{
+  guint button = gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (click));
+  bool retraces = self->session != NULL && (button == BUTTON_BACK || button == BUTTON_FORWARD);
+
+  gtk_gesture_set_state (click, retraces ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (retraces)
+    tdm_session_retrace (self->session, button == BUTTON_BACK ? -1 : +1);
+}
+
+static void
 tdm_window_dispose (GObject *object)
 {
   TdmWindow *self = TDM_WINDOW (object);
@@ -250,19 +271,24 @@ tdm_window_class_init (TdmWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_window_dispose;
+  opened_signal =
+      g_signal_new ("opened", TDM_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_type_ensure (TDM_TYPE_RECENT_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_bin);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, switchers);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, file_label);
-  gtk_widget_class_bind_template_child (widget_class, TdmWindow, back_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, history_buttons);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, notices_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_menu);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, progress);
+  gtk_widget_class_bind_template_callback (widget_class, on_file_chosen);
 }
 
 static void
@@ -272,12 +298,17 @@ tdm_window_init (TdmWindow *self)
     { "open", on_open }, { "open-sample", on_open_sample }, { "cancel", on_cancel }, { "reload", on_reload }
   };
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  GtkEventController *click =
+      g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (drop));
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_button_pressed), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), click);
+  tdm_settings_keep_size (tdm_settings_get_default (), GTK_WINDOW (self));
   show_stack_page (self, "welcome");
 }
 

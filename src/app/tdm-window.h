@@ -2,7 +2,8 @@
 
 #pragma once
 
-/* One trace's window: the welcome page, the load, and then the trace. */
+/* One trace's window: the welcome page, the load, and then the trace.
+ * The "opened" signal follows each load that succeeds. */
 
 #include <adwaita.h>
 

@@ -19,8 +19,14 @@
     <file preprocess="xml-stripblanks">snapshot/tdm-overview-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-resources-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-segments-pane.ui</file>
+    <file preprocess="xml-stripblanks">tdm-about-window.ui</file>
+    <file preprocess="xml-stripblanks">tdm-color-row.ui</file>
     <file preprocess="xml-stripblanks">tdm-page.ui</file>
+    <file preprocess="xml-stripblanks">tdm-preferences-window.ui</file>
+    <file preprocess="xml-stripblanks">tdm-recent-list.ui</file>
+    <file preprocess="xml-stripblanks">tdm-recent-row.ui</file>
     <file preprocess="xml-stripblanks">tdm-record-window.ui</file>
+    <file preprocess="xml-stripblanks">tdm-shortcuts-window.ui</file>
     <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-window.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-snapshot-list.ui</file>

@@ -188,7 +188,8 @@ scale_of_size_unit (const char *unit)
       uint64_t scale = 1;
 
       for (size_t power = 0; power < G_N_ELEMENTS (*size_units); power++, scale *= decimal ? 1000 : 1024)
-        if (g_ascii_strcasecmp (unit, size_units[decimal][power]) == 0)
+        if (g_ascii_strcasecmp (unit, size_units[decimal][power]) == 0
+            || g_str_equal (unit, _ (size_units[decimal][power])))
           return scale;
     }
   return 0;
@@ -197,8 +198,11 @@ scale_of_size_unit (const char *unit)
 bool
 tdm_parse_size (const char *text, uint64_t *bytes)
 {
-  g_autofree char *stripped = g_strstrip (g_strdup (text));
-  const char *at = stripped;
+  g_autoptr (GString) plain = g_string_new (text);
+
+  g_string_replace (plain, nl_langinfo (RADIXCHAR), ".", 1);
+
+  const char *at = g_strstrip (plain->str);
   uint64_t scale = scale_of_size_unit (at + strspn (at, "0123456789. "));
 
   return scale != 0 && tdm_parse_scaled (&at, scale, 1, bytes) && *bytes <= INT64_MAX

@@ -52,7 +52,7 @@ bool tdm_time_unit_parse (const char *key, TdmTimeUnit *unit);
 /* Reads a decimal number at *@text, multiplies it by @scale / @divisor and rounds down, exactly and
  * in any locale. Saturates at UINT64_MAX. Moves *@text past the number. */
 bool tdm_parse_scaled (const char **text, uint64_t scale, uint64_t divisor, uint64_t *result);
-/* Bytes, or a number and a unit such as 512MiB or 1.5 GB. */
+/* Bytes, or a number and a unit such as 512MiB or 1.5 GB; also as the locale writes those. */
 bool tdm_parse_size (const char *text, uint64_t *bytes);
 /* Hexadecimal or decimal. A sign-extended address loses its top 16 bits. */
 bool tdm_parse_address (const char *text, uint64_t *address);

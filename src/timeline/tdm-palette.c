@@ -43,6 +43,18 @@ tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series)
   return series == TDM_SERIES_UNBOUND ? self->neutral : self->usages[series];
 }
 
+void
+tdm_palette_set_series (TdmPalette *self, const char *key, TdmColor color)
+{
+  int heap = tdm_words_find (tdm_heap_words, TDM_N_HEAPS, key);
+  int usage = tdm_words_find (tdm_usage_words, TDM_N_USAGES, key);
+
+  if (heap >= 0)
+    self->heaps[heap] = color;
+  else if (usage >= 0)
+    self->usages[usage] = color;
+}
+
 TdmColor
 tdm_palette_get_category (const TdmPalette *self, size_t index)
 {

@@ -24,6 +24,8 @@ typedef struct
 
 const TdmPalette *tdm_palette_get (bool dark);
 TdmColor tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series);
+/* @key is a heap's or a usage's; any other changes nothing. */
+void tdm_palette_set_series (TdmPalette *self, const char *key, TdmColor color);
 /* For things without a colour of their own; repeats after a while. */
 TdmColor tdm_palette_get_category (const TdmPalette *self, size_t index);
 /* From pale at 0 to deep at 1. */

@@ -1,6 +1,7 @@
 """Fixtures for tests of the window. driver.py says how to drive it."""
 
 import contextlib
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -19,8 +20,18 @@ def desktop():
 
 
 @pytest.fixture
-def launch(desktop, cli, build_dir, tmp_path, request):
-    """A function that starts tidemark with those arguments, in the home folder of `cli`.
+def app_env(desktop, cli):
+    """What tidemark runs with: the desktop, and the home folder of `cli`."""
+    settings = Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini"
+    settings.parent.mkdir(parents=True)
+    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
+    return {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
+            "GDK_DEBUG": "gl-disable", "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1"}
+
+
+@pytest.fixture
+def launch(desktop, app_env, build_dir, tmp_path, request):
+    """A function that starts tidemark with those arguments, and with other keywords as variables.
 
     One runs at a time. It must quit with status 0, and any warning ends it. After a failure, its last
     screen is screen.png in the test's folder.
@@ -30,16 +41,11 @@ def launch(desktop, cli, build_dir, tmp_path, request):
             app.screenshot(tmp_path / "screen.png")
         app.quit()
 
-    def launch(*args, **env):
-        env = {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
-               "GDK_DEBUG": "gl-disable", "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1", **env}
-        app = App(desktop, [build_dir / "src" / "app" / "tidemark", *args], env, tmp_path / "tidemark.log")
+    def launch(*args, program=build_dir / "src" / "app" / "tidemark", stdin=subprocess.DEVNULL, **env):
+        app = App(desktop, [program, *args], {**app_env, **env}, tmp_path / "tidemark.log", stdin)
         stack.callback(finish, app)
         return app
 
     failed_before = request.session.testsfailed
-    settings = Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini"
-    settings.parent.mkdir(parents=True)
-    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
     with contextlib.ExitStack() as stack:
         yield launch

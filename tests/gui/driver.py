@@ -19,7 +19,7 @@ from desktop import TIMEOUT, NotYet, eventually, wait_for
 
 APP_ID = "org.tidemark.Tidemark"
 APP_PATH = "/org/tidemark/Tidemark"
-LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT = range(1, 8)
+LEFT, MIDDLE, RIGHT, WHEEL_UP, WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT, BACK, FORWARD = range(1, 10)
 # Around a window, when there is no compositor.
 BORDER = 5
 # The most that a popover has above its content.
@@ -33,7 +33,7 @@ DOUBLE_CLICK_SECONDS = 0.5
 class App:
     """A running tidemark. A `target` is a widget's name, a widget, or a point (x, y) of the screen."""
 
-    def __init__(self, desktop, command, env, log):
+    def __init__(self, desktop, command, env, log, stdin):
         self._desktop, self._log = desktop, log
         self._found = {}
         self._clicks = collections.Counter()
@@ -41,7 +41,7 @@ class App:
         self._clients = contextlib.ExitStack()
         self.xdotool("mousemove", 300, 2)
         with log.open("w") as output:
-            self.process = subprocess.Popen(command, env=env, stdout=output, stderr=output)
+            self.process = subprocess.Popen(command, env=env, stdin=stdin, stdout=output, stderr=output)
 
     # Reading
 
@@ -57,6 +57,18 @@ class App:
         assert self.process.poll() is None, f"tidemark ended with status {self.process.returncode}"
         self._root = self._root or self._find_root()
         return self._root.children
+
+    def titles(self):
+        return sorted(window.name for window in self.windows())
+
+    def topmost(self):
+        """The title of the window in front."""
+        return self.xdotool("search", "--onlyvisible", "--name", ".", "getwindowname", "%@").splitlines()[-1]
+
+    def size(self, title):
+        """The width and height of a window, without its border."""
+        geometry = self.xdotool("getwindowgeometry", wait_for(lambda: self._find_surface(title)))
+        return tuple(int(side) - 2 * BORDER for side in geometry.split()[-1].split("x"))
 
     def _search(self, name, role):
         with contextlib.suppress(KeyError, NotYet):
@@ -225,6 +237,10 @@ class App:
     def focus_window(self, title):
         surface = wait_for(lambda: self._find_surface(title))
         self.xdotool("windowraise", surface, "windowfocus", "--sync", surface)
+
+    def resize(self, title, width, height):
+        self.xdotool("windowsize", wait_for(lambda: self._find_surface(title)), width + 2 * BORDER,
+                     height + 2 * BORDER)
 
     def choose_file(self, title, path):
         """Answers the file chooser with that title, whether it opens or saves. It uses copy()."""

@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "session/tdm-session-private.h"
+#include "tdm-settings.h"
 
 #define ZOOM_STEP 1.25
 #define FAST 10
@@ -141,13 +142,20 @@ get_mode (TdmSession *self)
   return g_variant_new_string (tdm_mode_words[self->outlook.mode].key);
 }
 
+/* For every window, and for the next start. */
+static void
+set_units (TdmTimeUnit time, bool decimal_sizes)
+{
+  tdm_settings_set_units (tdm_settings_get_default (), &(TdmUnits){ time, decimal_sizes });
+}
+
 static void
 set_time_unit (TdmSession *self, GVariant *parameter)
 {
   TdmTimeUnit unit;
 
   if (tdm_time_unit_parse (g_variant_get_string (parameter, NULL), &unit))
-    tdm_session_set_units (self, unit, self->outlook.units.decimal_sizes);
+    set_units (unit, self->outlook.units.decimal_sizes);
 }
 
 static GVariant *
@@ -160,8 +168,7 @@ get_time_unit (TdmSession *self)
 static void
 cycle_time_unit (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_set_units (self, (self->outlook.units.time + 1) % TDM_N_TIME_UNITS,
-                         self->outlook.units.decimal_sizes);
+  set_units ((self->outlook.units.time + 1) % TDM_N_TIME_UNITS, self->outlook.units.decimal_sizes);
 }
 
 static bool
@@ -173,8 +180,7 @@ knows_rate (TdmSession *self)
 static void
 set_size_unit (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_set_units (self, self->outlook.units.time,
-                         g_str_equal (g_variant_get_string (parameter, NULL), "decimal"));
+  set_units (self->outlook.units.time, g_str_equal (g_variant_get_string (parameter, NULL), "decimal"));
 }
 
 static GVariant *

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "session/tdm-session-private.h"
+#include "tdm-settings.h"
 #include "widgets/tdm-toast.h"
 
 enum
@@ -141,18 +142,16 @@ request_for_page (TdmSession *self)
     }
 }
 
-/* Both timelines of a comparison show the same thing in the same way. */
+/* Both timelines of a comparison show the same series. */
 static void
-share_settings (TdmSession *self)
+share_series (TdmSession *self)
 {
   TdmOutlook *other = &self->outlook.other->outlook;
 
   other->mode = self->outlook.mode;
   other->hidden_heaps = self->outlook.hidden_heaps;
   other->hidden_usages = self->outlook.hidden_usages;
-  other->units.time = self->outlook.units.time;
-  other->units.decimal_sizes = self->outlook.units.decimal_sizes;
-  tdm_session_notify (self->outlook.other, TDM_CHANGED_SERIES | TDM_CHANGED_STYLE);
+  tdm_session_notify (self->outlook.other, TDM_CHANGED_SERIES);
 }
 
 void
@@ -162,8 +161,8 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     return;
   if (changes & TDM_CHANGED_SERIES)
     changes |= request_timeline (self);
-  if (self->outlook.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_STYLE | TDM_CHANGED_OTHER)))
-    share_settings (self);
+  if (self->outlook.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_OTHER)))
+    share_series (self);
   self->state_is_due |= (changes & TDM_CHANGED_CURSOR) != 0;
   self->comparison_is_due |= (changes & TDM_CHANGED_PAIR) != 0;
   request_for_page (self);
@@ -254,14 +253,6 @@ tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden)
 }
 
 void
-tdm_session_set_units (TdmSession *self, TdmTimeUnit time, bool decimal_sizes)
-{
-  self->outlook.units.time = time;
-  self->outlook.units.decimal_sizes = decimal_sizes;
-  tdm_session_notify (self, TDM_CHANGED_STYLE);
-}
-
-void
 tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
 {
   ticks = MIN (ticks, self->outlook.trace->duration);
@@ -325,9 +316,9 @@ tdm_session_set_other (TdmSession *self, TdmSession *other)
 }
 
 static void
-on_dark_changed (TdmSession *self)
+on_settings_changed (TdmSession *self, TdmSettings *settings)
 {
-  self->outlook.palette = tdm_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  tdm_settings_get_units (settings, &self->outlook.units);
   tdm_session_notify (self, TDM_CHANGED_STYLE);
 }
 
@@ -335,6 +326,7 @@ TdmSession *
 tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
 {
   TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
+  TdmSettings *settings = tdm_settings_get_default ();
   bool has_pair = snapshots->len >= 2;
 
   self->timelines[TDM_MODE_HEAP] = timeline;
@@ -342,7 +334,8 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .trace = trace,
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
-    .units = { TDM_TIME_SECONDS, false, trace->ticks_per_second },
+    .units.ticks_per_second = trace->ticks_per_second,
+    .palette = tdm_settings_get_palette (settings),
     .timeline = timeline,
     .view = { 0, trace->duration },
     .cursors = {
@@ -356,9 +349,8 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
   };
   tdm_session_init_snapshots (self);
   tdm_session_init_navigation (self);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (on_dark_changed),
-                           self, G_CONNECT_SWAPPED);
-  on_dark_changed (self);
+  g_signal_connect_object (settings, "changed", G_CALLBACK (on_settings_changed), self, G_CONNECT_SWAPPED);
+  on_settings_changed (self, settings);
   return self;
 }
 

@@ -55,7 +55,7 @@ typedef struct
   bool selected_in_order; /* false after a deselection, when the table's order decides */
   bool file_is_stale;
 
-  TdmUnits units;
+  TdmUnits units; /* these two follow the settings */
   const TdmPalette *palette;
   TdmMode mode;
   TdmSeriesSet hidden_heaps;
@@ -101,7 +101,6 @@ void tdm_session_set_range (TdmSession *self, const TdmViewport *range);
 void tdm_session_set_mode (TdmSession *self, TdmMode mode);
 /* Of the current mode. */
 void tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden);
-void tdm_session_set_units (TdmSession *self, TdmTimeUnit time, bool decimal_sizes);
 void tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);
 /* Sets the cursor, and pans to it if it is out of view. */
 void tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);

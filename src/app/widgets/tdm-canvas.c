@@ -2,6 +2,8 @@
 
 #include "widgets/tdm-canvas.h"
 
+#include "tdm-settings.h"
+
 struct _TdmCanvas
 {
   GtkWidget parent_instance;
@@ -19,7 +21,7 @@ G_DEFINE_FINAL_TYPE (TdmCanvas, tdm_canvas, GTK_TYPE_WIDGET)
 const TdmPalette *
 tdm_canvas_get_palette (void)
 {
-  return tdm_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  return tdm_settings_get_palette (tdm_settings_get_default ());
 }
 
 static void

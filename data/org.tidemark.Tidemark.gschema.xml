@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="tidemark">
+  <schema id="org.tidemark.Tidemark" path="/org/tidemark/Tidemark/">
+    <key name="settings-version" type="u">
+      <default>0</default>
+      <summary>Version of the settings</summary>
+      <description>The layout that these settings were last stored in, or 0 before the first start.</description>
+    </key>
+    <key name="time-unit" type="s">
+      <choices>
+        <choice value="ticks"/>
+        <choice value="ms"/>
+        <choice value="s"/>
+        <choice value="clock"/>
+      </choices>
+      <default>'s'</default>
+      <summary>Time unit</summary>
+      <description>A trace without a clock rate is always shown in ticks.</description>
+    </key>
+    <key name="size-unit" type="s">
+      <choices>
+        <choice value="binary"/>
+        <choice value="decimal"/>
+      </choices>
+      <default>'binary'</default>
+      <summary>Size unit</summary>
+      <description>Whether sizes are in powers of 1024, such as MiB, or of 1000, such as MB.</description>
+    </key>
+    <key name="color-scheme" type="s">
+      <choices>
+        <choice value="system"/>
+        <choice value="light"/>
+        <choice value="dark"/>
+      </choices>
+      <default>'system'</default>
+      <summary>Colour scheme</summary>
+      <description>Whether the window is light or dark, or follows the system.</description>
+    </key>
+    <key name="series-colors" type="a{ss}">
+      <default>{}</default>
+      <summary>Series colours</summary>
+      <description>The colours that replace the usual ones, by the key of the heap or usage, as in {'texture': '#ff7800'}.</description>
+    </key>
+    <key name="window-size" type="(ii)">
+      <default>(1280, 800)</default>
+      <summary>Window size</summary>
+      <description>The width and height of a new window while it is not maximized.</description>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Window maximized</summary>
+      <description>Whether a new window is maximized.</description>
+    </key>
+  </schema>
+</schemalist>
