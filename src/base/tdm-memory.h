@@ -29,6 +29,18 @@ typedef struct
   size_t capacity;
 } TdmVector;
 
+/* A vector that is read as an array of its type. */
+#define TDM_VECTOR_OF(Type)                                                                                  \
+  union                                                                                                      \
+  {                                                                                                          \
+    TdmVector vector;                                                                                        \
+    struct                                                                                                   \
+    {                                                                                                        \
+      Type *items;                                                                                           \
+      size_t length;                                                                                         \
+    };                                                                                                       \
+  }
+
 bool tdm_vector_reserve (TdmVector *self, size_t more, size_t item_size);
 void tdm_vector_clear (TdmVector *self);
 

@@ -264,3 +264,12 @@ tdm_write_snapshot (TdmTokenWriter *self, const char *name)
 {
   tdm_write_userdata (self, TDM_USERDATA_SNAPSHOT, name, strnlen (name, MAX_TEXT));
 }
+
+void
+tdm_write_failed_allocation (TdmTokenWriter *self, uint64_t size, TdmHeap heap)
+{
+  put (self, TDM_TOKEN_USERDATA, TDM_FAILURE_BYTES,
+       VALUES ({ TDM_USERDATA_KIND, TDM_USERDATA_BINARY }, { TDM_USERDATA_LENGTH, TDM_FAILURE_BYTES },
+               { TDM_FAILURE_MAGIC, TDM_FAILURE_SIGNATURE }, { TDM_FAILURE_HEAP, heap },
+               { TDM_FAILURE_SIZE, size }));
+}

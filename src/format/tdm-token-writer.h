@@ -62,3 +62,4 @@ void tdm_write_userdata (TdmTokenWriter *self, TdmUserdataKind kind, const void 
 /* @lag is how many ticks ago the name was given. */
 void tdm_write_name (TdmTokenWriter *self, uint32_t id, const char *name, uint64_t lag);
 void tdm_write_snapshot (TdmTokenWriter *self, const char *name);
+void tdm_write_failed_allocation (TdmTokenWriter *self, uint64_t size, TdmHeap heap);

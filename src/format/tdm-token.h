@@ -143,6 +143,9 @@ typedef enum
   TDM_PAGES_BY_KERNEL = TDM_FIELD (138, 1),
   TDM_USERDATA_KIND = TDM_FIELD (8, 4),
   TDM_USERDATA_LENGTH = TDM_FIELD (12, 20),
+  TDM_FAILURE_MAGIC = TDM_FIELD (32, 48), /* these three in binary USERDATA */
+  TDM_FAILURE_HEAP = TDM_FIELD (80, 2),
+  TDM_FAILURE_SIZE = TDM_FIELD (96, 64),
   TDM_MISC_KIND = TDM_FIELD (8, 4),
   TDM_REFERENCE_EVICT = TDM_FIELD (8, 1),
   TDM_REFERENCE_ADDRESS = TDM_FIELD (9, 48),
@@ -308,6 +311,23 @@ tdm_token_length (const uint8_t *token, bool narrow)
   if (resource == TDM_RESOURCE_DESCRIPTOR_POOL)
     length += TDM_POOL_SIZE_BYTES * tdm_field_get (token + TDM_CREATE_BYTES, TDM_POOL_N_SIZES);
   return length;
+}
+
+/* A failed allocation is binary USERDATA that starts with "TDMK", the version 1 and the kind 1. Among the
+ * types of event it takes the place of the reserved token, which no stream may hold. */
+#define TDM_FAILURE_SIGNATURE UINT64_C (0x01014b4d4454)
+#define TDM_FAILURE_BYTES 16
+#define TDM_EVENT_FAILED_ALLOCATION TDM_TOKEN_RESERVED
+
+static inline TdmTokenType
+tdm_token_get_event_type (const uint8_t *token)
+{
+  bool is_failure = tdm_token_type (token) == TDM_TOKEN_USERDATA
+                    && tdm_field_get (token, TDM_USERDATA_KIND) == TDM_USERDATA_BINARY
+                    && tdm_field_get (token, TDM_USERDATA_LENGTH) >= TDM_FAILURE_BYTES
+                    && tdm_field_get (token, TDM_FAILURE_MAGIC) == TDM_FAILURE_SIGNATURE;
+
+  return is_failure ? TDM_EVENT_FAILED_ALLOCATION : tdm_token_type (token);
 }
 
 /* A USERDATA token's payload, taken apart. */

@@ -19,7 +19,7 @@ touches_pages (const TdmEvent *event, TdmRange range)
   TdmRange pages = { tdm_field_get (event->token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
                      tdm_token_pages_bytes (event->token) };
 
-  return tdm_token_type (event->token) == TDM_TOKEN_PAGE_TABLE_UPDATE
+  return tdm_token_get_event_type (event->token) == TDM_TOKEN_PAGE_TABLE_UPDATE
          && tdm_range_intersect (pages, range).size > 0;
 }
 
@@ -40,7 +40,7 @@ concerns_resource (Tracker *self, const TdmEvent *event)
 {
   const TdmTrace *trace = self->trace;
   const TdmResource *resource = &trace->resources[self->subject];
-  TdmTokenType type = tdm_token_type (event->token);
+  TdmTokenType type = tdm_token_get_event_type (event->token);
   bool of_memory =
       !tdm_subject_is_resource (event->subject) && type != TDM_TOKEN_MISC && type != TDM_TOKEN_USERDATA;
   bool too_late = resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to];
@@ -130,7 +130,7 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
         continue;
 
       TdmEvent event = tdm_event_reader_get (reader, number);
-      bool hidden = filter->hidden_types >> tdm_token_type (event.token) & 1;
+      bool hidden = filter->hidden_types >> tdm_token_get_event_type (event.token) & 1;
       /* The tracker has to see hidden events too. */
       if (concerns (&tracker, &event) && !hidden)
         g_array_append_val (numbers, number);

@@ -125,7 +125,8 @@ subject_matches (const Search *self, const TdmEvent *event)
                               : self->usages[self->trace->resources[event->subject].usage]
                                     || (self->is_number && event->subject == self->number);
     }
-  if (tdm_token_type (event->token) != TDM_TOKEN_USERDATA || !tdm_userdata_decode (event->token, &userdata))
+  if (tdm_token_get_event_type (event->token) != TDM_TOKEN_USERDATA
+      || !tdm_userdata_decode (event->token, &userdata))
     return false;
 
   g_autofree char *text = tdm_text_from_bytes (userdata.text, userdata.text_length);
@@ -135,7 +136,7 @@ subject_matches (const Search *self, const TdmEvent *event)
 static bool
 event_matches (const Search *self, const TdmEvent *event)
 {
-  TdmTokenType type = tdm_token_type (event->token);
+  TdmTokenType type = tdm_token_get_event_type (event->token);
   TdmResourceType resource = tdm_field_get (event->token, TDM_CREATE_TYPE);
 
   return self->types[type] || passes (self, &self->of_token[type], event->token, false)

@@ -45,7 +45,7 @@ tdm_event_get_deed (const TdmEvent *self)
   static const TdmField opposites[TDM_N_TOKEN_TYPES] = { [TDM_TOKEN_CPU_MAP] = TDM_MAP_UNMAP,
                                                          [TDM_TOKEN_RESOURCE_REFERENCE] = TDM_REFERENCE_EVICT,
                                                          [TDM_TOKEN_PAGE_TABLE_UPDATE] = TDM_PAGES_UNMAP };
-  TdmTokenType type = tdm_token_type (self->token);
+  TdmTokenType type = tdm_token_get_event_type (self->token);
   TdmUserdataKind kind = tdm_field_get (self->token, TDM_USERDATA_KIND);
   bool second = type == TDM_TOKEN_USERDATA
                     ? kind != TDM_USERDATA_NAME && kind != TDM_USERDATA_LATE_NAME
@@ -109,7 +109,7 @@ get_arguments (const Rows *rows, const TdmEvent *event, GString *out)
 
   tdm_event_for_each (event, rows->for_people, text, append_field, &sentence);
   sentence.in_description = true;
-  if (tdm_token_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
+  if (tdm_token_get_event_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
     tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, rows->for_people, text,
                               append_field, &sentence);
   return tdm_cell_text (out->str);
@@ -142,7 +142,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_STREAM:
       return tdm_cell_id (event.stream->index);
     case COLUMN_TYPE:
-      return tdm_cell_word (&tdm_event_type_words[tdm_token_type (event.token)]);
+      return tdm_cell_word (&tdm_event_type_words[tdm_token_get_event_type (event.token)]);
     case COLUMN_OBJECT:
       return get_object (rows->trace, &event, tdm_scratch_begin_text (scratch));
     default:
@@ -259,7 +259,7 @@ write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GStrin
   tdm_json_unsigned (json, "number", event->number);
   tdm_json_unsigned (json, "ticks", event->ticks);
   tdm_json_unsigned (json, "stream", event->stream->index);
-  tdm_json_string (json, "type", tdm_event_type_words[tdm_token_type (event->token)].key);
+  tdm_json_string (json, "type", tdm_event_type_words[tdm_token_get_event_type (event->token)].key);
   if (tdm_subject_is_resource (event->subject))
     {
       tdm_json_unsigned (json, "resource", event->subject);
@@ -272,7 +272,7 @@ write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GStrin
         tdm_cell_address (trace->allocations[tdm_subject_get_allocation (event->subject)].range.base), json,
         "allocation");
   tdm_event_for_each (event, false, text, write_field, json);
-  if (tdm_token_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
+  if (tdm_token_get_event_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
     {
       tdm_json_begin_object (json, "description");
       tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, false, text,

@@ -14,6 +14,8 @@ const TdmWord tdm_damage_words[TDM_N_DAMAGE_KINDS] = {
   [TDM_DAMAGE_ZEROS] = { "zero_filled", N_ ("the rest is filled with zeros") },
   [TDM_DAMAGE_INTERRUPTED] = { "interrupted_dump", N_ ("the dump was interrupted") },
   [TDM_DAMAGE_NO_TIMESTAMP] = { "no_timestamp", N_ ("it does not start with a timestamp") },
+  [TDM_DAMAGE_JOURNAL] = { "bad_journal", N_ ("the call log ends early") },
+  [TDM_DAMAGE_NEWER_JOURNAL] = { "newer_journal", N_ ("the call log is from a later release of Tidemark") },
 };
 
 char *

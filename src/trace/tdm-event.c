@@ -8,6 +8,7 @@
 
 const TdmWord tdm_event_type_words[TDM_N_TOKEN_TYPES] = {
   [TDM_TOKEN_RESOURCE_UPDATE] = { "resource_update", N_ ("Update resource") },
+  [TDM_EVENT_FAILED_ALLOCATION] = { "failed_allocation", N_ ("Failed allocation") },
   [TDM_TOKEN_PAGE_TABLE_UPDATE] = { "page_table_update", N_ ("Page table") },
   [TDM_TOKEN_USERDATA] = { "userdata", N_ ("Name or mark") },
   [TDM_TOKEN_MISC] = { "misc", N_ ("Queue") },
@@ -69,6 +70,11 @@ static const TdmFieldInfo userdata_fields[] = {
   { NULL },
 };
 
+static const TdmFieldInfo failure_fields[] = {
+  { "size_bytes", N_ ("Size"), TDM_FAILURE_SIZE, TDM_READ_BYTES },
+  { "heap", N_ ("Heap"), TDM_FAILURE_HEAP, TDM_READ_CHOICE, TDM_WORDS (tdm_heap_words) },
+  { NULL },
+};
 static const TdmFieldInfo misc_fields[] = {
   { "kind", N_ ("Kind"), TDM_MISC_KIND, TDM_READ_CHOICE, TDM_WORDS (misc_kinds) },
   { NULL },
@@ -132,6 +138,7 @@ tdm_event_get_fields (TdmTokenType type)
     [TDM_TOKEN_RESOURCE_UPDATE] = update_fields,
     [TDM_TOKEN_PAGE_TABLE_UPDATE] = pages_fields,
     [TDM_TOKEN_USERDATA] = userdata_fields,
+    [TDM_EVENT_FAILED_ALLOCATION] = failure_fields,
     [TDM_TOKEN_MISC] = misc_fields,
     [TDM_TOKEN_RESOURCE_REFERENCE] = reference_fields,
     [TDM_TOKEN_RESOURCE_BIND] = bind_fields,
@@ -208,7 +215,7 @@ for_each_userdata_field (const TdmEvent *self, TdmFieldFunc func, void *data)
 void
 tdm_event_for_each (const TdmEvent *self, bool for_people, GString *text, TdmFieldFunc func, void *data)
 {
-  TdmTokenType type = tdm_token_type (self->token);
+  TdmTokenType type = tdm_token_get_event_type (self->token);
 
   for (const TdmFieldInfo *info = tdm_event_get_fields (type); info->key != NULL; info++)
     func (info, tdm_field_info_read (info, self->token, for_people, text), data);

@@ -16,7 +16,7 @@ typedef struct
   TdmSubject subject;
 } TdmEvent;
 
-/* By token type; the two time tokens and the reserved one have no key. */
+/* By tdm_token_get_event_type(); the two time tokens have no key. */
 extern const TdmWord tdm_event_type_words[TDM_N_TOKEN_TYPES];
 
 /* Reading in order costs one step an event, and a jump a few hundred at most. */

@@ -15,6 +15,10 @@
 #define TDM_MAX_JSON_VALUES 200000
 /* All allocation and bind sizes together. Below this, no sum or difference of sizes overflows. */
 #define TDM_MAX_TOTAL_BYTES (UINT64_C (1) << 61)
+/* Of a recording's journal: distinct return addresses, their places in the source, and call stacks. */
+#define TDM_MAX_STACK_FRAMES (1u << 18)
+#define TDM_MAX_LOCATIONS (1u << 19)
+#define TDM_MAX_STACKS (1u << 20)
 /* What RMV can show. */
 #define TDM_MAX_SAVED_SNAPSHOTS 1024u
 #define TDM_MAX_READ_SNAPSHOTS 65535u
@@ -26,4 +30,11 @@ tdm_unpack_limit (uint64_t size)
   uint64_t limit = (UINT64_C (32) << 20) + (size < TDM_MAX_TOKEN_BYTES ? size : TDM_MAX_TOKEN_BYTES) * 100;
 
   return limit < TDM_MAX_TOKEN_BYTES ? limit : TDM_MAX_TOKEN_BYTES;
+}
+
+/* The same for its journal, whose records take more memory than tokens do. */
+static inline uint64_t
+tdm_journal_limit (uint64_t size)
+{
+  return tdm_unpack_limit (size) / 4;
 }

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 const TdmWord tdm_notice_words[TDM_N_NOTICE_KINDS] = {
+  { "failed_allocation", N_ ("Failed allocation") },
   { "allocation_overlaps", N_ ("Allocation inside another") },
   { "free_of_nothing", N_ ("Free of nothing") },
   { "bind_past_end", N_ ("Bind past an allocation’s end") },
@@ -16,7 +17,8 @@ const TdmWord tdm_notice_words[TDM_N_NOTICE_KINDS] = {
   { "unknown_address", N_ ("Map or residency change of nothing") },
 };
 
-const TdmWord tdm_severity_words[2] = {
+const TdmWord tdm_severity_words[TDM_N_SEVERITIES] = {
+  { "error", N_ ("Error") },
   { "warning", N_ ("Warning") },
   { "info", N_ ("Information") },
 };
@@ -24,6 +26,8 @@ const TdmWord tdm_severity_words[2] = {
 TdmSeverity
 tdm_notice_get_severity (TdmNoticeKind kind)
 {
+  if (kind == TDM_NOTICE_FAILED_ALLOCATION)
+    return TDM_SEVERITY_ERROR;
   return kind <= TDM_NOTICE_MALFORMED_USERDATA ? TDM_SEVERITY_WARNING : TDM_SEVERITY_INFO;
 }
 
@@ -31,6 +35,7 @@ const char *
 tdm_notice_explain (TdmNoticeKind kind)
 {
   static const char *const explanations[TDM_N_NOTICE_KINDS] = {
+    N_ ("The driver refused the allocation. Open one to see what was alive then."),
     N_ ("The allocation starts inside a live one, so it is ignored and its bytes are not counted."),
     N_ ("No live allocation holds the freed address. It may have been made before the capture began."),
     N_ ("The resource reaches past the end of its allocation. The bytes past the end are not counted."),

@@ -8,6 +8,7 @@
 
 typedef enum
 {
+  TDM_NOTICE_FAILED_ALLOCATION,
   TDM_NOTICE_ALLOCATION_OVERLAPS,
   TDM_NOTICE_FREE_OF_NOTHING,
   TDM_NOTICE_BIND_PAST_END,
@@ -22,12 +23,14 @@ typedef enum
 
 typedef enum
 {
+  TDM_SEVERITY_ERROR,   /* of the traced program */
   TDM_SEVERITY_WARNING, /* some figure may be lower or higher than the truth */
   TDM_SEVERITY_INFO,
+  TDM_N_SEVERITIES
 } TdmSeverity;
 
 extern const TdmWord tdm_notice_words[TDM_N_NOTICE_KINDS];
-extern const TdmWord tdm_severity_words[2];
+extern const TdmWord tdm_severity_words[TDM_N_SEVERITIES];
 
 TdmSeverity tdm_notice_get_severity (TdmNoticeKind kind);
 /* Translated. */

@@ -26,7 +26,7 @@ trace_clear (void *data)
                      self->bindings, self->mappings, self->subjects,    self->bookmarks };
   TdmVector *vectors[] = { &self->resource_names, &self->resource_bindings, &self->buffer_usage_flags,
                            &self->cpu_mapped,     &self->evicted,           &self->presents,
-                           &self->submits };
+                           &self->submits,        &self->failures.vector };
 
   for (size_t i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_free (arrays[i]);
@@ -39,6 +39,7 @@ trace_clear (void *data)
   tdm_span_index_clear (&self->live_mappings);
   tdm_strings_clear (&self->strings);
   tdm_ledger_clear (&self->ledger);
+  tdm_journal_clear (&self->journal);
   tdm_container_clear (&self->container);
   g_array_unref (self->damage);
   g_array_unref (self->recorded_snapshots);

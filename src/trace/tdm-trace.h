@@ -5,6 +5,7 @@
 /* A trace, decoded once into lifetimes. It never changes after loading, so any thread may read it.
  * docs/memory-model.md says what the records mean. */
 
+#include "journal/tdm-journal.h"
 #include "tdm-ledger.h"
 #include "tdm-merge.h"
 #include "tdm-notice.h"
@@ -72,6 +73,14 @@ typedef struct
   uint32_t event;
 } TdmBeat;
 
+/* An allocation that the driver refused. */
+typedef struct
+{
+  uint64_t ticks;
+  uint64_t size;
+  TdmHeap heap;
+} TdmFailure;
+
 /* What an event is about: a resource's number, an allocation's with this bit, or TDM_NONE. */
 typedef uint32_t TdmSubject;
 
@@ -124,7 +133,9 @@ typedef struct
   TdmVector presents;                    /* TdmBeat */
   TdmVector submits;                     /* TdmBeat */
   TdmVector notices[TDM_N_NOTICE_KINDS]; /* uint32_t events, ascending */
+  TDM_VECTOR_OF (TdmFailure) failures;
   GArray *recorded_snapshots;
+  TdmJournal journal;
 } TdmTrace;
 
 /* Called on the loading thread, with a share from 0 to 1. */

@@ -87,6 +87,8 @@ put_rdf (Output *out, const TdmContents *self)
     put_rdf_chunk (out, TDM_RDF_OVERRIDES, "", 0, self->overrides_json, strlen (self->overrides_json));
   for (uint32_t i = 0; i < self->n_streams; i++)
     put_rdf_stream (out, self, i);
+  if (self->journal != NULL && self->journal->out.length > 0)
+    put_rdf_chunk (out, TDM_RDF_JOURNAL, "", 0, self->journal->out.bytes, self->journal->out.length);
   for (guint i = 0; self->snapshots != NULL && i < self->snapshots->len; i++)
     {
       const TdmSnapshot *snapshot = tdm_snapshots_get (self->snapshots, i);

@@ -5,6 +5,7 @@
 /* Wraps streams of tokens in either container. */
 
 #include "container/tdm-container.h"
+#include "tdm-journal-writer.h"
 #include "tdm-token-writer.h"
 
 typedef struct
@@ -16,9 +17,10 @@ typedef struct
   TdmRange segments[TDM_N_SEGMENTS];
   const GArray *snapshots; /* or NULL */
   /* RDF only: */
-  const char *system_json;    /* or NULL */
-  const char *overrides_json; /* or NULL */
-  size_t chunk_bytes;         /* 0 for the usual size */
+  const char *system_json;         /* or NULL */
+  const char *overrides_json;      /* or NULL */
+  const TdmJournalWriter *journal; /* or NULL */
+  size_t chunk_bytes;              /* 0 for the usual size */
   bool compress;
 } TdmContents;
 

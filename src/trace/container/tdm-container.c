@@ -230,13 +230,15 @@ tdm_container_read (TdmContainer *self, const TdmSource *source, GCancellable *c
   if (!read_directory (self, source, pieces, error))
     return false;
   self->layout_digest = digest_pieces (source, pieces);
-  return read_tokens (self, source, pieces, cancellable, error);
+  return read_tokens (self, source, pieces, cancellable, error)
+         && (self->kind != TDM_CONTAINER_RDF || tdm_rdf_read_journal (self, source, cancellable, error));
 }
 
 void
 tdm_container_clear (TdmContainer *self)
 {
   g_clear_pointer (&self->tokens, g_free);
+  g_clear_pointer (&self->journal, g_free);
   g_clear_pointer (&self->streams, g_array_unref);
   g_clear_pointer (&self->snapshots, g_array_unref);
   g_clear_pointer (&self->layout_digest, g_free);

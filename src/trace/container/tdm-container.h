@@ -30,6 +30,9 @@ typedef struct
   uint8_t *tokens; /* all streams, one after another, then TDM_TOKEN_PADDING */
   GArray *streams; /* TdmStream, by index */
   GArray *snapshots;
+  uint8_t *journal; /* NULL without one */
+  uint64_t journal_length;
+  TdmDamageKind journal_damage;
   TdmSystem system;
   TdmDamageKind damage; /* outside the streams */
   bool in_place;        /* read from a plain file, which could be written to */
@@ -60,6 +63,8 @@ char *tdm_container_digest_layout (const TdmSource *source, GError **error);
 /* For the two readers. Each fills in all but the tokens, and lists the @pieces in file order. */
 bool tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GError **error);
 bool tdm_legacy_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GError **error);
+bool tdm_rdf_read_journal (TdmContainer *self, const TdmSource *source, GCancellable *cancellable,
+                           GError **error);
 bool tdm_container_add_stream (TdmContainer *self, const TdmStream *stream, GError **error);
 void tdm_container_set_segment (TdmContainer *self, uint64_t heap, uint64_t base, uint64_t size);
 /* Sets the traced process from the streams. */

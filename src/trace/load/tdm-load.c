@@ -153,8 +153,8 @@ tdm_trace_load (const char *path, TdmProgressFunc progress, void *progress_data,
   };
 
   if (read_and_scan (&load, path) && tdm_load_replay (&load) && finish_records (&load)
-      && tdm_load_continue (&load, 0.6) && tdm_load_resolve_aliasing (&load) && tdm_load_continue (&load, 0.8)
-      && tdm_load_post (&load) && tdm_load_continue (&load, 1))
+      && tdm_load_journal (&load) && tdm_load_continue (&load, 0.6) && tdm_load_resolve_aliasing (&load)
+      && tdm_load_continue (&load, 0.8) && tdm_load_post (&load) && tdm_load_continue (&load, 1))
     return g_steal_pointer (&load.trace);
   return NULL;
 }

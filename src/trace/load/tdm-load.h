@@ -62,6 +62,10 @@ bool tdm_load_scan (TdmLoad *self);
 bool tdm_load_replay (TdmLoad *self);
 /* Gives resources their names, and hides the implicit ones. Sets no error; false means out of memory. */
 bool tdm_load_resolve_labels (TdmLoad *self);
+/* Reads a recording's journal, and ties it to the events. */
+bool tdm_load_journal (TdmLoad *self);
+/* The first part of that. Sets no error; false means out of memory. */
+bool tdm_load_read_journal (TdmLoad *self, bool *is_sound);
 /* Lists the members of each allocation. Sets no error; false means out of memory. */
 bool tdm_load_group_bindings (TdmLoad *self);
 /* Finds the bindings that overlap, and what each usage counts among them. */

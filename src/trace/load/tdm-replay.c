@@ -344,6 +344,18 @@ add_recorded_snapshot (Replay *self, const TdmUserdata *userdata)
   g_array_append_val (self->trace->recorded_snapshots, snapshot);
 }
 
+static void
+add_failure (Replay *self)
+{
+  TdmFailure *failure = tdm_vector_push (&self->trace->failures.vector, TdmFailure);
+
+  if (failure != NULL)
+    *failure = (TdmFailure){ self->ticks, tdm_field_get (self->token, TDM_FAILURE_SIZE),
+                             tdm_field_get (self->token, TDM_FAILURE_HEAP) };
+  self->out_of_memory |= failure == NULL;
+  notice (self, TDM_NOTICE_FAILED_ALLOCATION);
+}
+
 /* Returns the resource that a label is likely about; tdm_load_resolve_labels() has the last word. */
 static TdmSubject
 apply_userdata (Replay *self)
@@ -354,6 +366,8 @@ apply_userdata (Replay *self)
     notice (self, TDM_NOTICE_MALFORMED_USERDATA);
   else if (userdata.kind == TDM_USERDATA_SNAPSHOT)
     add_recorded_snapshot (self, &userdata);
+  else if (tdm_token_get_event_type (self->token) == TDM_EVENT_FAILED_ALLOCATION)
+    add_failure (self);
   else if (userdata.kind == TDM_USERDATA_NAME
            || (userdata.kind >= TDM_USERDATA_CORRELATION && userdata.kind <= TDM_USERDATA_LATE_IMPLICIT))
     {

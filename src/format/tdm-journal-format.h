@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The journal: what a recording knows beyond its events. It is a row of records, each a type, a length
+ * and fields, all unsigned LEB128 numbers. docs/file-format.md describes every field. */
+
+#define TDM_RDF_JOURNAL "TidemarkJournal"
+/* In the chunk's index entry. New types of record, and new fields at a record's end, do not change it. */
+#define TDM_JOURNAL_VERSION 1
+
+#define TDM_MAX_TEXT_BYTES 65535
+#define TDM_MAX_STACK_DEPTH 64
+#define TDM_MAX_INLINED 16
+#define TDM_MAX_ARGUMENTS 64
+#define TDM_MAX_SAMPLED_HEAPS 16
+#define TDM_MAX_WORK_NODES 65536
+#define TDM_MAX_WORK_DEPTH 32
+
+/* Records up to TDM_RECORD_WORK define something, and those of one type are numbered from 1. A field
+ * refers to an earlier one by that number, or is 0 for none. */
+typedef enum
+{
+  TDM_RECORD_TEXT = 1,
+  TDM_RECORD_THREAD,
+  TDM_RECORD_OBJECT,
+  TDM_RECORD_MODULE,
+  TDM_RECORD_FRAME,
+  TDM_RECORD_STACK,
+  TDM_RECORD_WORDING,
+  TDM_RECORD_CALL,
+  TDM_RECORD_WORK,
+  TDM_RECORD_RESULT,
+  TDM_RECORD_SUBMISSION,
+  TDM_RECORD_LABEL,
+  TDM_RECORD_MESSAGE,
+  TDM_RECORD_SAMPLE,
+  TDM_RECORD_SYMBOL,
+  TDM_N_RECORD_TYPES
+} TdmRecordType;
+
+typedef enum
+{
+  TDM_ARGUMENT_NUMBER,
+  TDM_ARGUMENT_BYTES,
+  TDM_ARGUMENT_WORDS, /* a text that spells out an enum or flags */
+  TDM_ARGUMENT_TEXT,  /* a text of the program's own */
+  TDM_ARGUMENT_OBJECT,
+  TDM_ARGUMENT_REAL, /* the bits of a 32-bit float */
+  TDM_N_ARGUMENT_KINDS
+} TdmArgumentKind;
+
+typedef enum
+{
+  TDM_WORK_COMMAND_BUFFER,
+  TDM_WORK_LABEL,
+  TDM_WORK_RENDER_PASS,
+  TDM_WORK_ATTACHMENT,
+  TDM_N_WORK_KINDS
+} TdmWorkKind;
+
+/* The fields of each node of a WORK record. */
+enum
+{
+  TDM_NODE_KIND,
+  TDM_NODE_DEPTH,
+  TDM_NODE_NAME,
+  TDM_NODE_OBJECT,
+  TDM_NODE_DRAWS,
+  TDM_NODE_DISPATCHES,
+  TDM_NODE_BYTES,
+  TDM_N_NODE_FIELDS
+};
+
+typedef enum
+{
+  TDM_MESSAGE_VERBOSE,
+  TDM_MESSAGE_INFO,
+  TDM_MESSAGE_WARNING,
+  TDM_MESSAGE_ERROR,
+} TdmMessageLevel;
