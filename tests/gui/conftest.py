@@ -24,7 +24,9 @@ def app_env(desktop, cli):
     """What tidemark runs with: the desktop, and the home folder of `cli`."""
     settings = Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini"
     settings.parent.mkdir(parents=True)
-    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n")
+    # GTK 4.8 leaks a date whenever it looks for recent files that are too old.
+    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
+                        "gtk-recent-files-max-age=-1\n")
     return {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
             "GDK_DEBUG": "gl-disable", "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1"}
 
