@@ -95,3 +95,16 @@ def stored_snapshots(path):
         records += [(chunk.data[16:16 + length], ticks)] if length else []
     return sorted(((name.split(b"\0")[0].decode(), ticks - START) for name, ticks in records),
                   key=lambda snapshot: snapshot[1])
+
+
+def zstd_frame(*parts):
+    """Each part is bytes, which are stored as they are, or (byte, count), which packs 32,768 to 1."""
+    most, blocks = 128 << 10, []
+    for part in parts:
+        if isinstance(part, bytes):
+            blocks += [(0, len(part[at:at + most]), part[at:at + most]) for at in range(0, len(part), most)]
+        else:
+            blocks += [(1, min(most, part[1] - at), bytes(part[:1])) for at in range(0, part[1], most)]
+    return b"\x28\xb5\x2f\xfd\x00\x38" + b"".join(
+        (size << 3 | kind << 1 | (number == len(blocks))).to_bytes(3, "little") + data
+        for number, (kind, size, data) in enumerate(blocks, 1))

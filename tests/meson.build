@@ -5,6 +5,7 @@ if vulkan_dep.found()
   executable('vulkan-workload', 'tools/vulkan-workload.c', dependencies: [vulkan_dep, dependency('threads')])
 endif
 
+subdir('fuzz')
 subdir('unit')
 
 test(

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The input is a whole file: either container, perhaps inside zstd or gzip. */
+
+#include "harness.h"
+
+int
+LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
+{
+  harness_write_file (harness_get_path (), data, size);
+  harness_use_trace (harness_get_seed (data, size));
+  return 0;
+}

@@ -1,0 +1,26 @@
+exercise_lib = static_library(
+  'exercise',
+  'harness.c',
+  'queries-output.c',
+  'queries.c',
+  'random-events.c',
+  dependencies: [compare_dep, timeline_dep],
+)
+exercise_dep = declare_dependency(
+  link_with: exercise_lib,
+  include_directories: '.',
+  dependencies: [compare_dep, timeline_dep],
+)
+
+# scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
+for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+
+foreach name : ['container', 'text', 'tokens']
+  executable(
+    'fuzz-' + name,
+    'fuzz-' + name + '.c',
+    for_libfuzzer ? [] : 'replay.c',
+    dependencies: exercise_dep,
+    link_args: for_libfuzzer ? '-fsanitize=fuzzer' : [],
+  )
+endforeach

@@ -1,0 +1,341 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "queries.h"
+
+#include "tdm-address.h"
+#include "tdm-allocation-sizes.h"
+#include "tdm-budget.h"
+#include "tdm-chart.h"
+#include "tdm-comparison.h"
+#include "tdm-details.h"
+#include "tdm-event-table.h"
+#include "tdm-frames.h"
+#include "tdm-group-table.h"
+#include "tdm-growth.h"
+#include "tdm-info.h"
+#include "tdm-occupancy.h"
+#include "tdm-segment.h"
+#include "tdm-snapshots.h"
+#include "tdm-tenancy.h"
+#include "tdm-totals-table.h"
+#include "tdm-trace-events.h"
+#include "tdm-treemap.h"
+
+#define N_BUCKETS 7
+#define CHART_WIDTH 320
+#define CHART_HEIGHT 160
+
+static Inquiry
+inquiry_new (const TdmTrace *trace, const GArray *snapshots, GRand *random)
+{
+  Inquiry self = { trace, snapshots, random };
+
+  self.units =
+      (TdmUnits){ pick_below (&self, TDM_N_TIME_UNITS), pick_below (&self, 2), trace->ticks_per_second };
+  return self;
+}
+
+static uint64_t
+pick_ticks (const Inquiry *self)
+{
+  const TdmTrace *trace = self->trace;
+  uint64_t instant = trace->instants[pick_below (self, trace->n_instants)];
+  const uint64_t choices[] = { instant, instant - (instant > 0), trace->ledger.peak_ticks, trace->duration };
+
+  return choices[pick_below (self, G_N_ELEMENTS (choices))];
+}
+
+static TdmViewport
+pick_view (const Inquiry *self)
+{
+  uint64_t one = pick_ticks (self);
+  uint64_t other = pick_ticks (self);
+
+  return pick_below (self, 2) ? (TdmViewport){ 0, self->trace->duration }
+                              : (TdmViewport){ MIN (one, other), MAX (one, other) };
+}
+
+/* Mostly the empty set. */
+static uint32_t
+pick_bits (const Inquiry *self, size_t n_bits)
+{
+  return pick_below (self, 3) == 0 ? pick_below (self, 1u << n_bits) : 0;
+}
+
+static void
+ask_about_the_file (const Inquiry *self)
+{
+  g_autoptr (GArray) snapshots = tdm_snapshots_copy (self->snapshots);
+
+  check_facts (self, tdm_trace_get_info (self->trace));
+  check_table (self, tdm_experiments_table_new (self->trace));
+  check_table (self, tdm_damage_table_new (self->trace));
+  check_table (self, tdm_notices_table_new (self->trace));
+  check_table (self, tdm_snapshot_table_new (self->trace, snapshots));
+  check_sentence (tdm_trace_describe_damage (self->trace, &self->units));
+}
+
+/* The ledger and a state count bytes in different ways. */
+static void
+check_totals (const TdmState *state)
+{
+  TdmSums sums = tdm_totals_sum (&state->totals);
+  int64_t counted[TDM_N_USAGES + 1] = { 0 };
+  int64_t requested[TDM_N_HEAPS] = { 0 };
+
+  g_assert_cmpint (sums.resources, ==, state->n_resources);
+  g_assert_cmpint (sums.allocations, ==, state->n_allocations);
+  g_assert_cmpint (sums.unbound, >=, 0);
+  for (uint32_t row = 0; row < state->n_resources; row++)
+    counted[state->resources[row].usage] += (int64_t) state->resources[row].counted;
+  for (uint32_t row = 0; row < state->n_allocations; row++)
+    requested[state->allocations[row].heap] += (int64_t) state->allocations[row].range.size;
+  for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
+    g_assert_cmpint (counted[usage], ==, state->totals.usages[usage].bytes);
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    g_assert_cmpint (requested[heap], ==, state->totals.heaps[heap].requested);
+}
+
+static void
+ask_about_a_resource (const Inquiry *self, const TdmState *state, uint32_t id)
+{
+  uint32_t row = tdm_state_find_resource (state, id);
+
+  if (row == TDM_NONE)
+    {
+      check_facts (self, tdm_get_absent_resource_facts (state, id));
+      check_sentence (tdm_explain_absence (self->trace, id, state->time.ticks, &self->units));
+      return;
+    }
+
+  g_autoptr (GArray) overlaps = tdm_state_get_overlaps (state, row);
+
+  g_assert_cmpint (overlaps->len > 0, ==, state->resources[row].aliased);
+  check_facts (self, tdm_state_get_resource_facts (state, row));
+  check_sentence (tdm_state_get_resource_warning (state, row, &self->units));
+}
+
+static void
+ask_about_an_allocation (const Inquiry *self, const TdmState *state, const TdmLiveAllocation *allocation)
+{
+  g_autoptr (GArray) gaps = tdm_state_get_gaps (state, allocation);
+  TdmTenancy *tenancy = tdm_tenancy_new (self->trace, allocation->id);
+  uint8_t n_lanes;
+
+  g_assert_cmpuint (gaps->len, ==, allocation->n_gaps);
+  g_free (tdm_state_assign_lanes (state, allocation, 4, &n_lanes));
+  tdm_tenancy_find (tenancy, 0.5, 0.5, 0.1, 0.1);
+  tdm_tenancy_free (tenancy);
+}
+
+static void
+ask_for_a_treemap (const Inquiry *self, const TdmState *state)
+{
+  TdmTreemapQuery query = { .coloring = pick_below (self, TDM_N_FACETS),
+                            .width = CHART_WIDTH,
+                            .height = CHART_HEIGHT,
+                            .heading_height = 16 };
+
+  for (size_t level = 0; level < TDM_TREEMAP_LEVELS; level++)
+    query.levels[level] = pick_below (self, TDM_N_FACETS);
+
+  g_autoptr (TdmTreemap) treemap = tdm_treemap_new (state, &query);
+  const TdmTile *tile =
+      tdm_treemap_find_tile (treemap, pick_below (self, CHART_WIDTH), pick_below (self, CHART_HEIGHT));
+
+  g_assert_cmpint (treemap->bytes, ==, tdm_totals_sum (&state->totals).virtual);
+  if (tile == NULL)
+    return;
+  check_sentence (tdm_treemap_name_tile (treemap, tile));
+  check_sentence (tdm_treemap_describe_tile (treemap, tile, &self->units));
+  if (query.coloring != TDM_FACET_NONE)
+    check_sentence (tdm_facet_name_class (query.coloring, tile->color, state, &self->units));
+}
+
+static void
+ask_about_a_heap (const Inquiry *self, const TdmState *state, TdmHeap heap)
+{
+  g_autoptr (TdmSegmentEvents) events = tdm_segment_events_new (self->trace, heap);
+  g_autoptr (TdmSegment) segment = tdm_segment_new (state, events);
+  uint64_t usages[TDM_N_USAGES];
+  uint64_t found;
+
+  g_assert_cmpuint (segment->bytes[TDM_BLOCK_ALLOCATED] + segment->bytes[TDM_BLOCK_MARKED]
+                        + segment->bytes[TDM_BLOCK_FREE],
+                    ==, segment->size);
+  check_facts (self, tdm_segment_get_facts (segment));
+  check_table (self, tdm_segment_table_new (segment));
+  tdm_segment_find_change (self->trace, events, state->time.ticks, pick_below (self, 2) ? 1 : -1, NULL,
+                           &found);
+  tdm_state_get_heap_pressure (state, heap);
+  tdm_state_get_heap_usages (state, heap, usages);
+  check_facts (self, tdm_state_get_heap_facts (state, heap));
+}
+
+static void
+ask_about_a_state (const Inquiry *self, const TdmState *state)
+{
+  TdmFilter filter = { pick_bits (self, TDM_N_HEAPS), pick_bits (self, TDM_FILTER_UNBOUND + 1) };
+  g_autoptr (GArray) resources = tdm_state_filter_resources (state, &filter);
+  g_autoptr (GArray) allocations = tdm_state_filter_allocations (state, &filter);
+
+  check_totals (state);
+  check_facts (self, tdm_totals_get_facts (&state->totals, false));
+  check_table (self, tdm_heap_table_new (&state->totals, false));
+  check_table (self, tdm_resource_table_new (state, resources));
+  check_table (self, tdm_allocation_table_new (state, allocations));
+  check_table (self, tdm_group_table_new (state, resources));
+  if (self->trace->n_resources > 0)
+    ask_about_a_resource (self, state, pick_below (self, self->trace->n_resources));
+  if (state->n_allocations > 0)
+    ask_about_an_allocation (self, state, &state->allocations[pick_below (self, state->n_allocations)]);
+  ask_for_a_treemap (self, state);
+  ask_about_a_heap (self, state, pick_below (self, 2) ? TDM_HEAP_LOCAL : pick_below (self, TDM_N_HEAPS));
+}
+
+static void
+ask_for_a_timeline (const Inquiry *self, TdmMode mode)
+{
+  TdmSeriesSet hidden = pick_bits (self, tdm_mode_count_series (mode));
+  g_autoptr (TdmTimeline) timeline = tdm_timeline_new (self->trace, mode, hidden);
+  TdmViewport view = pick_view (self);
+  GArray *buckets = tdm_timeline_get_buckets (timeline, view.from, view.to, N_BUCKETS);
+
+  for (guint i = 0; i < buckets->len; i++)
+    {
+      const TdmBucket *bucket = &g_array_index (buckets, TdmBucket, i);
+      TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, bucket->at);
+      int64_t values[TDM_MAX_SERIES];
+
+      g_assert_true (bucket->from <= bucket->at && bucket->at <= bucket->to);
+      g_assert_cmpint (bucket->total, ==, tdm_series_get_values (mode, hidden, &totals, values));
+      g_assert_cmpint (bucket->total, >=, tdm_timeline_get_total (timeline, bucket->to));
+    }
+  check_table (self, tdm_timeline_table_new (timeline, buckets));
+}
+
+static void
+ask_for_a_comparison (const Inquiry *self, const TdmComparison *comparison)
+{
+  TdmLeakQuery query = { pick_below (self, 1u << TDM_N_PRESENCES), pick_below (self, 2) };
+  TdmTally tallies[TDM_N_PRESENCES];
+
+  check_table (self, tdm_table_ref (comparison->groups));
+  check_table (self, tdm_usage_table_new (&comparison->delta, true));
+  check_table (self, tdm_size_class_table_new (comparison->diff, comparison->base));
+  check_table (self, tdm_comparison_find_leaks (comparison, query, tallies));
+  if (comparison->groups->n_rows > 0)
+    check_table (self, tdm_comparison_get_members (comparison, tdm_group_table_get (comparison->groups, 0)));
+}
+
+static void
+ask_for_growth_and_a_ruling (const Inquiry *self)
+{
+  uint64_t ticks[TDM_GROWTH_LEAST_MOMENTS];
+
+  for (size_t i = 0; i < G_N_ELEMENTS (ticks); i++)
+    ticks[i] = pick_ticks (self);
+
+  TdmTable *growth = tdm_growth_table_new (self->trace, ticks, G_N_ELEMENTS (ticks), true, NULL);
+  TdmRule rule = { pick_below (self, TDM_RULE_GROWTH + 1), pick_below (self, TDM_N_HEAPS) };
+  TdmRuling ruling = tdm_rule_judge (rule, self->trace, self->trace);
+
+  if (growth->n_rows > 1)
+    check_table (self, tdm_growth_table_get_members (growth, 0));
+  check_table (self, growth);
+  tdm_ruling_clear (&ruling);
+}
+
+static TdmSubject
+pick_subject (const Inquiry *self)
+{
+  return self->trace->n_events > 0 ? self->trace->subjects[pick_below (self, self->trace->n_events)]
+                                   : TDM_NONE;
+}
+
+static void
+ask_for_events (const Inquiry *self)
+{
+  const TdmTrace *trace = self->trace;
+  const TdmUnits *units = pick_below (self, 2) ? &self->units : NULL;
+  TdmViewport view = pick_view (self);
+  TdmEventFilter filter = { pick_bits (self, TDM_N_TOKEN_TYPES), view.from, view.to, pick_subject (self) };
+  TdmTable *all = tdm_event_table_new (trace, tdm_events_find (trace, &TDM_ALL_EVENTS, NULL), units);
+  FILE *out = open_checked_output ();
+
+  g_assert_cmpuint (tdm_event_table_count_up_to (all, trace->duration), ==, trace->n_events);
+  tdm_event_table_write_json (all, NULL, &(TdmJson){ out }, NULL);
+  fclose (out);
+  check_table (self, all);
+  check_table (self, tdm_history_table_new (trace, tdm_events_find (trace, &filter, NULL), units));
+  check_table (self, tdm_event_table_new (
+                         trace, tdm_events_of_notice (trace, pick_below (self, TDM_N_NOTICE_KINDS)), units));
+}
+
+static void
+ask_about_an_address (const Inquiry *self)
+{
+  const TdmTrace *trace = self->trace;
+  uint64_t address =
+      trace->n_bindings > 0 ? trace->bindings[pick_below (self, trace->n_bindings)].address : 0;
+
+  check_table (self, tdm_address_table_new (trace, address, TDM_ADDRESS_BINDINGS | TDM_ADDRESS_ALLOCATIONS));
+  check_table (self, tdm_address_table_new (trace, address, TDM_ADDRESS_NEIGHBOURS));
+}
+
+static void
+ask_for_frames_and_an_export (const Inquiry *self)
+{
+  g_autoptr (TdmFrames) frames = tdm_frames_new (self->trace);
+  size_t n_frames = self->trace->presents.length;
+  FILE *out = open_checked_output ();
+
+  check_table (self, tdm_frame_table_new (frames));
+  check_table (self, tdm_submit_table_new (frames, n_frames > 0 ? pick_below (self, n_frames) : TDM_NONE));
+  tdm_write_trace_events (self->trace, self->snapshots, out);
+  fclose (out);
+}
+
+void
+ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  Inquiry self = inquiry_new (trace, snapshots, random);
+  uint64_t base_ticks = pick_ticks (&self);
+  g_autoptr (TdmComparison) comparison = tdm_comparison_new (trace, base_ticks, trace, pick_ticks (&self));
+
+  ask_about_the_file (&self);
+  check_totals (comparison->base);
+  ask_about_a_state (&self, comparison->diff);
+  for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
+    ask_for_a_timeline (&self, mode);
+  ask_for_a_comparison (&self, comparison);
+  ask_for_growth_and_a_ruling (&self);
+  ask_for_events (&self);
+  ask_about_an_address (&self);
+  ask_for_frames_and_an_export (&self);
+}
+
+void
+draw_timeline (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  Inquiry self = inquiry_new (trace, snapshots, random);
+  g_autoptr (TdmTimeline) timeline = tdm_timeline_new (trace, pick_below (&self, TDM_N_MODES), 0);
+  TdmChartSpec spec = { timeline, pick_view (&self), self.units, snapshots, .scale = 1 };
+  cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, CHART_WIDTH, CHART_HEIGHT);
+  cairo_t *cr = cairo_create (surface);
+  PangoContext *context = pango_cairo_create_context (cr);
+  g_auto (TdmPaint) paint = { 0 };
+  g_auto (TdmChart) chart = { 0 };
+
+  spec.slim = pick_below (&self, 4) == 0;
+  tdm_paint_init (&paint, cr, context, tdm_palette_get (false));
+  tdm_chart_draw (&chart, &spec, &paint, (TdmRect){ 0, 0, CHART_WIDTH, CHART_HEIGHT });
+  g_assert_cmpint (cairo_status (cr), ==, CAIRO_STATUS_SUCCESS);
+  g_assert_true (
+      tdm_viewport_contains (spec.view, tdm_chart_get_ticks (&chart, pick_below (&self, CHART_WIDTH))));
+  g_object_unref (context);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+}
