@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define ABRIDGED_CHARACTERS 256
+
 bool
 tdm_text_is_control (gunichar character)
 {
@@ -37,6 +39,21 @@ tdm_text_printable (const char *text)
 
   tdm_text_append_printable (out, valid);
   return g_string_free (out, FALSE);
+}
+
+char *
+tdm_text_abridge (const char *text)
+{
+  const char *end = text;
+
+  for (size_t i = 0; i < ABRIDGED_CHARACTERS && *end != '\0'; i++)
+    end = g_utf8_next_char (end);
+
+  g_autofree char *start = g_strndup (text, end - text);
+  GString *out = g_string_new (NULL);
+
+  tdm_text_append_printable (out, start);
+  return g_string_free (g_string_append (out, *end != '\0' ? "…" : ""), FALSE);
 }
 
 char *

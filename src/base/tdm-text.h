@@ -21,6 +21,9 @@ bool tdm_text_is_control (gunichar character);
 void tdm_text_append_printable (GString *out, const char *text);
 char *tdm_text_printable (const char *text);
 
+/* The same for a UTF-8 name that is repeated in many rows: its first few hundred characters, and “…”. */
+char *tdm_text_abridge (const char *text);
+
 /* The text of a fixed-size field: up to its first NUL, as valid UTF-8. */
 char *tdm_text_from_bytes (const void *bytes, size_t size);
 

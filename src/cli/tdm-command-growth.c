@@ -71,6 +71,9 @@ run (TdmCli *cli)
   g_autoptr (TdmTable) table =
       tdm_growth_table_new (input->trace, (const uint64_t *) moments->data, moments->len,
                             unbound || tdm_cli_is_for_people (cli), NULL);
+  if (table == NULL)
+    return tdm_cli_refuse (cli,
+                           _ ("There are too many moments for so many resources: choose fewer with --at"));
   for (uint32_t row = 0; fail && row < table->n_rows; row++)
     cli->found |= tdm_growth_table_get (table, row).group != NULL
                   && tdm_growth_table_get (table, row).verdict == TDM_VERDICT_GROWING;

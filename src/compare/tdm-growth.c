@@ -6,6 +6,11 @@
 
 #include "tdm-resource-table.h"
 
+/* Each moment costs a state, and a tally for each group. A few moments are always allowed. */
+#define FEW_MOMENTS 16
+#define MAX_TALLIES (UINT64_C (1) << 24)
+#define OBJECTS_PER_FILE_BYTE 64
+
 typedef struct
 {
   TdmGroups *groups;
@@ -86,11 +91,46 @@ rows_free (void *data)
   g_free (rows);
 }
 
+static bool
+are_states_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments)
+{
+  uint64_t objects = 0;
+
+  for (uint32_t i = 0; i < n_moments; i++)
+    {
+      TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, ticks[i]);
+      TdmSums sums = tdm_totals_sum (&totals);
+
+      objects += sums.resources + sums.allocations;
+    }
+  return n_moments <= FEW_MOMENTS
+         || objects <= MAX_TALLIES + OBJECTS_PER_FILE_BYTE * trace->container.file_size;
+}
+
+static bool
+are_tallies_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments)
+{
+  if (n_moments <= FEW_MOMENTS)
+    return true;
+
+  g_autoptr (TdmGroups) groups = tdm_groups_new (trace, trace, 1);
+  g_autoptr (TdmState) first = tdm_state_new (trace, ticks[0]);
+  g_autoptr (TdmState) last = tdm_state_new (trace, ticks[n_moments - 1]);
+
+  tdm_groups_add (groups, 0, first, NULL, false);
+  tdm_groups_add (groups, 0, last, NULL, false);
+  return (uint64_t) groups->groups->len * n_moments <= MAX_TALLIES;
+}
+
 TdmTable *
 tdm_growth_table_new (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments, bool with_unbound,
                       GCancellable *cancellable)
 {
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_cell, NULL, get_identity };
+
+  if (!are_states_affordable (trace, ticks, n_moments) || !are_tallies_affordable (trace, ticks, n_moments))
+    return NULL;
+
   Rows rows = { tdm_groups_new (trace, trace, n_moments),
                 NULL,
                 g_new0 (TdmTally, n_moments),

@@ -25,7 +25,8 @@ typedef struct
 } TdmTrend;
 
 /* The groups whose bytes differ between the first and the last of the @ticks, largest change first;
- * with @with_unbound, and then a row for the unbound bytes. Incomplete if cancelled. */
+ * with @with_unbound, and then a row for the unbound bytes. Incomplete if cancelled, and NULL if
+ * there are too many moments for what is alive at them; docs/limits.md says how many. */
 TdmTable *tdm_growth_table_new (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments,
                                 bool with_unbound, GCancellable *cancellable);
 TdmTrend tdm_growth_table_get (const TdmTable *table, uint32_t row);

@@ -63,6 +63,17 @@ measure (TdmRange range, uint64_t address)
   return address - (tdm_range_contains (range, address) ? range.base : tdm_range_end (range));
 }
 
+/* A resource's bindings are numbered in their order, and many can share one time. */
+static int
+compare_bindings (const void *a, const void *b)
+{
+  const TdmRevision *left = a;
+  const TdmRevision *right = b;
+
+  return left->object != right->object ? TDM_COMPARE (left->object, right->object)
+                                       : TDM_COMPARE (left->value, right->value);
+}
+
 /* A binding with all those that only continue it under another usage. */
 static Occupant
 occupant_of (const TdmTrace *trace, uint32_t number)
@@ -71,17 +82,15 @@ occupant_of (const TdmTrace *trace, uint32_t number)
   Occupant occupant = { binding->resource, binding->life, tdm_binding_get_range (binding), binding->usage,
                         binding->allocation != TDM_NONE ? trace->allocations[binding->allocation].life.to
                                                         : TDM_NEVER };
-  const TdmRevision *end =
-      (const TdmRevision *) trace->resource_bindings.items + trace->resource_bindings.length;
-  const TdmRevision *revision = trace->resources[binding->resource].rebound
-                                    ? tdm_revisions_find (&trace->resource_bindings, binding->resource,
-                                                          trace->instants[binding->life.from])
-                                    : NULL;
+  const TdmRevision *first = trace->resource_bindings.items;
 
-  if (revision == NULL)
+  if (!trace->resources[binding->resource].rebound)
     return occupant;
-  while (revision->value != number)
-    revision--;
+
+  const TdmRevision *end = first + trace->resource_bindings.length;
+  const TdmRevision *revision = bsearch (&(TdmRevision){ .object = binding->resource, .value = number },
+                                         first, end - first, sizeof *first, compare_bindings);
+
   for (revision++;
        revision < end && revision->object == binding->resource && trace->bindings[revision->value].continued;
        revision++)

@@ -216,7 +216,7 @@ tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks)
   const char *name = tdm_strings_get (&trace->strings, tdm_trace_get_resource_name (trace, id, ticks));
 
   if (name != NULL && *name != '\0')
-    return tdm_text_printable (name);
+    return tdm_text_abridge (name);
   /* Translators: a resource without a name: its usage and its id, as in “Texture 12” */
   return g_strdup_printf (C_ ("resource", "%s %u"),
                           _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].label), id);

@@ -5,6 +5,7 @@
 #include "tdm-description.h"
 #include "tdm-resource-table.h"
 #include "tdm-segment.h"
+#include "tdm-sort.h"
 
 enum
 {
@@ -96,7 +97,11 @@ tdm_segment_find_resource (const TdmSegment *self, const TdmBlock *block)
   const TdmLiveResource *best = NULL;
   uint64_t most = 0;
 
-  for (uint32_t i = 0; allocation != NULL && i < allocation->n_members && most < pages.size; i++)
+  if (allocation == NULL)
+    return NULL;
+  for (uint32_t i =
+           tdm_count_up_to (self->reaches + allocation->first_member, allocation->n_members, pages.base);
+       i < allocation->n_members && most < pages.size; i++)
     {
       const TdmLiveResource *member = tdm_state_get_member (self->state, allocation, i);
 

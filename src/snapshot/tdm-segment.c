@@ -114,10 +114,11 @@ static void
 survey_mappings (Survey *self, TdmHeap heap)
 {
   g_autoptr (GArray) live = tdm_span_index_find (&self->trace->live_mappings, self->time.instant);
-  g_autoptr (GArray) freed = self->freed = find_frees (self->trace, self->time);
+  g_autoptr (GArray) freed = find_frees (self->trace, self->time);
   TdmRange ranges[2];
   size_t n_ranges = tdm_system_get_heap_ranges (&self->trace->container.system, heap, ranges);
 
+  self->freed = freed;
   for (guint i = 0; i < live->len; i++)
     {
       const TdmMapping *mapping = &self->trace->mappings[g_array_index (live, uint32_t, i)];
@@ -389,6 +390,23 @@ add_up (TdmSegment *self)
     }
 }
 
+static uint64_t *
+list_reaches (const TdmState *state)
+{
+  uint64_t *reaches = g_new (uint64_t, state->n_resources + 1);
+
+  for (uint32_t row = 0; row < state->n_allocations; row++)
+    {
+      const TdmLiveAllocation *allocation = &state->allocations[row];
+      uint64_t reach = 0;
+
+      for (uint32_t i = 0; i < allocation->n_members; i++)
+        reaches[allocation->first_member + i] = reach =
+            MAX (reach, tdm_range_end (tdm_state_get_member (state, allocation, i)->range));
+    }
+  return reaches;
+}
+
 TdmSegment *
 tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
 {
@@ -399,6 +417,7 @@ tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
     size = MAX (size, (uint64_t) state->totals.heaps[events->heap].requested);
   *self = (TdmSegment){ tdm_state_ref (state), events->heap, events->physical, size };
   self->blocks = lay_out (state->trace, events, size, state->time.ticks);
+  self->reaches = list_reaches (state);
   note_changes (self, events);
   add_up (self);
   return self;
@@ -415,6 +434,7 @@ segment_clear (void *data)
 {
   tdm_state_unref (((TdmSegment *) data)->state);
   g_array_unref (((TdmSegment *) data)->blocks);
+  g_free (((TdmSegment *) data)->reaches);
 }
 
 void

@@ -59,7 +59,8 @@ typedef struct
   uint64_t bytes[TDM_N_BLOCK_STATES];
   uint64_t largest_free;
   uint64_t largest_free_or_marked;
-  GArray *blocks; /* TdmBlock, ascending, without gaps */
+  GArray *blocks;    /* TdmBlock, ascending, without gaps */
+  uint64_t *reaches; /* for each of the state's members, the highest end in its allocation up to it */
 } TdmSegment;
 
 extern const TdmWord tdm_block_state_words[TDM_N_BLOCK_STATES];

@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "tdm-error.h"
+#include "tdm-memory.h"
+#include "tdm-sort.h"
 #include "tdm-text.h"
 
 static void
@@ -64,6 +66,65 @@ tdm_snapshots_find_name (const GArray *snapshots, const char *name)
     if (g_str_equal (tdm_snapshots_get (snapshots, i)->name, name))
       return (int) i;
   return -1;
+}
+
+static int
+compare_snapshots (const TdmSnapshot *a, const TdmSnapshot *b)
+{
+  if (a->stored_ticks != b->stored_ticks)
+    return TDM_COMPARE (a->stored_ticks, b->stored_ticks);
+  return a->recorded != b->recorded ? TDM_COMPARE (a->recorded, b->recorded) : strcmp (a->name, b->name);
+}
+
+static int
+compare_places (const void *a, const void *b, void *list)
+{
+  return compare_snapshots (tdm_snapshots_get (list, *(const uint32_t *) a),
+                            tdm_snapshots_get (list, *(const uint32_t *) b));
+}
+
+/* The sort is stable, so the first of several equal snapshots is the first to get a partner. */
+static uint32_t *
+sort_places (const GArray *list)
+{
+  uint32_t *places = g_new (uint32_t, list->len + 1);
+
+  for (guint i = 0; i < list->len; i++)
+    places[i] = i;
+  g_qsort_with_data (places, (int) list->len, sizeof *places, compare_places, (void *) list);
+  return places;
+}
+
+uint32_t *
+tdm_snapshots_match (const GArray *list, const GArray *other)
+{
+  g_autofree uint32_t *ours = sort_places (list);
+  g_autofree uint32_t *theirs = sort_places (other);
+  uint32_t *partners = g_new (uint32_t, list->len + 1);
+
+  for (guint i = 0, j = 0; i < list->len;)
+    {
+      int order = j < other->len ? compare_snapshots (tdm_snapshots_get (list, ours[i]),
+                                                      tdm_snapshots_get (other, theirs[j]))
+                                 : -1;
+
+      if (order <= 0)
+        partners[ours[i++]] = order == 0 ? theirs[j] : TDM_NONE;
+      j += order >= 0;
+    }
+  return partners;
+}
+
+GArray *
+tdm_snapshots_subtract (const GArray *list, const GArray *other)
+{
+  g_autofree uint32_t *partners = tdm_snapshots_match (list, other);
+  GArray *rest = tdm_snapshots_new ();
+
+  for (guint i = 0; i < list->len; i++)
+    if (partners[i] == TDM_NONE)
+      tdm_snapshots_append (rest, tdm_snapshots_get (list, i));
+  return rest;
 }
 
 static GHashTable *

@@ -26,6 +26,12 @@ void tdm_snapshots_append (GArray *snapshots, const TdmSnapshot *snapshot);
 /* The place of the first snapshot equal to @snapshot, or of the first with @name; -1 if there is none. */
 int tdm_snapshots_find (const GArray *snapshots, const TdmSnapshot *snapshot);
 int tdm_snapshots_find_name (const GArray *snapshots, const char *name);
+/* Pairs equal snapshots one to one. For each of @list, the place of its partner in @other, or TDM_NONE. */
+uint32_t *tdm_snapshots_match (const GArray *list, const GArray *other);
+
+/* Those of @list without a partner in @other, in their order. */
+GArray *tdm_snapshots_subtract (const GArray *list, const GArray *other);
+
 /* The names that both lists have, once each, in the first one's order. They are borrowed from it. */
 GPtrArray *tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others);
 /* "Snapshot N", with the lowest N that is free. */

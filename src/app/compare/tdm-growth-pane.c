@@ -49,11 +49,16 @@ static void
 on_done (void *owner, void *data)
 {
   TdmGrowthPane *self = owner;
+  const Request *request = data;
 
-  tdm_table_view_set_empty_text (
-      self->table, _ ("Three Snapshots Needed"),
-      _ ("Add a snapshot at each moment that should look the same, such as each return to a menu."));
-  tdm_table_view_set_table (self->table, ((Request *) data)->table);
+  if (request->ticks->len >= TDM_GROWTH_LEAST_MOMENTS)
+    tdm_table_view_set_empty_text (self->table, _ ("Too Many Snapshots"),
+                                   _ ("Select some on the Timeline page to follow the groups over those."));
+  else
+    tdm_table_view_set_empty_text (
+        self->table, _ ("Three Snapshots Needed"),
+        _ ("Add a snapshot at each moment that should look the same, such as each return to a menu."));
+  tdm_table_view_set_table (self->table, request->table);
 }
 
 /* Over the snapshots that are selected, if there are enough of them; else over all. */

@@ -25,15 +25,18 @@ list_snapshots (TdmRdfFile *file, const GArray *snapshots, GString *appended, GA
   TdmRdfSnapshotIndexHeader header = { .count = MAX (snapshots->len, 1), .version = 1 };
 
   tdm_rdf_file_read_snapshots (file, old, old_entries);
+
+  g_autofree uint32_t *kept = tdm_snapshots_match (snapshots, old);
+
   places[0] = TDM_RDF_NO_SNAPSHOT;
   for (guint i = 0; i < snapshots->len; i++)
     {
       const TdmSnapshot *snapshot = tdm_snapshots_get (snapshots, i);
       TdmRdfSnapshot record = tdm_rdf_snapshot_record (snapshot->name, snapshot->stored_ticks);
-      int kept = tdm_snapshots_find (old, snapshot);
-      TdmRdfEntry entry = kept >= 0 ? file->entries[g_array_index (old_entries, uint32_t, kept)]
-                                    : tdm_rdf_append_chunk (appended, file->source->size, TDM_RDF_SNAPSHOT,
-                                                            "", 0, &record, sizeof record);
+      TdmRdfEntry entry = kept[i] != TDM_NONE
+                              ? file->entries[g_array_index (old_entries, uint32_t, kept[i])]
+                              : tdm_rdf_append_chunk (appended, file->source->size, TDM_RDF_SNAPSHOT, "", 0,
+                                                      &record, sizeof record);
 
       g_array_append_val (index, entry);
       places[i] = i;

@@ -43,11 +43,24 @@ name_for (const TdmTrace *trace)
   return g_strconcat (g_checksum_get_string (digest), ".ini", NULL);
 }
 
+/* For a bad escape, GLib sets the error and returns a text all the same. */
+static char *
+read_value (GKeyFile *file, const char *group, const char *key, GError **error)
+{
+  GError *problem = NULL;
+  g_autofree char *value = g_key_file_get_string (file, group, key, &problem);
+
+  if (problem == NULL)
+    return g_steal_pointer (&value);
+  g_propagate_error (error, problem);
+  return NULL;
+}
+
 static bool
 read_snapshot (GKeyFile *file, const char *group, GArray *list, GError **error)
 {
-  g_autofree char *name = g_key_file_get_string (file, group, "Name", error);
-  g_autofree char *ticks = name != NULL ? g_key_file_get_string (file, group, "Ticks", error) : NULL;
+  g_autofree char *name = read_value (file, group, "Name", error);
+  g_autofree char *ticks = name != NULL ? read_value (file, group, "Ticks", error) : NULL;
   guint64 value;
 
   if (ticks == NULL || !g_ascii_string_to_unsigned (ticks, 10, 0, G_MAXUINT64, &value, error))
@@ -121,27 +134,11 @@ tdm_sidecar_clear (TdmSidecar *self)
   self->lock = 0;
 }
 
-/* Those of @list that @other lacks; one of two equal snapshots, if @other has only one. */
-static GArray *
-subtract (const GArray *list, const GArray *other)
-{
-  GArray *rest = tdm_snapshots_copy (list);
-
-  for (guint i = 0; i < other->len; i++)
-    {
-      int found = tdm_snapshots_find (rest, tdm_snapshots_get (other, i));
-
-      if (found >= 0)
-        g_array_remove_index (rest, found);
-    }
-  return rest;
-}
-
 GArray *
 tdm_sidecar_apply (const TdmSidecar *self, const GArray *in_file)
 {
-  GArray *list = subtract (in_file, self->removed);
-  g_autoptr (GArray) added = subtract (self->added, list);
+  GArray *list = tdm_snapshots_subtract (in_file, self->removed);
+  g_autoptr (GArray) added = tdm_snapshots_subtract (self->added, list);
 
   for (guint i = 0; i < added->len; i++)
     tdm_snapshots_append (list, tdm_snapshots_get (added, i));
@@ -163,8 +160,8 @@ write_list (GKeyFile *file, const char *prefix, const GArray *list)
 bool
 tdm_sidecar_save (const TdmSidecar *self, const GArray *in_file, const GArray *wanted, GError **error)
 {
-  g_autoptr (GArray) added = subtract (wanted, in_file);
-  g_autoptr (GArray) removed = subtract (in_file, wanted);
+  g_autoptr (GArray) added = tdm_snapshots_subtract (wanted, in_file);
+  g_autoptr (GArray) removed = tdm_snapshots_subtract (in_file, wanted);
   g_autoptr (GKeyFile) file = g_key_file_new ();
 
   if (added->len + removed->len == 0)

@@ -139,24 +139,27 @@ tdm_snapshot_edit_free (TdmSnapshotEdit *self)
   g_free (self);
 }
 
-static bool
-remove_snapshots (GArray *saved, const TdmSnapshotEdit *edit, GError **error)
+/* What is left of @saved, or NULL. */
+static GArray *
+remove_snapshots (const GArray *saved, const TdmSnapshotEdit *edit, GError **error)
 {
-  for (guint i = 0; i < edit->remove->len; i++)
+  g_autoptr (GArray) missing = tdm_snapshots_subtract (edit->remove, saved);
+
+  for (guint i = 0; i < missing->len; i++)
     {
-      const TdmSnapshot *snapshot = tdm_snapshots_get (edit->remove, i);
+      const TdmSnapshot *snapshot = tdm_snapshots_get (missing, i);
       g_autofree char *name = tdm_text_printable (snapshot->name);
-      int found = tdm_snapshots_find (saved, snapshot);
 
       if (snapshot->recorded)
-        return tdm_fail (error, TDM_ERROR_INVALID,
-                         _ ("“%s” was taken by the program while recording, and cannot be edited"), name);
-      if (found >= 0)
-        g_array_remove_index (saved, found);
+        tdm_fail (error, TDM_ERROR_INVALID,
+                  _ ("“%s” was taken by the program while recording, and cannot be edited"), name);
       else if (edit->add->len > 0)
-        return tdm_fail (error, TDM_ERROR_INVALID, _ ("Another program has renamed or deleted “%s”"), name);
+        tdm_fail (error, TDM_ERROR_INVALID, _ ("Another program has renamed or deleted “%s”"), name);
+      else
+        continue;
+      return NULL;
     }
-  return true;
+  return tdm_snapshots_subtract (saved, edit->remove);
 }
 
 static bool
@@ -187,10 +190,12 @@ add_snapshots (const TdmTrace *trace, GArray *saved, TdmSnapshotEdit *edit, GErr
 static bool
 check_restored_names (const GArray *saved, const TdmSnapshotEdit *edit, GError **error)
 {
-  for (guint i = 0; edit->restoring && i < edit->add->len; i++)
-    if (tdm_snapshots_find_name (saved, tdm_snapshots_get (edit->add, i)->name) >= 0)
-      return tdm_snapshots_check_name (saved, tdm_snapshots_get (edit->add, i)->name, error);
-  return true;
+  if (!edit->restoring)
+    return true;
+
+  g_autoptr (GPtrArray) taken = tdm_snapshots_list_shared_names (edit->add, saved);
+
+  return taken->len == 0 || tdm_snapshots_check_name (saved, taken->pdata[0], error);
 }
 
 GArray *
@@ -208,8 +213,9 @@ tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError *
   if (in_file == NULL || !tdm_sidecar_open (&sidecar, trace, apart, error))
     return NULL;
 
-  g_autoptr (GArray) saved = tdm_sidecar_apply (&sidecar, in_file);
-  if (!remove_snapshots (saved, edit, error) || !check_restored_names (saved, edit, error)
+  g_autoptr (GArray) before = tdm_sidecar_apply (&sidecar, in_file);
+  g_autoptr (GArray) saved = remove_snapshots (before, edit, error);
+  if (saved == NULL || !check_restored_names (saved, edit, error)
       || !add_snapshots (trace, saved, edit, error))
     return NULL;
   if (apart ? !tdm_sidecar_save (&sidecar, in_file, saved, error)
