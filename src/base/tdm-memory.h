@@ -36,7 +36,7 @@ typedef struct
     TdmVector vector;                                                                                        \
     struct                                                                                                   \
     {                                                                                                        \
-      Type *items;                                                                                           \
+      __typeof__ (Type) *items;                                                                              \
       size_t length;                                                                                         \
     };                                                                                                       \
   }
