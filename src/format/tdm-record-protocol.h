@@ -11,6 +11,8 @@
 
 /* The file to record to. Without it the layer does nothing. */
 #define TDM_ENV_OUTPUT "TIDEMARK_RECORD_OUTPUT"
+/* Optional: "1" to record call stacks. */
+#define TDM_ENV_STACKS "TIDEMARK_RECORD_STACKS"
 /* Optional: a folder with the two files below, which both sides only append to. */
 #define TDM_ENV_CONTROL "TIDEMARK_RECORD_CONTROL"
 /* Each recording process adds its file's path and a NUL. */

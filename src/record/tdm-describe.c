@@ -136,7 +136,7 @@ tdm_buffer_info_from (const VkBufferCreateInfo *info)
 }
 
 uint8_t
-tdm_stage_from (VkShaderStageFlagBits stage)
+tdm_stages_from (VkShaderStageFlags flags)
 {
   static const FlagMap stages[] = {
     { VK_SHADER_STAGE_FRAGMENT_BIT, 0 },
@@ -144,12 +144,12 @@ tdm_stage_from (VkShaderStageFlagBits stage)
     { VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, 2 },
     { VK_SHADER_STAGE_VERTEX_BIT, 3 },
     { VK_SHADER_STAGE_GEOMETRY_BIT, 4 },
-    { VK_SHADER_STAGE_COMPUTE_BIT, 5 },
+    { VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_RAYGEN_BIT_KHR, 5 },
     { VK_SHADER_STAGE_TASK_BIT_NV, 6 },
     { VK_SHADER_STAGE_MESH_BIT_NV, 7 },
   };
 
-  return map_flags (stage, stages, TDM_N_ELEMENTS (stages));
+  return map_flags (flags, stages, TDM_N_ELEMENTS (stages));
 }
 
 void

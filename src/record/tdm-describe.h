@@ -30,8 +30,8 @@ TdmImageInfo tdm_image_info_from (const VkImageCreateInfo *info);
 TdmBufferInfo tdm_buffer_info_from (const VkBufferCreateInfo *info);
 /* Of an uncompressed colour format. */
 uint32_t tdm_format_get_texel_bytes (VkFormat format);
-/* One of the trace's stage bits, or 0. Ray tracing stages count as compute. */
-uint8_t tdm_stage_from (VkShaderStageFlagBits stage);
+/* The trace's stage bits. Ray tracing counts as compute. */
+uint8_t tdm_stages_from (VkShaderStageFlags flags);
 
 void tdm_write_image_info (TdmTokenWriter *out, uint32_t id, const TdmImageInfo *info, uint64_t size,
                            uint64_t alignment);

@@ -2,7 +2,7 @@
 
 /* Objects whose memory the driver keeps to itself, so that only their number shows; and names. */
 
-#include "tdm-objects.h"
+#include "tdm-call.h"
 
 /* What a kind of object says about itself: at most one field, or a descriptor pool's sizes. */
 typedef struct
@@ -14,15 +14,13 @@ typedef struct
   const VkDescriptorPoolCreateInfo *pool;
 } Creation;
 
-static void
-record_create (const TdmDevice *device, uint64_t handle, Creation creation)
+/* Begins a call that makes an object, and logs that as @name. Returns false if nothing is being recorded. */
+static bool
+begin_create (const char *call, const char *name, const TdmDevice *device, uint64_t handle, Creation creation)
 {
-  TdmTokenWriter *out = handle != 0 ? tdm_recorder_enter () : NULL;
+  TdmTokenWriter *out = tdm_call_begin (call);
+  TdmObject *object = out != NULL && handle != 0 ? tdm_objects_add (device, creation.type, handle) : NULL;
 
-  if (out == NULL)
-    return;
-
-  TdmObject *object = tdm_objects_add (device, creation.type, handle);
   if (object != NULL && creation.pool != NULL)
     tdm_write_descriptor_pool (out, tdm_object_take_id (object), creation.pool);
   else if (object != NULL)
@@ -32,15 +30,24 @@ record_create (const TdmDevice *device, uint64_t handle, Creation creation)
       if (description != NULL)
         tdm_field_set (description, creation.field, creation.value);
     }
-  tdm_recorder_leave ();
+  if (out != NULL)
+    tdm_log_object (name, object);
+  return out != NULL;
 }
 
 /* Of several pipelines, those that failed are null, whatever the call returns. */
 static void
-record_pipeline (const TdmDevice *device, VkPipeline pipeline, uint8_t stages)
+record_pipeline (const char *call, const TdmDevice *device, VkResult result, VkPipeline pipeline,
+                 VkPipelineCreateFlags flags, VkShaderStageFlags stages)
 {
-  record_create (device, TDM_HANDLE (pipeline),
-                 (Creation){ VK_OBJECT_TYPE_PIPELINE, TDM_RESOURCE_PIPELINE, TDM_PIPELINE_STAGES, stages });
+  if (!begin_create (call, "pipeline", device, TDM_HANDLE (pipeline),
+                     (Creation){ VK_OBJECT_TYPE_PIPELINE, TDM_RESOURCE_PIPELINE, TDM_PIPELINE_STAGES,
+                                 tdm_stages_from (stages) }))
+    return;
+  tdm_log_flags ("stages", TDM_VK_SHADER_STAGE, stages);
+  tdm_log_flags ("flags", TDM_VK_PIPELINE_CREATE, flags);
+  tdm_log_device (device);
+  tdm_call_end (result);
 }
 
 static VkResult
@@ -57,11 +64,11 @@ create_graphics_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t coun
       bool has_stages =
           !(infos[i].flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)
           && tdm_find_in_chain (infos[i].pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR) == NULL;
-      uint8_t stages = 0;
+      VkShaderStageFlags stages = 0;
 
       for (uint32_t stage = 0; has_stages && infos[i].pStages != NULL && stage < infos[i].stageCount; stage++)
-        stages |= tdm_stage_from (infos[i].pStages[stage].stage);
-      record_pipeline (device, pipelines[i], stages);
+        stages |= infos[i].pStages[stage].stage;
+      record_pipeline ("vkCreateGraphicsPipelines", device, result, pipelines[i], infos[i].flags, stages);
     }
   return result;
 }
@@ -75,7 +82,8 @@ create_compute_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t count
   VkResult result = device->CreateComputePipelines (handle, cache, count, infos, allocator, pipelines);
 
   for (uint32_t i = 0; i < count; i++)
-    record_pipeline (device, pipelines[i], tdm_stage_from (VK_SHADER_STAGE_COMPUTE_BIT));
+    record_pipeline ("vkCreateComputePipelines", device, result, pipelines[i], infos[i].flags,
+                     VK_SHADER_STAGE_COMPUTE_BIT);
   return result;
 }
 
@@ -90,7 +98,8 @@ create_ray_tracing_pipelines (VkDevice handle, VkDeferredOperationKHR operation,
       device->CreateRayTracingPipelinesKHR (handle, operation, cache, count, infos, allocator, pipelines);
 
   for (uint32_t i = 0; i < count && result != VK_OPERATION_DEFERRED_KHR; i++)
-    record_pipeline (device, pipelines[i], tdm_stage_from (VK_SHADER_STAGE_COMPUTE_BIT));
+    record_pipeline ("vkCreateRayTracingPipelinesKHR", device, result, pipelines[i], infos[i].flags,
+                     VK_SHADER_STAGE_RAYGEN_BIT_KHR);
   return result;
 }
 
@@ -100,53 +109,98 @@ query_kind_of (VkQueryType type)
   return type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT ? 2 : type != VK_QUERY_TYPE_OCCLUSION;
 }
 
+static void
+log_descriptor_pool (const VkDescriptorPoolCreateInfo *info)
+{
+  uint64_t descriptors = 0;
+
+  for (uint32_t i = 0; i < info->poolSizeCount; i++)
+    descriptors += info->pPoolSizes[i].descriptorCount;
+  tdm_log_number ("maxSets", info->maxSets);
+  tdm_log_number ("descriptorCount", descriptors);
+  tdm_log_flags ("flags", TDM_VK_DESCRIPTOR_POOL_CREATE, info->flags);
+}
+
+static void
+log_command_pool (const VkCommandPoolCreateInfo *info)
+{
+  tdm_log_number ("queueFamilyIndex", info->queueFamilyIndex);
+  tdm_log_flags ("flags", TDM_VK_COMMAND_POOL_CREATE, info->flags);
+}
+
+static void
+log_query_pool (const VkQueryPoolCreateInfo *info)
+{
+  tdm_log_words ("queryType", TDM_VK_QUERY_TYPE, info->queryType);
+  tdm_log_number ("queryCount", info->queryCount);
+}
+
+static void
+log_event (const VkEventCreateInfo *info)
+{
+  tdm_log_flags ("flags", TDM_VK_EVENT_CREATE, info->flags);
+}
+
 /* These differ only in their types. The last arguments are a Creation, and may use `info`. */
-#define DEFINE_CREATE(function, Kind, ...)                                                                   \
-  static VkResult function (VkDevice handle, const Vk##Kind##CreateInfo *info,                               \
-                            const VkAllocationCallbacks *allocator, Vk##Kind *object)                        \
+#define DEFINE_CREATE(kind, Kind, name, ...)                                                                 \
+  static VkResult create_##kind (VkDevice handle, const Vk##Kind##CreateInfo *info,                          \
+                                 const VkAllocationCallbacks *allocator, Vk##Kind *object)                   \
   {                                                                                                          \
     const TdmDevice *device = tdm_device_of (handle);                                                        \
     VkResult result = device->Create##Kind (handle, info, allocator, object);                                \
-    if (result == VK_SUCCESS)                                                                                \
-      record_create (device, TDM_HANDLE (*object), (Creation){ __VA_ARGS__ });                               \
-    return result;                                                                                           \
+    if (!begin_create ("vkCreate" #Kind, name, device, result == VK_SUCCESS ? TDM_HANDLE (*object) : 0,      \
+                       (Creation){ __VA_ARGS__ }))                                                           \
+      return result;                                                                                         \
+    log_##kind (info);                                                                                       \
+    tdm_log_device (device);                                                                                 \
+    return tdm_call_end (result);                                                                            \
   }
 
-#define DEFINE_DESTROY(function, Kind, type)                                                                 \
-  static void function (VkDevice handle, Vk##Kind object, const VkAllocationCallbacks *allocator)            \
+#define DEFINE_DESTROY(kind, Kind, name, type)                                                               \
+  static void destroy_##kind (VkDevice handle, Vk##Kind object, const VkAllocationCallbacks *allocator)      \
   {                                                                                                          \
     const TdmDevice *device = tdm_device_of (handle);                                                        \
-    tdm_record_destroy (device, type, TDM_HANDLE (object));                                                  \
+    tdm_record_destroy ("vkDestroy" #Kind, name, device, type, TDM_HANDLE (object));                         \
     device->Destroy##Kind (handle, object, allocator);                                                       \
   }
 
 /* clang-format off */
-DEFINE_CREATE (create_descriptor_pool, DescriptorPool, VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info)
-DEFINE_CREATE (create_command_pool, CommandPool, VK_OBJECT_TYPE_COMMAND_POOL, TDM_RESOURCE_COMMAND_ALLOCATOR)
-DEFINE_CREATE (create_query_pool, QueryPool, VK_OBJECT_TYPE_QUERY_POOL,
+DEFINE_CREATE (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info)
+DEFINE_CREATE (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL,
+               TDM_RESOURCE_COMMAND_ALLOCATOR)
+DEFINE_CREATE (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL,
                info->queryType == VK_QUERY_TYPE_TIMESTAMP ? TDM_RESOURCE_TIMESTAMP : TDM_RESOURCE_QUERY_HEAP,
                TDM_QUERY_KIND, info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 0 : query_kind_of (info->queryType))
-DEFINE_CREATE (create_event, Event, VK_OBJECT_TYPE_EVENT, TDM_RESOURCE_GPU_EVENT, TDM_EVENT_GPU_ONLY,
+DEFINE_CREATE (event, Event, "event", VK_OBJECT_TYPE_EVENT, TDM_RESOURCE_GPU_EVENT, TDM_EVENT_GPU_ONLY,
                (info->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT) != 0)
-DEFINE_DESTROY (destroy_pipeline, Pipeline, VK_OBJECT_TYPE_PIPELINE)
-DEFINE_DESTROY (destroy_descriptor_pool, DescriptorPool, VK_OBJECT_TYPE_DESCRIPTOR_POOL)
-DEFINE_DESTROY (destroy_command_pool, CommandPool, VK_OBJECT_TYPE_COMMAND_POOL)
-DEFINE_DESTROY (destroy_query_pool, QueryPool, VK_OBJECT_TYPE_QUERY_POOL)
-DEFINE_DESTROY (destroy_event, Event, VK_OBJECT_TYPE_EVENT)
+DEFINE_DESTROY (pipeline, Pipeline, "pipeline", VK_OBJECT_TYPE_PIPELINE)
+DEFINE_DESTROY (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL)
+DEFINE_DESTROY (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL)
+DEFINE_DESTROY (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL)
+DEFINE_DESTROY (event, Event, "event", VK_OBJECT_TYPE_EVENT)
 /* clang-format on */
 
+/* The names of objects that are not in the log are left out of it too. */
 static void
-record_name (const TdmDevice *device, VkObjectType type, uint64_t handle, const char *name)
+record_name (const char *call, const TdmDevice *device, VkObjectType type, uint64_t handle, const char *name)
 {
-  TdmTokenWriter *out = name != NULL && *name != '\0' ? tdm_recorder_enter () : NULL;
+  TdmTokenWriter *out = name != NULL && *name != '\0' ? tdm_call_begin (call) : NULL;
 
   if (out == NULL)
     return;
 
-  const TdmObject *object = tdm_objects_find (device, type, handle);
-  if (object != NULL)
-    tdm_object_name (object, out, name);
-  tdm_recorder_leave ();
+  TdmObject *object = tdm_objects_find (device, type, handle);
+
+  if (object == NULL || object->number == 0)
+    {
+      tdm_recorder_leave ();
+      return;
+    }
+  object->name = tdm_journal_define_text (tdm_recorder_get_journal (), name);
+  tdm_object_name (object, out, name);
+  tdm_log_object ("object", object);
+  tdm_log_text ("pObjectName", name);
+  tdm_call_end (VK_SUCCESS);
 }
 
 static VkResult
@@ -154,7 +208,8 @@ set_name (VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  record_name (device, info->objectType, info->objectHandle, info->pObjectName);
+  record_name ("vkSetDebugUtilsObjectNameEXT", device, info->objectType, info->objectHandle,
+               info->pObjectName);
   return device->SetDebugUtilsObjectNameEXT != NULL ? device->SetDebugUtilsObjectNameEXT (handle, info)
                                                     : VK_SUCCESS;
 }
@@ -165,7 +220,8 @@ set_marker_name (VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  record_name (device, (VkObjectType) info->objectType, info->object, info->pObjectName);
+  record_name ("vkDebugMarkerSetObjectNameEXT", device, (VkObjectType) info->objectType, info->object,
+               info->pObjectName);
   return device->DebugMarkerSetObjectNameEXT != NULL ? device->DebugMarkerSetObjectNameEXT (handle, info)
                                                      : VK_SUCCESS;
 }

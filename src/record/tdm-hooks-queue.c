@@ -1,26 +1,32 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Submits, presents, and the labels through which a program asks for a snapshot. */
+/* Submits, presents, queue labels, and the labels through which a program asks for a snapshot. */
+
+#include "tdm-call.h"
+#include "tdm-record-protocol.h"
+#include "tdm-sampler.h"
 
 #include <stdio.h>
 
-#include "tdm-objects.h"
-#include "tdm-record-protocol.h"
-
 static void
-note_queue (const TdmDevice *device, VkQueue queue, uint32_t family)
+note_queue (const char *call, const TdmDevice *device, VkQueue queue, uint32_t family, uint32_t index)
 {
   VkQueueFlags flags = device->families[family % TDM_MAX_QUEUE_FAMILIES].queueFlags;
 
-  if (queue == NULL || tdm_recorder_enter () == NULL)
+  if (queue == NULL || tdm_call_begin (call) == NULL)
     return;
 
-  TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue)) == NULL
-                          ? tdm_objects_add (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue))
-                          : NULL;
+  TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+
+  if (object == NULL)
+    object = tdm_objects_add (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
   if (object != NULL && !(flags & VK_QUEUE_GRAPHICS_BIT))
     object->submit_kind = flags & VK_QUEUE_COMPUTE_BIT ? TDM_MISC_COMPUTE_SUBMIT : TDM_MISC_COPY_SUBMIT;
-  tdm_recorder_leave ();
+  tdm_log_object ("queue", object);
+  tdm_log_number ("queueFamilyIndex", family);
+  tdm_log_number ("queueIndex", index);
+  tdm_log_device (device);
+  tdm_call_end (TDM_NO_RESULT);
 }
 
 static void
@@ -29,7 +35,7 @@ get_queue (VkDevice handle, uint32_t family, uint32_t index, VkQueue *queue)
   const TdmDevice *device = tdm_device_of (handle);
 
   device->GetDeviceQueue (handle, family, index, queue);
-  note_queue (device, *queue, family);
+  note_queue ("vkGetDeviceQueue", device, *queue, family, index);
 }
 
 static void
@@ -38,80 +44,203 @@ get_queue2 (VkDevice handle, const VkDeviceQueueInfo2 *info, VkQueue *queue)
   const TdmDevice *device = tdm_device_of (handle);
 
   device->GetDeviceQueue2 (handle, info, queue);
-  note_queue (device, *queue, info->queueFamilyIndex);
+  note_queue ("vkGetDeviceQueue2", device, *queue, info->queueFamilyIndex, info->queueIndex);
 }
 
-/* Returns the queue's device. */
-static const TdmDevice *
-record_beat (VkQueue queue, bool is_present)
+/* The command buffers of either kind of submit, in order. */
+typedef struct
 {
-  const TdmDevice *device = tdm_device_of (queue);
-  TdmTokenWriter *out = tdm_recorder_enter ();
+  uint32_t count;
+  const VkSubmitInfo *first;
+  const VkSubmitInfo2 *second;
+} Batches;
+
+static void
+for_each_buffer (const TdmDevice *device, Batches batches, void (*func) (TdmObject *buffer))
+{
+  for (uint32_t batch = 0; batch < batches.count; batch++)
+    {
+      uint32_t count = batches.first != NULL ? batches.first[batch].commandBufferCount
+                                             : batches.second[batch].commandBufferInfoCount;
+
+      for (uint32_t i = 0; i < count; i++)
+        func (tdm_objects_find (
+            device, VK_OBJECT_TYPE_COMMAND_BUFFER,
+            TDM_HANDLE (batches.first != NULL ? batches.first[batch].pCommandBuffers[i]
+                                              : batches.second[batch].pCommandBufferInfos[i].commandBuffer)));
+    }
+}
+
+static void
+log_buffer (TdmObject *buffer)
+{
+  tdm_log_object ("commandBuffer", buffer);
+}
+
+static void
+write_submission (TdmObject *buffer)
+{
+  TdmJournalWriter *journal = tdm_recorder_get_journal ();
+
+  if (buffer != NULL && buffer->work != NULL)
+    tdm_journal_put (journal, TDM_RECORD_SUBMISSION,
+                     TDM_FIELDS (buffer->number, buffer->name, tdm_work_list_define (buffer->work, journal)));
+}
+
+/* This comes before the driver's call, after which another thread may reset the command buffers. Returns
+ * the call's number, or 0. */
+static uint32_t
+record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches batches)
+{
+  tdm_sampler_poll (device);
+
+  TdmTokenWriter *out = tdm_call_begin (name);
 
   if (out == NULL)
-    return device;
+    return 0;
 
-  const TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
-  TdmMiscKind submit_kind = object != NULL ? object->submit_kind : TDM_MISC_GRAPHICS_SUBMIT;
-  tdm_write_misc (out, is_present ? TDM_MISC_PRESENT : submit_kind);
+  const TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+
+  tdm_write_misc (out, object != NULL ? object->submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
+  tdm_log_number ("submitCount", batches.count);
+  for_each_buffer (device, batches, log_buffer);
+
+  uint32_t call = tdm_call_write (VK_SUCCESS);
+
+  for_each_buffer (device, batches, write_submission);
   tdm_recorder_leave ();
-  return device;
+  return call;
 }
 
 static VkResult
 submit (VkQueue queue, uint32_t count, const VkSubmitInfo *submits, VkFence fence)
 {
-  return record_beat (queue, false)->QueueSubmit (queue, count, submits, fence);
+  const TdmDevice *device = tdm_device_of (queue);
+  uint32_t call =
+      record_submit ("vkQueueSubmit", device, queue, (Batches){ submits != NULL ? count : 0, submits });
+
+  return tdm_call_amend (call, device->QueueSubmit (queue, count, submits, fence));
 }
 
 static VkResult
 submit2 (VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence)
 {
-  return record_beat (queue, false)->QueueSubmit2 (queue, count, submits, fence);
+  const TdmDevice *device = tdm_device_of (queue);
+  uint32_t call = record_submit ("vkQueueSubmit2", device, queue,
+                                 (Batches){ submits != NULL ? count : 0, NULL, submits });
+
+  return tdm_call_amend (call, device->QueueSubmit2 (queue, count, submits, fence));
 }
 
 static VkResult
 present (VkQueue queue, const VkPresentInfoKHR *info)
 {
-  return record_beat (queue, true)->QueuePresentKHR (queue, info);
+  const TdmDevice *device = tdm_device_of (queue);
+  TdmTokenWriter *out = tdm_call_begin ("vkQueuePresentKHR");
+  uint32_t call = 0;
+
+  if (out != NULL)
+    {
+      tdm_write_misc (out, TDM_MISC_PRESENT);
+      tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+      for (uint32_t i = 0; i < info->swapchainCount; i++)
+        tdm_log_handle ("swapchain", device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (info->pSwapchains[i]));
+      call = tdm_call_write (VK_SUCCESS);
+      tdm_recorder_leave ();
+    }
+  return tdm_call_amend (call, device->QueuePresentKHR (queue, info));
 }
 
-static void
-record_label (const VkDebugUtilsLabelEXT *label)
+/* The name that a label asks a snapshot to have, which may be empty; NULL for any other label. */
+static const char *
+get_snapshot_name (const VkDebugUtilsLabelEXT *label)
 {
-  static unsigned n_unnamed;
-  const char *text = label->pLabelName;
+  const char *text = label != NULL ? label->pLabelName : NULL;
   size_t length = strlen (TDM_SNAPSHOT_LABEL);
-  char numbered[32];
 
   if (text == NULL || strncmp (text, TDM_SNAPSHOT_LABEL, length) != 0
       || (text[length] != ' ' && text[length] != '\0'))
-    return;
+    return NULL;
+  return text + length + strspn (text + length, " ");
+}
 
-  const char *name = text + length + strspn (text + length, " ");
-  TdmTokenWriter *out = tdm_recorder_enter ();
-  if (out == NULL)
+static void
+log_label (TdmTokenWriter *out, const VkDebugUtilsLabelEXT *label)
+{
+  static unsigned n_unnamed;
+  const char *name = get_snapshot_name (label);
+  char numbered[32];
+
+  tdm_log_text ("pLabelName", label->pLabelName);
+  if (name == NULL)
     return;
   if (*name == '\0')
     snprintf (numbered, sizeof numbered, "Label %u", ++n_unnamed);
   tdm_write_snapshot (out, *name != '\0' ? name : numbered);
-  tdm_recorder_leave ();
 }
 
-#define DEFINE_LABEL(function, Call, Handle)                                                                 \
-  static void function (Handle handle, const VkDebugUtilsLabelEXT *label)                                    \
-  {                                                                                                          \
-    const TdmDevice *device = tdm_device_of (handle);                                                        \
-    record_label (label);                                                                                    \
-    if (device->Call != NULL)                                                                                \
-      device->Call (handle, label);                                                                          \
-  }
+void
+tdm_record_snapshot_label (const char *call, const VkDebugUtilsLabelEXT *label)
+{
+  TdmTokenWriter *out = get_snapshot_name (label) != NULL ? tdm_call_begin (call) : NULL;
 
-/* clang-format off */
-DEFINE_LABEL (insert_queue_label, QueueInsertDebugUtilsLabelEXT, VkQueue)
-DEFINE_LABEL (begin_queue_label, QueueBeginDebugUtilsLabelEXT, VkQueue)
-DEFINE_LABEL (insert_command_label, CmdInsertDebugUtilsLabelEXT, VkCommandBuffer)
-DEFINE_LABEL (begin_command_label, CmdBeginDebugUtilsLabelEXT, VkCommandBuffer)
+  if (out == NULL)
+    return;
+  log_label (out, label);
+  tdm_call_end (TDM_NO_RESULT);
+}
+
+/* Without a @label, a group ends. Returns the queue's device. */
+static const TdmDevice *
+record_label (const char *call, VkQueue queue, const VkDebugUtilsLabelEXT *label, bool is_group)
+{
+  const TdmDevice *device = tdm_device_of (queue);
+  TdmTokenWriter *out = tdm_call_begin (call);
+
+  if (out == NULL)
+    return device;
+
+  TdmJournalWriter *journal = tdm_recorder_get_journal ();
+  const TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+  uint32_t name = label != NULL
+                      ? tdm_journal_define_text (journal, label->pLabelName != NULL ? label->pLabelName : "")
+                      : 0;
+
+  if (label != NULL)
+    log_label (out, label);
+  tdm_call_write (TDM_NO_RESULT);
+  if (is_group && object != NULL)
+    tdm_journal_put (journal, TDM_RECORD_LABEL, TDM_FIELDS (object->number, name));
+  tdm_recorder_leave ();
+  return device;
+}
+
+static void
+insert_label (VkQueue queue, const VkDebugUtilsLabelEXT *label)
+{
+  const TdmDevice *device = record_label ("vkQueueInsertDebugUtilsLabelEXT", queue, label, false);
+
+  if (device->QueueInsertDebugUtilsLabelEXT != NULL)
+    device->QueueInsertDebugUtilsLabelEXT (queue, label);
+}
+
+static void
+begin_label (VkQueue queue, const VkDebugUtilsLabelEXT *label)
+{
+  const TdmDevice *device = record_label ("vkQueueBeginDebugUtilsLabelEXT", queue, label, true);
+
+  if (device->QueueBeginDebugUtilsLabelEXT != NULL)
+    device->QueueBeginDebugUtilsLabelEXT (queue, label);
+}
+
+static void
+end_label (VkQueue queue)
+{
+  const TdmDevice *device = record_label ("vkQueueEndDebugUtilsLabelEXT", queue, NULL, true);
+
+  if (device->QueueEndDebugUtilsLabelEXT != NULL)
+    device->QueueEndDebugUtilsLabelEXT (queue);
+}
 
 const TdmHook tdm_queue_hooks[] = {
   TDM_HOOK (GetDeviceQueue, get_queue),
@@ -119,10 +248,8 @@ const TdmHook tdm_queue_hooks[] = {
   TDM_HOOK (QueueSubmit, submit),
   TDM_HOOK (QueueSubmit2, submit2),
   TDM_HOOK (QueuePresentKHR, present),
-  TDM_HOOK (QueueInsertDebugUtilsLabelEXT, insert_queue_label),
-  TDM_HOOK (QueueBeginDebugUtilsLabelEXT, begin_queue_label),
-  TDM_HOOK (CmdInsertDebugUtilsLabelEXT, insert_command_label),
-  TDM_HOOK (CmdBeginDebugUtilsLabelEXT, begin_command_label),
+  TDM_HOOK (QueueInsertDebugUtilsLabelEXT, insert_label),
+  TDM_HOOK (QueueBeginDebugUtilsLabelEXT, begin_label),
+  TDM_HOOK (QueueEndDebugUtilsLabelEXT, end_label),
   { NULL },
 };
-/* clang-format on */

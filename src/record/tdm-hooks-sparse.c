@@ -3,7 +3,7 @@
 /* A resource in a trace has one address, so each bound part of a sparse one is a resource of its own,
  * with the same description. The sparse resource itself stays unbound. */
 
-#include "tdm-objects.h"
+#include "tdm-call.h"
 
 #define MAX_ASPECTS 8
 
@@ -29,22 +29,16 @@ overlaps (const TdmSparseBox *a, const TdmSparseBox *b)
 
 /* A part that is replaced only in part ends as a whole. */
 static void
-replace_parts (TdmObject *owner, const Bind *bind, TdmTokenWriter *out)
+replace_parts (TdmObject *owner, const TdmObject *memory, const Bind *bind, TdmTokenWriter *out)
 {
-  for (TdmObject **link = &owner->first_part; *link != NULL;)
+  for (TdmObject *old = owner->first_part, *next; old != NULL; old = next)
     {
-      TdmObject *old = *link;
-
-      if (!overlaps (&old->box, &bind->box))
-        {
-          link = &old->next_part;
-          continue;
-        }
-      *link = old->next_part;
-      tdm_object_destroy (old, out);
+      next = old->next_part;
+      if (overlaps (&old->box, &bind->box))
+        tdm_object_destroy (old, out);
     }
 
-  TdmObject *part = bind->memory != VK_NULL_HANDLE ? tdm_object_add_part (owner, bind->type, 0) : NULL;
+  TdmObject *part = memory != NULL ? tdm_object_add_part (owner, bind->type, 0) : NULL;
   if (part == NULL)
     return;
   part->box = bind->box;
@@ -53,21 +47,48 @@ replace_parts (TdmObject *owner, const Bind *bind, TdmTokenWriter *out)
     tdm_write_image_info (out, tdm_object_take_id (part), &owner->image, part->size, owner->alignment);
   else
     tdm_write_buffer_info (out, tdm_object_take_id (part), &owner->buffer);
-  tdm_object_bind (part, out, bind->memory, bind->offset, part->size);
+  tdm_write_bind (out, part->id, memory->address + bind->offset, part->size);
+}
+
+static void
+log_box (const TdmSparseBox *box)
+{
+  static const char *const names[][2] = { { "x", "width" }, { "y", "height" }, { "z", "depth" } };
+
+  if (box->subresource == 0)
+    {
+      tdm_log_bytes ("resourceOffset", box->from[0]);
+      tdm_log_bytes ("size", box->to[0] - box->from[0]);
+      return;
+    }
+  tdm_log_flags ("aspectMask", TDM_VK_IMAGE_ASPECT, box->subresource >> 48);
+  tdm_log_number ("mipLevel", (uint16_t) (box->subresource >> 32));
+  tdm_log_number ("arrayLayer", (uint32_t) box->subresource);
+  for (size_t axis = 0; axis < TDM_N_ELEMENTS (names); axis++)
+    {
+      tdm_log_number (names[axis][0], box->from[axis]);
+      tdm_log_number (names[axis][1], box->to[axis] - box->from[axis]);
+    }
 }
 
 static void
 record_bind (const TdmDevice *device, const Bind *bind)
 {
-  TdmTokenWriter *out = tdm_recorder_enter ();
+  TdmTokenWriter *out = tdm_call_begin_traced ("vkQueueBindSparse");
 
   if (out == NULL)
     return;
 
-  TdmObject *owner = tdm_objects_find (device, bind->type, bind->handle);
+  TdmObject *owner = tdm_log_handle (bind->type == VK_OBJECT_TYPE_IMAGE ? "image" : "buffer", device,
+                                     bind->type, bind->handle);
+  const TdmObject *memory =
+      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (bind->memory));
+
+  tdm_log_bytes ("memoryOffset", bind->offset);
+  log_box (&bind->box);
   if (owner != NULL)
-    replace_parts (owner, bind, out);
-  tdm_recorder_leave ();
+    replace_parts (owner, memory, bind, out);
+  tdm_call_end (VK_SUCCESS);
 }
 
 static void
@@ -127,6 +148,8 @@ bind_sparse (VkQueue queue, uint32_t count, const VkBindSparseInfo *infos, VkFen
   const TdmDevice *device = tdm_device_of (queue);
   VkResult result = device->QueueBindSparse (queue, count, infos, fence);
 
+  if (result != VK_SUCCESS && tdm_call_begin ("vkQueueBindSparse") != NULL)
+    return tdm_call_end (result);
   for (uint32_t batch = 0; batch < count && result == VK_SUCCESS; batch++)
     {
       const VkBindSparseInfo *info = &infos[batch];

@@ -2,7 +2,7 @@
 
 /* A swapchain's images are made below every layer, so their size is estimated from their dimensions. */
 
-#include "tdm-objects.h"
+#include "tdm-call.h"
 
 static VkResult
 create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
@@ -19,10 +19,12 @@ create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
     .usage = info->imageUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
   };
 
-  if (result != VK_SUCCESS || tdm_recorder_enter () == NULL)
+  if (tdm_call_begin ("vkCreateSwapchainKHR") == NULL)
     return result;
 
-  TdmObject *object = tdm_objects_add (device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (*swapchain));
+  TdmObject *object = result == VK_SUCCESS
+                          ? tdm_objects_add (device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (*swapchain))
+                          : NULL;
   if (object != NULL)
     {
       object->image = tdm_image_info_from (&image);
@@ -30,8 +32,15 @@ create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
       object->size = (uint64_t) image.extent.width * image.extent.height * image.arrayLayers
                      * tdm_format_get_texel_bytes (image.format);
     }
-  tdm_recorder_leave ();
-  return result;
+  tdm_log_object ("swapchain", object);
+  tdm_log_words ("imageFormat", TDM_VK_FORMAT, info->imageFormat);
+  tdm_log_number ("width", info->imageExtent.width);
+  tdm_log_number ("height", info->imageExtent.height);
+  tdm_log_number ("minImageCount", info->minImageCount);
+  tdm_log_words ("imageUsage", TDM_VK_IMAGE_USAGE, info->imageUsage);
+  tdm_log_words ("presentMode", TDM_VK_PRESENT_MODE, info->presentMode);
+  tdm_log_device (device);
+  return tdm_call_end (result);
 }
 
 static void
@@ -50,6 +59,8 @@ record_image (TdmObject *swapchain, VkImage handle, TdmTokenWriter *out)
   tdm_write_image_info (out, tdm_object_take_id (image), &swapchain->image, image->size, 0);
   tdm_write_bind (out, image->id, image->address, image->size);
   tdm_object_name (image, out, "Swapchain image");
+  image->name = tdm_journal_define_text (tdm_recorder_get_journal (), "Swapchain image");
+  tdm_log_object ("image", image);
 }
 
 static VkResult
@@ -57,16 +68,17 @@ get_images (VkDevice handle, VkSwapchainKHR swapchain, uint32_t *count, VkImage 
 {
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->GetSwapchainImagesKHR (handle, swapchain, count, images);
-  TdmTokenWriter *out = result >= VK_SUCCESS && images != NULL ? tdm_recorder_enter () : NULL;
+  TdmTokenWriter *out =
+      result >= VK_SUCCESS && images != NULL ? tdm_call_begin_traced ("vkGetSwapchainImagesKHR") : NULL;
 
   if (out == NULL)
     return result;
 
-  TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (swapchain));
+  TdmObject *object =
+      tdm_log_handle ("swapchain", device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (swapchain));
   for (uint32_t i = 0; object != NULL && i < *count; i++)
     record_image (object, images[i], out);
-  tdm_recorder_leave ();
-  return result;
+  return tdm_call_end (result);
 }
 
 static void
@@ -74,7 +86,8 @@ destroy_swapchain (VkDevice handle, VkSwapchainKHR swapchain, const VkAllocation
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  tdm_record_destroy (device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (swapchain));
+  tdm_record_destroy ("vkDestroySwapchainKHR", "swapchain", device, VK_OBJECT_TYPE_SWAPCHAIN_KHR,
+                      TDM_HANDLE (swapchain));
   device->DestroySwapchainKHR (handle, swapchain, allocator);
 }
 

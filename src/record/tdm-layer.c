@@ -5,19 +5,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tdm-objects.h"
+#include "tdm-call.h"
+#include "tdm-messages.h"
+#include "tdm-sampler.h"
 
 typedef struct
 {
   TdmEntry entry;
   VkInstance handle;
-  uint32_t api_version;
+  VkDebugUtilsMessengerEXT messenger;
   PFN_vkGetInstanceProcAddr get_proc_addr;
   PFN_vkDestroyInstance destroy;
   PFN_vkGetPhysicalDeviceProperties get_properties;
   PFN_vkGetPhysicalDeviceProperties2 get_properties2;
   PFN_vkGetPhysicalDeviceMemoryProperties get_memory;
+  PFN_vkGetPhysicalDeviceMemoryProperties2 get_memory2;
   PFN_vkGetPhysicalDeviceQueueFamilyProperties get_families;
+  PFN_vkEnumerateDeviceExtensionProperties list_extensions;
 } Instance;
 
 static TdmEntry *_Atomic instances;
@@ -81,6 +85,69 @@ find_link (const void *chain, VkStructureType type)
   return (void *) link;
 }
 
+static bool
+has_vulkan_1_1 (const VkInstanceCreateInfo *info)
+{
+  return info->pApplicationInfo != NULL && info->pApplicationInfo->apiVersion >= VK_API_VERSION_1_1;
+}
+
+static void
+add_extension (VkInstanceCreateInfo *info, const char **names, const char *name)
+{
+  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+    if (strcmp (names[i], name) == 0)
+      return;
+  names[info->enabledExtensionCount++] = name;
+}
+
+/* Adds the extensions that messages and budgets need. The loader gives a driver only those that it has. */
+static VkResult
+create_with_extensions (PFN_vkCreateInstance create, const VkInstanceCreateInfo *info,
+                        const VkAllocationCallbacks *allocator, VkInstance *handle)
+{
+  const char **names = calloc (info->enabledExtensionCount + 2, sizeof (const char *));
+  VkDebugUtilsMessengerCreateInfoEXT messenger = tdm_messenger_info;
+  VkInstanceCreateInfo extended = *info;
+
+  if (names == NULL)
+    return VK_ERROR_OUT_OF_HOST_MEMORY;
+  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+    names[i] = info->ppEnabledExtensionNames[i];
+  add_extension (&extended, names, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  if (!has_vulkan_1_1 (info))
+    add_extension (&extended, names, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+  extended.ppEnabledExtensionNames = names;
+  messenger.pNext = info->pNext;
+  extended.pNext = &messenger;
+
+  VkResult result = create (&extended, allocator, handle);
+
+  free (names);
+  return result;
+}
+
+#define INSTANCE_CALL(self, name, suffix)                                                                    \
+  ((PFN_vk##name) (self)->get_proc_addr ((self)->handle, "vk" #name suffix))
+
+static void
+load_instance (Instance *self, const VkInstanceCreateInfo *info)
+{
+  PFN_vkCreateDebugUtilsMessengerEXT listen = INSTANCE_CALL (self, CreateDebugUtilsMessengerEXT, "");
+
+  self->destroy = INSTANCE_CALL (self, DestroyInstance, "");
+  self->get_properties = INSTANCE_CALL (self, GetPhysicalDeviceProperties, "");
+  self->get_memory = INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties, "");
+  self->get_families = INSTANCE_CALL (self, GetPhysicalDeviceQueueFamilyProperties, "");
+  self->list_extensions = INSTANCE_CALL (self, EnumerateDeviceExtensionProperties, "");
+  self->get_properties2 = has_vulkan_1_1 (info) ? INSTANCE_CALL (self, GetPhysicalDeviceProperties2, "")
+                                                : INSTANCE_CALL (self, GetPhysicalDeviceProperties2, "KHR");
+  self->get_memory2 = has_vulkan_1_1 (info) ? INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties2, "")
+                                            : INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties2, "KHR");
+  if (!tdm_recorder_is_wanted () || listen == NULL
+      || listen (self->handle, &tdm_messenger_info, NULL, &self->messenger) != VK_SUCCESS)
+    self->messenger = VK_NULL_HANDLE;
+}
+
 static VkResult
 create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
@@ -93,21 +160,14 @@ create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *
   PFN_vkGetInstanceProcAddr next = self->get_proc_addr = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
 
-  VkResult result = ((PFN_vkCreateInstance) next (NULL, "vkCreateInstance")) (info, allocator, handle);
+  PFN_vkCreateInstance create = (PFN_vkCreateInstance) next (NULL, "vkCreateInstance");
+  VkResult result = tdm_recorder_is_wanted () ? create_with_extensions (create, info, allocator, handle)
+                                              : create (info, allocator, handle);
+
   if (result == VK_SUCCESS)
     {
       self->handle = *handle;
-      self->api_version = info->pApplicationInfo != NULL ? info->pApplicationInfo->apiVersion : 0;
-      self->destroy = (PFN_vkDestroyInstance) next (*handle, "vkDestroyInstance");
-      self->get_properties =
-          (PFN_vkGetPhysicalDeviceProperties) next (*handle, "vkGetPhysicalDeviceProperties");
-      self->get_properties2 = (PFN_vkGetPhysicalDeviceProperties2) next (
-          *handle, self->api_version >= VK_API_VERSION_1_1 ? "vkGetPhysicalDeviceProperties2"
-                                                           : "vkGetPhysicalDeviceProperties2KHR");
-      self->get_memory =
-          (PFN_vkGetPhysicalDeviceMemoryProperties) next (*handle, "vkGetPhysicalDeviceMemoryProperties");
-      self->get_families = (PFN_vkGetPhysicalDeviceQueueFamilyProperties) next (
-          *handle, "vkGetPhysicalDeviceQueueFamilyProperties");
+      load_instance (self, info);
     }
   self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
   return result;
@@ -121,6 +181,8 @@ destroy_instance (VkInstance handle, const VkAllocationCallbacks *allocator)
 
   if (self == NULL)
     return;
+  if (self->messenger != VK_NULL_HANDLE)
+    INSTANCE_CALL (self, DestroyDebugUtilsMessengerEXT, "") (handle, self->messenger, NULL);
   self->destroy (handle, allocator);
   atomic_compare_exchange_strong (&self->entry.key, &key, NULL);
 }
@@ -139,10 +201,11 @@ load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PF
 {
   uint32_t n_families = TDM_MAX_QUEUE_FAMILIES;
 
-#define LOAD_CALL(name)                                                                                      \
+#define LOAD_CALL(name, ...)                                                                                 \
   self->name = (PFN_vk##name) load_call (next, self->handle, "vk" #name, "vk" #name "KHR");
   TDM_DEVICE_CALLS (LOAD_CALL)
   self->GetDeviceProcAddr = next;
+  self->gpu = gpu;
   self->MapMemory2 = (TdmMapMemory2) load_call (next, self->handle, "vkMapMemory2", "vkMapMemory2KHR");
   self->UnmapMemory2 =
       (TdmUnmapMemory2) load_call (next, self->handle, "vkUnmapMemory2", "vkUnmapMemory2KHR");
@@ -150,8 +213,24 @@ load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PF
   instance->get_families (gpu, &n_families, self->families);
 }
 
+static bool
+has_budgets (const Instance *instance, VkPhysicalDevice gpu)
+{
+  uint32_t count = 0;
+  VkExtensionProperties *extensions = instance->list_extensions (gpu, NULL, &count, NULL) == VK_SUCCESS
+                                          ? calloc (count + 1, sizeof *extensions)
+                                          : NULL;
+  bool found = false;
+
+  if (extensions != NULL && instance->list_extensions (gpu, NULL, &count, extensions) >= VK_SUCCESS)
+    for (uint32_t i = 0; i < count; i++)
+      found |= strcmp (extensions[i].extensionName, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) == 0;
+  free (extensions);
+  return found;
+}
+
 static void
-start_recording (const Instance *instance, VkPhysicalDevice gpu, const TdmDevice *device)
+start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *device)
 {
   TdmGpu facts = { .memory = device->memory,
                    .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
@@ -160,7 +239,13 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, const TdmDevice
   if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_2)
     instance->get_properties2 (
         gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &facts.driver });
-  tdm_recorder_start (&facts);
+  device->get_budgets =
+      tdm_recorder_start (&facts) && has_budgets (instance, gpu) ? instance->get_memory2 : NULL;
+  tdm_sampler_poll (device);
+  if (tdm_call_begin ("vkCreateDevice") == NULL)
+    return;
+  tdm_log_object ("device", tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle)));
+  tdm_call_end (VK_SUCCESS);
 }
 
 static VkResult
@@ -197,10 +282,11 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
 
   if (self == NULL)
     return;
-  if (tdm_recorder_enter () != NULL)
+  if (tdm_call_begin ("vkDestroyDevice") != NULL)
     {
+      tdm_log_device (self);
       tdm_objects_forget (self);
-      tdm_recorder_leave ();
+      tdm_call_end (TDM_NO_RESULT);
     }
 
   /* The driver may hand the same key to a new device as soon as this one is gone. */
@@ -230,9 +316,15 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
   static const TdmHook own[] = { TDM_HOOK (GetDeviceProcAddr, get_device_proc_addr),
                                  TDM_HOOK (DestroyDevice, destroy_device),
                                  { NULL } };
-  static const TdmHook *const lists[] = {
-    own, tdm_memory_hooks, tdm_object_hooks, tdm_queue_hooks, tdm_sparse_hooks, tdm_swapchain_hooks
-  };
+  static const TdmHook *const lists[] = { own,
+                                          tdm_command_hooks,
+                                          tdm_memory_hooks,
+                                          tdm_pass_hooks,
+                                          tdm_resource_hooks,
+                                          tdm_object_hooks,
+                                          tdm_queue_hooks,
+                                          tdm_sparse_hooks,
+                                          tdm_swapchain_hooks };
 
   for (size_t i = 0; i < TDM_N_ELEMENTS (lists); i++)
     {

@@ -4,20 +4,25 @@
 
 /* The layer's place in the Vulkan loader's chain: the calls below it, and the hooks that it offers. */
 
+#include "tdm-counted-calls.h"
+#include "tdm-journal-format.h"
 #include <stdatomic.h>
+
 #include <stdbool.h>
 #include <vulkan/vk_layer.h>
 
 #define TDM_N_ELEMENTS(array) (sizeof (array) / sizeof *(array))
 #define TDM_MIN(a, b) ((a) < (b) ? (a) : (b))
 
-/* The start of VkMemoryMapInfo and of VkMemoryUnmapInfo, which are newer than our oldest headers. */
+/* VkMemoryMapInfo, which is newer than our oldest headers. VkMemoryUnmapInfo ends after the memory. */
 typedef struct
 {
   VkStructureType sType;
   const void *pNext;
   VkFlags flags;
   VkDeviceMemory memory;
+  VkDeviceSize offset;
+  VkDeviceSize size;
 } TdmMapInfo;
 
 typedef VkResult (*TdmMapMemory2) (VkDevice device, const TdmMapInfo *info, void **data);
@@ -36,7 +41,13 @@ typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
   CALL (GetDeviceQueue) CALL (GetDeviceQueue2) CALL (QueueSubmit) CALL (QueueSubmit2) CALL (QueuePresentKHR) \
   CALL (CreateSwapchainKHR) CALL (DestroySwapchainKHR) CALL (GetSwapchainImagesKHR) \
   CALL (SetDebugUtilsObjectNameEXT) CALL (DebugMarkerSetObjectNameEXT) CALL (QueueInsertDebugUtilsLabelEXT) \
-  CALL (QueueBeginDebugUtilsLabelEXT) CALL (CmdInsertDebugUtilsLabelEXT) CALL (CmdBeginDebugUtilsLabelEXT)
+  CALL (QueueBeginDebugUtilsLabelEXT) CALL (CmdInsertDebugUtilsLabelEXT) CALL (CmdBeginDebugUtilsLabelEXT) \
+  CALL (QueueEndDebugUtilsLabelEXT) CALL (CmdEndDebugUtilsLabelEXT) CALL (CmdDebugMarkerBeginEXT) \
+  CALL (CmdDebugMarkerEndEXT) CALL (SetDeviceMemoryPriorityEXT) CALL (AllocateCommandBuffers) \
+  CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CreateImageView) \
+  CALL (DestroyImageView) CALL (CreateFramebuffer) CALL (DestroyFramebuffer) CALL (CmdBeginRenderPass) \
+  CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2) \
+  CALL (CmdEndRendering) TDM_COUNTED_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32
@@ -54,9 +65,11 @@ typedef struct
 {
   TdmEntry entry;
   VkDevice handle;
+  VkPhysicalDevice gpu;
+  PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* only of the trace's GPU, if it has budgets */
   VkPhysicalDeviceMemoryProperties memory;
   VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
-#define TDM_DECLARE_CALL(name) PFN_vk##name name;
+#define TDM_DECLARE_CALL(name, ...) PFN_vk##name name;
   TDM_DEVICE_CALLS (TDM_DECLARE_CALL)
   TdmMapMemory2 MapMemory2;
   TdmUnmapMemory2 UnmapMemory2;
@@ -77,11 +90,20 @@ typedef struct
     "vk" #name, (PFN_vkVoidFunction) (function)                                                              \
   }
 
+extern const TdmHook tdm_command_hooks[];
 extern const TdmHook tdm_memory_hooks[];
+extern const TdmHook tdm_pass_hooks[];
+extern const TdmHook tdm_resource_hooks[];
 extern const TdmHook tdm_object_hooks[];
 extern const TdmHook tdm_queue_hooks[];
 extern const TdmHook tdm_sparse_hooks[];
 extern const TdmHook tdm_swapchain_hooks[];
+
+/* What the hooks of several files share. */
+/* Returns the command buffer's device. */
+const TdmDevice *tdm_record_group_end (VkCommandBuffer handle, TdmWorkKind kind);
+/* Logs the call only if its label asks for a snapshot. */
+void tdm_record_snapshot_label (const char *call, const VkDebugUtilsLabelEXT *label);
 
 /* The structure of that type in a pNext chain, or NULL. */
 const void *tdm_find_in_chain (const void *chain, VkStructureType type);

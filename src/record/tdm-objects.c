@@ -17,6 +17,7 @@ static TdmObject **buckets;
 static size_t n_buckets;
 static size_t n_objects;
 static uint32_t last_id;
+static _Atomic uint64_t n_freed_command_buffers;
 static uint64_t next_address = FIRST_ADDRESS;
 
 static TdmObject **
@@ -84,6 +85,9 @@ tdm_object_add_part (TdmObject *self, VkObjectType type, uint64_t handle)
   if (part == NULL)
     return NULL;
   part->next_part = self->first_part;
+  part->part_link = &self->first_part;
+  if (part->next_part != NULL)
+    part->next_part->part_link = &part->next_part;
   return self->first_part = part;
 }
 
@@ -104,6 +108,14 @@ free_linked (TdmObject **link)
 
   *link = object->next_in_bucket;
   n_objects--;
+  if (object->type == VK_OBJECT_TYPE_FRAMEBUFFER)
+    free (object->views);
+  if (object->type == VK_OBJECT_TYPE_COMMAND_BUFFER && object->work != NULL)
+    {
+      n_freed_command_buffers++;
+      free (object->work->fields.bytes);
+      free (object->work);
+    }
   free (object);
 }
 
@@ -139,17 +151,6 @@ tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
 }
 
 void
-tdm_object_bind (const TdmObject *self, TdmTokenWriter *out, VkDeviceMemory memory, uint64_t offset,
-                 uint64_t size)
-{
-  const TdmObject *allocation =
-      tdm_objects_find (self->device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
-
-  if (allocation != NULL)
-    tdm_write_bind (out, self->id, allocation->address + offset, size);
-}
-
-void
 tdm_object_name (const TdmObject *self, TdmTokenWriter *out, const char *name)
 {
   char estimated[MAX_NAME];
@@ -160,7 +161,8 @@ tdm_object_name (const TdmObject *self, TdmTokenWriter *out, const char *name)
     tdm_write_name (out, self->id, self->is_estimated ? estimated : name, 0);
   for (const TdmObject *part = self->first_part; part != NULL && self->type != VK_OBJECT_TYPE_SWAPCHAIN_KHR;
        part = part->next_part)
-    tdm_write_name (out, part->id, name, 0);
+    if (part->id != 0)
+      tdm_write_name (out, part->id, name, 0);
 }
 
 static void
@@ -172,6 +174,10 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
     tdm_write_destroy (out, self->id);
   for (uint64_t done = 0; self->address != 0 && done < self->size; done += MAX_ALLOCATION)
     tdm_write_free (out, self->address + done);
+  if (self->part_link != NULL)
+    *self->part_link = self->next_part;
+  if (self->next_part != NULL)
+    self->next_part->part_link = self->part_link;
   while (*link != self)
     link = &(*link)->next_in_bucket;
   free_linked (link);
@@ -189,16 +195,38 @@ tdm_object_destroy (TdmObject *self, TdmTokenWriter *out)
 }
 
 void
-tdm_record_destroy (const TdmDevice *device, VkObjectType type, uint64_t handle)
+tdm_record_forget (const TdmDevice *device, VkObjectType type, uint64_t handle)
 {
-  TdmTokenWriter *out = handle != 0 ? tdm_recorder_enter () : NULL;
-
-  if (out == NULL)
+  if (handle == 0 || !tdm_recorder_lock ())
     return;
 
-  /* A swapchain's images are not the program's to destroy. */
   TdmObject *object = tdm_objects_find (device, type, handle);
-  if (object != NULL && !object->is_estimated)
-    tdm_object_destroy (object, out);
+
+  if (object != NULL)
+    destroy_alone (object, NULL);
   tdm_recorder_leave ();
+}
+
+TdmWorkList *
+tdm_objects_get_work (const TdmDevice *device, VkCommandBuffer handle)
+{
+  static _Thread_local struct
+  {
+    VkCommandBuffer handle;
+    TdmWorkList *work;
+    uint64_t n_freed;
+  } last;
+
+  if (last.handle == handle && last.n_freed == n_freed_command_buffers && last.work != NULL)
+    return last.work;
+  if (!tdm_recorder_lock ())
+    return NULL;
+
+  const TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (handle));
+
+  last.handle = handle;
+  last.work = object != NULL ? object->work : NULL;
+  last.n_freed = n_freed_command_buffers;
+  tdm_recorder_leave ();
+  return last.work;
 }

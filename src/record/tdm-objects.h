@@ -11,6 +11,7 @@
 #include "tdm-describe.h"
 #include "tdm-layer.h"
 #include "tdm-recorder.h"
+#include "tdm-work.h"
 
 /* Where a part lies in a sparse resource: a range of bytes, or a box in one of an image's subresources. */
 typedef struct
@@ -29,12 +30,15 @@ struct TdmObject
   uint64_t handle;
 
   uint32_t id;      /* of its resource; 0 if it has none */
+  uint32_t number;  /* in the journal; 0 until it is first logged */
+  uint32_t name;    /* a text of the journal, or 0 */
   uint64_t size;    /* the memory that it is or needs */
   uint64_t address; /* of its own allocation; 0 if it has none */
-  /* What ends with it: an image's further planes, the bound parts of a sparse resource, a swapchain's images.
-   */
+  /* What ends with it: an image's further planes, the bound parts of a sparse resource, a swapchain's images,
+   * a pool's command buffers. */
   TdmObject *first_part;
   TdmObject *next_part;
+  TdmObject **part_link; /* what points to it in its owner's list */
   bool is_estimated;
   uint64_t alignment;
   TdmSparseBox box;
@@ -43,6 +47,9 @@ struct TdmObject
     TdmImageInfo image;
     TdmBufferInfo buffer;
     TdmMiscKind submit_kind;
+    VkImage viewed;
+    VkImageView *views; /* a framebuffer's, owned, up to a null one */
+    TdmWorkList *work;  /* a command buffer's, owned */
   };
 };
 
@@ -59,12 +66,13 @@ void tdm_objects_forget (const TdmDevice *device);
 uint32_t tdm_object_take_id (TdmObject *self);
 /* Writes an allocation of the object's size at an address that nothing had before. */
 void tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap);
-/* Binds @size bytes of the object at @offset in @memory, if that is known. */
-void tdm_object_bind (const TdmObject *self, TdmTokenWriter *out, VkDeviceMemory memory, uint64_t offset,
-                      uint64_t size);
+
 void tdm_object_name (const TdmObject *self, TdmTokenWriter *out, const char *name);
-/* Writes the end of the object and its parts, and frees it. A part must be off its owner's list. */
+/* Writes the end of the object and its parts, and frees it. */
 void tdm_object_destroy (TdmObject *self, TdmTokenWriter *out);
 
-/* This one takes the lock itself, and ignores a null or unknown handle. */
-void tdm_record_destroy (const TdmDevice *device, VkObjectType type, uint64_t handle);
+/* These two take the lock themselves. */
+/* Drops an object that has no resource. */
+void tdm_record_forget (const TdmDevice *device, VkObjectType type, uint64_t handle);
+/* NULL for an unknown command buffer. A thread that stays with one needs no lock after the first time. */
+TdmWorkList *tdm_objects_get_work (const TdmDevice *device, VkCommandBuffer handle);

@@ -10,11 +10,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tdm-objects.h"
+#include "tdm-call.h"
 #include "tdm-record-protocol.h"
+#include "tdm-sampler.h"
 #include "tdm-trace-file.h"
+#include "tdm-unwind.h"
 
-#define FLUSH_NANOSECONDS (TDM_FLUSH_MILLISECONDS * 1000000L)
+#define SAMPLE_NANOSECONDS (TDM_SAMPLE_MILLISECONDS * 1000000L)
+#define SAMPLES_PER_FLUSH (TDM_FLUSH_MILLISECONDS / TDM_SAMPLE_MILLISECONDS)
 #define FLUSH_BYTES ((size_t) 1 << 20)
 /* More than this waits only if the disk cannot keep up. */
 #define MAX_PENDING_BYTES ((size_t) 64 << 20)
@@ -42,6 +45,7 @@ static TdmGpu first_gpu;
 static char output[PATH_MAX];
 static char control[PATH_MAX];
 static TdmTokenWriter events;
+static TdmJournalWriter journal;
 static pthread_t writer;
 static bool has_writer;
 static bool has_flushed;
@@ -99,27 +103,75 @@ take_snapshot_requests (TdmTokenWriter *snapshots, uint64_t start, off_t *offset
     close (fd);
 }
 
-/* Waits until a flush is due, and swaps the pending tokens for @spare's empty buffer. Returns whether
- * recording goes on. */
-static bool
-take_events (TdmTokenWriter *spare)
+static size_t
+count_pending_bytes (void)
 {
-  struct timespec due;
+  return events.length + journal.out.length;
+}
 
-  clock_gettime (CLOCK_MONOTONIC, &due);
-  due.tv_sec += (due.tv_nsec + FLUSH_NANOSECONDS) / 1000000000;
-  due.tv_nsec = (due.tv_nsec + FLUSH_NANOSECONDS) % 1000000000;
+/* The stream's clock moves with the samples, so that the trace of a killed program lasts as long as they do.
+ */
+static void
+take_sample (void)
+{
+  TdmProcessMemory memory;
+  bool known = tdm_process_memory_read (&memory);
+
   pthread_mutex_lock (&lock);
-  while (has_flushed && phase == PHASE_RECORDING && events.length < FLUSH_BYTES
-         && pthread_cond_clockwait (&changed, &lock, CLOCK_MONOTONIC, &due) == 0)
-    continue;
+  if (known && !events.failed)
+    {
+      tdm_write_time (&events, tdm_record_get_ticks ());
+      tdm_sampler_write (&journal, events.units, &memory);
+    }
+  pthread_mutex_unlock (&lock);
+}
 
+/* Waits until @due, and returns false if a flush is needed before that. */
+static bool
+wait_until (const struct timespec *due)
+{
+  bool is_due = false;
+
+  pthread_mutex_lock (&lock);
+  while (has_flushed && phase == PHASE_RECORDING && count_pending_bytes () < FLUSH_BYTES && !is_due)
+    is_due = pthread_cond_clockwait (&changed, &lock, CLOCK_MONOTONIC, due) != 0;
+  pthread_mutex_unlock (&lock);
+  return is_due;
+}
+
+/* Takes samples until a flush is due. There is one before every flush, and so at the very end. */
+static void
+sample_until_flush (void)
+{
+  bool goes_on = true;
+
+  for (int i = 0; i < SAMPLES_PER_FLUSH && goes_on; i++)
+    {
+      struct timespec due;
+
+      clock_gettime (CLOCK_MONOTONIC, &due);
+      due.tv_sec += (due.tv_nsec + SAMPLE_NANOSECONDS) / 1000000000;
+      due.tv_nsec = (due.tv_nsec + SAMPLE_NANOSECONDS) % 1000000000;
+      goes_on = wait_until (&due);
+      take_sample ();
+    }
+}
+
+/* Swaps the pending tokens and records for the spare, empty buffers. Returns whether recording goes on. */
+static bool
+take_pending (TdmTokenWriter *spare, TdmBuffer *spare_records)
+{
+  pthread_mutex_lock (&lock);
+
+  TdmBuffer records = journal.out;
   TdmTokenWriter taken = events;
   bool goes_on = phase == PHASE_RECORDING;
   events.bytes = spare->bytes;
   events.capacity = spare->capacity;
   events.length = 0;
   *spare = taken;
+  journal.out = (TdmBuffer){ spare_records->bytes, 0, spare_records->capacity };
+  *spare_records = records;
   pthread_mutex_unlock (&lock);
   return goes_on;
 }
@@ -148,6 +200,7 @@ write_events (void *data)
   uint64_t start = *(const uint64_t *) data;
   TdmTokenWriter taken = { 0 };
   TdmTokenWriter snapshots;
+  TdmBuffer records = { 0 };
   off_t requests_read = 0;
   bool written = tdm_trace_file_create (&file, output, &first_gpu);
   bool has_events = false;
@@ -155,13 +208,15 @@ write_events (void *data)
   tdm_token_writer_init (&snapshots, TDM_VERSION_1_8, getpid (), start, TDM_RECORD_RATE);
   for (bool goes_on = true; written && goes_on;)
     {
-      goes_on = take_events (&taken);
+      sample_until_flush ();
+      goes_on = take_pending (&taken, &records);
       take_snapshot_requests (&snapshots, start, &requests_read);
       written = tdm_trace_file_append (&file, STREAM_EVENTS, &taken);
       if (written && !has_events)
         announce_file ();
       has_events |= written;
-      written = written && tdm_trace_file_append (&file, STREAM_SNAPSHOTS, &snapshots);
+      written = written && tdm_trace_file_append_journal (&file, &records)
+                && tdm_trace_file_append (&file, STREAM_SNAPSHOTS, &snapshots);
       snapshots.length = 0;
       if (written)
         report_flush (true);
@@ -171,6 +226,7 @@ write_events (void *data)
   tdm_trace_file_close (&file, has_events);
   tdm_token_writer_clear (&snapshots);
   tdm_token_writer_clear (&taken);
+  free (records.bytes);
   return NULL;
 }
 
@@ -224,15 +280,24 @@ reset_in_child (void)
   pthread_mutex_unlock (&lock);
 }
 
-void
+bool
+tdm_recorder_is_wanted (void)
+{
+  return secure_getenv (TDM_ENV_OUTPUT) != NULL;
+}
+
+bool
 tdm_recorder_start (const TdmGpu *gpu)
 {
   const char *path = secure_getenv (TDM_ENV_OUTPUT);
   const char *folder = secure_getenv (TDM_ENV_CONTROL);
+  const char *stacks = secure_getenv (TDM_ENV_STACKS);
   static atomic_flag watches_forks = ATOMIC_FLAG_INIT;
 
   if (path == NULL)
-    return;
+    return false;
+  if (stacks != NULL && strcmp (stacks, "1") == 0)
+    tdm_unwind_enable ();
   if (!atomic_flag_test_and_set (&watches_forks))
     pthread_atfork (lock_for_fork, unlock_in_parent, reset_in_child);
 
@@ -244,7 +309,38 @@ tdm_recorder_start (const TdmGpu *gpu)
       snprintf (control, sizeof control, "%s", folder != NULL ? folder : "");
       begin ();
     }
+
+  bool is_first = gpu->properties.vendorID == first_gpu.properties.vendorID
+                  && gpu->properties.deviceID == first_gpu.properties.deviceID;
+
   pthread_mutex_unlock (&lock);
+  return is_first;
+}
+
+/* Takes the lock if the phase is at least @earliest and recording has not stopped. */
+static inline bool
+lock_from (Phase earliest)
+{
+  pthread_mutex_lock (&lock);
+  if (phase == PHASE_FORKED)
+    {
+      tdm_objects_forget (NULL);
+      tdm_token_writer_clear (&events);
+      tdm_journal_writer_clear (&journal);
+      tdm_call_log_reset ();
+      begin ();
+    }
+  if (phase >= earliest && phase != PHASE_STOPPED
+      && (phase != PHASE_IDLE || journal.out.length < FLUSH_BYTES))
+    return true;
+  pthread_mutex_unlock (&lock);
+  return false;
+}
+
+bool
+tdm_recorder_lock (void)
+{
+  return lock_from (PHASE_RECORDING);
 }
 
 TdmTokenWriter *
@@ -252,20 +348,27 @@ tdm_recorder_enter (void)
 {
   uint64_t now = tdm_record_get_ticks ();
 
-  pthread_mutex_lock (&lock);
-  if (phase == PHASE_FORKED)
-    {
-      tdm_objects_forget (NULL);
-      tdm_token_writer_clear (&events);
-      begin ();
-    }
-  if (phase != PHASE_RECORDING)
-    {
-      pthread_mutex_unlock (&lock);
-      return NULL;
-    }
+  if (!tdm_recorder_lock ())
+    return NULL;
   tdm_write_time (&events, now);
   return &events;
+}
+
+bool
+tdm_recorder_enter_early (uint64_t *units)
+{
+  if (!lock_from (PHASE_IDLE))
+    return false;
+  if (phase == PHASE_RECORDING)
+    tdm_write_time (&events, tdm_record_get_ticks ());
+  *units = events.units;
+  return true;
+}
+
+TdmJournalWriter *
+tdm_recorder_get_journal (void)
+{
+  return &journal;
 }
 
 void
@@ -277,12 +380,13 @@ tdm_recorder_note_no_memory (void)
 void
 tdm_recorder_leave (void)
 {
-  if (events.failed || events.length > MAX_PENDING_BYTES)
+  events.failed |= journal.failed;
+  if (events.failed || count_pending_bytes () > MAX_PENDING_BYTES)
     {
       stop (events.failed ? strerror (ENOMEM) : "The disk cannot keep up");
       events.failed = true;
     }
-  else if (events.length >= FLUSH_BYTES)
+  else if (count_pending_bytes () >= FLUSH_BYTES)
     pthread_cond_signal (&changed);
   pthread_mutex_unlock (&lock);
 }

@@ -6,15 +6,26 @@
  * of ours compresses and writes them. Whatever goes wrong, recording stops with one warning and the
  * program runs on. */
 
+#include "tdm-journal-writer.h"
 #include "tdm-machine.h"
 #include "tdm-token-writer.h"
 
-/* Starts recording, unless that has begun already. The first GPU names the trace. */
-void tdm_recorder_start (const TdmGpu *gpu);
+/* Whether the program was started to be recorded. */
+bool tdm_recorder_is_wanted (void);
+/* Starts recording, unless that has begun already. The first GPU names the trace; returns whether @gpu is
+ * of that model. */
+bool tdm_recorder_start (const TdmGpu *gpu);
 
 /* Takes the lock and returns the stream, its clock set to now. Returns NULL, without the lock, if nothing
  * is being recorded. Never call into the driver before leaving. */
 TdmTokenWriter *tdm_recorder_enter (void);
+/* The same for what writes no event, and needs no time. */
+bool tdm_recorder_lock (void);
+/* The same for what the journal keeps even before the first device. Sets *@units to now. */
+bool tdm_recorder_enter_early (uint64_t *units);
 void tdm_recorder_leave (void);
+
+/* With the lock held. */
+TdmJournalWriter *tdm_recorder_get_journal (void);
 /* With the lock held: gives up when leaving, for want of memory. */
 void tdm_recorder_note_no_memory (void);

@@ -12,8 +12,9 @@
 #define FIRST_INDEX_BYTES (16 * sizeof (TdmRdfEntry))
 #define COMPRESSION_LEVEL 1
 #define MAX_NAMESAKES 1000
-/* The reader refuses a file that unpacks to over a hundred times its size. */
-#define MAX_RATIO 50
+/* A reader refuses a file that unpacks to far more than its size, so one that packs too well gets holes. */
+#define FREE_BYTES (UINT64_C (8) << 20)
+#define MAX_RATIO 24
 
 static bool
 write_at (const TdmTraceFile *self, uint64_t offset, const void *bytes, size_t length)
@@ -114,30 +115,48 @@ tdm_trace_file_create (TdmTraceFile *self, const char *path, const TdmGpu *gpu)
   return written;
 }
 
+static bool
+append_packed (TdmTraceFile *self, const char *name, const void *header, size_t header_size,
+               const uint8_t *bytes, size_t length)
+{
+  TdmRdfEntry entry = { .header_size = header_size, .stored_size = length };
+
+  if (length == 0)
+    return true;
+
+  void *packed = self->zstd != NULL ? malloc (length) : NULL;
+  size_t size =
+      packed != NULL ? ZSTD_compressCCtx (self->zstd, packed, length, bytes, length, COMPRESSION_LEVEL) : 0;
+
+  if (size > 0 && !ZSTD_isError (size))
+    entry = (TdmRdfEntry){
+      .compression = TDM_RDF_ZSTD, .header_size = header_size, .stored_size = size, .unpacked_size = length
+    };
+  self->unpacked += length;
+  if (self->unpacked > FREE_BYTES + MAX_RATIO * self->end)
+    self->end = (self->unpacked - FREE_BYTES) / MAX_RATIO + 1;
+
+  bool written = append_chunk (self, name, entry, header, entry.compression == TDM_RDF_ZSTD ? packed : bytes);
+
+  free (packed);
+  return written;
+}
+
 bool
 tdm_trace_file_append (TdmTraceFile *self, uint32_t index, const TdmTokenWriter *stream)
 {
   TdmRdfTokensHeader header = { stream->process_id,      0, stream->length, index, stream->version >> 16,
                                 stream->version & 0xffff };
-  TdmRdfEntry entry = { .header_size = sizeof header, .stored_size = stream->length };
 
-  if (stream->length == 0)
-    return true;
+  return append_packed (self, TDM_RDF_TOKENS, &header, sizeof header, stream->bytes, stream->length);
+}
 
-  void *packed = self->zstd != NULL ? malloc (stream->length) : NULL;
-  size_t size = packed != NULL ? ZSTD_compressCCtx (self->zstd, packed, stream->length, stream->bytes,
-                                                    stream->length, COMPRESSION_LEVEL)
-                               : 0;
-  if (size > 0 && !ZSTD_isError (size) && size * MAX_RATIO > stream->length)
-    entry = (TdmRdfEntry){ .compression = TDM_RDF_ZSTD,
-                           .header_size = sizeof header,
-                           .stored_size = size,
-                           .unpacked_size = stream->length };
+bool
+tdm_trace_file_append_journal (TdmTraceFile *self, const TdmBuffer *records)
+{
+  _Static_assert(TDM_JOURNAL_VERSION == 1, "append_chunk() gives every chunk version 1");
 
-  bool written = append_chunk (self, TDM_RDF_TOKENS, entry, &header,
-                               entry.compression == TDM_RDF_ZSTD ? packed : stream->bytes);
-  free (packed);
-  return written;
+  return append_packed (self, TDM_RDF_JOURNAL, "", 0, records->bytes, records->length);
 }
 
 void

@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Render passes, and the views and framebuffers that lead from them to their images. */
+
+#include "tdm-call.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static VkResult
+create_view (VkDevice handle, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
+             VkImageView *view)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->CreateImageView (handle, info, allocator, view);
+
+  if (result != VK_SUCCESS || !tdm_recorder_lock ())
+    return result;
+
+  TdmObject *object = tdm_objects_add (device, VK_OBJECT_TYPE_IMAGE_VIEW, TDM_HANDLE (*view));
+
+  if (object != NULL)
+    object->viewed = info->image;
+  tdm_recorder_leave ();
+  return result;
+}
+
+static void
+destroy_view (VkDevice handle, VkImageView view, const VkAllocationCallbacks *allocator)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  tdm_record_forget (device, VK_OBJECT_TYPE_IMAGE_VIEW, TDM_HANDLE (view));
+  device->DestroyImageView (handle, view, allocator);
+}
+
+static VkResult
+create_framebuffer (VkDevice handle, const VkFramebufferCreateInfo *info,
+                    const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->CreateFramebuffer (handle, info, allocator, framebuffer);
+
+  if (result != VK_SUCCESS || (info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) || !tdm_recorder_lock ())
+    return result;
+
+  TdmObject *object = tdm_objects_add (device, VK_OBJECT_TYPE_FRAMEBUFFER, TDM_HANDLE (*framebuffer));
+
+  if (object != NULL && (object->views = calloc (info->attachmentCount + 1, sizeof (VkImageView))) != NULL)
+    for (uint32_t i = 0; i < info->attachmentCount; i++)
+      object->views[i] = info->pAttachments[i];
+  tdm_recorder_leave ();
+  return result;
+}
+
+static void
+destroy_framebuffer (VkDevice handle, VkFramebuffer framebuffer, const VkAllocationCallbacks *allocator)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  tdm_record_forget (device, VK_OBJECT_TYPE_FRAMEBUFFER, TDM_HANDLE (framebuffer));
+  device->DestroyFramebuffer (handle, framebuffer, allocator);
+}
+
+/* Returns the command buffer's work with the lock held, or NULL without it. */
+static TdmWorkList *
+begin_group (const TdmDevice *device, VkCommandBuffer handle, VkExtent2D extent)
+{
+  TdmWorkList *work = tdm_objects_get_work (device, handle);
+  char name[32];
+
+  if (work == NULL || !tdm_recorder_lock ())
+    return NULL;
+  snprintf (name, sizeof name, "%u×%u", extent.width, extent.height);
+  tdm_work_list_begin (work, TDM_WORK_RENDER_PASS,
+                       tdm_journal_define_text (tdm_recorder_get_journal (), name));
+  return work;
+}
+
+static void
+attach (TdmWorkList *work, const TdmDevice *device, VkImageView handle)
+{
+  const TdmObject *view = tdm_objects_find (device, VK_OBJECT_TYPE_IMAGE_VIEW, TDM_HANDLE (handle));
+  const TdmObject *image =
+      view != NULL ? tdm_objects_find (device, VK_OBJECT_TYPE_IMAGE, TDM_HANDLE (view->viewed)) : NULL;
+
+  if (image != NULL)
+    tdm_work_list_attach (work, image->number, image->name, image->size);
+}
+
+static const TdmDevice *
+record_pass (VkCommandBuffer handle, const VkRenderPassBeginInfo *info)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  const VkRenderPassAttachmentBeginInfo *imageless =
+      tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
+  TdmWorkList *work = begin_group (device, handle, info->renderArea.extent);
+
+  if (work == NULL)
+    return device;
+
+  const TdmObject *framebuffer =
+      tdm_objects_find (device, VK_OBJECT_TYPE_FRAMEBUFFER, TDM_HANDLE (info->framebuffer));
+
+  for (const VkImageView *view = framebuffer != NULL ? framebuffer->views : NULL;
+       view != NULL && *view != VK_NULL_HANDLE; view++)
+    attach (work, device, *view);
+  for (uint32_t i = 0; imageless != NULL && i < imageless->attachmentCount; i++)
+    attach (work, device, imageless->pAttachments[i]);
+  tdm_recorder_leave ();
+  return device;
+}
+
+static void
+begin_pass (VkCommandBuffer handle, const VkRenderPassBeginInfo *info, VkSubpassContents contents)
+{
+  record_pass (handle, info)->CmdBeginRenderPass (handle, info, contents);
+}
+
+static void
+begin_pass2 (VkCommandBuffer handle, const VkRenderPassBeginInfo *info, const VkSubpassBeginInfo *subpass)
+{
+  record_pass (handle, info)->CmdBeginRenderPass2 (handle, info, subpass);
+}
+
+static void
+attach_with_resolve (TdmWorkList *work, const TdmDevice *device, const VkRenderingAttachmentInfo *attachment)
+{
+  if (attachment == NULL)
+    return;
+  attach (work, device, attachment->imageView);
+  if (attachment->resolveMode != VK_RESOLVE_MODE_NONE)
+    attach (work, device, attachment->resolveImageView);
+}
+
+static void
+begin_rendering (VkCommandBuffer handle, const VkRenderingInfo *info)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  TdmWorkList *work = begin_group (device, handle, info->renderArea.extent);
+
+  if (work != NULL)
+    {
+      for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
+        attach_with_resolve (work, device, &info->pColorAttachments[i]);
+      attach_with_resolve (work, device, info->pDepthAttachment);
+      attach_with_resolve (work, device, info->pStencilAttachment);
+      tdm_recorder_leave ();
+    }
+  device->CmdBeginRendering (handle, info);
+}
+
+static void
+end_pass (VkCommandBuffer handle)
+{
+  tdm_record_group_end (handle, TDM_WORK_RENDER_PASS)->CmdEndRenderPass (handle);
+}
+
+static void
+end_pass2 (VkCommandBuffer handle, const VkSubpassEndInfo *subpass)
+{
+  tdm_record_group_end (handle, TDM_WORK_RENDER_PASS)->CmdEndRenderPass2 (handle, subpass);
+}
+
+static void
+end_rendering (VkCommandBuffer handle)
+{
+  tdm_record_group_end (handle, TDM_WORK_RENDER_PASS)->CmdEndRendering (handle);
+}
+
+const TdmHook tdm_pass_hooks[] = {
+  TDM_HOOK (CreateImageView, create_view),
+  TDM_HOOK (DestroyImageView, destroy_view),
+  TDM_HOOK (CreateFramebuffer, create_framebuffer),
+  TDM_HOOK (DestroyFramebuffer, destroy_framebuffer),
+  TDM_HOOK (CmdBeginRenderPass, begin_pass),
+  TDM_HOOK (CmdBeginRenderPass2, begin_pass2),
+  TDM_HOOK (CmdBeginRendering, begin_rendering),
+  TDM_HOOK (CmdEndRenderPass, end_pass),
+  TDM_HOOK (CmdEndRenderPass2, end_pass2),
+  TDM_HOOK (CmdEndRendering, end_rendering),
+  { NULL },
+};

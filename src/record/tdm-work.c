@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-work.h"
+
+#include <string.h>
+
+#define HEAD_FIELDS 2
+
+typedef uint64_t Node[TDM_N_NODE_FIELDS];
+
+static uint32_t
+count_nodes (const TdmWorkList *self)
+{
+  return self->fields.length / sizeof (Node);
+}
+
+static uint64_t *
+node_at (const TdmWorkList *self, uint32_t node)
+{
+  return (uint64_t *) self->fields.bytes + HEAD_FIELDS + (size_t) node * TDM_N_NODE_FIELDS;
+}
+
+void
+tdm_work_list_reset (TdmWorkList *self)
+{
+  *self = (TdmWorkList){ { self->fields.bytes, 0, self->fields.capacity } };
+}
+
+/* NULL where the list is too long or too deep. What the node would have counted then goes to its parent. */
+static uint64_t *
+add_node (TdmWorkList *self, const Node node, uint64_t depth)
+{
+  if (depth >= TDM_MAX_WORK_DEPTH || count_nodes (self) == TDM_MAX_WORK_NODES
+      || tdm_buffer_reserve (&self->fields, HEAD_FIELDS * sizeof (uint64_t) + sizeof (Node)) == NULL)
+    return NULL;
+
+  uint64_t *added = memcpy (node_at (self, count_nodes (self)), node, sizeof (Node));
+
+  added[TDM_NODE_DEPTH] = depth;
+  self->fields.length += sizeof (Node);
+  self->record = 0;
+  return added;
+}
+
+void
+tdm_work_list_begin (TdmWorkList *self, TdmWorkKind kind, uint32_t name)
+{
+  if (self->n_open < sizeof self->open / sizeof *self->open
+      && add_node (self, (Node){ [TDM_NODE_KIND] = kind, [TDM_NODE_NAME] = name }, self->n_open) != NULL)
+    self->open[self->n_open++] = (TdmOpenGroup){ count_nodes (self) - 1 };
+  else
+    self->n_unmatched[kind]++;
+}
+
+/* Labels and render passes need not nest. A label that ends inside a pass lasts to the end of the pass, and
+ * one that began inside a pass ends with it. */
+void
+tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind)
+{
+  uint32_t place = self->n_open;
+
+  if (self->n_unmatched[kind] > 0)
+    {
+      self->n_unmatched[kind]--;
+      return;
+    }
+  while (place > 0
+         && (self->open[place - 1].has_ended
+             || node_at (self, self->open[place - 1].node)[TDM_NODE_KIND] != kind))
+    place--;
+  if (place == 0)
+    return;
+
+  self->open[place - 1].has_ended = true;
+  if (kind == TDM_WORK_RENDER_PASS)
+    {
+      self->n_unmatched[TDM_WORK_LABEL] += self->n_open - place;
+      self->n_open = place;
+    }
+  while (self->n_open > 0 && self->open[self->n_open - 1].has_ended)
+    self->n_open--;
+}
+
+void
+tdm_work_list_count (TdmWorkList *self, unsigned field, uint64_t count)
+{
+  uint64_t *counter = self->n_open > 0 ? &node_at (self, self->open[self->n_open - 1].node)[field]
+                                       : &self->counts[field - TDM_NODE_DRAWS];
+
+  *counter = *counter + count < UINT32_MAX ? *counter + count : UINT32_MAX;
+  self->record = 0;
+}
+
+void
+tdm_work_list_attach (TdmWorkList *self, uint32_t image, uint32_t name, uint64_t bytes)
+{
+  if (self->n_open == 0 || self->n_unmatched[TDM_WORK_RENDER_PASS] > 0)
+    return;
+  for (uint32_t node = self->open[self->n_open - 1].node + 1; node < count_nodes (self); node++)
+    if (node_at (self, node)[TDM_NODE_OBJECT] == image)
+      return;
+  add_node (
+      self,
+      (Node){
+          TDM_WORK_ATTACHMENT, [TDM_NODE_NAME] = name, [TDM_NODE_OBJECT] = image, [TDM_NODE_BYTES] = bytes },
+      self->n_open);
+}
+
+static void
+copy_node (TdmWorkList *self, const Node node, uint64_t depth)
+{
+  if (add_node (self, node, depth) != NULL)
+    return;
+  tdm_work_list_count (self, TDM_NODE_DRAWS, node[TDM_NODE_DRAWS]);
+  tdm_work_list_count (self, TDM_NODE_DISPATCHES, node[TDM_NODE_DISPATCHES]);
+}
+
+void
+tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t object, uint32_t name)
+{
+  if (secondary == self)
+    return;
+  copy_node (self,
+             (Node){ TDM_WORK_COMMAND_BUFFER, 0, name, object, secondary->counts[0], secondary->counts[1] },
+             self->n_open);
+  for (uint32_t node = 0; node < count_nodes (secondary); node++)
+    copy_node (self, node_at (secondary, node), self->n_open + 1 + node_at (secondary, node)[TDM_NODE_DEPTH]);
+}
+
+uint32_t
+tdm_work_list_define (TdmWorkList *self, TdmJournalWriter *journal)
+{
+  const uint64_t *fields = self->counts;
+
+  if (self->record != 0)
+    return self->record;
+  if (count_nodes (self) > 0)
+    fields = memcpy (self->fields.bytes, self->counts, sizeof self->counts);
+  return self->record = tdm_journal_define (journal, TDM_RECORD_WORK, fields,
+                                            HEAD_FIELDS + (size_t) count_nodes (self) * TDM_N_NODE_FIELDS);
+}

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* What is recorded in one command buffer, as the fields of its WORK record. Like the command buffer
+ * itself, it is used by one thread at a time and needs no lock. All zeros is an empty one. */
+
+#include "tdm-journal-writer.h"
+
+typedef struct
+{
+  uint32_t node;
+  bool has_ended; /* but something that began inside it has not */
+} TdmOpenGroup;
+
+typedef struct
+{
+  TdmBuffer fields;
+  uint64_t counts[2]; /* the draws and dispatches outside every group */
+  TdmOpenGroup open[TDM_MAX_WORK_DEPTH - 1];
+  uint32_t n_open;
+  uint32_t n_unmatched[TDM_N_WORK_KINDS]; /* groups that began, and have no place among the open ones */
+  uint32_t record;                        /* the WORK record that holds all this, or 0 */
+} TdmWorkList;
+
+void tdm_work_list_reset (TdmWorkList *self);
+/* @name is a text of the journal, or 0. */
+void tdm_work_list_begin (TdmWorkList *self, TdmWorkKind kind, uint32_t name);
+void tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind);
+/* @field is TDM_NODE_DRAWS or TDM_NODE_DISPATCHES. */
+void tdm_work_list_count (TdmWorkList *self, unsigned field, uint64_t count);
+/* To the render pass that has just begun. An image counts once in it. */
+void tdm_work_list_attach (TdmWorkList *self, uint32_t image, uint32_t name, uint64_t bytes);
+/* Adds a secondary command buffer with all that is in it. */
+void tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t object, uint32_t name);
+/* With the recorder's lock held. */
+uint32_t tdm_work_list_define (TdmWorkList *self, TdmJournalWriter *journal);
