@@ -56,4 +56,6 @@ math_dep = cc.find_library('m')
 subdir('src')
 subdir('data')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

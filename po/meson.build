@@ -1,1 +1,1 @@
-i18n.gettext(meson.project_name(), preset: 'glib', args: ['--keyword=TDM_WORD'])
+i18n.gettext(meson.project_name(), args: import('fs').read('xgettext-options').split())

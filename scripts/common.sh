@@ -4,11 +4,27 @@
 # Debian 12's names for what it takes to build and run Tidemark.
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(
-  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils
+  gcc libc6-dev meson ninja-build pkgconf gettext libxml2-utils python3
+  desktop-file-utils gtk-update-icon-cache shared-mime-info
   libglib2.0-dev libjson-glib-dev libzstd-dev libpango1.0-dev libgtk-4-dev libadwaita-1-dev
   libvulkan-dev libdw-dev
   adwaita-icon-theme fonts-dejavu-core librsvg2-common
 )
+
+# And to make its packages.
+# shellcheck disable=SC2034
+PACKAGING_PACKAGES=(build-essential debhelper git)
+# And to test it.
+# shellcheck disable=SC2034
+TEST_PACKAGES=(
+  clang libclang-rt-14-dev clang-format clang-tidy flake8 shellcheck python3-pytest python3-pytest-xdist
+  xvfb xauth xdotool xclip dbus at-spi2-core python3-pyatspi imagemagick locales
+  mesa-vulkan-drivers vulkan-tools vulkan-validationlayers
+  appstream bash-completion groff-base libglib2.0-bin
+)
+# The distribution's own Python, which is the one that sees its packages.
+# shellcheck disable=SC2034
+PYTHON=/usr/bin/python3
 
 is_debian() {
   grep -qsx 'ID=debian' /etc/os-release

@@ -51,3 +51,11 @@ def launch(desktop, app_env, build_dir, tmp_path, request):
     failed_before = request.session.testsfailed
     with contextlib.ExitStack() as stack:
         yield launch
+
+
+@pytest.fixture(scope="session")
+def german_numbers(tmp_path_factory):
+    """The variables of a user with English texts and German numbers."""
+    folder = tmp_path_factory.mktemp("locales")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", folder / "de_DE.UTF-8"], check=True)
+    return {"LOCPATH": str(folder), "LC_ALL": "", "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8"}

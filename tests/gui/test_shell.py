@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -12,9 +11,10 @@ from desktop import eventually, wait_for
 from driver import BACK, FORWARD
 from graph import Graph, figures
 from panes import go, write_game
+from programs import ROOT
 from script import BASE, MIB, SECOND
 
-APP_SOURCES = Path(__file__).resolve().parents[2] / "src" / "app"
+APP_SOURCES = ROOT / "src" / "app"
 
 
 def recent(app):
@@ -143,13 +143,6 @@ def test_the_shortcuts_window_has_every_key_that_has_an_action():
              for key in re.findall(r'\{ "([^"|]+)[^"]*", "(?:app|win|window|table)\.', source.read_text())}
     assert {"a", "<Control>q", "<Alt>Left"} <= bound
     assert bound - listed == set()
-
-
-@pytest.fixture
-def german_numbers(tmp_path):
-    """The environment of a user with English texts and German numbers."""
-    subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", tmp_path / "de_DE.UTF-8"], check=True)
-    return {"LOCPATH": str(tmp_path), "LC_ALL": "", "LANG": "C.UTF-8", "LC_NUMERIC": "de_DE.UTF-8"}
 
 
 def test_numbers_follow_the_locale_but_csv_and_json_do_not(launch, cli, script, trace, german_numbers):
