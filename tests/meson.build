@@ -20,6 +20,11 @@ test(
 executable('make-workload', 'bench/make-workload.c', dependencies: trace_dep)
 executable('measure', 'bench/measure.c', dependencies: [compare_dep, timeline_dep])
 if get_option('gui')
+  shared_module(
+    'exact-extents',
+    'tools/exact-extents.c',
+    dependencies: dependency('libadwaita-1', include_type: 'system'),
+  )
   executable(
     'measure-window',
     'bench/measure-window.c',

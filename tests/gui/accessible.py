@@ -3,12 +3,16 @@
 import re
 from collections import namedtuple
 
-from desktop import NotYet
+from desktop import OLDEST_GTK, NotYet
 
 # Desktop coordinates make GTK warn.
 WINDOW_COORDINATES = 1
 STATES = {"checked": 4, "focused": 12, "pressed": 20, "selected": 23, "sensitive": 24}
-POPOVERS = ("GtkPopover", "GtkPopoverMenu")
+POPOVER_ROLES = ("menu", "widget", "group", "list box")
+POPUP_LAYER = 5
+LABELLED_BY = 2
+# Roles of newer GTK, as 4.8 names them.
+OLD_ROLES = {"generic": "group", "tab panel": "group", "toggle button": "button"}
 # Nothing inside these is worth a search. A table's rows are read through the table.
 LEAF_ROLES = ("label", "scroll bar", "separator", "tab", "menu item", "tree grid")
 
@@ -32,12 +36,17 @@ class Accessible:
     @property
     def role(self):
         self._role = self._role or self._call("Accessible.GetRoleName")
-        return self._role
+        return OLD_ROLES.get(self._role, self._role)
 
     @property
     def name(self):
+        name = self._get("Accessible", "Name")
+        if not name and "menu item" in self.role:
+            # GTK 4.22 leaves it to the label.
+            return " ".join(Accessible(self._bus, *label).text
+                            for label in dict(self._call("Accessible.GetRelationSet")).get(LABELLED_BY, []))
         # GTK 4.8 names a button with a mnemonic twice, as in "_Open Open".
-        return re.sub(r"^(.*)_(.*) \1\2$", r"\1\2", self._get("Accessible", "Name"))
+        return re.sub(r"^(.*)_(.*) \1\2$", r"\1\2", name)
 
     @property
     def description(self):
@@ -54,8 +63,10 @@ class Accessible:
 
     @property
     def showing(self):
-        """Hidden pages keep their states and extents, but contain no point."""
+        """In GTK 4.8, hidden pages keep their states and extents, but contain no point."""
         x, y, width, height = self.rect
+        if not OLDEST_GTK:
+            return width > 0
         return width > 0 and self._call("Component.Contains", "iiu", x + width // 2, y + height // 2,
                                         WINDOW_COORDINATES)
 
@@ -71,7 +82,7 @@ class Accessible:
     @property
     def popover(self):
         """The popover that this is in, or None."""
-        if self.role in ("menu", "widget") and self.name in POPOVERS:
+        if self.role in POPOVER_ROLES and self._call("Component.GetLayer") == POPUP_LAYER:
             return self
         return self.parent and self.parent.popover
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from desktop import Desktop
+from desktop import OLDEST_GTK, Desktop
 from driver import App
 
 
@@ -28,7 +28,8 @@ def app_env(desktop, cli):
     settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
                         "gtk-recent-files-max-age=-1\n")
     return {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
-            "GDK_DEBUG": "gl-disable", "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1"}
+            "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1",
+            **({"GDK_DEBUG": "gl-disable"} if OLDEST_GTK else {"GDK_DISABLE": "gl,vulkan"})}
 
 
 @pytest.fixture
@@ -44,6 +45,8 @@ def launch(desktop, app_env, build_dir, tmp_path, request):
         app.quit()
 
     def launch(*args, program=build_dir / "src" / "app" / "tidemark", stdin=subprocess.DEVNULL, **env):
+        if not OLDEST_GTK:
+            env["LD_PRELOAD"] = build_dir / "tests" / "libexact-extents.so"
         app = App(desktop, [program, *args], {**app_env, **env}, tmp_path / "tidemark.log", stdin)
         stack.callback(finish, app)
         return app

@@ -1,6 +1,7 @@
 """A private X server and session bus, with its accessibility bus."""
 
 import contextlib
+import json
 import os
 import signal
 import subprocess
@@ -8,9 +9,21 @@ import time
 
 from gi.repository import Gio, GLib
 
+from programs import ROOT
+
 # Generous, since only a failing test waits this long.
 TIMEOUT = 30
 POLL_INTERVAL = 0.02
+
+
+def _find_gtk_version():
+    found = ROOT / os.environ.get("TIDEMARK_BUILD", "build") / "meson-info" / "intro-dependencies.json"
+    dependencies = json.loads(found.read_text()) if found.exists() else []
+    return next((each["version"] for each in dependencies if each["name"] == "gtk4"), "")
+
+
+# Whether the build under test uses GTK 4.8. Later ones need tools/exact-extents.c.
+OLDEST_GTK = _find_gtk_version().startswith("4.8.")
 
 
 class NotYet(Exception):

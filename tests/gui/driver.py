@@ -15,7 +15,7 @@ import re
 import subprocess
 
 from accessible import Accessible
-from desktop import TIMEOUT, NotYet, eventually, wait_for
+from desktop import OLDEST_GTK, TIMEOUT, NotYet, eventually, wait_for
 
 APP_ID = "org.tidemark.Tidemark"
 APP_PATH = "/org/tidemark/Tidemark"
@@ -121,7 +121,7 @@ class App:
                                  "txt:-").rsplit("#", 1)[1][:6]
 
     def _origin(self, widget):
-        popover = widget.popover
+        popover = widget.popover if OLDEST_GTK else None
         if popover is None:
             return BORDER, BORDER
         rect = popover.rect

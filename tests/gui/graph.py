@@ -6,6 +6,8 @@ from desktop import NotYet, eventually, wait_for
 from driver import RIGHT
 
 NAME = "Timeline graph"
+# Inside the window, above the buttons of its header bar.
+HEADER_EDGE = 8
 
 
 def number(text):
@@ -62,7 +64,7 @@ class Graph:
 
     def read(self, point):
         """What hovering there shows."""
-        self._app.hover((point[0], 2))
+        self._app.hover((point[0], HEADER_EDGE))
         eventually(lambda: "Pointer" in self.figures(), False)
         self._app.hover(point)
         return wait_for(self.figures, lambda shown: "Pointer" in shown)

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from desktop import eventually, wait_for
-from driver import BACK, FORWARD
+from driver import BACK, FORWARD, MIDDLE
 from graph import Graph, figures
 from panes import go, write_game
 from programs import ROOT
@@ -72,6 +72,11 @@ def test_back_and_forward_by_button_key_and_mouse(launch, script, trace):
         eventually(lambda: (app.state("pane"), *(app.find(name, "button").has("sensitive")
                                                  for name in ("Back", "Forward"))), (pane, back, forward))
 
+    def press(button, target):
+        app.click(target, button=button)
+        # After any button beyond the fifth, GTK 4.22 sends the next click to the widget that had that one.
+        app.click(app.find("trace.rmv", "label"), button=MIDDLE)
+
     write_game(script)
     app = launch(trace())
     is_at("timeline", False, False)
@@ -79,11 +84,11 @@ def test_back_and_forward_by_button_key_and_mouse(launch, script, trace):
     go(app, "Resource List")
     is_at("resources", True, False)
     # Over a table, which has a use of its own for other buttons.
-    app.click(app.table("Resources").cell(0), button=BACK)
+    press(BACK, app.table("Resources").cell(0))
     is_at("heaps", True, True)
     app.click("Back")
     is_at("timeline", False, True)
-    app.click(Graph(app).point(0.5), button=FORWARD)
+    press(FORWARD, Graph(app).point(0.5))
     is_at("heaps", True, True)
     app.click("Forward")
     is_at("resources", True, False)
@@ -123,7 +128,7 @@ def test_the_shortcuts_window_and_about(launch, cli):
     app.find("Open Sample")
     app.key("ctrl+question")
     app.focus_window("Keyboard Shortcuts")
-    app.find("Open a Trace", "label")
+    app.find(re.compile("Open a Trace"))
     width, height = app.size("Keyboard Shortcuts")
     assert width <= 1024 and height <= 600
     app.key("Escape")

@@ -70,7 +70,7 @@ tdm_legend_class_init (TdmLegendClass *klass)
 static void
 tdm_legend_init (TdmLegend *self)
 {
-  self->box = g_object_new (GTK_TYPE_BOX, NULL);
+  self->box = g_object_new (GTK_TYPE_BOX, "accessible-role", GTK_ACCESSIBLE_ROLE_GROUP, NULL);
   tdm_box_wrap_children (self->box);
   gtk_widget_add_css_class (GTK_WIDGET (self), "legend");
   tdm_widget_describe (self->box, _ ("Legend"), NULL);

@@ -42,6 +42,8 @@ tdm_drop_down_set_words (GtkDropDown *drop_down, const TdmWord *words, size_t n_
   for (size_t i = 0; i < n_words; i++)
     gtk_string_list_append (labels, _ (words[i].label));
   gtk_drop_down_set_model (drop_down, G_LIST_MODEL (labels));
+  /* Newer GTK names it after its choice, which the button inside says already, rather than by our label. */
+  gtk_accessible_reset_relation (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }
 
 void
