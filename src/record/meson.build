@@ -46,10 +46,5 @@ if vulkan_dep.found()
     install: true,
     install_dir: layer_dir,
   )
-  configure_file(
-    input: 'VkLayer_tidemark.json',
-    output: 'VkLayer_tidemark.json',
-    copy: true,
-    install_dir: layer_dir,
-  )
+  import('fs').copyfile('VkLayer_tidemark.json', install: true, install_dir: layer_dir)
 endif
