@@ -57,19 +57,18 @@ on_remove_clicked (GtkWidget *row)
   gtk_recent_manager_remove_item (gtk_recent_manager_get_default (), uri, NULL);
 }
 
-/* With a tilde for the home folder. */
 static char *
 describe_folder (GFile *file)
 {
   g_autoptr (GFile) home = g_file_new_for_path (g_get_home_dir ());
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autofree char *below_home = g_file_get_relative_path (home, folder);
-  g_autofree char *path = below_home != NULL || g_file_equal (home, folder)
-                              ? g_build_filename ("~", below_home, NULL)
-                              : g_file_get_path (folder);
+  g_autofree char *path =
+      below_home != NULL ? g_build_filename ("~", below_home, NULL) : g_file_get_path (folder);
   g_autofree char *shown = g_filename_display_name (path);
 
-  return tdm_text_printable (shown);
+  /* Translators: the user’s home folder */
+  return tdm_text_printable (g_file_equal (home, folder) ? C_ ("folder", "Home") : shown);
 }
 
 static GtkWidget *

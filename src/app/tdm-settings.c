@@ -148,7 +148,11 @@ tdm_settings_keep_size (TdmSettings *self, GtkWindow *window)
   g_settings_get (self->store, "window-size", "(ii)", &width, &height);
   gtk_window_set_default_size (window, CLAMP (width, 1, G_MAXINT16), CLAMP (height, 1, G_MAXINT16));
   if (g_settings_get_boolean (self->store, "window-maximized"))
-    gtk_window_maximize (window);
+    {
+      gtk_window_maximize (window);
+      /* On X11, GTK 4.8 can lose the request that comes before the window shows. */
+      g_signal_connect_after (window, "map", G_CALLBACK (gtk_window_maximize), NULL);
+    }
   g_signal_connect_swapped (window, "close-request", G_CALLBACK (store_size), self);
 }
 

@@ -36,7 +36,7 @@ def test_recent_traces_are_those_that_opened_and_still_exist(launch, sample, cli
 
     app = launch()
     eventually(lambda: recent(app), [odd.name, "sample.rmv"])
-    assert app.find(odd.name, "list item").labels() == [odd.name, "~"]
+    assert app.find(odd.name, "list item").labels() == [odd.name, "Home"]
     app.click("sample.rmv")
     Graph(app)
     assert app.titles() == ["sample.rmv"]
