@@ -6,7 +6,9 @@
 #include "compare/tdm-delta-pane.h"
 #include "compare/tdm-growth-pane.h"
 #include "compare/tdm-leaks-pane.h"
+#include "compare/tdm-logs-pane.h"
 #include "events/tdm-address-pane.h"
+#include "events/tdm-calls-pane.h"
 #include "events/tdm-events-pane.h"
 #include "events/tdm-frames-pane.h"
 #include "events/tdm-notices-pane.h"
@@ -17,6 +19,7 @@
 #include "snapshot/tdm-resources-pane.h"
 #include "snapshot/tdm-segments-pane.h"
 #include "widgets/tdm-cursor-bar.h"
+#include "widgets/tdm-flame-pane.h"
 
 struct _TdmPage
 {
@@ -36,26 +39,34 @@ static GType (*const pane_types[TDM_N_PLACES]) (void) = {
   [TDM_PLACE_RESOURCES] = tdm_resources_pane_get_type,
   [TDM_PLACE_ALLOCATIONS] = tdm_allocations_pane_get_type,
   [TDM_PLACE_SEGMENTS] = tdm_segments_pane_get_type,
+  [TDM_PLACE_STACKS] = tdm_flame_pane_get_type,
   [TDM_PLACE_DETAILS] = tdm_details_pane_get_type,
   [TDM_PLACE_DELTA] = tdm_delta_pane_get_type,
   [TDM_PLACE_LEAKS] = tdm_leaks_pane_get_type,
   [TDM_PLACE_GROWTH] = tdm_growth_pane_get_type,
+  [TDM_PLACE_STACK_DELTA] = tdm_flame_pane_get_type,
+  [TDM_PLACE_LOGS] = tdm_logs_pane_get_type,
   [TDM_PLACE_EVENTS] = tdm_events_pane_get_type,
+  [TDM_PLACE_CALLS] = tdm_calls_pane_get_type,
   [TDM_PLACE_FRAMES] = tdm_frames_pane_get_type,
   [TDM_PLACE_ADDRESS] = tdm_address_pane_get_type,
   [TDM_PLACE_NOTICES] = tdm_notices_pane_get_type,
 };
 
 static void
-build (TdmPage *self)
+build (TdmPage *self, const TdmTrace *trace)
 {
   gtk_box_prepend (
       GTK_BOX (self),
       g_object_new (self->id == TDM_PAGE_COMPARE ? TDM_TYPE_COMPARE_BAR : TDM_TYPE_CURSOR_BAR, NULL));
   for (TdmPlace place = tdm_page_get_first_place (self->id); place < tdm_page_get_first_place (self->id + 1);
        place++)
-    gtk_list_box_append (self->sidebar, g_object_new (GTK_TYPE_LABEL, "label",
-                                                      _ (tdm_place_words[place].label), "xalign", 0.0, NULL));
+    gtk_list_box_append (self->sidebar,
+                         g_object_new (GTK_TYPE_LIST_BOX_ROW, "visible", tdm_place_suits (place, trace),
+                                       "child",
+                                       g_object_new (GTK_TYPE_LABEL, "label",
+                                                     _ (tdm_place_words[place].label), "xalign", 0.0, NULL),
+                                       NULL));
 }
 
 static void
@@ -65,7 +76,7 @@ tdm_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
   const char *key = tdm_place_words[outlook->place].key;
 
   if (changes & TDM_CHANGED_SESSION)
-    build (self);
+    build (self, outlook->trace);
   if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (outlook->place) != self->id)
     return;
   if (gtk_stack_get_child_by_name (self->stack, key) == NULL)

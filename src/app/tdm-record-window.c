@@ -6,6 +6,7 @@
 
 #include "tdm-application.h"
 #include "tdm-recording.h"
+#include "tdm-symbols.h"
 #include "widgets/tdm-pane.h"
 
 /* A program that forks many recording children must not bury the desktop in windows. */
@@ -18,6 +19,7 @@ struct _TdmRecordWindow
   GtkStack *stack;
   GtkEditable *command;
   GtkCheckButton *opengl;
+  GtkCheckButton *stacks;
   GtkLabel *folder_label;
   GtkLabel *problem;
   GtkLabel *status;
@@ -25,6 +27,7 @@ struct _TdmRecordWindow
 
   TdmRecording *recording;
   GCancellable *cancellable;
+  TdmJob *job;
   bool was_stopped;
 };
 
@@ -59,6 +62,43 @@ show_problem (TdmRecordWindow *self, const char *text)
   gtk_widget_grab_focus (GTK_WIDGET (self->command));
 }
 
+typedef struct
+{
+  GStrv paths;
+  bool has_stacks;
+} Finish;
+
+/* A trace whose symbols cannot be stored still opens, with modules and offsets. */
+static void
+resolve_symbols (void *data, GCancellable *cancellable)
+{
+  const Finish *finish = data;
+  TdmSymbolCounts counts;
+
+  for (size_t i = 0; finish->has_stacks && finish->paths[i] != NULL; i++)
+    tdm_resolve_symbols (finish->paths[i], NULL, &counts, cancellable, NULL);
+}
+
+static void
+finish_clear (void *data)
+{
+  g_strfreev (((Finish *) data)->paths);
+}
+
+static void
+open_traces (void *window, void *data)
+{
+  const Finish *finish = data;
+
+  for (size_t i = 0; i < MOST_OPENED && finish->paths[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file = g_file_new_for_path (finish->paths[i]);
+
+      tdm_application_open (TDM_APPLICATION (gtk_window_get_application (window)), file);
+    }
+  gtk_window_destroy (window);
+}
+
 static void
 on_ended (GObject *process, GAsyncResult *result, void *data)
 {
@@ -68,17 +108,17 @@ on_ended (GObject *process, GAsyncResult *result, void *data)
   TdmRecordWindow *self = data;
   g_autoptr (TdmRecording) recording = g_steal_pointer (&self->recording);
   g_auto (GStrv) paths = tdm_recording_list_files (recording);
+  bool has_stacks = gtk_check_button_get_active (self->stacks);
 
-  for (size_t i = 0; i < MOST_OPENED && paths[i] != NULL; i++)
-    {
-      g_autoptr (GFile) file = g_file_new_for_path (paths[i]);
-
-      tdm_application_open (TDM_APPLICATION (gtk_window_get_application (GTK_WINDOW (self))), file);
-    }
   if (paths[0] == NULL)
-    show_problem (self, tdm_recording_explain_absence (recording));
-  else
-    gtk_window_destroy (GTK_WINDOW (self));
+    {
+      show_problem (self, tdm_recording_explain_absence (recording));
+      return;
+    }
+  if (has_stacks)
+    gtk_label_set_text (self->status, _ ("Looking up functions and lines…"));
+  gtk_widget_set_sensitive (gtk_widget_get_parent (GTK_WIDGET (self->stop_button)), FALSE);
+  tdm_job_submit (self->job, &(Finish){ g_steal_pointer (&paths), has_stacks }, sizeof (Finish));
 }
 
 static void
@@ -101,7 +141,8 @@ on_start (TdmRecordWindow *self)
   g_autofree char *output = name_output (words[0]);
   self->recording = tdm_recording_start (
       &(TdmRecordingOptions){ (const char *const *) words, output,
-                              .opengl = gtk_check_button_get_active (self->opengl), .own_group = true },
+                              .opengl = gtk_check_button_get_active (self->opengl), .own_group = true,
+                              .stacks = gtk_check_button_get_active (self->stacks) },
       &error);
   if (self->recording == NULL)
     {
@@ -142,6 +183,7 @@ tdm_record_window_dispose (GObject *object)
 
   g_cancellable_cancel (self->cancellable);
   g_clear_object (&self->cancellable);
+  g_clear_pointer (&self->job, tdm_job_free);
   g_clear_pointer (&self->recording, tdm_recording_free);
   G_OBJECT_CLASS (tdm_record_window_parent_class)->dispose (object);
 }
@@ -156,6 +198,7 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, command);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, opengl);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stacks);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, problem);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, status);
@@ -168,9 +211,11 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
 static void
 tdm_record_window_init (TdmRecordWindow *self)
 {
+  static const TdmJobKind kind = { resolve_symbols, open_traces, finish_clear };
   g_autofree char *folder = g_filename_display_name (get_folder ());
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->cancellable = g_cancellable_new ();
+  self->job = tdm_job_new (&kind, self);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
 }

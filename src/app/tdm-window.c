@@ -4,7 +4,7 @@
 
 #include "session/tdm-loader.h"
 #include "tdm-application.h"
-#include "tdm-info.h"
+#include "tdm-notice-table.h"
 #include "tdm-recent-list.h"
 #include "tdm-settings.h"
 #include "tdm-trace-view.h"

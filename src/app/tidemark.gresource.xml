@@ -6,13 +6,16 @@
     <file preprocess="xml-stripblanks">compare/tdm-delta-pane.ui</file>
     <file preprocess="xml-stripblanks">compare/tdm-growth-pane.ui</file>
     <file preprocess="xml-stripblanks">compare/tdm-leaks-pane.ui</file>
+    <file preprocess="xml-stripblanks">compare/tdm-logs-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-address-pane.ui</file>
+    <file preprocess="xml-stripblanks">events/tdm-calls-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-events-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-frames-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-notices-pane.ui</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-compare-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-timeline-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/apps/org.tidemark.Tidemark.svg</file>
+    <file preprocess="xml-stripblanks">icons/symbolic/apps/org.tidemark.Tidemark-symbolic.svg</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-allocations-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-details-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-heap-card.ui</file>
@@ -34,6 +37,8 @@
     <file preprocess="xml-stripblanks">timeline/tdm-timeline-page.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-cursor-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-filter-bar.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-flame-pane.ui</file>
+    <file preprocess="xml-stripblanks">widgets/tdm-fold-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-moment-button.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-table-view.ui</file>
   </gresource>

@@ -56,6 +56,13 @@ tdm_cell_word (const TdmWord *word)
   return (TdmCell){ .kind = TDM_CELL_WORD, .word = word };
 }
 
+/* Null for 0, which stands for unknown. */
+static inline TdmCell
+tdm_cell_if_known (TdmCellKind kind, uint64_t number)
+{
+  return number != 0 ? tdm_cell_number (kind, number) : TDM_NULL_CELL;
+}
+
 #define tdm_cell_flag(flag) tdm_cell_number (TDM_CELL_FLAG, (flag) != 0)
 #define tdm_cell_id(id) tdm_cell_number (TDM_CELL_ID, (id))
 #define tdm_cell_count(count) tdm_cell_number (TDM_CELL_COUNT, (count))

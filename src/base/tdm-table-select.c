@@ -185,3 +185,28 @@ tdm_table_select (const TdmTable *table, const TdmTableQuery *query, GCancellabl
     sort_rows (table, query, rows, cancellable);
   return rows;
 }
+
+bool
+tdm_table_has_rows_inside (const TdmTable *table, uint32_t row)
+{
+  return table->kind.get_depth != NULL && row + 1 < table->n_rows
+         && table->kind.get_depth (table->data, row + 1) > table->kind.get_depth (table->data, row);
+}
+
+GArray *
+tdm_table_list_unfolded (const TdmTable *table, GHashTable *folded)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  uint32_t deepest = UINT32_MAX;
+
+  for (uint32_t row = 0; row < table->n_rows; row++)
+    {
+      uint32_t depth = table->kind.get_depth (table->data, row);
+
+      if (depth > deepest)
+        continue;
+      g_array_append_val (rows, row);
+      deepest = g_hash_table_contains (folded, GUINT_TO_POINTER (row)) ? depth : UINT32_MAX;
+    }
+  return rows;
+}

@@ -18,6 +18,11 @@ typedef struct
  * last, and equal ones keep the table's order. */
 GArray *tdm_table_select (const TdmTable *table, const TdmTableQuery *query, GCancellable *cancellable);
 
+/* False unless the table is a tree. */
+bool tdm_table_has_rows_inside (const TdmTable *table, uint32_t row);
+/* The rows of a tree that lie inside none of the @folded ones, a set of row numbers. */
+GArray *tdm_table_list_unfolded (const TdmTable *table, GHashTable *folded);
+
 static inline uint32_t
 tdm_rows_count (const TdmTable *table, const GArray *rows)
 {

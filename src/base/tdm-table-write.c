@@ -7,6 +7,7 @@
 
 #define MAX_COLUMNS 64
 #define MAX_KEY 64
+#define INDENT 2
 /* One long name must not push every other row's figures off the screen. */
 #define MAX_ALIGNED_WIDTH 60
 
@@ -32,9 +33,15 @@ static void
 read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_t column, TdmScratch *scratch,
            GString *text)
 {
+  const TdmTableKind *kind = &self->table->kind;
+
   g_string_truncate (text, 0);
+  if (line > 0 && (kind->columns[column].flags & TDM_COLUMN_TREE))
+    g_string_printf (text, "%*s",
+                     INDENT * (int) kind->get_depth (self->table->data, tdm_rows_get (self->rows, line - 1)),
+                     "");
   if (line == 0)
-    g_string_append (text, _ (self->table->kind.columns[column].title));
+    g_string_append (text, _ (kind->columns[column].title));
   else
     tdm_cell_append (tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, scratch),
                      units, text);
@@ -150,6 +157,31 @@ tdm_excerpt_write_json (const TdmExcerpt *self, TdmJson *json, const char *key)
       tdm_json_begin_object (json, NULL);
       tdm_excerpt_write_json_members (self, tdm_rows_get (self->rows, i), json, &scratch);
       tdm_json_end_object (json);
+    }
+  tdm_json_end_array (json);
+}
+
+void
+tdm_table_write_json_tree (const TdmTable *table, TdmJson *json, const char *key)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+  uint32_t n_open = 0;
+
+  tdm_json_begin_array (json, key);
+  for (uint32_t row = 0; row <= table->n_rows && !ferror (json->out); row++)
+    {
+      for (uint32_t depth = row < table->n_rows ? table->kind.get_depth (table->data, row) : 0;
+           n_open > depth; n_open--)
+        {
+          tdm_json_end_array (json);
+          tdm_json_end_object (json);
+        }
+      if (row == table->n_rows)
+        break;
+      tdm_json_begin_object (json, NULL);
+      tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, json, &scratch);
+      tdm_json_begin_array (json, key);
+      n_open++;
     }
   tdm_json_end_array (json);
 }

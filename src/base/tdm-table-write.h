@@ -26,6 +26,8 @@ void tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE
 void tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out);
 /* An array of objects. */
 void tdm_excerpt_write_json (const TdmExcerpt *self, TdmJson *json, const char *key);
+/* A whole tree, as an array of objects that each have those inside them as an array of the same @key. */
+void tdm_table_write_json_tree (const TdmTable *table, TdmJson *json, const char *key);
 /* One row, as members of the object that @json is in. */
 void tdm_excerpt_write_json_members (const TdmExcerpt *self, uint32_t row, TdmJson *json,
                                      TdmScratch *scratch);

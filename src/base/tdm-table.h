@@ -12,10 +12,12 @@
 
 typedef enum
 {
-  TDM_COLUMN_EXTRA = 1 << 0, /* people see it only on request */
-  TDM_COLUMN_WIDE = 1 << 1,  /* takes the spare width */
-  TDM_COLUMN_ALERT = 1 << 2, /* a flag that is rarely set, and matters when it is */
-  TDM_COLUMN_LINK = 1 << 3,  /* names something that has a view of its own */
+  TDM_COLUMN_EXTRA = 1 << 0,  /* people see it only on request */
+  TDM_COLUMN_WIDE = 1 << 1,   /* takes the spare width */
+  TDM_COLUMN_ALERT = 1 << 2,  /* a flag that is rarely set, and matters when it is */
+  TDM_COLUMN_LINK = 1 << 3,   /* names something that has a view of its own */
+  TDM_COLUMN_TREE = 1 << 4,   /* is indented by its row's depth */
+  TDM_COLUMN_FITTED = 1 << 5, /* is as wide as its texts */
 } TdmColumnFlags;
 
 typedef struct
@@ -45,6 +47,8 @@ typedef struct
   uint64_t (*get_identity) (const void *data, uint32_t row);
   /* Optional: the rows (uint32_t) that match a search, where trying each cell would take too long. */
   GArray *(*search) (const void *data, const char *folded, GCancellable *cancellable);
+  /* Only in a tree, where each row is followed by the deeper ones inside it. */
+  uint32_t (*get_depth) (const void *data, uint32_t row);
 } TdmTableKind;
 
 typedef struct

@@ -88,3 +88,14 @@ tdm_text_contains (const char *text, const char *folded)
   g_autofree char *haystack = g_utf8_casefold (text, -1);
   return strstr (haystack, folded) != NULL;
 }
+
+void
+tdm_text_append_whole_size (GString *out, uint64_t bytes)
+{
+  static const char *const units[] = { "B", "KiB", "MiB", "GiB" };
+  size_t unit = 0;
+
+  for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS (units); unit++)
+    bytes /= 1024;
+  g_string_append_printf (out, "%" G_GUINT64_FORMAT " %s", bytes, units[unit]);
+}

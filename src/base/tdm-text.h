@@ -6,6 +6,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* A name that programs read, and the untranslated label that people read. */
 typedef struct
@@ -24,6 +25,8 @@ char *tdm_text_printable (const char *text);
 /* The same for a UTF-8 name that is repeated in many rows: its first few hundred characters, and “…”. */
 char *tdm_text_abridge (const char *text);
 
+/* A size in the largest binary unit that keeps it exact, whatever the locale: 3 MiB, or 5000 B. */
+void tdm_text_append_whole_size (GString *out, uint64_t bytes);
 /* The text of a fixed-size field: up to its first NUL, as valid UTF-8. */
 char *tdm_text_from_bytes (const void *bytes, size_t size);
 

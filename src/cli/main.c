@@ -23,8 +23,12 @@ static const TdmCommand *const commands[] = {
   &tdm_command_events,
   &tdm_command_frames,
   &tdm_command_address,
+  &tdm_command_stacks,
+  &tdm_command_messages,
+  &tdm_command_process,
   &tdm_command_export,
   &tdm_command_record,
+  &tdm_command_symbolize,
 };
 
 /* GLib would convert to the locale's character set; our output is always UTF-8. */

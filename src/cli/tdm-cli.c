@@ -243,3 +243,13 @@ tdm_cli_fail_to_write (TdmCli *self, const char *path)
     g_prefix_error (&self->error, _ ("Cannot write “%s”: "), shown);
   return false;
 }
+
+bool
+tdm_cli_require_stacks (TdmCli *self, const TdmInput *input)
+{
+  g_autofree char *shown = g_filename_display_name (input->trace->path);
+
+  return tdm_journal_has_stacks (&input->trace->journal)
+         || tdm_cli_refuse (
+             self, _ ("“%s” has no call stacks; “tidemark-cli record --stacks” makes traces that do"), shown);
+}

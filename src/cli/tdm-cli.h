@@ -78,6 +78,10 @@ struct _TdmCli
 #define TDM_TO_OPTION(target)                                                                                \
   TDM_TEXT_OPTION ("to", (target), N_ ("The last moment (default: end)"), N_ ("MOMENT"))
 
+#define TDM_BY_SITE_OPTION(target)                                                                           \
+  TDM_FLAG_OPTION ("by-call-site", (target),                                                                 \
+                   N_ ("Group by the code that made the resources, in a recording with stacks"))
+
 void tdm_cli_clear (TdmCli *self);
 /* Parses the command's own @entries, the common options and the operands. */
 bool tdm_cli_parse (TdmCli *self, const GOptionEntry *entries);
@@ -98,6 +102,8 @@ bool tdm_cli_parse_word (TdmCli *self, const TdmWord *words, size_t n_words, con
 /* A list with commas; bit n of *@set is word n. NULL is the empty list. */
 bool tdm_cli_parse_words (TdmCli *self, const TdmWord *words, size_t n_words, const char *text,
                           uint32_t *set);
+bool tdm_cli_require_stacks (TdmCli *self, const TdmInput *input);
+
 /* These set the error and return false. */
 #define tdm_cli_refuse(self, ...) tdm_fail (&(self)->error, TDM_ERROR_INVALID, __VA_ARGS__)
 bool tdm_cli_fail_to_write (TdmCli *self, const char *path);
@@ -126,6 +132,12 @@ tdm_cli_is_for_people (const TdmCli *self)
 {
   return !self->json && !self->csv;
 }
+
+/* tdm-cli-calls.c */
+
+bool tdm_cli_write_calls (TdmCli *self, const TdmInput *input, uint64_t from, uint64_t to);
+/* Only the differences, unless @all. With @fail, a difference is something found. */
+bool tdm_cli_write_alignment (TdmCli *self, const TdmInput *base, const TdmInput *diff, bool all, bool fail);
 
 /* tdm-cli-filter.c: the options that `resources` and `allocations` share. */
 typedef struct

@@ -22,7 +22,7 @@ write_presences (TdmCli *cli, const TdmComparison *comparison)
 }
 
 static void
-write_summary (TdmCli *cli, const TdmComparison *comparison)
+write_summary (TdmCli *cli, const TdmComparison *comparison, const TdmTable *groups)
 {
   const TdmState *base = comparison->base;
   const TdmState *diff = comparison->diff;
@@ -42,7 +42,7 @@ write_summary (TdmCli *cli, const TdmComparison *comparison)
   if (tdm_comparison_is_of_one_trace (comparison))
     write_presences (cli, comparison);
   if (!cli->json)
-    printf ("\n%s\n", comparison->groups->n_rows > 0 ? _ ("Groups that changed") : _ ("No group changed."));
+    printf ("\n%s\n", groups->n_rows > 0 ? _ ("Groups that changed") : _ ("No group changed."));
 }
 
 static bool
@@ -50,10 +50,12 @@ run (TdmCli *cli)
 {
   g_autofree char *base_text = NULL;
   g_autofree char *diff_text = NULL;
+  gboolean by_site = FALSE;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("base", &base_text, N_ ("The moment in TRACE to compare from"), N_ ("MOMENT")),
     TDM_TEXT_OPTION ("diff", &diff_text, N_ ("The moment to compare to, in OTHER if that is given"),
                      N_ ("MOMENT")),
+    TDM_BY_SITE_OPTION (&by_site),
     G_OPTION_ENTRY_NULL,
   };
   uint64_t base_ticks;
@@ -68,19 +70,24 @@ run (TdmCli *cli)
   const TdmInput *diff = base != NULL && tdm_cli_get_operand (cli, 1) != NULL
                              ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
                              : base;
-  if (diff == NULL || !tdm_cli_parse_moment (cli, base, base_text, NULL, &base_ticks)
+  if (diff == NULL
+      || (by_site && (!tdm_cli_require_stacks (cli, base) || !tdm_cli_require_stacks (cli, diff)))
+      || !tdm_cli_parse_moment (cli, base, base_text, NULL, &base_ticks)
       || !tdm_cli_parse_moment (cli, diff, diff_text, NULL, &diff_ticks))
     return false;
 
   g_autoptr (TdmComparison) comparison =
       tdm_comparison_new (base->trace, base_ticks, diff->trace, diff_ticks);
-  if (!tdm_cli_check_list_options (cli, comparison->groups))
+  g_autoptr (TdmTable) groups =
+      tdm_comparison_group (comparison, by_site ? TDM_GROUP_BY_CALL_SITE : TDM_GROUP_BY_NAME);
+
+  if (!tdm_cli_check_list_options (cli, groups))
     return false;
   tdm_cli_begin_object (cli);
   if (!cli->csv)
-    write_summary (cli, comparison);
-  if (comparison->groups->n_rows > 0 || !tdm_cli_is_for_people (cli))
-    tdm_cli_write_list (cli, comparison->groups, "groups");
+    write_summary (cli, comparison, groups);
+  if (groups->n_rows > 0 || !tdm_cli_is_for_people (cli))
+    tdm_cli_write_list (cli, groups, "groups");
   tdm_cli_end_object (cli);
   return true;
 }

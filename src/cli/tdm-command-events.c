@@ -11,12 +11,17 @@ typedef struct
   char *resource;
   char *allocation;
   char *notice;
+  char *against;
+  gboolean calls;
+  gboolean all;
+  gboolean fail;
 } Options;
 
 static void
 options_clear (Options *self)
 {
-  char *texts[] = { self->from, self->to, self->types, self->resource, self->allocation, self->notice };
+  char *texts[] = { self->from,       self->to,     self->types,  self->resource,
+                    self->allocation, self->notice, self->against };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
@@ -74,6 +79,27 @@ find_events (TdmCli *cli, const TdmInput *input, const Options *options, TdmEven
 }
 
 static bool
+run_on_calls (TdmCli *cli, const TdmInput *input, const Options *options)
+{
+  uint64_t from;
+  uint64_t to;
+
+  if (options->types != NULL || options->resource != NULL || options->allocation != NULL
+      || options->notice != NULL)
+    return tdm_cli_refuse (
+        cli, _ ("Calls are filtered with --search, which takes a name, an id such as buffer#3, or a handle"));
+  if (options->against == NULL)
+    return tdm_cli_parse_range (cli, input, options->from, options->to, &from, &to)
+           && tdm_cli_write_calls (cli, input, from, to);
+  if (options->from != NULL || options->to != NULL)
+    return tdm_cli_refuse (cli, _ ("--against compares whole logs, so it takes no --from or --to"));
+
+  const TdmInput *other = tdm_cli_load (cli, options->against);
+
+  return other != NULL && tdm_cli_write_alignment (cli, input, other, options->all, options->fail);
+}
+
+static bool
 run (TdmCli *cli)
 {
   g_auto (Options) options = { 0 };
@@ -87,6 +113,11 @@ run (TdmCli *cli)
                      N_ ("Keep only the events of this allocation and its resources"), "ID"),
     TDM_TEXT_OPTION ("notice", &options.notice,
                      N_ ("List the events behind a kind of notice that “info” reports"), N_ ("KIND")),
+    TDM_FLAG_OPTION ("calls", &options.calls, N_ ("List a recording’s Vulkan calls instead")),
+    TDM_TEXT_OPTION ("against", &options.against, N_ ("List the calls that differ in this other recording"),
+                     "OTHER"),
+    TDM_FLAG_OPTION ("all", &options.all, N_ ("With --against, list the calls that are the same too")),
+    TDM_FLAG_OPTION ("fail", &options.fail, N_ ("With --against, exit with status 1 if any call differs")),
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
@@ -94,7 +125,13 @@ run (TdmCli *cli)
   TdmEventSet set = { 0 };
   TdmExcerpt excerpt;
 
-  if (input == NULL || !find_events (cli, input, &options, &set))
+  if (input == NULL)
+    return false;
+  if ((options.all || options.fail) && options.against == NULL)
+    return tdm_cli_refuse (cli, _ ("--all and --fail need --against"));
+  if (options.calls || options.against != NULL)
+    return run_on_calls (cli, input, &options);
+  if (!find_events (cli, input, &options, &set))
     return false;
 
   g_autoptr (TdmTable) table =

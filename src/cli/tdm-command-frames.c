@@ -2,10 +2,36 @@
 
 #include "tdm-commands.h"
 #include "tdm-frames.h"
+#include "tdm-queue-labels.h"
+#include "tdm-work-table.h"
+
+/* In a recording, each submit has its work inside. */
+static void
+write_submits (TdmCli *cli, const TdmTrace *trace, const TdmTable *submits)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+
+  tdm_json_begin_array (&cli->writer, "groups");
+  for (uint32_t row = 0; row < submits->n_rows && !ferror (stdout); row++)
+    {
+      tdm_json_begin_object (&cli->writer, NULL);
+      tdm_excerpt_write_json_members (&(TdmExcerpt){ submits, NULL, TDM_ALL_COLUMNS }, row, &cli->writer,
+                                      &scratch);
+      if (trace->journal.submissions.length > 0)
+        {
+          g_autoptr (TdmTable) work =
+              tdm_work_table_new (trace, tdm_table_get_identity (submits, row), 1, false);
+
+          tdm_table_write_json_tree (work, &cli->writer, "groups");
+        }
+      tdm_json_end_object (&cli->writer);
+    }
+  tdm_json_end_array (&cli->writer);
+}
 
 /* Each frame with its submits inside. */
 static bool
-write_tree (TdmCli *cli, const TdmFrames *frames, const TdmTable *table)
+write_tree (TdmCli *cli, const TdmTrace *trace, const TdmFrames *frames, const TdmTable *table)
 {
   g_autoptr (GArray) rows = NULL;
   g_auto (TdmScratch) scratch = { 0 };
@@ -20,32 +46,78 @@ write_tree (TdmCli *cli, const TdmFrames *frames, const TdmTable *table)
 
       tdm_json_begin_object (&cli->writer, NULL);
       tdm_excerpt_write_json_members (&excerpt, tdm_rows_get (rows, i), &cli->writer, &scratch);
-      tdm_cli_write_aside (cli, submits, "groups");
+      write_submits (cli, trace, submits);
       tdm_json_end_object (&cli->writer);
     }
   tdm_json_end_array (&cli->writer);
   return true;
 }
 
+typedef struct
+{
+  gboolean submits;
+  gboolean work;
+  gboolean labels;
+  int frame; /* from 1; 0 for all */
+} Options;
+
+/* What lies inside one frame, or in the whole trace. */
+static TdmTable *
+list_inside (const TdmTrace *trace, const TdmFrames *frames, const TdmTable *frame_table,
+             const Options *options)
+{
+  uint32_t frame = options->frame - 1;
+  uint32_t first;
+  uint32_t n_submits;
+
+  if (options->labels)
+    {
+      g_autoptr (TdmQueueLabels) labels = tdm_queue_labels_new (trace);
+
+      return tdm_queue_label_table_new (labels, frame != TDM_NONE
+                                                    ? tdm_frames_table_get_span (frame_table, frame)
+                                                    : (TdmViewport){ 0, UINT64_MAX });
+    }
+  tdm_frames_get_submits (frames, frame, &first, &n_submits);
+  return options->work ? tdm_work_table_new (trace, first, n_submits, true)
+                       : tdm_submit_table_new (frames, frame);
+}
+
 static bool
 run (TdmCli *cli)
 {
-  gboolean submits = FALSE;
+  Options options = { 0 };
   const GOptionEntry entries[] = {
-    TDM_FLAG_OPTION ("submits", &submits, N_ ("List all submits instead, also those outside any frame")),
-    G_OPTION_ENTRY_NULL
+    TDM_FLAG_OPTION ("submits", &options.submits,
+                     N_ ("List all submits instead, also those outside any frame")),
+    TDM_FLAG_OPTION ("work", &options.work,
+                     N_ ("List a recording’s command buffers, labels and render passes instead")),
+    TDM_FLAG_OPTION ("labels", &options.labels, N_ ("List a recording’s queue labels instead")),
+    { "frame", 0, 0, G_OPTION_ARG_INT, &options.frame,
+      N_ ("With one of those, keep only what is in this frame"), "N" },
+    G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
+  int n_forms = options.submits + options.work + options.labels;
 
   if (input == NULL)
     return false;
+  if (n_forms > 1 || (n_forms == 0 && options.frame != 0))
+    return tdm_cli_refuse (cli, _ ("Choose one of --submits, --work and --labels"));
+  if ((size_t) options.frame > input->trace->presents.length)
+    return tdm_cli_refuse (cli, _ ("There is no frame %d"), options.frame);
 
   g_autoptr (TdmFrames) frames = tdm_frames_new (input->trace);
+  g_autoptr (TdmTable) frame_table = tdm_frame_table_new (frames);
   g_autoptr (TdmTable) table =
-      submits ? tdm_submit_table_new (frames, TDM_NONE) : tdm_frame_table_new (frames);
-  if (table->n_rows == 0 && tdm_cli_is_for_people (cli))
-    tdm_cli_message ("%s", submits ? _ ("This trace has no submits") : _ ("This trace has no frames"));
-  return cli->json && !submits ? write_tree (cli, frames, table) : tdm_cli_write_list (cli, table, NULL);
+      n_forms > 0 ? list_inside (input->trace, frames, frame_table, &options) : tdm_table_ref (frame_table);
+
+  if (table->n_rows == 0 && options.frame == 0 && tdm_cli_is_for_people (cli))
+    tdm_cli_message ("%s", options.labels ? _ ("This trace has no queue labels")
+                           : n_forms > 0  ? _ ("This trace has no submits")
+                                          : _ ("This trace has no frames"));
+  return cli->json && n_forms == 0 ? write_tree (cli, input->trace, frames, table)
+                                   : tdm_cli_write_list (cli, table, NULL);
 }
 
 const TdmCommand tdm_command_frames = {

@@ -55,22 +55,25 @@ run (TdmCli *cli)
   g_auto (GStrv) at = NULL;
   gboolean fail = FALSE;
   gboolean unbound = FALSE;
+  gboolean by_site = FALSE;
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &at,
       N_ ("A moment; give three or more (default: the snapshots)"), N_ ("MOMENT") },
     TDM_FLAG_OPTION ("fail", &fail, N_ ("Exit with status 1 if any group is growing")),
     TDM_FLAG_OPTION ("unbound", &unbound, N_ ("Add the row of unbound bytes to JSON and CSV too")),
+    TDM_BY_SITE_OPTION (&by_site),
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
   g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (uint64_t));
 
-  if (input == NULL || !list_moments (cli, input, at, moments))
+  if (input == NULL || (by_site && !tdm_cli_require_stacks (cli, input))
+      || !list_moments (cli, input, at, moments))
     return false;
 
-  g_autoptr (TdmTable) table =
-      tdm_growth_table_new (input->trace, (const uint64_t *) moments->data, moments->len,
-                            unbound || tdm_cli_is_for_people (cli), NULL);
+  g_autoptr (TdmTable) table = tdm_growth_table_new (
+      input->trace, (const uint64_t *) moments->data, moments->len,
+      by_site ? TDM_GROUP_BY_CALL_SITE : TDM_GROUP_BY_NAME, unbound || tdm_cli_is_for_people (cli), NULL);
   if (table == NULL)
     return tdm_cli_refuse (cli,
                            _ ("There are too many moments for so many resources: choose fewer with --at"));

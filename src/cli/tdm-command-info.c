@@ -2,6 +2,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-info.h"
+#include "tdm-notice-table.h"
 
 static bool
 run (TdmCli *cli)
@@ -14,7 +15,7 @@ run (TdmCli *cli)
   g_autoptr (TdmFacts) facts = tdm_trace_get_info (input->trace);
   g_autoptr (TdmTable) experiments = tdm_experiments_table_new (input->trace);
   g_autoptr (TdmTable) damage = tdm_damage_table_new (input->trace);
-  g_autoptr (TdmTable) notices = tdm_notices_table_new (input->trace);
+  g_autoptr (TdmTable) notices = tdm_notice_table_new (input->trace);
 
   tdm_cli_begin_object (cli);
   tdm_cli_write_facts (cli, facts);

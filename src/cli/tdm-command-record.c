@@ -5,6 +5,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-recording.h"
+#include "tdm-symbols.h"
 
 #define LEAST_INTERVAL_MS 10
 
@@ -101,6 +102,29 @@ attend (TdmRecording *recording, bool reads_terminal, guint interval)
     g_source_remove_by_user_data (&watches[i]);
 }
 
+static void
+resolve_symbols (const char *path)
+{
+  g_autofree char *shown = g_filename_display_name (path);
+  g_autoptr (GError) error = NULL;
+  TdmSymbolCounts counts;
+
+  if (!tdm_resolve_symbols (path, NULL, &counts, NULL, &error))
+    tdm_cli_message (
+        _ ("Warning: the stacks in “%s” have no symbols yet: %s. “tidemark-cli symbolize” tries again."),
+        shown, error->message);
+}
+
+static size_t
+count_messages (const TdmJournal *journal, TdmMessageLevel level)
+{
+  size_t count = 0;
+
+  for (size_t i = 0; i < journal->message_groups.length; i++)
+    count += journal->message_groups.items[i].level == level ? journal->message_groups.items[i].count : 0;
+  return count;
+}
+
 /* On standard error, since standard output is the program's. */
 static void
 sum_up (const TdmCli *cli, const char *path)
@@ -127,6 +151,12 @@ sum_up (const TdmCli *cli, const char *path)
   tdm_facts_add (facts, NULL, N_ ("Snapshots"), tdm_cell_count (trace->recorded_snapshots->len));
   tdm_facts_add (facts, NULL, N_ ("Peak virtual memory"), tdm_cell_bytes (trace->ledger.peak_bytes));
   tdm_facts_add (facts, NULL, N_ ("Never freed"), tdm_cell_bytes (tdm_totals_sum (&last).virtual));
+  tdm_facts_add (facts, NULL, N_ ("Failed allocations"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, trace->failures.length));
+  tdm_facts_add (facts, NULL, N_ ("Vulkan errors"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, count_messages (&trace->journal, TDM_MESSAGE_ERROR)));
+  tdm_facts_add (facts, NULL, N_ ("Vulkan warnings"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, count_messages (&trace->journal, TDM_MESSAGE_WARNING)));
   tdm_facts_write_text (facts, &units, stderr);
 }
 
@@ -153,11 +183,13 @@ run (TdmCli *cli)
   g_autofree char *every = NULL;
   gboolean force = FALSE;
   gboolean opengl = FALSE;
+  gboolean stacks = FALSE;
   gboolean keep_input = FALSE;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("output", &output, N_ ("The trace to write"), N_ ("FILE")),
     TDM_FLAG_OPTION ("force", &force, N_ ("Replace the file if it exists")),
     TDM_FLAG_OPTION ("opengl", &opengl, N_ ("Run an OpenGL program on Vulkan, through Zink")),
+    TDM_FLAG_OPTION ("stacks", &stacks, N_ ("Record the call stack of each allocation, buffer and image")),
     TDM_TEXT_OPTION ("every", &every, N_ ("Take a snapshot at this interval, such as 5s"), N_ ("TIME")),
     TDM_FLAG_OPTION (
         "stdin", &keep_input,
@@ -177,7 +209,7 @@ run (TdmCli *cli)
   bool reads_terminal = !keep_input && owns_terminal ();
   g_autoptr (TdmRecording) recording =
       tdm_recording_start (&(TdmRecordingOptions){ (const char *const *) cli->arguments + 1, output, force,
-                                                   opengl, !reads_terminal },
+                                                   opengl, !reads_terminal, .stacks = stacks },
                            &cli->error);
   if (recording == NULL)
     return false;
@@ -185,7 +217,11 @@ run (TdmCli *cli)
 
   g_auto (GStrv) files = tdm_recording_list_files (recording);
   for (size_t i = 0; files[i] != NULL; i++)
-    sum_up (cli, files[i]);
+    {
+      if (stacks)
+        resolve_symbols (files[i]);
+      sum_up (cli, files[i]);
+    }
   if (files[0] == NULL)
     tdm_cli_message ("%s", tdm_recording_explain_absence (recording));
   cli->program_status = tdm_recording_get_status (recording);

@@ -4,6 +4,7 @@
 #include "tdm-details.h"
 #include "tdm-event-table.h"
 #include "tdm-occupancy.h"
+#include "tdm-stack-table.h"
 
 static bool
 parse_id (TdmCli *cli, const TdmTrace *trace, uint32_t *id)
@@ -29,6 +30,10 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
   g_autoptr (TdmTable) history = tdm_history_table_new (
       state->trace, tdm_events_find (state->trace, &filter, NULL), cli->json ? NULL : &cli->units);
 
+  const TdmJournal *journal = &state->trace->journal;
+  g_autoptr (TdmTable) stack =
+      tdm_stack_table_new (state->trace, tdm_journal_get_resource_stack (journal, state->resources[row].id));
+
   g_array_prepend_vals (facts->items,
                         &(TdmFact){ g_array_index (facts->items, TdmFact, 0).section, "ticks", N_ ("At"),
                                     tdm_cell_ticks (state->time.ticks) },
@@ -42,6 +47,8 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
   if (tdm_cli_is_for_people (cli) && overlaps->n_rows > 0)
     printf ("\n%s", _ ("It overlaps:"));
   tdm_cli_write_aside (cli, overlaps, "overlaps");
+  if (tdm_journal_has_stacks (journal))
+    tdm_cli_write_aside (cli, stack, "stack");
   tdm_cli_write_aside (cli, history, "history");
   tdm_cli_end_object (cli);
 }

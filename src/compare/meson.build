@@ -1,8 +1,11 @@
 compare_lib = static_library(
   'compare',
+  'tdm-alignment-table.c',
+  'tdm-alignment.c',
   'tdm-budget.c',
   'tdm-comparison.c',
+  'tdm-diff.c',
   'tdm-growth.c',
-  dependencies: snapshot_dep,
+  dependencies: events_dep,
 )
-compare_dep = declare_dependency(link_with: compare_lib, include_directories: '.', dependencies: snapshot_dep)
+compare_dep = declare_dependency(link_with: compare_lib, include_directories: '.', dependencies: events_dep)

@@ -45,7 +45,7 @@ blame_growth (TdmRuling *ruling, const TdmTrace *trace, const TdmTrace *baseline
   ruling->actual -= tdm_trace_get_highest_bound (baseline, &baseline_ticks);
 
   g_autoptr (TdmComparison) comparison = tdm_comparison_new (baseline, baseline_ticks, trace, ruling->ticks);
-  uint32_t column = tdm_table_kind_find_column (&tdm_group_change_table_kind, "delta_bytes");
+  uint32_t column = tdm_table_kind_find_column (&comparison->groups->kind, "delta_bytes");
   ruling->groups = tdm_table_ref (comparison->groups);
   for (uint32_t row = 0; row < ruling->groups->n_rows && ruling->blamed->len < TDM_BLAMED_GROUPS; row++)
     if (tdm_table_get_cell (ruling->groups, row, column, &scratch).change > 0)
@@ -60,7 +60,9 @@ blame_largest (TdmRuling *ruling, const TdmTrace *trace)
       state,
       &(TdmFilter){ .hidden_heaps = ruling->rule.kind == TDM_RULE_HEAP ? ~(1u << ruling->rule.heap) : 0 });
 
-  ruling->groups = tdm_group_table_new (state, rows);
+  g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
+
+  ruling->groups = tdm_group_table_new (resources, TDM_GROUP_BY_NAME);
   for (uint32_t row = 0; row < MIN (ruling->groups->n_rows, TDM_BLAMED_GROUPS); row++)
     g_array_append_val (ruling->blamed, row);
 }

@@ -31,17 +31,28 @@ TdmComparison *
 tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff, uint64_t diff_ticks)
 {
   TdmComparison *self = g_atomic_rc_box_new0 (TdmComparison);
-  g_autoptr (TdmGroups) groups = tdm_groups_new (base, diff, 2);
+
   Side sides[] = { { base, base_ticks }, { diff, diff_ticks } };
 
   tdm_parallel_run (G_N_ELEMENTS (sides), make_side, sides);
   self->base = sides[0].state;
   self->diff = sides[1].state;
   self->delta = tdm_totals_subtract (&self->diff->totals, &self->base->totals);
+  self->groups = tdm_comparison_group (self, TDM_GROUP_BY_NAME);
+  return self;
+}
+
+TdmTable *
+tdm_comparison_group (const TdmComparison *self, TdmGrouping grouping)
+{
+  if (grouping == TDM_GROUP_BY_NAME && self->groups != NULL)
+    return tdm_table_ref (self->groups);
+
+  g_autoptr (TdmGroups) groups = tdm_groups_new (self->base->trace, self->diff->trace, 2, grouping);
+
   tdm_groups_add (groups, 0, self->base, NULL, false);
   tdm_groups_add (groups, 1, self->diff, NULL, false);
-  self->groups = tdm_group_change_table_new (groups);
-  return self;
+  return tdm_group_change_table_new (groups);
 }
 
 TdmComparison *

@@ -22,13 +22,16 @@ typedef struct
   TdmState *base;
   TdmState *diff;
   TdmTotals delta;
-  TdmTable *groups; /* those that changed */
+  TdmTable *groups; /* those that changed, by name */
 } TdmComparison;
 
 TdmComparison *tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff,
                                    uint64_t diff_ticks);
 TdmComparison *tdm_comparison_ref (const TdmComparison *self);
 void tdm_comparison_unref (TdmComparison *self);
+
+/* The groups that changed. */
+TdmTable *tdm_comparison_group (const TdmComparison *self, TdmGrouping grouping);
 
 /* Ids mean something only inside one trace, so two traces have no resource in both. */
 static inline bool

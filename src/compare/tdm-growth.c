@@ -23,14 +23,14 @@ static const TdmWord verdict_words[] = { { "growing", N_ ("Growing") },
                                          { "settled", N_ ("Settled") },
                                          { "varying", N_ ("Varying") } };
 
-static const TdmColumn columns[] = {
-  TDM_GROUP_COLUMNS,
+/* clang-format off */
+static const TdmColumn columns[TDM_N_GROUPINGS][TDM_N_GROUP_COLUMNS + 5] = TDM_GROUP_COLUMNS (
   { "verdict", N_ ("Verdict"), TDM_CELL_WORD },
   { "delta_bytes", N_ ("Change in size"), TDM_CELL_BYTES_CHANGE },
   { "delta_resources", N_ ("Change in count"), TDM_CELL_COUNT_CHANGE, TDM_COLUMN_EXTRA },
   { "first_bytes", N_ ("First size"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "last_bytes", N_ ("Last size"), TDM_CELL_BYTES },
-};
+  { "last_bytes", N_ ("Last size"), TDM_CELL_BYTES });
+/* clang-format on */
 
 static TdmVerdict
 judge (const TdmTally *tallies, uint32_t n_moments)
@@ -108,12 +108,13 @@ are_states_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_
 }
 
 static bool
-are_tallies_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments)
+are_tallies_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments,
+                        TdmGrouping grouping)
 {
   if (n_moments <= FEW_MOMENTS)
     return true;
 
-  g_autoptr (TdmGroups) groups = tdm_groups_new (trace, trace, 1);
+  g_autoptr (TdmGroups) groups = tdm_groups_new (trace, trace, 1, grouping);
   g_autoptr (TdmState) first = tdm_state_new (trace, ticks[0]);
   g_autoptr (TdmState) last = tdm_state_new (trace, ticks[n_moments - 1]);
 
@@ -123,15 +124,16 @@ are_tallies_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n
 }
 
 TdmTable *
-tdm_growth_table_new (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments, bool with_unbound,
-                      GCancellable *cancellable)
+tdm_growth_table_new (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments, TdmGrouping grouping,
+                      bool with_unbound, GCancellable *cancellable)
 {
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_cell, NULL, get_identity };
+  TdmTableKind kind = { columns[grouping], G_N_ELEMENTS (*columns), get_cell, NULL, get_identity };
 
-  if (!are_states_affordable (trace, ticks, n_moments) || !are_tallies_affordable (trace, ticks, n_moments))
+  if (!are_states_affordable (trace, ticks, n_moments)
+      || !are_tallies_affordable (trace, ticks, n_moments, grouping))
     return NULL;
 
-  Rows rows = { tdm_groups_new (trace, trace, n_moments),
+  Rows rows = { tdm_groups_new (trace, trace, n_moments, grouping),
                 NULL,
                 g_new0 (TdmTally, n_moments),
                 { ticks[0], ticks[n_moments - 1] } };

@@ -28,7 +28,7 @@ typedef struct
  * with @with_unbound, and then a row for the unbound bytes. Incomplete if cancelled, and NULL if
  * there are too many moments for what is alive at them; docs/limits.md says how many. */
 TdmTable *tdm_growth_table_new (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_moments,
-                                bool with_unbound, GCancellable *cancellable);
+                                TdmGrouping grouping, bool with_unbound, GCancellable *cancellable);
 TdmTrend tdm_growth_table_get (const TdmTable *table, uint32_t row);
 /* The group's resources at the last moment, or at the first if it has none then. */
 TdmTable *tdm_growth_table_get_members (const TdmTable *table, uint32_t row);

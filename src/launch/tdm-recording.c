@@ -76,6 +76,10 @@ spawn (TdmRecording *self, const TdmRecordingOptions *options, const char *layer
   prepend_to_list (launcher, "VK_INSTANCE_LAYERS", TDM_LAYER_NAME);
   g_subprocess_launcher_setenv (launcher, TDM_ENV_OUTPUT, self->output, TRUE);
   g_subprocess_launcher_setenv (launcher, TDM_ENV_CONTROL, self->control, TRUE);
+  if (options->stacks)
+    g_subprocess_launcher_setenv (launcher, TDM_ENV_STACKS, "1", TRUE);
+  /* The validation layer would fall silent after a few repeats of a message. */
+  g_subprocess_launcher_setenv (launcher, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", FALSE);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, options->own_group ? self : NULL, NULL);
   if (options->opengl)
     use_zink (launcher);

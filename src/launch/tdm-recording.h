@@ -15,6 +15,7 @@ typedef struct
   bool opengl;     /* through Zink */
   bool keep_input; /* else the program reads nothing */
   bool own_group;  /* so that a signal reaches its children too, and the terminal's does not */
+  bool stacks;     /* to be resolved afterwards, with tdm_resolve_symbols() */
 } TdmRecordingOptions;
 
 typedef struct _TdmRecording TdmRecording;

@@ -25,6 +25,7 @@ enum
   COLUMN_EVICTED,
   COLUMN_EXTERNAL,
   COLUMN_ID,
+  COLUMN_SITE, /* only in a trace with stacks */
   N_COLUMNS
 };
 
@@ -50,6 +51,7 @@ static const TdmColumn columns[N_COLUMNS] = {
   { "evicted", N_ ("Evicted"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
   { "external", N_ ("External"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
   { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+  { "call_site", N_ ("Call site"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
 };
 
 typedef struct
@@ -96,6 +98,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   const TdmState *state = ((const Rows *) data)->state;
   const TdmLiveAllocation *allocation = allocation_at (data, row);
   const TdmAllocation *record = &state->trace->allocations[allocation->id];
+  const TdmJournal *journal = &state->trace->journal;
 
   switch (column)
     {
@@ -134,6 +137,9 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_flag (record->external || record->for_shared_image);
     case COLUMN_ID:
       return tdm_cell_id (allocation->id);
+    case COLUMN_SITE:
+      return tdm_journal_get_cell (journal, tdm_journal_get_site (journal, tdm_journal_get_allocation_stack (
+                                                                               journal, allocation->id)));
     default:
       return tdm_cell_bytes (
           tdm_state_get_placement (state, allocation->range).heaps[column - COLUMN_FIRST_PHYSICAL]);
@@ -152,7 +158,11 @@ get_identity (const void *data, uint32_t row)
   return allocation_at (data, row)->id;
 }
 
-const TdmTableKind tdm_allocation_table_kind = { columns, N_COLUMNS, get_cell, covers, get_identity };
+bool
+tdm_table_is_of_allocations (const TdmTable *table)
+{
+  return table->kind.columns == columns;
+}
 
 static void
 rows_free (void *data)
@@ -169,7 +179,10 @@ tdm_allocation_table_new (const TdmState *state, GArray *rows)
 {
   Rows data = { tdm_state_ref (state), g_array_ref (rows) };
 
-  return tdm_table_new (&tdm_allocation_table_kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
+  TdmTableKind kind = { columns, tdm_journal_has_stacks (&state->trace->journal) ? N_COLUMNS : COLUMN_SITE,
+                        get_cell, covers, get_identity };
+
+  return tdm_table_new (&kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
 }
 
 const TdmLiveAllocation *

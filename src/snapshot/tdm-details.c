@@ -17,7 +17,7 @@ single_row (uint32_t row)
   return g_array_append_val (g_array_new (FALSE, FALSE, sizeof (uint32_t)), row);
 }
 
-/* Adds some columns of a table's only row, so that a figure has one name and one source. */
+/* Adds those of some columns that a table of one row has, so that a figure has one name and one source. */
 static void
 add_columns (TdmFacts *facts, const TdmTable *table, const char *const *keys)
 {
@@ -28,8 +28,10 @@ add_columns (TdmFacts *facts, const TdmTable *table, const char *const *keys)
       uint32_t column = tdm_table_kind_find_column (&table->kind, *keys);
       const char *dot = strchr (*keys, '.');
 
-      tdm_facts_add (facts, dot != NULL ? dot + 1 : *keys, table->kind.columns[column].title,
-                     tdm_table_get_cell (table, 0, column, &scratch));
+      if (column != TDM_NONE)
+
+        tdm_facts_add (facts, dot != NULL ? dot + 1 : *keys, table->kind.columns[column].title,
+                       tdm_table_get_cell (table, 0, column, &scratch));
     }
 }
 
@@ -74,18 +76,16 @@ tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
   static const TdmWord sections[] = { { NULL, N_ ("Resource") },
                                       { "physical", N_ ("Physical Memory") },
                                       { "allocation", N_ ("Allocation") } };
-  static const char *const resource_keys[] = { "id",       "name",          "usage",
-                                               "address",  "size_bytes",    "counted_bytes",
-                                               "heap",     "commit_type",   "aliased",
-                                               "orphaned", "created_ticks", "destroyed_ticks",
-                                               NULL };
+  static const char *const resource_keys[] = {
+    "id",   "name",        "call_site", "usage",    "address",       "size_bytes",      "counted_bytes",
+    "heap", "commit_type", "aliased",   "orphaned", "created_ticks", "destroyed_ticks", NULL
+  };
   static const char *const physical_keys[] = { "physical.local_bytes",    "physical.invisible_bytes",
                                                "physical.host_bytes",     "physical.unspecified_bytes",
                                                "physical.unmapped_bytes", NULL };
-  static const char *const allocation_keys[] = { "address",    "name",      "size_bytes",
-                                                 "heap",       "resources", "unbound_bytes",
-                                                 "cpu_mapped", "evicted",   "external",
-                                                 NULL };
+  static const char *const allocation_keys[] = { "address",   "name",          "size_bytes", "heap",
+                                                 "resources", "unbound_bytes", "cpu_mapped", "evicted",
+                                                 "external",  "call_site",     NULL };
   const TdmLiveResource *resource = &self->resources[row];
   g_autoptr (GArray) rows = single_row (row);
   g_autoptr (TdmTable) table = tdm_resource_table_new (self, rows);

@@ -20,6 +20,7 @@ const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { "in_preferred_heap", N_ ("In preferred heap") },
   { "commit_type", N_ ("Commit type") },
   { "aliasing", N_ ("Aliasing") },
+  { "call_site", N_ ("Call site") },
 };
 
 static uint32_t
@@ -58,6 +59,8 @@ classify_resource (TdmFacet facet, const TdmState *state, const TdmLiveResource 
       return age_of (state, tdm_trace_get_bind_instant (state->trace, resource->binding));
     case TDM_FACET_COMMIT_TYPE:
       return tdm_state_get_commit_type (state, resource);
+    case TDM_FACET_CALL_SITE:
+      return MIN (tdm_trace_get_resource_site (state->trace, resource->id), TDM_CLASS_NO_STACK);
     default:
       return resource->aliased;
     }
@@ -142,6 +145,10 @@ tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, con
 {
   if (facet == TDM_FACET_ALLOCATION)
     return tdm_describe_allocation (state->trace, value);
+  if (facet == TDM_FACET_CALL_SITE && value != TDM_CLASS_NONE)
+    return tdm_text_printable (value != TDM_CLASS_NO_STACK
+                                   ? tdm_journal_get_text (&state->trace->journal, value)
+                                   : _ ("No call stack"));
   if (value == TDM_CLASS_NONE || !tdm_facet_is_age (facet))
     return g_strdup (get_plain_name (facet, value));
   /* Translators: things made from this time on, up to the next such label's */

@@ -21,6 +21,7 @@ typedef enum
   TDM_FACET_IN_PREFERRED_HEAP,
   TDM_FACET_COMMIT_TYPE,
   TDM_FACET_ALIASING,
+  TDM_FACET_CALL_SITE, /* the last, since only a trace with stacks has it */
   TDM_N_FACETS
 } TdmFacet;
 
@@ -28,6 +29,8 @@ typedef enum
 #define TDM_N_AGES 8
 /* The class of bytes that a facet says nothing about, such as the usage of an unbound range. */
 #define TDM_CLASS_NONE TDM_NONE
+
+#define TDM_CLASS_NO_STACK (TDM_NONE - 1)
 
 /* A resource's counted bytes, or an unbound range. */
 typedef struct
@@ -39,9 +42,9 @@ typedef struct
 
 extern const TdmWord tdm_facet_words[TDM_N_FACETS];
 
-/* A TdmUsage, a TdmHeap, an allocation's id, an age, a TdmCommitType or a truth value. */
+/* A TdmUsage, a TdmHeap, an allocation's id, an age, a TdmCommitType, a call site or a truth value. */
 uint32_t tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *portion);
-/* How many classes the facet has, from 0; for allocations, 0. */
+/* How many classes the facet has, from 0; for allocations and call sites, 0. */
 uint32_t tdm_facet_count_classes (TdmFacet facet);
 char *tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, const TdmUnits *units);
 

@@ -6,14 +6,14 @@
 
 #include "tdm-groups.h"
 
-/* Count and bytes of the groups at one moment. */
-extern const TdmTableKind tdm_group_table_kind;
-/* The change of the groups between two moments. */
-extern const TdmTableKind tdm_group_change_table_kind;
+/* Folds a table of resources into groups with their count and bytes, largest first. */
+TdmTable *tdm_group_table_new (const TdmTable *resources, TdmGrouping grouping);
+/* The resources that a row of such a table was folded from. */
+TdmTable *tdm_group_table_unfold (const TdmTable *table, uint32_t row);
 
-/* Folds @rows (NULL for all) into groups, largest first. */
-TdmTable *tdm_group_table_new (const TdmState *state, const GArray *rows);
 /* @groups has two moments. Lists those that changed, largest change first. */
 TdmTable *tdm_group_change_table_new (const TdmGroups *groups);
-/* The group in a row of either table. */
+
+/* These are for either kind. */
+bool tdm_table_is_of_groups (const TdmTable *table);
 const TdmGroup *tdm_group_table_get (const TdmTable *table, uint32_t row);

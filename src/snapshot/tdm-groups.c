@@ -29,16 +29,19 @@ describe (const TdmState *state, const TdmLiveResource *resource)
          | (uint64_t) shape.depth << 8 | shape.format;
 }
 
-/* In the largest unit that keeps it exact, since it tells groups apart. */
-static void
-append_size (uint64_t bytes, GString *out)
+static uint32_t
+get_name_number (TdmGrouping grouping, const TdmState *state, const TdmLiveResource *resource)
 {
-  static const char *const units[] = { "B", "KiB", "MiB", "GiB" };
-  size_t unit = 0;
+  return grouping == TDM_GROUP_BY_NAME ? resource->name
+                                       : tdm_trace_get_resource_site (state->trace, resource->id);
+}
 
-  for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS (units); unit++)
-    bytes /= 1024;
-  g_string_append_printf (out, "%" PRIu64 " %s", bytes, units[unit]);
+static const char *
+get_name (TdmGrouping grouping, const TdmState *state, const TdmLiveResource *resource)
+{
+  return tdm_strings_get (grouping == TDM_GROUP_BY_NAME ? &state->trace->strings
+                                                        : &state->trace->journal.strings,
+                          get_name_number (grouping, state, resource));
 }
 
 void
@@ -51,7 +54,7 @@ tdm_group_append_description (const TdmGroup *self, GString *out)
     return;
   if ((packed & TAG_SHAPE) == 0)
     {
-      append_size (packed, out);
+      tdm_text_append_whole_size (out, packed);
       return;
     }
   tdm_image_shape_append_dimensions (shape, out);
@@ -60,13 +63,14 @@ tdm_group_append_description (const TdmGroup *self, GString *out)
 }
 
 TdmGroups *
-tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments)
+tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments, TdmGrouping grouping)
 {
   TdmGroups *self = g_atomic_rc_box_new (TdmGroups);
 
   *self = (TdmGroups){ g_array_new (FALSE, FALSE, sizeof (TdmGroup)),
                        g_array_new (FALSE, TRUE, sizeof (TdmTally)),
                        n_moments,
+                       grouping,
                        { tdm_trace_ref (trace), tdm_trace_ref (other) } };
   return self;
 }
@@ -99,7 +103,7 @@ tdm_groups_unref (TdmGroups *self)
 static TdmGroup
 group_of (TdmGroups *self, const TdmState *state, const TdmLiveResource *resource)
 {
-  TdmGroup group = { resource->usage, tdm_state_get_text (state, resource->name),
+  TdmGroup group = { resource->usage, self->grouping, get_name (self->grouping, state, resource),
                      describe (state, resource) };
 
   if (group.name == NULL)
@@ -107,7 +111,7 @@ group_of (TdmGroups *self, const TdmState *state, const TdmLiveResource *resourc
   else
     group.key = TAG_NAME
                 | (self->traces[0] == self->traces[1]
-                       ? resource->name
+                       ? get_name_number (self->grouping, state, resource)
                        : tdm_strings_intern (&self->names, group.name, strlen (group.name)));
   group.key |= (uint64_t) group.usage << USAGE_SHIFT;
   return group;
@@ -234,7 +238,7 @@ tdm_group_find_members (const TdmGroup *self, const TdmState *state, const GArra
       uint32_t row = resource - state->resources;
 
       if (resource->usage == self->usage
-          && g_strcmp0 (tdm_state_get_text (state, resource->name), self->name) == 0
+          && g_strcmp0 (get_name (self->grouping, state, resource), self->name) == 0
           && (self->name != NULL || describe (state, resource) == self->description))
         g_array_append_val (members, row);
     }

@@ -3,14 +3,23 @@
 #pragma once
 
 /* Resources that share a usage and a name or, without a name, a usage and a description. Ids and
- * addresses play no part, so groups match between moments and between runs. */
+ * addresses play no part, so groups match between moments and between runs. Grouped by call site, that
+ * stands in for the name. */
 
 #include "tdm-state.h"
 #include "tdm-table.h"
 
+typedef enum
+{
+  TDM_GROUP_BY_NAME,
+  TDM_GROUP_BY_CALL_SITE,
+  TDM_N_GROUPINGS
+} TdmGrouping;
+
 typedef struct
 {
   TdmUsage usage;
+  TdmGrouping grouping;
   const char *name;     /* in one of the traces, or NULL */
   uint64_t description; /* packed; see tdm_group_append_description() */
   uint64_t key;
@@ -28,13 +37,15 @@ typedef struct
   GArray *groups;  /* TdmGroup */
   GArray *tallies; /* TdmTally, n_moments for each group */
   uint32_t n_moments;
+  TdmGrouping grouping;
   TdmTrace *traces[2];
   TdmIdMap by_key;
   TdmStrings names; /* only with two traces, whose names have different numbers */
 } TdmGroups;
 
 /* Every state that is added must be of @trace or of @other, which may be the same. */
-TdmGroups *tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments);
+TdmGroups *tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments,
+                           TdmGrouping grouping);
 TdmGroups *tdm_groups_ref (const TdmGroups *self);
 void tdm_groups_unref (TdmGroups *self);
 /* Tallies the resources in @rows (NULL for all), heap resources aside. With @known_only, leaves out
@@ -68,13 +79,16 @@ GArray *tdm_group_find_members (const TdmGroup *self, const TdmState *state, con
 /* The same for every group of that usage and name or description, in any TdmGroups. */
 uint64_t tdm_group_get_identity (const TdmGroup *self);
 
-/* Every table of groups starts with these columns. */
-#define TDM_GROUP_COLUMNS                                                                                    \
-  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },                                                   \
-      { "description", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },                                 \
-  {                                                                                                          \
-    "usage", N_ ("Usage"), TDM_CELL_WORD                                                                     \
-  }
+/* Every table of groups starts with the same three columns. This makes its columns for each grouping. */
+/* clang-format off */
+#define TDM_GROUP_COLUMNS_FROM(key, title, ...) \
+  { { key, title, TDM_CELL_TEXT, TDM_COLUMN_WIDE }, \
+    { "description", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_WIDE }, \
+    { "usage", N_ ("Usage"), TDM_CELL_WORD }, __VA_ARGS__ }
+#define TDM_GROUP_COLUMNS(...) \
+  { TDM_GROUP_COLUMNS_FROM ("name", N_ ("Name"), __VA_ARGS__), \
+    TDM_GROUP_COLUMNS_FROM ("call_site", N_ ("Call site"), __VA_ARGS__) }
+/* clang-format on */
 #define TDM_N_GROUP_COLUMNS 3
 
 TdmCell tdm_group_get_cell (const TdmGroup *self, uint32_t column, TdmScratch *scratch);

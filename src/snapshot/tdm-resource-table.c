@@ -30,28 +30,35 @@ enum
   N_COLUMNS
 };
 
-static const TdmColumn columns[N_COLUMNS] = {
-  { "id", N_ ("Id"), TDM_CELL_ID },
-  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-  { "usage", N_ ("Usage"), TDM_CELL_WORD },
-  { "address", N_ ("Address"), TDM_CELL_ADDRESS },
-  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
-  { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES },
-  { "heap", N_ ("Preferred heap"), TDM_CELL_WORD },
-  { "orphaned", N_ ("Orphaned"), TDM_CELL_FLAG, TDM_COLUMN_ALERT },
-  { "physical.local_bytes", N_ ("In local"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "physical.invisible_bytes", N_ ("In invisible"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "physical.host_bytes", N_ ("In host"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "physical.unspecified_bytes", N_ ("Elsewhere"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "physical.unmapped_bytes", N_ ("Unmapped"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
-  { "commit_type", N_ ("Commit type"), TDM_CELL_WORD, TDM_COLUMN_EXTRA },
-  { "aliased", N_ ("Aliased"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
-  { "created_ticks", N_ ("Created"), TDM_CELL_TICKS },
-  { "destroyed_ticks", N_ ("Destroyed"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
-  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT },
-  { "format", N_ ("Format"), TDM_CELL_TEXT },
-  { "mip_levels", N_ ("Mip levels"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA },
-  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA },
+/* clang-format off */
+#define FIRST_COLUMNS \
+  { "id", N_ ("Id"), TDM_CELL_ID }, \
+  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE }
+#define OTHER_COLUMNS \
+  { "usage", N_ ("Usage"), TDM_CELL_WORD }, \
+  { "address", N_ ("Address"), TDM_CELL_ADDRESS }, \
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES }, \
+  { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES }, \
+  { "heap", N_ ("Preferred heap"), TDM_CELL_WORD }, \
+  { "orphaned", N_ ("Orphaned"), TDM_CELL_FLAG, TDM_COLUMN_ALERT }, \
+  { "physical.local_bytes", N_ ("In local"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
+  { "physical.invisible_bytes", N_ ("In invisible"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
+  { "physical.host_bytes", N_ ("In host"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
+  { "physical.unspecified_bytes", N_ ("Elsewhere"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
+  { "physical.unmapped_bytes", N_ ("Unmapped"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
+  { "commit_type", N_ ("Commit type"), TDM_CELL_WORD, TDM_COLUMN_EXTRA }, \
+  { "aliased", N_ ("Aliased"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA }, \
+  { "created_ticks", N_ ("Created"), TDM_CELL_TICKS }, \
+  { "destroyed_ticks", N_ ("Destroyed"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA }, \
+  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT }, \
+  { "format", N_ ("Format"), TDM_CELL_TEXT }, \
+  { "mip_levels", N_ ("Mip levels"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
+  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA }
+/* clang-format on */
+
+static const TdmColumn columns[N_COLUMNS] = { FIRST_COLUMNS, OTHER_COLUMNS };
+static const TdmColumn columns_with_site[N_COLUMNS + 1] = {
+  FIRST_COLUMNS, { "call_site", N_ ("Call site"), TDM_CELL_TEXT, TDM_COLUMN_WIDE }, OTHER_COLUMNS
 };
 
 typedef struct
@@ -177,7 +184,17 @@ get_identity (const void *data, uint32_t row)
   return resource_at (data, row, &state)->id;
 }
 
-const TdmTableKind tdm_resource_table_kind = { columns, N_COLUMNS, get_cell, covers, get_identity };
+/* In a trace with stacks, the call site follows the name. */
+static TdmCell
+get_cell_with_site (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmState *state;
+  uint32_t id = resource_at (data, row, &state)->id;
+
+  if (column != COLUMN_NAME + 1)
+    return get_cell (data, row, column - (column > COLUMN_NAME), scratch);
+  return tdm_journal_get_cell (&state->trace->journal, tdm_trace_get_resource_site (state->trace, id));
+}
 
 static void
 rows_free (void *data)
@@ -195,13 +212,33 @@ tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, G
 {
   Rows data = { { tdm_state_ref (first), tdm_state_ref (second) }, g_array_ref (rows) };
 
-  return tdm_table_new (&tdm_resource_table_kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
+  static const TdmTableKind kinds[] = { { columns, N_COLUMNS, get_cell, covers, get_identity },
+                                        { columns_with_site, N_COLUMNS + 1, get_cell_with_site, covers,
+                                          get_identity } };
+  bool has_stacks =
+      tdm_journal_has_stacks (&first->trace->journal) || tdm_journal_has_stacks (&second->trace->journal);
+
+  return tdm_table_new (&kinds[has_stacks], rows->len, g_memdup2 (&data, sizeof data), rows_free);
 }
 
 TdmTable *
 tdm_resource_table_new (const TdmState *state, GArray *rows)
 {
   return tdm_resource_table_new_for_two (state, state, rows);
+}
+
+GArray *
+tdm_resource_table_list_rows (const TdmTable *table, size_t side, const TdmState **state)
+{
+  const Rows *rows = table->data;
+  GArray *listed = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  *state = rows->states[side];
+  for (guint i = 0; i < rows->rows->len; i++)
+    if (g_array_index (rows->rows, uint32_t, i) / TDM_ROW_OF_SECOND == side)
+      g_array_append_vals (listed,
+                           &(uint32_t){ g_array_index (rows->rows, uint32_t, i) & ~TDM_ROW_OF_SECOND }, 1);
+  return listed;
 }
 
 const TdmLiveResource *

@@ -27,9 +27,6 @@ GArray *tdm_state_filter_resources (const TdmState *self, const TdmFilter *filte
 /* With usages hidden, an allocation passes if it holds a resource of another. */
 GArray *tdm_state_filter_allocations (const TdmState *self, const TdmFilter *filter);
 
-extern const TdmTableKind tdm_resource_table_kind;
-extern const TdmTableKind tdm_allocation_table_kind;
-
 /* In a list of rows, marks one of the second state. */
 #define TDM_ROW_OF_SECOND (1u << 31)
 
@@ -37,6 +34,10 @@ extern const TdmTableKind tdm_allocation_table_kind;
 TdmTable *tdm_resource_table_new (const TdmState *state, GArray *rows);
 TdmTable *tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, GArray *rows);
 TdmTable *tdm_allocation_table_new (const TdmState *state, GArray *rows);
+
+bool tdm_table_is_of_allocations (const TdmTable *table);
+/* The table's rows (uint32_t) of its first (0) or second (1) state, and that state. */
+GArray *tdm_resource_table_list_rows (const TdmTable *table, size_t side, const TdmState **state);
 
 /* The object in a table's row, and the state that it is from. */
 const TdmLiveResource *tdm_resource_table_get (const TdmTable *table, uint32_t row, const TdmState **state);

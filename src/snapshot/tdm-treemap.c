@@ -152,7 +152,7 @@ lay_out_tiles (Layout *self, const Node *parent)
   TdmTreemap *map = self->map;
   double smallest =
       SMALLEST_AREA * (double) parent->bytes / MAX (parent->box.width * parent->box.height, 1e-9);
-  bool by_color = map->query.coloring != TDM_FACET_ALLOCATION;
+  bool by_color = tdm_facet_count_classes (map->query.coloring) > 0;
 
   for (uint32_t place = parent->first; place < parent->first + parent->count; place++)
     {
@@ -170,9 +170,12 @@ lay_out_tiles (Layout *self, const Node *parent)
       const Node *node = &g_array_index (nodes, Node, i);
       TdmTile tile = { node->box, node->bytes, node->count, TDM_CLASS_NONE, *portion_at (self, node->first) };
 
-      if (by_color || node->count == 1
-          || tile.portion.allocation == portion_at (self, node->first + node->count - 1)->allocation)
-        tile.color = tdm_facet_classify (map->query.coloring, map->state, &tile.portion);
+      uint32_t color = tdm_facet_classify (map->query.coloring, map->state, &tile.portion);
+
+      if (color
+          == tdm_facet_classify (map->query.coloring, map->state,
+                                 portion_at (self, node->first + node->count - 1)))
+        tile.color = color;
       g_array_append_val (map->tiles, tile);
     }
 }
@@ -337,6 +340,11 @@ tdm_treemap_describe_tile (const TdmTreemap *self, const TdmTile *tile, const Td
   if (resource != NULL)
     g_string_append_printf (text, "\n%s%s", _ (tdm_usage_words[resource->usage].label),
                             resource->aliased ? _ (", aliased") : "");
+  if (resource != NULL && tdm_trace_get_resource_site (self->state->trace, resource->id) != TDM_NONE)
+    tdm_text_append_printable (
+        g_string_append_c (text, '\n'),
+        tdm_journal_get_text (&self->state->trace->journal,
+                              tdm_trace_get_resource_site (self->state->trace, resource->id)));
   if (tile->count == 1)
     g_string_append_printf (
         text, "\n%s, %s", tdm_format_address (tile->portion.range.base).text,

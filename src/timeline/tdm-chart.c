@@ -7,6 +7,7 @@
 
 #include "tdm-axis.h"
 #include "tdm-frames.h"
+#include "tdm-process.h"
 #include "tdm-snapshots.h"
 
 #define GAP 6
@@ -15,6 +16,7 @@
 #define HEADROOM 1.1
 #define MARKER_REACH 3
 #define MAX_TAG_WIDTH 180
+#define MAX_PROCESS_SHARE 0.35
 
 typedef struct
 {
@@ -60,14 +62,19 @@ lay_out (const Drawing *self, TdmRect area)
   double above = self->spec->slim ? GAP : line + 2 * GAP;
   double below = line + GAP;
   double track = !tdm_trace_has_beats (self->trace) ? 0 : (self->spec->slim ? 0 : line) + 2 * GAP;
+  double process = self->spec->slim ? 0
+                                    : MIN (tdm_process_track_measure (self->paint, self->trace),
+                                           floor (area.height * MAX_PROCESS_SHARE));
   int64_t highest = 1;
 
   chart->view = self->spec->view;
   chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
-                           MAX (area.height - above - below - track, 1) };
+                           MAX (area.height - above - below - track - process, 1) };
   chart->ruler = (TdmRect){ chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below };
   chart->track =
       (TdmRect){ chart->plot.x, chart->ruler.y + below + 1, chart->plot.width, MAX (track - GAP / 2.0, 0) };
+  chart->process = (TdmRect){ chart->plot.x, chart->ruler.y + below + track, chart->plot.width, process };
+  chart->failures = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
                                              (uint32_t) (chart->plot.width * self->spec->scale));
   chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
@@ -306,7 +313,7 @@ draw_marker (const Drawing *self, guint index, double room)
   const TdmSnapshot *snapshot = tdm_snapshots_get (self->spec->snapshots, index);
   bool selected = self->spec->selected != NULL && tdm_snapshots_find (self->spec->selected, snapshot) >= 0;
   TdmRect plot = self->chart->plot;
-  TdmMarker marker = { .x = tdm_chart_get_x (self->chart, snapshot->ticks), .snapshot = index };
+  TdmMarker marker = { .x = tdm_chart_get_x (self->chart, snapshot->ticks), .index = index };
   double height = self->spec->slim ? GAP : paint->line_height + 2;
   const GArray *markers = self->chart->markers;
   const TdmRect *previous =
@@ -345,6 +352,34 @@ draw_markers (const Drawing *self)
     }
 }
 
+/* A cross at the foot of the plot. Failures that would overlap share the first one's. */
+static void
+draw_failures (const Drawing *self)
+{
+  const TdmPaint *paint = self->paint;
+  const TdmChart *chart = self->chart;
+  double side = self->spec->slim ? paint->line_height - 2 : paint->line_height + 2;
+  size_t next = chart->view.from > 0 ? tdm_count_timed_in (self->trace->failures, chart->view.from - 1) : 0;
+
+  while (next < self->trace->failures.length && self->trace->failures.items[next].ticks <= chart->view.to)
+    {
+      double x = tdm_chart_get_x (chart, self->trace->failures.items[next].ticks);
+      TdmRect mark = { x - floor (side / 2), chart->ruler.y - side - 2, side, side };
+
+      g_array_append_vals (chart->failures, &(TdmMarker){ mark, x, next }, 1);
+      tdm_paint_fill (paint, (TdmRect){ x, chart->plot.y, 1, chart->plot.height }, paint->palette->warning,
+                      1);
+      tdm_paint_fill_rounded (paint, (TdmRect){ mark.x - 1, mark.y - 1, side + 2, side + 2 }, side,
+                              paint->palette->background, 1);
+      tdm_paint_fill_rounded (paint, mark, side, paint->palette->warning, 1);
+      tdm_paint_text (paint, mark, 0.5, "×", tdm_color_get_contrast (paint->palette->warning), 1);
+      next =
+          MAX (next + 1, tdm_count_timed_in (self->trace->failures,
+                                             tdm_viewport_get_ticks (chart->view, (x + side - chart->plot.x)
+                                                                                      / chart->plot.width)));
+    }
+}
+
 void
 tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint, TdmRect area)
 {
@@ -359,7 +394,11 @@ tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint,
   draw_damage (&drawing);
   draw_ruler (&drawing);
   draw_track (&drawing, area);
+  if (self->process.height > 0)
+    tdm_process_track_draw (paint, self->process, self->plot.x - area.x, drawing.trace, self->view,
+                            &spec->units);
   draw_markers (&drawing);
+  draw_failures (&drawing);
   draw_peak_and_oversubscription (&drawing);
 }
 
@@ -368,6 +407,7 @@ tdm_chart_clear (TdmChart *self)
 {
   g_clear_pointer (&self->buckets, g_array_unref);
   g_clear_pointer (&self->markers, g_array_unref);
+  g_clear_pointer (&self->failures, g_array_unref);
 }
 
 double
@@ -406,8 +446,17 @@ tdm_chart_find_marker (const TdmChart *self, double x, double y)
       if (distance <= nearest && y < self->ruler.y)
         {
           nearest = distance;
-          found = (int) marker->snapshot;
+          found = (int) marker->index;
         }
     }
   return found;
+}
+
+int
+tdm_chart_find_failure (const TdmChart *self, double x, double y)
+{
+  for (guint i = 0; self->failures != NULL && i < self->failures->len; i++)
+    if (tdm_rect_contains (g_array_index (self->failures, TdmMarker, i).tag, x, y))
+      return (int) g_array_index (self->failures, TdmMarker, i).index;
+  return -1;
 }

@@ -19,12 +19,12 @@ typedef struct
   int scale;               /* device pixels to one of the area's */
 } TdmChartSpec;
 
-/* Where a snapshot's marker can be clicked. */
+/* Where a marker can be clicked. */
 typedef struct
 {
   TdmRect tag;
   double x;
-  guint snapshot;
+  guint index; /* of its snapshot */
 } TdmMarker;
 
 /* What was drawn where. All zeros is an empty one. */
@@ -33,10 +33,12 @@ typedef struct
   TdmViewport view;
   TdmRect plot;
   TdmRect ruler;
-  TdmRect track;   /* frames and submits; it has no height in a trace without them */
-  double top;      /* the value at the plot's upper edge */
-  GArray *buckets; /* TdmBucket, one for each device pixel where there are enough ticks */
-  GArray *markers; /* TdmMarker */
+  TdmRect track;    /* frames and submits; it has no height in a trace without them */
+  TdmRect process;  /* the process's memory, in the same way */
+  double top;       /* the value at the plot's upper edge */
+  GArray *buckets;  /* TdmBucket, one for each device pixel where there are enough ticks */
+  GArray *markers;  /* TdmMarker */
+  GArray *failures; /* TdmMarker, whose index is that of a failed allocation */
 } TdmChart;
 
 /* Draws into @area, and replaces what @self held. */
@@ -50,6 +52,9 @@ const TdmBucket *tdm_chart_get_bucket (const TdmChart *self, double x);
 uint64_t tdm_chart_get_ticks (const TdmChart *self, double x);
 /* The snapshot whose marker is at the point, or -1. */
 int tdm_chart_find_marker (const TdmChart *self, double x, double y);
+
+/* The same for a failed allocation's mark. */
+int tdm_chart_find_failure (const TdmChart *self, double x, double y);
 
 /* Whether the name ends in .png or .svg. */
 bool tdm_chart_can_export (const char *path);

@@ -4,24 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-counters.h"
 #include "tdm-event.h"
 
-typedef enum
-{
-  ALLOCATED,
-  FREED,
-  BOUND,
-  PAGED,
-  CREATED,
-  DESTROYED,
-  N_COUNTERS
-} Counter;
-
-/* A present or a submit, with the counters summed from the trace's start. */
+/* A present or a submit. */
 typedef struct
 {
-  uint64_t ticks;
-  uint64_t sums[N_COUNTERS];
+  TdmCounters counters;
   uint32_t event;
 } Beat;
 
@@ -40,28 +29,11 @@ typedef struct
   uint32_t first;
 } Rows;
 
-#define COUNTER_COLUMNS                                                                                      \
-  { "from_ticks", N_ ("From"), TDM_CELL_TICKS },                                                             \
-      { "to_ticks", N_ ("To"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },                                           \
-      { "duration_ticks", N_ ("Duration"), TDM_CELL_TICKS },                                                 \
-      { "allocated_bytes", N_ ("Allocated"), TDM_CELL_BYTES },                                               \
-      { "freed_bytes", N_ ("Freed"), TDM_CELL_BYTES }, { "bound_bytes", N_ ("Bound"), TDM_CELL_BYTES },      \
-      { "paged_bytes", N_ ("Paged"), TDM_CELL_BYTES },                                                       \
-      { "resources_created", N_ ("Created"), TDM_CELL_COUNT },                                               \
-      { "resources_destroyed", N_ ("Destroyed"), TDM_CELL_COUNT },                                           \
-  {                                                                                                          \
-    "peak_bytes", N_ ("Peak"), TDM_CELL_BYTES                                                                \
-  }
-
 enum
 {
   COLUMN_NUMBER,
   COLUMN_DETAIL,
-  COLUMN_FROM,
-  COLUMN_TO,
-  COLUMN_DURATION,
   COLUMN_FIRST_COUNTER,
-  COLUMN_PEAK = COLUMN_FIRST_COUNTER + N_COUNTERS
 };
 
 /* Merges presents and submits, and returns how many beats that makes with the first. */
@@ -80,17 +52,17 @@ list_beats (TdmFrames *self, const TdmTrace *trace)
       TdmBeat beat = is_present ? presents[frame] : submits[submit];
 
       *(is_present ? &self->frames[frame++] : &self->submits[submit++]) = length;
-      self->beats[length] = (Beat){ trace->instants[beat.instant], .event = beat.event };
+      self->beats[length] = (Beat){ { trace->instants[beat.instant] }, .event = beat.event };
     }
-  self->beats[length].ticks = UINT64_MAX;
+  self->beats[length].counters.ticks = UINT64_MAX;
   return length;
 }
 
 static inline void
-count (Beat *beats, const uint32_t *beat_of, TdmInstant instant, Counter counter, uint64_t amount)
+count (Beat *beats, const uint32_t *beat_of, TdmInstant instant, TdmCounter counter, uint64_t amount)
 {
   if (instant != TDM_NEVER)
-    beats[beat_of[instant]].sums[counter] += amount;
+    beats[beat_of[instant]].counters.sums[counter] += amount;
 }
 
 static void
@@ -98,24 +70,28 @@ count_lifetimes (Beat *beats, const uint32_t *beat_of, const TdmTrace *trace)
 {
   for (uint32_t i = 0; i < trace->n_allocations; i++)
     {
-      count (beats, beat_of, trace->allocations[i].life.from, ALLOCATED, trace->allocations[i].range.size);
-      count (beats, beat_of, trace->allocations[i].life.to, FREED, trace->allocations[i].range.size);
+      count (beats, beat_of, trace->allocations[i].life.from, TDM_COUNTER_ALLOCATED,
+             trace->allocations[i].range.size);
+      count (beats, beat_of, trace->allocations[i].life.to, TDM_COUNTER_FREED,
+             trace->allocations[i].range.size);
     }
   for (uint32_t i = 0; i < trace->n_resources; i++)
     {
-      count (beats, beat_of, trace->resources[i].life.from, CREATED, !trace->resources[i].hidden);
-      count (beats, beat_of, trace->resources[i].life.to, DESTROYED, !trace->resources[i].hidden);
+      count (beats, beat_of, trace->resources[i].life.from, TDM_COUNTER_CREATED, !trace->resources[i].hidden);
+      count (beats, beat_of, trace->resources[i].life.to, TDM_COUNTER_DESTROYED, !trace->resources[i].hidden);
     }
   for (const TdmBinding *binding = trace->bindings; binding < trace->bindings + trace->n_bindings; binding++)
     if (!binding->hidden && !binding->continued && binding->usage != TDM_USAGE_HEAP
         && binding->allocation != TDM_NONE)
-      count (beats, beat_of, binding->life.from, BOUND, tdm_trace_get_held_range (trace, binding).size);
+      count (beats, beat_of, binding->life.from, TDM_COUNTER_BOUND,
+             tdm_trace_get_held_range (trace, binding).size);
 
   /* What is left of a split mapping keeps its old event, and is not paged in again. */
   for (uint32_t i = 0, next_event = 0; i < trace->n_mappings; i++)
     if (trace->mappings[i].event >= next_event)
       {
-        count (beats, beat_of, trace->mappings[i].life.from, PAGED, trace->mappings[i].range.size);
+        count (beats, beat_of, trace->mappings[i].life.from, TDM_COUNTER_PAGED,
+               trace->mappings[i].range.size);
         next_event = trace->mappings[i].event + 1;
       }
 }
@@ -134,14 +110,14 @@ tdm_frames_new (const TdmTrace *trace)
   uint32_t n_beats = list_beats (self, trace);
   for (uint32_t instant = 0, beat = 1; instant < trace->n_instants; instant++)
     {
-      while (self->beats[beat].ticks < trace->instants[instant])
+      while (self->beats[beat].counters.ticks < trace->instants[instant])
         beat++;
       beat_of[instant] = beat;
     }
   count_lifetimes (self->beats, beat_of, trace);
   for (uint32_t beat = 1; beat < n_beats; beat++)
-    for (Counter counter = 0; counter < N_COUNTERS; counter++)
-      self->beats[beat].sums[counter] += self->beats[beat - 1].sums[counter];
+    for (TdmCounter counter = 0; counter < TDM_N_COUNTERS; counter++)
+      self->beats[beat].counters.sums[counter] += self->beats[beat - 1].counters.sums[counter];
   return self;
 }
 
@@ -202,7 +178,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const Rows *rows = data;
   const TdmTimeline *timeline = rows->frames->timeline;
-  Counter counter = column - COLUMN_FIRST_COUNTER;
+
   const Beat *start;
   const Beat *end;
 
@@ -214,17 +190,9 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_DETAIL:
       return rows->of_submits ? get_queue (tdm_timeline_get_trace (timeline), end->event, scratch)
                               : tdm_cell_count (end - start - 1);
-    case COLUMN_FROM:
-      return tdm_cell_ticks (start->ticks);
-    case COLUMN_TO:
-      return tdm_cell_ticks (end->ticks);
-    case COLUMN_DURATION:
-      return tdm_cell_ticks (end->ticks - start->ticks);
-    case COLUMN_PEAK:
-      return tdm_cell_bytes (tdm_timeline_get_peak (timeline, start->ticks, end->ticks).total);
     default:
-      return tdm_cell_number (counter >= CREATED ? TDM_CELL_COUNT : TDM_CELL_BYTES,
-                              end->sums[counter] - start->sums[counter]);
+      return tdm_counters_get_cell (&start->counters, &end->counters, timeline,
+                                    column - COLUMN_FIRST_COUNTER);
     }
 }
 
@@ -242,9 +210,9 @@ rows_free (void *data)
 }
 
 static TdmTable *
-table_new (const TdmColumn *columns, Rows rows, uint32_t n_rows)
+table_new (const TdmColumn *columns, uint32_t n_columns, Rows rows, uint32_t n_rows)
 {
-  return tdm_table_new (&(TdmTableKind){ columns, COLUMN_PEAK + 1, get_cell, NULL, get_identity }, n_rows,
+  return tdm_table_new (&(TdmTableKind){ columns, n_columns, get_cell, NULL, get_identity }, n_rows,
                         g_memdup2 (&rows, sizeof rows), rows_free);
 }
 
@@ -253,10 +221,19 @@ tdm_frame_table_new (const TdmFrames *frames)
 {
   static const TdmColumn columns[] = { { "frame", N_ ("Frame"), TDM_CELL_ID },
                                        { "submit_count", N_ ("Submits"), TDM_CELL_COUNT },
-                                       COUNTER_COLUMNS };
+                                       TDM_COUNTER_COLUMNS };
 
-  return table_new (columns, (Rows){ tdm_frames_ref (frames) },
+  return table_new (columns, G_N_ELEMENTS (columns), (Rows){ tdm_frames_ref (frames) },
                     tdm_timeline_get_trace (frames->timeline)->presents.length);
+}
+
+void
+tdm_frames_get_submits (const TdmFrames *self, uint32_t frame, uint32_t *first, uint32_t *count)
+{
+  /* Of the beats before the frame, as many as its place are presents, and the rest are submits. */
+  *first = frame != TDM_NONE ? beat_before_frame (self, frame) - frame : 0;
+  *count = frame != TDM_NONE ? self->frames[frame] - beat_before_frame (self, frame) - 1
+                             : tdm_timeline_get_trace (self->timeline)->submits.length;
 }
 
 TdmTable *
@@ -264,16 +241,14 @@ tdm_submit_table_new (const TdmFrames *frames, uint32_t frame)
 {
   static const TdmColumn columns[] = { { "submit", N_ ("Submit"), TDM_CELL_ID },
                                        { "kind", N_ ("Kind"), TDM_CELL_WORD },
-                                       COUNTER_COLUMNS };
+                                       TDM_COUNTER_COLUMNS };
 
-  if (frame == TDM_NONE)
-    return table_new (columns, (Rows){ tdm_frames_ref (frames), true },
-                      tdm_timeline_get_trace (frames->timeline)->submits.length);
+  uint32_t first;
+  uint32_t n_submits;
 
-  /* Of the beats before the frame, as many as its place are presents, and the rest are submits. */
-  uint32_t before = beat_before_frame (frames, frame);
-  return table_new (columns, (Rows){ tdm_frames_ref (frames), true, before - frame },
-                    frames->frames[frame] - before - 1);
+  tdm_frames_get_submits (frames, frame, &first, &n_submits);
+  return table_new (columns, G_N_ELEMENTS (columns), (Rows){ tdm_frames_ref (frames), true, first },
+                    n_submits);
 }
 
 TdmViewport
@@ -283,5 +258,5 @@ tdm_frames_table_get_span (const TdmTable *table, uint32_t row)
   const Beat *end;
 
   get_ends (table->data, row, &start, &end);
-  return (TdmViewport){ start->ticks, end->ticks };
+  return (TdmViewport){ start->counters.ticks, end->counters.ticks };
 }

@@ -21,6 +21,8 @@ void tdm_frames_unref (TdmFrames *self);
 TdmTable *tdm_frame_table_new (const TdmFrames *frames);
 /* The submits of the frame at that place, or with TDM_NONE all of them. */
 TdmTable *tdm_submit_table_new (const TdmFrames *frames, uint32_t frame);
+/* The places of the submits in the frame at that place, or with TDM_NONE of all. */
+void tdm_frames_get_submits (const TdmFrames *self, uint32_t frame, uint32_t *first, uint32_t *count);
 /* The ticks that a row of either table spans. */
 TdmViewport tdm_frames_table_get_span (const TdmTable *table, uint32_t row);
 

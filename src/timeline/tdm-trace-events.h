@@ -8,6 +8,7 @@
 
 #include "tdm-trace.h"
 
-/* The series as counters, frames and submits as slices, and @snapshots as instants. It writes as it
- * goes, and stops soon after ferror (@out). */
+/* The series as counters, frames and submits as slices, and @snapshots as instants; of a recording also its
+ * work groups, queue labels, process memory, calls, messages and failed allocations. It writes as it goes,
+ * and stops soon after ferror (@out). */
 void tdm_write_trace_events (const TdmTrace *trace, const GArray *snapshots, FILE *out);

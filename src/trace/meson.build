@@ -22,6 +22,7 @@ trace_lib = static_library(
   'load/tdm-replay.c',
   'load/tdm-scan.c',
   'load/tdm-sequence.c',
+  'store/tdm-journal-append.c',
   'store/tdm-legacy-save.c',
   'store/tdm-rdf-save.c',
   'store/tdm-sidecar.c',

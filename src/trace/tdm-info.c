@@ -4,12 +4,6 @@
 
 #include <glib/gi18n.h>
 
-static TdmCell
-if_known (TdmCellKind kind, uint64_t number)
-{
-  return number != 0 ? tdm_cell_number (kind, number) : TDM_NULL_CELL;
-}
-
 static void
 add_trace (TdmFacts *facts, const TdmTrace *trace)
 {
@@ -26,10 +20,15 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
                  tdm_cell_count (trace->ticks_per_second));
   tdm_facts_add (facts, "events", N_ ("Events"), tdm_cell_count (trace->n_events));
   tdm_facts_add (facts, "frames", N_ ("Frames"), tdm_cell_count (trace->presents.length));
+  tdm_facts_add (facts, "calls", N_ ("Vulkan calls"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, trace->journal.calls.length));
+  tdm_facts_add (facts, "call_stacks", N_ ("Call stacks"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, trace->journal.stacks.length));
   tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
                  tdm_cell_bytes (trace->ledger.peak_bytes));
   tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak_ticks));
-  tdm_facts_add (facts, "recording_version", NULL, if_known (TDM_CELL_ID, system->recording_version));
+  tdm_facts_add (facts, "recording_version", NULL,
+                 tdm_cell_if_known (TDM_CELL_ID, system->recording_version));
   tdm_facts_add (
       facts, NULL, N_ ("Addresses"),
       tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
@@ -45,8 +44,8 @@ static void
 add_clock (TdmFacts *facts, const char *min_key, const char *max_key, const char *label, uint32_t min,
            uint32_t max)
 {
-  tdm_facts_add (facts, min_key, NULL, if_known (TDM_CELL_COUNT, min));
-  tdm_facts_add (facts, max_key, NULL, if_known (TDM_CELL_COUNT, max));
+  tdm_facts_add (facts, min_key, NULL, tdm_cell_if_known (TDM_CELL_COUNT, min));
+  tdm_facts_add (facts, max_key, NULL, tdm_cell_if_known (TDM_CELL_COUNT, max));
   if (max != 0)
     tdm_facts_add_printf (facts, NULL, label, _ ("%u to %u MHz"), min, max);
 }
@@ -59,8 +58,8 @@ add_gpu (TdmFacts *facts, const TdmSystem *system)
 
   tdm_facts_begin_section (facts, &section);
   tdm_facts_add (facts, "gpu", N_ ("Name"), tdm_cell_text (system->gpu));
-  tdm_facts_add (facts, "gpu_device_id", NULL, if_known (TDM_CELL_ID, adapter->device));
-  tdm_facts_add (facts, "gpu_family", NULL, if_known (TDM_CELL_ID, adapter->family));
+  tdm_facts_add (facts, "gpu_device_id", NULL, tdm_cell_if_known (TDM_CELL_ID, adapter->device));
+  tdm_facts_add (facts, "gpu_family", NULL, tdm_cell_if_known (TDM_CELL_ID, adapter->family));
   if (adapter->device != 0)
     tdm_facts_add_printf (facts, NULL, N_ ("Device id"), _ ("%04X, revision %02X"), adapter->device,
                           adapter->revision);
@@ -79,19 +78,19 @@ add_memory (TdmFacts *facts, const TdmSystem *system)
   tdm_facts_add (facts, "type", N_ ("Type"), tdm_cell_text (system->memory_type));
   add_clock (facts, "min_mhz", "max_mhz", N_ ("Memory clock"), adapter->min_memory_mhz,
              adapter->max_memory_mhz);
-  tdm_facts_add (facts, "bus_bits", NULL, if_known (TDM_CELL_COUNT, adapter->bus_bits));
+  tdm_facts_add (facts, "bus_bits", NULL, tdm_cell_if_known (TDM_CELL_COUNT, adapter->bus_bits));
   if (adapter->bus_bits != 0)
     tdm_facts_add_printf (facts, NULL, N_ ("Bus width"), ngettext ("%u bit", "%u bits", adapter->bus_bits),
                           adapter->bus_bits);
-  tdm_facts_add (facts, "bytes_per_second", NULL, if_known (TDM_CELL_BYTES, bandwidth));
+  tdm_facts_add (facts, "bytes_per_second", NULL, tdm_cell_if_known (TDM_CELL_BYTES, bandwidth));
   if (bandwidth != 0)
     tdm_facts_add_printf (facts, NULL, N_ ("Bandwidth"), _ ("%.1f GB/s"), (double) bandwidth / 1e9);
   tdm_facts_add (facts, "local_bytes", N_ ("Local heap"),
-                 if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_LOCAL)));
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_LOCAL)));
   tdm_facts_add (facts, "invisible_bytes", N_ ("Invisible heap"),
-                 if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_INVISIBLE)));
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_INVISIBLE)));
   tdm_facts_add (facts, "host_bytes", N_ ("Host heap"),
-                 if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_HOST)));
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_system_get_heap_size (system, TDM_HEAP_HOST)));
   tdm_facts_add (facts, "resizable_bar", N_ ("Resizable BAR (SAM)"),
                  system->has_segments ? tdm_cell_flag (tdm_system_has_resizable_bar (system))
                                       : TDM_NULL_CELL);
@@ -105,10 +104,13 @@ add_computer (TdmFacts *facts, const TdmSystem *system)
 
   tdm_facts_begin_section (facts, &computer);
   tdm_facts_add (facts, "cpu", N_ ("CPU"), tdm_cell_text (system->cpu));
-  tdm_facts_add (facts, "cpu_mhz", N_ ("CPU clock (MHz)"), if_known (TDM_CELL_COUNT, system->cpu_mhz));
-  tdm_facts_add (facts, "physical_cores", N_ ("Cores"), if_known (TDM_CELL_COUNT, system->physical_cores));
-  tdm_facts_add (facts, "logical_cores", N_ ("Threads"), if_known (TDM_CELL_COUNT, system->logical_cores));
-  tdm_facts_add (facts, "ram_bytes", N_ ("RAM"), if_known (TDM_CELL_BYTES, system->ram_bytes));
+  tdm_facts_add (facts, "cpu_mhz", N_ ("CPU clock (MHz)"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->cpu_mhz));
+  tdm_facts_add (facts, "physical_cores", N_ ("Cores"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->physical_cores));
+  tdm_facts_add (facts, "logical_cores", N_ ("Threads"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->logical_cores));
+  tdm_facts_add (facts, "ram_bytes", N_ ("RAM"), tdm_cell_if_known (TDM_CELL_BYTES, system->ram_bytes));
   tdm_facts_add (facts, "ram_type", N_ ("RAM type"), tdm_cell_text (system->ram_type));
   tdm_facts_add (facts, "os", N_ ("Operating system"), tdm_cell_text (system->os));
   tdm_facts_add (facts, "os_build", N_ ("Build"), tdm_cell_text (system->os_build));
@@ -128,12 +130,6 @@ tdm_trace_get_info (const TdmTrace *self)
   add_memory (facts, &self->container.system);
   add_computer (facts, &self->container.system);
   return facts;
-}
-
-static TdmTable *
-table_of_trace (const TdmTableKind *kind, const TdmTrace *trace, uint32_t n_rows)
-{
-  return tdm_table_new (kind, n_rows, tdm_trace_ref (trace), (GDestroyNotify) tdm_trace_unref);
 }
 
 static TdmCell
@@ -156,7 +152,7 @@ tdm_experiments_table_new (const TdmTrace *trace)
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_experiment_cell };
 
-  return table_of_trace (&kind, trace, trace->container.system.experiments->len);
+  return tdm_trace_table_new (&kind, trace, trace->container.system.experiments->len);
 }
 
 static TdmCell
@@ -179,59 +175,5 @@ tdm_damage_table_new (const TdmTrace *trace)
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_damage_cell };
 
-  return table_of_trace (&kind, trace, trace->damage->len);
-}
-
-static uint64_t
-get_notice_kind (const void *data, uint32_t row)
-{
-  const TdmTrace *trace = data;
-  TdmNoticeKind kind = 0;
-
-  while (trace->notices[kind].length == 0 || row-- > 0)
-    kind++;
-  return kind;
-}
-
-static TdmCell
-get_notice_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
-{
-  TdmNoticeKind kind = get_notice_kind (data, row);
-  TdmCell cells[] = {
-    tdm_cell_word (&tdm_notice_words[kind]),
-    tdm_cell_word (&tdm_severity_words[tdm_notice_get_severity (kind)]),
-    tdm_cell_count (((const TdmTrace *) data)->notices[kind].length),
-    tdm_cell_text (tdm_notice_explain (kind)),
-  };
-
-  return cells[column];
-}
-
-TdmTable *
-tdm_notices_table_new (const TdmTrace *trace)
-{
-  static const TdmColumn columns[] = {
-    { "kind", N_ ("Notice"), TDM_CELL_WORD },
-    { "severity", N_ ("Severity"), TDM_CELL_WORD },
-    { "count", N_ ("Count"), TDM_CELL_COUNT },
-    { "explanation", N_ ("Explanation"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-  };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_notice_cell, NULL,
-                                     get_notice_kind };
-  uint32_t n_rows = 0;
-
-  for (TdmNoticeKind notice = 0; notice < TDM_N_NOTICE_KINDS; notice++)
-    n_rows += trace->notices[notice].length > 0;
-  return table_of_trace (&kind, trace, n_rows);
-}
-
-size_t
-tdm_trace_count_warnings (const TdmTrace *self)
-{
-  size_t count = 0;
-
-  for (TdmNoticeKind kind = 0; kind < TDM_N_NOTICE_KINDS; kind++)
-    if (tdm_notice_get_severity (kind) == TDM_SEVERITY_WARNING)
-      count += self->notices[kind].length;
-  return count;
+  return tdm_trace_table_new (&kind, trace, trace->damage->len);
 }

@@ -13,6 +13,3 @@ TdmFacts *tdm_trace_get_info (const TdmTrace *self);
 /* The driver settings that were in force. */
 TdmTable *tdm_experiments_table_new (const TdmTrace *trace);
 TdmTable *tdm_damage_table_new (const TdmTrace *trace);
-/* A row for each kind of notice that occurs, warnings first. A row's identity is its TdmNoticeKind. */
-TdmTable *tdm_notices_table_new (const TdmTrace *trace);
-size_t tdm_trace_count_warnings (const TdmTrace *self);

@@ -51,6 +51,12 @@ tdm_trace_unref (TdmTrace *self)
   g_atomic_rc_box_release_full (self, trace_clear);
 }
 
+TdmTable *
+tdm_trace_table_new (const TdmTableKind *kind, const TdmTrace *trace, uint32_t n_rows)
+{
+  return tdm_table_new (kind, n_rows, tdm_trace_ref (trace), (GDestroyNotify) tdm_trace_unref);
+}
+
 TdmTime
 tdm_trace_get_time (const TdmTrace *self, uint64_t ticks)
 {

@@ -12,6 +12,7 @@
 #include "tdm-revisions.h"
 #include "tdm-span-index.h"
 #include "tdm-strings.h"
+#include "tdm-table.h"
 
 typedef struct
 {
@@ -149,6 +150,9 @@ int64_t tdm_trace_count_events (const char *path, GError **error);
 TdmTrace *tdm_trace_ref (const TdmTrace *self);
 void tdm_trace_unref (TdmTrace *self);
 
+/* A table whose data is the trace itself. */
+TdmTable *tdm_trace_table_new (const TdmTableKind *kind, const TdmTrace *trace, uint32_t n_rows);
+
 /* A time past the end reads as the end. */
 TdmTime tdm_trace_get_time (const TdmTrace *self, uint64_t ticks);
 /* When the earliest loss of events begins, or UINT64_MAX. */
@@ -172,6 +176,13 @@ static inline const uint8_t *
 tdm_trace_get_create_token (const TdmTrace *self, uint32_t resource)
 {
   return self->container.tokens + self->resources[resource].token;
+}
+
+/* The journal's text that names where a resource was made, or TDM_NONE. */
+static inline uint32_t
+tdm_trace_get_resource_site (const TdmTrace *self, uint32_t resource)
+{
+  return tdm_journal_get_site (&self->journal, tdm_journal_get_resource_stack (&self->journal, resource));
 }
 
 static inline TdmHeap

@@ -13,6 +13,7 @@
 #include "tdm-group-table.h"
 #include "tdm-growth.h"
 #include "tdm-info.h"
+#include "tdm-notice-table.h"
 #include "tdm-occupancy.h"
 #include "tdm-segment.h"
 #include "tdm-snapshots.h"
@@ -70,7 +71,7 @@ ask_about_the_file (const Inquiry *self)
   check_facts (self, tdm_trace_get_info (self->trace));
   check_table (self, tdm_experiments_table_new (self->trace));
   check_table (self, tdm_damage_table_new (self->trace));
-  check_table (self, tdm_notices_table_new (self->trace));
+  check_table (self, tdm_notice_table_new (self->trace));
   check_table (self, tdm_snapshot_table_new (self->trace, snapshots));
   check_sentence (tdm_trace_describe_damage (self->trace, &self->units));
 }
@@ -182,9 +183,12 @@ ask_about_a_state (const Inquiry *self, const TdmState *state)
   check_totals (state);
   check_facts (self, tdm_totals_get_facts (&state->totals, false));
   check_table (self, tdm_heap_table_new (&state->totals, false));
-  check_table (self, tdm_resource_table_new (state, resources));
+  TdmTable *table = tdm_resource_table_new (state, resources);
+
+  check_table (self, tdm_group_table_new (table, pick_below (self, TDM_N_GROUPINGS)));
+  check_table (self, table);
   check_table (self, tdm_allocation_table_new (state, allocations));
-  check_table (self, tdm_group_table_new (state, resources));
+
   if (self->trace->n_resources > 0)
     ask_about_a_resource (self, state, pick_below (self, self->trace->n_resources));
   if (state->n_allocations > 0)
@@ -236,7 +240,8 @@ ask_for_growth_and_a_ruling (const Inquiry *self)
   for (size_t i = 0; i < G_N_ELEMENTS (ticks); i++)
     ticks[i] = pick_ticks (self);
 
-  TdmTable *growth = tdm_growth_table_new (self->trace, ticks, G_N_ELEMENTS (ticks), true, NULL);
+  TdmTable *growth = tdm_growth_table_new (self->trace, ticks, G_N_ELEMENTS (ticks),
+                                           pick_below (self, TDM_N_GROUPINGS), true, NULL);
   TdmRule rule = { pick_below (self, TDM_RULE_GROWTH + 1), pick_below (self, TDM_N_HEAPS) };
   TdmRuling ruling = tdm_rule_judge (rule, self->trace, self->trace);
 

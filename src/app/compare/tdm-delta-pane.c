@@ -5,6 +5,7 @@
 #include "tdm-allocation-sizes.h"
 #include "tdm-totals-table.h"
 #include "widgets/tdm-bars.h"
+#include "widgets/tdm-fold-bar.h"
 #include "widgets/tdm-member-list.h"
 
 static const struct
@@ -28,7 +29,9 @@ struct _TdmDeltaPane
   TdmBars *usage_counts;
   TdmBars *sizes;
   TdmTableView *groups;
+  TdmFoldBar *fold;
   TdmMemberList *members;
+  TdmJob *job;
 
   TdmBars *heaps[G_N_ELEMENTS (heap_charts)];
 };
@@ -86,6 +89,50 @@ show_members (TdmDeltaPane *self)
                            .comparison = tdm_comparison_ref (tdm_pane_get_outlook (self)->comparison) });
 }
 
+typedef struct
+{
+  TdmComparison *comparison;
+  TdmGrouping grouping;
+  TdmTable *groups;
+} Request;
+
+static void
+work (void *data, GCancellable *cancellable)
+{
+  Request *request = data;
+
+  request->groups = tdm_comparison_group (request->comparison, request->grouping);
+}
+
+static void
+request_clear (void *data)
+{
+  tdm_comparison_unref (((Request *) data)->comparison);
+  g_clear_pointer (&((Request *) data)->groups, tdm_table_unref);
+}
+
+static void
+on_done (void *owner, void *data)
+{
+  TdmDeltaPane *self = owner;
+
+  tdm_table_view_set_empty_text (
+      self->groups, _ ("No Group Changed"),
+      _ ("Both moments hold the same resources. Drag a cursor, or set it to a snapshot."));
+  tdm_table_view_set_table (self->groups, ((Request *) data)->groups);
+}
+
+static void
+request_groups (TdmDeltaPane *self)
+{
+  const TdmComparison *comparison = tdm_pane_get_outlook (self)->comparison;
+
+  if (comparison != NULL)
+    tdm_job_submit (self->job,
+                    &(Request){ tdm_comparison_ref (comparison), tdm_fold_bar_get_grouping (self->fold) },
+                    sizeof (Request));
+}
+
 static void
 tdm_delta_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
@@ -96,12 +143,14 @@ tdm_delta_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges chan
   if (changes & (TDM_CHANGED_COMPARISON | TDM_CHANGED_STYLE))
     show_charts (self, outlook->comparison);
   if (changes & TDM_CHANGED_COMPARISON)
-    {
-      tdm_table_view_set_empty_text (
-          self->groups, _ ("No Group Changed"),
-          _ ("Both moments hold the same resources. Drag a cursor, or set it to a snapshot."));
-      tdm_table_view_set_table (self->groups, outlook->comparison->groups);
-    }
+    request_groups (self);
+}
+
+static void
+tdm_delta_pane_dispose (GObject *object)
+{
+  g_clear_pointer (&TDM_DELTA_PANE (object)->job, tdm_job_free);
+  G_OBJECT_CLASS (tdm_delta_pane_parent_class)->dispose (object);
 }
 
 static void
@@ -109,8 +158,10 @@ tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = tdm_delta_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_delta_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
+  g_type_ensure (TDM_TYPE_FOLD_BAR);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-delta-pane.ui"));
@@ -122,13 +173,18 @@ tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, sizes);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, groups);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, members);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, fold);
+  gtk_widget_class_bind_template_callback (widget_class, request_groups);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
 }
 
 static void
 tdm_delta_pane_init (TdmDeltaPane *self)
 {
+  static const TdmJobKind kind = { work, on_done, request_clear };
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->job = tdm_job_new (&kind, self);
   tdm_bars_hide_unchanged (self->usage_bytes);
   tdm_bars_hide_unchanged (self->usage_counts);
   tdm_bars_hide_unchanged (self->sizes);

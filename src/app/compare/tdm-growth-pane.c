@@ -3,6 +3,7 @@
 #include "compare/tdm-growth-pane.h"
 
 #include "tdm-growth.h"
+#include "widgets/tdm-fold-bar.h"
 #include "widgets/tdm-member-list.h"
 
 struct _TdmGrowthPane
@@ -10,6 +11,7 @@ struct _TdmGrowthPane
   TdmPane parent_instance;
 
   TdmTableView *table;
+  TdmFoldBar *fold;
   GtkLabel *moments_label;
   TdmMemberList *members;
 
@@ -22,6 +24,7 @@ typedef struct
 {
   TdmTrace *trace;
   GArray *ticks;
+  TdmGrouping grouping;
   TdmTable *table;
 } Request;
 
@@ -32,7 +35,7 @@ work (void *data, GCancellable *cancellable)
 
   if (request->ticks->len >= TDM_GROWTH_LEAST_MOMENTS)
     request->table = tdm_growth_table_new (request->trace, (const uint64_t *) request->ticks->data,
-                                           request->ticks->len, true, cancellable);
+                                           request->ticks->len, request->grouping, true, cancellable);
 }
 
 static void
@@ -63,8 +66,9 @@ on_done (void *owner, void *data)
 
 /* Over the snapshots that are selected, if there are enough of them; else over all. */
 static void
-request_table (TdmGrowthPane *self, const TdmOutlook *outlook)
+request_table (TdmGrowthPane *self)
 {
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
   bool only_selected = outlook->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
   GArray *ticks = g_array_new (FALSE, FALSE, sizeof (uint64_t));
 
@@ -80,7 +84,9 @@ request_table (TdmGrowthPane *self, const TdmOutlook *outlook)
           : ngettext ("Over all %u snapshot; select some on the Timeline page to narrow this",
                       "Over all %u snapshots; select some on the Timeline page to narrow this", ticks->len),
       ticks->len);
-  tdm_job_submit (self->job, &(Request){ tdm_trace_ref (outlook->trace), ticks }, sizeof (Request));
+  tdm_job_submit (self->job,
+                  &(Request){ tdm_trace_ref (outlook->trace), ticks, tdm_fold_bar_get_grouping (self->fold) },
+                  sizeof (Request));
 }
 
 static void
@@ -126,7 +132,7 @@ static void
 tdm_growth_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
   if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
-    request_table (TDM_GROWTH_PANE (pane), outlook);
+    request_table (TDM_GROWTH_PANE (pane));
 }
 
 static void
@@ -143,12 +149,15 @@ tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tdm_growth_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_growth_pane_update;
+  g_type_ensure (TDM_TYPE_FOLD_BAR);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-growth-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, table);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, moments_label);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, members);
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, fold);
+  gtk_widget_class_bind_template_callback (widget_class, request_table);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
 }
 

@@ -2,6 +2,7 @@
 
 #include "compare/tdm-leaks-pane.h"
 
+#include "widgets/tdm-fold-bar.h"
 #include "widgets/tdm-member-list.h"
 
 struct _TdmLeaksPane
@@ -10,7 +11,9 @@ struct _TdmLeaksPane
 
   GtkBox *toggle_box;
   GtkCheckButton *never_destroyed;
+  TdmFoldBar *fold;
   TdmTableView *table;
+  TdmMemberList *members;
 
   GtkToggleButton *toggles[TDM_N_PRESENCES];
   TdmJob *job;
@@ -22,6 +25,8 @@ typedef struct
 {
   TdmComparison *comparison;
   TdmLeakQuery query;
+  bool fold;
+  TdmGrouping grouping;
   TdmTally tallies[TDM_N_PRESENCES];
   TdmTable *table;
 } Request;
@@ -31,8 +36,14 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
-  if (tdm_comparison_is_of_one_trace (request->comparison))
-    request->table = tdm_comparison_find_leaks (request->comparison, request->query, request->tallies);
+  if (!tdm_comparison_is_of_one_trace (request->comparison))
+    return;
+
+  g_autoptr (TdmTable) resources =
+      tdm_comparison_find_leaks (request->comparison, request->query, request->tallies);
+
+  request->table =
+      request->fold ? tdm_group_table_new (resources, request->grouping) : g_steal_pointer (&resources);
 }
 
 static void
@@ -83,7 +94,23 @@ request_table (TdmLeaksPane *self)
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     query.presences |= (uint32_t) gtk_toggle_button_get_active (self->toggles[presence]) << presence;
   if (comparison != NULL)
-    tdm_job_submit (self->job, &(Request){ tdm_comparison_ref (comparison), query }, sizeof (Request));
+    tdm_job_submit (self->job,
+                    &(Request){ tdm_comparison_ref (comparison), query, tdm_fold_bar_is_folded (self->fold),
+                                tdm_fold_bar_get_grouping (self->fold) },
+                    sizeof (Request));
+}
+
+static void
+show_members (TdmLeaksPane *self)
+{
+  tdm_member_list_unfold (self->members, self->table);
+}
+
+static void
+on_activated (TdmLeaksPane *self, uint32_t row)
+{
+  if (!tdm_table_is_of_groups (tdm_table_view_get_table (self->table)))
+    tdm_open_resource_row (self->table, row);
 }
 
 static void
@@ -107,11 +134,17 @@ tdm_leaks_pane_class_init (TdmLeaksPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tdm_leaks_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_leaks_pane_update;
+  g_type_ensure (TDM_TYPE_FOLD_BAR);
+  g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-leaks-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, toggle_box);
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, never_destroyed);
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, table);
+  gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, fold);
+  gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, members);
+  gtk_widget_class_bind_template_callback (widget_class, show_members);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, request_table);
 }
 
@@ -142,5 +175,4 @@ tdm_leaks_pane_init (TdmLeaksPane *self)
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     self->toggles[presence] = add_toggle (self, presence);
   tdm_table_view_set_first_sort (self->table, "size_bytes", true);
-  g_signal_connect (self->table, "activated", G_CALLBACK (tdm_open_resource_row), NULL);
 }

@@ -26,7 +26,10 @@ on_activated (TdmTableView *view, uint32_t row)
 {
   TdmEvent event = event_in_row (view, row);
 
-  tdm_session_show_subject (tdm_pane_get_session (view), event.subject, event.ticks);
+  if (tdm_token_get_event_type (event.token) == TDM_EVENT_FAILED_ALLOCATION)
+    tdm_session_show_time (tdm_pane_get_session (view), TDM_PLACE_OVERVIEW, event.ticks);
+  else
+    tdm_session_show_subject (tdm_pane_get_session (view), event.subject, event.ticks);
 }
 
 void

@@ -3,6 +3,7 @@
 #include "events/tdm-events-pane.h"
 
 #include "events/tdm-event-list.h"
+#include "tdm-call-table.h"
 #include "tdm-event-table.h"
 #include "widgets/tdm-check-menu.h"
 
@@ -92,19 +93,29 @@ show_subject (TdmEventsPane *self, const TdmOutlook *outlook)
   tdm_label_printf (self->subject_label, _ ("Only %s"), name);
 }
 
-/* Those of the selected event, which are often too long for their column. */
+/* The event's arguments, which are often too long for their column, and its call. */
+static char *
+describe_row (const TdmOutlook *outlook, const TdmTable *table, uint32_t row)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+  uint32_t call = tdm_journal_find_call (&outlook->trace->journal, tdm_table_get_identity (table, row));
+  g_autofree char *called =
+      call != TDM_NONE ? tdm_call_describe (&outlook->trace->journal, call, true) : NULL;
+  g_autofree char *arguments = tdm_cell_to_string (
+      tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, "arguments"), &scratch),
+      &outlook->units);
+
+  return g_strjoin ("\n", called != NULL ? called : arguments, called != NULL ? arguments : NULL, NULL);
+}
+
 static void
 show_arguments (TdmEventsPane *self)
 {
-  const TdmTable *table = tdm_table_view_get_table (self->table);
   uint32_t row = tdm_table_view_get_first_selected (self->table);
-  g_auto (TdmScratch) scratch = { 0 };
-  g_autofree char *text = NULL;
+  g_autofree char *text = row != TDM_NONE ? describe_row (tdm_pane_get_outlook (self),
+                                                          tdm_table_view_get_table (self->table), row)
+                                          : NULL;
 
-  if (row != TDM_NONE)
-    text = tdm_cell_to_string (
-        tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, "arguments"), &scratch),
-        &tdm_pane_get_outlook (self)->units);
   gtk_inscription_set_text (self->arguments, text);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->arguments), text);
 }
@@ -145,6 +156,9 @@ tdm_events_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges cha
   bool refilter = outlook->event_subject != self->subject || (changes & TDM_CHANGED_STYLE)
                   || ((changes & TDM_CHANGED_VIEW) && gtk_check_button_get_active (self->in_view));
 
+  if ((changes & TDM_CHANGED_SESSION) && outlook->trace->failures.length > 0)
+    tdm_check_menu_add (self->types, &tdm_event_type_words[TDM_EVENT_FAILED_ALLOCATION],
+                        TDM_EVENT_FAILED_ALLOCATION);
   if (refilter)
     {
       show_subject (self, outlook);
@@ -193,7 +207,9 @@ tdm_events_pane_init (TdmEventsPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
   tdm_check_menu_reset (self->types, _ ("Types"));
-  tdm_check_menu_add_all (self->types, tdm_event_type_words, TDM_N_TOKEN_TYPES);
+  for (TdmTokenType type = 0; type < TDM_N_TOKEN_TYPES; type++)
+    if (tdm_event_type_words[type].key != NULL && type != TDM_EVENT_FAILED_ALLOCATION)
+      tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
   tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));
   tdm_event_list_attach (self->table);

@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* The frames, each opening to its submits. */
+/* The frames, each opening to its submits, their work, or its queue labels. */
 
 #include "widgets/tdm-pane.h"
 

@@ -4,7 +4,7 @@
 
 #include "events/tdm-event-list.h"
 #include "tdm-event-table.h"
-#include "tdm-info.h"
+#include "tdm-notice-table.h"
 
 struct _TdmNoticesPane
 {
@@ -14,9 +14,34 @@ struct _TdmNoticesPane
   GtkWidget *lower;
   GtkLabel *explanation;
   TdmTableView *occurrences;
+  TdmTableView *messages;
 };
 
 G_DEFINE_FINAL_TYPE (TdmNoticesPane, tdm_notices_pane, TDM_TYPE_PANE)
+
+static void
+explain (TdmNoticesPane *self, const TdmTable *table, uint32_t row, const char *key)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+  g_autofree char *text = tdm_text_printable (
+      tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, key), &scratch).text);
+
+  gtk_label_set_text (self->explanation, text);
+}
+
+static void
+on_message_picked (TdmNoticesPane *self)
+{
+  const TdmTable *table = tdm_table_view_get_table (self->messages);
+  uint32_t row = tdm_table_view_get_first_selected (self->messages);
+
+  if (row == TDM_NONE)
+    return;
+  explain (self, table, row, "text");
+  tdm_session_reveal_cursor (
+      tdm_pane_get_session (self), TDM_CURSOR_NOW,
+      tdm_pane_get_outlook (self)->trace->journal.messages.items[tdm_table_get_identity (table, row)].ticks);
+}
 
 static void
 show_occurrences (TdmNoticesPane *self)
@@ -28,11 +53,17 @@ show_occurrences (TdmNoticesPane *self)
   if (row == TDM_NONE)
     return;
 
-  TdmNoticeKind kind = tdm_table_get_identity (tdm_table_view_get_table (self->kinds), row);
+  TdmNotice notice = tdm_notice_table_get (tdm_table_view_get_table (self->kinds), row);
+  bool of_messages = notice.message_group != TDM_NONE;
   g_autoptr (TdmTable) table =
-      tdm_event_table_new (outlook->trace, tdm_events_of_notice (outlook->trace, kind), &outlook->units);
-  gtk_label_set_text (self->explanation, tdm_notice_explain (kind));
-  tdm_table_view_set_table (self->occurrences, table);
+      of_messages ? tdm_message_table_new (outlook->trace, notice.message_group)
+                  : tdm_event_table_new (outlook->trace, tdm_events_of_notice (outlook->trace, notice.kind),
+                                         &outlook->units);
+
+  explain (self, tdm_table_view_get_table (self->kinds), row, "explanation");
+  gtk_widget_set_visible (GTK_WIDGET (self->messages), of_messages);
+  gtk_widget_set_visible (GTK_WIDGET (self->occurrences), !of_messages);
+  tdm_table_view_set_table (of_messages ? self->messages : self->occurrences, table);
 }
 
 static void
@@ -42,7 +73,7 @@ tdm_notices_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges ch
 
   if (changes & TDM_CHANGED_SESSION)
     {
-      g_autoptr (TdmTable) table = tdm_notices_table_new (outlook->trace);
+      g_autoptr (TdmTable) table = tdm_notice_table_new (outlook->trace);
 
       tdm_table_view_set_table (self->kinds, table);
       tdm_table_view_select_near (self->kinds, 0);
@@ -63,6 +94,8 @@ tdm_notices_pane_class_init (TdmNoticesPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmNoticesPane, lower);
   gtk_widget_class_bind_template_child (widget_class, TdmNoticesPane, explanation);
   gtk_widget_class_bind_template_child (widget_class, TdmNoticesPane, occurrences);
+  gtk_widget_class_bind_template_child (widget_class, TdmNoticesPane, messages);
+  gtk_widget_class_bind_template_callback (widget_class, on_message_picked);
   gtk_widget_class_bind_template_callback (widget_class, show_occurrences);
 }
 

@@ -12,13 +12,24 @@ const TdmWord tdm_page_words[TDM_N_PAGES] = {
 };
 
 const TdmWord tdm_place_words[TDM_N_PLACES] = {
-  { "timeline", N_ ("Timeline") },          { "heaps", N_ ("Heap Overview") },
-  { "overview", N_ ("Resource Overview") }, { "resources", N_ ("Resource List") },
-  { "allocations", N_ ("Allocations") },    { "segments", N_ ("Segments") },
-  { "details", N_ ("Resource Details") },   { "delta", N_ ("Snapshot Delta") },
-  { "leaks", N_ ("Leak Finder") },          { "growth", N_ ("Growth") },
-  { "events", N_ ("All Events") },          { "frames", N_ ("Frames") },
-  { "address", N_ ("Address History") },    { "notices", N_ ("Notices") },
+  { "timeline", N_ ("Timeline") },
+  { "heaps", N_ ("Heap Overview") },
+  { "overview", N_ ("Resource Overview") },
+  { "resources", N_ ("Resource List") },
+  { "allocations", N_ ("Allocations") },
+  { "segments", N_ ("Segments") },
+  { "stacks", N_ ("Call Stacks") },
+  { "details", N_ ("Resource Details") },
+  { "delta", N_ ("Snapshot Delta") },
+  { "leaks", N_ ("Leak Finder") },
+  { "growth", N_ ("Growth") },
+  { "stack-delta", N_ ("Stack Delta") },
+  { "logs", N_ ("Call Logs") },
+  { "events", N_ ("All Events") },
+  { "calls", N_ ("Vulkan Calls") },
+  { "frames", N_ ("Frames") },
+  { "address", N_ ("Address History") },
+  { "notices", N_ ("Notices") },
 };
 
 TdmPlace
@@ -38,4 +49,12 @@ tdm_place_get_page (TdmPlace place)
   while (page + 1 < TDM_N_PAGES && tdm_page_get_first_place (page + 1) <= place)
     page++;
   return page;
+}
+
+bool
+tdm_place_suits (TdmPlace place, const TdmTrace *trace)
+{
+  if (place == TDM_PLACE_STACKS || place == TDM_PLACE_STACK_DELTA)
+    return tdm_journal_has_stacks (&trace->journal);
+  return (place != TDM_PLACE_LOGS && place != TDM_PLACE_CALLS) || trace->journal.calls.length > 0;
 }

@@ -6,6 +6,7 @@
 #include "snapshot/tdm-history-view.h"
 #include "tdm-details.h"
 #include "tdm-occupancy.h"
+#include "tdm-stack-table.h"
 #include "widgets/tdm-fact-list.h"
 #include "widgets/tdm-member-list.h"
 
@@ -20,6 +21,7 @@ struct _TdmDetailsPane
   GtkLabel *warning;
   GtkWidget *picture;
   TdmFactList *facts;
+  TdmTableView *call_stack;
   TdmTableView *overlaps;
 };
 
@@ -57,11 +59,24 @@ show_resource (TdmDetailsPane *self, const TdmOutlook *outlook)
 }
 
 static void
+show_stack (TdmDetailsPane *self, const TdmTrace *trace, uint32_t resource)
+{
+  g_autoptr (TdmTable) table =
+      tdm_stack_table_new (trace, tdm_journal_get_resource_stack (&trace->journal, resource));
+
+  gtk_widget_set_visible (GTK_WIDGET (self->call_stack), table->n_rows > 0);
+  if (table->n_rows > 0)
+    tdm_table_view_set_table (self->call_stack, table);
+}
+
+static void
 tdm_details_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
   TdmDetailsPane *self = TDM_DETAILS_PANE (pane);
 
   gtk_stack_set_visible_child_name (self->stack, outlook->resource != TDM_NONE ? "resource" : "empty");
+  if (outlook->resource != TDM_NONE && (changes & TDM_CHANGED_SUBJECT))
+    show_stack (self, outlook->trace, outlook->resource);
   if (outlook->resource != TDM_NONE && outlook->state != NULL
       && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
     show_resource (self, outlook);
@@ -97,6 +112,7 @@ tdm_details_pane_class_init (TdmDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, warning);
   gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, picture);
   gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, facts);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, call_stack);
   gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, overlaps);
   gtk_widget_class_bind_template_callback (widget_class, on_allocation_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_events_clicked);

@@ -137,10 +137,10 @@ click (void *owner, double x, double y, int n_presses)
             self->span, (x - MARGIN) / (gtk_widget_get_width (GTK_WIDGET (self->canvas)) - 2 * MARGIN)));
 }
 
-static bool
-is_after_cursor (void *owner, const TdmTable *table, uint32_t row)
+static TdmRowStyle
+dim_the_future (void *owner, const TdmTable *table, uint32_t row)
 {
-  return row >= TDM_HISTORY_VIEW (owner)->n_past;
+  return row >= TDM_HISTORY_VIEW (owner)->n_past ? TDM_ROW_DIM : TDM_ROW_PLAIN;
 }
 
 static void
@@ -194,7 +194,7 @@ tdm_history_view_init (TdmHistoryView *self)
   self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("History"), "vexpand", TRUE, NULL);
   tdm_canvas_set_painter (self->canvas, &painter, self);
   tdm_widget_describe (self->canvas, _ ("Timeline of the resource"), NULL);
-  tdm_table_view_set_dimmer (self->table, is_after_cursor, self);
+  tdm_table_view_set_styler (self->table, dim_the_future, self);
   g_signal_connect_swapped (self->table, "activated", G_CALLBACK (go_to_row), self);
   g_signal_connect_swapped (self->table, "followed", G_CALLBACK (go_to_row), self);
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->canvas));

@@ -79,7 +79,7 @@ show_legend (TdmOverviewPane *self, const TdmOutlook *outlook)
   TdmFacet facet = self->map->query.coloring;
 
   tdm_box_remove_all (self->legend);
-  for (uint32_t i = 0; facet != TDM_FACET_ALLOCATION && i <= tdm_facet_count_classes (facet); i++)
+  for (uint32_t i = 0; tdm_facet_count_classes (facet) > 0 && i <= tdm_facet_count_classes (facet); i++)
     {
       uint32_t value = i < tdm_facet_count_classes (facet) ? i : TDM_CLASS_NONE;
       bool used = false;
@@ -268,8 +268,20 @@ show_picked (TdmOverviewPane *self, const TdmOutlook *outlook)
 }
 
 static void
+offer_call_sites (TdmOverviewPane *self)
+{
+  GtkDropDown *drop_downs[] = { self->first_level, self->second_level, self->third_level, self->coloring };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (drop_downs); i++)
+    gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (drop_downs[i])),
+                            _ (tdm_facet_words[TDM_FACET_CALL_SITE].label));
+}
+
+static void
 tdm_overview_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
+  if ((changes & TDM_CHANGED_SESSION) && tdm_journal_has_stacks (&outlook->trace->journal))
+    offer_call_sites (TDM_OVERVIEW_PANE (pane));
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE))
     request_map (TDM_OVERVIEW_PANE (pane));
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT))
@@ -314,7 +326,7 @@ tdm_overview_pane_class_init (TdmOverviewPaneClass *klass)
 static void
 offer_facets (TdmOverviewPane *self, GtkDropDown *drop_down, TdmFacet first_choice)
 {
-  tdm_drop_down_set_words (drop_down, tdm_facet_words, TDM_N_FACETS);
+  tdm_drop_down_set_words (drop_down, tdm_facet_words, TDM_FACET_CALL_SITE);
   gtk_drop_down_set_selected (drop_down, first_choice);
   g_signal_connect_object (drop_down, "notify::selected", G_CALLBACK (on_options_changed), self,
                            G_CONNECT_SWAPPED);

@@ -6,6 +6,7 @@
 #include "tdm-totals-table.h"
 #include "widgets/tdm-bars.h"
 #include "widgets/tdm-filter-bar.h"
+#include "widgets/tdm-fold-bar.h"
 #include "widgets/tdm-member-list.h"
 
 #define CHARTED_USAGES 6
@@ -21,12 +22,10 @@ struct _TdmResourcesPane
   TdmBars *sizes;
   TdmTableView *table;
   TdmFilterBar *filters;
-  GtkToggleButton *fold;
+  TdmFoldBar *fold;
   TdmMemberList *members;
 
   TdmJob *job;
-  TdmState *state; /* and the rows that the table was made from */
-  GArray *rows;
 };
 
 G_DEFINE_FINAL_TYPE (TdmResourcesPane, tdm_resources_pane, TDM_TYPE_PANE)
@@ -36,7 +35,7 @@ typedef struct
   TdmState *state;
   TdmFilter filter;
   bool fold;
-  GArray *rows;
+  TdmGrouping grouping;
   TdmTable *table;
 } Request;
 
@@ -45,9 +44,11 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
-  request->rows = tdm_state_filter_resources (request->state, &request->filter);
-  request->table = request->fold ? tdm_group_table_new (request->state, request->rows)
-                                 : tdm_resource_table_new (request->state, request->rows);
+  g_autoptr (GArray) rows = tdm_state_filter_resources (request->state, &request->filter);
+  g_autoptr (TdmTable) resources = tdm_resource_table_new (request->state, rows);
+
+  request->table =
+      request->fold ? tdm_group_table_new (resources, request->grouping) : g_steal_pointer (&resources);
 }
 
 static void
@@ -56,7 +57,7 @@ request_clear (void *data)
   Request *request = data;
 
   g_clear_pointer (&request->state, tdm_state_unref);
-  g_clear_pointer (&request->rows, g_array_unref);
+
   g_clear_pointer (&request->table, tdm_table_unref);
 }
 
@@ -64,15 +65,12 @@ static void
 on_done (void *owner, void *data)
 {
   TdmResourcesPane *self = owner;
-  Request *request = data;
+  const Request *request = data;
 
-  g_clear_pointer (&self->state, tdm_state_unref);
-  g_clear_pointer (&self->rows, g_array_unref);
-  self->state = g_steal_pointer (&request->state);
-  self->rows = g_steal_pointer (&request->rows);
   tdm_table_view_set_empty_text (self->table, _ ("No Resources"),
-                                 self->state->n_resources > 0 ? _ ("The filters leave none at this moment.")
-                                                              : _ ("None is alive at this moment."));
+                                 request->state->n_resources > 0
+                                     ? _ ("The filters leave none at this moment.")
+                                     : _ ("None is alive at this moment."));
   tdm_table_view_set_table (self->table, request->table);
 }
 
@@ -84,7 +82,7 @@ request_table (TdmResourcesPane *self)
   if (state != NULL)
     tdm_job_submit (self->job,
                     &(Request){ tdm_state_ref (state), tdm_filter_bar_get (self->filters),
-                                gtk_toggle_button_get_active (self->fold) },
+                                tdm_fold_bar_is_folded (self->fold), tdm_fold_bar_get_grouping (self->fold) },
                     sizeof (Request));
 }
 
@@ -93,30 +91,13 @@ shows_groups (TdmResourcesPane *self)
 {
   const TdmTable *table = tdm_table_view_get_table (self->table);
 
-  return table != NULL && table->kind.columns == tdm_group_table_kind.columns;
-}
-
-static TdmTable *
-find_members (const TdmMemberQuery *query)
-{
-  g_autoptr (GArray) rows =
-      tdm_group_find_members (tdm_group_table_get (query->source, query->row), query->state, query->rows);
-
-  return tdm_resource_table_new (query->state, rows);
+  return table != NULL && tdm_table_is_of_groups (table);
 }
 
 static void
 show_members (TdmResourcesPane *self)
 {
-  uint32_t row = tdm_table_view_get_first_selected (self->table);
-
-  if (row == TDM_NONE || !shows_groups (self))
-    tdm_member_list_show (self->members, NULL);
-  else
-    tdm_member_list_show (self->members,
-                          &(TdmMemberQuery){ find_members,
-                                             tdm_table_ref (tdm_table_view_get_table (self->table)), row,
-                                             tdm_state_ref (self->state), NULL, g_array_ref (self->rows) });
+  tdm_member_list_unfold (self->members, self->table);
 }
 
 static void
@@ -190,8 +171,7 @@ tdm_resources_pane_dispose (GObject *object)
   TdmResourcesPane *self = TDM_RESOURCES_PANE (object);
 
   g_clear_pointer (&self->job, tdm_job_free);
-  g_clear_pointer (&self->state, tdm_state_unref);
-  g_clear_pointer (&self->rows, g_array_unref);
+
   G_OBJECT_CLASS (tdm_resources_pane_parent_class)->dispose (object);
 }
 
@@ -204,6 +184,7 @@ tdm_resources_pane_class_init (TdmResourcesPaneClass *klass)
   TDM_PANE_CLASS (klass)->update = tdm_resources_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
   g_type_ensure (TDM_TYPE_FILTER_BAR);
+  g_type_ensure (TDM_TYPE_FOLD_BAR);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-resources-pane.ui"));
@@ -228,6 +209,7 @@ tdm_resources_pane_init (TdmResourcesPane *self)
   static const TdmJobKind kind = { work, on_done, request_clear };
   static const char *const columns[] = { "id",
                                          "name",
+                                         "call_site",
                                          "usage",
                                          "address",
                                          "size_bytes",

@@ -12,6 +12,8 @@ tdm_facet_get_color (TdmFacet facet, uint32_t value, const TdmPalette *palette)
 {
   if (value == TDM_CLASS_NONE)
     return palette->neutral;
+  if (value == TDM_CLASS_NO_STACK)
+    return palette->usages[TDM_USAGE_HEAP];
   if (facet == TDM_FACET_USAGE)
     return palette->usages[value];
   if (facet == TDM_FACET_PREFERRED_HEAP || facet == TDM_FACET_ACTUAL_HEAP)

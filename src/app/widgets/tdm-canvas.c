@@ -126,8 +126,27 @@ tdm_canvas_query_tooltip (GtkWidget *widget, int x, int y, gboolean keyboard, Gt
 static void
 on_released (TdmCanvas *self, int n_presses, double x, double y)
 {
+  if (self->painter->press_key != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self));
   if (self->picture != NULL && self->painter->click != NULL)
     self->painter->click (self->owner, x, y, n_presses);
+}
+
+static gboolean
+on_key (TdmCanvas *self, guint key, guint code, GdkModifierType modifiers)
+{
+  return (modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK)) == 0
+         && self->painter->press_key (self->owner, key == GDK_KEY_KP_Enter ? GDK_KEY_Return : key);
+}
+
+void
+tdm_canvas_reveal (TdmCanvas *self, TdmRect rect)
+{
+  GtkWidget *scroller = gtk_widget_get_ancestor (GTK_WIDGET (self), GTK_TYPE_SCROLLED_WINDOW);
+
+  if (scroller != NULL)
+    gtk_adjustment_clamp_page (gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scroller)), rect.y,
+                               rect.y + 2 * rect.height);
 }
 
 void
@@ -136,6 +155,14 @@ tdm_canvas_set_painter (TdmCanvas *self, const TdmPainter *painter, void *owner)
   self->painter = painter;
   self->owner = owner;
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), painter->get_tooltip != NULL);
+  if (painter->press_key != NULL && !gtk_widget_get_focusable (GTK_WIDGET (self)))
+    {
+      GtkEventController *keys = gtk_event_controller_key_new ();
+
+      g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (on_key), self);
+      gtk_widget_add_controller (GTK_WIDGET (self), keys);
+      gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
+    }
   if (painter->click != NULL && self->click == NULL)
     {
       self->click = gtk_gesture_click_new ();

@@ -36,7 +36,8 @@ refresh_pointer (TdmGraph *self)
 
   if (self->drag == TDM_DRAG_PAN || self->space_is_down)
     name = self->drag == TDM_DRAG_PAN ? "grabbing" : "grab";
-  else if (self->cursors == 0 && snapshot_at (self, self->pointer_x, self->pointer_y) != NULL)
+  else if ((self->cursors == 0 && snapshot_at (self, self->pointer_x, self->pointer_y) != NULL)
+           || tdm_graph_find_failure (self, self->pointer_x, self->pointer_y) != NULL)
     name = "pointer";
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), name);
   tdm_graph_refresh_overlay (self);
@@ -61,14 +62,17 @@ on_leave (TdmGraph *self)
     refresh_pointer (self);
 }
 
-/* A cursor snaps to a marker. */
+/* A cursor snaps to a marker, and to a failure that the pointer is on. */
 static void
 move_cursor (TdmGraph *self, double x)
 {
   const TdmSnapshot *snapshot = snapshot_at (self, x, self->chart.plot.y);
 
+  const TdmFailure *failure = tdm_graph_find_failure (self, x, self->pointer_y);
+  uint64_t ticks = snapshot != NULL ? snapshot->ticks : tdm_chart_get_ticks (&self->chart, x);
+
   tdm_session_set_cursor (tdm_pane_get_session (self), self->active_cursor,
-                          snapshot != NULL ? snapshot->ticks : tdm_chart_get_ticks (&self->chart, x));
+                          failure != NULL ? failure->ticks : ticks);
 }
 
 static void
@@ -206,6 +210,11 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
   if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0 || self->space_is_down
       || on_track)
     return;
+  if (tdm_graph_find_failure (self, x, y) != NULL)
+    {
+      tdm_session_show_time (session, TDM_PLACE_OVERVIEW, tdm_graph_find_failure (self, x, y)->ticks);
+      return;
+    }
   if (snapshot != NULL)
     tdm_session_select_one (session, snapshot, toggle);
   if (n_presses == 2 && !toggle && snapshot != NULL)

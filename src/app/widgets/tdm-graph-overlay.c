@@ -4,18 +4,21 @@
 
 #include <math.h>
 
+#include "tdm-process.h"
 #include "widgets/tdm-graph-private.h"
 
 #define NAMED_SERIES 4
 #define PADDING 8
 #define POINTER_GAP 14
+#define MAX_LINES (3 + 2 * TDM_MAX_SAMPLED_HEAPS)
 
 typedef struct
 {
-  const char *label;
+  TdmLabel label;
   TdmLabel value;
   bool has_color;
   TdmColor color;
+  bool is_total;
 } Line;
 
 static const char *const cursor_names[TDM_N_CURSORS] = { N_ ("Cursor"), N_ ("Base"), N_ ("Diff") };
@@ -31,9 +34,19 @@ get_hovered (const TdmGraph *self)
   return tdm_chart_get_bucket (&self->chart, self->pointer_x);
 }
 
-/* Returns how many @lines there are; the last is the total. */
+static G_GNUC_PRINTF (2, 3) Line line_new (TdmLabel value, const char *format, ...)
+{
+  Line line = { .value = value };
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_vsnprintf (line.label.text, sizeof line.label.text, format, arguments);
+  va_end (arguments);
+  return line;
+}
+
 static size_t
-list_lines (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[TDM_MAX_SERIES + 1])
+list_series (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[MAX_LINES])
 {
   TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
   TdmShare shares[TDM_MAX_SERIES];
@@ -41,15 +54,58 @@ list_lines (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[TDM_M
 
   for (size_t i = 0; i < length; i++)
     {
-      size_t series = shares[i].series;
+      bool is_one = shares[i].series < tdm_mode_count_series (mode);
 
-      lines[i] = (Line){ _ ("Other"), tdm_mode_format (mode, &outlook->units, shares[i].value) };
-      if (series < tdm_mode_count_series (mode))
-        lines[i] = (Line){ _ (tdm_series_get_word (mode, series)->label), lines[i].value, true,
-                           tdm_palette_get_series (outlook->palette, mode, series) };
+      lines[i] = line_new (tdm_mode_format (mode, &outlook->units, shares[i].value), "%s",
+                           is_one ? _ (tdm_series_get_word (mode, shares[i].series)->label) : _ ("Other"));
+      lines[i].has_color = is_one;
+      lines[i].color = is_one ? tdm_palette_get_series (outlook->palette, mode, shares[i].series) : 0;
     }
-  lines[length] = (Line){ _ ("Total"), tdm_mode_format (mode, &outlook->units, bucket->total) };
+  lines[length] = line_new (tdm_mode_format (mode, &outlook->units, bucket->total), "%s", _ ("Total"));
+  lines[length].is_total = length > 0;
   return length + 1;
+}
+
+static size_t
+list_sample (const TdmOutlook *outlook, uint64_t ticks, Line lines[MAX_LINES])
+{
+  const TdmSample *sample = tdm_trace_get_sample (outlook->trace, ticks);
+  TdmTotals totals = tdm_ledger_get_totals_at (&outlook->trace->ledger, ticks);
+  size_t length = 0;
+
+  lines[length++] = line_new (tdm_format_size (&outlook->units, sample->resident), "%s", _ ("Resident"));
+  lines[length++] = line_new (tdm_format_size (&outlook->units, sample->private), "%s", _ ("Private"));
+  lines[length++] = line_new (tdm_format_size (&outlook->units, tdm_totals_sum (&totals).virtual), "%s",
+                              _ ("GPU allocations"));
+  for (uint32_t heap = 0; heap < sample->n_budgets; heap++)
+    {
+      const TdmHeapBudget *budget = &outlook->trace->journal.budgets.items[sample->first_budget + heap];
+
+      lines[length++] =
+          line_new (tdm_format_size (&outlook->units, budget->usage), _ ("Heap %u in use"), heap);
+      lines[length++] =
+          line_new (tdm_format_size (&outlook->units, budget->budget), _ ("Heap %u budget"), heap);
+    }
+  return length;
+}
+
+/* The figures of what the pointer is on. Returns how many @lines there are. */
+static size_t
+list_lines (TdmGraph *self, const TdmBucket *bucket, Line lines[MAX_LINES])
+{
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmFailure *failure = tdm_graph_find_failure (self, self->pointer_x, self->pointer_y);
+
+  if (failure != NULL)
+    {
+      /* Translators: %s is a heap's name */
+      lines[0] = line_new (tdm_format_size (&outlook->units, failure->size), _ ("Failed allocation (%s)"),
+                           _ (tdm_heap_words[failure->heap].label));
+      return 1;
+    }
+  if (tdm_rect_contains (self->chart.process, self->pointer_x, self->pointer_y))
+    return list_sample (outlook, bucket->at, lines);
+  return list_series (outlook, bucket, lines);
 }
 
 static void
@@ -63,7 +119,7 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
   for (size_t i = 0; i < n_lines; i++)
     {
       double width =
-          tdm_paint_measure (paint, lines[i].label) + tdm_paint_measure (paint, lines[i].value.text);
+          tdm_paint_measure (paint, lines[i].label.text) + tdm_paint_measure (paint, lines[i].value.text);
 
       card.width = MAX (card.width, width + step + 4 * PADDING);
     }
@@ -84,9 +140,9 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
         tdm_paint_fill_rounded (paint,
                                 (TdmRect){ card.x + PADDING, row.y + step * 0.2, step * 0.6, step * 0.6 }, 2,
                                 lines[i].color, 1);
-      if (i > 0 && i + 1 == n_lines)
+      if (lines[i].is_total)
         tdm_paint_fill (paint, (TdmRect){ row.x, row.y, row.width, 1 }, palette->text, TDM_ALPHA_LINE);
-      tdm_paint_text (paint, row, 0, lines[i].label, palette->text, 1);
+      tdm_paint_text (paint, row, 0, lines[i].label.text, palette->text, 1);
       tdm_paint_text (paint, row, 1, lines[i].value.text, palette->text, 1);
     }
 }
@@ -111,16 +167,19 @@ draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, co
   TdmRect plot = self->chart.plot;
   int marker = tdm_chart_find_marker (&self->chart, self->pointer_x, self->pointer_y);
   TdmLabel time = tdm_format_time (&outlook->units, bucket->at);
-  Line lines[TDM_MAX_SERIES + 1];
+  Line lines[MAX_LINES];
 
   tdm_paint_fill (paint, (TdmRect){ floor (self->pointer_x), plot.y, 1, plot.height + 1 },
+                  paint->palette->text, TDM_ALPHA_DIM);
+  tdm_paint_fill (paint,
+                  (TdmRect){ floor (self->pointer_x), self->chart.process.y, 1, self->chart.process.height },
                   paint->palette->text, TDM_ALPHA_DIM);
   draw_ruler_tag (self, paint, self->pointer_x, 0.5,
                   marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker)->name : time.text,
                   paint->palette->text);
   if (self->cursors == 0 && self->drag == TDM_DRAG_NONE
       && !gtk_widget_get_visible (GTK_WIDGET (self->popover)))
-    draw_card (self, paint, lines, list_lines (outlook, bucket, lines));
+    draw_card (self, paint, lines, list_lines (self, bucket, lines));
 }
 
 static void
@@ -183,7 +242,7 @@ tdm_graph_describe (TdmGraph *self)
   TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
   const TdmBucket *hovered = get_hovered (self);
   GString *text = g_string_new (NULL);
-  Line lines[TDM_MAX_SERIES + 1];
+  Line lines[MAX_LINES];
 
   /* Translators: a timeline mode, two times, and a size or a count */
   g_string_printf (
@@ -196,11 +255,14 @@ tdm_graph_describe (TdmGraph *self)
     if (self->cursors >> cursor & 1)
       g_string_append_printf (text, "\n%s: %s", _ (cursor_names[cursor]),
                               tdm_format_time (units, outlook->cursors[cursor]).text);
+  if (outlook->trace->failures.length > 0)
+    g_string_append_printf (text, "\n%s: %s", _ ("Failed allocations"),
+                            tdm_format_count (outlook->trace->failures.length).text);
   if (hovered == NULL)
     return g_string_free (text, FALSE);
 
   g_string_append_printf (text, "\n%s: %s", _ ("Pointer"), tdm_format_time (units, hovered->at).text);
-  for (size_t i = 0, length = list_lines (outlook, hovered, lines); i < length; i++)
-    g_string_append_printf (text, "\n%s: %s", lines[i].label, lines[i].value.text);
+  for (size_t i = 0, length = list_lines (self, hovered, lines); i < length; i++)
+    g_string_append_printf (text, "\n%s: %s", lines[i].label.text, lines[i].value.text);
   return g_string_free (text, FALSE);
 }

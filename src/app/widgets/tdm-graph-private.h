@@ -38,6 +38,9 @@ struct _TdmGraph
   TdmViewport gesture_view; /* when the pan or the pinch began */
 };
 
+/* The failed allocation whose mark is at the point, or NULL. */
+const TdmFailure *tdm_graph_find_failure (TdmGraph *self, double x, double y);
+
 /* Call when the pointer has moved. */
 void tdm_graph_refresh_overlay (TdmGraph *self);
 

@@ -41,6 +41,14 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   describe (self);
 }
 
+const TdmFailure *
+tdm_graph_find_failure (TdmGraph *self, double x, double y)
+{
+  int found = tdm_chart_find_failure (&self->chart, x, y);
+
+  return found >= 0 ? &tdm_pane_get_outlook (self)->trace->failures.items[found] : NULL;
+}
+
 void
 tdm_graph_refresh_overlay (TdmGraph *self)
 {

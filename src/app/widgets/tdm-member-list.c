@@ -32,9 +32,9 @@ request_clear (void *data)
   Request *request = data;
 
   g_clear_pointer (&request->query.source, tdm_table_unref);
-  g_clear_pointer (&request->query.state, tdm_state_unref);
+
   g_clear_pointer (&request->query.comparison, tdm_comparison_unref);
-  g_clear_pointer (&request->query.rows, g_array_unref);
+
   g_clear_pointer (&request->members, tdm_table_unref);
 }
 
@@ -67,6 +67,20 @@ tdm_pick_resource_row (TdmTableView *view)
 }
 
 static void
+open_row (TdmTableView *view, uint32_t row)
+{
+  const TdmTable *table = tdm_table_view_get_table (view);
+  const TdmState *state = NULL;
+  const TdmLiveAllocation *allocation =
+      tdm_table_is_of_allocations (table) ? tdm_allocation_table_get (table, row, &state) : NULL;
+
+  if (allocation == NULL)
+    tdm_open_resource_row (view, row);
+  else if (state->trace == tdm_pane_get_outlook (view)->trace)
+    tdm_session_show_allocation (tdm_pane_get_session (view), allocation->id, state->time.ticks);
+}
+
+static void
 on_done (void *owner, void *data)
 {
   TdmMemberList *self = owner;
@@ -74,7 +88,7 @@ on_done (void *owner, void *data)
   if (self->table == NULL)
     {
       self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Group Members"), "vexpand", TRUE, NULL);
-      g_signal_connect (self->table, "activated", G_CALLBACK (tdm_open_resource_row), NULL);
+      g_signal_connect (self->table, "activated", G_CALLBACK (open_row), NULL);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
       tdm_table_view_set_empty_text (self->table, _ ("No Resources"),
                                      _ ("The group has none at this moment."));
@@ -93,6 +107,24 @@ tdm_member_list_show (TdmMemberList *self, const TdmMemberQuery *query)
       tdm_job_cancel (self->job);
       gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
     }
+}
+
+static TdmTable *
+unfold (const TdmMemberQuery *query)
+{
+  return tdm_group_table_unfold (query->source, query->row);
+}
+
+void
+tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view)
+{
+  const TdmTable *table = tdm_table_view_get_table (view);
+  uint32_t row = tdm_table_view_get_first_selected (view);
+
+  if (row == TDM_NONE || !tdm_table_is_of_groups (table))
+    tdm_member_list_show (self, NULL);
+  else
+    tdm_member_list_show (self, &(TdmMemberQuery){ unfold, tdm_table_ref (table), row });
 }
 
 static void

@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* A table of resources, filled on another thread, whose rows open their details. */
+/* A table of resources or allocations, filled on another thread, whose rows open their details. */
 
 #include "widgets/tdm-table-view.h"
 
@@ -14,15 +14,16 @@ typedef struct _TdmMemberQuery TdmMemberQuery;
 struct _TdmMemberQuery
 {
   TdmTable *(*find) (const TdmMemberQuery *query); /* on another thread */
-  TdmTable *source;                                /* a table of groups */
+  TdmTable *source;                                /* a table of groups or of stacks */
   uint32_t row;
-  TdmState *state; /* these may be NULL */
-  TdmComparison *comparison;
-  GArray *rows;
+  TdmComparison *comparison; /* may be NULL */
 };
 
 /* The list shows only while it has a query; NULL hides it. */
 void tdm_member_list_show (TdmMemberList *self, const TdmMemberQuery *query);
+/* Shows what the selected row of @view was folded from, if it is a folded one. */
+void tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view);
+
 /* Opens the resource in that row of a table of resources, at its state's time. */
 void tdm_open_resource_row (TdmTableView *view, uint32_t row);
 /* Makes the first selected row of a table of resources the session's resource. */

@@ -8,6 +8,8 @@
 #define PLACE_KEY "tdm-cell-place"
 /* No cell is this wide, and a name can be a megabyte. */
 #define MAX_SHOWN_CHARACTERS 400
+#define INDENT 16
+#define MAX_INDENTS 8
 
 const TdmCellPlace *
 tdm_table_view_get_cell_place (GtkWidget *widget)
@@ -53,6 +55,34 @@ text_of (TdmTableView *self, TdmCell cell, const TdmColumn *column)
   return text;
 }
 
+/* Indents a tree's cell, and returns its text with the arrow. */
+static char *
+place_in_tree (TdmTableView *self, GtkWidget *widget, uint32_t row, const char *text)
+{
+  bool has_arrow = tdm_table_view_can_fold (self, row);
+  uint32_t depth = self->table->kind.get_depth (self->table->data, row);
+  const char *arrow = g_hash_table_contains (self->folded, GUINT_TO_POINTER (row)) ? "▸ " : "▾ ";
+
+  gtk_widget_set_margin_start (widget,
+                               (int) MIN (depth, MAX_INDENTS) * INDENT + (has_arrow ? 0 : INDENT * 2 / 3));
+  return g_strconcat (has_arrow ? arrow : "", text, NULL);
+}
+
+static void
+style_cell (TdmTableView *self, GtkWidget *widget, uint32_t row)
+{
+  static const char *const classes[TDM_N_ROW_STYLES] = { NULL,      "dim-label", "added",
+                                                         "removed", "changed",   "failed" };
+  TdmRowStyle wanted = self->get_style (self->style_owner, self->table, row);
+
+  /* The cell around the text has the background. */
+  for (TdmRowStyle style = TDM_ROW_DIM; style < TDM_N_ROW_STYLES; style++)
+    set_class (style == TDM_ROW_DIM || gtk_widget_get_parent (widget) == NULL
+                   ? widget
+                   : gtk_widget_get_parent (widget),
+               classes[style], style == wanted);
+}
+
 static void
 fill_cell (GtkWidget *widget)
 {
@@ -69,10 +99,15 @@ fill_cell (GtkWidget *widget)
   bool is_change = cell.kind == TDM_CELL_BYTES_CHANGE || cell.kind == TDM_CELL_COUNT_CHANGE;
   g_autofree char *text = text_of (self, cell, &self->column_set[place->column]);
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (widget), text);
+  g_autofree char *in_tree = self->column_set[place->column].flags & TDM_COLUMN_TREE
+                                 ? place_in_tree (self, widget, row, text)
+                                 : NULL;
+
+  gtk_inscription_set_text (GTK_INSCRIPTION (widget), in_tree != NULL ? in_tree : text);
   set_class (widget, "increase", is_change && cell.change > 0);
   set_class (widget, "decrease", is_change && cell.change < 0);
-  set_class (widget, "dim-label", self->is_dim != NULL && self->is_dim (self->dim_owner, self->table, row));
+  if (self->get_style != NULL)
+    style_cell (self, widget, row);
 }
 
 void

@@ -8,6 +8,7 @@
 #define SORT_ARROW 12
 #define FITTED_ROWS 64
 #define FITTED_CHARACTERS 30
+#define FITTED_CODE_CHARACTERS 44
 #define FITTED_KEY "tdm-fitted-width"
 
 typedef struct
@@ -96,7 +97,10 @@ find_longest_text (TdmTableView *self, uint32_t column)
       g_free (longer ? longest : text);
       longest = longer ? text : longest;
     }
-  return g_utf8_substring (longest, 0, MIN (g_utf8_strlen (longest, -1), FITTED_CHARACTERS));
+  glong most =
+      g_str_equal (self->column_set[column].key, "call_site") ? FITTED_CODE_CHARACTERS : FITTED_CHARACTERS;
+
+  return g_utf8_substring (longest, 0, MIN (g_utf8_strlen (longest, -1), most));
 }
 
 void
@@ -108,7 +112,7 @@ tdm_table_view_fit_columns (TdmTableView *self)
       GtkColumnViewColumn *widget = self->column_widgets->pdata[i];
       int width = gtk_column_view_column_get_fixed_width (widget);
       bool varies = column->kind == TDM_CELL_TICKS || column->kind == TDM_CELL_WORD
-                    || (column->flags & TDM_COLUMN_WIDE);
+                    || (column->flags & (TDM_COLUMN_WIDE | TDM_COLUMN_FITTED));
 
       if (!varies || width != GPOINTER_TO_INT (g_object_get_data (G_OBJECT (widget), FITTED_KEY)))
         continue;
@@ -215,9 +219,10 @@ choose_first_columns (const TdmTableView *self, const TdmTableKind *kind)
     {
       uint32_t column = tdm_table_kind_find_column (kind, *key);
 
-      if (column == TDM_NONE)
-        return tdm_table_kind_get_usual_columns (kind);
-      columns |= (TdmColumnSet) 1 << column;
+      if (column != TDM_NONE)
+        columns |= (TdmColumnSet) 1 << column;
+      else if (key == self->first_columns)
+        break;
     }
   return columns != 0 ? columns : tdm_table_kind_get_usual_columns (kind);
 }

@@ -5,6 +5,7 @@
 #include "widgets/tdm-table-view-private.h"
 
 #define EDITOR_MARGIN 6
+#define ARROW_WIDTH 16
 
 /* The cell at a point of the column view, its padding included. */
 static const TdmCellPlace *
@@ -34,6 +35,30 @@ show_menu (TdmTableView *self, double x, double y)
     tdm_popover_menu_show (self->popover, G_MENU_MODEL (menu), point.x, point.y);
 }
 
+static bool
+is_on_arrow (TdmTableView *self, const TdmCellPlace *place, uint32_t row, double x)
+{
+  graphene_rect_t text;
+
+  return place->column != TDM_PICTURE_COLUMN && (self->column_set[place->column].flags & TDM_COLUMN_TREE)
+         && tdm_table_view_can_fold (self, row)
+         && gtk_widget_compute_bounds (gtk_list_item_get_child (place->item), GTK_WIDGET (self->columns),
+                                       &text)
+         && x < (double) text.origin.x + ARROW_WIDTH;
+}
+
+static gboolean
+on_arrow_key (TdmTableView *self, guint key, guint code, GdkModifierType modifiers)
+{
+  uint32_t row = tdm_table_view_get_first_selected (self);
+
+  if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK))
+      || row == TDM_NONE || !tdm_table_view_can_fold (self, row))
+    return FALSE;
+  tdm_table_view_fold (self, row, key == GDK_KEY_Left);
+  return TRUE;
+}
+
 static void
 on_pressed (TdmTableView *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
@@ -41,6 +66,12 @@ on_pressed (TdmTableView *self, int n_presses, double x, double y, GtkGestureSin
   uint32_t row;
   const TdmCellPlace *place = find_cell (self, x, y, &row);
 
+  if (place != NULL && gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY
+      && is_on_arrow (self, place, row, x))
+    {
+      gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
+      tdm_table_view_fold (self, row, !g_hash_table_contains (self->folded, GUINT_TO_POINTER (row)));
+    }
   if (place == NULL || gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY)
     return;
   if (!gtk_selection_model_is_selected (model, gtk_list_item_get_position (place->item)))
@@ -216,10 +247,14 @@ tdm_table_view_init_input (TdmTableView *self)
   GtkEventController *click =
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
   GtkEventController *focus = gtk_event_controller_focus_new ();
+  GtkEventController *arrows =
+      g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   gtk_widget_add_controller (columns, click);
+  g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (on_arrow_key), self);
+  gtk_widget_add_controller (columns, arrows);
   g_signal_connect_swapped (columns, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   tdm_widget_add_keys (columns, keys, G_N_ELEMENTS (keys));
   add_key (self, columns, "Menu|<Shift>F10", on_menu_key);

@@ -40,6 +40,7 @@ struct _TdmTableView
   TdmTable *next_table;
   TdmTable *table;
   GArray *rows;       /* the row at each position; NULL for the table's own order */
+  GHashTable *folded; /* the rows of a tree that hide those inside them */
   GArray *identities; /* uint64_t, of the selection */
   bool reveal;
 
@@ -64,8 +65,8 @@ struct _TdmTableView
   GMenuModel *menu;
   const TdmPictureColumn *picture;
   void *picture_owner;
-  bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row);
-  void *dim_owner;
+  TdmStyleFunc get_style;
+  void *style_owner;
   TdmEditedFunc edited;
   void *edit_owner;
   uint32_t edited_row;
@@ -76,6 +77,10 @@ void tdm_table_view_refresh (TdmTableView *self);
 /* TDM_NONE past the end. */
 uint32_t tdm_table_view_get_row (TdmTableView *self, guint position);
 void tdm_table_view_scroll_to (TdmTableView *self, guint position);
+
+/* Whether the row has others inside it that can be hidden, which they cannot during a search or a sort. */
+bool tdm_table_view_can_fold (TdmTableView *self, uint32_t row);
+void tdm_table_view_fold (TdmTableView *self, uint32_t row, bool folded);
 
 /* tdm-table-view-columns.c */
 void tdm_table_view_init_columns (TdmTableView *self);

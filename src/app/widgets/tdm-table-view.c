@@ -208,7 +208,7 @@ void
 tdm_table_view_refresh (TdmTableView *self)
 {
   Request request = { self->next_table != NULL ? tdm_table_ref (self->next_table) : NULL,
-                      g_strdup (tdm_table_view_get_search (self)) };
+                      g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->search))) };
 
   request.query = (TdmTableQuery){ request.search, self->sort_column, self->descending };
   if (request.table != NULL && request.table->n_rows > FEW_ROWS
@@ -221,6 +221,8 @@ tdm_table_view_refresh (TdmTableView *self)
     }
   tdm_job_cancel (self->job);
   select_rows (&request, NULL);
+  if (request.table != NULL && request.rows == NULL && g_hash_table_size (self->folded) > 0)
+    request.rows = tdm_table_list_unfolded (request.table, self->folded);
   on_rows_selected (self, &request);
   request_clear (&request);
 }
@@ -232,7 +234,9 @@ tdm_table_view_set_table (TdmTableView *self, TdmTable *table)
 
   self->next_table = table != NULL ? tdm_table_ref (table) : NULL;
   g_clear_pointer (&old, tdm_table_unref);
-  if (table != NULL && table->kind.columns != self->column_set)
+  g_hash_table_remove_all (self->folded);
+  if (table != NULL
+      && (table->kind.columns != self->column_set || table->kind.n_columns != self->column_widgets->len))
     {
       tdm_job_cancel (self->job);
       on_rows_selected (self, &(Request){ 0 });
@@ -247,10 +251,26 @@ tdm_table_view_get_table (TdmTableView *self)
   return self->table;
 }
 
-const char *
-tdm_table_view_get_search (TdmTableView *self)
+void
+tdm_table_view_set_search (TdmTableView *self, const char *text)
 {
-  return gtk_editable_get_text (GTK_EDITABLE (self->search));
+  if (!g_str_equal (text, gtk_editable_get_text (GTK_EDITABLE (self->search))))
+    gtk_editable_set_text (GTK_EDITABLE (self->search), text);
+}
+
+bool
+tdm_table_view_can_fold (TdmTableView *self, uint32_t row)
+{
+  return self->sort_column == TDM_NONE && *gtk_editable_get_text (GTK_EDITABLE (self->search)) == '\0'
+         && tdm_table_has_rows_inside (self->table, row);
+}
+
+void
+tdm_table_view_fold (TdmTableView *self, uint32_t row, bool folded)
+{
+  if (folded ? g_hash_table_add (self->folded, GUINT_TO_POINTER (row))
+             : g_hash_table_remove (self->folded, GUINT_TO_POINTER (row)))
+    tdm_table_view_refresh (self);
 }
 
 static void
@@ -306,11 +326,10 @@ tdm_table_view_set_first_columns (TdmTableView *self, const char *const *keys)
 }
 
 void
-tdm_table_view_set_dimmer (TdmTableView *self,
-                           bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row), void *owner)
+tdm_table_view_set_styler (TdmTableView *self, TdmStyleFunc get_style, void *owner)
 {
-  self->is_dim = is_dim;
-  self->dim_owner = owner;
+  self->get_style = get_style;
+  self->style_owner = owner;
 }
 
 GArray *
@@ -435,6 +454,7 @@ tdm_table_view_finalize (GObject *object)
   g_clear_object (&self->menu);
   g_array_unref (self->identities);
   g_hash_table_unref (self->cells);
+  g_hash_table_unref (self->folded);
   g_object_unref (self->column_actions);
   g_object_unref (self->model);
   g_free (self->empty_title);
@@ -490,6 +510,7 @@ tdm_table_view_init (TdmTableView *self)
   self->model = g_object_new (TDM_TYPE_ROW_MODEL, NULL);
   self->identities = g_array_new (FALSE, FALSE, sizeof (uint64_t));
   self->cells = g_hash_table_new (NULL, NULL);
+  self->folded = g_hash_table_new (NULL, NULL);
   self->sort_column = TDM_NONE;
   self->empty_title = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -11,6 +11,8 @@
  *   "activated" (row) a double click or Enter
  *   "followed" (row, column) a click on a link
  *
+ * A row of a tree folds with a click on its arrow, or with Left and Right.
+ *
  * Children of the type "tool" go into its toolbar. */
 
 #include "tdm-paint.h"
@@ -30,6 +32,19 @@ typedef struct
   void (*draw) (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area);
 } TdmPictureColumn;
 
+typedef enum
+{
+  TDM_ROW_PLAIN,
+  TDM_ROW_DIM,
+  TDM_ROW_ADDED,
+  TDM_ROW_REMOVED,
+  TDM_ROW_CHANGED,
+  TDM_ROW_FAILED,
+  TDM_N_ROW_STYLES
+} TdmRowStyle;
+
+typedef TdmRowStyle (*TdmStyleFunc) (void *owner, const TdmTable *table, uint32_t row);
+
 /* Returns false to keep the editor open. */
 typedef bool (*TdmEditedFunc) (void *owner, uint32_t row, const char *text);
 
@@ -44,11 +59,12 @@ void tdm_table_view_set_menu (TdmTableView *self, GMenuModel *menu);
 /* Call these three before the first table. */
 void tdm_table_view_set_picture (TdmTableView *self, const TdmPictureColumn *picture, void *owner);
 void tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool descending);
-/* A kind of table that has all of @keys, a static list ending in NULL, starts with those columns. */
+/* A kind of table that has the first of @keys, a static list ending in NULL, starts with those that it has.
+ */
 void tdm_table_view_set_first_columns (TdmTableView *self, const char *const *keys);
 void tdm_table_view_redraw (TdmTableView *self);
 
-const char *tdm_table_view_get_search (TdmTableView *self);
+void tdm_table_view_set_search (TdmTableView *self, const char *text);
 
 /* The selected rows (uint32_t), in the order on the screen. */
 GArray *tdm_table_view_get_selected (TdmTableView *self);
@@ -58,9 +74,6 @@ uint32_t tdm_table_view_get_first_selected (TdmTableView *self);
 void tdm_table_view_select (TdmTableView *self, const uint64_t *identities, size_t n_identities, bool reveal);
 /* Selects and reveals @row, or if a search hides it, the nearest one before it. */
 void tdm_table_view_select_near (TdmTableView *self, uint32_t row);
-/* Rows of which this returns true are dimmed. */
-void tdm_table_view_set_dimmer (TdmTableView *self,
-                                bool (*is_dim) (void *owner, const TdmTable *table, uint32_t row),
-                                void *owner);
+void tdm_table_view_set_styler (TdmTableView *self, TdmStyleFunc get_style, void *owner);
 /* Puts a text field over the first cell of the first selected row. */
 void tdm_table_view_edit (TdmTableView *self, TdmEditedFunc edited, void *owner);

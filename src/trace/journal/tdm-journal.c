@@ -84,6 +84,15 @@ tdm_journal_append_object_id (const TdmJournal *self, uint32_t object, GString *
   g_string_append_printf (out, "%s#%u", tdm_journal_get_text (self, record->kind), record->ordinal);
 }
 
+TdmCell
+tdm_journal_get_object_cell (const TdmJournal *self, uint32_t object, GString *text)
+{
+  if (object == TDM_NONE)
+    return TDM_NULL_CELL;
+  tdm_journal_append_object_id (self, object, g_string_truncate (text, 0));
+  return tdm_cell_text (text->str);
+}
+
 size_t
 tdm_count_timed (const void *records, size_t length, size_t record_size, uint64_t ticks)
 {

@@ -7,6 +7,7 @@
  *
  * Here everything is numbered from 0, with TDM_NONE for nothing, and a text is one of @strings. */
 
+#include "tdm-cell.h"
 #include "tdm-journal-format.h"
 #include "tdm-strings.h"
 
@@ -198,6 +199,8 @@ size_t tdm_journal_get_arguments (const TdmJournal *self, const TdmCall *call,
 /* The object that the call is about: its first. TDM_NONE if it has none. */
 uint32_t tdm_journal_get_call_object (const TdmJournal *self, const TdmCall *call);
 void tdm_journal_append_object_id (const TdmJournal *self, uint32_t object, GString *out);
+/* The id as a cell, which is null for TDM_NONE. Its text replaces @text's. */
+TdmCell tdm_journal_get_object_cell (const TdmJournal *self, uint32_t object, GString *text);
 
 /* How many of the @length records, each of which starts with its ticks, lie at or before @ticks. */
 size_t tdm_count_timed (const void *records, size_t length, size_t record_size, uint64_t ticks);
@@ -209,6 +212,12 @@ static inline const char *
 tdm_journal_get_text (const TdmJournal *self, uint32_t text)
 {
   return tdm_strings_get (&self->strings, text);
+}
+
+static inline TdmCell
+tdm_journal_get_cell (const TdmJournal *self, uint32_t text)
+{
+  return tdm_cell_text (tdm_journal_get_text (self, text));
 }
 
 static inline bool

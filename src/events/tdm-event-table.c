@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-call-table.h"
 #include "tdm-description.h"
 #include "tdm-resource-table.h"
 #include "tdm-table-select.h"
@@ -16,6 +17,11 @@ enum
   COLUMN_TYPE,
   COLUMN_OBJECT,
   COLUMN_ARGUMENTS,
+  /* Only in a trace with a call log. */
+  COLUMN_CALL,
+  COLUMN_THREAD,
+  COLUMN_CALL_ARGUMENTS,
+  N_COLUMNS
 };
 
 typedef struct
@@ -128,6 +134,21 @@ get_object (const TdmTrace *trace, const TdmEvent *event, GString *out)
 }
 
 static TdmCell
+get_call_cell (const TdmJournal *journal, uint32_t number, uint32_t column, TdmScratch *scratch)
+{
+  if (number == TDM_NONE)
+    return TDM_NULL_CELL;
+
+  const TdmCall *call = &journal->calls.items[number];
+
+  if (column != COLUMN_CALL_ARGUMENTS)
+    return column == COLUMN_CALL ? tdm_journal_get_cell (journal, call->name)
+                                 : tdm_cell_id (call->thread + 1);
+  tdm_call_append_arguments (journal, call, false, tdm_scratch_begin_text (scratch));
+  return tdm_cell_text (scratch->text->str);
+}
+
+static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const Rows *rows = data;
@@ -145,8 +166,11 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_word (&tdm_event_type_words[tdm_token_get_event_type (event.token)]);
     case COLUMN_OBJECT:
       return get_object (rows->trace, &event, tdm_scratch_begin_text (scratch));
-    default:
+    case COLUMN_ARGUMENTS:
       return get_arguments (rows, &event, tdm_scratch_begin_text (scratch));
+    default:
+      return get_call_cell (&rows->trace->journal,
+                            tdm_journal_find_call (&rows->trace->journal, event.number), column, scratch);
     }
 }
 
@@ -201,9 +225,13 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
     { "type", N_ ("Type"), TDM_CELL_WORD },
     { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK | TDM_COLUMN_WIDE },
     { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+    { "call", N_ ("Call"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+    { "thread", N_ ("Thread"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+    { "call_arguments", N_ ("Call’s arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },
   };
 
-  return table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell, NULL, get_identity, search },
+  return table_new (&(TdmTableKind){ columns, trace->journal.calls.length > 0 ? N_COLUMNS : COLUMN_CALL,
+                                     get_cell, NULL, get_identity, search },
                     trace, set, units);
 }
 
@@ -255,6 +283,7 @@ write_field (const TdmFieldInfo *info, TdmCell cell, void *json)
 static void
 write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GString *text)
 {
+  uint32_t call = tdm_journal_find_call (&trace->journal, event->number);
   tdm_json_begin_object (json, NULL);
   tdm_json_unsigned (json, "number", event->number);
   tdm_json_unsigned (json, "ticks", event->ticks);
@@ -277,6 +306,12 @@ write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GStrin
       tdm_json_begin_object (json, "description");
       tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, false, text,
                                 write_field, json);
+      tdm_json_end_object (json);
+    }
+  if (call != TDM_NONE)
+    {
+      tdm_json_begin_object (json, "call");
+      tdm_call_write_json (&trace->journal, call, json);
       tdm_json_end_object (json);
     }
   tdm_json_end_object (json);

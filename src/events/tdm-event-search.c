@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-call-table.h"
 #include "tdm-description.h"
 #include "tdm-event-table.h"
 #include "tdm-parallel.h"
@@ -38,6 +39,7 @@ typedef struct
   bool types[TDM_N_TOKEN_TYPES];
   bool usages[TDM_N_USAGES + 1];
   bool *names;
+  TdmCallSearch calls;
   Tests of_token[TDM_N_TOKEN_TYPES];
   Tests of_description[TDM_N_RESOURCE_TYPES];
   GArray **found; /* for each job */
@@ -134,6 +136,14 @@ subject_matches (const Search *self, const TdmEvent *event)
 }
 
 static bool
+call_matches (const Search *self, const TdmEvent *event)
+{
+  uint32_t call = tdm_journal_find_call (&self->trace->journal, event->number);
+
+  return call != TDM_NONE && tdm_call_search_matches (&self->calls, call);
+}
+
+static bool
 event_matches (const Search *self, const TdmEvent *event)
 {
   TdmTokenType type = tdm_token_get_event_type (event->token);
@@ -141,6 +151,7 @@ event_matches (const Search *self, const TdmEvent *event)
 
   return self->types[type] || passes (self, &self->of_token[type], event->token, false)
          || (self->is_number && covers (self, event)) || subject_matches (self, event)
+         || (self->trace->journal.calls.length > 0 && call_matches (self, event))
          || (type == TDM_TOKEN_RESOURCE_CREATE
              && passes (self, &self->of_description[resource], event->token + TDM_CREATE_BYTES,
                         resource == TDM_RESOURCE_IMAGE && event->stream->version < TDM_VERSION_1_6));
@@ -190,7 +201,9 @@ tdm_events_search (const TdmTrace *trace, const TdmEventSet *set, const char *fo
   for (TdmResourceType type = 0; type < TDM_N_RESOURCE_TYPES; type++)
     compile (self, tdm_description_get_fields (type), &self->of_description[type]);
 
+  self->calls = tdm_call_search_new (trace, folded);
   tdm_parallel_run (n_jobs, search_part, self);
+  tdm_call_search_clear (&self->calls);
   for (size_t job = 1; job < n_jobs; job++)
     {
       g_array_append_vals (found[0], found[job]->data, found[job]->len);

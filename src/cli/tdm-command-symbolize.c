@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-commands.h"
+#include "tdm-symbols.h"
+
+static bool
+run (TdmCli *cli)
+{
+  g_auto (GStrv) folders = NULL;
+  const GOptionEntry entries[] = {
+    { "from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
+      N_ ("Look for programs and libraries in this folder first; can be repeated"), N_ ("FOLDER") },
+    G_OPTION_ENTRY_NULL,
+  };
+  TdmSymbolCounts counts;
+
+  if (!tdm_cli_parse (cli, entries))
+    return false;
+  if (!tdm_resolve_symbols (tdm_cli_get_operand (cli, 0), (const char *const *) folders, &counts, NULL,
+                            &cli->error))
+    {
+      g_autofree char *shown = g_filename_display_name (tdm_cli_get_operand (cli, 0));
+
+      g_prefix_error (&cli->error, _ ("Cannot add symbols to “%s”: "), shown);
+      return false;
+    }
+
+  g_autoptr (TdmFacts) facts = tdm_facts_new ();
+
+  tdm_facts_add (facts, "addresses", N_ ("Return addresses"), tdm_cell_count (counts.n_frames));
+  tdm_facts_add (facts, "with_function", N_ ("With a function"), tdm_cell_count (counts.n_named));
+  tdm_facts_add (facts, "with_line", N_ ("With a line"), tdm_cell_count (counts.n_with_line));
+  tdm_cli_begin_object (cli);
+  tdm_cli_write_facts (cli, facts);
+  tdm_cli_end_object (cli);
+  return true;
+}
+
+const TdmCommand tdm_command_symbolize = {
+  "symbolize", "TRACE", N_ ("Store the functions and lines that a recording’s stacks still lack"), 1, 1,
+  false,       run
+};

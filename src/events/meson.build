@@ -1,0 +1,11 @@
+events_lib = static_library(
+  'events',
+  'tdm-address.c',
+  'tdm-call-table.c',
+  'tdm-event-filter.c',
+  'tdm-event-search.c',
+  'tdm-event-table.c',
+  'tdm-notice-table.c',
+  dependencies: snapshot_dep,
+)
+events_dep = declare_dependency(link_with: events_lib, include_directories: '.', dependencies: snapshot_dep)

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Looks up the functions, files and lines of a recording's stacks, and stores them in the recording, so that
+ * it reads on a machine without the program. */
+
+#include <gio/gio.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Counts of distinct return addresses, after the lookup. */
+typedef struct
+{
+  uint32_t n_frames;
+  uint32_t n_named;
+  uint32_t n_with_line;
+} TdmSymbolCounts;
+
+/* Adds what is still unknown. A module is taken from its recorded path, or else by its name from one of
+ * @folders (which may be NULL), and only if its build id is the recorded one. The error gives the cause
+ * alone. */
+bool tdm_resolve_symbols (const char *path, const char *const *folders, TdmSymbolCounts *counts,
+                          GCancellable *cancellable, GError **error);

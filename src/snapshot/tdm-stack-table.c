@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-stack-table.h"
+
+#include "journal/tdm-stack.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  COLUMN_FUNCTION,
+  COLUMN_LINE,
+  COLUMN_FILE,
+  COLUMN_MODULE,
+  COLUMN_OFFSET,
+  COLUMN_INLINED,
+  N_COLUMNS
+};
+
+typedef struct
+{
+  TdmTrace *trace;
+  TdmStackEntry entries[TDM_MAX_STACK_ENTRIES];
+} Rows;
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const Rows *rows = data;
+  const TdmJournal *journal = &rows->trace->journal;
+  TdmStackEntry entry = rows->entries[row];
+  const TdmStackFrame *frame = &journal->frames.items[entry.frame];
+  TdmLocation location = tdm_stack_entry_get_location (journal, entry);
+
+  switch (column)
+    {
+    case COLUMN_FUNCTION:
+      if (location.function != TDM_NONE)
+        return tdm_journal_get_cell (journal, location.function);
+      tdm_stack_entry_append (journal, entry, TDM_STACK_FUNCTION, tdm_scratch_begin_text (scratch));
+      return tdm_cell_text (scratch->text->str);
+    case COLUMN_LINE:
+      return tdm_cell_if_known (TDM_CELL_ID, location.line);
+    case COLUMN_FILE:
+      return tdm_journal_get_cell (journal, location.file);
+    case COLUMN_MODULE:
+      return tdm_cell_text (tdm_stack_entry_get_module (journal, entry));
+    case COLUMN_OFFSET:
+      return tdm_cell_address (frame->offset);
+    default:
+      return tdm_cell_flag (entry.location != TDM_NONE
+                            && entry.location + 1 < frame->first_location + frame->n_locations);
+    }
+}
+
+static void
+rows_free (void *data)
+{
+  tdm_trace_unref (((Rows *) data)->trace);
+  g_free (data);
+}
+
+TdmTable *
+tdm_stack_table_new (const TdmTrace *trace, uint32_t stack)
+{
+  static const TdmColumn columns[N_COLUMNS] = {
+    { "function", N_ ("Function"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+    { "line", N_ ("Line"), TDM_CELL_ID },
+    { "file", N_ ("File"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+    { "module", N_ ("Module"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },
+    { "offset", N_ ("Offset"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA },
+    { "inlined", N_ ("Inlined"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
+  };
+  static const TdmTableKind kind = { columns, N_COLUMNS, get_cell };
+  Rows *rows = g_new (Rows, 1);
+
+  rows->trace = tdm_trace_ref (trace);
+  return tdm_table_new (&kind, stack != TDM_NONE ? tdm_stack_list (&trace->journal, stack, rows->entries) : 0,
+                        rows, rows_free);
+}

@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-process.h"
+
+#include <glib/gi18n.h>
+
+static TdmCell
+get_sample_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmTrace *trace = data;
+  const TdmSample *sample = &trace->journal.samples.items[row];
+  const TdmCell cells[] = { tdm_cell_ticks (sample->ticks), tdm_cell_bytes (sample->resident),
+                            tdm_cell_bytes (sample->private) };
+
+  if (column < G_N_ELEMENTS (cells))
+    return cells[column];
+
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, sample->ticks);
+
+  return tdm_cell_bytes (tdm_totals_sum (&totals).virtual);
+}
+
+TdmTable *
+tdm_process_table_new (const TdmTrace *trace)
+{
+  static const TdmColumn columns[] = {
+    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
+    { "resident_bytes", N_ ("Resident"), TDM_CELL_BYTES },
+    { "private_bytes", N_ ("Private"), TDM_CELL_BYTES },
+    { "virtual_bytes", N_ ("GPU allocations"), TDM_CELL_BYTES },
+  };
+  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_sample_cell };
+
+  return tdm_trace_table_new (&kind, trace, trace->journal.samples.length);
+}
+
+static TdmCell
+get_budget_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmJournal *journal = &((const TdmTrace *) data)->journal;
+  const TdmSample *sample = &journal->samples.items[row / journal->n_sampled_heaps];
+  uint32_t heap = row % journal->n_sampled_heaps;
+  const TdmHeapBudget *budget =
+      heap < sample->n_budgets ? &journal->budgets.items[sample->first_budget + heap] : NULL;
+
+  if (column < 2)
+    return column == 0 ? tdm_cell_ticks (sample->ticks) : tdm_cell_id (heap);
+  return budget != NULL ? tdm_cell_bytes (column == 2 ? budget->usage : budget->budget) : TDM_NULL_CELL;
+}
+
+TdmTable *
+tdm_budget_table_new (const TdmTrace *trace)
+{
+  static const TdmColumn columns[] = {
+    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
+    { "heap_index", N_ ("Heap"), TDM_CELL_ID },
+    { "usage_bytes", N_ ("In use"), TDM_CELL_BYTES },
+    { "budget_bytes", N_ ("Budget"), TDM_CELL_BYTES },
+  };
+  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_budget_cell };
+
+  return tdm_trace_table_new (
+      &kind, trace, MIN (trace->journal.samples.length * trace->journal.n_sampled_heaps, G_MAXINT32));
+}
+
+const TdmSample *
+tdm_trace_get_sample (const TdmTrace *self, uint64_t ticks)
+{
+  size_t count = tdm_count_timed_in (self->journal.samples, ticks);
+
+  return self->journal.samples.length > 0 ? &self->journal.samples.items[MAX (count, 1) - 1] : NULL;
+}
