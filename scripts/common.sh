@@ -25,6 +25,9 @@ TEST_PACKAGES=(
 # The distribution's own Python, which is the one that sees its packages.
 # shellcheck disable=SC2034
 PYTHON=/usr/bin/python3
+# One more than there are cores, since a test of the window spends part of its time waiting.
+# shellcheck disable=SC2034
+TEST_WORKERS=$(($(nproc) < 8 ? $(nproc) + 1 : 8))
 
 is_debian() {
   grep -qsx 'ID=debian' /etc/os-release

@@ -10,6 +10,7 @@
 #include "tdm-trace-view.h"
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-toast.h"
+#include "widgets/tdm-wrap-box.h"
 
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
@@ -28,6 +29,7 @@ struct _TdmWindow
   GtkButton *notices_button;
   GtkMenuButton *menu_button;
   GMenuModel *trace_menu;
+  GtkBox *ways_in;
   AdwStatusPage *loading_page;
   AdwStatusPage *error_page;
   GtkProgressBar *progress;
@@ -285,6 +287,7 @@ tdm_window_class_init (TdmWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, notices_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, menu_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_menu);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, ways_in);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, progress);
@@ -302,6 +305,7 @@ tdm_window_init (TdmWindow *self)
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  tdm_box_wrap_children (self->ways_in);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));
   g_signal_connect_swapped (drop, "drop", G_CALLBACK (on_drop), self);

@@ -99,8 +99,8 @@ def test_back_and_forward_by_button_key_and_mouse(launch, script, trace):
         is_at(*place)
 
 
-@pytest.mark.parametrize("font", ["Sans 10", "Sans 14"])
-def test_the_header_bar_fits_a_small_screen(launch, script, trace, cli, font):
+@pytest.mark.parametrize("font", ["Sans 10", "Sans 16"])
+def test_the_header_bar_and_the_welcome_page_fit_a_small_screen(launch, script, trace, cli, font):
     with (Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini").open("a") as settings:
         settings.write(f"gtk-font-name={font}\n")
     script.allocate(BASE, MIB).at(SECOND).free(2 * BASE).free(3 * BASE)
@@ -120,6 +120,11 @@ def test_the_header_bar_fits_a_small_screen(launch, script, trace, cli, font):
     eventually(lambda: app.state("pane"), "events")
     app.click("Main Menu")
     assert app.point(app.menu_item("About Tidemark"), down=1)[1] <= 600
+
+    app.pick("New Window")
+    app.find("Recent Traces", "list")
+    app.resize("Tidemark", 1024, 600)
+    eventually(lambda: app.windows()[1].children[0].rect[2:], (1024, 600))
 
 
 @pytest.mark.sanitized
