@@ -16,6 +16,7 @@ typedef struct
   VkDebugUtilsMessengerEXT messenger;
   PFN_vkGetInstanceProcAddr get_proc_addr;
   PFN_vkDestroyInstance destroy;
+  PFN_vkSubmitDebugUtilsMessageEXT submit_message;
   PFN_vkGetPhysicalDeviceProperties get_properties;
   PFN_vkGetPhysicalDeviceProperties2 get_properties2;
   PFN_vkGetPhysicalDeviceMemoryProperties get_memory;
@@ -135,6 +136,7 @@ load_instance (Instance *self, const VkInstanceCreateInfo *info)
   PFN_vkCreateDebugUtilsMessengerEXT listen = INSTANCE_CALL (self, CreateDebugUtilsMessengerEXT, "");
 
   self->destroy = INSTANCE_CALL (self, DestroyInstance, "");
+  self->submit_message = INSTANCE_CALL (self, SubmitDebugUtilsMessageEXT, "");
   self->get_properties = INSTANCE_CALL (self, GetPhysicalDeviceProperties, "");
   self->get_memory = INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties, "");
   self->get_families = INSTANCE_CALL (self, GetPhysicalDeviceQueueFamilyProperties, "");
@@ -185,6 +187,15 @@ destroy_instance (VkInstance handle, const VkAllocationCallbacks *allocator)
     INSTANCE_CALL (self, DestroyDebugUtilsMessengerEXT, "") (handle, self->messenger, NULL);
   self->destroy (handle, allocator);
   atomic_compare_exchange_strong (&self->entry.key, &key, NULL);
+}
+
+static void
+submit_message (VkInstance handle, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                VkDebugUtilsMessageTypeFlagsEXT types, const VkDebugUtilsMessengerCallbackDataEXT *message)
+{
+  const Instance *self = find_entry (instances, handle);
+
+  tdm_messages_submit (self != NULL ? self->submit_message : NULL, handle, severity, types, message);
 }
 
 /* A call that became part of Vulkan may be there only under its extension's name. */
@@ -354,6 +365,7 @@ get_instance_proc_addr (VkInstance instance, const char *name)
     TDM_HOOK (CreateInstance, create_instance),
     TDM_HOOK (DestroyInstance, destroy_instance),
     TDM_HOOK (CreateDevice, create_device),
+    TDM_HOOK (SubmitDebugUtilsMessageEXT, submit_message),
     { NULL },
   };
   PFN_vkVoidFunction hook = find_hook (own, name);

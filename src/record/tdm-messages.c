@@ -7,6 +7,8 @@
 
 #include <stdio.h>
 
+static _Thread_local bool is_passing_on;
+
 static TdmMessageLevel
 level_of (VkDebugUtilsMessageSeverityFlagBitsEXT severity)
 {
@@ -35,7 +37,7 @@ on_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessage
                     && strcmp (message->pMessageIdName, "Loader Message") == 0;
   uint64_t units;
 
-  if (is_chatter || !tdm_recorder_enter_early (&units))
+  if (is_chatter || is_passing_on || !tdm_recorder_enter_early (&units))
     return VK_FALSE;
 
   TdmJournalWriter *journal = tdm_recorder_get_journal ();
@@ -50,6 +52,18 @@ on_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessage
                    TDM_FIELDS (tdm_journal_advance (journal, units), wording, thread));
   tdm_recorder_leave ();
   return VK_FALSE;
+}
+
+void
+tdm_messages_submit (PFN_vkSubmitDebugUtilsMessageEXT next, VkInstance instance,
+                     VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
+                     const VkDebugUtilsMessengerCallbackDataEXT *message)
+{
+  on_message (severity, types, message, NULL);
+  is_passing_on = true;
+  if (next != NULL)
+    next (instance, severity, types, message);
+  is_passing_on = false;
 }
 
 const VkDebugUtilsMessengerCreateInfoEXT tdm_messenger_info = {
