@@ -6,8 +6,8 @@
 #include "tdm-call-table.h"
 #include "tdm-cli.h"
 
-static bool
-require_calls (TdmCli *self, const TdmInput *input)
+bool
+tdm_cli_require_calls (TdmCli *self, const TdmInput *input)
 {
   g_autofree char *shown = g_filename_display_name (input->trace->path);
 
@@ -23,7 +23,7 @@ tdm_cli_write_calls (TdmCli *self, const TdmInput *input, uint64_t from, uint64_
   g_autoptr (GArray) rows = NULL;
   TdmExcerpt excerpt;
 
-  if (!require_calls (self, input))
+  if (!tdm_cli_require_calls (self, input))
     return false;
   if (!self->json || self->columns != NULL)
     return tdm_cli_write_list (self, table, NULL);
@@ -71,7 +71,7 @@ write_pairs (const TdmAlignment *alignment, const TdmExcerpt *excerpt)
 bool
 tdm_cli_write_alignment (TdmCli *self, const TdmInput *base, const TdmInput *diff, bool all, bool fail)
 {
-  if (!require_calls (self, base) || !require_calls (self, diff))
+  if (!tdm_cli_require_calls (self, base) || !tdm_cli_require_calls (self, diff))
     return false;
 
   g_autoptr (TdmAlignment) alignment = tdm_alignment_new (base->trace, diff->trace, NULL);

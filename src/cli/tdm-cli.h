@@ -165,3 +165,6 @@ TdmState *tdm_cli_apply_filter_options (TdmCli *self, const TdmInput *input, con
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmCli, tdm_cli_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmFilterOptions, tdm_filter_options_clear)
+
+/* Refuses a trace that is not a recording with a journal. */
+bool tdm_cli_require_calls (TdmCli *self, const TdmInput *input);

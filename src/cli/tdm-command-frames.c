@@ -104,6 +104,8 @@ run (TdmCli *cli)
     return false;
   if (n_forms > 1 || (n_forms == 0 && options.frame != 0))
     return tdm_cli_refuse (cli, _ ("Choose one of --submits, --work and --labels"));
+  if ((options.work || options.labels) && !tdm_cli_require_calls (cli, input))
+    return false;
   if ((size_t) options.frame > input->trace->presents.length)
     return tdm_cli_refuse (cli, _ ("There is no frame %d"), options.frame);
 

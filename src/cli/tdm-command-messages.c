@@ -12,7 +12,7 @@ run (TdmCli *cli)
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
 
-  if (input == NULL)
+  if (input == NULL || (input->trace->journal.messages.length == 0 && !tdm_cli_require_calls (cli, input)))
     return false;
 
   uint32_t group = id != NULL ? tdm_trace_find_message_group (input->trace, id) : TDM_NONE;

@@ -12,15 +12,13 @@ run (TdmCli *cli)
                                    G_OPTION_ENTRY_NULL };
   const TdmInput *input = tdm_cli_begin (cli, entries);
 
-  if (input == NULL)
+  if (input == NULL || (input->trace->journal.samples.length == 0 && !tdm_cli_require_calls (cli, input)))
     return false;
 
   g_autoptr (TdmTable) table = (heaps ? tdm_budget_table_new : tdm_process_table_new) (input->trace);
 
-  if (table->n_rows == 0 && tdm_cli_is_for_people (cli))
-    tdm_cli_message ("%s", input->trace->journal.samples.length > 0
-                               ? _ ("The driver did not report its heaps’ budgets")
-                               : _ ("Only Tidemark’s own recordings have the process’s memory"));
+  if (heaps && table->n_rows == 0 && tdm_cli_is_for_people (cli))
+    tdm_cli_message ("%s", _ ("The driver did not report its heaps’ budgets"));
   return tdm_cli_write_list (cli, table, NULL);
 }
 

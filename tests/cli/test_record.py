@@ -44,7 +44,7 @@ def test_known_amounts_from_several_threads_are_clean_under_validation(cli, work
     done = cli("record", "--output", output, "--", workload, "known",
                env={"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG": "layer"})
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in done.stderr
-    assert "VUID" not in done.stdout + done.stderr
+    assert set(cli.rows("severity", "messages", output)) == {"info"}  # the layer's greeting
     assert "Never freed          16.00 MiB" in done.stderr
 
     state = cli.json("state", output)
@@ -69,7 +69,8 @@ def test_known_amounts_from_several_threads_are_clean_under_validation(cli, work
     assert cli.rows("usage", "resources", output, "--at", "Objects") == [
         "descriptors", "command_buffer", "internal", "event"]
     info = cli.json("info", output)
-    assert (info["notices"], info["damaged"], info["recording_version"]) == ([], False, 1)
+    assert {notice["kind"] for notice in info["notices"]} == {"message"}
+    assert (info["damaged"], info["recording_version"]) == (False, 1)
     assert info["gpu"].startswith("llvmpipe") and info["program"] == str(workload)
     assert info["gpu_family"] >= 0x8F and info["memory"]["local_bytes"] > 0 and info["computer"]["ram_bytes"]
 
