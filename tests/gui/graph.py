@@ -2,12 +2,10 @@
 
 import re
 
-from desktop import NotYet, eventually, wait_for
+from desktop import OLDEST_GTK, NotYet, eventually, wait_for
 from driver import RIGHT
 
 NAME = "Timeline graph"
-# Inside the window, above the buttons of its header bar.
-HEADER_EDGE = 8
 
 
 def number(text):
@@ -64,7 +62,10 @@ class Graph:
 
     def read(self, point):
         """What hovering there shows."""
-        self._app.hover((point[0], HEADER_EDGE))
+        self._app.hover((point[0], 2))
+        if not OLDEST_GTK:
+            # After a menu, GTK 4.22 misses the pointer's first exit from the graph.
+            self._app.xdotool("sleep", 0.05, "mousemove", *point, "sleep", 0.05, "mousemove", point[0], 2)
         eventually(lambda: "Pointer" in self.figures(), False)
         self._app.hover(point)
         return wait_for(self.figures, lambda shown: "Pointer" in shown)
