@@ -11,6 +11,10 @@
 /* An index that refers to nothing. */
 #define TDM_NONE UINT32_MAX
 
+/* Whether @size more bytes can be had and used, with some left over for the small blocks that nothing checks.
+ * Ask before filling one of GLib's containers, and for the sum of several blocks that are not yet in use. */
+bool tdm_memory_has_room (size_t size);
+
 /* Zeroed memory to release with g_free(), or NULL. Pages that are never touched cost nothing. */
 void *tdm_try_alloc (size_t count, size_t item_size) G_GNUC_MALLOC;
 

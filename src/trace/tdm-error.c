@@ -35,5 +35,5 @@ tdm_fail_errno (GError **error)
 bool
 tdm_fail_no_memory (GError **error)
 {
-  return tdm_fail (error, TDM_ERROR_LIMIT, _ ("There is not enough memory"));
+  return tdm_fail (error, TDM_ERROR_NO_MEMORY, _ ("There is not enough memory"));
 }

@@ -10,9 +10,10 @@
 typedef enum
 {
   TDM_ERROR_UNREADABLE, /* not a trace, or too little of one */
-  TDM_ERROR_LIMIT,      /* past one of tdm-limits.h, or out of memory */
-  TDM_ERROR_CHANGED,    /* the file is no longer the trace that was opened */
-  TDM_ERROR_INVALID,    /* the user asked for something that cannot be */
+  TDM_ERROR_LIMIT,      /* past one of tdm-limits.h */
+  TDM_ERROR_NO_MEMORY,
+  TDM_ERROR_CHANGED, /* the file is no longer the trace that was opened */
+  TDM_ERROR_INVALID, /* the user asked for something that cannot be */
 } TdmError;
 
 GQuark tdm_error_quark (void);

@@ -13,7 +13,11 @@
 #define TDM_MAX_INFO_BYTES (8u << 20)
 #define TDM_MAX_JSON_DEPTH 64
 #define TDM_MAX_JSON_VALUES 200000
-/* All allocation and bind sizes together. Below this, no sum or difference of sizes overflows. */
+/* Longer texts are cut. */
+#define TDM_MAX_NAME_BYTES (32u << 10)
+#define TDM_MAX_SNAPSHOT_NAME_BYTES 1024
+#define TDM_MAX_SYSTEM_TEXT_BYTES 4096
+/* All allocation, bind and page run sizes together. Below this, no sum or difference of sizes overflows. */
 #define TDM_MAX_TOTAL_BYTES (UINT64_C (1) << 61)
 /* Of a recording's journal: distinct return addresses, their places in the source, and call stacks. */
 #define TDM_MAX_STACK_FRAMES (1u << 18)
@@ -32,7 +36,15 @@ tdm_unpack_limit (uint64_t size)
   return limit < TDM_MAX_TOKEN_BYTES ? limit : TDM_MAX_TOKEN_BYTES;
 }
 
-/* The same for its journal, whose records take more memory than tokens do. */
+/* How many tokens it may hold. A token can be as short as a byte, and its records take far more. Real
+ * captures have less than one for each byte of the file, even when compressed. */
+static inline uint64_t
+tdm_token_limit (uint64_t size)
+{
+  return 1000000 + (size < TDM_MAX_TOKEN_BYTES ? size : TDM_MAX_TOKEN_BYTES) * 16;
+}
+
+/* How much its journal may unpack to, whose records take more memory than tokens do. */
 static inline uint64_t
 tdm_journal_limit (uint64_t size)
 {

@@ -6,9 +6,12 @@
 #include <string.h>
 
 #include "tdm-error.h"
+#include "tdm-limits.h"
 #include "tdm-memory.h"
 #include "tdm-sort.h"
 #include "tdm-text.h"
+
+#define CHECK_INTERVAL 256
 
 static void
 clear_snapshot (void *data)
@@ -33,6 +36,15 @@ tdm_snapshots_copy (const GArray *snapshots)
   for (guint i = 0; i < snapshots->len; i++)
     tdm_snapshots_append (copy, tdm_snapshots_get (snapshots, i));
   return copy;
+}
+
+bool
+tdm_snapshots_can_grow (const GArray *snapshots)
+{
+  /* A byte that is not UTF-8 becomes three. */
+  return snapshots->len % CHECK_INTERVAL != CHECK_INTERVAL - 2
+         || tdm_memory_has_room (snapshots->len * sizeof (TdmSnapshot)
+                                 + (size_t) CHECK_INTERVAL * 3 * TDM_MAX_SNAPSHOT_NAME_BYTES);
 }
 
 void

@@ -21,6 +21,9 @@ typedef struct
 
 GArray *tdm_snapshots_new (void);
 GArray *tdm_snapshots_copy (const GArray *snapshots);
+/* For a list that a file fills: whether there is memory for it to go on. */
+bool tdm_snapshots_can_grow (const GArray *snapshots);
+
 /* Appends a copy. */
 void tdm_snapshots_append (GArray *snapshots, const TdmSnapshot *snapshot);
 /* The place of the first snapshot equal to @snapshot, or of the first with @name; -1 if there is none. */

@@ -2,6 +2,7 @@
 
 #include "tdm-system.h"
 
+#include "tdm-limits.h"
 #include "tdm-text.h"
 
 #define FAMILY_RDNA_4 0x98
@@ -51,7 +52,7 @@ tdm_system_clear (TdmSystem *self)
 void
 tdm_system_set_text (char **field, const void *bytes, size_t size)
 {
-  g_autofree char *text = g_strstrip (tdm_text_from_bytes (bytes, size));
+  g_autofree char *text = g_strstrip (tdm_text_from_bytes (bytes, MIN (size, TDM_MAX_SYSTEM_TEXT_BYTES)));
 
   if (*text == '\0')
     return;

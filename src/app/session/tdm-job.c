@@ -34,8 +34,8 @@ static void
 on_worked (GObject *source, GAsyncResult *result, void *data)
 {
   TdmJob *self = data;
+  bool wanted = g_task_propagate_boolean (G_TASK (result), NULL); /* false once it is cancelled */
   void *request = g_steal_pointer (&self->running);
-  bool wanted = !g_cancellable_is_cancelled (self->cancellable);
 
   g_clear_object (&self->cancellable);
   start_next (self);

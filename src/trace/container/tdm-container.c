@@ -54,28 +54,32 @@ free_context (void *context)
   ZSTD_freeDCtx (context);
 }
 
-bool
+TdmPieceResult
 tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out)
 {
   static GPrivate context = G_PRIVATE_INIT (free_context);
 
   if (!piece->packed)
-    return tdm_source_read (source, piece->file_offset, out, piece->size);
+    return tdm_source_read (source, piece->file_offset, out, piece->size) ? TDM_PIECE_READ : TDM_PIECE_BAD;
   if (g_private_get (&context) == NULL)
     g_private_set (&context, ZSTD_createDCtx ());
 
   g_autofree void *stored = g_try_malloc (piece->stored_size);
-  return stored != NULL && g_private_get (&context) != NULL
-         && tdm_source_read (source, piece->file_offset, stored, piece->stored_size)
-         && ZSTD_decompressDCtx (g_private_get (&context), out, piece->size, stored, piece->stored_size)
-                == piece->size;
+  if (stored == NULL || g_private_get (&context) == NULL)
+    return TDM_PIECE_NO_MEMORY;
+  return tdm_source_read (source, piece->file_offset, stored, piece->stored_size)
+                 && ZSTD_decompressDCtx (g_private_get (&context), out, piece->size, stored,
+                                         piece->stored_size)
+                        == piece->size
+             ? TDM_PIECE_READ
+             : TDM_PIECE_BAD;
 }
 
 typedef struct
 {
   TdmPiece piece;
   uint8_t *out;
-  bool read;
+  TdmPieceResult result;
 } Part;
 
 typedef struct
@@ -91,8 +95,8 @@ read_part (size_t job, void *data)
   const Reading *reading = data;
   Part *part = &g_array_index (reading->parts, Part, job);
 
-  part->read = !g_cancellable_is_cancelled (reading->cancellable)
-               && tdm_piece_read (&part->piece, reading->source, part->out);
+  if (!g_cancellable_is_cancelled (reading->cancellable))
+    part->result = tdm_piece_read (&part->piece, reading->source, part->out);
 }
 
 /* Gives each stream its place in one buffer. */
@@ -159,6 +163,8 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
 {
   if (!allocate_tokens (self, source, pieces, error))
     return false;
+  if (!tdm_memory_has_room (2 * sizeof (Part) * pieces->len))
+    return tdm_fail_no_memory (error);
 
   g_autoptr (GArray) parts = plan_parts (self, pieces);
   tdm_parallel_run (parts->len, read_part, &(Reading){ source, cancellable, parts });
@@ -170,8 +176,10 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
 
       if (stream->damage != TDM_DAMAGE_NONE)
         continue;
-      stream->damage = part->read ? part->piece.damage : TDM_DAMAGE_BAD_CHUNK;
-      stream->length += part->read ? part->piece.size : 0;
+      if (part->result == TDM_PIECE_NO_MEMORY)
+        return tdm_fail_no_memory (error);
+      stream->damage = part->result == TDM_PIECE_READ ? part->piece.damage : TDM_DAMAGE_BAD_CHUNK;
+      stream->length += part->result == TDM_PIECE_READ ? part->piece.size : 0;
     }
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }

@@ -69,7 +69,14 @@ bool tdm_container_add_stream (TdmContainer *self, const TdmStream *stream, GErr
 void tdm_container_set_segment (TdmContainer *self, uint64_t heap, uint64_t base, uint64_t size);
 /* Sets the traced process from the streams. */
 void tdm_container_find_process (TdmContainer *self);
+typedef enum
+{
+  TDM_PIECE_READ,
+  TDM_PIECE_BAD,
+  TDM_PIECE_NO_MEMORY, /* which says nothing about the file */
+} TdmPieceResult;
+
 /* Reads a piece, unpacking it if need be, into @size bytes at @out. */
-bool tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out);
+TdmPieceResult tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmContainer, tdm_container_clear)

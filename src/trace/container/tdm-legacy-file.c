@@ -8,8 +8,32 @@
 #include "tdm-limits.h"
 #include "tdm-snapshots.h"
 
-#define MAX_NAME_BYTES 1024
+#define WINDOW_BYTES 4096
+#define CHUNKS_BETWEEN_CHECKS 4096
 #define UNWRITTEN_BYTES (sizeof (TdmLegacyChunk) + sizeof (TdmLegacyTokens))
+
+/* Some of the file, so that a row of tiny chunks does not cost a system call each. */
+typedef struct
+{
+  uint64_t offset;
+  size_t length;
+  uint8_t bytes[WINDOW_BYTES];
+} Window;
+
+/* @offset never goes back. */
+static bool
+read_ahead (Window *window, const TdmSource *source, uint64_t offset, void *out, size_t length)
+{
+  if (offset + length > window->offset + window->length)
+    {
+      window->offset = offset;
+      window->length = MIN (source->size - offset, WINDOW_BYTES);
+      if (!tdm_source_read (source, offset, window->bytes, window->length))
+        return false;
+    }
+  memcpy (out, window->bytes + (offset - window->offset), length);
+  return true;
+}
 
 /* Mesa fills in the start of its token chunk last. */
 static bool
@@ -23,13 +47,13 @@ is_interrupted_dump (const TdmSource *source, uint64_t offset)
 
 /* Reads the chunk at the end of those known, and returns whether more can follow. */
 static bool
-read_entry (TdmLegacyFile *self)
+read_entry (TdmLegacyFile *self, Window *window)
 {
   uint64_t left = self->source->size - self->end;
   TdmLegacyEntry entry = { .offset = self->end };
   TdmLegacyChunk *header = &entry.header;
 
-  bool readable = tdm_source_read (self->source, self->end, header, MIN (left, sizeof *header));
+  bool readable = read_ahead (window, self->source, self->end, header, MIN (left, sizeof *header));
   bool cut = left < sizeof *header || (header->size > 0 && (uint64_t) header->size > left);
   if (cut && header->type == TDM_LEGACY_SNAPSHOT && header->index == TDM_LEGACY_PADDING_INDEX)
     return false;
@@ -57,19 +81,40 @@ read_entry (TdmLegacyFile *self)
   return true;
 }
 
+/* The most memory that reading them takes: three copies, in which a byte that is not UTF-8 becomes three. */
+static size_t
+estimate_snapshots (const TdmLegacyFile *self)
+{
+  size_t bytes = 0;
+
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      const TdmLegacyEntry *entry = &g_array_index (self->entries, TdmLegacyEntry, i);
+
+      if (entry->header.type == TDM_LEGACY_SNAPSHOT)
+        bytes += 9 * (sizeof (TdmSnapshot) + MIN (entry->body_size, TDM_MAX_SNAPSHOT_NAME_BYTES));
+    }
+  return bytes;
+}
+
 bool
 tdm_legacy_file_open (TdmLegacyFile *self, const TdmSource *source, GError **error)
 {
+  Window window = { 0 };
+
   *self = (TdmLegacyFile){ .source = source, .entries = g_array_new (FALSE, FALSE, sizeof (TdmLegacyEntry)) };
   if (!tdm_source_read (source, 0, &self->header, sizeof self->header))
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("The file ends inside its header"));
   if (self->header.first_chunk < (int32_t) sizeof self->header)
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Its header is corrupt"));
 
-  for (self->end = self->header.first_chunk; self->end < source->size && read_entry (self);)
+  for (self->end = self->header.first_chunk; self->end < source->size && read_entry (self, &window);)
     if (self->entries->len > TDM_MAX_CHUNKS / 4)
       return tdm_fail (error, TDM_ERROR_LIMIT, _ ("It has more than %u chunks"), TDM_MAX_CHUNKS / 4);
-  return true;
+    else if (self->entries->len % CHUNKS_BETWEEN_CHECKS == 0
+             && !tdm_memory_has_room (self->entries->len * sizeof (TdmLegacyEntry)))
+      return tdm_fail_no_memory (error);
+  return tdm_memory_has_room (estimate_snapshots (self)) || tdm_fail_no_memory (error);
 }
 
 void
@@ -94,7 +139,7 @@ tdm_legacy_file_read_all_snapshots (const TdmLegacyFile *self, GArray *snapshots
       struct
       {
         TdmLegacySnapshot record;
-        char name[MAX_NAME_BYTES];
+        char name[TDM_MAX_SNAPSHOT_NAME_BYTES];
       } body = { 0 };
 
       if (entry->header.type != TDM_LEGACY_SNAPSHOT
@@ -102,7 +147,8 @@ tdm_legacy_file_read_all_snapshots (const TdmLegacyFile *self, GArray *snapshots
           || body.record.name_length <= 0 || sizeof body.record + body.record.name_length > entry->body_size)
         continue;
 
-      TdmSnapshot snapshot = { tdm_text_from_bytes (body.name, MIN (body.record.name_length, MAX_NAME_BYTES)),
+      TdmSnapshot snapshot = { tdm_text_from_bytes (
+                                   body.name, MIN (body.record.name_length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
                                body.record.ticks };
       g_array_append_val (snapshots, snapshot);
       g_array_append_val (entries, i);

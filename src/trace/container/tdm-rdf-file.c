@@ -11,6 +11,27 @@
 /* Entries can share their data, so the small chunks are limited all together too. */
 #define MAX_ALL_INFO_BYTES (8 * (uint64_t) TDM_MAX_INFO_BYTES)
 
+/* A zstd block of four bytes can stand for 128 KiB, and nothing packs better. */
+#define BEST_ZSTD_RATIO 32768
+
+/* Entries can share their data, and so have a small file read over and over. */
+static bool
+check_stored_sizes (const TdmRdfFile *self, GError **error)
+{
+  uint64_t left = tdm_unpack_limit (self->source->stored_size);
+
+  for (const TdmRdfEntry *entry = self->entries; entry < self->entries + self->n_entries; entry++)
+    {
+      uint64_t size =
+          entry->compression == TDM_RDF_ZSTD ? tdm_rdf_file_get_piece (self, entry).stored_size : 0;
+
+      if (size > left)
+        return tdm_fail (error, TDM_ERROR_LIMIT, _ ("Its index lists far more data than the file holds"));
+      left -= size;
+    }
+  return true;
+}
+
 bool
 tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error)
 {
@@ -34,8 +55,12 @@ tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error)
   self->entries = tdm_try_new (TdmRdfEntry, self->n_entries);
   if (self->entries == NULL)
     return tdm_fail_no_memory (error);
-  return tdm_source_read (source, header->index_offset, self->entries, self->n_entries * sizeof (TdmRdfEntry))
-         || tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Its index cannot be read"));
+  if (!tdm_source_read (source, header->index_offset, self->entries, self->n_entries * sizeof (TdmRdfEntry)))
+    return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Its index cannot be read"));
+  /* The readers list the pieces in an array that doubles. */
+  if (!tdm_memory_has_room (2 * sizeof (TdmPiece) * self->n_entries))
+    return tdm_fail_no_memory (error);
+  return check_stored_sizes (self, error);
 }
 
 void
@@ -56,7 +81,8 @@ tdm_rdf_file_get_piece (const TdmRdfFile *self, const TdmRdfEntry *entry)
   bool packed = entry->compression == TDM_RDF_ZSTD;
   TdmPiece piece = { .file_offset = MIN (entry->data_offset, self->source->size) };
 
-  if (entry->compression > TDM_RDF_ZSTD)
+  if (entry->compression > TDM_RDF_ZSTD
+      || (packed && entry->unpacked_size / BEST_ZSTD_RATIO > entry->stored_size))
     piece.damage = TDM_DAMAGE_BAD_CHUNK;
   else if (tdm_source_has (self->source, entry->data_offset, entry->stored_size))
     {
@@ -89,10 +115,13 @@ tdm_rdf_file_read_data (TdmRdfFile *self, const TdmRdfEntry *entry)
   if (piece.damage == TDM_DAMAGE_NONE && cost <= TDM_MAX_INFO_BYTES
       && self->unpacked + cost <= MAX_ALL_INFO_BYTES)
     {
-      g_autofree void *data = g_malloc (piece.size + 1);
+      g_autofree void *data = tdm_try_alloc (piece.size, 1);
+      TdmPieceResult result =
+          data != NULL ? tdm_piece_read (&piece, self->source, data) : TDM_PIECE_NO_MEMORY;
 
       self->unpacked += cost;
-      if (tdm_piece_read (&piece, self->source, data))
+      self->out_of_memory |= result == TDM_PIECE_NO_MEMORY;
+      if (result == TDM_PIECE_READ)
         return g_bytes_new_take (g_steal_pointer (&data), piece.size);
     }
   self->damage = piece.damage != TDM_DAMAGE_NONE ? piece.damage : TDM_DAMAGE_BAD_CHUNK;
@@ -104,7 +133,8 @@ read_snapshot (TdmRdfFile *self, uint32_t entry, GArray *snapshots, GArray *entr
 {
   g_autoptr (GBytes) data = tdm_rdf_file_read_data (self, &self->entries[entry]);
 
-  if (data == NULL || g_bytes_get_size (data) < sizeof (TdmRdfSnapshot))
+  self->out_of_memory = self->out_of_memory || !tdm_snapshots_can_grow (snapshots);
+  if (data == NULL || self->out_of_memory || g_bytes_get_size (data) < sizeof (TdmRdfSnapshot))
     return;
 
   const TdmRdfSnapshot *record = g_bytes_get_data (data, NULL);

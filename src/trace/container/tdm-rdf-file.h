@@ -14,6 +14,7 @@ typedef struct
   size_t n_entries;
   uint64_t unpacked; /* bytes that tdm_rdf_file_read_data() has handed out */
   TdmDamageKind damage;
+  bool out_of_memory; /* a small chunk could not be read for that reason, and not for damage */
 } TdmRdfFile;
 
 bool tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error);

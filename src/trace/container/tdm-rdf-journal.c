@@ -59,8 +59,11 @@ tdm_rdf_read_journal (TdmContainer *self, const TdmSource *source, GCancellable 
   for (guint i = 0; i < pieces->len && total > 0 && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const TdmPiece *piece = &g_array_index (pieces, TdmPiece, i);
+      TdmPieceResult result = tdm_piece_read (piece, source, self->journal + self->journal_length);
 
-      if (!tdm_piece_read (piece, source, self->journal + self->journal_length))
+      if (result == TDM_PIECE_NO_MEMORY)
+        return tdm_fail_no_memory (error);
+      if (result == TDM_PIECE_BAD)
         {
           self->journal_damage = TDM_DAMAGE_JOURNAL;
           break;

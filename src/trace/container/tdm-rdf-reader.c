@@ -142,5 +142,5 @@ tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GErro
   tdm_rdf_file_read_snapshots (&file, self->snapshots, NULL);
   if (file.damage != TDM_DAMAGE_NONE)
     self->damage = file.damage;
-  return true;
+  return !file.out_of_memory || tdm_fail_no_memory (error);
 }

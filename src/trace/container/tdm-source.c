@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "tdm-chunks.h"
 #include "tdm-error.h"
@@ -17,7 +18,7 @@
 
 #define BLOCK_BYTES ((size_t) 1 << 20)
 #define MAGIC_BYTES 4
-#define ZSTD_MAGIC "\x28\xb5\x2f\xfd"
+#define LONGEST_ZSTD_WINDOW 31 /* zstd --long=31 */
 #define GZIP_MAGIC "\x1f\x8b\x08"
 #define LOCK_PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define POLL_MILLISECONDS 50
@@ -38,12 +39,21 @@ tdm_lock_file (int fd, int operation, GCancellable *cancellable)
   return true;
 }
 
+/* pzstd starts with a frame that is to be skipped. */
+static bool
+is_zstd (const void *start)
+{
+  uint32_t magic;
+
+  memcpy (&magic, start, sizeof magic);
+  return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
+}
+
 static bool
 could_be_trace (const TdmVector *start)
 {
   return start->length < MAGIC_BYTES || memcmp (start->items, TDM_RDF_MAGIC, MAGIC_BYTES) == 0
-         || memcmp (start->items, TDM_LEGACY_MAGIC, MAGIC_BYTES) == 0
-         || memcmp (start->items, ZSTD_MAGIC, MAGIC_BYTES) == 0
+         || memcmp (start->items, TDM_LEGACY_MAGIC, MAGIC_BYTES) == 0 || is_zstd (start->items)
          || memcmp (start->items, GZIP_MAGIC, strlen (GZIP_MAGIC)) == 0;
 }
 
@@ -88,6 +98,7 @@ typedef enum
   UNPACK_MORE,
   UNPACK_FRAME_END,
   UNPACK_BROKEN,
+  UNPACK_NO_MEMORY,
 } UnpackResult;
 
 /* Moves both buffers' positions. */
@@ -99,7 +110,7 @@ unpack_zstd (void *unpacker, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
   size_t result = ZSTD_decompressStream (unpacker, out, in);
 
   if (ZSTD_isError (result))
-    return UNPACK_BROKEN;
+    return ZSTD_getErrorCode (result) == ZSTD_error_memory_allocation ? UNPACK_NO_MEMORY : UNPACK_BROKEN;
   return result == 0 ? UNPACK_FRAME_END : UNPACK_MORE;
 }
 
@@ -126,12 +137,15 @@ unpack_gzip (void *unpacker, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 static bool
 unpack (TdmSource *self, UnpackFunc func, void *unpacker, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *block = g_malloc (BLOCK_BYTES);
+  g_autofree char *block = tdm_try_new (char, BLOCK_BYTES);
   g_auto (TdmVector) memory = { 0 };
   ZSTD_inBuffer in = { block, 0, 0 };
   UnpackResult result = UNPACK_MORE;
+  size_t checked = 0; /* up to the end of the last whole frame */
 
-  for (uint64_t offset = 0; could_be_trace (&memory);)
+  if (block == NULL)
+    return tdm_fail_no_memory (error);
+  for (uint64_t offset = 0; could_be_trace (&memory) && result != UNPACK_BROKEN;)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return false;
@@ -142,21 +156,24 @@ unpack (TdmSource *self, UnpackFunc func, void *unpacker, GCancellable *cancella
             break;
           offset += in.size;
         }
-      if (memory.length > tdm_unpack_limit (self->size))
+      /* By what has been read so far, so that a bomb is refused at once however large it is. */
+      if (memory.length > tdm_unpack_limit (offset - (in.size - in.pos)))
         return tdm_fail (error, TDM_ERROR_LIMIT, _ ("It unpacks to far more than any trace of its size"));
       if (!tdm_vector_reserve (&memory, BLOCK_BYTES, 1))
         return tdm_fail_no_memory (error);
 
       ZSTD_outBuffer out = { (char *) memory.items + memory.length, BLOCK_BYTES, 0 };
       result = func (unpacker, &in, &out);
-      /* A checksum fails long after the bad byte, so nothing before it can be trusted. */
-      if (result == UNPACK_BROKEN)
-        return tdm_fail (error, TDM_ERROR_UNREADABLE,
-                         _ ("It is compressed, and the compressed data is corrupt"));
-      memory.length += out.pos;
+      if (result == UNPACK_NO_MEMORY)
+        return tdm_fail_no_memory (error);
+      /* A checksum fails long after the bad byte, so nothing of that frame can be trusted. */
+      memory.length = result != UNPACK_BROKEN ? memory.length + out.pos : checked;
+      checked = result == UNPACK_FRAME_END ? memory.length : checked;
       if (in.size == 0 && out.pos == 0)
         break;
     }
+  if (result == UNPACK_BROKEN && checked == 0)
+    return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is compressed, and the compressed data is corrupt"));
   self->cut = result != UNPACK_FRAME_END;
   use_memory (self, &memory);
   return true;
@@ -175,12 +192,17 @@ unpack_if_compressed (TdmSource *self, GCancellable *cancellable, GError **error
 
       return unpack (self, unpack_gzip, gzip, cancellable, error);
     }
-  if (memcmp (magic, ZSTD_MAGIC, sizeof magic) != 0)
+  if (!is_zstd (magic))
     return true;
 
   ZSTD_DCtx *zstd = ZSTD_createDCtx ();
-  bool unpacked =
-      zstd != NULL ? unpack (self, unpack_zstd, zstd, cancellable, error) : tdm_fail_no_memory (error);
+
+  if (zstd == NULL)
+    return tdm_fail_no_memory (error);
+  ZSTD_DCtx_setParameter (zstd, ZSTD_d_windowLogMax, LONGEST_ZSTD_WINDOW);
+
+  bool unpacked = unpack (self, unpack_zstd, zstd, cancellable, error);
+
   ZSTD_freeDCtx (zstd);
   return unpacked;
 }

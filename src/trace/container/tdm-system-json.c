@@ -7,8 +7,12 @@
 
 #include "tdm-error.h"
 #include "tdm-limits.h"
+#include "tdm-memory.h"
 
 #define MEGA 1000000
+/* The most memory that parsing takes. */
+#define BYTES_PER_VALUE 512
+#define COPIES_OF_TEXT 6
 
 /* JSON-GLib recurses once per level and allocates several times per value. */
 static bool
@@ -39,7 +43,8 @@ check_limits (const char *text, size_t length, GError **error)
                          _ ("Its JSON is nested more than %d deep or has more than %d values"),
                          TDM_MAX_JSON_DEPTH, TDM_MAX_JSON_VALUES);
     }
-  return true;
+  return tdm_memory_has_room (values * BYTES_PER_VALUE + length * COPIES_OF_TEXT)
+         || tdm_fail_no_memory (error);
 }
 
 /* Sets *@root to NULL for malformed JSON. */
@@ -48,6 +53,10 @@ parse (GBytes *json, JsonNode **root, GError **error)
 {
   size_t size;
   const char *bytes = g_bytes_get_data (json, &size);
+
+  if (!tdm_memory_has_room (size * COPIES_OF_TEXT))
+    return tdm_fail_no_memory (error);
+
   g_autofree char *text =
       g_utf8_make_valid (size > 0 ? bytes : "", size > 0 ? (gssize) strnlen (bytes, size) : 0);
   GError *past_limits = NULL;
@@ -207,7 +216,7 @@ read_setting (TdmSystem *self, JsonNode *setting)
   get_text (setting, "Description", &experiment.description);
   get_text (setting, "Current", &experiment.value);
   if (experiment.value == NULL)
-    experiment.value = g_utf8_make_valid (current_json, -1);
+    tdm_system_set_text (&experiment.value, current_json, strlen (current_json));
   g_array_append_val (self->experiments, experiment);
 }
 

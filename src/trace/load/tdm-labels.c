@@ -5,6 +5,7 @@
  * without correlations, is about the live resource with its id, if the replay found one. */
 
 #include "load/tdm-load.h"
+#include "tdm-limits.h"
 #include "tdm-sort.h"
 
 #define PREFETCH_DISTANCE 16
@@ -89,7 +90,8 @@ static bool
 give_name (TdmTrace *trace, uint32_t number, uint64_t ticks, const TdmUserdata *userdata)
 {
   TdmResource *resource = &trace->resources[number];
-  uint32_t name = tdm_strings_intern (&trace->strings, userdata->text, userdata->text_length);
+  uint32_t name =
+      tdm_strings_intern (&trace->strings, userdata->text, MIN (userdata->text_length, TDM_MAX_NAME_BYTES));
 
   if (name == TDM_NONE)
     return false;

@@ -8,9 +8,10 @@
 #include "tdm-parallel.h"
 #include "tdm-snapshots.h"
 
-#define EVENTS_PER_BOOKMARK_LANE 64
 #define PREFETCH_DISTANCE 24
-#define MAX_RECORDED_NAME_BYTES 1024
+/* A bookmark holds every stream, so with many they lie further apart. */
+#define LEAST_BOOKMARK_STEP 256
+#define EVENTS_PER_BOOKMARK_LANE 4
 
 typedef struct
 {
@@ -328,6 +329,7 @@ restore_first_usages (TdmTrace *trace)
 static TdmSubject
 apply_pages (Replay *self)
 {
+  self->total_bytes += tdm_token_pages_bytes (self->token);
   return allocation_subject (
       find_allocation (self, tdm_field_get (self->token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES));
 }
@@ -335,11 +337,12 @@ apply_pages (Replay *self)
 static void
 add_recorded_snapshot (Replay *self, const TdmUserdata *userdata)
 {
+  self->out_of_memory |= !tdm_snapshots_can_grow (self->trace->recorded_snapshots);
   if (self->trace->recorded_snapshots->len == TDM_MAX_READ_SNAPSHOTS)
     return;
 
   TdmSnapshot snapshot = { tdm_text_from_bytes (userdata->text,
-                                                MIN (userdata->text_length, MAX_RECORDED_NAME_BYTES)),
+                                                MIN (userdata->text_length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
                            self->trace->start_ticks + self->ticks, self->ticks, true };
   g_array_append_val (self->trace->recorded_snapshots, snapshot);
 }
@@ -442,7 +445,15 @@ allocate_records (TdmLoad *load)
   const uint64_t *counts = load->n_tokens;
   size_t n_streams = trace->container.streams->len;
 
-  trace->bookmark_step = EVENTS_PER_BOOKMARK_LANE * MAX (n_streams, 4);
+  /* Each would be granted alone, since none is in use before the last is made. */
+  if (!tdm_memory_has_room (trace->n_events * sizeof (TdmSubject)
+                            + counts[TDM_TOKEN_VIRTUAL_ALLOCATE] * sizeof (TdmAllocation)
+                            + counts[TDM_TOKEN_RESOURCE_CREATE] * sizeof (TdmResource)
+                            + counts[TDM_TOKEN_RESOURCE_BIND] * sizeof (TdmBinding)
+                            + counts[TDM_TOKEN_PAGE_TABLE_UPDATE] * sizeof (TdmMapping)
+                            + MIN (counts[TDM_TOKEN_TIME_DELTA], trace->n_events) * sizeof *trace->instants))
+    return false;
+  trace->bookmark_step = MAX (EVENTS_PER_BOOKMARK_LANE * n_streams, LEAST_BOOKMARK_STEP);
   trace->bookmarks = tdm_try_new (TdmLane, (trace->n_events / trace->bookmark_step + 1) * n_streams);
   trace->instants = tdm_try_new (uint64_t, (size_t) trace->n_events + 1);
   trace->subjects = tdm_try_new (TdmSubject, trace->n_events);
@@ -508,7 +519,8 @@ run_pipeline (Pipeline *self, const TdmLoad *load)
       if (!self->succeeded[JOB_RECORDS] || !self->succeeded[JOB_SEQUENCE] || !self->succeeded[JOB_PAGE_TABLE])
         return tdm_fail_no_memory (load->error);
       if (self->replay.total_bytes > TDM_MAX_TOTAL_BYTES)
-        return tdm_fail (load->error, TDM_ERROR_LIMIT, _ ("Its allocations and binds add up to more than %s"),
+        return tdm_fail (load->error, TDM_ERROR_LIMIT,
+                         _ ("Its allocations, binds and page updates add up to more than %s"),
                          tdm_format_size (&(TdmUnits){ 0 }, TDM_MAX_TOTAL_BYTES).text);
       if (!tdm_load_continue (load, 0.15 + 0.4 * applied->first / load->trace->n_events))
         return false;

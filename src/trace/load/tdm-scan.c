@@ -66,6 +66,28 @@ scan_tokens (TdmLoad *load, Scan *state, const uint8_t *stop)
   return damage;
 }
 
+static bool
+count_events (TdmLoad *load)
+{
+  uint64_t limit = tdm_token_limit (load->trace->container.file_size);
+  uint64_t tokens = 0;
+
+  for (TdmTokenType type = 0; type < TDM_N_TOKEN_TYPES; type++)
+    tokens += load->n_tokens[type];
+
+  uint64_t events = tokens - load->n_tokens[TDM_TOKEN_TIMESTAMP] - load->n_tokens[TDM_TOKEN_TIME_DELTA];
+
+  if (events > TDM_MAX_EVENTS)
+    return tdm_fail (load->error, TDM_ERROR_LIMIT, _ ("It has more than %s events"),
+                     tdm_format_count (TDM_MAX_EVENTS).text);
+  if (tokens > limit)
+    return tdm_fail (load->error, TDM_ERROR_LIMIT,
+                     _ ("It has more than %s events and time steps, the limit for a file of its size"),
+                     tdm_format_count (limit).text);
+  load->trace->n_events = events;
+  return true;
+}
+
 /* Sets *@last to the absolute time of the stream's last good token, if it has one. */
 static bool
 scan_stream (TdmLoad *load, TdmStream *stream, uint64_t *last)
@@ -94,6 +116,8 @@ scan_stream (TdmLoad *load, TdmStream *stream, uint64_t *last)
         return false;
       damage = scan_tokens (load, &scan,
                             scan.token + MIN ((size_t) (scan.end - scan.token), BYTES_BETWEEN_CHECKS));
+      if (!count_events (load))
+        return false;
     }
 
   /* A cut token is only the symptom of a cut or bad chunk. */
@@ -135,21 +159,6 @@ find_start (TdmLoad *load)
                    _ (tdm_damage_words[damage].label));
 }
 
-static bool
-count_events (TdmLoad *load)
-{
-  uint64_t events = 0;
-
-  for (TdmTokenType type = 0; type < TDM_N_TOKEN_TYPES; type++)
-    if (type != TDM_TOKEN_TIMESTAMP && type != TDM_TOKEN_TIME_DELTA)
-      events += load->n_tokens[type];
-  if (events > TDM_MAX_EVENTS)
-    return tdm_fail (load->error, TDM_ERROR_LIMIT, _ ("It has more than %s events"),
-                     tdm_format_count (TDM_MAX_EVENTS).text);
-  load->trace->n_events = events;
-  return true;
-}
-
 bool
 tdm_load_scan (TdmLoad *self)
 {
@@ -175,5 +184,5 @@ tdm_load_scan (TdmLoad *self)
     }
   if (trace->container.damage != TDM_DAMAGE_NONE && trace->damage->len == 0)
     g_array_append_vals (trace->damage, &(TdmDamage){ trace->container.damage }, 1);
-  return count_events (self);
+  return true;
 }

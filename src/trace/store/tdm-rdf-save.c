@@ -2,6 +2,7 @@
 
 #include "container/tdm-rdf-file.h"
 #include "store/tdm-save.h"
+#include "tdm-error.h"
 #include "tdm-snapshots.h"
 
 static bool
@@ -12,7 +13,7 @@ read_snapshots (const TdmSource *source, GArray *snapshots, GError **error)
   if (!tdm_rdf_file_open (&file, source, error))
     return false;
   tdm_rdf_file_read_snapshots (&file, snapshots, NULL);
-  return true;
+  return !file.out_of_memory || tdm_fail_no_memory (error);
 }
 
 /* Snapshots that the file has already keep their chunks. */

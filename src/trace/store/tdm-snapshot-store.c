@@ -80,9 +80,15 @@ saver_for (const TdmTrace *trace)
 static GArray *
 read_from_file (const TdmTrace *trace, const TdmSource *source, GError **error)
 {
-  g_autofree char *digest = tdm_container_digest_layout (source, NULL);
+  g_autoptr (GError) problem = NULL;
+  g_autofree char *digest = tdm_container_digest_layout (source, &problem);
   g_autoptr (GArray) snapshots = tdm_snapshots_new ();
 
+  if (g_error_matches (problem, TDM_ERROR, TDM_ERROR_NO_MEMORY))
+    {
+      g_propagate_error (error, g_steal_pointer (&problem));
+      return NULL;
+    }
   if (g_strcmp0 (digest, trace->container.layout_digest) != 0)
     {
       tdm_fail (error, TDM_ERROR_CHANGED, _ ("The file has changed since it was opened"));
