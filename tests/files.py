@@ -33,7 +33,7 @@ def read_rdf(path):
 
 def write_rdf(path, chunks, start=RDF_HEADER.size):
     """Anything between the header and `start` is left as a hole."""
-    index = b""
+    index = bytearray()
     with path.open("wb") as file:
         file.seek(start)
         for c in chunks:

@@ -1,5 +1,6 @@
 """Files that are refused, and files that are read in part."""
 
+import ctypes
 import json
 from random import Random
 
@@ -7,6 +8,7 @@ import pytest
 
 import files
 from expect import assert_has
+from files import Chunk
 from random_trace import RandomTrace
 from script import BASE, MIB, bits
 
@@ -22,8 +24,14 @@ def assert_damaged(cli, path, kind, allocations):
     assert cli.json("state", path)["allocations"] == allocations
 
 
-@pytest.mark.parametrize("content, cause", [(b"", "empty"), (b"plain text, " * 9, "not a"),
-                                            (b"MINI", "header"), (b"AMD_RDF ", "header")])
+@pytest.mark.parametrize("content, cause", [
+    (b"", "empty"), (b"plain text, " * 9, "not a"), (b"MINI", "header"), (b"AMD_RDF ", "header"),
+    (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"), (b"PK\3\4" + bytes(40), "zip archive"),
+    (b"B00P" + bytes(60), "Radeon GPU Profiler"), (b"\x1f\x8b\x08\0", "compressed, and cut short"),
+    (files.RDF_HEADER.pack(b"AMD_RDF ", 4, 0, 32, 0), "RDF version 4"),
+    (files.RDF_HEADER.pack(b"AMD_RDF ", 3, 0, 0, 0) + bytes(99), "index is missing"),
+    (files.RDF_HEADER.pack(b"AMD_RDF ", 3, 0, 32, -16), "index is missing"),
+], ids=lambda value: value if isinstance(value, str) else "")
 def test_what_is_no_trace_is_refused(cli, tmp_path, content, cause):
     (tmp_path / "bad.rmv").write_bytes(content)
     assert_refused(cli, tmp_path / "bad.rmv", cause)
@@ -31,7 +39,24 @@ def test_what_is_no_trace_is_refused(cli, tmp_path, content, cause):
 
 def test_a_missing_file_and_a_folder_are_refused(cli, tmp_path):
     assert_refused(cli, tmp_path / "missing.rmv", "No such file")
-    assert_refused(cli, tmp_path)
+    assert_refused(cli, tmp_path, "folder")
+
+
+def test_a_file_without_permission_is_refused(cli, sample):
+    def obey_permissions():
+        """Root too: this drops CAP_DAC_OVERRIDE and CAP_DAC_READ_SEARCH with PR_CAPBSET_DROP."""
+        for capability in 1, 2:
+            ctypes.CDLL(None).prctl(24, capability, 0, 0, 0)
+
+    sample.chmod(0)
+    done = cli("info", sample, status=3, preexec_fn=obey_permissions)
+    assert "sample.rmv”: Permission denied" in done.stderr
+
+
+@pytest.mark.parametrize("kind, cause", [
+    ("SqttData", "GPU Profiler"), ("RawAccelStruct", "Raytracing Analyzer"), ("Other", "another AMD tool")])
+def test_another_tools_file_is_refused(cli, tmp_path, kind, cause):
+    assert_refused(cli, files.write_rdf(tmp_path / "other.rdf", [Chunk(kind, b"data")]), cause)
 
 
 def test_a_cut_index_is_refused(cli, script, trace):
@@ -66,18 +91,27 @@ def test_tokens_before_the_damage_and_other_streams_count(cli, script, trace, co
     assert_damaged(cli, trace(), kind, 2)
 
 
+def test_the_warning_says_what_is_lost_and_from_when(cli, script, trace):
+    script.at(32_000).present().stream().at(3200).present().raw(b"\x02").at(6400).present()
+    assert "Events of stream 1 after 0.000320 s are lost: an event has an unknown type." in cli(
+        "state", trace()).stderr
+    assert_has(cli.json("info", trace())["damage"], [{"stream": 1, "from_ticks": 3200}])
+
+
 def test_a_cut_legacy_chunk(cli, script, trace):
     script.container("legacy").allocate(BASE, MIB).allocate(2 * BASE, MIB)
     (path := trace()).write_bytes(path.read_bytes()[:-3])
     assert_damaged(cli, path, "cut_chunk", 1)
 
 
-def test_a_chunk_that_does_not_unpack_ends_its_stream(cli, script, trace):
+@pytest.mark.parametrize("field, value", [("data", b"not zstd"), ("compression", 2), ("unpacked_size", 23),
+                                          ("unpacked_size", 25), ("unpacked_size", 2**62)])
+def test_a_chunk_that_does_not_unpack_ends_its_stream(cli, script, trace, field, value):
     script.chunks(24, compress=True)
     for i in range(1, 6):
         script.allocate(i * BASE, MIB)
     chunks = files.read_rdf(path := trace())
-    chunks[-2].data = b"not zstd"
+    setattr(chunks[-2], field, value)
     assert_damaged(cli, files.write_rdf(path, chunks), "bad_chunk", 1)
 
 

@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput (const uint8_t *data, size_t size);
 size_t LLVMFuzzerMutate (uint8_t *data, size_t size, size_t max_size);
 size_t LLVMFuzzerCustomMutator (uint8_t *data, size_t size, size_t max_size, unsigned int seed);
 
-/* Where to write a trace. The first call makes a private folder, which is also the user's data folder. */
+/* Where to write a trace. The first call makes a private folder, which is also the user's data folder;
+ * make it before any thread starts. */
 const char *harness_get_path (void);
 
 void harness_write_file (const char *path, const void *data, size_t size);

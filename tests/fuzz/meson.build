@@ -4,6 +4,7 @@ exercise_lib = static_library(
   'queries-output.c',
   'queries.c',
   'random-events.c',
+  'random-records.c',
   dependencies: [compare_dep, timeline_dep],
 )
 exercise_dep = declare_dependency(
@@ -12,10 +13,12 @@ exercise_dep = declare_dependency(
   dependencies: [compare_dep, timeline_dep],
 )
 
+executable('write-random-trace', 'write-random-trace.c', dependencies: exercise_dep)
+
 # scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
 for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 
-foreach name : ['container', 'text', 'tokens']
+foreach name : ['container', 'journal', 'text', 'tokens']
   executable(
     'fuzz-' + name,
     'fuzz-' + name + '.c',

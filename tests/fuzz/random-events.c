@@ -8,6 +8,7 @@
 #define SLOT_PAGES 16
 #define SEGMENT_PAGES 256
 #define N_STREAMS 3
+#define MAX_RECORDS 9000
 
 typedef struct
 {
@@ -81,6 +82,8 @@ write_allocation (const Draw *self)
 {
   if (below (self, 3) == 0)
     tdm_write_free (self->stream, self->address);
+  else if (below (self, 16) == 0)
+    tdm_write_failed_allocation (self->stream, self->size, below (self, TDM_N_HEAPS));
   else
     tdm_write_allocate (self->stream, self->address, self->size, below (self, TDM_N_HEAPS));
 }
@@ -135,6 +138,7 @@ write_random_trace (const char *path, TdmContents contents, uint32_t n_events)
   g_autoptr (GArray) snapshots = tdm_snapshots_new ();
   g_autoptr (GError) error = NULL;
   TdmTokenWriter streams[N_STREAMS];
+  TdmJournalWriter journal = { 0 };
 
   for (size_t i = 0; i < N_STREAMS; i++)
     {
@@ -144,11 +148,15 @@ write_random_trace (const char *path, TdmContents contents, uint32_t n_events)
     }
   tdm_snapshots_append (snapshots, &(TdmSnapshot){ (char *) "early", RANDOM_START_TICKS + 64 });
   tdm_snapshots_append (snapshots, &(TdmSnapshot){ (char *) "late", RANDOM_START_TICKS + n_events });
+  for (uint32_t i = 0; contents.journal == NULL && i < MIN (n_events, MAX_RECORDS); i++)
+    write_random_record (&journal, random);
+  contents.journal = contents.journal != NULL ? contents.journal : &journal;
   contents.streams = streams;
   contents.n_streams = N_STREAMS;
   contents.snapshots = snapshots;
   tdm_contents_write (&contents, path, &error);
   g_assert_no_error (error);
+  tdm_journal_writer_clear (&journal);
   for (size_t i = 0; i < N_STREAMS; i++)
     tdm_token_writer_clear (&streams[i]);
 }

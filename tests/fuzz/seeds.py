@@ -2,6 +2,7 @@
 
 import gzip
 import struct
+import subprocess
 import sys
 from pathlib import Path
 from random import Random
@@ -31,6 +32,11 @@ def random_script(build_dir, seed, n_events):
     return RandomTrace(Script(build_dir), Random(seed), 4, 8).fill(n_events).chunks(0)
 
 
+def random_recording(build_dir, path, n_events):
+    subprocess.run([build_dir / "tests" / "fuzz" / "write-random-trace", str(n_events), path], check=True)
+    return path
+
+
 def every_kind(build_dir):
     script = Script(build_dir).allocate(BASE, MIB).pages(BASE, MIB, MIB).snapshot("taken").misc(0).present()
     for id, type in enumerate(Type):
@@ -48,6 +54,7 @@ def containers(build_dir, path):
         yield gzip.compress(path.read_bytes(), mtime=0)
         yield files.zstd_frame(path.read_bytes())
         yield random_script(build_dir, 1, 20).container(kind).write(path).read_bytes()
+    yield random_recording(build_dir, path, 40).read_bytes()
     yield small("rdf").chunks(40, compress=True).stream().free(BASE).write(path).read_bytes()
 
     chunks = files.read_rdf(small("rdf").system(SYSTEM).overrides(OVERRIDES).write(path))
@@ -70,11 +77,17 @@ def tokens(build_dir, path):
         yield bytes([(0, 1, 4, 9, 16, 2)[number % 6]]) + b"\x02STREAM".join(streams)
 
 
+def journals(build_dir, path):
+    for n_events in range(30, 200, 16):
+        chunks = files.read_rdf(random_recording(build_dir, path, n_events))
+        yield b"".join(chunk.data for chunk in chunks if chunk.kind == "TidemarkJournal")
+
+
 def texts(build_dir, path):
     return (text.encode() for text in TEXTS)
 
 
-TARGETS = {"container": containers, "text": texts, "tokens": tokens}
+TARGETS = {"container": containers, "journal": journals, "text": texts, "tokens": tokens}
 
 
 def write_seeds(build_dir, target, folder):
