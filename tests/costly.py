@@ -10,6 +10,8 @@ from script import BASE, GIB, MIB, PAGE, SECOND, bits
 TIMESTAMP = bits(12, (4, 1000), (64, SECOND))
 PRESENT, SUBMIT = b"\x05\x03", b"\x05\x00"
 PAUSE = b"\x1e\x01"
+TEXT, THREAD, OBJECT, MODULE, FRAME, STACK, WORDING, CALL, WORK, _, SUBMISSION, _, MESSAGE, _, SYMBOL = range(
+    1, 16)
 SEGMENTS = Chunk("GpuMemSegment", struct.pack("<" + "I4xQQ" * 3, 0, 0, 2**48, 1, 2**48, GIB, 2, 0, GIB))
 
 # The lists are cut, since printing a row costs what a row costs.
@@ -21,6 +23,10 @@ COMMANDS = [
     "events --search nothing", "frames --sort peak_bytes --limit 9", f"address {BASE} --limit 9",
     "export --output {folder}/out.json", "snapshot list --limit 9", "snapshot add --name new",
     "snapshot delete 0",
+]
+RECORDING_COMMANDS = [
+    "stacks --limit 9", "messages --search nothing", "process", "frames --work --limit 9", "frames --labels",
+    "events --calls --sort arguments --limit 9", "events --against {folder}/costly.rmv", "symbolize",
 ]
 
 
@@ -80,6 +86,23 @@ def write_events(path, *events):
 def compress(path):
     path.write_bytes(gzip.compress(path.read_bytes(), 6))
     return path
+
+
+def number(value):
+    return bytes([value]) if value < 0x80 else bytes([value & 0x7F | 0x80]) + number(value >> 7)
+
+
+def record(kind, *fields):
+    """Of a recording's journal. A field is a number, or bytes that are taken as they are."""
+    body = b"".join(field if isinstance(field, bytes) else number(field) for field in fields)
+    return number(kind) + number(len(body)) + body
+
+
+def write_recording(path, *records):
+    """Text 1 is short, text 2 as long as can be, and there is a thread."""
+    start = record(TEXT, b"word") + record(TEXT, "é".encode() * 32_000) + record(THREAD, 1, 1)
+    return compress(write(path, tokens(TIMESTAMP + SUBMIT + buffer(0)),
+                          Chunk("TidemarkJournal", start + b"".join(records))))
 
 
 # These open.
@@ -153,9 +176,34 @@ def everything_overlaps(path):
                                  *(pages(BASE + i * PAGE, PAGE + 2 * i * PAGE, 1) for i in range(count))))
 
 
+def deep_stacks(path):
+    """Each has 64 frames of 16 inlined functions, and none of them is the program's own."""
+    return write_recording(path, record(TEXT, b"/lib/libc.so"), record(MODULE, 3, 0), record(FRAME, 1, 0),
+                           record(SYMBOL, 1, b"\1f\0\0" * 16), record(STACK, b"\1" * 64) * 120_000)
+
+
+def long_texts_in_many_calls(path):
+    return write_recording(path, record(CALL, 0, 1, 0, 1, 0, 0, 0, b"\2\3\2" * 64) * 30_000)
+
+
+def a_long_message_many_times(path):
+    return write_recording(path, record(WORDING, 3, 0, 1, 2), record(MESSAGE, 0, 1, 1) * 1_000_000)
+
+
+def much_work_submitted_often(path):
+    """A thousand million render passes."""
+    return write_recording(path, record(WORK, 0, 0, b"\2\0\1\0\1\0\0" * 50_000),
+                           record(CALL, 0, 1, 0, 1, 0, 0, 1), record(SUBMISSION, 0, 1, 1) * 20_000)
+
+
+RECORDINGS = [deep_stacks, long_texts_in_many_calls, a_long_message_many_times, much_work_submitted_often]
 OPENED = [huge_page_runs, huge_times, many_streams, many_chunks, many_frames, long_pauses, many_snapshots,
           growing_between_snapshots, a_long_name_on_many_events, many_binds_at_one_time,
-          many_blocks_over_many_resources, everything_overlaps]
+          many_blocks_over_many_resources, everything_overlaps, *RECORDINGS]
+
+
+def list_commands(write):
+    return COMMANDS + RECORDING_COMMANDS * (write in RECORDINGS)
 
 
 # These are past a limit.

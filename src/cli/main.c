@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "tdm-commands.h"
 #include "tdm-program.h"
@@ -36,6 +37,21 @@ static void
 print_unconverted (const char *text)
 {
   fputs (text, stdout);
+}
+
+/* A load checks its memory, but a query does not, and GLib would end the program with a core dump. */
+static GLogWriterOutput
+write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, void *data)
+{
+  for (gsize i = 0; (level & G_LOG_LEVEL_ERROR) && i < n_fields; i++)
+    if (g_str_equal (fields[i].key, "MESSAGE")
+        && (strstr (fields[i].value, "failed to allocate") != NULL
+            || g_str_equal (fields[i].value, "Out of memory")))
+      {
+        fprintf (stderr, "tidemark-cli: %s\n", _ ("There is not enough memory"));
+        _exit (TDM_EXIT_FILE);
+      }
+  return g_log_writer_default (level, fields, n_fields, data);
 }
 
 static void
@@ -121,6 +137,7 @@ main (int argc, char **argv)
   tdm_program_init ();
   g_set_prgname ("tidemark-cli");
   g_set_print_handler (print_unconverted);
+  g_log_set_writer_func (write_log, NULL, NULL);
 
   if (argc < 2)
     {

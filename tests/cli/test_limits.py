@@ -134,3 +134,10 @@ def test_running_out_of_memory_in_a_load_names_the_file(capped, cli, tmp_path, w
             break
         assert done.returncode == 3 and f"large.rmv”: {NO_MEMORY}" in done.stderr, (cap, done.stderr)
     assert n_refused > 3 and done.stdout == whole
+
+
+@pytest.mark.slow
+def test_running_out_of_memory_in_a_query_is_an_error(capped, tmp_path):
+    path = costly.write_events(tmp_path / "frames.rmv", costly.PRESENT * 8_000_000)
+    assert "8000000" in capped(512 * MIB, "info", path).stdout
+    assert capped(512 * MIB, "frames", path, status=3).stderr == f"tidemark-cli: {NO_MEMORY}\n"

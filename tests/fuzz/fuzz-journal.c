@@ -4,19 +4,60 @@
 
 #include "harness.h"
 #include "journal/tdm-field-cursor.h"
+#include "queries.h"
 #include "random-events.h"
+#include "store/tdm-journal-append.h"
 
-#define N_EVENTS 90
+#define N_EVENTS 150
+
+/* Symbols are looked up after a recording, and appended to it. */
+static void
+add_symbols (const TdmTrace *trace)
+{
+  TdmJournalWriter records = { 0 };
+
+  tdm_journal_put_symbols (&records, 1, &(TdmSymbol){ "added", "added.c", 7 }, 1);
+  if (tdm_journal_append (trace, &records, NULL))
+    {
+      g_autoptr (TdmTrace) again = tdm_trace_load (trace->path, NULL, NULL, NULL, NULL);
+
+      g_assert_cmpuint (again->damage->len, ==, 0);
+      g_assert_cmpuint (again->journal.locations.length, ==, trace->journal.locations.length + 1);
+    }
+  tdm_journal_writer_clear (&records);
+}
+
+/* The seed with the same events, so that the two logs have much in common. */
+static const TdmTrace *
+get_other_run (void)
+{
+  static TdmTrace *other;
+
+  if (other == NULL)
+    {
+      write_random_trace (harness_get_path (), random_contents_new (TDM_CONTAINER_RDF), N_EVENTS);
+      other = tdm_trace_load (harness_get_path (), NULL, NULL, NULL, NULL);
+    }
+  return other;
+}
 
 int
 LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 {
+  const TdmTrace *other = get_other_run ();
+  uint32_t seed = harness_get_seed (data, size);
   TdmJournalWriter journal = { .out = { (uint8_t *) data, size } };
   TdmContents contents = random_contents_new (TDM_CONTAINER_RDF);
 
   contents.journal = &journal;
   write_random_trace (harness_get_path (), contents, N_EVENTS);
-  g_assert_true (harness_use_trace (harness_get_seed (data, size)));
+
+  g_autoptr (TdmTrace) trace = harness_use_trace (seed);
+
+  g_assert_nonnull (trace);
+  compare_traces (seed % 2 ? trace : other, seed % 2 ? other : trace, seed);
+  if (trace->journal.frames.length > 0 && trace->damage->len == 0)
+    add_symbols (trace);
   return 0;
 }
 

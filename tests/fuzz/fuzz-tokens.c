@@ -55,7 +55,10 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
       at += length + strlen (SEPARATOR);
     }
   g_assert_true (tdm_contents_write (&contents, harness_get_path (), NULL));
-  harness_use_trace (harness_get_seed (data, size));
+
+  TdmTrace *trace = harness_use_trace (harness_get_seed (data, size));
+
+  g_clear_pointer (&trace, tdm_trace_unref);
   return 0;
 }
 

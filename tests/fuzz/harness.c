@@ -110,7 +110,7 @@ harness_edit_snapshots (const TdmTrace *trace, const char *name, uint32_t seed)
     remove (sidecar.path);
 }
 
-bool
+TdmTrace *
 harness_use_trace (uint32_t seed)
 {
   g_autoptr (GError) error = NULL;
@@ -118,7 +118,7 @@ harness_use_trace (uint32_t seed)
 
   g_assert_true ((trace == NULL) != (error == NULL));
   if (trace == NULL)
-    return false;
+    return NULL;
 
   g_autoptr (GArray) snapshots = tdm_snapshot_store_list (trace, &error);
 
@@ -127,5 +127,5 @@ harness_use_trace (uint32_t seed)
   if (seed % DRAW_ONE_IN == 0)
     draw_timeline (trace, snapshots, seed);
   harness_edit_snapshots (trace, NULL, seed);
-  return true;
+  return g_steal_pointer (&trace);
 }

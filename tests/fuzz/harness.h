@@ -25,5 +25,5 @@ uint32_t harness_get_seed (const uint8_t *data, size_t size);
  */
 void harness_edit_snapshots (const TdmTrace *trace, const char *name, uint32_t seed);
 
-/* Opens the trace, asks it everything and edits its snapshots. Returns false if it is refused. */
-bool harness_use_trace (uint32_t seed);
+/* Opens the trace, asks it everything and edits its snapshots. Returns it, or NULL if it is refused. */
+TdmTrace *harness_use_trace (uint32_t seed);

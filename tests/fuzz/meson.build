@@ -1,6 +1,7 @@
 exercise_lib = static_library(
   'exercise',
   'harness.c',
+  'queries-journal.c',
   'queries-output.c',
   'queries.c',
   'random-events.c',

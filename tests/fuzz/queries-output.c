@@ -43,6 +43,8 @@ static void
 check_cells (const TdmTable *table, uint32_t row, TdmScratch *scratch)
 {
   tdm_table_get_identity (table, row);
+  if (table->kind.get_depth != NULL)
+    table->kind.get_depth (table->data, row);
   for (uint32_t column = 0; column < table->kind.n_columns; column++)
     {
       TdmCell cell = tdm_table_get_cell (table, row, column, scratch);
@@ -74,7 +76,7 @@ write_rows (const Inquiry *self, const TdmTable *table, const GArray *rows)
 void
 check_table (const Inquiry *self, TdmTable *table)
 {
-  static const char *const searches[] = { "e", "buffer", "Ö", "0x100001000", "1" };
+  static const char *const searches[] = { "e", "buffer", "Ö", "0x100001000", "1", "buffer#1" };
   TdmTableQuery query = { pick_below (self, 4) == 0 ? searches[pick_below (self, G_N_ELEMENTS (searches))]
                                                     : NULL,
                           pick_below (self, table->kind.n_columns), pick_below (self, 2) };

@@ -24,7 +24,7 @@
 
 #define N_BUCKETS 7
 #define CHART_WIDTH 320
-#define CHART_HEIGHT 160
+#define CHART_HEIGHT 240
 
 static Inquiry
 inquiry_new (const TdmTrace *trace, const GArray *snapshots, GRand *random)
@@ -36,7 +36,7 @@ inquiry_new (const TdmTrace *trace, const GArray *snapshots, GRand *random)
   return self;
 }
 
-static uint64_t
+uint64_t
 pick_ticks (const Inquiry *self)
 {
   const TdmTrace *trace = self->trace;
@@ -46,7 +46,7 @@ pick_ticks (const Inquiry *self)
   return choices[pick_below (self, G_N_ELEMENTS (choices))];
 }
 
-static TdmViewport
+TdmViewport
 pick_view (const Inquiry *self)
 {
   uint64_t one = pick_ticks (self);
@@ -179,16 +179,17 @@ ask_about_a_state (const Inquiry *self, const TdmState *state)
   TdmFilter filter = { pick_bits (self, TDM_N_HEAPS), pick_bits (self, TDM_FILTER_UNBOUND + 1) };
   g_autoptr (GArray) resources = tdm_state_filter_resources (state, &filter);
   g_autoptr (GArray) allocations = tdm_state_filter_allocations (state, &filter);
+  TdmTable *table = tdm_resource_table_new (state, resources);
+  TdmTable *groups = tdm_group_table_new (table, pick_below (self, TDM_N_GROUPINGS));
 
   check_totals (state);
   check_facts (self, tdm_totals_get_facts (&state->totals, false));
   check_table (self, tdm_heap_table_new (&state->totals, false));
-  TdmTable *table = tdm_resource_table_new (state, resources);
-
-  check_table (self, tdm_group_table_new (table, pick_below (self, TDM_N_GROUPINGS)));
+  if (groups->n_rows > 0)
+    check_table (self, tdm_group_table_unfold (groups, pick_below (self, groups->n_rows)));
+  check_table (self, groups);
   check_table (self, table);
   check_table (self, tdm_allocation_table_new (state, allocations));
-
   if (self->trace->n_resources > 0)
     ask_about_a_resource (self, state, pick_below (self, self->trace->n_resources));
   if (state->n_allocations > 0)
@@ -319,6 +320,22 @@ ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
   ask_for_events (&self);
   ask_about_an_address (&self);
   ask_for_frames_and_an_export (&self);
+  if (trace->container.journal_length == 0 && pick_below (&self, 8) > 0)
+    return;
+  ask_about_the_journal (&self);
+  ask_for_flames (&self, comparison);
+}
+
+void
+compare_traces (const TdmTrace *base, const TdmTrace *diff, uint32_t seed)
+{
+  g_autoptr (GRand) random = g_rand_new_with_seed (seed);
+  Inquiry self = inquiry_new (base, NULL, random);
+  g_autoptr (TdmComparison) comparison = tdm_comparison_new (base, pick_ticks (&self), diff, diff->duration);
+
+  check_table (&self, tdm_table_ref (comparison->groups));
+  ask_for_flames (&self, comparison);
+  ask_for_an_alignment (&self, diff);
 }
 
 void

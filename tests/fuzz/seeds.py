@@ -78,7 +78,7 @@ def tokens(build_dir, path):
 
 
 def journals(build_dir, path):
-    for n_events in range(30, 200, 16):
+    for n_events in range(30, 240, 20):
         chunks = files.read_rdf(random_recording(build_dir, path, n_events))
         yield b"".join(chunk.data for chunk in chunks if chunk.kind == "TidemarkJournal")
 

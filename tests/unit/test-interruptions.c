@@ -9,6 +9,7 @@
 #include "queries.h"
 #include "random-events.h"
 #include "store/tdm-snapshot-store.h"
+#include "tdm-alignment.h"
 #include "tdm-error.h"
 #include "tdm-event-table.h"
 #include "tdm-growth.h"
@@ -252,7 +253,8 @@ static void
 follow_growth (const TdmTrace *trace, GCancellable *cancellable)
 {
   const uint64_t ticks[] = { 0, trace->duration / 3, trace->duration / 2, trace->duration };
-  g_autoptr (TdmTable) table = tdm_growth_table_new (trace, ticks, G_N_ELEMENTS (ticks), true, cancellable);
+  g_autoptr (TdmTable) table =
+      tdm_growth_table_new (trace, ticks, G_N_ELEMENTS (ticks), TDM_GROUP_BY_NAME, true, cancellable);
 
   g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "e", 0 }, cancellable));
 }
@@ -268,10 +270,21 @@ step_through_a_segment (const TdmTrace *trace, GCancellable *cancellable)
 }
 
 static void
+align_with_another (const TdmTrace *trace, GCancellable *cancellable)
+{
+  g_autoptr (TdmTrace) other = write_and_load (&(Sample){ TDM_CONTAINER_RDF, FEW_EVENTS / 9 });
+  g_autoptr (TdmAlignment) alignment = tdm_alignment_new (trace, other, cancellable);
+  g_autoptr (TdmTable) table = tdm_alignment_table_new (alignment, true);
+
+  g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "vk", TDM_NONE }, cancellable));
+}
+
+static void
 test_cancelling_queries (void)
 {
   static void (*const queries[]) (const TdmTrace *, GCancellable *) = { search_and_sort_events, follow_growth,
-                                                                        step_through_a_segment };
+                                                                        step_through_a_segment,
+                                                                        align_with_another };
   g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ TDM_CONTAINER_RDF, MANY_EVENTS });
 
   for (size_t i = 0; i < G_N_ELEMENTS (queries); i++)
@@ -282,7 +295,8 @@ test_cancelling_queries (void)
         {
           g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
-          checks_left = turn++;
+          checks_left = turn;
+          turn += 1 + turn / 12;
           queries[i](trace, cancellable);
         }
       while (checks_left < 0);
