@@ -182,10 +182,6 @@ def deep_stacks(path):
                            record(SYMBOL, 1, b"\1f\0\0" * 16), record(STACK, b"\1" * 64) * 120_000)
 
 
-def long_texts_in_many_calls(path):
-    return write_recording(path, record(CALL, 0, 1, 0, 1, 0, 0, 0, b"\2\3\2" * 64) * 30_000)
-
-
 def a_long_message_many_times(path):
     return write_recording(path, record(WORDING, 3, 0, 1, 2), record(MESSAGE, 0, 1, 1) * 1_000_000)
 
@@ -196,7 +192,7 @@ def much_work_submitted_often(path):
                            record(CALL, 0, 1, 0, 1, 0, 0, 1), record(SUBMISSION, 0, 1, 1) * 20_000)
 
 
-RECORDINGS = [deep_stacks, long_texts_in_many_calls, a_long_message_many_times, much_work_submitted_often]
+RECORDINGS = [deep_stacks, a_long_message_many_times, much_work_submitted_often]
 OPENED = [huge_page_runs, huge_times, many_streams, many_chunks, many_frames, long_pauses, many_snapshots,
           growing_between_snapshots, a_long_name_on_many_events, many_binds_at_one_time,
           many_blocks_over_many_resources, everything_overlaps, *RECORDINGS]
@@ -237,6 +233,10 @@ def an_event_bomb(path):
 def a_journal_bomb(path):
     bomb = Chunk("TidemarkJournal", files.zstd_frame((1, GIB)), compression=1, unpacked_size=GIB)
     return write(path, tokens(TIMESTAMP), bomb)
+
+
+def long_texts_in_many_calls(path):
+    return write_recording(path, record(CALL, 0, 1, 0, 1, 0, 0, 0, b"\2\3\2" * 64) * 30_000)
 
 
 def one_chunk_listed_many_times(path):
@@ -298,6 +298,7 @@ REFUSED = {
     a_gzip_bomb: "unpacks to far more",
     an_event_bomb: "events and time steps, the limit for a file of its size",
     a_journal_bomb: "call log unpacks to more than",
+    long_texts_in_many_calls: "repeats far more text",
     one_chunk_listed_many_times: "lists far more data than the file holds",
     too_many_streams: "more than 1024 streams",
     too_many_legacy_streams: "more than 1024 streams",

@@ -9,6 +9,14 @@
 
 #define ROWS_BETWEEN_CHECKS 4096
 #define MAX_CACHED_WORDS 64
+#define MEMO_BITS 8
+
+/* What was found out about the texts that a table keeps, since a million rows can share one long text. */
+typedef struct
+{
+  const char *text;
+  uint32_t answer;
+} Memo;
 
 typedef struct
 {
@@ -19,7 +27,33 @@ typedef struct
   /* Translating a word for every row would be most of the search. */
   const TdmWord *words[MAX_CACHED_WORDS];
   bool word_matches[MAX_CACHED_WORDS];
+  Memo memos[1 << MEMO_BITS];
 } Search;
+
+/* Returns whether *@memo has the answer. If not, the caller fills it in. */
+static bool
+recall (Memo *memos, const char *text, const TdmScratch *scratch, Memo **memo)
+{
+  bool computed = scratch->cache != NULL
+                  || (scratch->text != NULL
+                      && (uintptr_t) text - (uintptr_t) scratch->text->str < scratch->text->allocated_len);
+
+  *memo = &memos[(uintptr_t) text * UINT64_C (0x9e3779b97f4a7c15) >> (64 - MEMO_BITS)];
+  if (!computed && (*memo)->text == text)
+    return true;
+  (*memo)->text = computed ? NULL : text;
+  return false;
+}
+
+static bool
+text_matches (Search *search, const char *text, const TdmScratch *scratch)
+{
+  Memo *memo;
+
+  if (!recall (search->memos, text, scratch, &memo))
+    memo->answer = tdm_text_contains (text, search->folded);
+  return memo->answer;
+}
 
 static bool
 word_matches (Search *search, const TdmWord *word)
@@ -52,7 +86,7 @@ row_matches (Search *search, uint32_t row, TdmScratch *scratch)
         continue;
 
       TdmCell cell = tdm_table_get_cell (search->table, row, column, scratch);
-      if ((cell.kind == TDM_CELL_TEXT && tdm_text_contains (cell.text, search->folded))
+      if ((cell.kind == TDM_CELL_TEXT && text_matches (search, cell.text, scratch))
           || (cell.kind == TDM_CELL_WORD && word_matches (search, cell.word))
           || (cell.kind == TDM_CELL_ADDRESS && cell.number == search->address))
         return true;
@@ -151,6 +185,7 @@ sort_rows (const TdmTable *table, const TdmTableQuery *query, GArray *rows, GCan
   g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
   g_auto (TdmScratch) scratch = { 0 };
   uint32_t *order = (uint32_t *) rows->data;
+  Memo memos[1 << MEMO_BITS] = { 0 };
   size_t filled = 0;
   size_t empty = 0;
 
@@ -160,10 +195,15 @@ sort_rows (const TdmTable *table, const TdmTableQuery *query, GArray *rows, GCan
         return;
 
       TdmCell cell = tdm_table_get_cell (table, order[i], query->sort_column, &scratch);
+      Memo *memo = NULL;
+
+      if (cell.kind == TDM_CELL_TEXT && !recall (memos, cell.text, &scratch, &memo))
+        memo->answer = sort_key_of (cell, texts, numbers);
       if (cell.kind == TDM_CELL_NULL)
         order[empty++] = order[i];
       else
-        pairs[filled++] = (TdmPair){ sort_key_of (cell, texts, numbers), order[i] };
+        pairs[filled++] =
+            (TdmPair){ memo != NULL ? memo->answer : sort_key_of (cell, texts, numbers), order[i] };
     }
   if (texts->len > 0)
     rank_texts (pairs, filled, texts, numbers);

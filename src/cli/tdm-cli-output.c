@@ -51,7 +51,12 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
   if (self->search == NULL && self->sort == NULL && table->n_rows <= (guint) self->limit)
     return true;
 
-  excerpt->rows = *rows = tdm_table_select (table, &query, NULL);
+  /* Without a search or an order, the rows past the limit need not be looked at. */
+  TdmTable part = *table;
+
+  if (self->search == NULL && self->sort == NULL)
+    part.n_rows = self->limit;
+  excerpt->rows = *rows = tdm_table_select (&part, &query, NULL);
   g_array_set_size (*rows, MIN ((*rows)->len, (guint) self->limit));
   return true;
 }

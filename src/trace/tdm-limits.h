@@ -50,3 +50,10 @@ tdm_journal_limit (uint64_t size)
 {
   return tdm_unpack_limit (size) / 4;
 }
+
+/* How much text its journal may stand for, where a record refers to a text with a byte or two. */
+static inline uint64_t
+tdm_spelled_limit (uint64_t size)
+{
+  return tdm_journal_limit (size) * 32;
+}

@@ -21,6 +21,15 @@ void tdm_strings_prefetch (const TdmStrings *self, const char *text, size_t leng
 void tdm_strings_seal (TdmStrings *self);
 void tdm_strings_clear (TdmStrings *self);
 
+/* With its NUL. */
+static inline size_t
+tdm_strings_get_size (const TdmStrings *self, uint32_t number)
+{
+  const size_t *offsets = self->offsets.items;
+
+  return (number + 1 < self->offsets.length ? offsets[number + 1] : self->bytes.length) - offsets[number];
+}
+
 /* NULL for TDM_NONE. */
 static inline const char *
 tdm_strings_get (const TdmStrings *self, uint32_t number)

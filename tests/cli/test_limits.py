@@ -67,6 +67,11 @@ def test_files_at_the_limits_open(cli, tmp_path):
     assert cli.json("info", path)["frames"] == 1_000_000
 
 
+def test_the_start_of_a_vast_list_costs_little(capped, tmp_path):
+    path = costly.much_work_submitted_often(tmp_path / "costly.rmv")
+    assert capped(GIB, "frames", path, "--work", "--limit", 9).stdout.count("Render pass") == 7
+
+
 def test_long_texts_are_cut(cli, script, trace):
     script.system({"os": {"name": "o" * 5000}}).buffer(1).name(1, "n" * 40 * KIB).snapshot("s" * 2000)
     script.at(32).destroy(1)

@@ -97,5 +97,6 @@ def test_closing_a_window_in_a_long_search(launch, tmp_path):
     app.key("alt+4")
     app.table("Events").cell(0)
     search(app, "Events", "nothing")
-    app.key("Return", "sleep", 0.2, "ctrl+w")
+    # The field waits 150 ms for more typing before the search begins.
+    app.xdotool("sleep", 0.2, "key", "ctrl+w")
     eventually(app.process.poll, 0)

@@ -5,7 +5,10 @@
 #include "journal/tdm-stack.h"
 #include "load/tdm-load.h"
 #include "tdm-event.h"
+#include "tdm-limits.h"
 #include "tdm-sort.h"
+
+#include <glib/gi18n.h>
 
 /* The calls count only the events of the recorder's own stream. */
 #define CALL_STREAM 0
@@ -157,6 +160,9 @@ tdm_load_journal (TdmLoad *self)
 
   if (trace->container.journal_length > 0 && !tdm_load_read_journal (self, &is_sound))
     return tdm_fail_no_memory (self->error);
+  if (self->spelled_bytes > tdm_spelled_limit (trace->container.file_size))
+    return tdm_fail (self->error, TDM_ERROR_LIMIT,
+                     _ ("Its call log repeats far more text than any of its size"));
   if (!is_sound)
     damage.kind = TDM_DAMAGE_JOURNAL;
   if (damage.kind != TDM_DAMAGE_NONE)
@@ -167,6 +173,7 @@ tdm_load_journal (TdmLoad *self)
           || (journal->resource_stacks = allocate_stacks (trace->n_resources)) == NULL))
     return tdm_fail_no_memory (self->error);
   link_calls (self, journal);
+  tdm_stacks_count_plumbing (journal);
   if (!link_objects (trace, journal) || !name_sites (self, journal) || !group_messages (journal))
     return tdm_fail_no_memory (self->error);
   tdm_strings_seal (&journal->strings);

@@ -17,6 +17,7 @@ typedef struct
   const TdmTrace *trace;
   TdmFieldCursor fields;
   uint64_t units;
+  uint64_t spelled_bytes;
   TdmIdMap ordinals;    /* the last of each kind of object */
   TdmIdMap open_labels; /* the innermost of each queue */
   bool out_of_memory;
@@ -69,12 +70,30 @@ take_required (Reader *self, size_t count)
   return number;
 }
 
+/* Counts a text that a record will show, and returns it. */
+static uint32_t
+spell (Reader *self, uint32_t text)
+{
+  self->spelled_bytes += tdm_strings_get_size (&self->journal->strings, text);
+  return text;
+}
+
+static uint32_t
+take_object (Reader *self)
+{
+  uint32_t object = take_optional (self, self->journal->objects.length);
+
+  if (object != TDM_NONE)
+    spell (self, self->journal->objects.items[object].kind);
+  return object;
+}
+
 static uint32_t
 take_text (Reader *self)
 {
   uint32_t number = take_optional (self, self->journal->texts.length);
 
-  return number != TDM_NONE ? self->journal->texts.items[number] : TDM_NONE;
+  return number != TDM_NONE ? spell (self, self->journal->texts.items[number]) : TDM_NONE;
 }
 
 static uint32_t
@@ -203,8 +222,10 @@ check_argument (Reader *self)
 
   if (kind == TDM_ARGUMENT_WORDS || kind == TDM_ARGUMENT_TEXT)
     take_text (self);
+  else if (kind == TDM_ARGUMENT_OBJECT)
+    take_object (self);
   else
-    take (self, kind == TDM_ARGUMENT_OBJECT ? self->journal->objects.length : UINT64_MAX);
+    take (self, UINT64_MAX);
 }
 
 /* Its two event numbers are the counts of skipped and own events until it is linked to them. */
@@ -274,7 +295,7 @@ read_work (Reader *self)
 
       node.depth = take (self, MIN (deepest, TDM_MAX_WORK_DEPTH - 1));
       node.name = take_text (self);
-      node.object = take_optional (self, self->journal->objects.length);
+      node.object = take_object (self);
       node.draws = take (self, UINT32_MAX);
       node.dispatches = take (self, UINT32_MAX);
       node.bytes = take (self, MAX_NODE_BYTES);
@@ -299,7 +320,7 @@ read_submission (Reader *self)
 {
   TdmSubmission submission = { get_last_call (self) };
 
-  submission.object = take_optional (self, self->journal->objects.length);
+  submission.object = take_object (self);
   submission.name = take_text (self);
   submission.work = take_required (self, self->journal->works.length);
   ADD (self, submissions, submission);
@@ -410,6 +431,7 @@ tdm_load_read_journal (TdmLoad *self, bool *is_sound)
     }
   tdm_id_map_clear (&reader.ordinals);
   tdm_id_map_clear (&reader.open_labels);
+  self->spelled_bytes = reader.spelled_bytes;
   *is_sound = !records.bad;
   return !reader.out_of_memory;
 }

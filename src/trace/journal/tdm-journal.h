@@ -66,6 +66,7 @@ typedef struct
   uint32_t module;
   uint32_t first_location; /* the innermost first; none until symbols are resolved */
   uint32_t n_locations;
+  uint32_t n_plumbing; /* its entries before the first that is the program's own */
 } TdmStackFrame;
 
 typedef struct

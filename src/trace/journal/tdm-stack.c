@@ -48,23 +48,41 @@ is_in_loader (const TdmJournal *journal, uint32_t frame)
                           names);
 }
 
+/* The stack's frames from the first outside Vulkan's loader and layers, up to *@end. */
+static const uint32_t *
+get_frames (const TdmJournal *journal, uint32_t stack, const uint32_t **end)
+{
+  const uint32_t *frames = journal->stack_frames.items + journal->stacks.items[stack].first;
+
+  *end = frames + journal->stacks.items[stack].depth;
+  while (frames + 1 < *end && is_in_loader (journal, *frames))
+    frames++;
+  return frames;
+}
+
+static uint32_t
+count_entries (const TdmJournal *journal, uint32_t frame)
+{
+  return MAX (journal->frames.items[frame].n_locations, 1);
+}
+
+static TdmStackEntry
+get_entry (const TdmJournal *journal, uint32_t frame, uint32_t place)
+{
+  const TdmStackFrame *record = &journal->frames.items[frame];
+
+  return (TdmStackEntry){ frame, record->n_locations > 0 ? record->first_location + place : TDM_NONE };
+}
+
 size_t
 tdm_stack_list (const TdmJournal *journal, uint32_t stack, TdmStackEntry entries[TDM_MAX_STACK_ENTRIES])
 {
-  const uint32_t *frames = journal->stack_frames.items + journal->stacks.items[stack].first;
-  const uint32_t *end = frames + journal->stacks.items[stack].depth;
+  const uint32_t *end;
   size_t length = 0;
 
-  while (frames + 1 < end && is_in_loader (journal, *frames))
-    frames++;
-  for (; frames < end; frames++)
-    {
-      const TdmStackFrame *frame = &journal->frames.items[*frames];
-
-      for (uint32_t i = 0; i < MAX (frame->n_locations, 1); i++)
-        entries[length++] =
-            (TdmStackEntry){ *frames, frame->n_locations > 0 ? frame->first_location + i : TDM_NONE };
-    }
+  for (const uint32_t *frame = get_frames (journal, stack, &end); frame < end; frame++)
+    for (uint32_t i = 0; i < count_entries (journal, *frame); i++)
+      entries[length++] = get_entry (journal, *frame, i);
   return length;
 }
 
@@ -81,16 +99,29 @@ is_plumbing (const TdmJournal *journal, TdmStackEntry entry)
          || starts_with_any (tdm_journal_get_text (journal, location.function), functions);
 }
 
+void
+tdm_stacks_count_plumbing (TdmJournal *journal)
+{
+  for (uint32_t frame = 0; frame < journal->frames.length; frame++)
+    {
+      uint32_t *count = &journal->frames.items[frame].n_plumbing;
+
+      while (*count < count_entries (journal, frame)
+             && is_plumbing (journal, get_entry (journal, frame, *count)))
+        ++*count;
+    }
+}
+
 TdmStackEntry
 tdm_stack_find_site (const TdmJournal *journal, uint32_t stack)
 {
-  TdmStackEntry entries[TDM_MAX_STACK_ENTRIES];
+  const uint32_t *end;
+  const uint32_t *first = get_frames (journal, stack, &end);
 
-  entries[0] = (TdmStackEntry){ 0 };
-  for (size_t i = 0, length = tdm_stack_list (journal, stack, entries); i < length; i++)
-    if (!is_plumbing (journal, entries[i]))
-      return entries[i];
-  return entries[0];
+  for (const uint32_t *frame = first; frame < end; frame++)
+    if (journal->frames.items[*frame].n_plumbing < count_entries (journal, *frame))
+      return get_entry (journal, *frame, journal->frames.items[*frame].n_plumbing);
+  return get_entry (journal, *first, 0);
 }
 
 static void

@@ -24,6 +24,9 @@ typedef enum
 size_t tdm_stack_list (const TdmJournal *journal, uint32_t stack,
                        TdmStackEntry entries[TDM_MAX_STACK_ENTRIES]);
 
+/* For the load: looks at each frame once, where many stacks can share it. */
+void tdm_stacks_count_plumbing (TdmJournal *journal);
+
 /* The call site: the innermost entry that is the program's own, rather than a system library's, the
  * standard library's, the Vulkan Memory Allocator's or Vulkan-Hpp's. Failing that, the innermost. */
 TdmStackEntry tdm_stack_find_site (const TdmJournal *journal, uint32_t stack);

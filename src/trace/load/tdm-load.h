@@ -39,6 +39,7 @@ typedef struct
   TdmVector labels; /* TdmLabelEvent */
   bool has_marks;
   bool has_correlations;
+  uint64_t spelled_bytes;   /* of the journal's texts, each as often as it is referred to */
   uint32_t *members;        /* the bindings that hold bytes, by allocation and then by time */
   uint32_t *member_starts;  /* of each allocation's in @members */
   TdmVector *alias_changes; /* TdmAliasChange; a vector for each thread */
