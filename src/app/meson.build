@@ -67,6 +67,7 @@ app_sources = files(
   'widgets/tdm-flame-pane.c',
   'widgets/tdm-fold-bar.c',
   'widgets/tdm-graph-input.c',
+  'widgets/tdm-graph-keys.c',
   'widgets/tdm-graph-overlay.c',
   'widgets/tdm-graph.c',
   'widgets/tdm-member-list.c',

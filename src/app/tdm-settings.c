@@ -172,6 +172,8 @@ make_palette (TdmSettings *self)
   GdkRGBA color;
 
   self->palette = *tdm_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  if (adw_style_manager_get_high_contrast (adw_style_manager_get_default ()))
+    tdm_palette_heighten (&self->palette);
   g_variant_iter_init (&iter, colors);
   while (g_variant_iter_next (&iter, "{&s&s}", &key, &text))
     if (gdk_rgba_parse (&color, text))
@@ -234,6 +236,7 @@ tdm_settings_init (TdmSettings *self)
   follow (self, self->store, "changed::color-scheme", apply_color_scheme);
   follow (self, self->store, "changed::series-colors", make_palette);
   follow (self, adw_style_manager_get_default (), "notify::dark", make_palette);
+  follow (self, adw_style_manager_get_default (), "notify::high-contrast", make_palette);
   apply_color_scheme (self);
   make_palette (self);
 }

@@ -295,6 +295,53 @@ tdm_treemap_find_tile (const TdmTreemap *self, double x, double y)
   return NULL;
 }
 
+const TdmTile *
+tdm_treemap_find_resource (const TdmTreemap *self, uint32_t id)
+{
+  uint32_t row = tdm_state_find_resource (self->state, id);
+
+  for (guint i = 0; row != TDM_NONE && i < self->tiles->len; i++)
+    if (g_array_index (self->tiles, TdmTile, i).count == 1
+        && g_array_index (self->tiles, TdmTile, i).portion.resource == row)
+      return &g_array_index (self->tiles, TdmTile, i);
+  return NULL;
+}
+
+/* Turned so that the direction points to the right. */
+static TdmBox
+turn (TdmBox box, int dx, int dy)
+{
+  if (dy != 0)
+    box = (TdmBox){ box.y, box.x, box.height, box.width };
+  if (dx + dy < 0)
+    box.x = -box.x - box.width;
+  return box;
+}
+
+const TdmTile *
+tdm_treemap_find_neighbor (const TdmTreemap *self, const TdmTile *from, int dx, int dy)
+{
+  TdmBox start = turn (from->box, dx, dy);
+  double middle = start.y + start.height / 2;
+  const TdmTile *found = NULL;
+  double least = G_MAXDOUBLE;
+
+  for (guint i = 0; i < self->tiles->len; i++)
+    {
+      const TdmTile *tile = &g_array_index (self->tiles, TdmTile, i);
+      TdmBox box = turn (tile->box, dx, dy);
+      double ahead = box.x - start.x - start.width;
+      double distance = ahead + 2 * MAX (MAX (box.y - middle, middle - box.y - box.height), 0);
+
+      if (tile != from && ahead > -0.01 && distance < least)
+        {
+          least = distance;
+          found = tile;
+        }
+    }
+  return found;
+}
+
 const TdmTileGroup *
 tdm_treemap_find_group (const TdmTreemap *self, double x, double y, bool heading_only)
 {

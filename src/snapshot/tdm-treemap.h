@@ -60,6 +60,10 @@ typedef struct
 TdmTreemap *tdm_treemap_new (const TdmState *state, const TdmTreemapQuery *query);
 void tdm_treemap_free (TdmTreemap *self);
 const TdmTile *tdm_treemap_find_tile (const TdmTreemap *self, double x, double y);
+/* The tile that is this resource's alone, or NULL. */
+const TdmTile *tdm_treemap_find_resource (const TdmTreemap *self, uint32_t id);
+/* The nearest tile beyond an edge of @from, or NULL. One of @dx and @dy is 0, and the other -1 or +1. */
+const TdmTile *tdm_treemap_find_neighbor (const TdmTreemap *self, const TdmTile *from, int dx, int dy);
 /* The innermost group at the point; with @heading_only, only by its heading. */
 const TdmTileGroup *tdm_treemap_find_group (const TdmTreemap *self, double x, double y, bool heading_only);
 /* The tile's name, and its details on further lines. */

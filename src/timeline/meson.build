@@ -6,6 +6,7 @@ timeline_lib = static_library(
   'tdm-counters.c',
   'tdm-frame-track.c',
   'tdm-frames.c',
+  'tdm-marks.c',
   'tdm-paint.c',
   'tdm-palette.c',
   'tdm-process-track.c',

@@ -100,10 +100,11 @@ draw_value_axis (const Drawing *self, TdmRect area)
       double y = y_of (self, (double) value);
       TdmLabel label = sizes ? tdm_format_round_size (&self->spec->units, value) : tdm_format_count (value);
 
-      tdm_paint_fill (paint, (TdmRect){ plot.x, y, plot.width, 1 }, paint->palette->text, TDM_ALPHA_GRID);
+      tdm_paint_fill (paint, (TdmRect){ plot.x, y, plot.width, 1 }, paint->palette->text,
+                      paint->palette->grid_alpha);
       tdm_paint_text (
           paint, (TdmRect){ area.x, y - paint->line_height / 2, plot.x - area.x - GAP, paint->line_height },
-          1, label.text, paint->palette->text, TDM_ALPHA_DIM);
+          1, label.text, paint->palette->text, paint->palette->dim_alpha);
     }
 }
 
@@ -117,17 +118,22 @@ draw_ruler (const Drawing *self)
   g_autoptr (GArray) marks =
       tdm_ruler_get_marks (self->chart->view, &self->spec->units, (unsigned) (ruler.width / spacing));
 
-  tdm_paint_fill (paint, (TdmRect){ ruler.x, ruler.y, ruler.width, 1 }, paint->palette->text, TDM_ALPHA_LINE);
+  self->chart->labels = g_array_new (FALSE, FALSE, sizeof (TdmRect));
+  tdm_paint_fill (paint, (TdmRect){ ruler.x, ruler.y, ruler.width, 1 }, paint->palette->text,
+                  paint->palette->line_alpha);
   for (guint i = 0; i < marks->len; i++)
     {
       const TdmRulerMark *mark = &g_array_index (marks, TdmRulerMark, i);
       double x = floor (ruler.x + mark->share * ruler.width);
-      double width = tdm_paint_measure (paint, mark->label.text);
+      TdmRect label = { x + GAP / 2.0, ruler.y + 2, tdm_paint_measure (paint, mark->label.text),
+                        ruler.height - 2 };
 
-      tdm_paint_fill (paint, (TdmRect){ x, ruler.y + 1, 1, GAP }, paint->palette->text, TDM_ALPHA_LINE);
-      if (x + width < ruler.x + ruler.width + GAP)
-        tdm_paint_text (paint, (TdmRect){ x + GAP / 2.0, ruler.y + 2, width, ruler.height - 2 }, 0,
-                        mark->label.text, paint->palette->text, TDM_ALPHA_DIM);
+      tdm_paint_fill (paint, (TdmRect){ x, ruler.y + 1, 1, GAP }, paint->palette->text,
+                      paint->palette->line_alpha);
+      if (x + label.width >= ruler.x + ruler.width + GAP)
+        continue;
+      tdm_paint_text (paint, label, 0, mark->label.text, paint->palette->text, paint->palette->dim_alpha);
+      g_array_append_val (self->chart->labels, label);
     }
 }
 
@@ -142,7 +148,7 @@ draw_track (const Drawing *self, TdmRect area)
   if (!self->spec->slim)
     tdm_paint_text (self->paint, (TdmRect){ area.x, track.y, track.x - area.x - GAP, track.height }, 1,
                     self->trace->presents.length > 0 ? _ ("Frames") : _ ("Submits"),
-                    self->paint->palette->text, TDM_ALPHA_DIM);
+                    self->paint->palette->text, self->paint->palette->dim_alpha);
 }
 
 /* Adds the series to each column's sum in @below, and draws the band between the two. */
@@ -408,6 +414,19 @@ tdm_chart_clear (TdmChart *self)
   g_clear_pointer (&self->buckets, g_array_unref);
   g_clear_pointer (&self->markers, g_array_unref);
   g_clear_pointer (&self->failures, g_array_unref);
+  g_clear_pointer (&self->labels, g_array_unref);
+}
+
+void
+tdm_chart_hide_labels (const TdmChart *self, const TdmPaint *paint, TdmRect rect)
+{
+  for (guint i = 0; self->labels != NULL && i < self->labels->len; i++)
+    {
+      TdmRect label = g_array_index (self->labels, TdmRect, i);
+
+      if (label.x < rect.x + rect.width && rect.x < label.x + label.width)
+        tdm_paint_fill (paint, label, paint->palette->background, 1);
+    }
 }
 
 double

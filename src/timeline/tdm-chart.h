@@ -37,6 +37,7 @@ typedef struct
   TdmRect process;  /* the process's memory, in the same way */
   double top;       /* the value at the plot's upper edge */
   GArray *buckets;  /* TdmBucket, one for each device pixel where there are enough ticks */
+  GArray *labels;   /* TdmRect, those on the ruler */
   GArray *markers;  /* TdmMarker */
   GArray *failures; /* TdmMarker, whose index is that of a failed allocation */
 } TdmChart;
@@ -44,6 +45,9 @@ typedef struct
 /* Draws into @area, and replaces what @self held. */
 void tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint, TdmRect area);
 void tdm_chart_clear (TdmChart *self);
+
+/* Paints over the ruler's labels that a tag at @rect would cut in two. */
+void tdm_chart_hide_labels (const TdmChart *self, const TdmPaint *paint, TdmRect rect);
 
 /* The left edge of the pixel in which a tick starts. */
 double tdm_chart_get_x (const TdmChart *self, uint64_t ticks);

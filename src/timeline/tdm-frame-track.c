@@ -86,7 +86,7 @@ draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmView
       tdm_paint_fill (paint, band, paint->palette->text,
                       next > first + 1 ? 0.3 : 0.1 + 0.1 * (double) (first % 2));
       if (has_room && tdm_paint_measure (paint, number.text) < band.width)
-        tdm_paint_text (paint, band, 0.5, number.text, paint->palette->text, TDM_ALPHA_DIM);
+        tdm_paint_text (paint, band, 0.5, number.text, paint->palette->text, paint->palette->dim_alpha);
       first = next;
       left = right;
     }

@@ -24,11 +24,6 @@ typedef struct
   double line_height;
 } TdmPaint;
 
-/* How strongly to draw in the text's colour. */
-#define TDM_ALPHA_DIM 0.7
-#define TDM_ALPHA_LINE 0.3
-#define TDM_ALPHA_GRID 0.1
-
 /* Text is a little smaller than @context's font, with tabular digits. */
 void tdm_paint_init (TdmPaint *self, cairo_t *cr, PangoContext *context, const TdmPalette *palette);
 void tdm_paint_clear (TdmPaint *self);

@@ -10,6 +10,9 @@ static const TdmPalette light = {
   .warning = 0xc01c28,
   .increase = 0xc64600,
   .decrease = 0x1a5fb4,
+  .dim_alpha = 0.7,
+  .line_alpha = 0.3,
+  .grid_alpha = 0.1,
   .neutral = 0xdeddda,
   .heaps = { 0x1a5fb4, 0x7fb2ee, 0xe66100, 0xc0bfbc },
   .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xc01c28, 0x62a0ea, 0x14635b,
@@ -23,6 +26,9 @@ static const TdmPalette dark = {
   .warning = 0xff7b63,
   .increase = 0xffa348,
   .decrease = 0x78aeed,
+  .dim_alpha = 0.7,
+  .line_alpha = 0.3,
+  .grid_alpha = 0.1,
   .neutral = 0x45434a,
   .heaps = { 0x1c64c0, 0x7fb2ee, 0xe66100, 0x5e5c64 },
   .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xd0303c, 0x62a0ea, 0x1a7f74,
@@ -33,6 +39,19 @@ const TdmPalette *
 tdm_palette_get (bool is_dark)
 {
   return is_dark ? &dark : &light;
+}
+
+void
+tdm_palette_heighten (TdmPalette *self)
+{
+  bool is_dark = self->background == dark.background;
+
+  self->text = is_dark ? 0xffffff : 0x000000;
+  self->neutral = is_dark ? 0x6c6a72 : 0xb0afac;
+  self->heaps[TDM_HEAP_UNSPECIFIED] = is_dark ? 0xb0afac : 0x6c6a72;
+  self->dim_alpha = 1;
+  self->line_alpha = 0.7;
+  self->grid_alpha = 0.35;
 }
 
 TdmColor

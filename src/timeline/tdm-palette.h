@@ -20,9 +20,15 @@ typedef struct
   TdmColor neutral; /* unbound bytes, and whatever else is nothing in particular */
   TdmColor heaps[TDM_N_HEAPS];
   TdmColor usages[TDM_N_USAGES + 1];
+  /* How strongly to draw in the text's colour. */
+  double dim_alpha;
+  double line_alpha;
+  double grid_alpha;
 } TdmPalette;
 
 const TdmPalette *tdm_palette_get (bool dark);
+/* For the desktop's high contrast setting. */
+void tdm_palette_heighten (TdmPalette *self);
 TdmColor tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series);
 /* @key is a heap's or a usage's; any other changes nothing. */
 void tdm_palette_set_series (TdmPalette *self, const char *key, TdmColor color);

@@ -101,7 +101,7 @@ draw_caption (const TdmPaint *paint, TdmRect area, uint32_t band, Level highest,
                                            tdm_format_size (units, highest.inner).text,
                                            tdm_format_size (units, highest.outer).text);
 
-  tdm_paint_text (paint, area, 0, text, paint->palette->text, TDM_ALPHA_DIM);
+  tdm_paint_text (paint, area, 0, text, paint->palette->text, paint->palette->dim_alpha);
 }
 
 static void
@@ -118,9 +118,9 @@ draw_band (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, uint32_t 
 
   if (caption > 0)
     draw_caption (paint, (TdmRect){ area.x, area.y, area.width, caption }, band, highest, units);
-  tdm_paint_fill (paint, plot, paint->palette->text, TDM_ALPHA_GRID / 2);
+  tdm_paint_fill (paint, plot, paint->palette->text, paint->palette->grid_alpha / 2);
   tdm_paint_set_color (paint, band == PROCESS_BAND ? color : paint->palette->text,
-                       band == PROCESS_BAND ? 0.4 : TDM_ALPHA_DIM);
+                       band == PROCESS_BAND ? 0.4 : paint->palette->dim_alpha);
   draw_levels (paint, plot, columns, false, top, band == PROCESS_BAND ? 0 : 1);
   tdm_paint_set_color (paint, color, 1);
   draw_levels (paint, plot, columns, true, top, 0);
@@ -140,7 +140,7 @@ tdm_process_track_draw (const TdmPaint *paint, TdmRect area, double gutter, cons
       draw_band (paint, (TdmRect){ area.x, area.y, area.width, MAX (area.height - GAP, 1) }, trace,
                  i == 0 ? PROCESS_BAND : i - 1, view, units);
       tdm_paint_text (paint, (TdmRect){ area.x - gutter, area.y, gutter - 1.5 * GAP, area.height }, 1, name,
-                      paint->palette->text, TDM_ALPHA_DIM);
+                      paint->palette->text, paint->palette->dim_alpha);
       area.y += area.height;
     }
 }

@@ -176,6 +176,20 @@ click (void *owner, double x, double y, int n_presses)
 }
 
 static void
+describe (TdmAllocationPicture *self, const TdmOutlook *outlook)
+{
+  const TdmLiveAllocation *allocation = get_allocation (outlook);
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  if (allocation != NULL)
+    g_string_printf (text, "%s: %s\n%s: %s\n%s: %s", _ ("Resources"),
+                     tdm_format_count (allocation->n_members).text, _ ("Bound"),
+                     tdm_format_size (&outlook->units, allocation->bound).text, _ ("Unbound"),
+                     tdm_format_size (&outlook->units, allocation->range.size - allocation->bound).text);
+  tdm_widget_describe (self->canvas, NULL, text->str);
+}
+
+static void
 tdm_allocation_picture_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
   TdmAllocationPicture *self = TDM_ALLOCATION_PICTURE (pane);
@@ -186,6 +200,8 @@ tdm_allocation_picture_update (TdmPane *pane, const TdmOutlook *outlook, TdmChan
   else if (changes & TDM_CHANGED_SUBJECT)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   self->allocation = outlook->allocation;
+  if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE))
+    describe (self, outlook);
 }
 
 static void

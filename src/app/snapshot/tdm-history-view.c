@@ -10,6 +10,7 @@
 
 #define MARGIN 8
 #define DOT 4
+#define MOST_DESCRIBED 20
 
 struct _TdmHistoryView
 {
@@ -66,6 +67,22 @@ follow_cursor (TdmHistoryView *self)
 }
 
 static void
+describe (TdmHistoryView *self)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_auto (TdmScratch) scratch = { 0 };
+
+  for (uint32_t row = 0; row < MIN (self->history->n_rows, MOST_DESCRIBED); row++)
+    {
+      TdmEvent event = tdm_event_table_get (self->history, row, &scratch);
+
+      g_string_append_printf (text, "%s: %s\n", _ (tdm_event_get_deed (&event)->label),
+                              tdm_format_time (&tdm_pane_get_outlook (self)->units, event.ticks).text);
+    }
+  tdm_widget_describe (self->canvas, NULL, text->str);
+}
+
+static void
 on_done (void *owner, void *data)
 {
   TdmHistoryView *self = owner;
@@ -77,6 +94,7 @@ on_done (void *owner, void *data)
   self->span = (TdmViewport){ trace->instants[life.from],
                               life.to != TDM_NEVER ? trace->instants[life.to] : trace->duration };
   tdm_table_view_set_table (self->table, self->history);
+  describe (self);
   follow_cursor (self);
 }
 
@@ -98,7 +116,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   g_auto (TdmScratch) scratch = { 0 };
 
   tdm_paint_fill (paint, (TdmRect){ MARGIN, y - 1, area.width - 2 * MARGIN, 2 }, paint->palette->text,
-                  TDM_ALPHA_LINE);
+                  paint->palette->line_alpha);
   for (uint32_t row = 0; self->history != NULL && row < self->history->n_rows;)
     {
       TdmEvent event = tdm_event_table_get (self->history, row, &scratch);

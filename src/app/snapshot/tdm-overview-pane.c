@@ -31,6 +31,7 @@ struct _TdmOverviewPane
   TdmJob *job;
   TdmTreemapQuery query;
   TdmTreemap *map;
+  const TdmTile *picked; /* in the map, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (TdmOverviewPane, tdm_overview_pane, TDM_TYPE_PANE)
@@ -115,7 +116,14 @@ show_texts (TdmOverviewPane *self, const TdmUnits *units)
   gtk_label_set_text (self->zoom_label, path->str);
   gtk_widget_set_visible (self->zoom_box, map->query.depth > 0);
 
-  g_string_printf (text, "%s: %s\n", _ ("Total"), tdm_format_size (units, map->bytes).text);
+  if (self->picked != NULL)
+    {
+      g_autofree char *name = tdm_treemap_name_tile (map, self->picked);
+
+      g_string_printf (text, "%s: %s, %s\n", _ ("Selection"), name,
+                       tdm_format_size (units, self->picked->bytes).text);
+    }
+  g_string_append_printf (text, "%s: %s\n", _ ("Total"), tdm_format_size (units, map->bytes).text);
   for (guint i = 0; i < MIN (map->groups->len > 0 ? map->groups->len : map->tiles->len, MOST_DESCRIBED); i++)
     {
       const TdmTileGroup *group = map->groups->len > 0 ? &g_array_index (map->groups, TdmTileGroup, i) : NULL;
@@ -140,6 +148,7 @@ on_map_made (void *owner, void *data)
 
   g_clear_pointer (&self->map, tdm_treemap_free);
   self->map = g_steal_pointer (&((Request *) data)->map);
+  self->picked = tdm_treemap_find_resource (self->map, outlook->resource);
   gtk_widget_set_visible (GTK_WIDGET (self->empty), self->map->bytes == 0);
   adw_status_page_set_description (
       self->empty, self->map->state->n_allocations > 0
@@ -169,15 +178,10 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 static void
 draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
 {
-  const TdmTreemap *map = TDM_OVERVIEW_PANE (owner)->map;
-  uint32_t row =
-      map != NULL ? tdm_state_find_resource (map->state, tdm_pane_get_outlook (owner)->resource) : TDM_NONE;
+  const TdmTile *tile = TDM_OVERVIEW_PANE (owner)->picked;
 
-  for (guint i = 0; row != TDM_NONE && i < map->tiles->len; i++)
-    if (g_array_index (map->tiles, TdmTile, i).count == 1
-        && g_array_index (map->tiles, TdmTile, i).portion.resource == row)
-      tdm_paint_outline (paint, tdm_box_snap (g_array_index (map->tiles, TdmTile, i).box), 2,
-                         paint->palette->text, 1);
+  if (tile != NULL)
+    tdm_paint_outline (paint, tdm_box_snap (tile->box), 2, paint->palette->text, 1);
 }
 
 static char *
@@ -194,29 +198,41 @@ get_tooltip (void *owner, double x, double y)
 }
 
 static void
+pick (TdmOverviewPane *self, const TdmTile *tile, bool open)
+{
+  const TdmState *state = self->map->state;
+  uint32_t id = tile->portion.resource != TDM_NONE ? state->resources[tile->portion.resource].id : TDM_NONE;
+
+  if (tile->count == 1)
+    tdm_session_set_subject (tdm_pane_get_session (self), id,
+                             state->allocations[tile->portion.allocation].id);
+  self->picked = tile;
+  show_texts (self, &tdm_pane_get_outlook (self)->units);
+  gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
+  if (open && tile->count == 1 && id != TDM_NONE)
+    tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_DETAILS);
+}
+
+static void
+zoom_into (TdmOverviewPane *self, const TdmTileGroup *group)
+{
+  if (group == NULL)
+    return;
+  self->query.depth = group->level + 1;
+  memcpy (self->query.path, group->path, sizeof group->path);
+  request_map (self);
+}
+
+static void
 click (void *owner, double x, double y, int n_presses)
 {
-  TdmOverviewPane *self = owner;
-  const TdmTreemap *map = self->map;
+  const TdmTreemap *map = TDM_OVERVIEW_PANE (owner)->map;
   const TdmTile *tile = map != NULL ? tdm_treemap_find_tile (map, x, y) : NULL;
-  const TdmTileGroup *group = map != NULL ? tdm_treemap_find_group (map, x, y, tile == NULL) : NULL;
 
   if (tile != NULL && tile->count == 1)
-    {
-      uint32_t id =
-          tile->portion.resource != TDM_NONE ? map->state->resources[tile->portion.resource].id : TDM_NONE;
-
-      tdm_session_set_subject (tdm_pane_get_session (self), id,
-                               map->state->allocations[tile->portion.allocation].id);
-      if (n_presses == 2 && id != TDM_NONE)
-        tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_DETAILS);
-    }
-  else if (group != NULL && n_presses == 1)
-    {
-      self->query.depth = group->level + 1;
-      memcpy (self->query.path, group->path, sizeof group->path);
-      request_map (self);
-    }
+    pick (owner, tile, n_presses == 2);
+  else if (map != NULL && n_presses == 1)
+    zoom_into (owner, tdm_treemap_find_group (map, x, y, tile == NULL));
 }
 
 static void
@@ -227,6 +243,32 @@ on_zoom_out (TdmOverviewPane *self)
   while (self->query.depth > 0 && self->query.levels[self->query.depth - 1] == TDM_FACET_NONE)
     self->query.depth--;
   request_map (self);
+}
+
+static bool
+press_key (void *owner, guint key)
+{
+  TdmOverviewPane *self = owner;
+  const TdmTile *tile = self->picked;
+  int dx = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
+  int dy = (key == GDK_KEY_Down) - (key == GDK_KEY_Up);
+
+  if (key == GDK_KEY_Escape || key == GDK_KEY_minus || key == GDK_KEY_KP_Subtract)
+    on_zoom_out (self);
+  else if (dx + dy != 0 && self->map != NULL && self->map->tiles->len > 0)
+    {
+      tile = tile != NULL ? tdm_treemap_find_neighbor (self->map, tile, dx, dy)
+                          : &g_array_index (self->map->tiles, TdmTile, 0);
+      pick (self, tile != NULL ? tile : self->picked, false);
+    }
+  else if (tile != NULL && key == GDK_KEY_Return && tile->count == 1)
+    pick (self, tile, true);
+  else if (tile != NULL && (key == GDK_KEY_Return || key == GDK_KEY_plus || key == GDK_KEY_KP_Add))
+    zoom_into (self, tdm_treemap_find_group (self->map, tile->box.x + tile->box.width / 2,
+                                             tile->box.y + tile->box.height / 2, false));
+  else
+    return false;
+  return true;
 }
 
 static void
@@ -257,6 +299,8 @@ show_picked (TdmOverviewPane *self, const TdmOutlook *outlook)
           ? tdm_describe_resource (outlook->trace, outlook->resource, outlook->state->time.ticks)
           : NULL;
 
+  if (self->map != NULL)
+    self->picked = tdm_treemap_find_resource (self->map, outlook->resource);
   gtk_widget_set_sensitive (self->picked_buttons, picked);
   if (resource != NULL)
     tdm_label_printf (self->picked_label, "%s › %s", allocation, resource);
@@ -336,7 +380,7 @@ static void
 tdm_overview_pane_init (TdmOverviewPane *self)
 {
   static const TdmJobKind kind = { work, on_map_made, request_clear };
-  static const TdmPainter painter = { draw, draw_overlay, get_tooltip, click };
+  static const TdmPainter painter = { draw, draw_overlay, get_tooltip, click, press_key };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);

@@ -156,10 +156,15 @@ void
 tdm_segment_map_set (TdmSegmentMap *self, const TdmSegment *segment, const TdmUnits *units)
 {
   TdmSegment *old = self->segment;
+  g_autoptr (GString) text = g_string_new (NULL);
 
   self->segment = tdm_segment_ref (segment);
   self->units = *units;
   g_clear_pointer (&old, tdm_segment_unref);
+  for (TdmBlockState state = 0; state < TDM_N_BLOCK_STATES; state++)
+    g_string_append_printf (text, "%s: %s\n", _ (tdm_block_state_words[state].label),
+                            tdm_format_size (units, segment->bytes[state]).text);
+  tdm_widget_describe (self->canvas, NULL, text->str);
   tdm_canvas_invalidate (self->canvas);
 }
 

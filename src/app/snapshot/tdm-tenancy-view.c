@@ -116,16 +116,16 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 
   TdmRect ruler = { self->plot.x, self->plot.height, self->plot.width, line };
   tdm_paint_text (paint, (TdmRect){ 0, 0, left, line }, 1, tdm_format_size (&outlook->units, 0).text, ink,
-                  TDM_ALPHA_DIM);
+                  paint->palette->dim_alpha);
   tdm_paint_text (
       paint, (TdmRect){ 0, self->plot.height - line, left, line }, 1,
       tdm_format_size (&outlook->units, outlook->trace->allocations[self->tenancy->allocation].range.size)
           .text,
-      ink, TDM_ALPHA_DIM);
+      ink, paint->palette->dim_alpha);
   tdm_paint_text (paint, ruler, 0, tdm_format_time (&outlook->units, self->tenancy->from_ticks).text, ink,
-                  TDM_ALPHA_DIM);
+                  paint->palette->dim_alpha);
   tdm_paint_text (paint, ruler, 1, tdm_format_time (&outlook->units, self->tenancy->to_ticks).text, ink,
-                  TDM_ALPHA_DIM);
+                  paint->palette->dim_alpha);
 }
 
 static TdmViewport

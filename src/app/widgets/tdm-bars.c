@@ -61,7 +61,7 @@ draw_bar (const TdmBars *self, const TdmPaint *paint, const Bar *bar, TdmRect tr
       filled.x += bar->value.change > 0 ? room : room - filled.width;
       color = bar->value.change > 0 ? palette->increase : palette->decrease;
       tdm_paint_fill (paint, (TdmRect){ track.x + room, track.y - 2, 1, track.height + 4 }, palette->text,
-                      TDM_ALPHA_LINE);
+                      paint->palette->line_alpha);
     }
   tdm_paint_fill_rounded (paint, filled, 2, color, 1);
   if (self->limit > 0 && self->limit < self->highest)
@@ -83,7 +83,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 
   if (self->bars->len == 0 && self->hides_unchanged)
     tdm_paint_text (paint, (TdmRect){ 0, 0, area.width, self->row_height }, 0, _ ("No change"),
-                    paint->palette->text, TDM_ALPHA_DIM);
+                    paint->palette->text, paint->palette->dim_alpha);
   for (guint i = 0; i < self->bars->len; i++)
     {
       double width = tdm_paint_measure (paint, bars[i].label);

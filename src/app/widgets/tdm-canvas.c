@@ -214,6 +214,6 @@ tdm_canvas_class_init (TdmCanvasClass *klass)
 static void
 tdm_canvas_init (TdmCanvas *self)
 {
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (tdm_canvas_invalidate), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tdm_settings_get_default (), "changed", G_CALLBACK (tdm_canvas_invalidate), self,
+                           G_CONNECT_SWAPPED);
 }

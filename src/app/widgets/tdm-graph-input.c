@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The graph under the pointer, the wheel, two fingers and the keyboard. */
+/* The graph under the pointer, the wheel and two fingers. */
 
 #include <math.h>
 
@@ -11,8 +11,6 @@
 #define DRAG_THRESHOLD 4
 #define WHEEL_ZOOM 1.3
 #define WHEEL_PAN 0.05
-#define KEY_PAN 0.05
-#define CURSOR_PAGE 0.1
 #define TOUCHPAD_STEP 20
 
 static double
@@ -46,9 +44,13 @@ refresh_pointer (TdmGraph *self)
 static void
 on_motion (TdmGraph *self, double x, double y)
 {
-  if (self->hovering && x == self->pointer_x && y == self->pointer_y)
+  /* GTK repeats the last motion after each frame. */
+  if (self->hovering && x == self->motion_x && y == self->motion_y)
     return;
   self->hovering = true;
+  self->line_is_keyed = false;
+  self->motion_x = x;
+  self->motion_y = y;
   self->pointer_x = x;
   self->pointer_y = y;
   refresh_pointer (self);
@@ -162,8 +164,8 @@ make_menu (TdmGraph *self, uint64_t ticks)
   return G_MENU_MODEL (menu);
 }
 
-static void
-show_menu (TdmGraph *self, double x, double y)
+void
+tdm_graph_show_menu (TdmGraph *self, double x, double y)
 {
   TdmSession *session = tdm_pane_get_session (self);
   const TdmSnapshot *snapshot = self->cursors == 0 ? snapshot_at (self, x, y) : NULL;
@@ -204,7 +206,7 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
   bool on_track = tdm_rect_contains (self->chart.track, x, y);
 
   if (self->chart.buckets != NULL && button == GDK_BUTTON_SECONDARY)
-    show_menu (self, x, y);
+    tdm_graph_show_menu (self, x, y);
   if (button == GDK_BUTTON_PRIMARY && n_presses == 2 && on_track)
     zoom_to_frame (self, x);
   if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0 || self->space_is_down
@@ -258,47 +260,11 @@ on_pinch (TdmGraph *self, double scale)
                                            tdm_pane_get_outlook (self)->trace->duration));
 }
 
-/* Moves the cursor by a share of the view, and at least one unit of time. */
-static void
-nudge_cursor (TdmGraph *self, int direction, double share)
-{
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  uint64_t ticks = outlook->cursors[self->active_cursor];
-  uint64_t step =
-      MAX (tdm_viewport_get_ticks (outlook->view, share) - outlook->view.from, TDM_TICKS_PER_UNIT);
-
-  tdm_session_reveal_cursor (tdm_pane_get_session (self), self->active_cursor,
-                             direction < 0 ? ticks - MIN (ticks, step)
-                                           : ticks + MIN (step, outlook->trace->duration - ticks));
-}
-
-static gboolean
-on_key (TdmGraph *self, guint key, guint code, GdkModifierType modifiers)
-{
-  int direction = (key == GDK_KEY_Right) - (key == GDK_KEY_Left);
-  bool far = (modifiers & GDK_CONTROL_MASK) != 0;
-  TdmRect plot = self->chart.plot;
-
-  if (self->chart.buckets == NULL || (modifiers & GDK_ALT_MASK))
-    return FALSE;
-  if (direction != 0 && self->cursors != 0)
-    nudge_cursor (self, direction, far ? CURSOR_PAGE : 1 / plot.width);
-  else if (direction != 0)
-    tdm_session_pan (tdm_pane_get_session (self), direction * (far ? 1 : KEY_PAN));
-  else if (key == GDK_KEY_Escape && tdm_pane_get_outlook (self)->has_range)
-    tdm_session_set_range (tdm_pane_get_session (self), NULL);
-  else if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
-    show_menu (self, plot.x + plot.width / 2, plot.y + plot.height / 2);
-  else
-    return FALSE;
-  return TRUE;
-}
-
 /* Space pans while the pointer is over the graph, wherever the focus is, unless it is being typed. */
 static gboolean
 on_space_pressed (TdmGraph *self, guint key)
 {
-  if (key != GDK_KEY_space || !self->hovering
+  if (key != GDK_KEY_space || !self->hovering || self->line_is_keyed
       || GTK_IS_EDITABLE (gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)))))
     return FALSE;
   self->space_is_down = true;
@@ -361,8 +327,8 @@ tdm_graph_init_input (TdmGraph *self)
   gtk_widget_add_controller (
       canvas, listen (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",
                       G_CALLBACK (on_scroll)));
-  gtk_widget_add_controller (
-      canvas, listen (self, gtk_event_controller_key_new (), "key-pressed", G_CALLBACK (on_key)));
+  gtk_widget_add_controller (canvas, listen (self, gtk_event_controller_key_new (), "key-pressed",
+                                             G_CALLBACK (tdm_graph_press_key)));
   g_signal_connect (self, "map", G_CALLBACK (on_map), NULL);
   g_signal_connect (self, "unmap", G_CALLBACK (on_unmap), NULL);
 }

@@ -21,6 +21,20 @@ typedef struct
   bool is_total;
 } Line;
 
+typedef struct
+{
+  TdmRect rect;
+  char *text;
+  TdmColor color;
+} Tag;
+
+/* They are drawn last, above the room that each has made for itself. */
+typedef struct
+{
+  Tag items[TDM_N_CURSORS + 1];
+  size_t length;
+} Tags;
+
 static const char *const cursor_names[TDM_N_CURSORS] = { N_ ("Cursor"), N_ ("Base"), N_ ("Diff") };
 
 static const TdmBucket *
@@ -128,7 +142,7 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
                       : self->pointer_x - POINTER_GAP - card.width);
   card.y = floor (MAX (MIN (self->pointer_y + POINTER_GAP, plot.y + plot.height - card.height), 1));
   tdm_paint_fill_rounded (paint, (TdmRect){ card.x - 1, card.y - 1, card.width + 2, card.height + 2 },
-                          PADDING + 1, palette->text, TDM_ALPHA_LINE);
+                          PADDING + 1, palette->text, paint->palette->line_alpha);
   tdm_paint_fill_rounded (paint, card, PADDING, palette->background, 1);
 
   for (size_t i = 0; i < n_lines; i++)
@@ -141,7 +155,8 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
                                 (TdmRect){ card.x + PADDING, row.y + step * 0.2, step * 0.6, step * 0.6 }, 2,
                                 lines[i].color, 1);
       if (lines[i].is_total)
-        tdm_paint_fill (paint, (TdmRect){ row.x, row.y, row.width, 1 }, palette->text, TDM_ALPHA_LINE);
+        tdm_paint_fill (paint, (TdmRect){ row.x, row.y, row.width, 1 }, palette->text,
+                        paint->palette->line_alpha);
       tdm_paint_text (paint, row, 0, lines[i].label.text, palette->text, 1);
       tdm_paint_text (paint, row, 1, lines[i].value.text, palette->text, 1);
     }
@@ -149,20 +164,21 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
 
 /* A tag on the ruler. @align says how much of it lies left of @x. */
 static void
-draw_ruler_tag (const TdmGraph *self, const TdmPaint *paint, double x, double align, const char *text,
-                TdmColor color)
+add_tag (const TdmGraph *self, const TdmPaint *paint, Tags *tags, double x, double align, const char *text,
+         TdmColor color)
 {
   TdmRect ruler = self->chart.ruler;
   double width = tdm_paint_measure_tag (paint, text);
+  TdmRect rect = { MAX (MIN (floor (x - width * align), ruler.x + ruler.width - width + 2), 0), ruler.y + 1,
+                   width, ruler.height - 2 };
 
-  tdm_paint_tag (paint,
-                 (TdmRect){ MAX (MIN (floor (x - width * align), ruler.x + ruler.width - width + 2), 0),
-                            ruler.y + 1, width, ruler.height - 2 },
-                 text, color);
+  tdm_chart_hide_labels (&self->chart, paint, rect);
+  tags->items[tags->length++] = (Tag){ rect, g_strdup (text), color };
 }
 
 static void
-draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, const TdmBucket *bucket)
+draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, const TdmBucket *bucket,
+            Tags *tags)
 {
   TdmRect plot = self->chart.plot;
   int marker = tdm_chart_find_marker (&self->chart, self->pointer_x, self->pointer_y);
@@ -170,13 +186,13 @@ draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, co
   Line lines[MAX_LINES];
 
   tdm_paint_fill (paint, (TdmRect){ floor (self->pointer_x), plot.y, 1, plot.height + 1 },
-                  paint->palette->text, TDM_ALPHA_DIM);
+                  paint->palette->text, paint->palette->dim_alpha);
   tdm_paint_fill (paint,
                   (TdmRect){ floor (self->pointer_x), self->chart.process.y, 1, self->chart.process.height },
-                  paint->palette->text, TDM_ALPHA_DIM);
-  draw_ruler_tag (self, paint, self->pointer_x, 0.5,
-                  marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker)->name : time.text,
-                  paint->palette->text);
+                  paint->palette->text, paint->palette->dim_alpha);
+  add_tag (self, paint, tags, self->pointer_x, 0.5,
+           marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker)->name : time.text,
+           paint->palette->text);
   if (self->cursors == 0 && self->drag == TDM_DRAG_NONE
       && !gtk_widget_get_visible (GTK_WIDGET (self->popover)))
     draw_card (self, paint, lines, list_lines (self, bucket, lines));
@@ -194,11 +210,12 @@ draw_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport range)
   if (shade.width <= 0)
     return;
   tdm_paint_fill (paint, shade, paint->palette->text, 0.16);
-  tdm_paint_outline (paint, shade, 1, paint->palette->text, TDM_ALPHA_DIM);
+  tdm_paint_outline (paint, shade, 1, paint->palette->text, paint->palette->dim_alpha);
 }
 
 static void
-draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, TdmCursor cursor)
+draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, TdmCursor cursor,
+             Tags *tags)
 {
   TdmRect plot = self->chart.plot;
   uint64_t ticks = outlook->cursors[cursor];
@@ -214,9 +231,9 @@ draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outl
   tdm_paint_fill (paint, (TdmRect){ x - 2, plot.y, 4, plot.height }, paint->palette->background, 0.8);
   tdm_paint_fill (paint, (TdmRect){ x - 1, 0, 2, plot.y + plot.height + 3 }, color, 1);
   if (cursor == TDM_CURSOR_NOW)
-    draw_ruler_tag (self, paint, x, 0.5, time.text, color);
+    add_tag (self, paint, tags, x, 0.5, time.text, color);
   else
-    draw_ruler_tag (self, paint, x + (is_earlier ? 1 : -1), is_earlier, _ (cursor_names[cursor]), color);
+    add_tag (self, paint, tags, x + (is_earlier ? 1 : -1), is_earlier, _ (cursor_names[cursor]), color);
 }
 
 void
@@ -225,13 +242,20 @@ tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
   TdmGraph *self = owner;
   const TdmOutlook *outlook = tdm_pane_get_outlook (self);
 
+  Tags tags = { 0 };
+
   if (outlook->has_range && self->cursors == 0)
     draw_range (self, paint, outlook->range);
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if (self->cursors >> cursor & 1)
-      draw_cursor (self, paint, outlook, cursor);
+      draw_cursor (self, paint, outlook, cursor, &tags);
   if (get_hovered (self) != NULL)
-    draw_hover (self, paint, outlook, get_hovered (self));
+    draw_hover (self, paint, outlook, get_hovered (self), &tags);
+  for (const Tag *tag = tags.items; tag < tags.items + tags.length; tag++)
+    {
+      tdm_paint_tag (paint, tag->rect, tag->text, tag->color);
+      g_free (tag->text);
+    }
 }
 
 char *
@@ -258,6 +282,10 @@ tdm_graph_describe (TdmGraph *self)
   if (outlook->trace->failures.length > 0)
     g_string_append_printf (text, "\n%s: %s", _ ("Failed allocations"),
                             tdm_format_count (outlook->trace->failures.length).text);
+  if (outlook->has_range && self->cursors == 0)
+    g_string_append_printf (text, "\n%s: %s – %s", _ ("Selection"),
+                            tdm_format_time (units, outlook->range.from).text,
+                            tdm_format_time (units, outlook->range.to).text);
   if (hovered == NULL)
     return g_string_free (text, FALSE);
 

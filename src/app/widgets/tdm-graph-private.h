@@ -31,6 +31,11 @@ struct _TdmGraph
   bool hovering;
   double pointer_x;
   double pointer_y;
+  double motion_x; /* where the real pointer was last */
+  double motion_y;
+  bool line_is_keyed; /* the keyboard put the pointer's line there, at this time of this view */
+  uint64_t line_ticks;
+  TdmViewport line_view;
   bool space_is_down;
   TdmDrag drag;
   double drag_x;
@@ -51,3 +56,7 @@ char *tdm_graph_describe (TdmGraph *self);
 
 /* tdm-graph-input.c */
 void tdm_graph_init_input (TdmGraph *self);
+void tdm_graph_show_menu (TdmGraph *self, double x, double y);
+
+/* tdm-graph-keys.c */
+gboolean tdm_graph_press_key (TdmGraph *self, guint key, guint code, GdkModifierType modifiers);

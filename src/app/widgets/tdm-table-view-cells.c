@@ -159,6 +159,7 @@ on_setup (GtkListItemFactory *factory, GtkListItem *item, const TdmCellPlace *mo
   else
     {
       widget = g_object_new (GTK_TYPE_DRAWING_AREA, "content-height", place->view->picture->height, NULL);
+      tdm_widget_describe (widget, _ (place->view->picture->title), NULL);
       gtk_drawing_area_set_draw_func (GTK_DRAWING_AREA (widget), draw_picture, place, NULL);
     }
   g_object_set_data_full (G_OBJECT (widget), PLACE_KEY, place, g_free);

@@ -170,16 +170,41 @@ align_titles (TdmTableView *self)
     }
 }
 
+void
+tdm_menu_append_column (GMenu *menu, const char *label, const char *action, uint32_t column)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target (item, action, "u", column);
+  g_menu_append_item (menu, item);
+}
+
+void
+tdm_table_view_sort (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (widget);
+  uint32_t column = g_variant_get_uint32 (parameter);
+
+  if (column < self->column_widgets->len)
+    gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[column],
+                                    column == self->sort_column && !self->descending ? GTK_SORT_DESCENDING
+                                                                                     : GTK_SORT_ASCENDING);
+}
+
 static void
 place_columns (TdmTableView *self)
 {
   guint position = 0;
 
+  g_menu_remove_all (self->sort_menu);
+
   for (guint i = 0; i < self->column_widgets->len; i++)
     {
       if (self->picture != NULL && self->picture_widget != NULL && i == self->picture->position)
-        place_column (self, self->picture_widget, true, &position);
+        place_column (self, self->picture_widget, self->shown_columns != 0, &position);
       place_column (self, self->column_widgets->pdata[i], (self->shown_columns >> i & 1) != 0, &position);
+      if (self->shown_columns >> i & 1)
+        tdm_menu_append_column (self->sort_menu, _ (self->column_set[i].title), "table.sort", i);
     }
   align_titles (self);
 }

@@ -21,14 +21,50 @@ find_cell (TdmTableView *self, double x, double y, uint32_t *row)
   return *row != TDM_NONE ? place : NULL;
 }
 
+static bool
+has_link (TdmTableView *self, uint32_t row, uint32_t column)
+{
+  return row != TDM_NONE && column < self->column_widgets->len
+         && (self->column_set[column].flags & TDM_COLUMN_LINK)
+         && tdm_table_get_cell (self->table, row, column, &self->scratch).kind != TDM_CELL_NULL;
+}
+
+void
+tdm_table_view_follow (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (widget);
+  uint32_t row = tdm_table_view_get_first_selected (self);
+
+  if (has_link (self, row, g_variant_get_uint32 (parameter)))
+    g_signal_emit_by_name (self, "followed", row, g_variant_get_uint32 (parameter));
+}
+
+static GMenuModel *
+list_links (TdmTableView *self)
+{
+  GMenu *menu = g_menu_new ();
+
+  for (uint32_t column = 0; column < self->column_widgets->len; column++)
+    if (has_link (self, tdm_table_view_get_first_selected (self), column))
+      {
+        /* Translators: %s is the title of a column of links, such as “Time” or “Allocation” */
+        g_autofree char *label = g_strdup_printf (_ ("Go to %s"), _ (self->column_set[column].title));
+
+        tdm_menu_append_column (menu, label, "table.follow", column);
+      }
+  return G_MENU_MODEL (menu);
+}
+
 static void
 show_menu (TdmTableView *self, double x, double y)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
+  g_autoptr (GMenuModel) links = list_links (self);
   graphene_point_t point;
 
   if (self->menu != NULL)
     g_menu_append_section (menu, NULL, self->menu);
+  g_menu_append_section (menu, NULL, links);
   g_menu_append_section (menu, NULL, self->copy_menu);
   if (gtk_widget_compute_point (GTK_WIDGET (self->columns), GTK_WIDGET (self),
                                 &GRAPHENE_POINT_INIT ((float) x, (float) y), &point))
@@ -87,12 +123,8 @@ on_released (TdmTableView *self, int n_presses, double x, double y, GtkGestureSi
   uint32_t row;
   const TdmCellPlace *place = find_cell (self, x, y, &row);
 
-  if (place == NULL || place->column == TDM_PICTURE_COLUMN
-      || !(self->column_set[place->column].flags & TDM_COLUMN_LINK)
-      || gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_PRIMARY
-      || (modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)))
-    return;
-  if (tdm_table_get_cell (self->table, row, place->column, &self->scratch).kind != TDM_CELL_NULL)
+  if (place != NULL && gtk_gesture_single_get_current_button (gesture) == GDK_BUTTON_PRIMARY
+      && !(modifiers & (GDK_CONTROL_MASK | GDK_SHIFT_MASK)) && has_link (self, row, place->column))
     g_signal_emit_by_name (self, "followed", row, place->column);
 }
 

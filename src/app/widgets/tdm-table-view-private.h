@@ -33,6 +33,7 @@ struct _TdmTableView
   GtkPopoverMenu *popover;
   GMenuModel *copy_menu;
   GMenu *column_menu;
+  GMenu *sort_menu;
 
   TdmRowModel *model;
   TdmJob *job;
@@ -100,3 +101,8 @@ void tdm_table_view_stop_editing (TdmTableView *self);
 
 /* tdm-table-view-export.c */
 void tdm_table_view_install_export_actions (GtkWidgetClass *widget_class);
+
+/* The actions by which the keyboard does what a click on a header or a link does. They take a column. */
+void tdm_table_view_sort (GtkWidget *widget, const char *name, GVariant *parameter);
+void tdm_table_view_follow (GtkWidget *widget, const char *name, GVariant *parameter);
+void tdm_menu_append_column (GMenu *menu, const char *label, const char *action, uint32_t column);

@@ -496,9 +496,12 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, popover);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, copy_menu);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, column_menu);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, sort_menu);
   gtk_widget_class_bind_template_callback (widget_class, on_search_changed);
   gtk_widget_class_bind_template_callback (widget_class, on_stop_search);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_install_action (widget_class, "table.sort", "u", tdm_table_view_sort);
+  gtk_widget_class_install_action (widget_class, "table.follow", "u", tdm_table_view_follow);
   tdm_table_view_install_export_actions (widget_class);
 }
 

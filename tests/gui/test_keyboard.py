@@ -1,0 +1,120 @@
+"""The main jobs without a pointer, and what a screen reader gets of each chart."""
+
+import pytest
+
+from desktop import eventually, wait_for
+from graph import Graph, figures
+from panes import go, search, shows_moment, write_game
+
+PANES = {
+    "alt+2": ["Heap Overview", "Resource Overview", "Resource List", "Allocations", "Segments",
+              "Resource Details"],
+    "alt+3": ["Snapshot Delta", "Leak Finder", "Growth"],
+    "alt+4": ["All Events", "Frames", "Address History", "Notices"],
+}
+
+
+@pytest.fixture
+def path(script, trace):
+    write_game(script)
+    return trace()
+
+
+@pytest.fixture
+def app(launch, path):
+    app = launch(path)
+    Graph(app)
+    return app
+
+
+def tab_to(app, name, role=None):
+    """Presses Tab until the widget, or one inside it, has the focus."""
+    target = app.find(name, role)
+    for _ in range(60):
+        if any(widget.has("focused") for widget in target.walk()):
+            return
+        app.xdotool("key", "Tab", "sleep", 0.05)
+    pytest.fail(f"Tab does not reach {name}")
+
+
+def test_read_the_timeline_add_a_snapshot_and_select_a_range(app, cli, path):
+    graph = Graph(app)
+    app.key("Home", "Next")
+    wait_for(graph.figures, lambda shown: shown.get("Total") == "168.00 MiB")
+    app.key("Next", "Next", "period", "period", "ctrl+d")
+    eventually(lambda: cli.rows("ticks", "snapshot", "list", path),
+               [20_000_000, 50_000_000, 52_000_000, 80_000_000])
+    app.key("Escape")
+
+    tab_to(app, "Timeline graph")
+    app.key("End", "Prior", "ctrl+shift+Left", "ctrl+shift+Left", "shift+Right")
+    eventually(lambda: graph.figures().get("Selection"), "6.100000 s – 8.000000 s")
+    app.key("ctrl+z")
+    eventually(graph.view, (6.1, 8))
+    app.key("Home", "Next", "Next", "Return")
+    shows_moment(app, "Menu 1 · 2.000000 s")
+
+
+def test_both_compared_cursors_move(app):
+    app.key("alt+3")
+    shows_moment(app, "Menu 3 · 8.000000 s", "Diff moment")
+    tab_to(app, "Timeline graph")
+    app.key("Prior", "Up", "Home")
+    shows_moment(app, "Menu 2 · 5.000000 s", "Diff moment")
+    shows_moment(app, "Start · 0.000000 s", "Base moment")
+
+
+def test_walk_the_treemap_and_open_a_resource(app):
+    def selection():
+        return figures(app.describe("Treemap")).get("Selection")
+
+    app.key("alt+2")
+    go(app, "Resource Overview")
+    total = wait_for(lambda: figures(app.describe("Treemap")).get("Total"))
+    tab_to(app, "Treemap")
+    app.key("Right")
+    eventually(selection, "shadow map, 64.00 MiB")
+    app.key("plus")
+    eventually(lambda: figures(app.describe("Treemap"))["Total"], "80.00 MiB")
+    app.key("Right")
+    wait_for(selection, lambda text: text.startswith("bl"))
+    app.key("Escape", "Escape")
+    eventually(lambda: figures(app.describe("Treemap"))["Total"], total)
+    app.key("Return")
+    eventually(lambda: app.state("pane"), "details")
+
+
+def test_menus_sort_a_table_and_follow_its_links(app):
+    app.key("alt+4")
+    app.find("Events", "tree grid")
+    app.click("Table Menu")
+    app.pick("Sort By")
+    app.pick("Type")
+    wait_for(lambda: app.table("Events").column("Type"), lambda types: types == sorted(types, key=types.index))
+    search(app, "Events", "credits")
+    app.table("Events").click("Create resource", "Type")
+    app.key("Menu")
+    app.pick("Go to Object")
+    eventually(lambda: app.state("pane"), "details")
+
+
+def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
+    app.key("alt+2")
+    go(app, "Resource List")
+    app.table("Resources").click("shadow map", "Name")
+    charts = set()
+    for key, panes in PANES.items():
+        app.key(key)
+        for pane in panes:
+            go(app, pane)
+
+            def list_faults():
+                widgets = [widget for widget in app.windows()[0].walk() if widget.showing]
+                named = [widget for widget in widgets if widget.role == "image" and widget.description]
+                charts.update(widget.name for widget in named)
+                return [(pane, widget.role) for widget in widgets
+                        if widget.role in ("button", "toggle button", "check box", "text box", "combo box")
+                        and not widget.name and not widget.labels() and not widget.parent.name]
+            eventually(list_faults, [])
+    assert charts >= {"Timeline graph", "Treemap", "Resources in the allocation", "Addresses against time",
+                      "Map of the segment", "Timeline of the resource", "Memory"}
