@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from lavapipe import lavapipe_env
 
 SOURCE = Path(__file__).resolve().parent / "tools" / "vulkan-game.c"
@@ -18,6 +20,10 @@ def site(function, marker):
 
 
 def record(cli, build_dir, path, *options, program=None, stacks=True, env=None):
-    cli("record", "--output", path, *["--stacks"] * stacks, "--", program or build_dir / "tests" / "vulkan-game",
-        *options, env={**lavapipe_env(build_dir), **(env or {})})
+    program = program or build_dir / "tests" / "vulkan-game"
+    done = cli("record", "--output", path, *["--stacks"] * stacks, "--", program, *options,
+               env={**lavapipe_env(build_dir), **(env or {})}, status=None)
+    if done.returncode == 77:
+        pytest.skip("needs a driver that refuses a petabyte")
+    assert done.returncode == 0, done.stderr
     return path

@@ -58,13 +58,14 @@ class Journal:
         """Each symbol is (function, file, line), the innermost inlined one first."""
         frame = self.put(Record.FRAME, module, offset)
         if symbols:
-            self.put(Record.SYMBOL, frame, *(counted(function.encode()) + counted(file.encode()) + number(line)
-                                             for function, file, line in symbols))
+            self.put(Record.SYMBOL, frame, *(counted(name.encode()) + counted(file.encode()) + number(line)
+                                             for name, file, line in symbols))
         return frame
 
     def call(self, ticks, function, *arguments, result="VK_SUCCESS", stack=0, skipped=0, events=0):
         """Each argument is (name, kind, value)."""
-        return self.put(Record.CALL, self._advance(ticks), function, result, self.thread, stack, skipped, events,
+        return self.put(Record.CALL, self._advance(ticks), function, result, self.thread, stack, skipped,
+                        events,
                         *(field for argument in arguments for field in argument))
 
     def message(self, ticks, wording):

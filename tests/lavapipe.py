@@ -1,12 +1,16 @@
-"""The environment in which Vulkan programs run on the CPU, whatever GPU the machine has."""
+"""The environment in which Vulkan programs run on the CPU, whatever GPU the machine has.
 
+TIDEMARK_DRIVERS names another folder to take lavapipe from.
+"""
+
+import os
 from pathlib import Path
 
 import pytest
 
 
 def lavapipe_env(build_dir):
-    drivers = sorted(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json"))
+    drivers = sorted(Path(os.environ.get("TIDEMARK_DRIVERS", "/usr/share/vulkan/icd.d")).glob("lvp_icd*.json"))
     if not drivers or not (build_dir / "tests" / "vulkan-workload").exists():
         pytest.skip("needs Vulkan's headers and Mesa's lavapipe")
     # The driver and the leaking scenes are not ours to hold to LeakSanitizer.

@@ -9,10 +9,18 @@
 #define PAIRING_REACH 64
 #define MAX_PAIRED_THREADS 256
 
+/* What an object counts as in a call's key. */
+typedef enum
+{
+  ORIGIN_WHOLE, /* tells like objects apart, but a changed one changes the key of each call that uses it */
+  ORIGIN_NAME,
+} Origin;
+
 /* One trace's calls as keys, which are equal for calls that probably belong together. */
 typedef struct
 {
   const TdmJournal *journal;
+  Origin origin;
   uint64_t *texts;
   uint64_t *keys;
   GPtrArray *lanes; /* the calls (uint32_t) that are aligned as one row: all, or each thread's */
@@ -59,7 +67,7 @@ hash_call (Side *self, uint32_t call, uint64_t *origins, uint32_t *unused_since)
 
       if (object != TDM_NONE && origins[object] == 0)
         {
-          origins[object] = key | 1;
+          origins[object] = (self->origin == ORIGIN_WHOLE ? key : hash_text (self, record->name)) | 1;
           unused_since[object] = call + 1;
         }
       else if (object != TDM_NONE && unused_since[object] != 0)
@@ -72,9 +80,9 @@ hash_call (Side *self, uint32_t call, uint64_t *origins, uint32_t *unused_since)
 }
 
 static Side
-side_new (const TdmJournal *journal, bool by_thread)
+side_new (const TdmJournal *journal, Origin origin, bool by_thread)
 {
-  Side self = { journal, g_new0 (uint64_t, journal->strings.offsets.length + 1),
+  Side self = { journal, origin, g_new0 (uint64_t, journal->strings.offsets.length + 1),
                 g_new0 (uint64_t, journal->calls.length + 1),
                 g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref) };
   g_autofree uint64_t *origins = g_new0 (uint64_t, journal->objects.length + 1);
@@ -210,15 +218,15 @@ new_without_partners (size_t length)
 
 /* Threads interleave differently in every run, so as many on both sides are aligned one by one. */
 static uint32_t *
-match_calls (const TdmJournal *base, const TdmJournal *diff, GCancellable *cancellable)
+match_calls (const TdmJournal *base, const TdmJournal *diff, Origin origin, GCancellable *cancellable)
 {
   bool by_thread = MAX (base->threads.length, diff->threads.length) <= MAX_PAIRED_THREADS;
   uint32_t *partners = new_without_partners (base->calls.length);
 
   for (;; by_thread = false)
     {
-      g_auto (Side) left = side_new (base, by_thread);
-      g_auto (Side) right = side_new (diff, by_thread);
+      g_auto (Side) left = side_new (base, origin, by_thread);
+      g_auto (Side) right = side_new (diff, origin, by_thread);
 
       if (left.lanes->len != right.lanes->len)
         continue;
@@ -350,11 +358,11 @@ tdm_alignment_append_changes (const TdmAlignment *self, const TdmCallPair *pair,
     append_change (&halves[0], TDM_NONE, out);
 }
 
-TdmAlignment *
-tdm_alignment_new (const TdmTrace *base, const TdmTrace *diff, GCancellable *cancellable)
+static TdmAlignment *
+align (const TdmTrace *base, const TdmTrace *diff, Origin origin, GCancellable *cancellable)
 {
   TdmAlignment *self = g_atomic_rc_box_new (TdmAlignment);
-  g_autofree uint32_t *partners = match_calls (&base->journal, &diff->journal, cancellable);
+  g_autofree uint32_t *partners = match_calls (&base->journal, &diff->journal, origin, cancellable);
   g_autoptr (GString) changes = g_string_new (NULL);
 
   *self = (TdmAlignment){ { tdm_trace_ref (base), tdm_trace_ref (diff) },
@@ -377,6 +385,17 @@ tdm_alignment_new (const TdmTrace *base, const TdmTrace *diff, GCancellable *can
         g_array_append_val (self->differences, place);
     }
   return self;
+}
+
+TdmAlignment *
+tdm_alignment_new (const TdmTrace *base, const TdmTrace *diff, GCancellable *cancellable)
+{
+  g_autoptr (TdmAlignment) whole = align (base, diff, ORIGIN_WHOLE, cancellable);
+  g_autoptr (TdmAlignment) loose =
+      whole->differences->len > 1 ? align (base, diff, ORIGIN_NAME, cancellable) : NULL;
+
+  return loose != NULL && loose->differences->len < whole->differences->len ? g_steal_pointer (&loose)
+                                                                            : g_steal_pointer (&whole);
 }
 
 TdmAlignment *

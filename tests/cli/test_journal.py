@@ -38,7 +38,8 @@ def test_calls_are_tied_to_their_events_and_resources(cli, journal, trace):
         "arguments": [{"name": "buffer", "value": "buffer#2", "handle": "0xb0"},
                       {"name": "size", "value": 2 * MIB}, {"name": "usage", "value": "VERTEX_BUFFER"},
                       {"name": "priority", "value": 0.5}]}
-    assert [event["type"] for event in cli.json("events", path) if event.get("call")] == ["resource_create"] * 2
+    assert [event["type"] for event in cli.json("events", path)
+            if event.get("call")] == ["resource_create"] * 2
     assert [(entry["function"], entry["line"], entry["offset"], entry["inlined"])
             for entry in cli.json("resource", path, 1)["stack"]] == [
         ("make", 10, "0x1000", True), ("load", 20, "0x1000", False), ("game+0x2002", None, "0x2002", False)]
@@ -158,15 +159,34 @@ def write_log(script, path, sizes, first_handle):
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_inserted_objects_are_the_only_differences_though_they_shift_every_later_id(cli, script, tmp_path, seed):
+def test_inserted_objects_are_the_only_differences_though_they_shift_every_later_id(cli, script, tmp_path,
+                                                                                    seed):
     dice = random.Random(seed)
     base = [dice.randrange(1, 5) for _ in range(200)]
     diff = list(base)
     for size in range(100, 100 + seed):
         diff.insert(dice.randrange(len(diff) + 1), size)
     script.at(10_000_000).present()
-    paths = write_log(script, tmp_path / "base.rmv", base, 1), write_log(script, tmp_path / "diff.rmv", diff, 9)
+    paths = write_log(script, tmp_path / "base.rmv", base, 1), write_log(script, tmp_path / "diff.rmv", diff,
+                                                                         9)
     found = cli.json("events", paths[0], "--against", paths[1])
     assert found["same"] == 400
     assert [(call["difference"], call["diff"]["number"]) for call in found["calls"]] == [
-        ("only_in_diff", 2 * place + half) for place, size in enumerate(diff) if size >= 100 for half in (0, 1)]
+        ("only_in_diff", 2 * place + half) for place, size in enumerate(diff) if size >= 100 for half in (0,
+                                                                                                          1)]
+
+
+def test_a_changed_object_does_not_unsettle_the_calls_that_use_it(cli, script, tmp_path):
+    def write(name, usage, submits):
+        journal = Journal()
+        swapchain = "swapchain", Kind.OBJECT, journal.object("swapchain", 1)
+        journal.call(0, "vkCreateSwapchainKHR", swapchain, ("usage", Kind.WORDS, usage))
+        for _ in range(20):
+            for _ in range(submits):
+                journal.call(0, "vkQueueSubmit")
+            journal.call(0, "vkQueuePresentKHR", swapchain)
+        return journal.add_to(script.write(tmp_path / name))
+
+    script.present()
+    found = cli.json("events", write("run.rmv", "COLOR", 1), "--against", write("replay.rmv", "COLOR|DST", 2))
+    assert [call["difference"] for call in found["calls"]] == ["changed"] + ["only_in_diff"] * 20

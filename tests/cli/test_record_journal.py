@@ -9,6 +9,7 @@ import subprocess
 import pytest
 
 import game
+from files import read_rdf, write_rdf
 from script import MIB
 
 LEAK = game.site("make_minimap", "the planted leak")
@@ -18,7 +19,8 @@ VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"}
 @pytest.fixture
 def record(cli, build_dir, tmp_path):
     names = itertools.count()
-    return lambda *options, **how: game.record(cli, build_dir, tmp_path / f"{next(names)}.rmv", *options, **how)
+    return lambda *options, **how: game.record(cli, build_dir, tmp_path / f"{next(names)}.rmv", *options,
+                                               **how)
 
 
 def message_counts(cli, path):
@@ -30,7 +32,8 @@ def test_the_planted_leak_is_named_by_function_and_line(cli, record):
     path = record()
     menus = "--base", "Menu 1", "--diff", "Menu 4"
     assert [(group["call_site"], group["delta_resources"], group["delta_bytes"])
-            for group in cli.json("compare", path, *menus, "--by-call-site")["groups"]] == [(LEAK, 3, 12 * MIB)]
+            for group in cli.json("compare", path, *menus, "--by-call-site")["groups"]] == [(LEAK, 3,
+                                                                                             12 * MIB)]
     assert cli.rows("call_site verdict delta_bytes", "growth", path, "--by-call-site") == [
         (LEAK, "growing", 12 * MIB)]
     assert cli.rows("call_site", "resources", path, "--search", "minimap", "--usage", "texture") == [LEAK] * 3
@@ -60,6 +63,14 @@ def test_stacks_are_stored_once_and_only_on_request(cli, record):
     assert without["call_stacks"] is None
 
 
+def test_a_reader_that_skips_the_journal_gets_the_same_figures(cli, record, tmp_path):
+    path = record()
+    bare = write_rdf(tmp_path / "bare.rmv", [c for c in read_rdf(path) if c.kind != "TidemarkJournal"])
+    for command in ["state", "--at", "peak"], ["snapshot", "list"], ["growth"], ["frames", "--submits"]:
+        assert cli.json(*command, bare) == cli.json(*command, path)
+    assert cli.json("info", bare)["calls"] is None
+
+
 def test_a_stripped_program_shows_offsets_until_its_symbols_are_found(cli, record, build_dir, tmp_path):
     stripped = tmp_path / "vulkan-game"
     subprocess.run(["strip", "-o", stripped, build_dir / "tests" / "vulkan-game"], check=True)
@@ -85,14 +96,16 @@ def test_a_stripped_program_shows_offsets_until_its_symbols_are_found(cli, recor
 @pytest.mark.skipif(shutil.which("clang") is None, reason="needs clang")
 def test_clangs_debug_information_gives_the_same_line(cli, record, build_dir, tmp_path):
     game.lavapipe_env(build_dir)
-    subprocess.run(["clang", "-g", "-O2", "-no-pie", "-o", tmp_path / "game", game.SOURCE, "-lvulkan"], check=True)
+    subprocess.run(["clang", "-g", "-O2", "-no-pie", "-o", tmp_path / "game", game.SOURCE, "-lvulkan"],
+                   check=True)
     assert cli.rows("call_site", "growth", record(program=tmp_path / "game"), "--by-call-site") == [LEAK]
 
 
 def test_a_failed_allocation_arrives_with_its_call_and_what_was_alive(cli, record):
     path = record()
     failure, = cli.json("events", path, "--notice", "failed_allocation")
-    assert (failure["type"], failure["size_bytes"], failure["heap"]) == ("failed_allocation", 1 << 50, "local")
+    assert (failure["type"], failure["size_bytes"], failure["heap"]) == ("failed_allocation", 1 << 50,
+                                                                         "local")
     assert failure["call"]["result"] == "VK_ERROR_OUT_OF_DEVICE_MEMORY"
     assert failure["call"]["call_site"].startswith("ask_too_much ")
     assert {"name": "priority", "value": 0.25} in failure["call"]["arguments"]
@@ -182,6 +195,7 @@ def test_work_below_a_submit_and_queue_labels_reach_the_export(cli, record, tmp_
     cli("export", path, "--output", tmp_path / "out.json")
     events = json.loads((tmp_path / "out.json").read_text())["traceEvents"]
     counts = collections.Counter((event["ph"], event["name"]) for event in events)
-    assert [counts["X", name] for name in ("main", "Scene", "256×128", "Trees", "Level", "Loading")] == [3] * 6
+    assert [counts["X", name] for name in ("main", "Scene", "256×128", "Trees", "Level",
+                                           "Loading")] == [3] * 6
     assert (counts["i", "failed_allocation"], counts["i", "vkCreateBuffer"]) == (1, 3)
     assert counts["C", "process_bytes"] == len(cli.json("process", path))

@@ -90,7 +90,8 @@ def test_menus_sort_a_table_and_follow_its_links(app):
     app.click("Table Menu")
     app.pick("Sort By")
     app.pick("Type")
-    wait_for(lambda: app.table("Events").column("Type"), lambda types: types == sorted(types, key=types.index))
+    wait_for(lambda: app.table("Events").column("Type"), lambda types: types == sorted(types,
+                                                                                       key=types.index))
     search(app, "Events", "credits")
     app.table("Events").click("Create resource", "Type")
     app.key("Menu")

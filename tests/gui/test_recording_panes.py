@@ -45,7 +45,8 @@ def test_a_click_on_the_failure_shows_what_was_alive(launch, cli, recording):
     app = launch(recording)
     graph = Graph(app)
     x, y = graph.at(failure / 1e7, down=0.6)
-    mark = next((x, low) for low in range(y, y + 120, 8) if "Failed allocation (Local)" in graph.read((x, low)))
+    mark = next((x, low) for low in range(y, y + 120, 8) if "Failed allocation (Local)" in graph.read((x,
+                                                                                                       low)))
     app.click(mark)
     eventually(lambda: app.state("pane"), "overview")
     eventually(lambda: figures(app.describe("Treemap")).get("Total"), "29.00 MiB")

@@ -190,7 +190,7 @@ ask_too_much (void)
           device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &priority, MIB << 30 },
           NULL, &memory)
       == VK_SUCCESS)
-    _exit (1);
+    _exit (77); /* newer lavapipes grant any size */
 }
 
 static VkCommandBuffer

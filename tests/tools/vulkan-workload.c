@@ -6,7 +6,8 @@
  *   again    two instances one after the other, so that the loader lets go of the layer in between
  *   fork     allocates 1 MiB, and in a forked child 2 MiB on a device of its own
  *   wait     allocates 3 MiB, prints "ready", and waits to be killed
- *   flood    makes two million recorded calls, and prints the nanoseconds that each took */
+ *   flood    makes two million recorded calls, and prints the nanoseconds that each took
+ *   deep     does so for a buffer that is made and destroyed thirty calls below main() */
 
 #include <pthread.h>
 #include <stdio.h>
@@ -22,6 +23,7 @@
 #define ROUNDS 200
 #define FLOOD_ROUNDS 250000
 #define FLOOD_CALLS 8
+#define DEEP_CALLS 30
 
 typedef struct
 {
@@ -208,17 +210,39 @@ play_known (const Gpu *gpu)
 }
 
 static void
-play_flood (const Gpu *gpu)
+print_time (void (*round) (const Gpu *), const Gpu *gpu, long n_calls)
 {
   struct timespec start;
   struct timespec end;
 
   clock_gettime (CLOCK_MONOTONIC, &start);
-  for (int round = 0; round < FLOOD_ROUNDS; round++)
-    churn (gpu);
+  for (int i = 0; i < FLOOD_ROUNDS; i++)
+    round (gpu);
   clock_gettime (CLOCK_MONOTONIC, &end);
   printf ("%ld\n", ((end.tv_sec - start.tv_sec) * 1000000000 + end.tv_nsec - start.tv_nsec)
-                       / ((long) FLOOD_ROUNDS * FLOOD_CALLS));
+                       / (FLOOD_ROUNDS * n_calls));
+}
+
+static void
+make_one_buffer (const Gpu *gpu)
+{
+  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = MIB,
+                              .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT };
+  VkBuffer buffer;
+
+  if (vkCreateBuffer (gpu->device, &info, NULL, &buffer) == VK_SUCCESS)
+    vkDestroyBuffer (gpu->device, buffer, NULL);
+}
+
+static __attribute__ ((noinline)) void
+play_deep (const Gpu *gpu, int depth)
+{
+  if (depth > 0)
+    play_deep (gpu, depth - 1);
+  else
+    print_time (make_one_buffer, gpu, 1);
+  /* So that the call is no jump. */
+  __asm__ volatile("");
 }
 
 static void
@@ -244,7 +268,9 @@ main (int argc, char **argv)
   if (strcmp (scene, "known") == 0)
     play_known (&gpu);
   else if (strcmp (scene, "flood") == 0)
-    play_flood (&gpu);
+    print_time (churn, &gpu, FLOOD_CALLS);
+  else if (strcmp (scene, "deep") == 0)
+    play_deep (&gpu, DEEP_CALLS);
   else if (strcmp (scene, "fork") == 0)
     play_fork (&gpu);
   else if (strcmp (scene, "again") == 0)
