@@ -10,7 +10,8 @@ import pytest
 
 
 def lavapipe_env(build_dir):
-    drivers = sorted(Path(os.environ.get("TIDEMARK_DRIVERS", "/usr/share/vulkan/icd.d")).glob("lvp_icd*.json"))
+    folder = Path(os.environ.get("TIDEMARK_DRIVERS", "/usr/share/vulkan/icd.d"))
+    drivers = sorted(folder.glob("lvp_icd*.json"))
     if not drivers or not (build_dir / "tests" / "vulkan-workload").exists():
         pytest.skip("needs Vulkan's headers and Mesa's lavapipe")
     # The driver and the leaking scenes are not ours to hold to LeakSanitizer.

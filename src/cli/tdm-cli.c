@@ -2,6 +2,7 @@
 
 #include "tdm-cli.h"
 
+#include <locale.h>
 #include <unistd.h>
 
 #include "store/tdm-snapshot-store.h"
@@ -74,6 +75,9 @@ check_common_options (TdmCli *self, const char *time_unit)
   if (n_operands < self->command->least_operands || n_operands > self->command->most_operands)
     return tdm_cli_refuse (self, _ ("Usage: tidemark-cli %s %s [OPTION…]"), self->command->name,
                            self->command->operands);
+  /* Names that Tidemark makes up, such as a group's, are the same for a script in every language. */
+  if (self->json || self->csv)
+    setlocale (LC_MESSAGES, "C");
   if (self->json && self->csv)
     return tdm_cli_refuse (self, _ ("Choose one of --json and --csv"));
   if (self->limit < 0)

@@ -86,15 +86,21 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
   TdmLabel actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
                                                  : tdm_format_size (units, ruling->actual);
 
-  printf ("%s  %s", ruling->passed ? _ ("PASS") : _ ("FAIL"), _ (rule_words[rule.kind].label));
-  if (rule.kind == TDM_RULE_HEAP)
-    printf (" (%s)", _ (tdm_heap_words[rule.heap].label));
-  printf (_ (": %s at %s, limit %s\n"), actual.text, tdm_format_time (units, ruling->ticks).text,
-          tdm_format_size (units, rule.limit).text);
+  const char *verdict = ruling->passed ? _ ("PASS") : _ ("FAIL");
+  g_autofree char *name =
+      rule.kind == TDM_RULE_HEAP
+          ? g_strdup_printf ("%s (%s)", _ (rule_words[rule.kind].label), _ (tdm_heap_words[rule.heap].label))
+          : g_strdup (_ (rule_words[rule.kind].label));
+
+  /* Translators: PASS or FAIL, a rule's name, the size that was found, a time, and a size */
+  printf (_ ("%s  %s: %s at %s, limit %s\n"), verdict, name, actual.text,
+          tdm_format_time (units, ruling->ticks).text, tdm_format_size (units, rule.limit).text);
   if (ruling->passed)
     return;
 
-  printf (_ ("      Over by %s.\n"), tdm_format_size (units, ruling->actual - rule.limit).text);
+  printf ("%*s  ", (int) g_utf8_strlen (verdict, -1), "");
+  /* Translators: %s is the size by which a limit was passed */
+  printf (_ ("Over by %s.\n"), tdm_format_size (units, ruling->actual - rule.limit).text);
   if (ruling->blamed->len == 0)
     return;
   printf ("\n%s\n", rule.kind == TDM_RULE_GROWTH ? _ ("Groups that grew the most against the baseline:")

@@ -35,6 +35,7 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
       tdm_stack_table_new (state->trace, tdm_journal_get_resource_stack (journal, state->resources[row].id));
 
   g_array_prepend_vals (facts->items,
+                        /* Translators: the label of the time that is looked at */
                         &(TdmFact){ g_array_index (facts->items, TdmFact, 0).section, "ticks", N_ ("At"),
                                     tdm_cell_ticks (state->time.ticks) },
                         1);

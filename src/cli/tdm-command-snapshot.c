@@ -28,6 +28,7 @@ save (TdmCli *cli, const TdmInput *input, TdmSnapshotEdit *edit)
       g_autofree char *folder = tdm_sidecar_get_folder ();
 
       /* Translators: a reason such as “This file is read-only”, and a folder */
+      /* Translators: a whole clause, such as “This file is read-only”, and a folder */
       tdm_cli_message (_ ("%s, so its snapshot edits are kept in “%s”."), why_apart, folder);
     }
 

@@ -34,6 +34,7 @@ typedef struct
 #define TRAILING_COLUMNS(ending_flags) \
   { "from_ticks", N_ ("From"), TDM_CELL_TICKS }, \
   { "to_ticks", N_ ("Until"), TDM_CELL_TICKS }, \
+  /* Translators: a column that says what became of a resource afterwards */ \
   { "fate", N_ ("Then"), TDM_CELL_WORD, (ending_flags) }, \
   { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS, (ending_flags) }
 /* clang-format on */

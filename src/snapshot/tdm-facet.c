@@ -153,6 +153,7 @@ tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, con
     return g_strdup (get_plain_name (facet, value));
   /* Translators: things made from this time on, up to the next such label's */
   return g_strdup_printf (
+      /* Translators: %s is the time at which an age class begins */
       _ ("From %s"),
       tdm_format_time (units,
                        (uint64_t) ((((TdmWide) state->time.ticks + 1) * value + TDM_N_AGES - 1) / TDM_N_AGES))

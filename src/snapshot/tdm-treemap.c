@@ -381,12 +381,17 @@ tdm_treemap_describe_tile (const TdmTreemap *self, const TdmTile *tile, const Td
   g_autofree char *name = tdm_treemap_name_tile (self, tile);
   GString *text = g_string_new (name);
 
-  g_string_append_printf (text, "\n%s", tdm_format_size (units, tile->bytes).text);
+  g_string_append_c (text, '\n');
   if (resource != NULL && resource->range.size != tile->bytes)
-    g_string_append_printf (text, _ (" counted, of %s"), tdm_format_size (units, resource->range.size).text);
+    /* Translators: the size that counts for an aliased resource, and its whole size */
+    g_string_append_printf (text, _ ("%s counted, of %s"), tdm_format_size (units, tile->bytes).text,
+                            tdm_format_size (units, resource->range.size).text);
+  else
+    g_string_append (text, tdm_format_size (units, tile->bytes).text);
   if (resource != NULL)
-    g_string_append_printf (text, "\n%s%s", _ (tdm_usage_words[resource->usage].label),
-                            resource->aliased ? _ (", aliased") : "");
+    g_string_append_printf (text, "\n%s", _ (tdm_usage_words[resource->usage].label));
+  if (resource != NULL && resource->aliased)
+    g_string_append_printf (text, " · %s", _ ("Aliased"));
   if (resource != NULL && tdm_trace_get_resource_site (self->state->trace, resource->id) != TDM_NONE)
     tdm_text_append_printable (
         g_string_append_c (text, '\n'),

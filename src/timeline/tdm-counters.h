@@ -34,6 +34,7 @@ typedef struct
   { "allocated_bytes", N_ ("Allocated"), TDM_CELL_BYTES }, \
   { "freed_bytes", N_ ("Freed"), TDM_CELL_BYTES }, \
   { "bound_bytes", N_ ("Bound"), TDM_CELL_BYTES }, \
+  /* Translators: the bytes that page table updates mapped or unmapped */ \
   { "paged_bytes", N_ ("Paged"), TDM_CELL_BYTES }, \
   { "resources_created", N_ ("Created"), TDM_CELL_COUNT }, \
   { "resources_destroyed", N_ ("Destroyed"), TDM_CELL_COUNT }, \

@@ -84,6 +84,7 @@ static const TdmWord allocator_flags[] = {
 static const TdmWord encoder_codecs[] = { SYMBOL ("H.264"), SYMBOL ("H.265") };
 static const TdmWord dimensionalities[] = { SYMBOL ("1D"), SYMBOL ("2D"), SYMBOL ("3D") };
 static const TdmWord tilings[] = { TDM_WORD ("linear"), TDM_WORD ("optimal"), TDM_WORD ("standard swizzle") };
+/* Translators: what an image's tiling is optimised for */
 static const TdmWord tiling_goals[] = { TDM_WORD ("balanced"), TDM_WORD ("space"), TDM_WORD ("speed") };
 static const TdmWord metadata_modes[] = { TDM_WORD ("default"), TDM_WORD ("texture prefetch"), TDM_WORD ("off") };
 static const TdmWord pipeline_flags[] = { TDM_WORD ("internal"), TDM_WORD ("heap override") };
@@ -200,6 +201,7 @@ static const TdmFieldInfo descriptor_heap_fields[] = {
 };
 
 static const TdmFieldInfo pool_fields[] = {
+  /* Translators: the highest number of descriptor sets in a pool */
   { "max_sets", N_ ("Most sets"), TDM_POOL_MAX_SETS },
   { NULL },
 };

@@ -17,8 +17,8 @@ const TdmWord tdm_event_type_words[TDM_N_TOKEN_TYPES] = {
   [TDM_TOKEN_PROCESS_EVENT] = { "process_event", N_ ("Process") },
   [TDM_TOKEN_PAGE_REFERENCE] = { "page_reference", N_ ("Page reference") },
   [TDM_TOKEN_CPU_MAP] = { "cpu_map", N_ ("CPU map") },
-  [TDM_TOKEN_VIRTUAL_FREE] = { "virtual_free", N_ ("Free") },
-  [TDM_TOKEN_VIRTUAL_ALLOCATE] = { "virtual_allocate", N_ ("Allocate") },
+  [TDM_TOKEN_VIRTUAL_FREE] = { "virtual_free", N_ ("Free memory") },
+  [TDM_TOKEN_VIRTUAL_ALLOCATE] = { "virtual_allocate", N_ ("Allocate memory") },
   [TDM_TOKEN_RESOURCE_CREATE] = { "resource_create", N_ ("Create resource") },
   [TDM_TOKEN_RESOURCE_DESTROY] = { "resource_destroy", N_ ("Destroy resource") },
 };
@@ -183,6 +183,7 @@ for_each_userdata_field (const TdmEvent *self, TdmFieldFunc func, void *data)
   static const TdmFieldInfo name = { "text", N_ ("Text") };
   static const TdmFieldInfo id = { "driver_id", N_ ("Driver id") };
   static const TdmFieldInfo correlation = { "correlation_id", N_ ("Correlation id") };
+  /* Translators: how long before this event a name or a mark took effect */
   static const TdmFieldInfo lag = { "lag_ticks", N_ ("Lag") };
   static const TdmFieldInfo hides_heap = { "hides_heap", N_ ("Hides its heap") };
   static const TdmFieldInfo size = { "size_bytes", N_ ("Size") };

@@ -66,7 +66,7 @@ def test_rows_follow_the_cursor_and_link_to_objects(launch, story):
 def test_filters_and_search(launch, story):
     app = open_pane(launch, story)
     table, graph = app.table("Events"), Graph(app)
-    toggle_filter(app, "Types", "Queue", "Free")
+    toggle_filter(app, "Types", "Queue", "Free memory")
     shows_events(app, [0, 1, 2, 3, 6, 7])
     table.click(1, button=RIGHT)
     app.pick("Only This Object’s Events")

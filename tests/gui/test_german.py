@@ -43,6 +43,7 @@ def test_a_count_chooses_singular_or_plural(cli, game, german):
 
 
 @pytest.mark.parametrize("command", ["info", "state", "resources", "segment", "events", "growth"])
-def test_json_is_not_translated(cli, sample, german, german_numbers, command):
-    assert cli(command, sample, env=german).stdout != cli(command, sample, env=german_numbers).stdout
-    assert cli.json(command, sample, env=german) == cli.json(command, sample)
+def test_json_and_csv_are_not_translated(cli, game, german, german_numbers, command):
+    assert cli(command, game, env=german).stdout != cli(command, game, env=german_numbers).stdout
+    for form in "--json", "--csv":
+        assert cli(command, game, form, env=german).stdout == cli(command, game, form).stdout

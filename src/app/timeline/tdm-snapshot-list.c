@@ -85,6 +85,7 @@ show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
   if (why == NULL)
     return;
   /* Translators: %s is a reason such as “This file is read-only” */
+  /* Translators: %s is a whole clause, such as “This file is read-only” */
   tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
 
   /* A narrow window cuts the label short, so its tooltip repeats it. */

@@ -89,16 +89,24 @@ on_filter_changed (TdmTimelinePage *self)
   tdm_session_set_hidden (tdm_pane_get_session (self), tdm_check_menu_get_hidden (self->filter));
 }
 
+/* The window may not have been shown yet. */
+static int
+get_window_height (TdmTimelinePage *self)
+{
+  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  int height;
+
+  gtk_window_get_default_size (GTK_WINDOW (window), NULL, &height);
+  return MAX (gtk_widget_get_height (GTK_WIDGET (window)), height);
+}
+
 static void
 tdm_timeline_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
   TdmTimelinePage *self = TDM_TIMELINE_PAGE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    gtk_paned_set_position (
-        self->paned,
-        (int) (GRAPH_SHARE
-               * MAX (gtk_widget_get_height (GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)))), 700)));
+    gtk_paned_set_position (self->paned, (int) (GRAPH_SHARE * get_window_height (self)));
   if (changes & TDM_CHANGED_VIEW)
     show_view (self, outlook);
   if (changes & (TDM_CHANGED_RANGE | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))

@@ -8,7 +8,9 @@
 
 #define GAP 8
 #define ROW_SPACING 4
-#define LEAST_WIDTH 230
+/* In heights of a row. */
+#define LEAST_WIDTH 9
+#define LEAST_CHANGE_WIDTH 11
 
 enum
 {
@@ -55,7 +57,7 @@ draw_bar (const TdmBars *self, const TdmPaint *paint, const Bar *bar, TdmRect tr
   TdmRect filled = { track.x, track.y, share > 0 ? MAX (round (room * share), 2) : 0, track.height };
   TdmColor color = bar->color;
 
-  tdm_paint_fill_rounded (paint, track, 2, palette->text, 0.06);
+  tdm_paint_fill_rounded (paint, track, 2, palette->text, palette->grid_alpha * 0.6);
   if (is_change (bar->value))
     {
       filled.x += bar->value.change > 0 ? room : room - filled.width;
@@ -93,7 +95,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   for (guint i = 0; i < self->bars->len; i++)
     {
       TdmRect row = { 0, i * self->row_height, area.width, self->row_height };
-      double alpha = bars[i].value.number != 0 ? 1 : 0.55;
+      double alpha = bars[i].value.number != 0 ? 1 : paint->palette->dim_alpha;
 
       tdm_paint_text (paint, (TdmRect){ 0, row.y, labels, row.height }, 0, bars[i].label,
                       paint->palette->text, alpha);
@@ -155,7 +157,10 @@ tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color)
 void
 tdm_bars_finish (TdmBars *self)
 {
-  gtk_widget_set_size_request (GTK_WIDGET (self->canvas), LEAST_WIDTH,
+  bool has_changes = self->bars->len > 0 && is_change (g_array_index (self->bars, Bar, 0).value);
+
+  gtk_widget_set_size_request (GTK_WIDGET (self->canvas),
+                               (has_changes ? LEAST_CHANGE_WIDTH : LEAST_WIDTH) * self->row_height,
                                (int) MAX (self->bars->len, 1) * self->row_height);
   tdm_widget_describe (self->canvas, NULL, self->description->str);
 }

@@ -2,6 +2,8 @@
 
 #include "widgets/tdm-pane.h"
 
+#include "widgets/tdm-wrap-box.h"
+
 typedef struct
 {
   TdmSession *session;
@@ -84,6 +86,7 @@ tdm_pane_class_init (TdmPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tdm_pane_finalize;
   GTK_WIDGET_CLASS (klass)->map = tdm_pane_map;
+  g_type_ensure (TDM_TYPE_TOOLBAR);
 }
 
 static void

@@ -20,7 +20,7 @@ struct _TdmTableView
 {
   TdmPane parent_instance;
 
-  GtkBox *tools;
+  GtkWidget *end_tools;
   GtkSearchEntry *search;
   GtkLabel *count;
   GtkSpinner *spinner;

@@ -24,8 +24,10 @@ static GtkBuildableIface *parent_buildable;
 static void
 add_child (GtkBuildable *buildable, GtkBuilder *builder, GObject *child, const char *type)
 {
+  GtkWidget *end = TDM_TABLE_VIEW (buildable)->end_tools;
+
   if (g_strcmp0 (type, "tool") == 0)
-    gtk_box_append (TDM_TABLE_VIEW (buildable)->tools, GTK_WIDGET (child));
+    gtk_widget_insert_before (GTK_WIDGET (child), gtk_widget_get_parent (end), end);
   else
     parent_buildable->add_child (buildable, builder, child, type);
 }
@@ -157,6 +159,7 @@ show_status (TdmTableView *self)
   adw_status_page_set_description (self->empty, escaped);
   gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "rows" : "empty");
   if (n_rows < total)
+    /* Translators: how many rows match the search, and how many there are */
     tdm_label_printf (self->count, _ ("%s of %s"), tdm_format_count (n_rows).text,
                       tdm_format_count (total).text);
   else
@@ -483,7 +486,7 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
                 G_TYPE_UINT, G_TYPE_UINT);
 
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("widgets/tdm-table-view.ui"));
-  gtk_widget_class_bind_template_child (widget_class, TdmTableView, tools);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, end_tools);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, search);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, count);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, spinner);

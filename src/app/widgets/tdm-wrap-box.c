@@ -1,43 +1,113 @@
 /* SPDX-License-Identifier: MIT */
 
+/* SPDX-License-Identifier: MIT */
+
 #include "widgets/tdm-wrap-box.h"
 
 #include <stdbool.h>
 
 #define SPACING 6
 
-static GtkRequisition
-size_of (GtkWidget *child)
+struct _TdmToolbar
 {
-  GtkRequisition size;
+  GtkBox parent_instance;
+};
 
-  gtk_widget_get_preferred_size (child, NULL, &size);
-  return size;
+G_DEFINE_FINAL_TYPE (TdmToolbar, tdm_toolbar, GTK_TYPE_BOX)
+
+/* GtkRequestedSize: each child that shows, with its widths. */
+static GArray *
+list_children (GtkWidget *box)
+{
+  GArray *children = g_array_new (FALSE, FALSE, sizeof (GtkRequestedSize));
+
+  for (GtkWidget *child = gtk_widget_get_first_child (box); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    if (gtk_widget_should_layout (child))
+      {
+        GtkRequestedSize size = { child };
+
+        gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &size.minimum_size, &size.natural_size,
+                            NULL, NULL);
+        g_array_append_val (children, size);
+      }
+  return children;
+}
+
+/* Makes each child's least width the one that it gets, and returns the room that is still left. */
+static int
+share_room (GtkRequestedSize *line, guint length, int room)
+{
+  int n_expanding = 0;
+
+  room = gtk_distribute_natural_allocation (MAX (room, 0), length, line);
+  for (guint i = 0; i < length; i++)
+    n_expanding += gtk_widget_compute_expand (line[i].data, GTK_ORIENTATION_HORIZONTAL);
+  for (guint i = 0; i < length && n_expanding > 0; i++)
+    if (gtk_widget_compute_expand (line[i].data, GTK_ORIENTATION_HORIZONTAL))
+      {
+        line[i].minimum_size += room / n_expanding;
+        room -= room / n_expanding--;
+      }
+  return room;
+}
+
+static int
+measure_line (const GtkRequestedSize *line, guint length)
+{
+  int highest = 0;
+
+  for (guint i = 0; i < length; i++)
+    {
+      int height;
+
+      gtk_widget_measure (line[i].data, GTK_ORIENTATION_VERTICAL, line[i].minimum_size, NULL, &height, NULL,
+                          NULL);
+      highest = MAX (highest, height);
+    }
+  return highest;
+}
+
+static void
+place_line (GtkWidget *box, const GtkRequestedSize *line, guint length, GtkAllocation area)
+{
+  bool mirrored = gtk_widget_get_direction (box) == GTK_TEXT_DIR_RTL;
+
+  for (guint i = 0; i < length; i++)
+    {
+      int width = line[i].minimum_size;
+
+      gtk_widget_size_allocate (
+          line[i].data,
+          &(GtkAllocation){ mirrored ? area.width - area.x - width : area.x, area.y, width, area.height },
+          -1);
+      area.x += width + SPACING;
+    }
 }
 
 /* Returns the height that the lines take in @width, and with @place puts the children there. */
 static int
 flow (GtkWidget *box, int width, bool place)
 {
+  g_autoptr (GArray) children = list_children (box);
+  bool is_toolbar = TDM_IS_TOOLBAR (box);
   int y = 0;
 
-  for (GtkWidget *first = gtk_widget_get_first_child (box), *next; first != NULL; first = next)
+  for (guint first = 0, length; first < children->len; first += length)
     {
-      GtkRequisition line = size_of (first);
+      GtkRequestedSize *line = &g_array_index (children, GtkRequestedSize, first);
+      int room = width - line[0].minimum_size;
 
-      for (next = gtk_widget_get_next_sibling (first);
-           next != NULL && line.width + SPACING + size_of (next).width <= width;
-           next = gtk_widget_get_next_sibling (next))
-        line = (GtkRequisition){ line.width + SPACING + size_of (next).width,
-                                 MAX (line.height, size_of (next).height) };
+      for (length = 1; first + length < children->len && SPACING + line[length].minimum_size <= room;
+           length++)
+        room -= SPACING + line[length].minimum_size;
+      room = share_room (line, length, room);
+      y += first > 0 && is_toolbar ? SPACING : 0;
 
-      int x = MAX (width - line.width, 0) / 2;
-      for (GtkWidget *child = first; place && child != next; child = gtk_widget_get_next_sibling (child))
-        {
-          gtk_widget_size_allocate (child, &(GtkAllocation){ x, y, size_of (child).width, line.height }, -1);
-          x += size_of (child).width + SPACING;
-        }
-      y += line.height;
+      GtkAllocation area = { is_toolbar ? 0 : room / 2, y, width, measure_line (line, length) };
+      if (place)
+        place_line (box, line, length, area);
+      y += area.height;
     }
   return y;
 }
@@ -48,18 +118,24 @@ get_request_mode (GtkWidget *box)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
+static int
+find_widest (GtkWidget *box)
+{
+  g_autoptr (GArray) children = list_children (box);
+  int widest = 0;
+
+  for (guint i = 0; i < children->len; i++)
+    widest = MAX (widest, g_array_index (children, GtkRequestedSize, i).minimum_size);
+  return widest;
+}
+
 static void
 measure (GtkWidget *box, GtkOrientation orientation, int for_size, int *minimum, int *natural,
          int *minimum_baseline, int *natural_baseline)
 {
-  *minimum = orientation == GTK_ORIENTATION_VERTICAL
-                 ? flow (box, for_size >= 0 ? for_size : G_MAXINT / 2, false)
-                 : 0;
-  for (GtkWidget *child = gtk_widget_get_first_child (box);
-       orientation == GTK_ORIENTATION_HORIZONTAL && child != NULL;
-       child = gtk_widget_get_next_sibling (child))
-    *minimum = MAX (*minimum, size_of (child).width);
-  *natural = *minimum;
+  *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL
+                            ? find_widest (box)
+                            : flow (box, for_size >= 0 ? for_size : G_MAXINT16, false);
   *minimum_baseline = *natural_baseline = -1;
 }
 
@@ -74,4 +150,24 @@ tdm_box_wrap_children (GtkBox *box)
 {
   gtk_widget_set_layout_manager (GTK_WIDGET (box),
                                  gtk_custom_layout_new (get_request_mode, measure, allocate));
+}
+
+/* After GtkBox has set its properties, which need its own layout. */
+static void
+tdm_toolbar_constructed (GObject *object)
+{
+  G_OBJECT_CLASS (tdm_toolbar_parent_class)->constructed (object);
+  tdm_box_wrap_children (GTK_BOX (object));
+}
+
+static void
+tdm_toolbar_class_init (TdmToolbarClass *klass)
+{
+  G_OBJECT_CLASS (klass)->constructed = tdm_toolbar_constructed;
+}
+
+static void
+tdm_toolbar_init (TdmToolbar *self)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (self), "toolbar");
 }

@@ -2,8 +2,18 @@
 
 #pragma once
 
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Boxes whose children go on to another line where one is too short. A flow box would align them in
+ * columns, which wastes room. */
+
 #include <gtk/gtk.h>
 
-/* Makes @box lay its children out like centred words in a paragraph. A flow box would align them in
- * columns, which wastes a legend's room. */
+/* A toolbar that stays within a small window, in any language and size of text. */
+#define TDM_TYPE_TOOLBAR (tdm_toolbar_get_type ())
+G_DECLARE_FINAL_TYPE (TdmToolbar, tdm_toolbar, TDM, TOOLBAR, GtkBox)
+
+/* Makes @box lay its children out like centred words in a paragraph. */
 void tdm_box_wrap_children (GtkBox *box);
