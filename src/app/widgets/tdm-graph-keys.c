@@ -20,9 +20,11 @@ has_line (const TdmGraph *self)
 }
 
 static bool
-line_is_ours (const TdmGraph *self)
+line_is_ours (TdmGraph *self)
 {
-  return self->line_is_keyed && has_line (self) && tdm_viewport_equal (self->line_view, self->chart.view);
+  /* Not the chart's view, which is a frame behind when keys come fast. */
+  return self->line_is_keyed && has_line (self)
+         && tdm_viewport_equal (self->line_view, tdm_pane_get_outlook (self)->view);
 }
 
 static uint64_t
