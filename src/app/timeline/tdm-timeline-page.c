@@ -94,9 +94,10 @@ static int
 get_window_height (TdmTimelinePage *self)
 {
   GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  int width;
   int height;
 
-  gtk_window_get_default_size (GTK_WINDOW (window), NULL, &height);
+  gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
   return MAX (gtk_widget_get_height (GTK_WIDGET (window)), height);
 }
 
