@@ -46,6 +46,8 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
   if (!choose_columns (self, &table->kind, &excerpt->columns)
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
+  if (self->sort != NULL && self->columns == NULL && tdm_cli_is_for_people (self))
+    excerpt->columns |= (TdmColumnSet) 1 << query.sort_column;
   if (self->descending && self->sort == NULL)
     return tdm_cli_refuse (self, _ ("--descending needs --sort"));
   if (self->search == NULL && self->sort == NULL && table->n_rows <= (guint) self->limit)

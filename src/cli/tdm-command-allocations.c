@@ -17,7 +17,13 @@ run (TdmCli *cli)
 
   g_autoptr (GArray) rows = tdm_state_filter_allocations (state, &filter);
   g_autoptr (TdmTable) table = tdm_allocation_table_new (state, rows);
-  return tdm_cli_write_list (cli, table, NULL);
+  g_autofree char *aliasing = tdm_state_describe_aliasing (state, &cli->units);
+
+  if (!tdm_cli_write_list (cli, table, NULL))
+    return false;
+  if (tdm_cli_is_for_people (cli) && cli->columns == NULL)
+    printf ("\n%s\n", aliasing);
+  return true;
 }
 
 const TdmCommand tdm_command_allocations = {

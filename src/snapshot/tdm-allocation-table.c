@@ -197,3 +197,20 @@ tdm_describe_allocation (const TdmTrace *trace, uint32_t id)
 {
   return g_strdup_printf (_ ("Allocation %s"), tdm_format_address (trace->allocations[id].range.base).text);
 }
+
+char *
+tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units)
+{
+  uint32_t count = 0;
+  uint64_t saved = 0;
+
+  for (uint32_t row = 0; row < state->n_resources; row++)
+    count += state->resources[row].aliased;
+  for (uint32_t row = 0; row < state->n_allocations; row++)
+    saved += state->allocations[row].saved;
+  if (count == 0)
+    return g_strdup (_ ("Nothing is aliased"));
+  /* Translators: a count and a size */
+  return g_strdup_printf (ngettext ("%s aliased resource saves %s", "%s aliased resources save %s", count),
+                          tdm_format_count (count).text, tdm_format_size (units, saved).text);
+}

@@ -47,3 +47,6 @@ const TdmLiveAllocation *tdm_allocation_table_get (const TdmTable *table, uint32
 /* Its name, or failing that its usage and id. */
 char *tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks);
 char *tdm_describe_allocation (const TdmTrace *trace, uint32_t id);
+
+/* One sentence on how much is aliased in the whole state, and what that saves. */
+char *tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units);

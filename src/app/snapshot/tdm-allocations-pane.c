@@ -17,6 +17,7 @@ struct _TdmAllocationsPane
   TdmTableView *table;
   TdmFilterBar *filters;
   GtkToggleButton *to_scale;
+  GtkLabel *aliasing;
   GtkWidget *inside;
   GtkLabel *title;
   GtkLabel *figures;
@@ -124,6 +125,12 @@ tdm_allocations_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChange
     tdm_table_view_select (self->table, &(uint64_t){ outlook->allocation }, 1, true);
   if (changes & TDM_CHANGED_STATE)
     list_allocations (self);
+  if (outlook->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
+    {
+      g_autofree char *aliasing = tdm_state_describe_aliasing (outlook->state, &outlook->units);
+
+      gtk_label_set_text (self->aliasing, aliasing);
+    }
   if (outlook->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
     show_inside (self, outlook, (changes & TDM_CHANGED_SUBJECT) != 0);
 }
@@ -142,6 +149,7 @@ tdm_allocations_pane_class_init (TdmAllocationsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, table);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, filters);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, to_scale);
+  gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, aliasing);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, inside);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, title);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, figures);
