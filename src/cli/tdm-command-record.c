@@ -158,6 +158,11 @@ sum_up (const TdmCli *cli, const char *path)
   tdm_facts_add (facts, NULL, N_ ("Vulkan warnings"),
                  tdm_cell_if_known (TDM_CELL_COUNT, count_messages (&trace->journal, TDM_MESSAGE_WARNING)));
   tdm_facts_write_text (facts, &units, stderr);
+  if (tdm_totals_sum (&last).virtual > 0)
+    /* Translators: %s is a command */
+    tdm_cli_message (_ ("“%s” lists what was never freed"),
+                     tdm_journal_has_stacks (&trace->journal) ? "tidemark-cli resources --by-call-site TRACE"
+                                                              : "tidemark-cli resources --group TRACE");
 }
 
 static bool
