@@ -42,18 +42,22 @@ tdm_text_printable (const char *text)
 }
 
 char *
-tdm_text_abridge (const char *text)
+tdm_text_shorten (const char *text, size_t n_characters)
 {
   const char *end = text;
 
-  for (size_t i = 0; i < ABRIDGED_CHARACTERS && *end != '\0'; i++)
+  for (size_t i = 0; i < n_characters && *end != '\0'; i++)
     end = g_utf8_next_char (end);
+  return g_string_free (g_string_append (g_string_new_len (text, end - text), *end != '\0' ? "…" : ""),
+                        FALSE);
+}
 
-  g_autofree char *start = g_strndup (text, end - text);
-  GString *out = g_string_new (NULL);
+char *
+tdm_text_abridge (const char *text)
+{
+  g_autofree char *start = tdm_text_shorten (text, ABRIDGED_CHARACTERS);
 
-  tdm_text_append_printable (out, start);
-  return g_string_free (g_string_append (out, *end != '\0' ? "…" : ""), FALSE);
+  return tdm_text_printable (start);
 }
 
 char *

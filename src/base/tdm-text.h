@@ -22,7 +22,10 @@ bool tdm_text_is_control (gunichar character);
 void tdm_text_append_printable (GString *out, const char *text);
 char *tdm_text_printable (const char *text);
 
-/* The same for a UTF-8 name that is repeated in many rows: its first few hundred characters, and “…”. */
+/* The start of UTF-8 @text, with “…” if there is more. */
+char *tdm_text_shorten (const char *text, size_t n_characters);
+
+/* Short and printable, for a name that is repeated in many rows. */
 char *tdm_text_abridge (const char *text);
 
 /* A size in the largest binary unit that keeps it exact, whatever the locale: 3 MiB, or 5000 B. */

@@ -83,6 +83,7 @@ def test_a_compressed_trace_that_is_cut_or_corrupt(cli, script, path):
     assert "compressed data is corrupt" in cli("info", file, status=3).stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["GpuMemSegment", "AdapterInfo", "SystemInfo", "DriverOverrides",
                                   "TraceProcessInfo", "RmvSnapshotData", "RmvSnapshotIndex"])
 def test_an_optional_chunk_may_be_missing_or_malformed(cli, path, kind):
@@ -93,6 +94,7 @@ def test_an_optional_chunk_may_be_missing_or_malformed(cli, path, kind):
         assert_has(cli.json("info", files.write_rdf(file, extra + chunks)), {"events": 10, "damaged": False})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rate, end, microseconds", [(0, "1600 ticks", 1600), (1, "1600.000000 s", 1600e6),
                                                      (999_999, "0.001600 s", 1600.001)])
 def test_slow_clocks(cli, script, trace, tmp_path, rate, end, microseconds):
@@ -133,6 +135,7 @@ def test_what_programs_read_is_the_same_in_any_locale(cli, sample, locales, tmp_
     assert any("." in shape for shape in shapes) and not any("," in shape for shape in shapes)
 
 
+@pytest.mark.slow
 def test_text_from_a_file_does_nothing_in_any_output(cli, script, trace, tmp_path):
     text = '=<x a="1">&%s%n,\n\x1b]0;\x07\x9b\u202e'
     script.system({"os": {"name": text}, "processes": [{"processId": 1234, "name": text}]})

@@ -6,10 +6,11 @@ import os
 import pytest
 
 import costly
+import files
 from desktop import eventually, wait_for
 from graph import Graph
 from panes import go, search
-from script import BASE, MIB, SECOND
+from script import BASE, GIB, MIB, SECOND
 
 HARMFUL = '<b>_x</b>&amp;%s%n\n\x1b'
 SHOWN = "<b>_x</b>&amp;%s%n\\n\\x1b"
@@ -66,6 +67,15 @@ def test_names_are_shown_as_they_are(launch, script, trace):
     app.table("Events").cell(SHOWN + "<")
 
 
+def test_a_message_of_one_endless_word_shows_its_start(launch, tmp_path):
+    app = launch(costly.write_recording(tmp_path / "long.rmv", costly.record(costly.WORDING, 3, 0, 1, 2),
+                                        costly.record(costly.MESSAGE, 0, 1, 1)))
+    Graph(app)
+    app.key("alt+4")
+    go(app, "Notices")
+    app.find("é" * 3000 + "…", "label")
+
+
 @pytest.mark.sanitized
 def test_closing_a_window_ends_its_load(launch, sample, tmp_path):
     def is_read():
@@ -100,3 +110,29 @@ def test_closing_a_window_in_a_long_search(launch, tmp_path):
     # The field waits 150 ms for more typing before the search begins.
     app.xdotool("sleep", 0.2, "key", "ctrl+w")
     eventually(app.process.poll, 0)
+
+
+def test_a_trace_that_is_truncated_stays_on_show(launch, sample):
+    app = launch(sample)
+    Graph(app)
+    os.truncate(sample, 100)
+    app.key("ctrl+d")
+    app.find_text("The file has changed since it was opened")
+    app.key("alt+4")
+    app.table("Events").cell(0)
+    assert sample.stat().st_size == 100
+
+
+def test_the_window_outlives_a_load_that_runs_out_of_memory(launch, build_dir, tmp_path):
+    """The file is one chunk of 6 GiB, which is a hole."""
+    path = files.write_rdf(tmp_path / "vast.rmv", [costly.tokens(costly.TIMESTAMP)])
+    with path.open("r+b") as file:
+        file.seek(-16, os.SEEK_END)
+        file.write((6 * GIB).to_bytes(8, "little"))
+        file.truncate(7 * GIB)
+    app = launch(f"--as={4 * GIB}", build_dir / "src" / "app" / "tidemark", path, program="prlimit")
+    app.find("Cannot open “vast.rmv”: There is not enough memory")
+    path.unlink()
+    app.key("ctrl+n")
+    app.click("Open Sample")
+    Graph(app)

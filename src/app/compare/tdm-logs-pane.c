@@ -82,8 +82,7 @@ show_call (GtkInscription *label, const TdmJournal *journal, uint32_t call)
   g_autofree char *text =
       journal != NULL && call != TDM_NONE ? tdm_call_describe (journal, call, true) : NULL;
 
-  gtk_inscription_set_text (label, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (label), text);
+  tdm_inscription_show (label, text);
 }
 
 static void

@@ -29,8 +29,7 @@ show_call (TdmCallsPane *self)
   g_autofree char *text =
       row != TDM_NONE ? tdm_call_describe (&tdm_pane_get_outlook (self)->trace->journal, row, true) : NULL;
 
-  gtk_inscription_set_text (self->call, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->call), text);
+  tdm_inscription_show (self->call, text);
 }
 
 static void

@@ -116,8 +116,7 @@ show_arguments (TdmEventsPane *self)
                                                           tdm_table_view_get_table (self->table), row)
                                           : NULL;
 
-  gtk_inscription_set_text (self->arguments, text);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->arguments), text);
+  tdm_inscription_show (self->arguments, text);
 }
 
 static void

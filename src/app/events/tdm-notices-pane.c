@@ -26,7 +26,7 @@ explain (TdmNoticesPane *self, const TdmTable *table, uint32_t row, const char *
   g_autofree char *text = tdm_text_printable (
       tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, key), &scratch).text);
 
-  gtk_label_set_text (self->explanation, text);
+  tdm_label_printf (self->explanation, "%s", text);
 }
 
 static void

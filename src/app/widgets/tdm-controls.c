@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+/* Wrapping a word takes the square of its length, and a text from a file can be one word of 64 KiB. */
+#define MAX_SHOWN_CHARACTERS 3000
+
 void
 tdm_popover_menu_show (GtkPopoverMenu *popover, GMenuModel *menu, double x, double y)
 {
@@ -70,7 +73,19 @@ tdm_label_printf (GtkLabel *label, const char *format, ...)
   va_start (arguments, format);
   g_autofree char *text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  gtk_label_set_text (label, text);
+
+  g_autofree char *shown = tdm_text_shorten (text, MAX_SHOWN_CHARACTERS);
+
+  gtk_label_set_text (label, shown);
+}
+
+void
+tdm_inscription_show (GtkInscription *inscription, const char *text)
+{
+  g_autofree char *shown = text != NULL ? tdm_text_shorten (text, MAX_SHOWN_CHARACTERS) : NULL;
+
+  gtk_inscription_set_text (inscription, shown);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (inscription), shown);
 }
 
 GSimpleAction *

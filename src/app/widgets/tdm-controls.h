@@ -18,7 +18,9 @@ void tdm_drop_down_set_words (GtkDropDown *drop_down, const TdmWord *words, size
 /* Sets what a screen reader calls the widget, and what it reads as its content. Either may be NULL. */
 void tdm_widget_describe (void *widget, const char *label, const char *description);
 void tdm_box_remove_all (GtkBox *box);
+/* These two show only the start of a very long text. The inscription gets it as its tooltip too. */
 void tdm_label_printf (GtkLabel *label, const char *format, ...) G_GNUC_PRINTF (2, 3);
+void tdm_inscription_show (GtkInscription *inscription, const char *text);
 /* Adds an action without a parameter that calls @callback with @object first, while that lives.
  * The result is borrowed. */
 GSimpleAction *tdm_action_map_add (GActionMap *map, const char *name, GCallback callback, void *object);

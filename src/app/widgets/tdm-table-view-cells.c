@@ -6,7 +6,7 @@
 #include "widgets/tdm-table-view-private.h"
 
 #define PLACE_KEY "tdm-cell-place"
-/* No cell is this wide, and a name can be a megabyte. */
+/* No cell is this wide, and a text from a file can have tens of thousands. */
 #define MAX_SHOWN_CHARACTERS 400
 #define INDENT 16
 #define MAX_INDENTS 8
@@ -49,10 +49,11 @@ text_of (TdmTableView *self, TdmCell cell, const TdmColumn *column)
   if (column->flags & TDM_COLUMN_ALERT)
     return g_strdup (cell.number ? _ (column->title) : "");
 
-  char *text = tdm_cell_to_string (cell, &tdm_pane_get_outlook (self)->units);
-  if (g_utf8_strlen (text, -1) > MAX_SHOWN_CHARACTERS)
-    *g_utf8_offset_to_pointer (text, MAX_SHOWN_CHARACTERS) = '\0';
-  return text;
+  g_autofree char *start =
+      cell.kind == TDM_CELL_TEXT ? tdm_text_shorten (cell.text, MAX_SHOWN_CHARACTERS) : NULL;
+
+  return tdm_cell_to_string (start != NULL ? tdm_cell_text (start) : cell,
+                             &tdm_pane_get_outlook (self)->units);
 }
 
 /* Indents a tree's cell, and returns its text with the arrow. */
