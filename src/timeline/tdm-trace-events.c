@@ -19,6 +19,9 @@
 #define FIRST_CALL_THREAD 100
 /* More than a viewer can load. A command buffer that is recorded once can be submitted without end. */
 #define MAX_WORK_SLICES 2000000
+/* A small file gets fewer. */
+#define LEAST_WORK_SLICES 200000
+#define WORK_SLICES_PER_FILE_BYTE 8
 /* The three modes, and committed bytes per heap. */
 #define N_TRACKS (TDM_N_MODES + 1)
 
@@ -162,10 +165,11 @@ static void
 write_work (Writer *self, uint32_t submit, TdmWide from, TdmWide to)
 {
   g_autoptr (TdmTable) table = tdm_work_table_new (self->trace, submit, 1, false);
+  uint64_t most =
+      MIN (LEAST_WORK_SLICES + WORK_SLICES_PER_FILE_BYTE * self->trace->container.file_size, MAX_WORK_SLICES);
   g_auto (TdmScratch) scratch = { 0 };
 
-  for (uint32_t row = 0;
-       row < table->n_rows && self->n_work_slices < MAX_WORK_SLICES && !ferror (self->json.out);
+  for (uint32_t row = 0; row < table->n_rows && self->n_work_slices < most && !ferror (self->json.out);
        row++, self->n_work_slices++)
     write_slice (self, get_row_name (table, row, &scratch), FRAME_THREAD,
                  from + (to - from) * row / table->n_rows,

@@ -72,6 +72,13 @@ def test_the_start_of_a_vast_list_costs_little(capped, tmp_path):
     assert capped(GIB, "frames", path, "--work", "--limit", 9).stdout.count("Render pass") == 7
 
 
+@pytest.mark.slow
+def test_an_export_of_endless_work_ends(cli, tmp_path):
+    path = costly.much_work_submitted_often(tmp_path / "costly.rmv")
+    n_slices = cli("export", path, "--output", "-").stdout.count('"depth"')
+    assert n_slices == 200_000 + 8 * path.stat().st_size
+
+
 def test_long_texts_are_cut(cli, script, trace):
     script.system({"os": {"name": "o" * 5000}}).buffer(1).name(1, "n" * 40 * KIB).snapshot("s" * 2000)
     script.at(32).destroy(1)
