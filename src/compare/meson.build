@@ -3,6 +3,7 @@ compare_lib = static_library(
   'tdm-alignment-table.c',
   'tdm-alignment.c',
   'tdm-budget.c',
+  'tdm-call-match.c',
   'tdm-comparison.c',
   'tdm-diff.c',
   'tdm-growth.c',

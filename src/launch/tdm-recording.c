@@ -153,6 +153,17 @@ tdm_recording_start (const TdmRecordingOptions *options, GError **error)
              : NULL;
 }
 
+static void
+send_signal (TdmRecording *self, int signal_number)
+{
+  const char *process_id = g_subprocess_get_identifier (self->process);
+
+  if (self->own_group && process_id != NULL)
+    killpg ((pid_t) g_ascii_strtoll (process_id, NULL, 10), signal_number);
+  else
+    g_subprocess_send_signal (self->process, signal_number);
+}
+
 void
 tdm_recording_free (TdmRecording *self)
 {
@@ -169,7 +180,7 @@ tdm_recording_free (TdmRecording *self)
       g_remove (path);
     }
   if (self->stop_source != 0)
-    tdm_recording_send_signal (self, self->stop_signal);
+    send_signal (self, self->stop_signal);
   g_clear_handle_id (&self->stop_source, g_source_remove);
   g_clear_object (&self->process);
   g_free (self->output);
@@ -184,24 +195,13 @@ tdm_recording_get_process (TdmRecording *self)
   return self->process;
 }
 
-void
-tdm_recording_send_signal (TdmRecording *self, int signal_number)
-{
-  const char *process_id = g_subprocess_get_identifier (self->process);
-
-  if (self->own_group && process_id != NULL)
-    killpg ((pid_t) g_ascii_strtoll (process_id, NULL, 10), signal_number);
-  else
-    g_subprocess_send_signal (self->process, signal_number);
-}
-
 static void
 send_stop_signal (void *data)
 {
   TdmRecording *self = data;
 
   self->stop_source = 0;
-  tdm_recording_send_signal (self, self->stop_signal);
+  send_signal (self, self->stop_signal);
 }
 
 void

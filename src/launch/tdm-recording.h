@@ -24,7 +24,6 @@ TdmRecording *tdm_recording_start (const TdmRecordingOptions *options, GError **
 /* A program that still runs goes on recording. */
 void tdm_recording_free (TdmRecording *self);
 GSubprocess *tdm_recording_get_process (TdmRecording *self);
-void tdm_recording_send_signal (TdmRecording *self, int signal_number);
 /* Sends the signal from the main loop, once all that has happened so far is in the file. */
 void tdm_recording_stop (TdmRecording *self, int signal_number);
 /* Asks every recording process for a snapshot of this moment. Without a @name, it gets a number.

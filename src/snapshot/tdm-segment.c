@@ -442,3 +442,22 @@ tdm_segment_unref (TdmSegment *self)
 {
   g_atomic_rc_box_release_full (self, segment_clear);
 }
+
+uint32_t
+tdm_segment_choose_heap (const TdmTotals *totals, const TdmHeap *heaps, size_t n_heaps)
+{
+  uint32_t best = TDM_NONE;
+  int64_t most = 0;
+
+  for (uint32_t place = 0; place < n_heaps; place++)
+    {
+      int64_t bytes = MAX (totals->heaps[heaps[place]].committed, totals->heaps[heaps[place]].requested);
+
+      if (bytes > most && (most == 0 || heaps[place] == TDM_HEAP_INVISIBLE))
+        {
+          most = bytes;
+          best = place;
+        }
+    }
+  return best;
+}

@@ -73,6 +73,10 @@ void tdm_segment_unref (TdmSegment *self);
 bool tdm_segment_find_change (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t ticks,
                               int direction, GCancellable *cancellable, uint64_t *found);
 
+/* The place in @heaps of the one worth looking at: the fuller video heap, else the first that is in use.
+ * TDM_NONE if all are empty. */
+uint32_t tdm_segment_choose_heap (const TdmTotals *totals, const TdmHeap *heaps, size_t n_heaps);
+
 /* tdm-segment-table.c */
 TdmFacts *tdm_segment_get_facts (const TdmSegment *self);
 /* Row n is block n; its identity is its offset. */

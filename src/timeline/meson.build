@@ -2,6 +2,7 @@ timeline_lib = static_library(
   'timeline',
   'tdm-axis.c',
   'tdm-chart-export.c',
+  'tdm-chart-marks.c',
   'tdm-chart.c',
   'tdm-counters.c',
   'tdm-frame-track.c',

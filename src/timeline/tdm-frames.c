@@ -132,7 +132,7 @@ frames_clear (void *data)
 {
   TdmFrames *self = data;
 
-  tdm_timeline_unref (self->timeline);
+  tdm_timeline_free (self->timeline);
   g_free (self->beats);
   g_free (self->frames);
   g_free (self->submits);

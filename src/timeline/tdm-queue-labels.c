@@ -84,7 +84,7 @@ labels_clear (void *data)
 {
   TdmQueueLabels *self = data;
 
-  g_clear_pointer (&self->timeline, tdm_timeline_unref);
+  g_clear_pointer (&self->timeline, tdm_timeline_free);
   g_free (self->ends);
 }
 

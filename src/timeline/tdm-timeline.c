@@ -111,7 +111,7 @@ index_steps (size_t job, void *data)
 TdmTimeline *
 tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
 {
-  TdmTimeline *self = g_atomic_rc_box_new0 (TdmTimeline);
+  TdmTimeline *self = g_new (TdmTimeline, 1);
   size_t length = trace->ledger.n_steps;
 
   *self =
@@ -136,21 +136,14 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
   return self;
 }
 
-static void
-timeline_clear (void *data)
+void
+tdm_timeline_free (TdmTimeline *self)
 {
-  TdmTimeline *self = data;
-
   for (size_t level = 0; level < LEVELS; level++)
     g_free (self->peaks[level]);
   g_free (self->starts);
   tdm_trace_unref (self->trace);
-}
-
-void
-tdm_timeline_unref (TdmTimeline *self)
-{
-  g_atomic_rc_box_release_full (self, timeline_clear);
+  g_free (self);
 }
 
 const TdmTrace *

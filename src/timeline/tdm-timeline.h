@@ -22,7 +22,7 @@ typedef struct
 typedef struct _TdmTimeline TdmTimeline;
 
 TdmTimeline *tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden);
-void tdm_timeline_unref (TdmTimeline *self);
+void tdm_timeline_free (TdmTimeline *self);
 const TdmTrace *tdm_timeline_get_trace (const TdmTimeline *self);
 TdmMode tdm_timeline_get_mode (const TdmTimeline *self);
 TdmSeriesSet tdm_timeline_get_hidden (const TdmTimeline *self);
@@ -37,4 +37,4 @@ int64_t tdm_timeline_get_total (const TdmTimeline *self, uint64_t ticks);
 /* Takes @buckets. */
 TdmTable *tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTimeline, tdm_timeline_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTimeline, tdm_timeline_free)

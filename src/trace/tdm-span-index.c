@@ -42,8 +42,9 @@ tdm_span_index_clear (TdmSpanIndex *self)
     g_clear_pointer (&self->levels[level], g_free);
 }
 
-uint32_t
-tdm_span_index_count_started (const TdmSpanIndex *self, TdmInstant instant)
+/* How many records start at or before @instant. */
+static uint32_t
+count_started (const TdmSpanIndex *self, TdmInstant instant)
 {
   uint32_t low = 0;
 
@@ -63,7 +64,7 @@ GArray *
 tdm_span_index_find (const TdmSpanIndex *self, TdmInstant instant)
 {
   GArray *found = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  uint64_t started = tdm_span_index_count_started (self, instant);
+  uint64_t started = count_started (self, instant);
 
   for (uint64_t first = 0; first < started;)
     {

@@ -32,7 +32,5 @@ typedef struct
 
 bool tdm_span_index_init (TdmSpanIndex *self, const void *records, size_t record_size, uint32_t length);
 void tdm_span_index_clear (TdmSpanIndex *self);
-/* How many records start at or before @instant. */
-uint32_t tdm_span_index_count_started (const TdmSpanIndex *self, TdmInstant instant);
 /* The numbers (uint32_t) of the records that hold at @instant, ascending. */
 GArray *tdm_span_index_find (const TdmSpanIndex *self, TdmInstant instant);

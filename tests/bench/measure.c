@@ -71,7 +71,7 @@ draw_timeline (Bench *self, int round)
 static void
 change_filter (Bench *self, int round)
 {
-  tdm_timeline_unref (tdm_timeline_new (self->trace, round % 2 ? TDM_MODE_SIZE : TDM_MODE_COUNT,
+  tdm_timeline_free (tdm_timeline_new (self->trace, round % 2 ? TDM_MODE_SIZE : TDM_MODE_COUNT,
                                         g_rand_int (self->random) % (1u << TDM_N_USAGES)));
 }
 

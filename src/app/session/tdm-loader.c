@@ -74,7 +74,7 @@ request_clear (void *data)
   g_atomic_rc_box_release (request->progress);
   g_clear_pointer (&request->trace, tdm_trace_unref);
   g_clear_pointer (&request->snapshots, g_array_unref);
-  g_clear_pointer (&request->timeline, tdm_timeline_unref);
+  g_clear_pointer (&request->timeline, tdm_timeline_free);
   g_clear_error (&request->error);
 }
 

@@ -34,7 +34,7 @@ request_clear (void *data)
 
   g_clear_pointer (&request->traces[0], tdm_trace_unref);
   g_clear_pointer (&request->traces[1], tdm_trace_unref);
-  g_clear_pointer (&request->timeline, tdm_timeline_unref);
+  g_clear_pointer (&request->timeline, tdm_timeline_free);
   g_clear_pointer (&request->state, tdm_state_unref);
   g_clear_pointer (&request->comparison, tdm_comparison_unref);
 }
@@ -53,7 +53,7 @@ on_timeline_made (void *owner, void *data)
   TdmSession *self = owner;
   Request *request = data;
 
-  g_clear_pointer (&self->timelines[request->mode], tdm_timeline_unref);
+  g_clear_pointer (&self->timelines[request->mode], tdm_timeline_free);
   self->outlook.timeline = self->timelines[request->mode] = g_steal_pointer (&request->timeline);
   tdm_session_notify (self, TDM_CHANGED_TIMELINE);
 }
@@ -375,7 +375,7 @@ tdm_session_finalize (GObject *object)
   TdmSession *self = TDM_SESSION (object);
 
   for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
-    g_clear_pointer (&self->timelines[mode], tdm_timeline_unref);
+    g_clear_pointer (&self->timelines[mode], tdm_timeline_free);
   g_clear_pointer (&self->outlook.state, tdm_state_unref);
   g_clear_pointer (&self->outlook.comparison, tdm_comparison_unref);
   g_array_unref (self->outlook.snapshots);

@@ -85,27 +85,15 @@ offer_heaps (TdmSegmentsPane *self, const TdmSystem *system)
   self->heap_settled = false;
 }
 
-/* The first state that has any memory decides: its fuller video heap, else the first that is in use. */
+/* The first state that has any memory decides. */
 static void
 choose_heap (TdmSegmentsPane *self, const TdmTotals *totals)
 {
-  guint length = g_list_model_get_n_items (gtk_drop_down_get_model (self->heap));
-  int64_t most = 0;
-  guint best = 0;
+  size_t length = g_list_model_get_n_items (gtk_drop_down_get_model (self->heap));
+  uint32_t best = tdm_segment_choose_heap (totals, self->heaps, length);
 
-  for (guint place = 0; place < length; place++)
-    {
-      TdmHeap heap = self->heaps[place];
-      int64_t bytes = MAX (totals->heaps[heap].committed, totals->heaps[heap].requested);
-
-      if (bytes > most && (most == 0 || heap == TDM_HEAP_INVISIBLE))
-        {
-          most = bytes;
-          best = place;
-        }
-    }
-  gtk_drop_down_set_selected (self->heap, best);
-  self->heap_settled = most > 0;
+  gtk_drop_down_set_selected (self->heap, best != TDM_NONE ? best : 0);
+  self->heap_settled = best != TDM_NONE;
 }
 
 static void
