@@ -7,6 +7,7 @@
 #include "tdm-chart.h"
 
 #define GAP 6
+#define EDGE 12
 
 typedef struct
 {

@@ -9,7 +9,6 @@
 #include "tdm-frames.h"
 #include "tdm-process.h"
 
-#define EDGE 12
 #define GRID_SPACING 36
 #define HEADROOM 1.1
 #define MARKER_REACH 3
