@@ -1,3 +1,6 @@
+# scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
+for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+
 exercise_lib = static_library(
   'exercise',
   'harness.c',
@@ -6,6 +9,7 @@ exercise_lib = static_library(
   'queries.c',
   'random-events.c',
   'random-records.c',
+  c_args: for_libfuzzer ? '-fno-sanitize=fuzzer-no-link' : [],
   dependencies: [compare_dep, timeline_dep],
 )
 exercise_dep = declare_dependency(
@@ -15,9 +19,6 @@ exercise_dep = declare_dependency(
 )
 
 executable('write-random-trace', 'write-random-trace.c', dependencies: exercise_dep)
-
-# scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
-for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 
 foreach name : ['container', 'journal', 'text', 'tokens']
   executable(
