@@ -12,6 +12,7 @@
 #define GROW_INTERVAL_MS 8
 #define SPINNER_DELAY_MS 150
 /* A larger selection is not carried over to the next table. */
+#define CONTEXT_ROWS 5
 #define MAX_KEPT_SELECTION 100000
 
 enum
@@ -104,6 +105,22 @@ grow (void *data)
   return G_SOURCE_REMOVE;
 }
 
+/* A row that is out of view comes in with a few of those beyond it. All rows are equally high. */
+static guint
+add_context (TdmTableView *self, guint position)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->columns));
+  guint n_rows = g_list_model_get_n_items (G_LIST_MODEL (self->model));
+  double height = gtk_adjustment_get_upper (scroll) / n_rows;
+  double page = gtk_adjustment_get_page_size (scroll);
+  double top = position * height - gtk_adjustment_get_value (scroll);
+  guint context = height > 0 ? (guint) MIN (page / height / 3, CONTEXT_ROWS) : 0;
+
+  return top < 0                   ? position - MIN (position, context)
+         : top + height > page + 1 ? MIN (position + context, n_rows - 1)
+                                   : position;
+}
+
 void
 tdm_table_view_scroll_to (TdmTableView *self, guint position)
 {
@@ -116,7 +133,7 @@ tdm_table_view_scroll_to (TdmTableView *self, guint position)
   for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->columns));
        child != NULL && !self->reveal; child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_LIST_VIEW (child))
-      gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+      gtk_widget_activate_action (child, "list.scroll-to-item", "u", add_context (self, position));
 }
 
 static int
