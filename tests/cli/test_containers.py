@@ -115,7 +115,8 @@ def test_system_information_is_of_the_traced_gpu_and_process(cli, script, trace)
         "computer": {"cpu": "Quick CPU", "logical_cores": 16, "os": "Some OS", "ram_bytes": None}})
 
 
-@pytest.mark.parametrize("text", ["{}", "[]", "{", '{"gpus": 1, "cpus": [null], "os": {"name": 5}}'])
+@pytest.mark.parametrize("text", ["{}", "[]", "{", '{"gpus": 1, "cpus": [null], "os": {"name": 5}}',
+                                  '{"a": [1]} {"os": {"name": "Second"}}'])
 def test_odd_system_information_is_left_out(cli, script, trace, text):
     script.system(text).present()
     assert_has(cli.json("info", trace()), {"gpu": "Test GPU", "computer": {"os": None, "cpu": None}})

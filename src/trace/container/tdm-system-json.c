@@ -10,6 +10,7 @@
 #include "tdm-memory.h"
 
 #define MEGA 1000000
+#define BYTE_ORDER_MARK "\ufeff"
 /* The most memory that parsing takes. */
 #define BYTES_PER_VALUE 512
 #define COPIES_OF_TEXT 6
@@ -22,8 +23,11 @@ check_limits (const char *text, size_t length, GError **error)
   int depth = 0;
   char quote = '\0';
 
-  for (size_t i = 0; i < length; i++)
+  for (size_t i = g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0; i < length; i++)
     {
+      /* It also takes one document after another, and leaks all but the last. */
+      if (depth == 0 && !g_ascii_isspace (text[i]) && (values > 0 || (text[i] != '{' && text[i] != '[')))
+        return false;
       if (quote != '\0' && text[i] == '\\')
         i++;
       else if (quote != '\0')
