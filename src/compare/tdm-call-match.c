@@ -43,7 +43,8 @@ hash_call (Side *self, uint32_t call, uint64_t *origins, uint32_t *unused_since)
 
   for (const TdmArgument *argument = arguments; argument < arguments + length; argument++)
     if (argument->kind != TDM_ARGUMENT_OBJECT)
-      key = mix (key, tdm_argument_is_text (argument->kind) ? hash_text (self, argument->value) : argument->value);
+      key = mix (key,
+                 tdm_argument_is_text (argument->kind) ? hash_text (self, argument->value) : argument->value);
     else if (argument->value != TDM_NONE)
       key = mix (key, origins[argument->value]);
   self->keys[call] = key;

@@ -72,7 +72,7 @@ static void
 change_filter (Bench *self, int round)
 {
   tdm_timeline_free (tdm_timeline_new (self->trace, round % 2 ? TDM_MODE_SIZE : TDM_MODE_COUNT,
-                                        g_rand_int (self->random) % (1u << TDM_N_USAGES)));
+                                       g_rand_int (self->random) % (1u << TDM_N_USAGES)));
 }
 
 static void
