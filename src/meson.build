@@ -1,3 +1,9 @@
+# Most of a file's compile time is its libraries' headers. The folder is on the include path for clang-tidy,
+# which cannot read GCC's precompiled form.
+pch_folder = include_directories('pch')
+gio_pch = {'c_pch': '../pch/tdm-gio-pch.h', 'include_directories': pch_folder}
+adwaita_pch = {'c_pch': '../pch/tdm-adwaita-pch.h', 'include_directories': pch_folder}
+
 # Each folder is a static library that sees only the headers of the dependencies it names.
 subdir('format')
 subdir('base')

@@ -16,4 +16,4 @@ def lavapipe_env(build_dir):
         pytest.skip("needs Vulkan's headers and Mesa's lavapipe")
     # The driver and the leaking scenes are not ours to hold to LeakSanitizer.
     return {"VK_ICD_FILENAMES": ":".join(map(str, drivers)), "MESA_SHADER_CACHE_DISABLE": "true",
-            "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0:detect_leaks=0"}
+            "ASAN_OPTIONS": "exitcode=99:verify_asan_link_order=0:detect_leaks=0:allocator_may_return_null=1"}

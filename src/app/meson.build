@@ -90,6 +90,7 @@ app_lib = static_library(
   'app',
   app_sources,
   gnome.compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
+  kwargs: adwaita_pch,
   dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
 )
 app_dep = declare_dependency(

@@ -25,6 +25,7 @@ cli = executable(
   'tdm-command-state.c',
   'tdm-command-symbolize.c',
   'tdm-command-timeline.c',
+  kwargs: gio_pch,
   dependencies: [compare_dep, launch_dep, timeline_dep],
   install: true,
 )

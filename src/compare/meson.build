@@ -7,6 +7,7 @@ compare_lib = static_library(
   'tdm-comparison.c',
   'tdm-diff.c',
   'tdm-growth.c',
+  kwargs: gio_pch,
   dependencies: events_dep,
 )
 compare_dep = declare_dependency(link_with: compare_lib, include_directories: '.', dependencies: events_dep)

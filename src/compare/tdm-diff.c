@@ -162,7 +162,7 @@ uint32_t *
 tdm_diff_match (const uint64_t *left, uint32_t n_left, const uint64_t *right, uint32_t n_right,
                 GCancellable *cancellable)
 {
-  g_autofree Diff *self = g_new (Diff, 1);
+  g_autofree Diff *self = g_new0 (Diff, 1);
   Window whole = { { 0, 0 }, { n_left, n_right } };
   int edits = 0;
   int diagonal = 0;

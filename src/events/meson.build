@@ -6,6 +6,7 @@ events_lib = static_library(
   'tdm-event-search.c',
   'tdm-event-table.c',
   'tdm-notice-table.c',
+  kwargs: gio_pch,
   dependencies: snapshot_dep,
 )
 events_dep = declare_dependency(link_with: events_lib, include_directories: '.', dependencies: snapshot_dep)

@@ -112,7 +112,7 @@ create_with_extensions (PFN_vkCreateInstance create, const VkInstanceCreateInfo 
 
   if (names == NULL)
     return VK_ERROR_OUT_OF_HOST_MEMORY;
-  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+  for (uint32_t i = 0; i < extended.enabledExtensionCount; i++)
     names[i] = info->ppEnabledExtensionNames[i];
   add_extension (&extended, names, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   if (!has_vulkan_1_1 (info))

@@ -21,6 +21,7 @@ snapshot_lib = static_library(
   'tdm-tenancy.c',
   'tdm-totals-table.c',
   'tdm-treemap.c',
+  kwargs: gio_pch,
   dependencies: trace_dep,
 )
 snapshot_dep = declare_dependency(link_with: snapshot_lib, include_directories: '.', dependencies: trace_dep)

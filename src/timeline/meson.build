@@ -19,6 +19,7 @@ timeline_lib = static_library(
   'tdm-trace-events.c',
   'tdm-viewport.c',
   'tdm-work-table.c',
+  kwargs: gio_pch,
   dependencies: [trace_dep, pangocairo_dep],
 )
 timeline_dep = declare_dependency(

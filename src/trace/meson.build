@@ -46,6 +46,7 @@ trace_lib = static_library(
   'tdm-system.c',
   'tdm-trace.c',
   'tdm-words.c',
+  kwargs: gio_pch,
   dependencies: [base_dep, format_dep, json_dep, zstd_dep],
 )
 trace_dep = declare_dependency(link_with: trace_lib, include_directories: '.', dependencies: [base_dep, format_dep])

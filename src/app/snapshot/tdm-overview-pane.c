@@ -259,7 +259,8 @@ press_key (void *owner, guint key)
     {
       tile = tile != NULL ? tdm_treemap_find_neighbor (self->map, tile, dx, dy)
                           : &g_array_index (self->map->tiles, TdmTile, 0);
-      pick (self, tile != NULL ? tile : self->picked, false);
+      if (tile != NULL)
+        pick (self, tile, false);
     }
   else if (tile != NULL && key == GDK_KEY_Return && tile->count == 1)
     pick (self, tile, true);
