@@ -276,7 +276,7 @@ measure_parts (Bench *self, char **parts)
       measure_zoom (self);
     }
   for (TdmPlace place = 0; place < TDM_N_PLACES; place++)
-    if (is_wanted (parts, place)
+    if (is_wanted (parts, place) && tdm_place_suits (place, self->outlook->trace)
         && (tdm_place_get_page (place) == TDM_PAGE_SNAPSHOT || place == TDM_PLACE_EVENTS))
       measure_pane (self, place);
   if (is_wanted (parts, TDM_PLACE_EVENTS))

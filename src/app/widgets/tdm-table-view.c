@@ -444,6 +444,22 @@ tdm_table_view_set_property (GObject *object, guint id, const GValue *value, GPa
   g_object_set (self->search, "placeholder-text", search, NULL);
 }
 
+/* GTK restyles the rows of a table on a hidden page too, whenever the focus or the page changes, and for a
+ * few tables that takes several frames. It passes over what is not visible. */
+static void
+tdm_table_view_map (GtkWidget *widget)
+{
+  gtk_widget_set_visible (GTK_WIDGET (TDM_TABLE_VIEW (widget)->stack), TRUE);
+  GTK_WIDGET_CLASS (tdm_table_view_parent_class)->map (widget);
+}
+
+static void
+tdm_table_view_unmap (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (tdm_table_view_parent_class)->unmap (widget);
+  gtk_widget_set_visible (GTK_WIDGET (TDM_TABLE_VIEW (widget)->stack), FALSE);
+}
+
 static void
 tdm_table_view_dispose (GObject *object)
 {
@@ -491,6 +507,8 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   object_class->set_property = tdm_table_view_set_property;
   object_class->dispose = tdm_table_view_dispose;
   object_class->finalize = tdm_table_view_finalize;
+  widget_class->map = tdm_table_view_map;
+  widget_class->unmap = tdm_table_view_unmap;
   TDM_PANE_CLASS (klass)->update = tdm_table_view_update;
   g_object_class_install_property (
       object_class, PROP_TITLE,
