@@ -61,9 +61,12 @@ request_clear (void *data)
 static void
 request_map (TdmOverviewPane *self)
 {
-  const TdmState *state = tdm_pane_get_outlook (self)->state;
+  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmState *state = outlook->state;
 
-  if (state != NULL && self->query.width > 0)
+  /* The first map must not wait behind one of a moment that the cursor has left. */
+  if (state != NULL && self->query.width > 0
+      && (self->map != NULL || state->time.ticks == outlook->cursors[TDM_CURSOR_NOW]))
     tdm_job_submit (self->job, &(Request){ tdm_state_ref (state), self->query }, sizeof (Request));
 }
 
