@@ -157,3 +157,12 @@ def test_a_stored_file_of_a_later_version_is_left_alone(cli, path):
     assert listed(cli, path) == [("old", 64)]
     assert "version" in cli("snapshot", "add", path, status=3).stderr
     assert stored.read_text(encoding="utf-8") == later
+
+
+@pytest.mark.parametrize("name", ["\f", " \fa", "\va", "\t a\r", "a\f ", "a\\n%41\n[b]"])
+def test_a_snapshot_with_any_name_stays_deleted_from_a_read_only_trace(cli, script, trace, name):
+    script.saved(name, 320).at(640).present()
+    path = trace()
+    path.chmod(0o444)
+    cli("snapshot", "delete", path, name)
+    assert cli.json("snapshot", "list", path) == []

@@ -45,6 +45,8 @@ harness_get_path (void)
 void
 harness_write_file (const char *path, const void *data, size_t size)
 {
+  /* GLib 2.74 would leave the end of a longer file in place. */
+  remove (path);
   g_assert_true (g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 

@@ -56,10 +56,20 @@ read_value (GKeyFile *file, const char *group, const char *key, GError **error)
   return NULL;
 }
 
+static char *
+read_name (GKeyFile *file, const char *group, GError **error)
+{
+  g_autofree char *escaped = g_key_file_get_value (file, group, "EscapedName", NULL);
+  g_autofree char *name = escaped != NULL ? g_uri_unescape_string (escaped, NULL) : NULL;
+
+  return name != NULL && g_utf8_validate (name, -1, NULL) ? g_steal_pointer (&name)
+                                                          : read_value (file, group, "Name", error);
+}
+
 static bool
 read_snapshot (GKeyFile *file, const char *group, GArray *list, GError **error)
 {
-  g_autofree char *name = read_value (file, group, "Name", error);
+  g_autofree char *name = read_name (file, group, error);
   g_autofree char *ticks = name != NULL ? read_value (file, group, "Ticks", error) : NULL;
   guint64 value;
 
@@ -152,7 +162,13 @@ write_list (GKeyFile *file, const char *prefix, const GArray *list)
     {
       g_autofree char *group = g_strdup_printf ("%s%u", prefix, i);
 
-      g_key_file_set_string (file, group, "Name", tdm_snapshots_get (list, i)->name);
+      const char *name = tdm_snapshots_get (list, i)->name;
+      g_autofree char *escaped = g_uri_escape_string (name, NULL, TRUE);
+
+      g_key_file_set_string (file, group, "Name", name);
+      /* A key file drops white space before a value, and escapes only some kinds of it. */
+      if (strpbrk (name, "\f\v") != NULL)
+        g_key_file_set_value (file, group, "EscapedName", escaped);
       g_key_file_set_uint64 (file, group, "Ticks", tdm_snapshots_get (list, i)->stored_ticks);
     }
 }
