@@ -91,13 +91,39 @@ make_readable (TdmModuleFile *self, const char *name)
   return name;
 }
 
+/* A lambda is an operator of a class without a name, so it goes by the function that it is written in. */
+static const char *
+name_lambda (TdmModuleFile *self, Dwarf_Die *function)
+{
+  Dwarf_Die declaration = *function;
+  Dwarf_Attribute attribute;
+  Dwarf_Die *scopes = NULL;
+  const char *outer = NULL;
+
+  for (int step = 0; step < 2; step++)
+    if (dwarf_attr (&declaration, DW_AT_abstract_origin, &attribute) != NULL
+        || dwarf_attr (&declaration, DW_AT_specification, &attribute) != NULL)
+      dwarf_formref_die (&attribute, &declaration);
+  for (int i = 1, length = dwarf_getscopes_die (&declaration, &scopes); i < length && outer == NULL; i++)
+    if (dwarf_tag (&scopes[i]) == DW_TAG_subprogram)
+      outer = dwarf_diename (&scopes[i]);
+  free (scopes);
+
+  g_autofree char *name =
+      g_strconcat (outer != NULL ? outer : "", outer != NULL ? "::{lambda}" : "operator()", NULL);
+  return g_string_chunk_insert_const (self->texts, name);
+}
+
 static const char *
 get_function_name (TdmModuleFile *self, Dwarf_Die *function)
 {
   Dwarf_Attribute attribute;
   const char *linked = dwarf_formstring (dwarf_attr_integrate (function, DW_AT_linkage_name, &attribute));
 
-  return linked != NULL ? make_readable (self, linked) : dwarf_diename (function);
+  if (linked != NULL)
+    return make_readable (self, linked);
+  return g_strcmp0 (dwarf_diename (function), "operator()") == 0 ? name_lambda (self, function)
+                                                                 : dwarf_diename (function);
 }
 
 static const char *

@@ -191,7 +191,10 @@ record_name (const char *call, const TdmDevice *device, VkObjectType type, uint6
 
   TdmObject *object = tdm_objects_find (device, type, handle);
 
-  if (object == NULL || object->number == 0)
+  /* A render pass is of interest only for its name. */
+  if (object == NULL && type == VK_OBJECT_TYPE_RENDER_PASS)
+    object = tdm_objects_add (device, type, handle);
+  if (object == NULL || (object->number == 0 && type != VK_OBJECT_TYPE_RENDER_PASS))
     {
       tdm_recorder_leave ();
       return;

@@ -62,18 +62,31 @@ destroy_framebuffer (VkDevice handle, VkFramebuffer framebuffer, const VkAllocat
   device->DestroyFramebuffer (handle, framebuffer, allocator);
 }
 
-/* Returns the command buffer's work with the lock held, or NULL without it. */
+static void
+destroy_pass (VkDevice handle, VkRenderPass pass, const VkAllocationCallbacks *allocator)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  tdm_record_forget (device, VK_OBJECT_TYPE_RENDER_PASS, TDM_HANDLE (pass));
+  device->DestroyRenderPass (handle, pass, allocator);
+}
+
+/* A pass without a name goes by its size. Returns the command buffer's work with the lock held, or NULL
+ * without it. */
 static TdmWorkList *
-begin_group (const TdmDevice *device, VkCommandBuffer handle, VkExtent2D extent)
+begin_group (const TdmDevice *device, VkCommandBuffer handle, VkRenderPass pass, VkExtent2D extent)
 {
   TdmWorkList *work = tdm_objects_get_work (device, handle);
   char name[32];
 
   if (work == NULL || !tdm_recorder_lock ())
     return NULL;
+  const TdmObject *named = tdm_objects_find (device, VK_OBJECT_TYPE_RENDER_PASS, TDM_HANDLE (pass));
+
   snprintf (name, sizeof name, "%u×%u", extent.width, extent.height);
   tdm_work_list_begin (work, TDM_WORK_RENDER_PASS,
-                       tdm_journal_define_text (tdm_recorder_get_journal (), name));
+                       named != NULL ? named->name
+                                     : tdm_journal_define_text (tdm_recorder_get_journal (), name));
   return work;
 }
 
@@ -94,7 +107,7 @@ record_pass (VkCommandBuffer handle, const VkRenderPassBeginInfo *info)
   const TdmDevice *device = tdm_device_of (handle);
   const VkRenderPassAttachmentBeginInfo *imageless =
       tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
-  TdmWorkList *work = begin_group (device, handle, info->renderArea.extent);
+  TdmWorkList *work = begin_group (device, handle, info->renderPass, info->renderArea.extent);
 
   if (work == NULL)
     return device;
@@ -137,7 +150,7 @@ static void
 begin_rendering (VkCommandBuffer handle, const VkRenderingInfo *info)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  TdmWorkList *work = begin_group (device, handle, info->renderArea.extent);
+  TdmWorkList *work = begin_group (device, handle, VK_NULL_HANDLE, info->renderArea.extent);
 
   if (work != NULL)
     {
@@ -173,6 +186,7 @@ const TdmHook tdm_pass_hooks[] = {
   TDM_HOOK (DestroyImageView, destroy_view),
   TDM_HOOK (CreateFramebuffer, create_framebuffer),
   TDM_HOOK (DestroyFramebuffer, destroy_framebuffer),
+  TDM_HOOK (DestroyRenderPass, destroy_pass),
   TDM_HOOK (CmdBeginRenderPass, begin_pass),
   TDM_HOOK (CmdBeginRenderPass2, begin_pass2),
   TDM_HOOK (CmdBeginRendering, begin_rendering),

@@ -47,7 +47,7 @@ typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
   CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CreateImageView) \
   CALL (DestroyImageView) CALL (CreateFramebuffer) CALL (DestroyFramebuffer) CALL (CmdBeginRenderPass) \
   CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2) \
-  CALL (CmdEndRendering) TDM_COUNTED_CALLS (CALL)
+  CALL (CmdEndRendering) CALL (DestroyRenderPass) TDM_COUNTED_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32

@@ -52,8 +52,30 @@ tdm_work_list_begin (TdmWorkList *self, TdmWorkKind kind, uint32_t name)
     self->n_unmatched[kind]++;
 }
 
-/* Labels and render passes need not nest. A label that ends inside a pass lasts to the end of the pass, and
- * one that began inside a pass ends with it. */
+static void
+close_ended (TdmWorkList *self)
+{
+  while (self->n_open > 0 && self->open[self->n_open - 1].has_ended)
+    self->n_open--;
+}
+
+/* Ends the pass that is open at @place. The labels that began inside it go on after it, as new nodes. */
+static void
+end_pass (TdmWorkList *self, uint32_t place)
+{
+  uint32_t names[TDM_MAX_WORK_DEPTH];
+  uint32_t n_names = 0;
+
+  for (uint32_t i = place + 1; i < self->n_open; i++)
+    if (!self->open[i].has_ended && node_at (self, self->open[i].node)[TDM_NODE_KIND] == TDM_WORK_LABEL)
+      names[n_names++] = node_at (self, self->open[i].node)[TDM_NODE_NAME];
+  self->n_open = place;
+  close_ended (self);
+  for (uint32_t i = 0; i < n_names; i++)
+    tdm_work_list_begin (self, TDM_WORK_LABEL, names[i]);
+}
+
+/* Labels and render passes need not nest. A label that ends inside a pass lasts to the end of the pass. */
 void
 tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind)
 {
@@ -73,12 +95,9 @@ tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind)
 
   self->open[place - 1].has_ended = true;
   if (kind == TDM_WORK_RENDER_PASS)
-    {
-      self->n_unmatched[TDM_WORK_LABEL] += self->n_open - place;
-      self->n_open = place;
-    }
-  while (self->n_open > 0 && self->open[self->n_open - 1].has_ended)
-    self->n_open--;
+    end_pass (self, place - 1);
+  else
+    close_ended (self);
 }
 
 void

@@ -199,3 +199,9 @@ def test_work_below_a_submit_and_queue_labels_reach_the_export(cli, record, tmp_
                                            "Loading")] == [3] * 6
     assert (counts["i", "failed_allocation"], counts["i", "vkCreateBuffer"]) == (1, 3)
     assert counts["C", "process_bytes"] == len(cli.json("process", path))
+
+
+def test_a_pass_has_its_name_and_a_label_goes_on_after_it(cli, record):
+    assert cli.rows("depth name draws", "frames", record("shadows"), "--work")[1:7] == [
+        (1, "main", 8), (2, "shadows", 1), (3, "Casters", 1),
+        (2, "Casters", 2), (3, "shadows", 2), (2, "Scene", 5)]

@@ -10,6 +10,7 @@
  *   invalid     makes a call that the validation layer objects to, twenty times
  *   messages N  says the same thing N times
  *   hoard       takes 64 MiB from the C library, as a driver would
+ *   shadows     draws two more passes
  *   slow        takes long enough to look at */
 
 #include <stdbool.h>
@@ -237,6 +238,39 @@ record_scene (VkCommandBuffer commands, VkImageView view, VkBuffer buffer)
   EXTENSION (vkCmdEndDebugUtilsLabelEXT) (commands);
 }
 
+/* A named pass of the older kind, and a label that begins inside it and ends after it. */
+static void
+record_shadows (VkCommandBuffer commands, VkBuffer buffer)
+{
+  VkFramebuffer framebuffer;
+  VkRenderPass pass;
+
+  check (vkCreateRenderPass (device,
+                             &(VkRenderPassCreateInfo){ VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                                        .subpassCount = 1,
+                                                        .pSubpasses = &(VkSubpassDescription){ 0 } },
+                             NULL, &pass));
+  check (vkCreateFramebuffer (device,
+                              &(VkFramebufferCreateInfo){ VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                                          .renderPass = pass, .width = 8, .height = 8,
+                                                          .layers = 1 },
+                              NULL, &framebuffer));
+  name (VK_OBJECT_TYPE_RENDER_PASS, pass, "shadows");
+  for (int i = 1; i <= 2; i++)
+    {
+      vkCmdBeginRenderPass (
+          commands,
+          &(VkRenderPassBeginInfo){
+              VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, NULL, pass, framebuffer, { .extent = { 8, 8 } } },
+          VK_SUBPASS_CONTENTS_INLINE);
+      if (i == 1)
+        EXTENSION (vkCmdBeginDebugUtilsLabelEXT) (commands, LABEL ("Casters"));
+      draw (commands, buffer, i);
+      vkCmdEndRenderPass (commands);
+    }
+  EXTENSION (vkCmdEndDebugUtilsLabelEXT) (commands);
+}
+
 static void
 render (VkImageView view, VkBuffer buffer)
 {
@@ -251,6 +285,8 @@ render (VkImageView view, VkBuffer buffer)
   EXTENSION (vkCmdBeginDebugUtilsLabelEXT) (overlay, LABEL ("Text"));
   EXTENSION (vkCmdEndDebugUtilsLabelEXT) (overlay);
   check (vkEndCommandBuffer (overlay));
+  if (find_option ("shadows") != NULL)
+    record_shadows (commands, buffer);
   record_scene (commands, view, buffer);
   vkCmdExecuteCommands (commands, 1, &overlay);
   check (vkEndCommandBuffer (commands));
