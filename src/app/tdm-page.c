@@ -20,6 +20,7 @@
 #include "snapshot/tdm-segments-pane.h"
 #include "widgets/tdm-cursor-bar.h"
 #include "widgets/tdm-flame-pane.h"
+#include "widgets/tdm-table-view.h"
 
 struct _TdmPage
 {
@@ -94,12 +95,37 @@ on_row_activated (TdmPage *self, GtkListBoxRow *row)
                   tdm_page_get_first_place (self->id) + gtk_list_box_row_get_index (row));
 }
 
+/* From the end, since a table of members follows the table of their groups. */
+static bool
+focus_selected_row (GtkWidget *widget)
+{
+  if (TDM_IS_TABLE_VIEW (widget))
+    return tdm_table_view_focus_selected (TDM_TABLE_VIEW (widget));
+  for (GtkWidget *child = gtk_widget_get_last_child (widget); child != NULL;
+       child = gtk_widget_get_prev_sibling (child))
+    if (gtk_widget_get_mapped (child) && focus_selected_row (child))
+      return true;
+  return false;
+}
+
+/* Never a search field, which would take the letters that zoom. */
+static gboolean
+tdm_page_grab_focus (GtkWidget *widget)
+{
+  TdmPage *self = TDM_PAGE (widget);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row (self->sidebar);
+
+  return focus_selected_row (GTK_WIDGET (self->stack))
+         || (row != NULL && gtk_widget_grab_focus (GTK_WIDGET (row)));
+}
+
 static void
 tdm_page_class_init (TdmPageClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   TDM_PANE_CLASS (klass)->update = tdm_page_update;
+  widget_class->grab_focus = tdm_page_grab_focus;
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmPage, sidebar);
   gtk_widget_class_bind_template_child (widget_class, TdmPage, stack);

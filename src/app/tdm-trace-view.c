@@ -22,6 +22,8 @@ struct _TdmTraceView
 
   GtkWidget *page_widgets[TDM_N_PAGES];
   TdmJob *export_job;
+  GtkWidget *old_focus; /* weak: what had the focus before the place changed */
+  guint focus_source;
 };
 
 G_DEFINE_FINAL_TYPE (TdmTraceView, tdm_trace_view, TDM_TYPE_PANE)
@@ -47,6 +49,20 @@ show_banners (TdmTraceView *self, const TdmOutlook *outlook, bool first)
       n_experiments);
 }
 
+/* GTK leaves the focus wherever it falls when its widget is hidden. */
+static gboolean
+restore_focus (void *data)
+{
+  TdmTraceView *self = data;
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+  bool was_hidden = self->old_focus == NULL || !gtk_widget_get_mapped (self->old_focus);
+
+  self->focus_source = 0;
+  if (was_hidden && !(focus != NULL && gtk_widget_get_mapped (focus) && GTK_IS_EDITABLE (focus)))
+    gtk_widget_grab_focus (adw_view_stack_get_visible_child (self->pages));
+  return G_SOURCE_REMOVE;
+}
+
 static void
 tdm_trace_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
 {
@@ -54,6 +70,11 @@ tdm_trace_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges chan
 
   if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
     show_banners (self, outlook, (changes & TDM_CHANGED_SESSION) != 0);
+  if ((changes & TDM_CHANGED_PLACE) && !(changes & TDM_CHANGED_SESSION) && self->focus_source == 0)
+    {
+      g_set_weak_pointer (&self->old_focus, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
+      self->focus_source = g_idle_add_full (G_PRIORITY_HIGH, restore_focus, self, NULL);
+    }
   if (changes & TDM_CHANGED_PLACE)
     adw_view_stack_set_visible_child (self->pages, self->page_widgets[tdm_place_get_page (outlook->place)]);
 }
@@ -174,6 +195,8 @@ static void
 tdm_trace_view_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_TRACE_VIEW (object)->export_job, tdm_job_free);
+  g_clear_handle_id (&TDM_TRACE_VIEW (object)->focus_source, g_source_remove);
+  g_clear_weak_pointer (&TDM_TRACE_VIEW (object)->old_focus);
   G_OBJECT_CLASS (tdm_trace_view_parent_class)->dispose (object);
 }
 

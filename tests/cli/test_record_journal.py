@@ -205,3 +205,29 @@ def test_a_pass_has_its_name_and_a_label_goes_on_after_it(cli, record):
     assert cli.rows("depth name draws", "frames", record("shadows"), "--work")[1:7] == [
         (1, "main", 8), (2, "shadows", 1), (3, "Casters", 1),
         (2, "Casters", 2), (3, "shadows", 2), (2, "Scene", 5)]
+
+
+CPP = """#include <vulkan/vulkan.h>
+namespace engine { template <int N> struct Pool { explicit Pool (VkDevice device); }; }
+template <int N> engine::Pool<N>::Pool (VkDevice device) {
+  VkDeviceMemory memory; VkMemoryAllocateInfo info = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, N };
+  vkAllocateMemory (device, &info, nullptr, &memory); }
+int main () {
+  VkInstance instance; VkPhysicalDevice gpu; VkDevice device; uint32_t count = 1; float priority = 1;
+  VkInstanceCreateInfo wanted = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO };
+  VkDeviceQueueCreateInfo queue = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, 0, 0, 0, 1, &priority };
+  VkDeviceCreateInfo info = { VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, nullptr, 0, 1, &queue };
+  vkCreateInstance (&wanted, nullptr, &instance); vkEnumeratePhysicalDevices (instance, &count, &gpu);
+  vkCreateDevice (gpu, &info, nullptr, &device);
+  [device] { engine::Pool<4096> pool (device); } (); }
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(shutil.which("g++") is None, reason="needs g++")
+def test_cpp_names_are_readable(cli, record, build_dir, tmp_path):
+    game.lavapipe_env(build_dir)
+    (tmp_path / "a.cpp").write_text(CPP)
+    subprocess.run(["g++", "-g", "-O2", "-o", tmp_path / "a", tmp_path / "a.cpp", "-lvulkan"], check=True)
+    assert cli.rows("function", "stacks", record(program=tmp_path / "a"), "--allocations")[-3:] == [
+        "main (a.cpp:13)", "main::{lambda} (a.cpp:13)", "engine::Pool<4096>::Pool (a.cpp:5)"]

@@ -119,3 +119,45 @@ def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
             eventually(list_faults, [])
     assert charts >= {"Timeline graph", "Treemap", "Resources in the allocation", "Addresses against time",
                       "Map of the segment", "Timeline of the resource", "Memory"}
+
+
+def focused_row(app, table):
+    """The first cell of the row that has the focus."""
+    rows = app.find(table, "tree grid").children[1].children
+    return [row.children[0].children[0].name for row in rows if row.has("focused")]
+
+
+def test_the_focus_stays_with_a_renamed_snapshot_and_undo_has_a_key(app):
+    names = ["Menu 1", "Menu 2", "mine", "Menu 3"]
+    app.key("period", "ctrl+d")
+    eventually(app.table("Snapshots").selected, ["Snapshot 1"])
+    app.key("F2")
+    app.find("New name")
+    app.type("mine")
+    app.key("Return")
+    eventually(lambda: app.table("Snapshots").column("Name"), names)
+    eventually(lambda: focused_row(app, "Snapshots"), ["mine"])
+    app.key("Delete")
+    app.find("Undo")
+    app.key("alt+u")
+    eventually(lambda: app.table("Snapshots").column("Name"), names)
+
+
+def test_tab_leaves_a_table_and_back_returns_to_its_row(app):
+    app.key("alt+3")
+    go(app, "Growth")
+    tab_to(app, "Table Menu")
+    app.key("Tab", "Return")
+    eventually(app.table("Groups").selected, ["credits"])
+    app.key("Down", "Down")
+    eventually(lambda: set(app.table("Group Members").column("Name")), {"minimap"})
+    app.key("Tab")
+    wait_for(lambda: any(widget.has("focused") for widget in app.find("Search Group Members").walk()))
+    app.key("Escape", "Down")
+    member = wait_for(app.table("Group Members").selected)
+    app.key("Return")
+    eventually(lambda: app.state("pane"), "details")
+    app.key("Tab", "alt+Left")
+    eventually(lambda: focused_row(app, "Group Members"), member)
+    app.key("alt+1")
+    wait_for(lambda: app.find("Timeline graph").has("focused"))

@@ -110,6 +110,9 @@ show_pair (TdmLogsPane *self)
              pair != NULL ? pair->calls[0] : TDM_NONE);
   show_call (self->diff_call, pair != NULL ? &alignment->traces[1]->journal : NULL,
              pair != NULL ? pair->calls[1] : TDM_NONE);
+  /* A call that only one side has gets the whole width. */
+  gtk_widget_set_visible (GTK_WIDGET (self->base_call), pair == NULL || pair->calls[0] != TDM_NONE);
+  gtk_widget_set_visible (GTK_WIDGET (self->diff_call), pair == NULL || pair->calls[1] != TDM_NONE);
   gtk_widget_set_sensitive (self->first, alignment != NULL && alignment->differences->len > 0);
   gtk_widget_set_sensitive (self->previous,
                             pair != NULL && tdm_alignment_step (alignment, place, -1) != TDM_NONE);

@@ -84,9 +84,18 @@ is_on_arrow (TdmTableView *self, const TdmCellPlace *place, uint32_t row, double
 }
 
 static gboolean
-on_arrow_key (TdmTableView *self, guint key, guint code, GdkModifierType modifiers)
+on_key (TdmTableView *self, guint key, guint code, GdkModifierType modifiers)
 {
   uint32_t row = tdm_table_view_get_first_selected (self);
+
+  /* GTK would stop at every row. */
+  if (key == GDK_KEY_Tab || key == GDK_KEY_ISO_Left_Tab)
+    {
+      g_signal_emit_by_name (gtk_widget_get_parent (GTK_WIDGET (self->columns)), "move-focus-out",
+                             key == GDK_KEY_Tab && !(modifiers & GDK_SHIFT_MASK) ? GTK_DIR_TAB_FORWARD
+                                                                                 : GTK_DIR_TAB_BACKWARD);
+      return TRUE;
+    }
 
   if ((key != GDK_KEY_Left && key != GDK_KEY_Right) || (modifiers & (GDK_ALT_MASK | GDK_CONTROL_MASK))
       || row == TDM_NONE || !tdm_table_view_can_fold (self, row))
@@ -148,24 +157,42 @@ on_query_tooltip (TdmTableView *self, int x, int y, gboolean keyboard, GtkToolti
   return is_size || width > gtk_widget_get_width (gtk_list_item_get_child (place->item));
 }
 
-/* The bounds of the first cell of the first selected row, in @target. */
-static bool
-find_selected_cell (TdmTableView *self, GtkWidget *target, graphene_rect_t *bounds)
+/* The first cell of the first selected row, or NULL if it has no widget. */
+static GtkWidget *
+get_selected_cell (TdmTableView *self)
 {
   guint position = gtk_bitset_get_minimum (tdm_row_model_get_selected (self->model));
   GHashTableIter iter;
   void *widget;
 
   g_hash_table_iter_init (&iter, self->cells);
-  while (g_hash_table_iter_next (&iter, &widget, NULL))
+  while (position != GTK_INVALID_LIST_POSITION && g_hash_table_iter_next (&iter, &widget, NULL))
     {
       const TdmCellPlace *place = tdm_table_view_get_cell_place (widget);
 
       if (gtk_list_item_get_position (place->item) == position
           && (int) place->column == __builtin_ctzll (self->shown_columns))
-        return gtk_widget_compute_bounds (widget, target, bounds);
+        return widget;
     }
-  return false;
+  return NULL;
+}
+
+static bool
+find_selected_cell (TdmTableView *self, GtkWidget *target, graphene_rect_t *bounds)
+{
+  GtkWidget *cell = get_selected_cell (self);
+
+  return cell != NULL && gtk_widget_compute_bounds (cell, target, bounds);
+}
+
+bool
+tdm_table_view_focus_selected (TdmTableView *self)
+{
+  GtkWidget *row = get_selected_cell (self);
+
+  while (row != NULL && !GTK_IS_LIST_VIEW (gtk_widget_get_parent (row)))
+    row = gtk_widget_get_parent (row);
+  return row != NULL && gtk_widget_grab_focus (row);
 }
 
 static gboolean
@@ -217,7 +244,7 @@ tdm_table_view_stop_editing (TdmTableView *self)
   if (self->edited == NULL)
     return;
   self->edited = NULL;
-  if (gtk_widget_get_focus_child (GTK_WIDGET (self->editor)) != NULL)
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->editor)) != NULL && !tdm_table_view_focus_selected (self))
     gtk_widget_child_focus (GTK_WIDGET (self->columns), GTK_DIR_TAB_FORWARD);
   gtk_widget_set_visible (GTK_WIDGET (self->editor), FALSE);
 }
@@ -285,7 +312,7 @@ tdm_table_view_init_input (TdmTableView *self)
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   gtk_widget_add_controller (columns, click);
-  g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (on_arrow_key), self);
+  g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (on_key), self);
   gtk_widget_add_controller (columns, arrows);
   g_signal_connect_swapped (columns, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   tdm_widget_add_keys (columns, keys, G_N_ELEMENTS (keys));

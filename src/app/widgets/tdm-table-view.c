@@ -306,7 +306,8 @@ static void
 on_stop_search (TdmTableView *self)
 {
   gtk_editable_set_text (GTK_EDITABLE (self->search), "");
-  gtk_widget_child_focus (GTK_WIDGET (self->stack), GTK_DIR_TAB_FORWARD);
+  if (!tdm_table_view_focus_selected (self))
+    gtk_widget_child_focus (GTK_WIDGET (self->stack), GTK_DIR_TAB_FORWARD);
 }
 
 void
@@ -419,6 +420,9 @@ on_picked (TdmTableView *self)
 static void
 on_activate (TdmTableView *self, guint position)
 {
+  /* Tab gives a row the focus without selecting it. */
+  if (!gtk_selection_model_is_selected (GTK_SELECTION_MODEL (self->model), position))
+    gtk_selection_model_select_item (GTK_SELECTION_MODEL (self->model), position, TRUE);
   if (tdm_table_view_get_row (self, position) != TDM_NONE)
     g_signal_emit_by_name (self, "activated", tdm_table_view_get_row (self, position));
 }

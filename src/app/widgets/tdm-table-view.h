@@ -77,3 +77,6 @@ void tdm_table_view_select_near (TdmTableView *self, uint32_t row);
 void tdm_table_view_set_styler (TdmTableView *self, TdmStyleFunc get_style, void *owner);
 /* Puts a text field over the first cell of the first selected row. */
 void tdm_table_view_edit (TdmTableView *self, TdmEditedFunc edited, void *owner);
+
+/* Gives the first selected row the focus, if there is one near the view. */
+bool tdm_table_view_focus_selected (TdmTableView *self);
