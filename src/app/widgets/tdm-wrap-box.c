@@ -118,24 +118,28 @@ get_request_mode (GtkWidget *box)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
-static int
-find_widest (GtkWidget *box)
+/* At least the widest child, and by nature one line. */
+static void
+measure_width (GtkWidget *box, int *minimum, int *natural)
 {
   g_autoptr (GArray) children = list_children (box);
-  int widest = 0;
 
+  *minimum = *natural = 0;
   for (guint i = 0; i < children->len; i++)
-    widest = MAX (widest, g_array_index (children, GtkRequestedSize, i).minimum_size);
-  return widest;
+    {
+      *minimum = MAX (*minimum, g_array_index (children, GtkRequestedSize, i).minimum_size);
+      *natural += g_array_index (children, GtkRequestedSize, i).natural_size + (i > 0 ? SPACING : 0);
+    }
 }
 
 static void
 measure (GtkWidget *box, GtkOrientation orientation, int for_size, int *minimum, int *natural,
          int *minimum_baseline, int *natural_baseline)
 {
-  *minimum = *natural = orientation == GTK_ORIENTATION_HORIZONTAL
-                            ? find_widest (box)
-                            : flow (box, for_size >= 0 ? for_size : G_MAXINT16, false);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    measure_width (box, minimum, natural);
+  else
+    *minimum = *natural = flow (box, for_size >= 0 ? for_size : G_MAXINT16, false);
   *minimum_baseline = *natural_baseline = -1;
 }
 
