@@ -166,3 +166,11 @@ def test_a_snapshot_with_any_name_stays_deleted_from_a_read_only_trace(cli, scri
     path.chmod(0o444)
     cli("snapshot", "delete", path, name)
     assert cli.json("snapshot", "list", path) == []
+
+
+def test_a_snapshot_without_a_name_outlives_an_edit(cli, script, trace, container):
+    script.saved("marker", 320).at(640).present()
+    path = trace()
+    path.write_bytes(path.read_bytes().replace(b"marker", b"\0arker"))
+    cli("snapshot", "add", path, "--name", "new")
+    assert cli.rows("name", "snapshot", "list", path) == ["", "new"]

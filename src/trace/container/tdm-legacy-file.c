@@ -204,10 +204,11 @@ tdm_legacy_append_header (GString *out, TdmLegacyChunkType type, uint8_t index, 
 void
 tdm_legacy_append_snapshot (GString *out, const char *name, uint64_t ticks)
 {
-  TdmLegacySnapshot record = { ticks, (int32_t) strlen (name) };
+  /* A length of 0 marks a deleted one, so an empty name is written as its terminator. */
+  TdmLegacySnapshot record = { ticks, (int32_t) MAX (strlen (name), 1) };
 
   tdm_legacy_append_header (out, TDM_LEGACY_SNAPSHOT, 0, TDM_STREAM_VERSION (1, 0),
-                            sizeof record + strlen (name));
+                            sizeof record + record.name_length);
   g_string_append_len (out, (const char *) &record, sizeof record);
-  g_string_append (out, name);
+  g_string_append_len (out, name, record.name_length);
 }

@@ -228,12 +228,13 @@ tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError *
             : !saver_for (trace)->write (source, saved, error))
     return NULL;
 
-  if (apart || sidecar.added->len + sidecar.removed->len == 0)
+  if (apart)
     return complete_list (trace, saved);
   /* The file now holds what was kept apart while it was read-only. */
-  tdm_sidecar_save (&sidecar, saved, saved, NULL);
+  if (sidecar.added->len + sidecar.removed->len > 0)
+    tdm_sidecar_save (&sidecar, saved, saved, NULL);
 
-  /* Those names were not checked, and the file may have had room only for their start. */
+  /* Only new names were checked, and the file may have had room only for the start of another. */
   g_autoptr (GArray) written = read_from_file (trace, source, NULL);
   return complete_list (trace, written != NULL ? written : saved);
 }
