@@ -96,7 +96,7 @@ tdm_text_contains (const char *text, const char *folded)
 void
 tdm_text_append_whole_size (GString *out, uint64_t bytes)
 {
-  static const char *const units[] = { "B", "KiB", "MiB", "GiB" };
+  static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB" };
   size_t unit = 0;
 
   for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS (units); unit++)

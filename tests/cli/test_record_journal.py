@@ -109,6 +109,7 @@ def test_a_failed_allocation_arrives_with_its_call_and_what_was_alive(cli, recor
     assert failure["call"]["result"] == "VK_ERROR_OUT_OF_DEVICE_MEMORY"
     assert failure["call"]["call_site"].startswith("ask_too_much ")
     assert {"name": "priority", "value": 0.25} in failure["call"]["arguments"]
+    assert "1 PiB" in cli("events", path, "--calls", "--search", "OUT_OF_DEVICE", "--csv").stdout
     # The target, two minimaps, and a level's mesh and textures.
     assert cli.json("state", path, "--at", failure["ticks"])["virtual_bytes"] == (1 + 2 * 4 + 8 + 12) * MIB
 
