@@ -8,6 +8,7 @@ trace_lib = static_library(
   'container/tdm-rdf-journal.c',
   'container/tdm-rdf-reader.c',
   'container/tdm-source.c',
+  'container/tdm-unpacker.c',
   'container/tdm-system-json.c',
   'journal/tdm-journal.c',
   'journal/tdm-journal-load.c',

@@ -1,5 +1,6 @@
 """What a file may ask for, and what happens when memory runs out. scripts/bench times the same files."""
 
+import json
 import resource
 
 import pytest
@@ -46,6 +47,28 @@ def test_every_command_answers_a_costly_file_in_little_memory(capped, tmp_path, 
     for command in costly.COMMANDS:
         done = capped(GIB, *costly.command_line(command, path), status=None)
         assert done.returncode in ((0, 1) if command.startswith("check") else (0,)), (command, done.stderr)
+
+
+# What follows a frame's magic, for content of that length. Content that is declared larger has been cut.
+ZSTD_HEADERS = {
+    "2 GiB window": lambda length: b"\x00\xa8",
+    "single segment": lambda length: b"\xa0" + length.to_bytes(4, "little"),
+    "single segment of 1 GiB": lambda length: b"\xe0" + GIB.to_bytes(8, "little"),
+}
+
+
+@pytest.mark.parametrize("split", [0, 99])
+@pytest.mark.parametrize("header", ZSTD_HEADERS)
+def test_a_small_zstd_frame_costs_little_whatever_it_declares(capped, cli, script, trace, header, split):
+    script.at(320).allocate(BASE, MIB)
+    events = cli.json("events", path := trace())
+    data = path.read_bytes()
+    frame = files.zstd_frame(data[split:])
+    # The lowest bit marks the last block, which a cut frame lacks.
+    blocks = bytes([frame[6] & (0xfe if header.endswith("1 GiB") else 0xff)]) + frame[7:]
+    path.write_bytes((files.zstd_frame(data[:split]) if split else b"")
+                     + frame[:4] + ZSTD_HEADERS[header](len(data) - split) + blocks)
+    assert events and json.loads(capped(256 * MIB, "events", path, "--json").stdout) == events
 
 
 def test_the_figures_of_huge_runs_and_times_are_exact(cli, tmp_path):

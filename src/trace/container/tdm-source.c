@@ -9,17 +9,13 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zstd.h>
-#include <zstd_errors.h>
 
+#include "container/tdm-unpacker.h"
 #include "tdm-chunks.h"
 #include "tdm-error.h"
 #include "tdm-limits.h"
 
 #define BLOCK_BYTES ((size_t) 1 << 20)
-#define MAGIC_BYTES 4
-#define LONGEST_ZSTD_WINDOW 31 /* zstd --long=31 */
-#define GZIP_MAGIC "\x1f\x8b\x08"
 #define LOCK_PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define POLL_MILLISECONDS 50
 
@@ -39,22 +35,11 @@ tdm_lock_file (int fd, int operation, GCancellable *cancellable)
   return true;
 }
 
-/* pzstd starts with a frame that is to be skipped. */
-static bool
-is_zstd (const void *start)
-{
-  uint32_t magic;
-
-  memcpy (&magic, start, sizeof magic);
-  return magic == ZSTD_MAGICNUMBER || (magic & ZSTD_MAGIC_SKIPPABLE_MASK) == ZSTD_MAGIC_SKIPPABLE_START;
-}
-
 static bool
 could_be_trace (const TdmVector *start)
 {
-  return start->length < MAGIC_BYTES || memcmp (start->items, TDM_RDF_MAGIC, MAGIC_BYTES) == 0
-         || memcmp (start->items, TDM_LEGACY_MAGIC, MAGIC_BYTES) == 0 || is_zstd (start->items)
-         || memcmp (start->items, GZIP_MAGIC, strlen (GZIP_MAGIC)) == 0;
+  return start->length < TDM_MAGIC_BYTES || memcmp (start->items, TDM_RDF_MAGIC, TDM_MAGIC_BYTES) == 0
+         || memcmp (start->items, TDM_LEGACY_MAGIC, TDM_MAGIC_BYTES) == 0 || tdm_is_packed (start->items);
 }
 
 static void
@@ -93,66 +78,26 @@ read_pipe (TdmSource *self, GCancellable *cancellable, GError **error)
   return true;
 }
 
-typedef enum
-{
-  UNPACK_MORE,
-  UNPACK_FRAME_END,
-  UNPACK_BROKEN,
-  UNPACK_NO_MEMORY,
-} UnpackResult;
-
-/* Moves both buffers' positions. */
-typedef UnpackResult (*UnpackFunc) (void *unpacker, ZSTD_inBuffer *in, ZSTD_outBuffer *out);
-
-static UnpackResult
-unpack_zstd (void *unpacker, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
-{
-  size_t result = ZSTD_decompressStream (unpacker, out, in);
-
-  if (ZSTD_isError (result))
-    return ZSTD_getErrorCode (result) == ZSTD_error_memory_allocation ? UNPACK_NO_MEMORY : UNPACK_BROKEN;
-  return result == 0 ? UNPACK_FRAME_END : UNPACK_MORE;
-}
-
-static UnpackResult
-unpack_gzip (void *unpacker, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
-{
-  gsize taken = 0;
-  gsize given = 0;
-  g_autoptr (GError) error = NULL;
-  GConverterResult result =
-      g_converter_convert (unpacker, (const char *) in->src + in->pos, in->size - in->pos, out->dst,
-                           out->size, G_CONVERTER_NO_FLAGS, &taken, &given, &error);
-
-  in->pos += taken;
-  out->pos += given;
-  if (result == G_CONVERTER_ERROR)
-    return g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT) ? UNPACK_MORE : UNPACK_BROKEN;
-  if (result != G_CONVERTER_FINISHED)
-    return UNPACK_MORE;
-  g_converter_reset (unpacker);
-  return UNPACK_FRAME_END;
-}
-
 static bool
-unpack (TdmSource *self, UnpackFunc func, void *unpacker, GCancellable *cancellable, GError **error)
+unpack (TdmSource *self, TdmUnpacker *unpacker, GCancellable *cancellable, GError **error)
 {
   g_autofree char *block = tdm_try_new (char, BLOCK_BYTES);
   g_auto (TdmVector) memory = { 0 };
   ZSTD_inBuffer in = { block, 0, 0 };
-  UnpackResult result = UNPACK_MORE;
+  TdmUnpackResult result = TDM_UNPACK_MORE;
   size_t checked = 0; /* up to the end of the last whole frame */
 
   if (block == NULL)
     return tdm_fail_no_memory (error);
-  for (uint64_t offset = 0; could_be_trace (&memory) && result != UNPACK_BROKEN;)
+  for (uint64_t offset = 0; could_be_trace (&memory) && result != TDM_UNPACK_BROKEN;)
     {
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
         return false;
       if (in.pos == in.size)
         {
           in = (ZSTD_inBuffer){ block, MIN (BLOCK_BYTES, self->size - offset), 0 };
-          if (!tdm_source_read (self, offset, block, in.size) || (in.size == 0 && result == UNPACK_FRAME_END))
+          if (!tdm_source_read (self, offset, block, in.size)
+              || (in.size == 0 && result == TDM_UNPACK_FRAME_END))
             break;
           offset += in.size;
         }
@@ -163,18 +108,18 @@ unpack (TdmSource *self, UnpackFunc func, void *unpacker, GCancellable *cancella
         return tdm_fail_no_memory (error);
 
       ZSTD_outBuffer out = { (char *) memory.items + memory.length, BLOCK_BYTES, 0 };
-      result = func (unpacker, &in, &out);
-      if (result == UNPACK_NO_MEMORY)
+      result = tdm_unpacker_step (unpacker, &in, &out);
+      if (result == TDM_UNPACK_NO_MEMORY)
         return tdm_fail_no_memory (error);
       /* A checksum fails long after the bad byte, so nothing of that frame can be trusted. */
-      memory.length = result != UNPACK_BROKEN ? memory.length + out.pos : checked;
-      checked = result == UNPACK_FRAME_END ? memory.length : checked;
+      memory.length = result != TDM_UNPACK_BROKEN ? memory.length + out.pos : checked;
+      checked = result == TDM_UNPACK_FRAME_END ? memory.length : checked;
       if (in.size == 0 && out.pos == 0)
         break;
     }
-  if (result == UNPACK_BROKEN && checked == 0)
+  if (result == TDM_UNPACK_BROKEN && checked == 0)
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is compressed, and the compressed data is corrupt"));
-  self->cut = result != UNPACK_FRAME_END;
+  self->cut = result != TDM_UNPACK_FRAME_END;
   use_memory (self, &memory);
   return true;
 }
@@ -182,29 +127,14 @@ unpack (TdmSource *self, UnpackFunc func, void *unpacker, GCancellable *cancella
 static bool
 unpack_if_compressed (TdmSource *self, GCancellable *cancellable, GError **error)
 {
-  char magic[MAGIC_BYTES];
+  uint8_t magic[TDM_MAGIC_BYTES];
 
-  if (!tdm_source_read (self, 0, magic, sizeof magic))
-    return true;
-  if (memcmp (magic, GZIP_MAGIC, strlen (GZIP_MAGIC)) == 0)
-    {
-      g_autoptr (GZlibDecompressor) gzip = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-
-      return unpack (self, unpack_gzip, gzip, cancellable, error);
-    }
-  if (!is_zstd (magic))
+  if (!tdm_source_read (self, 0, magic, sizeof magic) || !tdm_is_packed (magic))
     return true;
 
-  ZSTD_DCtx *zstd = ZSTD_createDCtx ();
+  g_autoptr (TdmUnpacker) unpacker = tdm_unpacker_new (magic, tdm_unpack_limit (self->size) + BLOCK_BYTES);
 
-  if (zstd == NULL)
-    return tdm_fail_no_memory (error);
-  ZSTD_DCtx_setParameter (zstd, ZSTD_d_windowLogMax, LONGEST_ZSTD_WINDOW);
-
-  bool unpacked = unpack (self, unpack_zstd, zstd, cancellable, error);
-
-  ZSTD_freeDCtx (zstd);
-  return unpacked;
+  return unpacker != NULL ? unpack (self, unpacker, cancellable, error) : tdm_fail_no_memory (error);
 }
 
 static bool
