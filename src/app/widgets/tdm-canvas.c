@@ -89,27 +89,37 @@ drop_picture (TdmCanvas *self)
   g_clear_pointer (&self->picture, gsk_render_node_unref);
 }
 
-static void
-tdm_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+/* Returns whether there is one. */
+static bool
+ensure_picture (TdmCanvas *self)
 {
-  TdmCanvas *self = TDM_CANVAS (widget);
+  GtkWidget *widget = GTK_WIDGET (self);
   int scale = gtk_widget_get_scale_factor (widget);
   int width = gtk_widget_get_width (widget);
   int height = gtk_widget_get_height (widget);
   graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, (float) width, (float) height);
 
   if (self->painter == NULL || width <= 0 || height <= 0)
-    return;
+    return false;
   if (scale != self->scale || !graphene_rect_equal (&bounds, &self->bounds))
     drop_picture (self);
   self->scale = scale;
   self->bounds = bounds;
   if (self->picture == NULL)
     self->picture = render (self, &bounds, scale);
-  if (self->picture != NULL)
-    gtk_snapshot_append_node (snapshot, self->picture);
+  return self->picture != NULL;
+}
+
+static void
+tdm_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TdmCanvas *self = TDM_CANVAS (widget);
+
+  if (!ensure_picture (self))
+    return;
+  gtk_snapshot_append_node (snapshot, self->picture);
   if (self->painter->draw_overlay != NULL)
-    paint_with (self, gtk_snapshot_append_cairo (snapshot, &bounds), self->painter->draw_overlay);
+    paint_with (self, gtk_snapshot_append_cairo (snapshot, &self->bounds), self->painter->draw_overlay);
 }
 
 static gboolean
@@ -128,7 +138,8 @@ on_released (TdmCanvas *self, int n_presses, double x, double y)
 {
   if (self->painter->press_key != NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self));
-  if (self->picture != NULL && self->painter->click != NULL)
+  /* A painter finds things where it last drew them, and a click can come before the next frame. */
+  if (self->painter->click != NULL && ensure_picture (self))
     self->painter->click (self->owner, x, y, n_presses);
 }
 
