@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from desktop import OLDEST_GTK, Desktop
-from driver import App
+from driver import DOUBLE_CLICK_MS, App
 
 
 @pytest.fixture(scope="session")
@@ -26,7 +26,7 @@ def app_env(desktop, cli):
     settings.parent.mkdir(parents=True)
     # GTK 4.8 leaks a date whenever it looks for recent files that are too old.
     settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
-                        "gtk-recent-files-max-age=-1\n")
+                        f"gtk-recent-files-max-age=-1\ngtk-double-click-time={DOUBLE_CLICK_MS}\n")
     return {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
             "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1",
             **({"GDK_DEBUG": "gl-disable"} if OLDEST_GTK else {"GDK_DISABLE": "gl,vulkan"})}

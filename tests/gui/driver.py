@@ -26,8 +26,8 @@ BORDER = 5
 POPOVER_PADDING = 8
 # Further than this apart, two clicks are not a double click.
 DOUBLE_CLICK_DISTANCE = 5
-# GTK miscounts a double click that comes sooner than this after another click on the same widget.
-DOUBLE_CLICK_SECONDS = 0.5
+# Longer than GTK's default, so that a busy machine cannot split a double click in two.
+DOUBLE_CLICK_MS = 1000
 
 
 class App:
@@ -193,7 +193,8 @@ class App:
         self._clicks[x, y] += 1
         x, y = (x, y + aside) if isinstance(target, tuple) else (x + aside, y)
         if button == LEFT and count > 1:
-            self.xdotool("sleep", DOUBLE_CLICK_SECONDS)
+            # GTK miscounts a double click that comes sooner after another click on the same widget.
+            self.xdotool("sleep", DOUBLE_CLICK_MS / 1000 + 0.1)
         with self.holding(hold):
             self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 1, button)
 
