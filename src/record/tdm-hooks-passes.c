@@ -25,15 +25,6 @@ create_view (VkDevice handle, const VkImageViewCreateInfo *info, const VkAllocat
   return result;
 }
 
-static void
-destroy_view (VkDevice handle, VkImageView view, const VkAllocationCallbacks *allocator)
-{
-  const TdmDevice *device = tdm_device_of (handle);
-
-  tdm_record_forget (device, VK_OBJECT_TYPE_IMAGE_VIEW, TDM_HANDLE (view));
-  device->DestroyImageView (handle, view, allocator);
-}
-
 static VkResult
 create_framebuffer (VkDevice handle, const VkFramebufferCreateInfo *info,
                     const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
@@ -53,23 +44,18 @@ create_framebuffer (VkDevice handle, const VkFramebufferCreateInfo *info,
   return result;
 }
 
-static void
-destroy_framebuffer (VkDevice handle, VkFramebuffer framebuffer, const VkAllocationCallbacks *allocator)
-{
-  const TdmDevice *device = tdm_device_of (handle);
+/* Destroying these is no event and no call in the log. */
+#define DEFINE_FORGET(kind, Kind, type)                                                                      \
+  static void destroy_##kind (VkDevice handle, Vk##Kind object, const VkAllocationCallbacks *allocator)      \
+  {                                                                                                          \
+    const TdmDevice *device = tdm_device_of (handle);                                                        \
+    tdm_record_forget (device, type, TDM_HANDLE (object));                                                   \
+    device->Destroy##Kind (handle, object, allocator);                                                       \
+  }
 
-  tdm_record_forget (device, VK_OBJECT_TYPE_FRAMEBUFFER, TDM_HANDLE (framebuffer));
-  device->DestroyFramebuffer (handle, framebuffer, allocator);
-}
-
-static void
-destroy_pass (VkDevice handle, VkRenderPass pass, const VkAllocationCallbacks *allocator)
-{
-  const TdmDevice *device = tdm_device_of (handle);
-
-  tdm_record_forget (device, VK_OBJECT_TYPE_RENDER_PASS, TDM_HANDLE (pass));
-  device->DestroyRenderPass (handle, pass, allocator);
-}
+DEFINE_FORGET (view, ImageView, VK_OBJECT_TYPE_IMAGE_VIEW)
+DEFINE_FORGET (framebuffer, Framebuffer, VK_OBJECT_TYPE_FRAMEBUFFER)
+DEFINE_FORGET (pass, RenderPass, VK_OBJECT_TYPE_RENDER_PASS)
 
 /* A pass without a name goes by its size. Returns the command buffer's work with the lock held, or NULL
  * without it. */
