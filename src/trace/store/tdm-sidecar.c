@@ -161,14 +161,16 @@ write_list (GKeyFile *file, const char *prefix, const GArray *list)
   for (guint i = 0; i < list->len; i++)
     {
       g_autofree char *group = g_strdup_printf ("%s%u", prefix, i);
-
       const char *name = tdm_snapshots_get (list, i)->name;
-      g_autofree char *escaped = g_uri_escape_string (name, NULL, TRUE);
 
       g_key_file_set_string (file, group, "Name", name);
       /* A key file drops white space before a value, and escapes only some kinds of it. */
       if (strpbrk (name, "\f\v") != NULL)
-        g_key_file_set_value (file, group, "EscapedName", escaped);
+        {
+          g_autofree char *escaped = g_uri_escape_string (name, NULL, TRUE);
+
+          g_key_file_set_value (file, group, "EscapedName", escaped);
+        }
       g_key_file_set_uint64 (file, group, "Ticks", tdm_snapshots_get (list, i)->stored_ticks);
     }
 }

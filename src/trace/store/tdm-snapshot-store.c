@@ -224,12 +224,11 @@ tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError *
   if (saved == NULL || !check_restored_names (saved, edit, error)
       || !add_snapshots (trace, saved, edit, error))
     return NULL;
-  if (apart ? !tdm_sidecar_save (&sidecar, in_file, saved, error)
-            : !saver_for (trace)->write (source, saved, error))
+  if (apart)
+    return tdm_sidecar_save (&sidecar, in_file, saved, error) ? complete_list (trace, saved) : NULL;
+  if (!saver_for (trace)->write (source, saved, error))
     return NULL;
 
-  if (apart)
-    return complete_list (trace, saved);
   /* The file now holds what was kept apart while it was read-only. */
   if (sidecar.added->len + sidecar.removed->len > 0)
     tdm_sidecar_save (&sidecar, saved, saved, NULL);
