@@ -306,14 +306,14 @@ tdm_table_view_init_input (TdmTableView *self)
   GtkEventController *click =
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
   GtkEventController *focus = gtk_event_controller_focus_new ();
-  GtkEventController *arrows =
+  GtkEventController *key_presses =
       g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_pressed), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (on_released), self);
   gtk_widget_add_controller (columns, click);
-  g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (on_key), self);
-  gtk_widget_add_controller (columns, arrows);
+  g_signal_connect_swapped (key_presses, "key-pressed", G_CALLBACK (on_key), self);
+  gtk_widget_add_controller (columns, key_presses);
   g_signal_connect_swapped (columns, "query-tooltip", G_CALLBACK (on_query_tooltip), self);
   tdm_widget_add_keys (columns, keys, G_N_ELEMENTS (keys));
   add_key (self, columns, "Menu|<Shift>F10", on_menu_key);
