@@ -132,7 +132,7 @@ def many_chunks(path):
 
 
 def many_frames(path):
-    return compress(write_events(path, buffer(0), (SUBMIT + PRESENT) * 100_000))
+    return compress(write_events(path, buffer(0), (SUBMIT + PAUSE + PRESENT) * 100_000))
 
 
 def long_pauses(path):

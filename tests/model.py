@@ -409,8 +409,8 @@ class Model:
         return {"ticks": ticks, **describe(self.totals[self._place(ticks)])}
 
     def peak(self):
-        virtual = [sum(values.values()) for values in self._values["heap"]]
-        return self.times[virtual.index(max(virtual))]
+        ranks = [(sum(values.values()), -values["unbound"]) for values in self._values["size"]]
+        return self.times[ranks.index(max(ranks))]
 
     def owners(self, address):
         return self._replay.list_owners(address, self.times[-1])

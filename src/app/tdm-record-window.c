@@ -26,7 +26,6 @@ struct _TdmRecordWindow
   GtkButton *stop_button;
 
   TdmRecording *recording;
-  GCancellable *cancellable;
   TdmJob *job;
   bool was_stopped;
 };
@@ -90,7 +89,8 @@ open_traces (void *window, void *data)
 {
   const Finish *finish = data;
 
-  for (size_t i = 0; i < MOST_OPENED && finish->paths[i] != NULL; i++)
+  /* The one that used the most memory ends up in front. */
+  for (size_t i = MIN (g_strv_length (finish->paths), MOST_OPENED); i-- > 0;)
     {
       g_autoptr (GFile) file = g_file_new_for_path (finish->paths[i]);
 
@@ -99,26 +99,39 @@ open_traces (void *window, void *data)
   gtk_window_destroy (window);
 }
 
+/* A recording that was cut short opens too, and says so itself. */
 static void
-on_ended (GObject *process, GAsyncResult *result, void *data)
+on_news (void *owner, TdmRecordingNews news)
 {
-  if (!g_subprocess_wait_finish (G_SUBPROCESS (process), result, NULL))
-    return;
+  TdmRecordWindow *self = owner;
 
-  TdmRecordWindow *self = data;
-  g_autoptr (TdmRecording) recording = g_steal_pointer (&self->recording);
-  g_auto (GStrv) paths = tdm_recording_list_files (recording);
-  bool has_stacks = gtk_check_button_get_active (self->stacks);
-
-  if (paths[0] == NULL)
+  if (news == TDM_RECORDING_IN_BACKGROUND)
     {
-      show_problem (self, tdm_recording_explain_absence (recording));
+      gtk_label_set_text (self->status,
+                          _ ("The program has ended. Waiting for what it left in the background."));
       return;
     }
+
+  g_autoptr (TdmRecording) recording = g_steal_pointer (&self->recording);
+  const GPtrArray *files = tdm_recording_get_result (recording)->files;
+  g_autoptr (GStrvBuilder) paths = g_strv_builder_new ();
+  bool has_stacks = gtk_check_button_get_active (self->stacks);
+  guint n_paths = 0;
+
+  for (; n_paths < files->len && ((const TdmRecordedFile *) files->pdata[n_paths])->path != NULL; n_paths++)
+    g_strv_builder_add (paths, ((const TdmRecordedFile *) files->pdata[n_paths])->path);
+  if (n_paths == 0)
+    {
+      g_autofree char *failure = tdm_recording_explain_failure (recording);
+
+      show_problem (self, failure);
+      return;
+    }
+
   if (has_stacks)
     gtk_label_set_text (self->status, _ ("Looking up functions and lines…"));
   gtk_widget_set_sensitive (gtk_widget_get_parent (GTK_WIDGET (self->stop_button)), FALSE);
-  tdm_job_submit (self->job, &(Finish){ g_steal_pointer (&paths), has_stacks }, sizeof (Finish));
+  tdm_job_submit (self->job, &(Finish){ g_strv_builder_end (paths), has_stacks }, sizeof (Finish));
 }
 
 static void
@@ -143,7 +156,7 @@ on_start (TdmRecordWindow *self)
       &(TdmRecordingOptions){ (const char *const *) words, output,
                               .opengl = gtk_check_button_get_active (self->opengl), .own_group = true,
                               .stacks = gtk_check_button_get_active (self->stacks) },
-      &error);
+      on_news, self, &error);
   if (self->recording == NULL)
     {
       show_problem (self, error->message);
@@ -153,25 +166,25 @@ on_start (TdmRecordWindow *self)
   gtk_button_set_label (self->stop_button, _ ("Stop"));
   gtk_label_set_text (self->status, _ ("The trace opens when the program ends."));
   gtk_stack_set_visible_child_name (self->stack, "running");
-  g_subprocess_wait_async (tdm_recording_get_process (self->recording), self->cancellable, on_ended, self);
 }
 
 static void
 on_snapshot (TdmRecordWindow *self)
 {
-  const char *name = self->recording != NULL ? tdm_recording_take_snapshot (self->recording, NULL) : NULL;
+  g_autofree char *name =
+      self->recording != NULL ? tdm_recording_take_snapshot (self->recording, NULL) : NULL;
 
   if (name != NULL)
     tdm_label_printf (self->status, _ ("Took the snapshot “%s”"), name);
   else
-    gtk_label_set_text (self->status, _ ("Could not ask for a snapshot"));
+    gtk_label_set_text (self->status, _ ("No snapshot was taken, as nothing is being recorded yet"));
 }
 
 static void
 on_stop (TdmRecordWindow *self)
 {
   if (self->recording != NULL)
-    tdm_recording_stop (self->recording, self->was_stopped ? SIGKILL : SIGTERM);
+    tdm_recording_stop (self->recording, self->was_stopped ? SIGKILL : SIGTERM, false);
   self->was_stopped = true;
   gtk_button_set_label (self->stop_button, _ ("Force Stop"));
 }
@@ -181,8 +194,6 @@ tdm_record_window_dispose (GObject *object)
 {
   TdmRecordWindow *self = TDM_RECORD_WINDOW (object);
 
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
   g_clear_pointer (&self->job, tdm_job_free);
   g_clear_pointer (&self->recording, tdm_recording_free);
   G_OBJECT_CLASS (tdm_record_window_parent_class)->dispose (object);
@@ -215,7 +226,6 @@ tdm_record_window_init (TdmRecordWindow *self)
   g_autofree char *folder = g_filename_display_name (get_folder ());
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->cancellable = g_cancellable_new ();
   self->job = tdm_job_new (&kind, self);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
 }

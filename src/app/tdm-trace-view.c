@@ -127,13 +127,16 @@ typedef struct
   TdmTrace *trace;
   GArray *snapshots;
   GFile *file;
+  uint64_t n_omitted;
   GError *error;
 } Export;
 
 static void
 write_export (FILE *out, void *data)
 {
-  tdm_write_trace_events (((const Export *) data)->trace, ((const Export *) data)->snapshots, out);
+  Export *request = data;
+
+  request->n_omitted = tdm_write_trace_events (request->trace, request->snapshots, out);
 }
 
 static void
@@ -160,12 +163,14 @@ export_clear (void *data)
 static void
 on_exported (void *owner, void *data)
 {
-  const GError *error = ((const Export *) data)->error;
+  const Export *request = data;
+  g_autofree char *omitted = tdm_describe_omitted_work (request->n_omitted);
 
-  if (error != NULL)
-    tdm_session_say (tdm_pane_get_session (owner), _ ("Not exported: %s"), error->message);
+  if (request->error != NULL)
+    tdm_session_say (tdm_pane_get_session (owner), _ ("Not exported: %s"), request->error->message);
   else
-    tdm_session_say (tdm_pane_get_session (owner), _ ("Exported for Perfetto"));
+    tdm_session_say (tdm_pane_get_session (owner), "%s",
+                     request->n_omitted > 0 ? omitted : _ ("Exported for Perfetto"));
 }
 
 static void

@@ -1,6 +1,7 @@
 base_lib = static_library(
   'base',
   'tdm-cell.c',
+  'tdm-error.c',
   'tdm-facts.c',
   'tdm-id-map.c',
   'tdm-json.c',
@@ -9,6 +10,7 @@ base_lib = static_library(
   'tdm-output.c',
   'tdm-parallel.c',
   'tdm-program.c',
+  'tdm-quantity.c',
   'tdm-sort.c',
   'tdm-table.c',
   'tdm-table-select.c',

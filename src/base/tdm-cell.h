@@ -6,7 +6,7 @@
 
 #include "tdm-json.h"
 #include "tdm-text.h"
-#include "tdm-units.h"
+#include "tdm-quantity.h"
 
 typedef enum
 {

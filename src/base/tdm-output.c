@@ -2,6 +2,12 @@
 
 #include "tdm-output.h"
 
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <stdlib.h>
+
+#include "tdm-error.h"
+
 #define BUFFER_BYTES ((size_t) 256 << 10)
 
 typedef struct
@@ -23,34 +29,53 @@ write_to_stream (void *cookie, const char *bytes, size_t size)
              : 0;
 }
 
-bool
-tdm_output_to_file (GFile *file, TdmOutputFunc func, void *data, GCancellable *cancellable, GError **error)
+static bool
+write_stream (GOutputStream *stream, TdmOutputFunc func, void *data, GCancellable *cancellable,
+              GError **error)
 {
-  bool existed = g_file_query_exists (file, NULL);
-  g_autoptr (GFileOutputStream) stream =
-      g_file_replace (file, NULL, FALSE, G_FILE_CREATE_NONE, cancellable, error);
-  g_autoptr (GCancellable) abandon = g_cancellable_new ();
   g_autofree char *buffer = g_malloc (BUFFER_BYTES);
-
-  if (stream == NULL)
-    return false;
-
-  Sink sink = { G_OUTPUT_STREAM (stream), cancellable };
+  Sink sink = { stream, cancellable };
   FILE *out = fopencookie (&sink, "w", (cookie_io_functions_t){ .write = write_to_stream });
+
   if (out == NULL)
     g_error ("Out of memory");
+
   setvbuf (out, buffer, _IOFBF, BUFFER_BYTES);
   func (out, data);
   fclose (out);
   if (sink.error == NULL)
-    return g_output_stream_close (sink.stream, cancellable, error);
-
-  /* Closing with a cancelled operation keeps the old file. */
-  g_cancellable_cancel (abandon);
-  g_output_stream_close (sink.stream, abandon, NULL);
-  if (!existed)
-    g_file_delete (file, NULL, NULL);
+    return g_output_stream_close (stream, cancellable, error);
   g_propagate_error (error, sink.error);
+  return false;
+}
+
+/* Not g_file_replace(), which truncates a file that is a link or has one, and so loses it on a failure. */
+bool
+tdm_output_to_file (GFile *file, TdmOutputFunc func, void *data, GCancellable *cancellable, GError **error)
+{
+  g_autofree char *real = g_file_peek_path (file) != NULL ? realpath (g_file_peek_path (file), NULL) : NULL;
+  g_autoptr (GFile) target = real != NULL ? g_file_new_for_path (real) : g_object_ref (file);
+  g_autoptr (GFile) folder = g_file_get_parent (target);
+  g_autofree char *name = g_strdup_printf (".tidemark-%08x", g_random_int ());
+
+  if (real != NULL && g_access (real, W_OK) != 0)
+    return tdm_fail_errno (error);
+  if (folder == NULL
+      || (g_file_query_exists (file, NULL)
+          && g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, NULL) != G_FILE_TYPE_REGULAR))
+    return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is not a plain file"));
+
+  g_autoptr (GFile) draft = g_file_get_child (folder, name);
+  g_autoptr (GFileOutputStream) stream = g_file_create (draft, G_FILE_CREATE_NONE, cancellable, error);
+
+  if (stream == NULL)
+    return false;
+
+  g_file_copy_attributes (target, draft, G_FILE_COPY_NONE, NULL, NULL);
+  if (write_stream (G_OUTPUT_STREAM (stream), func, data, cancellable, error)
+      && g_file_move (draft, target, G_FILE_COPY_OVERWRITE, cancellable, NULL, NULL, error))
+    return true;
+  g_file_delete (draft, NULL, NULL);
   return false;
 }
 

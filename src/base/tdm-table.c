@@ -42,7 +42,7 @@ uint32_t
 tdm_table_kind_find_column (const TdmTableKind *kind, const char *key)
 {
   for (uint32_t column = 0; column < kind->n_columns; column++)
-    if (g_str_equal (kind->columns[column].key, key))
+    if (g_ascii_strcasecmp (kind->columns[column].key, key) == 0)
       return column;
   return TDM_NONE;
 }

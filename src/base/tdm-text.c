@@ -66,6 +66,15 @@ tdm_text_from_bytes (const void *bytes, size_t size)
   return g_utf8_make_valid (bytes, (gssize) strnlen (bytes, size));
 }
 
+char *
+tdm_text_fold (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  g_autofree char *normal = g_utf8_normalize (valid, -1, G_NORMALIZE_NFKC);
+
+  return g_strstrip (g_utf8_casefold (normal, -1));
+}
+
 size_t
 tdm_text_width (const char *text)
 {

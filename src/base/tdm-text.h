@@ -33,6 +33,10 @@ void tdm_text_append_whole_size (GString *out, uint64_t bytes);
 /* The text of a fixed-size field: up to its first NUL, as valid UTF-8. */
 char *tdm_text_from_bytes (const void *bytes, size_t size);
 
+/* Typed text without what makes no difference to its meaning: letter case, kinds of space, and space around
+ * it. */
+char *tdm_text_fold (const char *text);
+
 /* How many terminal columns the text takes. */
 size_t tdm_text_width (const char *text);
 

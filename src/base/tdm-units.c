@@ -9,9 +9,8 @@
 
 #define NANOSECONDS 1000000000u
 #define MINUS "\u2212"
-#define ADDRESS_MASK ((UINT64_C (1) << 48) - 1)
 
-static const char *const size_units[2][7] = {
+const char *const tdm_size_unit_symbols[2][TDM_N_SIZE_UNITS] = {
   { N_ ("B"), N_ ("KiB"), N_ ("MiB"), N_ ("GiB"), N_ ("TiB"), N_ ("PiB"), N_ ("EiB") },
   { N_ ("B"), N_ ("kB"), N_ ("MB"), N_ ("GB"), N_ ("TB"), N_ ("PB"), N_ ("EB") },
 };
@@ -61,7 +60,7 @@ format_size (const TdmUnits *units, uint64_t bytes, bool trim)
   for (; value >= base - 0.005; power++)
     value /= base;
 
-  const char *unit = _ (size_units[units->decimal_sizes][power]);
+  const char *unit = _ (tdm_size_unit_symbols[units->decimal_sizes][power]);
   if (trim)
     return label_printf ("%g %s", value, unit);
   return label_printf ("%.*f %s", power > 0 ? 2 : 0, value, unit);
@@ -144,89 +143,10 @@ bool
 tdm_time_unit_parse (const char *key, TdmTimeUnit *unit)
 {
   for (TdmTimeUnit candidate = 0; candidate < TDM_N_TIME_UNITS; candidate++)
-    if (g_str_equal (key, time_unit_keys[candidate]))
+    if (g_ascii_strcasecmp (key, time_unit_keys[candidate]) == 0)
       {
         *unit = candidate;
         return true;
       }
   return false;
-}
-
-bool
-tdm_parse_scaled (const char **text, uint64_t scale, uint64_t divisor, uint64_t *result)
-{
-  const char *at = *text;
-  TdmWide whole = 0;
-  TdmWide part = 0;
-
-  for (; g_ascii_isdigit (*at); at++)
-    whole = MIN (whole * 10 + (*at - '0'), UINT64_MAX);
-  if (at[0] == '.' && g_ascii_isdigit (at[1]))
-    {
-      size_t digits = strspn (at + 1, "0123456789");
-
-      /* From the last digit up, so that rounding down at each step is rounding down once. */
-      for (size_t i = digits; i > 0; i--)
-        part = (part + (TdmWide) (at[i] - '0') * scale) / 10;
-      at += 1 + digits;
-    }
-  if (at == *text)
-    return false;
-
-  *result = (uint64_t) MIN ((whole * scale + part) / divisor, UINT64_MAX);
-  *text = at;
-  return true;
-}
-
-static uint64_t
-scale_of_size_unit (const char *unit)
-{
-  if (*unit == '\0')
-    return 1;
-  for (size_t decimal = 0; decimal < 2; decimal++)
-    {
-      uint64_t scale = 1;
-
-      for (size_t power = 0; power < G_N_ELEMENTS (*size_units); power++, scale *= decimal ? 1000 : 1024)
-        if (g_ascii_strcasecmp (unit, size_units[decimal][power]) == 0
-            || g_str_equal (unit, _ (size_units[decimal][power])))
-          return scale;
-    }
-  return 0;
-}
-
-bool
-tdm_parse_size (const char *text, uint64_t *bytes)
-{
-  g_autoptr (GString) plain = g_string_new (text);
-
-  g_string_replace (plain, nl_langinfo (RADIXCHAR), ".", 1);
-
-  const char *at = g_strstrip (plain->str);
-  uint64_t scale = scale_of_size_unit (at + strspn (at, "0123456789. "));
-
-  return scale != 0 && tdm_parse_scaled (&at, scale, 1, bytes) && *bytes <= INT64_MAX
-         && strpbrk (at, "0123456789.") == NULL;
-}
-
-bool
-tdm_parse_address (const char *text, uint64_t *address)
-{
-  g_autoptr (GString) digits = g_string_new (NULL);
-  g_autofree char *stripped = g_strstrip (g_strdup (text));
-  bool prefixed = g_ascii_strncasecmp (stripped, "0x", 2) == 0;
-  guint64 value;
-
-  /* Debuggers group an address's digits with ` or _. */
-  for (const char *at = stripped + (prefixed ? 2 : 0); *at != '\0'; at++)
-    if (strchr ("`_'", *at) == NULL)
-      g_string_append_c (digits, *at);
-
-  bool hexadecimal = prefixed || strpbrk (stripped, "abcdefABCDEF`") != NULL || digits->str[0] == '0';
-  if (!g_ascii_string_to_unsigned (digits->str, hexadecimal ? 16 : 10, 0, G_MAXUINT64, &value, NULL))
-    return false;
-  if (value >> 48 != 0 && value >> 48 != 0xffff)
-    return false;
-  *address = value & ADDRESS_MASK;
-  return true;
 }

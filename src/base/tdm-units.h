@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* Sizes, counts and times as people write and read them. */
+/* Sizes, counts and times as people read them. */
 
 #include <glib.h>
 #include <stdbool.h>
@@ -49,13 +49,9 @@ TdmLabel tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned
 const char *tdm_time_unit_key (TdmTimeUnit unit);
 bool tdm_time_unit_parse (const char *key, TdmTimeUnit *unit);
 
-/* Reads a decimal number at *@text, multiplies it by @scale / @divisor and rounds down, exactly and
- * in any locale. Saturates at UINT64_MAX. Moves *@text past the number. */
-bool tdm_parse_scaled (const char **text, uint64_t scale, uint64_t divisor, uint64_t *result);
-/* Bytes, or a number and a unit such as 512MiB or 1.5 GB; also as the locale writes those. */
-bool tdm_parse_size (const char *text, uint64_t *bytes);
-/* Hexadecimal or decimal. A sign-extended address loses its top 16 bits. */
-bool tdm_parse_address (const char *text, uint64_t *address);
+/* Untranslated: the binary ones, then the decimal ones, from bytes up. */
+#define TDM_N_SIZE_UNITS 7
+extern const char *const tdm_size_unit_symbols[2][TDM_N_SIZE_UNITS];
 
 static inline uint64_t
 tdm_magnitude (int64_t value)

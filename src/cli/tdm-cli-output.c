@@ -30,7 +30,7 @@ choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
     {
       uint32_t column;
 
-      if (!find_column (self, kind, keys[i], &column))
+      if (!find_column (self, kind, g_strstrip (keys[i]), &column))
         return false;
       *columns |= (TdmColumnSet) 1 << column;
     }

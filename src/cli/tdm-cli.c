@@ -205,16 +205,14 @@ tdm_cli_parse_range (TdmCli *self, const TdmInput *input, const char *from_text,
 bool
 tdm_cli_parse_size (TdmCli *self, const char *text, uint64_t *bytes)
 {
-  return tdm_parse_size (text, bytes)
-         || tdm_cli_refuse (
-             self, _ ("“%s” is not a size. Write bytes, or a number and a unit such as 512MiB or 1.5GB"),
-             text);
+  return tdm_parse_size (text, bytes, &self->error);
 }
 
 bool
 tdm_cli_parse_word (TdmCli *self, const TdmWord *words, size_t n_words, const char *text, uint32_t *index)
 {
-  int found = tdm_words_find (words, n_words, text);
+  g_autofree char *folded = tdm_text_fold (text);
+  int found = tdm_words_find (words, n_words, folded);
   g_autofree char *choices = tdm_words_list (words, n_words);
 
   *index = MAX (found, 0);
@@ -231,7 +229,7 @@ tdm_cli_parse_words (TdmCli *self, const TdmWord *words, size_t n_words, const c
     {
       uint32_t index;
 
-      if (!tdm_cli_parse_word (self, words, n_words, g_strstrip (parts[i]), &index))
+      if (!tdm_cli_parse_word (self, words, n_words, parts[i], &index))
         return false;
       *set |= 1u << index;
     }

@@ -42,12 +42,13 @@ static bool
 add_growth_rule (TdmCli *cli, GArray *rules, const char *text, const TdmTrace *baseline)
 {
   TdmRule rule = { TDM_RULE_GROWTH };
-  const char *rest = text;
-  uint64_t ticks;
+  g_auto (TdmQuantity) share = { 0 };
 
-  if (!tdm_parse_scaled (&rest, tdm_trace_get_highest_bound (baseline, &ticks), 100, &rule.limit)
-      || !g_str_equal (rest + strspn (rest, " "), "%"))
+  if (!tdm_quantity_parse (&share, text) || !g_str_equal (share.unit, "%"))
     return add_rule (cli, rules, TDM_RULE_GROWTH, 0, text);
+  if (!tdm_quantity_scale (&share, tdm_trace_get_highest_bound (baseline).bytes, 100, &rule.limit,
+                           &cli->error))
+    return false;
   g_array_append_val (rules, rule);
   return true;
 }
@@ -112,9 +113,26 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
 }
 
 static void
+write_doubts (TdmCli *cli, const TdmTrace *trace, const TdmTrace *baseline)
+{
+  g_auto (GStrv) doubts = tdm_budget_list_doubts (trace, baseline);
+
+  for (size_t i = 0; doubts[i] != NULL; i++)
+    tdm_cli_message (_ ("Warning: %s"), doubts[i]);
+  if (!cli->json)
+    return;
+
+  tdm_json_begin_array (&cli->writer, "warnings");
+  for (size_t i = 0; doubts[i] != NULL; i++)
+    tdm_json_string (&cli->writer, NULL, doubts[i]);
+  tdm_json_end_array (&cli->writer);
+}
+
+static void
 judge_all (TdmCli *cli, const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
 {
   tdm_cli_begin_object (cli);
+  write_doubts (cli, trace, baseline);
   if (cli->json)
     tdm_json_begin_array (&cli->writer, "rules");
   else if (cli->csv)
@@ -172,7 +190,7 @@ run (TdmCli *cli)
   const TdmInput *baseline = input != NULL && growth != NULL ? tdm_cli_load (cli, baseline_path) : input;
   if (baseline == NULL || (growth != NULL && !add_growth_rule (cli, rules, growth, baseline->trace)))
     return false;
-  judge_all (cli, rules, input->trace, baseline->trace);
+  judge_all (cli, rules, input->trace, growth != NULL ? baseline->trace : NULL);
   return true;
 }
 

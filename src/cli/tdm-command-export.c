@@ -4,12 +4,18 @@
 #include "tdm-output.h"
 #include "tdm-trace-events.h"
 
+typedef struct
+{
+  const TdmInput *input;
+  uint64_t n_omitted;
+} Export;
+
 static void
 write_events (FILE *out, void *data)
 {
-  const TdmInput *input = data;
+  Export *export = data;
 
-  tdm_write_trace_events (input->trace, input->snapshots, out);
+  export->n_omitted = tdm_write_trace_events (export->input->trace, export->input->snapshots, out);
 }
 
 static bool
@@ -29,17 +35,20 @@ run (TdmCli *cli)
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   if (input == NULL)
     return false;
-  if (g_str_equal (output, "-"))
-    {
-      write_events (stdout, (void *) input);
-      return true;
-    }
-
   g_autoptr (GFile) file = g_file_new_for_path (output);
-  if (!tdm_trace_check_output (input->trace, output, &cli->error))
-    return false;
-  return tdm_output_to_file (file, write_events, (void *) input, NULL, &cli->error)
-         || tdm_cli_fail_to_write (cli, output);
+  Export export = { input };
+
+  if (g_str_equal (output, "-"))
+    write_events (stdout, &export);
+  else if (!tdm_trace_check_output (input->trace, output, &cli->error)
+           || !tdm_output_to_file (file, write_events, &export, NULL, &cli->error))
+    return tdm_cli_fail_to_write (cli, output);
+
+  g_autofree char *omitted = tdm_describe_omitted_work (export.n_omitted);
+
+  if (export.n_omitted > 0)
+    tdm_cli_message (_ ("Warning: %s"), omitted);
+  return true;
 }
 
 const TdmCommand tdm_command_export = {

@@ -31,12 +31,12 @@ owns_terminal (void)
 static void
 take_snapshot (Run *run, const char *name)
 {
-  const char *taken = tdm_recording_take_snapshot (run->recording, name);
+  g_autofree char *taken = tdm_recording_take_snapshot (run->recording, name);
 
   if (taken != NULL)
     tdm_cli_message (_ ("Took the snapshot “%s”"), taken);
   else
-    tdm_cli_message (_ ("Could not ask for a snapshot"));
+    tdm_cli_message (_ ("No snapshot was taken, as nothing is being recorded yet"));
 }
 
 static gboolean
@@ -54,7 +54,7 @@ on_line (int fd, GIOCondition condition, void *run)
 static gboolean
 on_timer (void *data)
 {
-  tdm_recording_take_snapshot (((Run *) data)->recording, NULL);
+  g_free (tdm_recording_take_snapshot (((Run *) data)->recording, NULL));
   return G_SOURCE_CONTINUE;
 }
 
@@ -66,37 +66,39 @@ on_signal (void *data)
 
   if (watch->number == SIGUSR1)
     take_snapshot (watch->run, NULL);
-  else if (watch->number != SIGINT || !owns_terminal ())
-    tdm_recording_stop (watch->run->recording, watch->number);
+  else
+    tdm_recording_stop (watch->run->recording, watch->number, watch->number == SIGINT && owns_terminal ());
   return G_SOURCE_CONTINUE;
 }
 
 static void
-on_ended (GObject *process, GAsyncResult *result, void *data)
+on_news (void *owner, TdmRecordingNews news)
 {
-  ((Run *) data)->has_ended = true;
+  if (news == TDM_RECORDING_IN_BACKGROUND)
+    tdm_cli_message (
+        _ ("The program has ended. Waiting for what it left in the background; Ctrl+C stops that."));
+  ((Run *) owner)->has_ended = news == TDM_RECORDING_ENDED;
 }
 
 static void
-attend (TdmRecording *recording, bool reads_terminal, guint interval)
+attend (Run *run, bool reads_terminal, guint interval)
 {
-  Run run = { recording };
-  Watch watches[] = { { &run, SIGUSR1 }, { &run, SIGINT }, { &run, SIGTERM }, { &run, SIGHUP } };
+  Watch watches[] = { { run, SIGUSR1 }, { run, SIGINT }, { run, SIGTERM }, { run, SIGHUP } };
 
   for (size_t i = 0; i < G_N_ELEMENTS (watches); i++)
     g_unix_signal_add (watches[i].number, on_signal, &watches[i]);
   if (interval > 0)
-    g_timeout_add (interval, on_timer, &run);
+    g_timeout_add (interval, on_timer, run);
   if (reads_terminal)
     {
       tdm_cli_message (_ ("Recording. Press Enter to take a snapshot, after typing a name if you like."));
-      g_unix_fd_add (STDIN_FILENO, G_IO_IN, on_line, &run);
+      g_unix_fd_add (STDIN_FILENO, G_IO_IN, on_line, run);
     }
-  g_subprocess_wait_async (tdm_recording_get_process (recording), NULL, on_ended, &run);
-  while (!run.has_ended)
+
+  while (!run->has_ended)
     g_main_context_iteration (NULL, TRUE);
 
-  while (g_source_remove_by_user_data (&run))
+  while (g_source_remove_by_user_data (run))
     continue;
   for (size_t i = 0; i < G_N_ELEMENTS (watches); i++)
     g_source_remove_by_user_data (&watches[i]);
@@ -125,56 +127,134 @@ count_messages (const TdmJournal *journal, TdmMessageLevel level)
   return count;
 }
 
-/* On standard error, since standard output is the program's. */
-static void
-sum_up (const TdmCli *cli, const char *path)
+/* A trace's closing summary. Returns what it never freed. */
+static int64_t
+add_summary (TdmFacts *facts, const TdmTrace *trace)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TdmTrace) trace = tdm_trace_load (path, NULL, NULL, NULL, &error);
-  g_autofree char *shown = g_filename_display_name (path);
+  TdmTotals last = tdm_ledger_get_totals_at (&trace->ledger, trace->duration);
 
+  tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (trace->container.system.program));
+  tdm_facts_add (facts, "process_id", NULL, tdm_cell_id (trace->container.system.process_id));
+  tdm_facts_add (facts, "ticks_per_second", NULL, tdm_cell_count (trace->ticks_per_second));
+  tdm_facts_add (facts, "duration_ticks", N_ ("Duration"), tdm_cell_ticks (trace->duration));
+  tdm_facts_add (facts, "frames", N_ ("Frames"), tdm_cell_count (trace->presents.length));
+  tdm_facts_add (facts, "allocations", N_ ("Allocations"), tdm_cell_count (trace->n_allocations));
+  tdm_facts_add (facts, "snapshots", N_ ("Snapshots"), tdm_cell_count (trace->recorded_snapshots->len));
+  tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
+                 tdm_cell_bytes (trace->ledger.peak.bytes));
+  tdm_facts_add (facts, "never_freed_bytes", trace->damage->len == 0 ? N_ ("Never freed") : NULL,
+                 tdm_cell_bytes (tdm_totals_sum (&last).virtual));
+
+  const struct
+  {
+    const char *key;
+    const char *label;
+    size_t count;
+  } troubles[] = {
+    { "failed_allocations", N_ ("Failed allocations"), trace->failures.length },
+    { "vulkan_errors", N_ ("Vulkan errors"), count_messages (&trace->journal, TDM_MESSAGE_ERROR) },
+    { "vulkan_warnings", N_ ("Vulkan warnings"), count_messages (&trace->journal, TDM_MESSAGE_WARNING) },
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (troubles); i++)
+    tdm_facts_add (facts, troubles[i].key, troubles[i].count > 0 ? troubles[i].label : NULL,
+                   tdm_cell_count (troubles[i].count));
+  return tdm_totals_sum (&last).virtual;
+}
+
+/* For people on standard error, since standard output is the program's; for programs into @facts. */
+static void
+sum_up (const TdmCli *cli, const TdmRecordedFile *file, bool has_stacks, TdmFacts *facts)
+{
+  g_autofree char *shown = g_filename_display_name (file->path);
+  g_autoptr (GError) error = NULL;
+
+  if (has_stacks && file->error == 0)
+    resolve_symbols (file->path);
+  if (file->displaced != NULL)
+    tdm_cli_message (_ ("Warning: another file took the place of the recording, and was moved to “%s”"),
+                     file->displaced);
+
+  g_autoptr (TdmTrace) trace = tdm_trace_load (file->path, NULL, NULL, NULL, &error);
+
+  tdm_facts_add (facts, "path", NULL, tdm_cell_text (shown));
   if (trace == NULL)
     {
       tdm_cli_message (_ ("Recorded “%s”, but cannot read it: %s"), shown, error->message);
       return;
     }
 
-  TdmUnits units = { cli->units.time, cli->units.decimal_sizes, trace->ticks_per_second };
-  TdmTotals last = tdm_ledger_get_totals_at (&trace->ledger, trace->duration);
-  g_autoptr (TdmFacts) facts = tdm_facts_new ();
+  int64_t never_freed = add_summary (facts, trace);
 
-  tdm_cli_message (_ ("Recorded “%s”"), shown);
-  tdm_facts_add (facts, NULL, N_ ("Program"), tdm_cell_text (trace->container.system.program));
-  tdm_facts_add (facts, NULL, N_ ("Duration"), tdm_cell_ticks (trace->duration));
-  tdm_facts_add (facts, NULL, N_ ("Frames"), tdm_cell_count (trace->presents.length));
-  tdm_facts_add (facts, NULL, N_ ("Allocations"), tdm_cell_count (trace->n_allocations));
-  tdm_facts_add (facts, NULL, N_ ("Snapshots"), tdm_cell_count (trace->recorded_snapshots->len));
-  tdm_facts_add (facts, NULL, N_ ("Peak virtual memory"), tdm_cell_bytes (trace->ledger.peak_bytes));
-  tdm_facts_add (facts, NULL, N_ ("Never freed"), tdm_cell_bytes (tdm_totals_sum (&last).virtual));
-  tdm_facts_add (facts, NULL, N_ ("Failed allocations"),
-                 tdm_cell_if_known (TDM_CELL_COUNT, trace->failures.length));
-  tdm_facts_add (facts, NULL, N_ ("Vulkan errors"),
-                 tdm_cell_if_known (TDM_CELL_COUNT, count_messages (&trace->journal, TDM_MESSAGE_ERROR)));
-  tdm_facts_add (facts, NULL, N_ ("Vulkan warnings"),
-                 tdm_cell_if_known (TDM_CELL_COUNT, count_messages (&trace->journal, TDM_MESSAGE_WARNING)));
-  tdm_facts_write_text (facts, &units, stderr);
-  if (tdm_totals_sum (&last).virtual > 0)
+  if (!tdm_cli_is_for_people (cli))
+    return;
+  tdm_cli_message (file->error == 0 ? _ ("Recorded “%s”") : _ ("Only the start of the run is in “%s”"),
+                   shown);
+  tdm_facts_write_text (
+      facts, &(TdmUnits){ cli->units.time, cli->units.decimal_sizes, trace->ticks_per_second }, stderr);
+  if (never_freed > 0 && file->error == 0)
     /* Translators: %s is a command */
     tdm_cli_message (_ ("“%s” lists what was never freed"),
-                     tdm_journal_has_stacks (&trace->journal) ? "tidemark-cli resources --by-call-site TRACE"
-                                                              : "tidemark-cli resources --group TRACE");
+                     has_stacks ? "tidemark-cli resources --by-call-site TRACE"
+                                : "tidemark-cli resources --group TRACE");
 }
 
+static void
+report (TdmCli *cli, const TdmRecording *recording, const char *output, bool has_stacks)
+{
+  const TdmRecordingResult *result = tdm_recording_get_result (recording);
+  g_autofree char *failure = result->is_whole ? NULL : tdm_recording_explain_failure (recording);
+  g_autoptr (TdmFacts) facts = tdm_facts_new ();
+  TdmRecordedFile *const *files = (TdmRecordedFile *const *) result->files->pdata;
+
+  tdm_facts_add (facts, "program_status", NULL, tdm_cell_id (result->status));
+  tdm_facts_add (facts, "complete", NULL, tdm_cell_flag (result->is_whole));
+  tdm_facts_add (facts, "failure", NULL, tdm_cell_text (failure));
+  if (result->files->len > 0 && files[0]->path != NULL)
+    sum_up (cli, files[0], has_stacks, facts);
+
+  tdm_cli_begin_object (cli);
+  if (!tdm_cli_is_for_people (cli))
+    tdm_cli_write_facts (cli, facts);
+  if (cli->json)
+    tdm_json_begin_array (&cli->writer, "others");
+  for (guint i = 1; i < result->files->len && files[i]->path != NULL; i++)
+    {
+      g_autoptr (TdmFacts) other = tdm_facts_new ();
+
+      sum_up (cli, files[i], has_stacks, other);
+      tdm_cli_begin_object (cli);
+      if (cli->json)
+        tdm_cli_write_facts (cli, other);
+      tdm_cli_end_object (cli);
+    }
+  if (cli->json)
+    tdm_json_end_array (&cli->writer);
+  tdm_cli_end_object (cli);
+
+  if (failure != NULL)
+    tdm_cli_message ("%s", failure);
+  if (result->kept_old)
+    tdm_cli_message (_ ("“%s” is still the old trace."), output);
+  cli->program_status = result->status == 0 && !result->is_whole ? TDM_EXIT_FILE : result->status;
+}
+
+/* A plain number is in seconds. */
 static bool
 parse_interval (TdmCli *cli, const char *text, guint *milliseconds)
 {
-  bool in_seconds = text == NULL || !g_str_has_suffix (text, "ms");
+  g_auto (TdmQuantity) quantity = { 0 };
+  uint64_t seconds = 1;
+  uint64_t divisor = 1;
   uint64_t value = 0;
 
-  if (text != NULL
-      && (!tdm_parse_scaled (&text, in_seconds ? 1000 : 1, 1, &value)
-          || (*text != '\0' && !g_str_equal (text, in_seconds ? "s" : "ms")) || value < LEAST_INTERVAL_MS
-          || value > G_MAXINT))
+  if (text == NULL)
+    return true;
+  if (tdm_quantity_parse (&quantity, text)
+      && (*quantity.unit == '\0' || tdm_quantity_is_time (&quantity, &seconds, &divisor))
+      && !tdm_quantity_scale (&quantity, 1000 * seconds, divisor, &value, &cli->error))
+    return false;
+  if (value < LEAST_INTERVAL_MS || value > G_MAXINT)
     return tdm_cli_refuse (cli, _ ("--every takes a time of at least %d ms, such as 5s or 250ms"),
                            LEAST_INTERVAL_MS);
   *milliseconds = (guint) value;
@@ -207,29 +287,20 @@ run (TdmCli *cli)
     return false;
   if (output == NULL)
     return tdm_cli_refuse (cli, _ ("Give --output"));
-  if (!tdm_cli_is_for_people (cli))
-    return tdm_cli_refuse (
-        cli, _ ("The output of “record” is the program’s own; ask “info” for JSON or CSV afterwards"));
-
   bool reads_terminal = !keep_input && owns_terminal ();
+  Run run = { 0 };
   g_autoptr (TdmRecording) recording =
       tdm_recording_start (&(TdmRecordingOptions){ (const char *const *) cli->arguments + 1, output, force,
-                                                   opengl, !reads_terminal, .stacks = stacks },
-                           &cli->error);
+                                                   opengl, !reads_terminal, .stacks = stacks,
+                                                   .output_to_stderr = !tdm_cli_is_for_people (cli) },
+                           on_news, &run, &cli->error);
+
   if (recording == NULL)
     return false;
-  attend (recording, reads_terminal, interval);
 
-  g_auto (GStrv) files = tdm_recording_list_files (recording);
-  for (size_t i = 0; files[i] != NULL; i++)
-    {
-      if (stacks)
-        resolve_symbols (files[i]);
-      sum_up (cli, files[i]);
-    }
-  if (files[0] == NULL)
-    tdm_cli_message ("%s", tdm_recording_explain_absence (recording));
-  cli->program_status = tdm_recording_get_status (recording);
+  run.recording = recording;
+  attend (&run, reads_terminal, interval);
+  report (cli, recording, output, stacks);
   return true;
 }
 

@@ -27,7 +27,6 @@ save (TdmCli *cli, const TdmInput *input, TdmSnapshotEdit *edit)
     {
       g_autofree char *folder = tdm_sidecar_get_folder ();
 
-      /* Translators: a reason such as “This file is read-only”, and a folder */
       /* Translators: a whole clause, such as “This file is read-only”, and a folder */
       tdm_cli_message (_ ("%s, so its snapshot edits are kept in “%s”."), why_apart, folder);
     }
@@ -69,12 +68,12 @@ run_add (TdmCli *cli)
 static const TdmSnapshot *
 find_named (TdmCli *cli, const TdmInput *input)
 {
-  int found = tdm_snapshots_find_name (input->snapshots, tdm_cli_get_operand (cli, 1));
+  g_autoptr (GError) error = NULL;
+  const TdmSnapshot *found = tdm_snapshots_look_up (input->snapshots, tdm_cli_get_operand (cli, 1), &error);
 
-  if (found >= 0)
-    return tdm_snapshots_get (input->snapshots, found);
-  tdm_cli_refuse (cli, _ ("There is no snapshot named “%s”"), tdm_cli_get_operand (cli, 1));
-  return NULL;
+  if (found == NULL)
+    tdm_cli_refuse (cli, "%s", error->message);
+  return found;
 }
 
 static bool

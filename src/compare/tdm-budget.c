@@ -2,49 +2,90 @@
 
 #include "tdm-budget.h"
 
+#include <glib/gi18n.h>
+
+/* A baseline that ran this many times as long has had time to leak as much as the build. */
+#define MUCH_LONGER 2
+
+static TdmPeak
+find_peak (const TdmTrace *trace, TdmRule rule)
+{
+  bool of_bound = rule.kind == TDM_RULE_BOUND || rule.kind == TDM_RULE_GROWTH;
+
+  return tdm_ledger_find_peak (&trace->ledger, of_bound ? TDM_PEAK_OF_BOUND : TDM_PEAK_OF_REQUESTED,
+                               rule.kind == TDM_RULE_HEAP ? 1u << rule.heap : TDM_ALL_HEAPS, 0,
+                               trace->duration);
+}
+
+TdmPeak
+tdm_trace_get_highest_bound (const TdmTrace *trace)
+{
+  return find_peak (trace, (TdmRule){ TDM_RULE_BOUND });
+}
+
+/* Frames say best how far a run got, since a slow machine takes longer over them. */
 static bool
-counts_towards (TdmRule rule, const TdmChange *change)
+ran_much_longer (const TdmTrace *baseline, const TdmTrace *trace)
 {
-  if (rule.kind == TDM_RULE_BOUND || rule.kind == TDM_RULE_GROWTH)
-    return change->account < TDM_N_USAGES;
-  return change->account == TDM_ACCOUNT_REQUESTED
-         && (rule.kind == TDM_RULE_VIRTUAL || change->heap == rule.heap);
+  if (baseline->presents.length > 0 && trace->presents.length > 0)
+    return baseline->presents.length >= MUCH_LONGER * trace->presents.length;
+  return baseline->ticks_per_second != 0 && trace->ticks_per_second != 0
+         && (TdmWide) baseline->duration * trace->ticks_per_second
+                > (TdmWide) MUCH_LONGER * trace->duration * baseline->ticks_per_second;
 }
 
-static int64_t
-find_highest (const TdmLedger *ledger, TdmRule rule, uint64_t *ticks)
+static char *
+describe_run (const TdmTrace *trace)
 {
-  int64_t value = 0;
-  int64_t highest = 0;
+  TdmLabel time =
+      tdm_format_time (&(TdmUnits){ TDM_TIME_SECONDS, false, trace->ticks_per_second }, trace->duration);
+  size_t frames = trace->presents.length;
 
-  *ticks = 0;
-  for (const TdmChange *change = ledger->changes; change < ledger->changes + ledger->length; change++)
+  /* Translators: a count and a time */
+  return frames > 0 ? g_strdup_printf (ngettext ("%s frame in %s", "%s frames in %s", frames),
+                                       tdm_format_count (frames).text, time.text)
+                    : g_strdup (time.text);
+}
+
+static const char *
+get_program (const TdmTrace *trace)
+{
+  return tdm_system_get_process_name (&trace->container.system, trace->container.system.process_id);
+}
+
+GStrv
+tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline)
+{
+  GPtrArray *doubts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  if (trace->n_allocations == 0)
+    g_ptr_array_add (doubts, g_strdup (_ ("The trace has no allocations, so it passes any limit")));
+  if (baseline != NULL && get_program (trace) != NULL && get_program (baseline) != NULL
+      && !g_str_equal (get_program (trace), get_program (baseline)))
+    g_ptr_array_add (doubts, g_strdup_printf (_ ("The baseline is of another program: “%s”, not “%s”"),
+                                              get_program (baseline), get_program (trace)));
+  if (baseline != NULL && ran_much_longer (baseline, trace))
     {
-      value += counts_towards (rule, change) ? change->bytes : 0;
-      if (value > highest && tdm_change_ends_instant (change))
-        {
-          highest = value;
-          *ticks = change->ticks;
-        }
-    }
-  return highest;
-}
+      g_autofree char *longer = describe_run (baseline);
+      g_autofree char *shorter = describe_run (trace);
 
-int64_t
-tdm_trace_get_highest_bound (const TdmTrace *trace, uint64_t *ticks)
-{
-  return find_highest (&trace->ledger, (TdmRule){ TDM_RULE_BOUND }, ticks);
+      g_ptr_array_add (
+          doubts,
+          g_strdup_printf (_ ("The baseline is a much longer run, which can hide growth: %s against %s"),
+                           longer, shorter));
+    }
+  return (GStrv) g_ptr_array_free (doubts, FALSE);
 }
 
 static void
 blame_growth (TdmRuling *ruling, const TdmTrace *trace, const TdmTrace *baseline)
 {
-  uint64_t baseline_ticks;
+  TdmPeak before = tdm_trace_get_highest_bound (baseline);
   g_auto (TdmScratch) scratch = { 0 };
 
-  ruling->actual -= tdm_trace_get_highest_bound (baseline, &baseline_ticks);
+  ruling->actual -= before.bytes;
 
-  g_autoptr (TdmComparison) comparison = tdm_comparison_new (baseline, baseline_ticks, trace, ruling->ticks);
+  g_autoptr (TdmComparison) comparison = tdm_comparison_new (baseline, before.ticks, trace, ruling->ticks);
   uint32_t column = tdm_table_kind_find_column (&comparison->groups->kind, "delta_bytes");
   ruling->groups = tdm_table_ref (comparison->groups);
   for (uint32_t row = 0; row < ruling->groups->n_rows && ruling->blamed->len < TDM_BLAMED_GROUPS; row++)
@@ -70,9 +111,10 @@ blame_largest (TdmRuling *ruling, const TdmTrace *trace)
 TdmRuling
 tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline)
 {
-  TdmRuling ruling = { rule, .blamed = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
+  TdmPeak peak = find_peak (trace, rule);
+  TdmRuling ruling = { rule, peak.bytes, peak.ticks,
+                       .blamed = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
 
-  ruling.actual = find_highest (&trace->ledger, rule, &ruling.ticks);
   if (rule.kind == TDM_RULE_GROWTH)
     blame_growth (&ruling, trace, baseline);
   else

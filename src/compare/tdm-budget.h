@@ -35,7 +35,10 @@ typedef struct
 } TdmRuling;
 
 /* The highest that bound bytes get, and the earliest time at which they do. */
-int64_t tdm_trace_get_highest_bound (const TdmTrace *trace, uint64_t *ticks);
+TdmPeak tdm_trace_get_highest_bound (const TdmTrace *trace);
+
+/* Translated reasons why a pass may mean little. @baseline may be NULL. */
+GStrv tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline);
 /* @baseline is needed only for growth. */
 TdmRuling tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline);
 void tdm_ruling_clear (TdmRuling *self);

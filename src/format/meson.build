@@ -1,9 +1,13 @@
-# Needs only libc, so that it can run inside a traced program.
+# Needs only libc and zstd, so that it can run inside a traced program.
 format_lib = static_library(
   'format',
+  'tdm-backlog.c',
   'tdm-journal-writer.c',
+  'tdm-record-protocol.c',
   'tdm-token.c',
   'tdm-token-writer.c',
+  'tdm-trace-file.c',
+  dependencies: zstd_dep,
   gnu_symbol_visibility: 'hidden',
 )
-format_dep = declare_dependency(link_with: format_lib, include_directories: '.')
+format_dep = declare_dependency(link_with: format_lib, include_directories: '.', dependencies: zstd_dep)

@@ -32,6 +32,7 @@ typedef struct
 #define TDM_RDF_PROCESS "TraceProcessInfo"
 #define TDM_RDF_SNAPSHOT "RmvSnapshotData"
 #define TDM_RDF_SNAPSHOT_INDEX "RmvSnapshotIndex"
+#define TDM_RDF_STATUS "TidemarkStatus"
 #define TDM_RDF_NO_SNAPSHOT 0xffff
 
 typedef enum
@@ -94,6 +95,16 @@ typedef struct
   uint16_t padding;
   uint32_t version;
 } TdmRdfSnapshotIndexHeader;
+
+/* The data of a recording's status chunk, as 32 bits: why it stopped before its program did. */
+typedef enum
+{
+  TDM_STOP_NONE,
+  TDM_STOP_DISK_FULL,
+  TDM_STOP_FILE_TOO_LARGE,
+  TDM_STOP_NO_MEMORY,
+  TDM_STOP_WRITE_FAILED,
+} TdmStopCause;
 
 #define TDM_LEGACY_MAGIC "MINI"
 

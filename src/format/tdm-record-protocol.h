@@ -4,6 +4,8 @@
 
 /* What the recording layer and the program that launches it agree on. See docs/recording.md. */
 
+#include <limits.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -13,12 +15,8 @@
 #define TDM_ENV_OUTPUT "TIDEMARK_RECORD_OUTPUT"
 /* Optional: "1" to record call stacks. */
 #define TDM_ENV_STACKS "TIDEMARK_RECORD_STACKS"
-/* Optional: a folder with the two files below, which both sides only append to. */
-#define TDM_ENV_CONTROL "TIDEMARK_RECORD_CONTROL"
-/* Each recording process adds its file's path and a NUL. */
-#define TDM_CONTROL_FILES "files"
-/* The launcher adds a TdmSnapshotRequest for each snapshot. */
-#define TDM_CONTROL_SNAPSHOTS "snapshots"
+/* Optional: the name of the launcher's socket. Each recording process stays connected until it ends. */
+#define TDM_ENV_LAUNCHER "TIDEMARK_RECORD_LAUNCHER"
 
 #define TDM_SNAPSHOT_LABEL "tidemark:snapshot"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
@@ -28,11 +26,33 @@
 /* Of the "tidemark" object in a recording's system information. */
 #define TDM_RECORDING_VERSION 1
 
+/* What a process sends when it starts to record or fails to, and again whenever its file is a new one. */
 typedef struct
 {
-  uint64_t ticks;
-  char name[120];
-} TdmSnapshotRequest;
+  int32_t error; /* an errno; with one, there are no descriptors */
+  int32_t file_fd;
+  int32_t backlog_fd;
+  char path[PATH_MAX];
+  char displaced[PATH_MAX];
+} TdmAnnouncement;
+
+/* These return a socket, or -1. The name is an abstract one, so that nothing is left to clean up. */
+int tdm_launcher_listen (const char *name);
+int tdm_launcher_connect (const char *name);
+/* The next connection from a process of this user's, without waiting. */
+int tdm_launcher_accept (int listener, uint32_t *process_id);
+
+bool tdm_announcement_send (const TdmAnnouncement *self, int socket);
+
+typedef enum
+{
+  TDM_RECEIVED,
+  TDM_NOTHING_YET,
+  TDM_HUNG_UP,
+} TdmReceipt;
+
+/* The caller closes the descriptors. */
+TdmReceipt tdm_announcement_receive (TdmAnnouncement *self, int socket);
 
 static inline uint64_t
 tdm_record_get_ticks (void)

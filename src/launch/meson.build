@@ -1,7 +1,9 @@
 launch_lib = static_library(
   'launch',
   'tdm-module-file.c',
+  'tdm-recorded-process.c',
   'tdm-recording.c',
+  'tdm-recording-output.c',
   'tdm-symbols.c',
   dependencies: [trace_dep, dependency('libdw', version: '>= 0.175', include_type: 'system'), dependency('dl')],
 )

@@ -2,29 +2,47 @@
 
 #include "tdm-recording.h"
 
-#include <fcntl.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 #include <signal.h>
+#include <unistd.h>
 
 #include "tdm-error.h"
 #include "tdm-program.h"
 #include "tdm-record-protocol.h"
+#include "tdm-recording-output.h"
 
 #define MANIFEST "VkLayer_tidemark.json"
+#define POLL_MILLISECONDS 20
+#define MAX_SNAPSHOT_BYTES 119
+
+/* How long processes that the program left behind get to start recording: a game that a launcher put in
+ * the background must be waited for, and a server that never ends must not. */
+#define PATIENCE (60 * G_TIME_SPAN_SECOND)
+#define PATIENCE_AFTER_MEMORY_WAS_USED (5 * G_TIME_SPAN_SECOND)
+/* A process has no variables for a moment while it starts another program. */
+#define QUIET_POLLS 3
 
 struct _TdmRecording
 {
-  GSubprocess *process;
-  char *output;
-  char *replaced; /* where the old output waits, or NULL */
-  char *control;
+  TdmRecordingFunc func;
+  void *owner;
+  GSubprocess *program;
+  TdmRecordingOutput output;
   bool opengl;
-  bool own_group;
-  guint stop_source;
-  int stop_signal;
+  pid_t group; /* the program's own, or 0 */
+
+  char *socket_name;
+  int listener;
+  GPtrArray *processes; /* TdmRecordedProcess: those that record now */
+  TdmRecordingResult result;
+  guint poll_source;
+
+  gint64 last_activity;
+  unsigned n_quiet_polls;
+  bool is_in_background;
+  bool was_stopped;
+  int unsent_signal; /* for those that still record when the program ends */
   unsigned n_snapshots;
-  TdmSnapshotRequest request;
 };
 
 /* NULL if Tidemark was built without the recorder. */
@@ -74,194 +92,244 @@ spawn (TdmRecording *self, const TdmRecordingOptions *options, const char *layer
   prepend_to_list (launcher, g_getenv ("VK_LAYER_PATH") != NULL ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
                    layer);
   prepend_to_list (launcher, "VK_INSTANCE_LAYERS", TDM_LAYER_NAME);
-  g_subprocess_launcher_setenv (launcher, TDM_ENV_OUTPUT, self->output, TRUE);
-  g_subprocess_launcher_setenv (launcher, TDM_ENV_CONTROL, self->control, TRUE);
+  g_subprocess_launcher_setenv (launcher, TDM_ENV_OUTPUT, self->output.path, TRUE);
+  g_subprocess_launcher_setenv (launcher, TDM_ENV_LAUNCHER, self->socket_name, TRUE);
   if (options->stacks)
     g_subprocess_launcher_setenv (launcher, TDM_ENV_STACKS, "1", TRUE);
   /* The validation layer would fall silent after a few repeats of a message. */
   g_subprocess_launcher_setenv (launcher, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", FALSE);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, options->own_group ? self : NULL, NULL);
+  if (options->output_to_stderr)
+    g_subprocess_launcher_take_stdout_fd (launcher, dup (STDERR_FILENO));
   if (options->opengl)
     use_zink (launcher);
-  self->process = g_subprocess_launcher_spawnv (launcher, options->command, error);
-  return self->process != NULL;
-}
+  self->program = g_subprocess_launcher_spawnv (launcher, options->command, error);
+  if (self->program == NULL)
+    return false;
 
-static bool
-make_way (TdmRecording *self, bool replace, GError **error)
-{
-  g_autofree char *folder = g_path_get_dirname (self->output);
-  g_autofree char *shown = g_filename_display_name (self->output);
-  g_autofree char *aside = g_strdup_printf ("%s.replaced-%d", self->output, getpid ());
-  GStatBuf status;
-  bool exists = g_lstat (self->output, &status) == 0;
+  const char *process_id = g_subprocess_get_identifier (self->program);
 
-  if (exists && !replace)
-    {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS, _ ("“%s” exists already; --force replaces it"),
-                   shown);
-      return false;
-    }
-  if (exists && !S_ISREG (status.st_mode) && !S_ISLNK (status.st_mode))
-    return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Cannot write “%s”: it is not a plain file"), shown);
-  if (g_access (folder, W_OK) != 0 || (exists && g_rename (self->output, aside) != 0))
-    {
-      tdm_fail_errno (error);
-      g_prefix_error (error, _ ("Cannot write “%s”: "), shown);
-      return false;
-    }
-  self->replaced = exists ? g_steal_pointer (&aside) : NULL;
+  self->group = options->own_group && process_id != NULL ? (pid_t) g_ascii_strtoll (process_id, NULL, 10) : 0;
   return true;
 }
 
-static char *
-control_path (const TdmRecording *self, const char *name)
+static void
+hear_processes (TdmRecording *self)
 {
-  return g_build_filename (self->control, name, NULL);
+  uint32_t process_id;
+
+  for (int socket; (socket = tdm_launcher_accept (self->listener, &process_id)) >= 0;)
+    g_ptr_array_add (self->processes, tdm_recorded_process_new (socket, process_id));
+
+  for (guint i = 0; i < self->processes->len;)
+    {
+      TdmRecordedFile *file = tdm_recorded_process_poll (self->processes->pdata[i]);
+
+      if (file == NULL)
+        i++;
+      else
+        {
+          g_ptr_array_add (self->result.files, file);
+          g_ptr_array_remove_index (self->processes, i);
+        }
+    }
+}
+
+/* Whether any process has this recording's variables, and so would record if it created a device. */
+static bool
+may_yet_record (const TdmRecording *self)
+{
+  g_autoptr (GDir) processes = g_dir_open ("/proc", 0, NULL);
+
+  for (const char *name; processes != NULL && (name = g_dir_read_name (processes)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename ("/proc", name, "environ", NULL);
+      g_autofree char *variables = NULL;
+      gsize size;
+
+      if (g_ascii_isdigit (*name) && g_file_get_contents (path, &variables, &size, NULL)
+          && memmem (variables, size, self->socket_name, strlen (self->socket_name)) != NULL)
+        return true;
+    }
+  return false;
+}
+
+static gint64
+get_patience (const TdmRecording *self)
+{
+  for (guint i = 0; i < self->result.files->len; i++)
+    if (((const TdmRecordedFile *) self->result.files->pdata[i])->peak_bytes > 0)
+      return PATIENCE_AFTER_MEMORY_WAS_USED;
+  return PATIENCE;
 }
 
 static bool
-make_control (TdmRecording *self, GError **error)
+has_program_ended (const TdmRecording *self)
 {
-  self->control = g_dir_make_tmp ("tidemark-XXXXXX", error);
-  if (self->control == NULL)
-    return false;
+  return g_subprocess_get_identifier (self->program) == NULL;
+}
 
-  g_autofree char *files = control_path (self, TDM_CONTROL_FILES);
-  g_autofree char *snapshots = control_path (self, TDM_CONTROL_SNAPSHOTS);
-  return g_file_set_contents (files, "", 0, error) && g_file_set_contents (snapshots, "", 0, error);
+static void
+signal_processes (const TdmRecording *self, int signal_number)
+{
+  for (guint i = 0; i < self->processes->len; i++)
+    tdm_recorded_process_signal (self->processes->pdata[i], signal_number);
+}
+
+/* After the program's end. */
+static bool
+is_worth_waiting (TdmRecording *self)
+{
+  if (self->unsent_signal != 0)
+    signal_processes (self, self->unsent_signal);
+  self->unsent_signal = 0;
+
+  bool is_busy = self->processes->len > 0
+                 || (!self->was_stopped && g_get_monotonic_time () - self->last_activity < get_patience (self)
+                     && may_yet_record (self));
+
+  self->n_quiet_polls = is_busy ? 0 : self->n_quiet_polls + 1;
+  if (is_busy && !self->is_in_background)
+    {
+      self->is_in_background = true;
+      self->func (self->owner, TDM_RECORDING_IN_BACKGROUND);
+    }
+  return self->n_quiet_polls < QUIET_POLLS;
+}
+
+static gboolean
+on_poll (void *data)
+{
+  TdmRecording *self = data;
+  TdmRecordingResult *result = &self->result;
+  bool has_ended = has_program_ended (self);
+
+  if (!has_ended || self->processes->len > 0)
+    self->last_activity = g_get_monotonic_time ();
+  hear_processes (self);
+  if (!has_ended || is_worth_waiting (self))
+    return G_SOURCE_CONTINUE;
+
+  self->poll_source = 0;
+  result->status = g_subprocess_get_if_exited (self->program)
+                       ? g_subprocess_get_exit_status (self->program)
+                       : 128 + g_subprocess_get_term_sig (self->program);
+  result->is_whole = tdm_recording_output_settle (&self->output, result->files, &result->kept_old);
+  self->func (self->owner, TDM_RECORDING_ENDED);
+  return G_SOURCE_REMOVE;
 }
 
 TdmRecording *
-tdm_recording_start (const TdmRecordingOptions *options, GError **error)
+tdm_recording_start (const TdmRecordingOptions *options, TdmRecordingFunc func, void *owner, GError **error)
 {
-  g_autoptr (TdmRecording) self = g_new0 (TdmRecording, 1);
+  g_autoptr (TdmRecording) self = g_new (TdmRecording, 1);
   g_autofree char *layer = find_layer ();
+  g_autofree char *unique = g_uuid_string_random ();
 
-  self->output = g_canonicalize_filename (options->output, NULL);
-  self->opengl = options->opengl;
-  self->own_group = options->own_group;
+  *self = (TdmRecording){ func,
+                          owner,
+                          .opengl = options->opengl,
+                          .socket_name = g_strconcat ("tidemark-", unique, NULL),
+                          .processes =
+                              g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_process_free),
+                          .result.files =
+                              g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_file_free),
+                          .last_activity = g_get_monotonic_time () };
+  self->listener = tdm_launcher_listen (self->socket_name);
+  if (self->listener < 0)
+    {
+      tdm_fail_errno (error);
+      return NULL;
+    }
   if (layer == NULL)
     {
       tdm_fail (error, TDM_ERROR_UNREADABLE,
                 _ ("The recording layer is not installed. Tidemark builds it where Vulkan’s headers are."));
       return NULL;
     }
-  return make_control (self, error) && make_way (self, options->replace, error)
-                 && spawn (self, options, layer, error)
-             ? g_steal_pointer (&self)
-             : NULL;
-}
+  if (!tdm_recording_output_prepare (&self->output, options->output, options->replace, error)
+      || !spawn (self, options, layer, error))
+    return NULL;
 
-static void
-send_signal (TdmRecording *self, int signal_number)
-{
-  const char *process_id = g_subprocess_get_identifier (self->process);
-
-  if (self->own_group && process_id != NULL)
-    killpg ((pid_t) g_ascii_strtoll (process_id, NULL, 10), signal_number);
-  else
-    g_subprocess_send_signal (self->process, signal_number);
+  self->poll_source = g_timeout_add (POLL_MILLISECONDS, on_poll, self);
+  return g_steal_pointer (&self);
 }
 
 void
 tdm_recording_free (TdmRecording *self)
 {
-  static const char *const names[] = { TDM_CONTROL_FILES, TDM_CONTROL_SNAPSHOTS, NULL };
-
-  if (self->replaced != NULL && g_file_test (self->output, G_FILE_TEST_EXISTS))
-    g_unlink (self->replaced);
-  else if (self->replaced != NULL)
-    g_rename (self->replaced, self->output);
-  for (size_t i = 0; self->control != NULL && i < G_N_ELEMENTS (names); i++)
-    {
-      g_autofree char *path = control_path (self, names[i]);
-
-      g_remove (path);
-    }
-  if (self->stop_source != 0)
-    send_signal (self, self->stop_signal);
-  g_clear_handle_id (&self->stop_source, g_source_remove);
-  g_clear_object (&self->process);
-  g_free (self->output);
-  g_free (self->replaced);
-  g_free (self->control);
+  g_clear_handle_id (&self->poll_source, g_source_remove);
+  if (self->listener >= 0)
+    close (self->listener);
+  tdm_recording_output_clear (&self->output);
+  g_ptr_array_unref (self->processes);
+  g_ptr_array_unref (self->result.files);
+  g_clear_object (&self->program);
+  g_free (self->socket_name);
   g_free (self);
 }
 
-GSubprocess *
-tdm_recording_get_process (TdmRecording *self)
-{
-  return self->process;
-}
-
-static void
-send_stop_signal (void *data)
-{
-  TdmRecording *self = data;
-
-  self->stop_source = 0;
-  send_signal (self, self->stop_signal);
-}
-
 void
-tdm_recording_stop (TdmRecording *self, int signal_number)
+tdm_recording_stop (TdmRecording *self, int signal_number, bool from_terminal)
 {
-  self->stop_signal = signal_number;
-  if (self->stop_source == 0)
-    self->stop_source = g_timeout_add_once (TDM_FLUSH_MILLISECONDS * 2, send_stop_signal, self);
+  self->was_stopped = true;
+  hear_processes (self);
+  /* A shell starts its background jobs with SIGINT ignored. */
+  if (has_program_ended (self))
+    signal_processes (self, signal_number == SIGINT ? SIGTERM : signal_number);
+  else if (self->group != 0)
+    killpg (self->group, signal_number);
+  else if (!from_terminal)
+    {
+      g_subprocess_send_signal (self->program, signal_number);
+      self->unsent_signal = signal_number == SIGINT ? SIGTERM : signal_number;
+    }
 }
 
-const char *
+char *
 tdm_recording_take_snapshot (TdmRecording *self, const char *name)
 {
-  g_autofree char *numbered = g_strdup_printf (_ ("Snapshot %u"), ++self->n_snapshots);
-  g_autofree char *path = control_path (self, TDM_CONTROL_SNAPSHOTS);
-  int fd = open (path, O_WRONLY | O_APPEND | O_CLOEXEC);
+  g_autofree char *numbered = g_strdup_printf (_ ("Snapshot %u"), self->n_snapshots + 1);
+  g_autofree char *taken = g_strndup (name != NULL && *name != '\0' ? name : numbered, MAX_SNAPSHOT_BYTES);
   const char *whole_characters;
+  bool any = false;
 
-  self->request = (TdmSnapshotRequest){ tdm_record_get_ticks () };
-  g_strlcpy (self->request.name, name != NULL && *name != '\0' ? name : numbered, sizeof self->request.name);
-  g_utf8_validate (self->request.name, -1, &whole_characters);
-  self->request.name[whole_characters - self->request.name] = '\0';
-
-  bool written = fd >= 0 && write (fd, &self->request, sizeof self->request) == sizeof self->request;
-  if (fd >= 0)
-    close (fd);
-  return written ? self->request.name : NULL;
+  g_utf8_validate (taken, -1, &whole_characters);
+  taken[whole_characters - taken] = '\0';
+  hear_processes (self);
+  for (guint i = 0; i < self->processes->len; i++)
+    any |= tdm_recorded_process_add_snapshot (self->processes->pdata[i], taken, tdm_record_get_ticks ());
+  self->n_snapshots += any;
+  return any ? g_steal_pointer (&taken) : NULL;
 }
 
-GStrv
-tdm_recording_list_files (TdmRecording *self)
+const TdmRecordingResult *
+tdm_recording_get_result (const TdmRecording *self)
 {
-  g_autoptr (GStrvBuilder) files = g_strv_builder_new ();
-  g_autofree char *path = control_path (self, TDM_CONTROL_FILES);
-  g_autofree char *list = NULL;
-  gsize size = 0;
-
-  /* A sandboxed program may have written its trace without seeing our folder. */
-  if (g_file_test (self->output, G_FILE_TEST_EXISTS))
-    g_strv_builder_add (files, self->output);
-  g_file_get_contents (path, &list, &size, NULL);
-  for (gsize at = 0; at < size; at += strlen (list + at) + 1)
-    if (!g_str_equal (list + at, self->output))
-      g_strv_builder_add (files, list + at);
-  return g_strv_builder_end (files);
+  return &self->result;
 }
 
-int
-tdm_recording_get_status (TdmRecording *self)
+char *
+tdm_recording_explain_failure (const TdmRecording *self)
 {
-  return g_subprocess_get_if_exited (self->process) ? g_subprocess_get_exit_status (self->process)
-                                                    : 128 + g_subprocess_get_term_sig (self->process);
-}
+  const GPtrArray *files = self->result.files;
 
-const char *
-tdm_recording_explain_absence (TdmRecording *self)
-{
-  if (self->opengl)
-    return _ (
-        "Nothing was recorded: the program never created a Vulkan device, not through Zink either. Is Mesa’s Zink driver installed?");
-  return _ (
-      "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A 32-bit or sandboxed program cannot load the layer.");
+  for (guint i = 0; i < files->len; i++)
+    {
+      const TdmRecordedFile *file = files->pdata[i];
+
+      if (file->error != 0)
+        /* Translators: %s is a cause, such as “No space left on device” */
+        return g_strdup_printf (file->path != NULL ? _ ("The recording was cut short: %s.")
+                                                   : _ ("A process could not start recording: %s."),
+                                g_strerror (file->error));
+    }
+  if (files->len > 0 && ((const TdmRecordedFile *) files->pdata[0])->path != NULL)
+    return g_strdup (_ ("The recording could not be given its name."));
+  return g_strdup (
+      self->opengl
+          ? _ (
+              "Nothing was recorded: the program never created a Vulkan device, not through Zink either. Is Mesa’s Zink driver installed?")
+          : _ (
+              "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A 32-bit or sandboxed program cannot load the layer."));
 }

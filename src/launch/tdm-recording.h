@@ -7,33 +7,56 @@
 #include <gio/gio.h>
 #include <stdbool.h>
 
+#include "tdm-recorded-process.h"
+
 typedef struct
 {
   const char *const *command;
   const char *output;
-  bool replace;    /* an existing output, but only if a new trace comes of it */
-  bool opengl;     /* through Zink */
-  bool keep_input; /* else the program reads nothing */
-  bool own_group;  /* so that a signal reaches its children too, and the terminal's does not */
-  bool stacks;     /* to be resolved afterwards, with tdm_resolve_symbols() */
+  bool replace;          /* an existing output, but only if a whole new trace comes of it */
+  bool opengl;           /* through Zink */
+  bool keep_input;       /* else the program reads nothing */
+  bool own_group;        /* so that a signal reaches its children too, and the terminal's does not */
+  bool stacks;           /* to be resolved afterwards, with tdm_resolve_symbols() */
+  bool output_to_stderr; /* the program's standard output */
 } TdmRecordingOptions;
 
 typedef struct _TdmRecording TdmRecording;
 
-TdmRecording *tdm_recording_start (const TdmRecordingOptions *options, GError **error);
+typedef enum
+{
+  TDM_RECORDING_IN_BACKGROUND, /* the program has ended, and left processes that record or may yet */
+  TDM_RECORDING_ENDED,
+} TdmRecordingNews;
+
+typedef struct
+{
+  GPtrArray
+      *files;    /* TdmRecordedFile; the one that used the most memory first, and those without a path last */
+  int status;    /* the program's, or 128 plus its signal */
+  bool is_whole; /* the output is a new trace, and nothing was cut short */
+  bool kept_old; /* the output is still the file that was to be replaced */
+} TdmRecordingResult;
+
+/* Called from the main loop. It may free the recording once that has ended. */
+typedef void (*TdmRecordingFunc) (void *owner, TdmRecordingNews news);
+
+TdmRecording *tdm_recording_start (const TdmRecordingOptions *options, TdmRecordingFunc func, void *owner,
+                                   GError **error);
 /* A program that still runs goes on recording. */
 void tdm_recording_free (TdmRecording *self);
-GSubprocess *tdm_recording_get_process (TdmRecording *self);
-/* Sends the signal from the main loop, once all that has happened so far is in the file. */
-void tdm_recording_stop (TdmRecording *self, int signal_number);
-/* Asks every recording process for a snapshot of this moment. Without a @name, it gets a number.
- * Returns the name, which is borrowed, or NULL if the request could not be made. */
-const char *tdm_recording_take_snapshot (TdmRecording *self, const char *name);
-/* The traces written so far, the first process's first. */
-GStrv tdm_recording_list_files (TdmRecording *self);
-/* The program's exit status, or 128 plus its signal, once it has ended. */
-int tdm_recording_get_status (TdmRecording *self);
-/* Why there may be no trace, translated. */
-const char *tdm_recording_explain_absence (TdmRecording *self);
+
+/* Sends the signal to the program, and once that has ended, to the processes that still record. With
+ * @from_terminal, a program that still runs has had it already. */
+void tdm_recording_stop (TdmRecording *self, int signal_number, bool from_terminal);
+
+/* Gives every recording process a snapshot of this moment. Without a @name, it gets a number.
+ * Returns the name, or NULL if no process took it. */
+char *tdm_recording_take_snapshot (TdmRecording *self, const char *name);
+
+/* Once it has ended. */
+const TdmRecordingResult *tdm_recording_get_result (const TdmRecording *self);
+/* Why the result is not whole, as translated sentences. */
+char *tdm_recording_explain_failure (const TdmRecording *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmRecording, tdm_recording_free)

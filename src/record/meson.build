@@ -28,7 +28,7 @@ if vulkan_dep.found()
     'tdm-objects.c',
     'tdm-recorder.c',
     'tdm-sampler.c',
-    'tdm-trace-file.c',
+    'tdm-spool.c',
     'tdm-unwind.c',
     'tdm-vulkan-words.c',
     'tdm-work.c',
@@ -36,7 +36,6 @@ if vulkan_dep.found()
     dependencies: [
       dependency('dl'),
       format_dep,
-      zstd_dep,
       dependency('threads'),
       vulkan_dep.partial_dependency(compile_args: true, includes: true),
     ],

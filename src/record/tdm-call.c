@@ -144,6 +144,8 @@ tdm_call_write (VkResult result)
 {
   TdmJournalWriter *journal = tdm_recorder_get_journal ();
 
+  if (result < VK_SUCCESS)
+    tdm_recorder_note_likely_end ();
   fields[FIELD_TIME] = tdm_journal_advance (journal, events->units);
   fields[FIELD_RESULT] = result != TDM_NO_RESULT ? tdm_define_words (TDM_VK_RESULT, result) : 0;
   fields[FIELD_THREAD] = tdm_define_thread ();
@@ -166,6 +168,8 @@ tdm_call_amend (uint32_t call, VkResult result)
 {
   if (call == 0 || result == VK_SUCCESS || tdm_recorder_enter () == NULL)
     return result;
+  if (result < VK_SUCCESS)
+    tdm_recorder_note_likely_end ();
   tdm_journal_put (tdm_recorder_get_journal (), TDM_RECORD_RESULT,
                    TDM_FIELDS (call, tdm_define_words (TDM_VK_RESULT, result)));
   tdm_recorder_leave ();

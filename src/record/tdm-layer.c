@@ -297,6 +297,7 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
     {
       tdm_log_device (self);
       tdm_objects_forget (self);
+      tdm_recorder_note_likely_end ();
       tdm_call_end (TDM_NO_RESULT);
     }
 

@@ -144,6 +144,7 @@ tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
 
   if (next_address + room > ADDRESS_LIMIT)
     next_address = FIRST_ADDRESS;
+  tdm_recorder_note_allocated ((int64_t) self->size);
   self->address = next_address;
   next_address += room;
   for (uint64_t done = 0; done < self->size; done += MAX_ALLOCATION)
@@ -172,6 +173,8 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
 
   if (self->id != 0)
     tdm_write_destroy (out, self->id);
+  if (self->address != 0)
+    tdm_recorder_note_allocated (-(int64_t) self->size);
   for (uint64_t done = 0; self->address != 0 && done < self->size; done += MAX_ALLOCATION)
     tdm_write_free (out, self->address + done);
   if (self->part_link != NULL)

@@ -3,7 +3,6 @@
 #include "tdm-recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -13,20 +12,13 @@
 #include "tdm-call.h"
 #include "tdm-record-protocol.h"
 #include "tdm-sampler.h"
-#include "tdm-trace-file.h"
+#include "tdm-spool.h"
 #include "tdm-unwind.h"
 
 #define SAMPLE_NANOSECONDS (TDM_SAMPLE_MILLISECONDS * 1000000L)
 #define SAMPLES_PER_FLUSH (TDM_FLUSH_MILLISECONDS / TDM_SAMPLE_MILLISECONDS)
-#define FLUSH_BYTES ((size_t) 1 << 20)
-/* More than this waits only if the disk cannot keep up. */
-#define MAX_PENDING_BYTES ((size_t) 64 << 20)
-
-enum
-{
-  STREAM_EVENTS,
-  STREAM_SNAPSHOTS, /* the launcher's, which arrive late but carry their own time */
-};
+/* Of the messages that come before the first device. */
+#define MAX_EARLY_BYTES ((size_t) 1 << 20)
 
 typedef enum
 {
@@ -37,80 +29,83 @@ typedef enum
 } Phase;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static pthread_cond_t filling_up = PTHREAD_COND_INITIALIZER;
 
-/* Under the lock. */
+/* Under the lock. The two writers hold only what the current call wrote. */
 static Phase phase;
 static TdmGpu first_gpu;
 static char output[PATH_MAX];
-static char control[PATH_MAX];
+static char launcher[NAME_MAX];
 static TdmTokenWriter events;
 static TdmJournalWriter journal;
-static pthread_t writer;
-static bool has_writer;
-static bool has_flushed;
+static uint64_t allocated_bytes;
+static bool flush_is_due;
+static bool flush_is_urgent;
+static bool is_exiting;
 
-/* The writer's own. */
-static TdmTraceFile file = { .fd = -1 };
-
-/* With the lock held. */
 static void
-stop (const char *cause)
+flush_now (void)
 {
-  if (phase == PHASE_RECORDING && cause != NULL)
-    dprintf (STDERR_FILENO, "tidemark: Recording to %s has stopped: %s. The program runs on.\n", output,
-             cause);
-  phase = PHASE_STOPPED;
-  pthread_cond_broadcast (&changed);
+  if (!tdm_spool_flush ())
+    phase = PHASE_STOPPED;
 }
 
-static int
-open_control (const char *name, int flags)
+/* When the disk cannot keep up, the program waits for it. Only what no ring can hold goes in parts. */
+static inline void
+put (TdmRing ring, const uint8_t *bytes, size_t length)
 {
-  char path[PATH_MAX + 32];
+  TdmBacklog *backlog = tdm_spool_get_backlog ();
 
-  snprintf (path, sizeof path, "%s/%s", control, name);
-  return control[0] != '\0' ? open (path, flags | O_CLOEXEC) : -1;
+  while (length > 0)
+    {
+      size_t part = length < backlog->capacity ? length : backlog->capacity;
+      size_t room = tdm_backlog_get_room (backlog, ring);
+
+      if (room < part)
+        flush_now ();
+      if (phase != PHASE_RECORDING)
+        return;
+      if (room < backlog->capacity / 2 && !flush_is_due)
+        {
+          flush_is_due = true;
+          pthread_cond_signal (&filling_up);
+        }
+      tdm_backlog_put (backlog, ring, bytes, part);
+      bytes += part;
+      length -= part;
+    }
 }
 
-/* Tells the launcher of the file. If that fails, its summary only misses one. */
-static void
-announce_file (void)
+static inline void
+hand_over (void)
 {
-  int fd = open_control (TDM_CONTROL_FILES, O_WRONLY | O_APPEND);
+  if (events.failed || journal.failed)
+    {
+      tdm_spool_give_up (ENOMEM);
+      phase = PHASE_STOPPED;
+    }
+  put (TDM_RING_EVENTS, events.bytes, events.length);
+  put (TDM_RING_JOURNAL, journal.out.bytes, journal.out.length);
+  events.length = journal.out.length = 0;
+  if (flush_is_urgent && !tdm_spool_is_attended ())
+    flush_now ();
+  flush_is_urgent = false;
+}
 
-  if (fd < 0)
+/* With the lock held. The stream's clock moves with the samples, so that the trace of a killed program lasts
+ * as long as they do. */
+static void
+write_sample (const TdmProcessMemory *memory)
+{
+  if (phase != PHASE_RECORDING)
     return;
-  dprintf (fd, "%s%c", file.path, '\0');
-  close (fd);
+
+  tdm_write_time (&events, tdm_record_get_ticks ());
+  if (memory != NULL)
+    tdm_sampler_write (&journal, events.units, memory);
+  hand_over ();
 }
 
-static void
-take_snapshot_requests (TdmTokenWriter *snapshots, uint64_t start, off_t *offset)
-{
-  int fd = open_control (TDM_CONTROL_SNAPSHOTS, O_RDONLY);
-  TdmSnapshotRequest request;
-
-  for (; fd >= 0 && pread (fd, &request, sizeof request, *offset) == sizeof request;
-       *offset += sizeof request)
-    if (request.ticks >= start)
-      {
-        request.name[sizeof request.name - 1] = '\0';
-        tdm_write_time (snapshots, request.ticks);
-        tdm_write_snapshot (snapshots, request.name);
-      }
-  if (fd >= 0)
-    close (fd);
-}
-
-static size_t
-count_pending_bytes (void)
-{
-  return events.length + journal.out.length;
-}
-
-/* The stream's clock moves with the samples, so that the trace of a killed program lasts as long as they do.
- */
 static void
 take_sample (void)
 {
@@ -118,115 +113,51 @@ take_sample (void)
   bool known = tdm_process_memory_read (&memory);
 
   pthread_mutex_lock (&lock);
-  if (known && !events.failed)
-    {
-      tdm_write_time (&events, tdm_record_get_ticks ());
-      tdm_sampler_write (&journal, events.units, &memory);
-    }
+  write_sample (known ? &memory : NULL);
   pthread_mutex_unlock (&lock);
 }
 
-/* Waits until @due, and returns false if a flush is needed before that. */
+/* Waits until the next sample. Returns whether a flush is needed before that. */
 static bool
-wait_until (const struct timespec *due)
+wait_for_sample (bool *goes_on)
 {
-  bool is_due = false;
+  struct timespec due;
+
+  clock_gettime (CLOCK_MONOTONIC, &due);
+  due.tv_sec += (due.tv_nsec + SAMPLE_NANOSECONDS) / 1000000000;
+  due.tv_nsec = (due.tv_nsec + SAMPLE_NANOSECONDS) % 1000000000;
 
   pthread_mutex_lock (&lock);
-  while (has_flushed && phase == PHASE_RECORDING && count_pending_bytes () < FLUSH_BYTES && !is_due)
-    is_due = pthread_cond_clockwait (&changed, &lock, CLOCK_MONOTONIC, due) != 0;
+  flush_is_due = false;
+  while (!flush_is_due && pthread_cond_clockwait (&filling_up, &lock, CLOCK_MONOTONIC, &due) == 0)
+    continue;
+
+  bool is_early = flush_is_due;
+
+  *goes_on = phase == PHASE_RECORDING && !is_exiting;
   pthread_mutex_unlock (&lock);
-  return is_due;
-}
-
-/* Takes samples until a flush is due. There is one before every flush, and so at the very end. */
-static void
-sample_until_flush (void)
-{
-  bool goes_on = true;
-
-  for (int i = 0; i < SAMPLES_PER_FLUSH && goes_on; i++)
-    {
-      struct timespec due;
-
-      clock_gettime (CLOCK_MONOTONIC, &due);
-      due.tv_sec += (due.tv_nsec + SAMPLE_NANOSECONDS) / 1000000000;
-      due.tv_nsec = (due.tv_nsec + SAMPLE_NANOSECONDS) % 1000000000;
-      goes_on = wait_until (&due);
-      take_sample ();
-    }
-}
-
-/* Swaps the pending tokens and records for the spare, empty buffers. Returns whether recording goes on. */
-static bool
-take_pending (TdmTokenWriter *spare, TdmBuffer *spare_records)
-{
-  pthread_mutex_lock (&lock);
-
-  TdmBuffer records = journal.out;
-  TdmTokenWriter taken = events;
-  bool goes_on = phase == PHASE_RECORDING;
-  events.bytes = spare->bytes;
-  events.capacity = spare->capacity;
-  events.length = 0;
-  *spare = taken;
-  journal.out = (TdmBuffer){ spare_records->bytes, 0, spare_records->capacity };
-  *spare_records = records;
-  pthread_mutex_unlock (&lock);
-  return goes_on;
-}
-
-static void
-report_flush (bool written)
-{
-  const char *cause = written ? NULL : strerror (errno);
-
-  pthread_mutex_lock (&lock);
-  if (!written)
-    {
-      /* A failure of the very last flush is worth the warning too. */
-      phase = phase == PHASE_STOPPED && !events.failed ? PHASE_RECORDING : phase;
-      stop (cause);
-    }
-  if (!has_flushed)
-    pthread_cond_broadcast (&changed);
-  has_flushed = true;
-  pthread_mutex_unlock (&lock);
+  return is_early;
 }
 
 static void *
-write_events (void *data)
+sample_and_flush (void *data)
 {
-  uint64_t start = *(const uint64_t *) data;
-  TdmTokenWriter taken = { 0 };
-  TdmTokenWriter snapshots;
-  TdmBuffer records = { 0 };
-  off_t requests_read = 0;
-  bool written = tdm_trace_file_create (&file, output, &first_gpu);
-  bool has_events = false;
+  bool goes_on = true;
 
-  tdm_token_writer_init (&snapshots, TDM_VERSION_1_8, getpid (), start, TDM_RECORD_RATE);
-  for (bool goes_on = true; written && goes_on;)
+  for (unsigned turn = 1;; turn++)
     {
-      sample_until_flush ();
-      goes_on = take_pending (&taken, &records);
-      take_snapshot_requests (&snapshots, start, &requests_read);
-      written = tdm_trace_file_append (&file, STREAM_EVENTS, &taken);
-      if (written && !has_events)
-        announce_file ();
-      has_events |= written;
-      written = written && tdm_trace_file_append_journal (&file, &records)
-                && tdm_trace_file_append (&file, STREAM_SNAPSHOTS, &snapshots);
-      snapshots.length = 0;
-      if (written)
-        report_flush (true);
+      bool is_early = wait_for_sample (&goes_on);
+
+      if (!goes_on)
+        return NULL;
+      take_sample ();
+      if ((is_early || turn % SAMPLES_PER_FLUSH == 0) && !tdm_spool_flush ())
+        break;
     }
-  if (!written)
-    report_flush (false);
-  tdm_trace_file_close (&file, has_events);
-  tdm_token_writer_clear (&snapshots);
-  tdm_token_writer_clear (&taken);
-  free (records.bytes);
+
+  pthread_mutex_lock (&lock);
+  phase = PHASE_STOPPED;
+  pthread_mutex_unlock (&lock);
   return NULL;
 }
 
@@ -234,48 +165,47 @@ write_events (void *data)
 static void
 begin (void)
 {
-  static uint64_t start;
+  uint64_t start = tdm_record_get_ticks ();
+  TdmProcessMemory memory;
+  pthread_t thread;
   sigset_t all;
   sigset_t before;
 
-  start = tdm_record_get_ticks ();
   tdm_token_writer_init (&events, TDM_VERSION_1_8, getpid (), start, TDM_RECORD_RATE);
-  phase = PHASE_RECORDING;
-  has_flushed = false;
+  events.length = allocated_bytes = 0;
+  phase = tdm_spool_open (output, launcher, &first_gpu, start) ? PHASE_RECORDING : PHASE_STOPPED;
+  if (phase == PHASE_STOPPED)
+    return;
+  write_sample (tdm_process_memory_read (&memory) ? &memory : NULL);
 
-  /* The program's signals are not for our thread, and a file size limit must not kill the program. */
+  /* The program's signals are not for our thread. Without one, calls still flush when a ring is full. */
   sigfillset (&all);
   pthread_sigmask (SIG_SETMASK, &all, &before);
-  int error = pthread_create (&writer, NULL, write_events, &start);
+  if (pthread_create (&thread, NULL, sample_and_flush, NULL) == 0)
+    pthread_detach (thread);
   pthread_sigmask (SIG_SETMASK, &before, NULL);
-  has_writer = error == 0;
-  if (!has_writer)
-    stop (strerror (error));
-  while (has_writer && !has_flushed)
-    pthread_cond_wait (&changed, &lock);
 }
 
 static void
 lock_for_fork (void)
 {
   pthread_mutex_lock (&lock);
+  tdm_spool_lock ();
 }
 
 static void
 unlock_in_parent (void)
 {
+  tdm_spool_unlock ();
   pthread_mutex_unlock (&lock);
 }
 
-/* The pending tokens, the objects and the file are the parent's. */
+/* The objects and the file are the parent's. */
 static void
 reset_in_child (void)
 {
-  pthread_cond_init (&changed, NULL);
-  if (file.fd >= 0)
-    close (file.fd);
-  file.fd = -1;
-  has_writer = false;
+  pthread_cond_init (&filling_up, NULL);
+  tdm_spool_reset_in_child ();
   phase = PHASE_FORKED;
   pthread_mutex_unlock (&lock);
 }
@@ -290,7 +220,7 @@ bool
 tdm_recorder_start (const TdmGpu *gpu)
 {
   const char *path = secure_getenv (TDM_ENV_OUTPUT);
-  const char *folder = secure_getenv (TDM_ENV_CONTROL);
+  const char *socket_name = secure_getenv (TDM_ENV_LAUNCHER);
   const char *stacks = secure_getenv (TDM_ENV_STACKS);
   static atomic_flag watches_forks = ATOMIC_FLAG_INIT;
 
@@ -304,9 +234,14 @@ tdm_recorder_start (const TdmGpu *gpu)
   pthread_mutex_lock (&lock);
   if (phase == PHASE_IDLE)
     {
+      /* The program may change its folder later. */
+      char *folder = path[0] != '/' ? get_current_dir_name () : NULL;
+
       first_gpu = *gpu;
-      snprintf (output, sizeof output, "%s", path);
-      snprintf (control, sizeof control, "%s", folder != NULL ? folder : "");
+      snprintf (output, sizeof output, "%s%s%s", folder != NULL ? folder : "", folder != NULL ? "/" : "",
+                path);
+      snprintf (launcher, sizeof launcher, "%s", socket_name != NULL ? socket_name : "");
+      free (folder);
       begin ();
     }
 
@@ -331,7 +266,7 @@ lock_from (Phase earliest)
       begin ();
     }
   if (phase >= earliest && phase != PHASE_STOPPED
-      && (phase != PHASE_IDLE || journal.out.length < FLUSH_BYTES))
+      && (phase != PHASE_IDLE || journal.out.length < MAX_EARLY_BYTES))
     return true;
   pthread_mutex_unlock (&lock);
   return false;
@@ -378,16 +313,26 @@ tdm_recorder_note_no_memory (void)
 }
 
 void
+tdm_recorder_note_allocated (int64_t change)
+{
+  TdmBacklogMemory *shared = tdm_spool_get_backlog ()->memory;
+
+  allocated_bytes += change;
+  if (allocated_bytes > shared->peak_bytes)
+    shared->peak_bytes = allocated_bytes;
+}
+
+void
+tdm_recorder_note_likely_end (void)
+{
+  flush_is_urgent = true;
+}
+
+void
 tdm_recorder_leave (void)
 {
-  events.failed |= journal.failed;
-  if (events.failed || count_pending_bytes () > MAX_PENDING_BYTES)
-    {
-      stop (events.failed ? strerror (ENOMEM) : "The disk cannot keep up");
-      events.failed = true;
-    }
-  else if (count_pending_bytes () >= FLUSH_BYTES)
-    pthread_cond_signal (&changed);
+  if (phase == PHASE_RECORDING)
+    hand_over ();
   pthread_mutex_unlock (&lock);
 }
 
@@ -396,15 +341,16 @@ tdm_recorder_leave (void)
 __attribute__ ((destructor)) static void
 finish (void)
 {
+  TdmProcessMemory memory;
+
   if (pthread_mutex_timedlock (&lock, &(struct timespec){ time (NULL) + 2 }) != 0)
     return;
 
-  bool must_join = has_writer;
+  is_exiting = true;
   if (phase == PHASE_RECORDING)
-    tdm_write_time (&events, tdm_record_get_ticks ());
-  has_writer = false;
-  stop (NULL);
+    {
+      write_sample (tdm_process_memory_read (&memory) ? &memory : NULL);
+      tdm_spool_finish ();
+    }
   pthread_mutex_unlock (&lock);
-  if (must_join)
-    pthread_join (writer, NULL);
 }

@@ -2,9 +2,9 @@
 
 #pragma once
 
-/* This process's recording. The program's threads only append tokens to memory under one lock; a thread
- * of ours compresses and writes them. Whatever goes wrong, recording stops with one warning and the
- * program runs on. */
+/* This process's recording. The program's threads write each call under one lock, and hand it to the
+ * backlog before it returns; a thread of ours compresses and writes that. Whatever goes wrong, recording
+ * stops with one warning and the program runs on. */
 
 #include "tdm-journal-writer.h"
 #include "tdm-machine.h"
@@ -29,3 +29,8 @@ void tdm_recorder_leave (void);
 TdmJournalWriter *tdm_recorder_get_journal (void);
 /* With the lock held: gives up when leaving, for want of memory. */
 void tdm_recorder_note_no_memory (void);
+
+/* With the lock held: the process's allocations grew or shrank by that many bytes. */
+void tdm_recorder_note_allocated (int64_t change);
+/* With the lock held: the program may well end after this call, without a word. */
+void tdm_recorder_note_likely_end (void);

@@ -2,52 +2,90 @@
 
 #include "tdm-residency.h"
 
+#include "tdm-envelope.h"
 #include "tdm-sort.h"
 
-/* The live mappings by address, with running sums, so that a range costs two searches. */
+/* Virtual addresses that are mapped to consecutive physical ones. */
+typedef struct
+{
+  uint64_t physical; /* 0 for host memory */
+  uint64_t size;
+  TdmPlacement before; /* the sum of all runs below it */
+} Run;
+
+/* The runs by address, so that a range costs two searches. */
 struct _TdmResidency
 {
-  size_t length;
-  uint64_t *bases;
-  uint32_t *mappings;
-  TdmPlacement *before; /* the sum of all mappings before each */
+  GArray *bases; /* uint64_t */
+  GArray *runs;
 };
+
+static int
+compare_latest_first (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const TdmLayer *) b)->item, ((const TdmLayer *) a)->item);
+}
+
+GArray *
+tdm_trace_find_frees (const TdmTrace *trace, TdmTime time)
+{
+  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
+
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
+    if (trace->allocations[i].life.to <= time.instant)
+      g_array_append_vals (layers,
+                           &(TdmLayer){ trace->allocations[i].range, trace->allocations[i].freed_event }, 1);
+  g_array_sort (layers, compare_latest_first);
+  return tdm_envelope_new (layers);
+}
+
+/* Adds the parts of @mapping over which nothing has been freed since it was made. */
+static void
+add_runs (TdmResidency *self, const TdmTrace *trace, const TdmMapping *mapping, const GArray *frees,
+          TdmPlacement *sum)
+{
+  for (uint64_t base = mapping->range.base, end; base < tdm_range_end (mapping->range); base = end)
+    {
+      end = tdm_range_end (mapping->range);
+
+      const TdmLayer *last_free = tdm_envelope_find (frees, base, &end);
+      Run run = { mapping->physical != 0 ? mapping->physical + (base - mapping->range.base) : 0, end - base,
+                  *sum };
+
+      if (last_free != NULL && last_free->item > mapping->event)
+        continue;
+      g_array_append_val (self->bases, base);
+      g_array_append_val (self->runs, run);
+      tdm_system_split_by_heap (&trace->container.system, (TdmRange){ run.physical, run.size }, sum->heaps);
+    }
+}
 
 static TdmResidency *
 residency_new (const TdmState *state)
 {
   const TdmTrace *trace = state->trace;
   g_autoptr (GArray) live = tdm_span_index_find (&trace->live_mappings, state->time.instant);
+  g_autoptr (GArray) frees = live->len > 0 ? tdm_trace_find_frees (trace, state->time) : NULL;
   g_autofree TdmPair *order = g_new (TdmPair, live->len + 1);
   TdmResidency *self = g_new (TdmResidency, 1);
+  TdmPlacement sum = { 0 };
 
-  *self = (TdmResidency){ live->len, g_new (uint64_t, live->len), g_new (uint32_t, live->len),
-                          g_new0 (TdmPlacement, live->len + 1) };
+  *self = (TdmResidency){ g_array_new (FALSE, FALSE, sizeof (uint64_t)),
+                          g_array_new (FALSE, FALSE, sizeof (Run)) };
   for (guint i = 0; i < live->len; i++)
     order[i] = (TdmPair){ trace->mappings[g_array_index (live, uint32_t, i)].range.base,
                           g_array_index (live, uint32_t, i) };
   tdm_sort_pairs (order, live->len);
-
   for (guint i = 0; i < live->len; i++)
-    {
-      const TdmMapping *mapping = &trace->mappings[order[i].value];
-
-      self->bases[i] = order[i].key;
-      self->mappings[i] = order[i].value;
-      self->before[i + 1] = self->before[i];
-      tdm_system_split_by_heap (&trace->container.system,
-                                (TdmRange){ mapping->physical, mapping->range.size },
-                                self->before[i + 1].heaps);
-    }
+    add_runs (self, trace, &trace->mappings[order[i].value], frees, &sum);
   return self;
 }
 
 void
 tdm_residency_free (TdmResidency *self)
 {
-  g_free (self->bases);
-  g_free (self->mappings);
-  g_free (self->before);
+  g_array_unref (self->bases);
+  g_array_unref (self->runs);
   g_free (self);
 }
 
@@ -56,17 +94,18 @@ static TdmPlacement
 sum_below (const TdmState *state, uint64_t address)
 {
   const TdmResidency *self = state->residency;
-  size_t begun = tdm_count_up_to (self->bases, self->length, address);
+  const uint64_t *bases = (const uint64_t *) self->bases->data;
+  size_t begun = tdm_count_up_to (bases, self->bases->len, address);
 
   if (begun == 0)
-    return self->before[0];
+    return (TdmPlacement){ 0 };
 
-  const TdmMapping *last = &state->trace->mappings[self->mappings[begun - 1]];
-  TdmPlacement sum = self->before[begun - 1];
+  Run last = g_array_index (self->runs, Run, begun - 1);
+
   tdm_system_split_by_heap (&state->trace->container.system,
-                            (TdmRange){ last->physical, MIN (address - last->range.base, last->range.size) },
-                            sum.heaps);
-  return sum;
+                            (TdmRange){ last.physical, MIN (address - bases[begun - 1], last.size) },
+                            last.before.heaps);
+  return last.before;
 }
 
 TdmPlacement

@@ -12,7 +12,11 @@ typedef struct
   uint64_t unmapped;
 } TdmPlacement;
 
-/* How many bytes of @range are mapped to each heap. */
+/* An envelope of the latest free over each address up to @time. Its items are the frees' events. */
+GArray *tdm_trace_find_frees (const TdmTrace *trace, TdmTime time);
+
+/* How many bytes of @range are mapped to each heap. Pages that were mapped for an allocation that has been
+ * freed since are not those of whatever has its addresses now, and count as unmapped. */
 TdmPlacement tdm_state_get_placement (const TdmState *self, TdmRange range);
 /* The same for the bytes that a resource holds; all the rest of it is unmapped. */
 TdmPlacement tdm_state_get_resource_placement (const TdmState *self, const TdmLiveResource *resource);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-envelope.h"
+#include "tdm-residency.h"
 #include "tdm-sort.h"
 
 const TdmWord tdm_block_state_words[TDM_N_BLOCK_STATES] = {
@@ -58,25 +59,6 @@ find_owners (const TdmTrace *trace, TdmTime time)
   return owners;
 }
 
-static int
-compare_latest_first (const void *a, const void *b)
-{
-  return TDM_COMPARE (((const TdmLayer *) b)->item, ((const TdmLayer *) a)->item);
-}
-
-static GArray *
-find_frees (const TdmTrace *trace, TdmTime time)
-{
-  g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
-
-  for (uint32_t i = 0; i < trace->n_allocations; i++)
-    if (trace->allocations[i].life.to <= time.instant)
-      g_array_append_vals (layers,
-                           &(TdmLayer){ trace->allocations[i].range, trace->allocations[i].freed_event }, 1);
-  g_array_sort (layers, compare_latest_first);
-  return tdm_envelope_new (layers);
-}
-
 static bool
 is_evicted (const Survey *self, uint32_t allocation)
 {
@@ -114,7 +96,7 @@ static void
 survey_mappings (Survey *self, TdmHeap heap)
 {
   g_autoptr (GArray) live = tdm_span_index_find (&self->trace->live_mappings, self->time.instant);
-  g_autoptr (GArray) freed = find_frees (self->trace, self->time);
+  g_autoptr (GArray) freed = tdm_trace_find_frees (self->trace, self->time);
   TdmRange ranges[2];
   size_t n_ranges = tdm_system_get_heap_ranges (&self->trace->container.system, heap, ranges);
 

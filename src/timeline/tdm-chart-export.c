@@ -5,6 +5,7 @@
 
 #include "tdm-chart.h"
 #include "tdm-error.h"
+#include "tdm-output.h"
 
 #define MARGIN 12
 #define FONT "Sans 10"
@@ -84,6 +85,14 @@ append_bytes (void *data, const unsigned char *bytes, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
+static void
+write_bytes (FILE *out, void *data)
+{
+  const GByteArray *bytes = data;
+
+  fwrite (bytes->data, 1, bytes->len, out);
+}
+
 bool
 tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height,
                   const char *path, GError **error)
@@ -91,6 +100,10 @@ tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width
   if (!tdm_chart_can_export (path))
     return tdm_fail (error, TDM_ERROR_INVALID, _ ("An image’s name must end in .png or .svg"));
 
+  if (!tdm_trace_check_output (tdm_timeline_get_trace (spec->timeline), path, error))
+    return false;
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   bool svg = has_suffix (path, ".svg");
   cairo_surface_t *surface =
@@ -109,5 +122,5 @@ tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width
   cairo_surface_destroy (surface);
   if (status != CAIRO_STATUS_SUCCESS)
     return tdm_fail (error, TDM_ERROR_LIMIT, "%s", cairo_status_to_string (status));
-  return g_file_set_contents (path, (const char *) bytes->data, bytes->len, error);
+  return tdm_output_to_file (file, write_bytes, bytes, NULL, error);
 }

@@ -88,10 +88,10 @@ draw_peak (const Drawing *self)
   const TdmPaint *paint = self->paint;
   const TdmLedger *ledger = &self->trace->ledger;
 
-  if (ledger->peak_bytes == 0 || !tdm_viewport_contains (chart->view, ledger->peak_ticks))
+  if (ledger->peak.bytes == 0 || !tdm_viewport_contains (chart->view, ledger->peak.ticks))
     return (TdmRect){ 0 };
 
-  double x = tdm_chart_get_x (chart, ledger->peak_ticks) + 0.5;
+  double x = tdm_chart_get_x (chart, ledger->peak.ticks) + 0.5;
   double y = y_of (self, (double) tdm_chart_get_bucket (chart, x)->total) - 1;
   cairo_move_to (paint->cr, x, y);
   cairo_rel_line_to (paint->cr, -GAP * 0.7, -GAP);
@@ -104,7 +104,7 @@ draw_peak (const Drawing *self)
   g_autofree char *text =
       self->mode == TDM_MODE_COUNT || tdm_timeline_get_hidden (self->spec->timeline) != 0
           ? g_strdup (_ ("Memory peak"))
-          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak_bytes).text);
+          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak.bytes).text);
   double width = tdm_paint_measure (paint, text);
   double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
   tdm_paint_text (paint, (TdmRect){ left, y - paint->line_height, width, paint->line_height }, 0, text,

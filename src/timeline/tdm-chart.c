@@ -28,6 +28,9 @@ lay_out (const Drawing *self, TdmRect area)
                                            floor (area.height * MAX_PROCESS_SHARE));
   int64_t highest = 1;
 
+  chart->ledger = &self->trace->ledger;
+  chart->heaps =
+      self->mode == TDM_MODE_HEAP ? TDM_ALL_HEAPS & ~tdm_timeline_get_hidden (self->spec->timeline) : 0;
   chart->view = self->spec->view;
   chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
                            MAX (area.height - above - below - track - process, 1) };
@@ -215,7 +218,16 @@ tdm_chart_get_ticks (const TdmChart *self, double x)
 {
   if (x < self->plot.x)
     return self->view.from;
-  return x >= self->plot.x + self->plot.width ? self->view.to : tdm_chart_get_bucket (self, x)->at;
+  if (x >= self->plot.x + self->plot.width)
+    return self->view.to;
+
+  const TdmBucket *bucket = tdm_chart_get_bucket (self, x);
+
+  /* Heaps rise at an allocation, and what the user looks for is bound just after it. */
+  return self->heaps != 0
+             ? tdm_ledger_find_peak (self->ledger, TDM_PEAK_OF_REQUESTED, self->heaps, bucket->at, bucket->to)
+                   .ticks
+             : bucket->at;
 }
 
 int

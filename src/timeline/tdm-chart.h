@@ -30,6 +30,8 @@ typedef struct
 /* What was drawn where. All zeros is an empty one. */
 typedef struct
 {
+  const TdmLedger *ledger; /* borrowed from the timeline's trace */
+  uint32_t heaps;          /* those on show, if heaps are what is stacked */
   TdmViewport view;
   TdmRect plot;
   TdmRect ruler;

@@ -2,6 +2,7 @@
 
 #include "tdm-trace-events.h"
 
+#include <glib/gi18n.h>
 #include <inttypes.h>
 
 #include "tdm-frames.h"
@@ -30,6 +31,7 @@ typedef struct
   const TdmTrace *trace;
   TdmJson json;
   uint64_t n_work_slices;
+  uint64_t n_work_rows;
 } Writer;
 
 /* Without a rate, a tick is written as a microsecond. */
@@ -166,9 +168,10 @@ write_work (Writer *self, uint32_t submit, TdmWide from, TdmWide to)
 {
   g_autoptr (TdmTable) table = tdm_work_table_new (self->trace, submit, 1, false);
   uint64_t most =
-      MIN (LEAST_WORK_SLICES + WORK_SLICES_PER_FILE_BYTE * self->trace->container.file_size, MAX_WORK_SLICES);
+      MIN (LEAST_WORK_SLICES + WORK_SLICES_PER_FILE_BYTE * self->trace->container.weight, MAX_WORK_SLICES);
   g_auto (TdmScratch) scratch = { 0 };
 
+  self->n_work_rows += table->n_rows;
   for (uint32_t row = 0; row < table->n_rows && self->n_work_slices < most && !ferror (self->json.out);
        row++, self->n_work_slices++)
     write_slice (self, get_row_name (table, row, &scratch), FRAME_THREAD,
@@ -308,7 +311,7 @@ write_incidents (Writer *self)
     }
 }
 
-void
+uint64_t
 tdm_write_trace_events (const TdmTrace *trace, const GArray *snapshots, FILE *out)
 {
   const TdmSystem *system = &trace->container.system;
@@ -338,4 +341,14 @@ tdm_write_trace_events (const TdmTrace *trace, const GArray *snapshots, FILE *ou
   write_counters (&writer);
   tdm_json_end_array (&writer.json);
   tdm_json_end_object (&writer.json);
+  return writer.n_work_rows - writer.n_work_slices;
+}
+
+char *
+tdm_describe_omitted_work (uint64_t n_rows)
+{
+  return g_strdup_printf (ngettext ("The last %s row of work was left out, as more than a viewer can load",
+                                    "The last %s rows of work were left out, as more than a viewer can load",
+                                    n_rows),
+                          tdm_format_count (n_rows).text);
 }

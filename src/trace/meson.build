@@ -30,7 +30,6 @@ trace_lib = static_library(
   'store/tdm-snapshot-store.c',
   'tdm-damage.c',
   'tdm-description.c',
-  'tdm-error.c',
   'tdm-event.c',
   'tdm-event-reader.c',
   'tdm-field-info.c',

@@ -16,6 +16,12 @@ const TdmWord tdm_damage_words[TDM_N_DAMAGE_KINDS] = {
   [TDM_DAMAGE_NO_TIMESTAMP] = { "no_timestamp", N_ ("it does not start with a timestamp") },
   [TDM_DAMAGE_JOURNAL] = { "bad_journal", N_ ("the call log ends early") },
   [TDM_DAMAGE_NEWER_JOURNAL] = { "newer_journal", N_ ("the call log is from a later release of Tidemark") },
+  [TDM_DAMAGE_DISK_FULL] = { "disk_full", N_ ("the recording was cut short by a full disk") },
+  [TDM_DAMAGE_FILE_TOO_LARGE] = { "file_too_large",
+                                  N_ ("the recording was cut short by a limit on file size") },
+  [TDM_DAMAGE_RECORDER_NO_MEMORY] = { "recorder_out_of_memory",
+                                      N_ ("the recording was cut short by a lack of memory") },
+  [TDM_DAMAGE_WRITE_FAILED] = { "write_failed", N_ ("the recording was cut short by a write that failed") },
 };
 
 char *

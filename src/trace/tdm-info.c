@@ -25,8 +25,8 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
   tdm_facts_add (facts, "call_stacks", N_ ("Call stacks"),
                  tdm_cell_if_known (TDM_CELL_COUNT, trace->journal.stacks.length));
   tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
-                 tdm_cell_bytes (trace->ledger.peak_bytes));
-  tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak_ticks));
+                 tdm_cell_bytes (trace->ledger.peak.bytes));
+  tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak.ticks));
   tdm_facts_add (facts, "recording_version", NULL,
                  tdm_cell_if_known (TDM_CELL_ID, system->recording_version));
   tdm_facts_add (

@@ -2,6 +2,7 @@
 
 #include "tdm-ledger.h"
 
+#include "tdm-parallel.h"
 #include "tdm-sort.h"
 
 TdmSums
@@ -61,12 +62,79 @@ apply (TdmTotals *totals, TdmChange change)
     }
 }
 
+/* @totals are those after the first @position changes, which are all that lie at or before @from. */
+static inline TdmPeak
+climb (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const TdmTotals *totals, size_t position,
+       uint64_t from, uint64_t to)
+{
+  int64_t requested = 0;
+  int64_t bound = 0;
+
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    if (heaps >> heap & 1)
+      {
+        requested += kind == TDM_PEAK_OF_REQUESTED ? totals->heaps[heap].requested : 0;
+        bound += totals->heaps[heap].bound;
+      }
+
+  int64_t most_requested = requested;
+  int64_t most_bound = bound;
+
+  for (const TdmChange *change = self->changes + position;
+       change < self->changes + self->length && change->ticks <= to; change++)
+    {
+      int64_t bytes = heaps >> change->heap & 1 ? change->bytes : 0;
+
+      requested += change->account == TDM_ACCOUNT_REQUESTED && kind == TDM_PEAK_OF_REQUESTED ? bytes : 0;
+      bound += change->account < TDM_N_USAGES ? bytes : 0;
+      if ((requested > most_requested || (requested == most_requested && bound > most_bound))
+          && tdm_change_ends_instant (change))
+        {
+          most_requested = requested;
+          most_bound = bound;
+          from = change->ticks;
+        }
+    }
+  return (TdmPeak){ kind == TDM_PEAK_OF_REQUESTED ? most_requested : most_bound, from };
+}
+
+TdmPeak
+tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, uint64_t from, uint64_t to)
+{
+  size_t position = tdm_ledger_count_up_to (self, from);
+  TdmTotals totals = tdm_ledger_get_totals (self, position);
+
+  return climb (self, kind, heaps, &totals, position, from, to);
+}
+
+static void
+write_steps (TdmLedger *self)
+{
+  TdmTotals running = { 0 };
+
+  for (size_t step = 0; step < self->n_steps; step++)
+    {
+      self->totals[step] = running;
+      self->step_ticks[step] = self->changes[step * TDM_LEDGER_STEP].ticks;
+      for (size_t i = step * TDM_LEDGER_STEP; i < MIN ((step + 1) * TDM_LEDGER_STEP, self->length); i++)
+        apply (&running, self->changes[i]);
+    }
+}
+
+static void
+seal_part (size_t part, void *data)
+{
+  TdmLedger *self = data;
+
+  if (part == 0)
+    write_steps (self);
+  else
+    self->peak = climb (self, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, &(TdmTotals){ 0 }, 0, 0, UINT64_MAX);
+}
+
 bool
 tdm_ledger_seal (TdmLedger *self)
 {
-  TdmTotals running = { 0 };
-  int64_t virtual = 0;
-
   self->changes[self->length].ticks = UINT64_MAX;
   self->n_steps = self->length / TDM_LEDGER_STEP + 1;
   self->totals = tdm_try_new (TdmTotals, self->n_steps);
@@ -74,25 +142,7 @@ tdm_ledger_seal (TdmLedger *self)
   if (self->totals == NULL || self->step_ticks == NULL)
     return false;
 
-  for (size_t step = 0; step < self->n_steps; step++)
-    {
-      const TdmChange *change = self->changes + step * TDM_LEDGER_STEP;
-      const TdmChange *end = self->changes + MIN ((step + 1) * TDM_LEDGER_STEP, self->length);
-
-      self->totals[step] = running;
-      self->step_ticks[step] = change->ticks;
-      for (; change < end; change++)
-        {
-          apply (&running, *change);
-          if (change->account == TDM_ACCOUNT_REQUESTED)
-            virtual += change->bytes;
-          if (virtual > self->peak_bytes && tdm_change_ends_instant (change))
-            {
-              self->peak_bytes = virtual;
-              self->peak_ticks = change->ticks;
-            }
-        }
-    }
+  tdm_parallel_run (2, seal_part, self);
   return true;
 }
 

@@ -57,6 +57,22 @@ typedef struct
   int64_t bytes : 48;
 } TdmChange;
 
+/* The highest that a figure gets, and when. */
+typedef struct
+{
+  int64_t bytes;
+  uint64_t ticks;
+} TdmPeak;
+
+/* Bit n is TdmHeap n. */
+#define TDM_ALL_HEAPS ((1u << TDM_N_HEAPS) - 1)
+
+typedef enum
+{
+  TDM_PEAK_OF_REQUESTED,
+  TDM_PEAK_OF_BOUND,
+} TdmPeakKind;
+
 #define TDM_LEDGER_STEP 64
 
 typedef struct
@@ -66,8 +82,7 @@ typedef struct
   size_t n_steps;
   TdmTotals *totals;    /* before each step's first change */
   uint64_t *step_ticks; /* of each step's first change */
-  uint64_t peak_ticks;  /* the earliest time at which virtual bytes are highest */
-  int64_t peak_bytes;
+  TdmPeak peak;         /* of virtual bytes */
 } TdmLedger;
 
 /* Derives the rest from @changes and @length. */
@@ -81,6 +96,11 @@ size_t tdm_ledger_count_up_to (const TdmLedger *self, uint64_t ticks);
 /* The totals after the first @position changes. */
 TdmTotals tdm_ledger_get_totals (const TdmLedger *self, size_t position);
 TdmTotals tdm_ledger_get_totals_at (const TdmLedger *self, uint64_t ticks);
+
+/* The peak of those @heaps from @from to @to, both included. Of the times at which requested bytes are
+ * highest it is the earliest with the most bound bytes, so that the resource which caused it is bound. */
+TdmPeak tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, uint64_t from,
+                              uint64_t to);
 
 /* Whether a state exists after this change: there is none between changes that share a time. */
 static inline bool

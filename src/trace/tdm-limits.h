@@ -27,6 +27,11 @@
 #define TDM_MAX_SAVED_SNAPSHOTS 1024u
 #define TDM_MAX_READ_SNAPSHOTS 65535u
 
+/* The limits below go by a file's weight, which is its size on the disk. A program that repeats itself packs
+ * without bound, so each chunk of one of our own recordings adds a share of what it unpacks to. */
+#define TDM_CREDITED_CHUNK_BYTES (UINT64_C (4) << 20)
+#define TDM_CREDIT_DIVISOR 16
+
 /* How much a file of @size bytes may unpack to. Real captures shrink about six times. */
 static inline uint64_t
 tdm_unpack_limit (uint64_t size)

@@ -4,132 +4,163 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-error.h"
+#include "tdm-quantity.h"
 #include "tdm-snapshots.h"
 
-#define DIGITS "0123456789"
 #define FRAME_PREFIX "frame:"
 #define SNAPSHOT_PREFIX "snapshot:"
 
-static bool
-is_whole_number (const char *text)
+/* These win over a snapshot of the very same name. Looser spellings of them, such as End, do not. */
+#define PLAIN_FORMS                                                                                          \
+  "^(start|end|peak|frame:[0-9]+|[0-9]+|[0-9]*\\.?[0-9]+ *(%|s|ms|us|µs|ns)|([0-9]+:){1,2}[0-5]?[0-9](\\.[0-9]+)?)$"
+
+typedef enum
 {
-  return *text != '\0' && text[strspn (text, DIGITS)] == '\0';
+  READ,
+  REFUSED,
+  OTHER_FORM
+} Reading;
+
+static Reading
+refuse (GError **error, const char *message)
+{
+  tdm_fail (error, TDM_ERROR_INVALID, "%s", message);
+  return REFUSED;
 }
 
-static bool
-parse_with_unit (const char *text, const char *unit, uint64_t scale, uint64_t divisor, uint64_t *result)
+static Reading
+require_rate (const TdmTrace *trace, GError **error)
 {
-  return tdm_parse_scaled (&text, scale, divisor, result) && g_str_equal (text + strspn (text, " "), unit);
+  return trace->ticks_per_second != 0
+             ? READ
+             : refuse (error,
+                       _ ("This trace does not say how fast its clock runs; give the moment in ticks"));
 }
 
 /* h:mm:ss or m:ss, with any decimals. */
-static bool
-parse_clock (const char *text, uint64_t rate, uint64_t *ticks)
+static Reading
+read_clock (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **error)
 {
   g_auto (GStrv) parts = g_strsplit (text, ":", 4);
   guint n_parts = g_strv_length (parts);
   TdmWide sum = 0;
 
   if (n_parts < 2 || n_parts > 3)
-    return false;
+    return OTHER_FORM;
+
   for (guint i = 0; i < n_parts; i++)
     {
-      uint64_t whole;
-      uint64_t part;
+      g_auto (TdmQuantity) part = { 0 };
+      uint64_t part_ticks = 0;
 
-      if ((i + 1 < n_parts && !is_whole_number (parts[i])) || !parse_with_unit (parts[i], "", 1, 1, &whole)
-          || !parse_with_unit (parts[i], "", rate, 1, &part) || (i > 0 && whole >= 60))
-        return false;
-      sum = sum * 60 + part;
+      if (!tdm_quantity_parse (&part, g_strdelimit (parts[i], ",", '.')) || *part.unit != '\0'
+          || (i + 1 < n_parts && *part.fraction != '\0')
+          || (i > 0 && g_ascii_strtoull (part.whole, NULL, 10) >= 60))
+        return OTHER_FORM;
+      tdm_quantity_scale (&part, trace->ticks_per_second, 1, &part_ticks, NULL);
+      sum = sum * 60 + part_ticks;
     }
   *ticks = (uint64_t) MIN (sum, UINT64_MAX);
-  return true;
+  return require_rate (trace, error);
 }
 
-static bool
-parse_time (const char *text, uint64_t rate, uint64_t *ticks)
+static Reading
+read_quantity (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **error)
 {
-  static const struct
-  {
-    const char *name;
-    uint64_t per_second;
-  } units[] = { { "s", 1 }, { "ms", 1000 }, { "us", 1000000 }, { "µs", 1000000 }, { "ns", 1000000000 } };
+  g_auto (TdmQuantity) quantity = { 0 };
+  uint64_t seconds;
+  uint64_t divisor;
 
-  for (size_t i = 0; i < G_N_ELEMENTS (units); i++)
-    if (parse_with_unit (text, units[i].name, rate, units[i].per_second, ticks))
-      return true;
-  return parse_clock (text, rate, ticks);
+  if (!tdm_quantity_parse (&quantity, text))
+    return OTHER_FORM;
+  if (g_strv_contains ((const char *[]){ "", "tick", "ticks", NULL }, quantity.unit))
+    return tdm_quantity_count (&quantity, ticks)
+               ? READ
+               : refuse (error,
+                         _ ("A moment without a unit is a whole number of ticks. Add a unit, as in 1.5s"));
+  if (g_str_equal (quantity.unit, "%"))
+    return tdm_quantity_scale (&quantity, trace->duration, 100, ticks, error) ? READ : REFUSED;
+  if (!tdm_quantity_is_time (&quantity, &seconds, &divisor))
+    return read_clock (trace, text, ticks, error);
+  return tdm_quantity_scale (&quantity, seconds * trace->ticks_per_second, divisor, ticks, error)
+             ? require_rate (trace, error)
+             : REFUSED;
 }
 
-static bool
-find_frame (const TdmTrace *trace, const char *number, uint64_t *ticks, GError **error)
+static Reading
+read_frame (const TdmTrace *trace, const char *number, uint64_t *ticks, GError **error)
 {
-  uint64_t frame = g_ascii_strtoull (number, NULL, 10);
+  g_auto (TdmQuantity) quantity = { 0 };
+  uint64_t frame;
 
+  if (!tdm_quantity_parse (&quantity, number) || *quantity.unit != '\0'
+      || !tdm_quantity_count (&quantity, &frame))
+    return OTHER_FORM;
   if (trace->presents.length == 0)
-    return tdm_fail (error, TDM_ERROR_INVALID, _ ("This trace has no frames"));
+    return refuse (error, _ ("This trace has no frames"));
   if (frame == 0 || frame > trace->presents.length)
-    return tdm_fail (error, TDM_ERROR_INVALID, _ ("There is no frame %s: this trace has frames 1 to %zu"),
-                     number, trace->presents.length);
+    {
+      tdm_fail (error, TDM_ERROR_INVALID, _ ("There is no frame %s: this trace has frames 1 to %zu"), number,
+                trace->presents.length);
+      return REFUSED;
+    }
   *ticks = trace->instants[((const TdmBeat *) trace->presents.items)[frame - 1].instant];
-  return true;
+  return READ;
+}
+
+/* Every form but a snapshot's name. */
+static Reading
+read_form (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **error)
+{
+  const char *keywords[] = { "start", "end", "peak" };
+  const uint64_t times[] = { 0, trace->duration, trace->ledger.peak.ticks };
+  g_autofree char *folded = tdm_text_fold (text);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (keywords); i++)
+    if (g_str_equal (folded, keywords[i]))
+      {
+        *ticks = times[i];
+        return READ;
+      }
+  if (g_str_has_prefix (folded, FRAME_PREFIX))
+    return read_frame (trace, folded + strlen (FRAME_PREFIX), ticks, error);
+  return read_quantity (trace, folded, ticks, error);
 }
 
 static bool
-find_snapshot (const GArray *snapshots, const char *text, uint64_t *ticks, GError **error)
+read_snapshot (const GArray *snapshots, const char *text, uint64_t *ticks, GError **error)
 {
-  bool prefixed = g_str_has_prefix (text, SNAPSHOT_PREFIX);
-  const char *name = text + (prefixed ? strlen (SNAPSHOT_PREFIX) : 0);
-  int found = tdm_snapshots_find_name (snapshots, name);
+  bool prefixed = g_ascii_strncasecmp (text, SNAPSHOT_PREFIX, strlen (SNAPSHOT_PREFIX)) == 0;
+  g_autoptr (GError) problem = NULL;
+  const TdmSnapshot *found =
+      tdm_snapshots_look_up (snapshots, text + (prefixed ? strlen (SNAPSHOT_PREFIX) : 0), &problem);
 
-  if (found >= 0)
+  if (found != NULL)
     {
-      *ticks = tdm_snapshots_get (snapshots, found)->ticks;
+      *ticks = found->ticks;
       return true;
     }
+  if (prefixed || !g_error_matches (problem, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+    return tdm_fail (error, TDM_ERROR_INVALID, "%s", problem->message);
 
-  g_autofree char *printable = tdm_text_printable (name);
-  if (prefixed)
-    return tdm_fail (error, TDM_ERROR_INVALID, _ ("There is no snapshot named “%s”"), printable);
+  g_autofree char *printable = tdm_text_printable (text);
   /* xgettext: no-c-format */
   const char *examples = _ (
       "Write ticks, a time such as 1.5s or 1:02:03, a share such as 50%, start, end, peak, frame:N, or a snapshot’s name");
+
   return tdm_fail (error, TDM_ERROR_INVALID, _ ("“%s” is not a moment of this trace. %s"), printable,
                    examples);
-}
-
-static bool
-parse_unclamped (const TdmTrace *trace, const GArray *snapshots, const char *text, uint64_t *ticks,
-                 GError **error)
-{
-  const char *keywords[] = { "start", "end", "peak" };
-  const uint64_t times[] = { 0, trace->duration, trace->ledger.peak_ticks };
-
-  for (size_t i = 0; i < G_N_ELEMENTS (keywords); i++)
-    if (g_str_equal (text, keywords[i]))
-      {
-        *ticks = times[i];
-        return true;
-      }
-  if (is_whole_number (text))
-    return parse_with_unit (text, "", 1, 1, ticks);
-  if (parse_with_unit (text, "%", trace->duration, 100, ticks))
-    return true;
-  if (parse_time (text, trace->ticks_per_second, ticks))
-    return trace->ticks_per_second != 0
-           || tdm_fail (error, TDM_ERROR_INVALID,
-                        _ ("This trace does not say how fast its clock runs; give the moment in ticks"));
-  if (g_str_has_prefix (text, FRAME_PREFIX) && is_whole_number (text + strlen (FRAME_PREFIX)))
-    return find_frame (trace, text + strlen (FRAME_PREFIX), ticks, error);
-  return find_snapshot (snapshots, text, ticks, error);
 }
 
 bool
 tdm_moment_parse (const TdmTrace *trace, const GArray *snapshots, const char *text, uint64_t *ticks,
                   GError **error)
 {
-  if (!parse_unclamped (trace, snapshots, text, ticks, error))
+  bool is_name = tdm_snapshots_find_name (snapshots, text) >= 0
+                 && !g_regex_match_simple (PLAIN_FORMS, text, G_REGEX_DOLLAR_ENDONLY, 0);
+  Reading reading = is_name ? OTHER_FORM : read_form (trace, text, ticks, error);
+
+  if (reading == REFUSED || (reading == OTHER_FORM && !read_snapshot (snapshots, text, ticks, error)))
     return false;
   *ticks = MIN (*ticks, trace->duration);
   return true;

@@ -15,6 +15,7 @@ const TdmWord tdm_notice_words[TDM_N_NOTICE_KINDS] = {
   { "id_reused", N_ ("Id of a live resource reused") },
   { "freed_while_bound", N_ ("Freed with resources still bound") },
   { "unknown_address", N_ ("Map or residency change of nothing") },
+  { "further_bind", N_ ("Further bind of a pipeline or an image") },
 };
 
 const TdmWord tdm_severity_words[TDM_N_SEVERITIES] = {
@@ -45,6 +46,7 @@ tdm_notice_explain (TdmNoticeKind kind)
     N_ ("A resource was created with the id of a live one, which counts as destroyed from then on."),
     N_ ("The resources stay alive as orphans and hold no bytes. Using one on the GPU would be a page fault."),
     N_ ("No live allocation holds the address, so the event changes nothing."),
+    N_ ("Only the first bind counts, so the bytes of this one read as unbound. RADV binds each shader of a pipeline and each plane of an image."),
   };
 
   return _ (explanations[kind]);

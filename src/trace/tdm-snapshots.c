@@ -2,6 +2,7 @@
 
 #include "tdm-snapshots.h"
 
+#include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <string.h>
 
@@ -78,6 +79,41 @@ tdm_snapshots_find_name (const GArray *snapshots, const char *name)
     if (g_str_equal (tdm_snapshots_get (snapshots, i)->name, name))
       return (int) i;
   return -1;
+}
+
+const TdmSnapshot *
+tdm_snapshots_look_up (const GArray *snapshots, const char *typed, GError **error)
+{
+  int exact = tdm_snapshots_find_name (snapshots, typed);
+  g_autofree char *wanted = tdm_text_fold (typed);
+  g_autofree char *shown = tdm_text_printable (typed);
+  const TdmSnapshot *found = NULL;
+
+  if (exact >= 0)
+    return tdm_snapshots_get (snapshots, exact);
+
+  for (guint i = 0; i < snapshots->len; i++)
+    {
+      const TdmSnapshot *snapshot = tdm_snapshots_get (snapshots, i);
+      g_autofree char *name = tdm_text_fold (snapshot->name);
+
+      if (!g_str_equal (name, wanted))
+        continue;
+      if (found == NULL)
+        found = snapshot;
+      else if (!g_str_equal (found->name, snapshot->name))
+        {
+          g_autofree char *first = tdm_text_printable (found->name);
+          g_autofree char *second = tdm_text_printable (snapshot->name);
+
+          tdm_fail (error, TDM_ERROR_INVALID, _ ("“%s” is ambiguous: it could be the snapshot “%s” or “%s”"),
+                    shown, first, second);
+          return NULL;
+        }
+    }
+  if (found == NULL)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("There is no snapshot named “%s”"), shown);
+  return found;
 }
 
 static int
@@ -159,6 +195,17 @@ tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others)
     if (g_hash_table_remove (unmatched, tdm_snapshots_get (snapshots, i)->name))
       g_ptr_array_add (shared, tdm_snapshots_get (snapshots, i)->name);
   return shared;
+}
+
+GArray *
+tdm_snapshots_list_times (const GArray *snapshots)
+{
+  GArray *times = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+
+  for (guint i = 0; i < snapshots->len; i++)
+    if (i == 0 || tdm_snapshots_get (snapshots, i)->ticks != tdm_snapshots_get (snapshots, i - 1)->ticks)
+      g_array_append_val (times, tdm_snapshots_get (snapshots, i)->ticks);
+  return times;
 }
 
 char *

@@ -29,6 +29,10 @@ void tdm_snapshots_append (GArray *snapshots, const TdmSnapshot *snapshot);
 /* The place of the first snapshot equal to @snapshot, or of the first with @name; -1 if there is none. */
 int tdm_snapshots_find (const GArray *snapshots, const TdmSnapshot *snapshot);
 int tdm_snapshots_find_name (const GArray *snapshots, const char *name);
+/* The first with a name as the user typed it: exactly, or else in any letter case if only one name reads
+ * so. Fails with G_IO_ERROR_NOT_FOUND if none does. */
+const TdmSnapshot *tdm_snapshots_look_up (const GArray *snapshots, const char *typed, GError **error);
+
 /* Pairs equal snapshots one to one. For each of @list, the place of its partner in @other, or TDM_NONE. */
 uint32_t *tdm_snapshots_match (const GArray *list, const GArray *other);
 
@@ -37,6 +41,9 @@ GArray *tdm_snapshots_subtract (const GArray *list, const GArray *other);
 
 /* The names that both lists have, once each, in the first one's order. They are borrowed from it. */
 GPtrArray *tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others);
+/* The distinct times (uint64_t) of a list that is in order of time. */
+GArray *tdm_snapshots_list_times (const GArray *snapshots);
+
 /* "Snapshot N", with the lowest N that is free. */
 char *tdm_snapshots_suggest_name (const GArray *snapshots);
 /* Whether a new snapshot may take @name, and if not, why. */

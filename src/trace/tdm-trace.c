@@ -81,10 +81,11 @@ tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error)
   GStatBuf own;
   GStatBuf other;
 
-  if (g_stat (self->path, &own) != 0 || g_stat (path, &other) != 0 || own.st_dev != other.st_dev
-      || own.st_ino != other.st_ino)
-    return true;
-  return tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite the trace itself"));
+  if (g_stat (self->path, &own) == 0 && g_stat (path, &other) == 0 && own.st_dev == other.st_dev
+      && own.st_ino == other.st_ino)
+    return tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite the trace itself"));
+  return !tdm_container_is_at (path)
+         || tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite another trace"));
 }
 
 char *

@@ -157,7 +157,7 @@ TdmTable *tdm_trace_table_new (const TdmTableKind *kind, const TdmTrace *trace, 
 TdmTime tdm_trace_get_time (const TdmTrace *self, uint64_t ticks);
 /* When the earliest loss of events begins, or UINT64_MAX. */
 uint64_t tdm_trace_get_damaged_from (const TdmTrace *self);
-/* Refuses a @path to write to that is the trace's own file. */
+/* Refuses a @path to write to that is this trace or another. */
 bool tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error);
 /* Sentences about all the damage, or NULL. */
 char *tdm_trace_describe_damage (const TdmTrace *self, const TdmUnits *units);

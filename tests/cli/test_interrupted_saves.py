@@ -42,6 +42,7 @@ def test_an_interrupted_save(cli, build_dir, path, verb, how):
             break
         assert done.returncode == (3 if how == "full" else -signal.SIGKILL), done.stderr
         assert how != "full" or "No space left" in done.stderr
+        assert files.other_chunks(path) == others, "a strict reader must get through every chunk"
         left = cli.rows("name ticks", "snapshot", "list", path)
         assert left in (OLD, new), f"write {write}"
 

@@ -121,7 +121,7 @@ def test_growth_over_too_many_snapshots_asks_for_fewer(capped, cli, tmp_path):
 
 
 def test_growth_over_too_many_groups_asks_for_fewer_moments(cli, tmp_path):
-    events = [costly.userdata(1, b"") * 1000, costly.PAUSE,
+    events = [(costly.userdata(1, b"") + costly.PAUSE) * 1000,
               *(costly.buffer(i) + costly.bind(i, BASE, i + 1) for i in range(20_000)),
               costly.userdata(1, b"")]
     path = files.write_rdf(tmp_path / "costly.rmv", [costly.tokens(costly.TIMESTAMP + b"".join(events))])

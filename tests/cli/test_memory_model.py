@@ -42,7 +42,7 @@ def test_only_buffers_heaps_and_command_allocators_move(cli, script, trace):
         script.create(type, type).bind(type, BASE, PAGE).bind(type, 2 * BASE, PAGE)
     moved = [id for id, at in cli.rows("id address", "resources", trace()) if at == hex(2 * BASE)]
     assert moved == [Type.BUFFER, Type.HEAP, Type.COMMAND_ALLOCATOR]
-    assert notices(cli, trace()) == {}
+    assert notices(cli, trace()) == {"further_bind": 2}
 
 
 def test_a_moved_orphan_is_none_and_keeps_its_name(cli, script, trace):

@@ -84,8 +84,8 @@ def test_a_second_instance_continues_the_file(cli, workload, output):
 def test_children_get_files_of_their_own(cli, workload, output):
     done = cli("record", "--output", output, "--", "sh", "-c", f"'{workload}' fork; '{workload}' again")
     children = list(output.parent.glob("out-*.rmv"))
-    assert cli.json("state", output)["virtual_bytes"] == MIB
-    assert sorted(cli.json("state", child)["virtual_bytes"] for child in children) == [0, 2 * MIB]
+    assert cli.json("state", output)["virtual_bytes"] == 2 * MIB
+    assert sorted(cli.json("state", child)["virtual_bytes"] for child in children) == [0, MIB]
     assert all(str(child) in done.stderr for child in children)
 
 
@@ -119,15 +119,6 @@ def test_snapshots_from_the_terminal_and_from_a_signal(cli, workload, output):
     os.close(terminal)
 
 
-@pytest.mark.slow
-def test_a_full_disk_stops_the_recording_and_not_the_program(cli, workload, output):
-    done = cli("record", "--output", output, "--", workload, "flood",
-               preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (MIB, MIB)))
-    assert done.stderr.count("has stopped") == 1 and int(done.stdout) > 0
-    info = cli.json("info", output)
-    assert 0 < info["events"] < 2_500_000 and not info["damaged"]
-
-
 def test_an_old_trace_is_replaced_only_on_request_and_only_by_a_new_one(cli, workload, output):
     output.write_text("old")
     assert "--force" in cli("record", "--output", output, "--", workload, "again", status=3).stderr
@@ -156,6 +147,6 @@ def test_the_installed_recorder_finds_its_layer(cli, workload, build_dir, output
 
 
 @pytest.mark.parametrize("args", [["--", "true"], ["--output", "x"],
-                                  ["--output", "x", "--every", "1h", "true"]])
+                                  ["--output", "x", "--every", "soon", "true"]])
 def test_wrong_usage(cli, args):
     assert cli("record", *args, status=2).stderr

@@ -5,10 +5,21 @@ import sys
 
 import pytest
 
+from lavapipe import lavapipe_env
+
 
 @pytest.mark.parametrize("group", [
-    pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage", "compare", "segment", "events"])
+    pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage", "compare", "segment", "events",
+    "mesa", "peak"])
 def test_reference_figures(cli, shared, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-figures", cli.program, group],
                           env=cli.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("group", ["nothing-lost"])
+def test_reference_scenes(cli, shared, build_dir, group):
+    done = subprocess.run([sys.executable, shared / "tools" / "check-scenes", cli.program, group],
+                          env={**cli.env, **lavapipe_env(build_dir)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

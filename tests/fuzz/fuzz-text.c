@@ -53,10 +53,10 @@ use_as_size_and_search (const Inquiry *inquiry, const char *text)
   TdmFilter filter = { 0 };
   uint64_t size;
 
-  if (tdm_parse_size (text, &size))
+  if (tdm_parse_size (text, &size, NULL))
     {
       g_assert_cmpuint (size, <=, INT64_MAX);
-      g_assert_true (tdm_parse_size (tdm_format_count (size).text, &filter.min_size));
+      g_assert_true (tdm_parse_size (tdm_format_count (size).text, &filter.min_size, NULL));
       g_assert_cmpuint (filter.min_size, ==, size);
       tdm_format_size (&inquiry->units, size);
     }
@@ -94,7 +94,7 @@ use_as_stored_edits (const TdmTrace *trace, const uint8_t *data, size_t size, ui
 
   g_assert_true (tdm_sidecar_open (&sidecar, trace, true, NULL));
 
-  g_autofree char *path = g_strdup (sidecar.path);
+  g_autofree char *path = g_strconcat (sidecar.prefix, ".ini", NULL);
 
   tdm_sidecar_clear (&sidecar);
   harness_write_file (path, data, size);

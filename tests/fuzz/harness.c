@@ -108,7 +108,7 @@ harness_edit_snapshots (const TdmTrace *trace, const char *name, uint32_t seed)
       g_assert_true (rest == NULL || rest->len == snapshots->len - 1 + seed % 2);
     }
   /* The next input can have the same events, and would find these edits. */
-  if (tdm_sidecar_open (&sidecar, trace, false, NULL) && sidecar.path != NULL)
+  if (tdm_sidecar_open (&sidecar, trace, false, NULL) && sidecar.is_own)
     remove (sidecar.path);
 }
 

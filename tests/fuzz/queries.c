@@ -41,7 +41,7 @@ pick_ticks (const Inquiry *self)
 {
   const TdmTrace *trace = self->trace;
   uint64_t instant = trace->instants[pick_below (self, trace->n_instants)];
-  const uint64_t choices[] = { instant, instant - (instant > 0), trace->ledger.peak_ticks, trace->duration };
+  const uint64_t choices[] = { instant, instant - (instant > 0), trace->ledger.peak.ticks, trace->duration };
 
   return choices[pick_below (self, G_N_ELEMENTS (choices))];
 }

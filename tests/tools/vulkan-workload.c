@@ -6,10 +6,14 @@
  *   again    two instances one after the other, so that the loader lets go of the layer in between
  *   fork     allocates 1 MiB, and in a forked child 2 MiB on a device of its own
  *   wait     allocates 3 MiB, prints "ready", and waits to be killed
+ *   HOW    abort, kill or _exit: allocates 3 MiB, frees 2 MiB, is refused more, and ends so at once
+ *   maps   maps one allocation three million times
+ *   messages  sends one long message 100,000 times
  *   flood    makes two million recorded calls, and prints the nanoseconds that each took
  *   deep     does so for a buffer that is made and destroyed thirty calls below main() */
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +28,8 @@
 #define FLOOD_ROUNDS 250000
 #define FLOOD_CALLS 8
 #define DEEP_CALLS 30
+#define MAP_ROUNDS 1500000
+#define MESSAGE_ROUNDS 100000
 
 typedef struct
 {
@@ -259,6 +265,49 @@ play_fork (const Gpu *gpu)
   allocate (&own, 2 * MIB);
 }
 
+static void
+play_sudden_end (const Gpu *gpu, const char *how)
+{
+  VkMemoryAllocateInfo too_much = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, MIB << 30 };
+  VkDeviceMemory refused;
+
+  allocate (gpu, MIB);
+  vkFreeMemory (gpu->device, allocate (gpu, 2 * MIB), NULL);
+  vkAllocateMemory (gpu->device, &too_much, NULL, &refused);
+  if (strcmp (how, "_exit") != 0)
+    raise (strcmp (how, "abort") == 0 ? SIGABRT : SIGKILL);
+  _exit (0);
+}
+
+static void
+play_maps (const Gpu *gpu)
+{
+  VkDeviceMemory memory = allocate (gpu, MIB);
+  void *mapped;
+
+  for (int i = 0; i < MAP_ROUNDS; i++)
+    {
+      check (vkMapMemory (gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+      vkUnmapMemory (gpu->device, memory);
+    }
+}
+
+static void
+play_messages (const Gpu *gpu)
+{
+  PFN_vkSubmitDebugUtilsMessageEXT submit = (PFN_vkSubmitDebugUtilsMessageEXT) vkGetInstanceProcAddr (
+      gpu->instance, "vkSubmitDebugUtilsMessageEXT");
+  char text[1000] = { 0 };
+  VkDebugUtilsMessengerCallbackDataEXT message = { VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+                                                   .pMessageIdName = "same",
+                                                   .pMessage = memset (text, 'x', sizeof text - 1) };
+
+  allocate (gpu, MIB);
+  for (int i = 0; i < MESSAGE_ROUNDS; i++)
+    submit (gpu->instance, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT,
+            VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT, &message);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -271,6 +320,12 @@ main (int argc, char **argv)
     print_time (churn, &gpu, FLOOD_CALLS);
   else if (strcmp (scene, "deep") == 0)
     play_deep (&gpu, DEEP_CALLS);
+  else if (strcmp (scene, "abort") == 0 || strcmp (scene, "kill") == 0 || strcmp (scene, "_exit") == 0)
+    play_sudden_end (&gpu, scene);
+  else if (strcmp (scene, "maps") == 0)
+    play_maps (&gpu);
+  else if (strcmp (scene, "messages") == 0)
+    play_messages (&gpu);
   else if (strcmp (scene, "fork") == 0)
     play_fork (&gpu);
   else if (strcmp (scene, "again") == 0)

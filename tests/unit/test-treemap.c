@@ -15,7 +15,7 @@ map_new (TdmTreemapQuery query)
 
   g_assert_nonnull (trace);
 
-  g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak_ticks);
+  g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak.ticks);
   query.width = whole.width;
   query.height = whole.height;
   query.heading_height = 18;

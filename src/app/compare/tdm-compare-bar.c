@@ -155,8 +155,8 @@ on_loaded (void *owner, TdmSession *other, const GError *error)
   g_autoptr (GPtrArray) names = list_shared_names (outlook);
   if (names->len > 0 && use_pair (session, names->pdata[names->len - 1]))
     return;
-  tdm_session_reveal_cursor (session, TDM_CURSOR_BASE, outlook->trace->ledger.peak_ticks);
-  tdm_session_set_cursor (other, TDM_CURSOR_DIFF, trace->ledger.peak_ticks);
+  tdm_session_reveal_cursor (session, TDM_CURSOR_BASE, outlook->trace->ledger.peak.ticks);
+  tdm_session_set_cursor (other, TDM_CURSOR_DIFF, trace->ledger.peak.ticks);
 }
 
 static void

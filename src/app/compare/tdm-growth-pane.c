@@ -70,12 +70,15 @@ request_table (TdmGrowthPane *self)
 {
   const TdmOutlook *outlook = tdm_pane_get_outlook (self);
   bool only_selected = outlook->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
-  GArray *ticks = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+  g_autoptr (GArray) chosen = tdm_snapshots_new ();
 
   for (guint i = 0; i < outlook->snapshots->len; i++)
     if (!only_selected
         || tdm_snapshots_find (outlook->selected, tdm_snapshots_get (outlook->snapshots, i)) >= 0)
-      g_array_append_val (ticks, tdm_snapshots_get (outlook->snapshots, i)->ticks);
+      tdm_snapshots_append (chosen, tdm_snapshots_get (outlook->snapshots, i));
+
+  GArray *ticks = tdm_snapshots_list_times (chosen);
+
   gtk_widget_set_visible (GTK_WIDGET (self->moments_label), ticks->len >= TDM_GROWTH_LEAST_MOMENTS);
   tdm_label_printf (
       self->moments_label,

@@ -113,7 +113,7 @@ static void
 go_to_peak (TdmSession *self, GVariant *parameter)
 {
   const TdmOutlook *outlook = &self->outlook;
-  uint64_t peak = outlook->trace->ledger.peak_ticks;
+  uint64_t peak = outlook->trace->ledger.peak.ticks;
   bool comparing = tdm_place_get_page (outlook->place) == TDM_PAGE_COMPARE;
   TdmCursor compared =
       tdm_session_get_side (self, TDM_CURSOR_DIFF) == self ? TDM_CURSOR_DIFF : TDM_CURSOR_BASE;
@@ -202,14 +202,14 @@ add_snapshot (TdmSession *self, GVariant *parameter)
   const TdmOutlook *outlook = &self->outlook;
   uint64_t middle = tdm_viewport_get_ticks (outlook->view, 0.5);
   bool at_peak = tdm_viewport_equal (outlook->view,
-                                     tdm_viewport_center (outlook->view, outlook->trace->ledger.peak_ticks,
+                                     tdm_viewport_center (outlook->view, outlook->trace->ledger.peak.ticks,
                                                           outlook->trace->duration))
                  && can_zoom_out (self);
 
   if (outlook->place != TDM_PLACE_TIMELINE)
     tdm_session_add_snapshot (self, outlook->cursors[TDM_CURSOR_NOW]);
   else
-    tdm_session_add_snapshot (self, at_peak ? outlook->trace->ledger.peak_ticks : middle);
+    tdm_session_add_snapshot (self, at_peak ? outlook->trace->ledger.peak.ticks : middle);
 }
 
 static bool

@@ -339,9 +339,9 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .timeline = timeline,
     .view = { 0, trace->duration },
     .cursors = {
-      [TDM_CURSOR_NOW] = trace->ledger.peak_ticks,
+      [TDM_CURSOR_NOW] = trace->ledger.peak.ticks,
       [TDM_CURSOR_BASE] = has_pair ? tdm_snapshots_get (snapshots, 0)->ticks : 0,
-      [TDM_CURSOR_DIFF] = has_pair ? tdm_snapshots_get (snapshots, snapshots->len - 1)->ticks : trace->ledger.peak_ticks,
+      [TDM_CURSOR_DIFF] = has_pair ? tdm_snapshots_get (snapshots, snapshots->len - 1)->ticks : trace->ledger.peak.ticks,
     },
     .resource = TDM_NONE,
     .allocation = TDM_NONE,

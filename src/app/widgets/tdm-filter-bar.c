@@ -25,10 +25,12 @@ static bool
 read_size (GtkEditable *entry, uint64_t *bytes)
 {
   const char *text = gtk_editable_get_text (entry);
-  bool valid = tdm_parse_size (text, bytes);
+  g_autoptr (GError) error = NULL;
+  bool valid = tdm_parse_size (text, bytes, &error);
 
   (valid || *text == '\0' ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (entry),
                                                                                      "error");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (entry), valid || *text == '\0' ? NULL : error->message);
   if (!valid)
     *bytes = 0;
   return valid;

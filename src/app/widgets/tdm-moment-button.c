@@ -23,7 +23,7 @@ list_moments (const TdmOutlook *side)
   GArray *moments = tdm_snapshots_copy (side->snapshots);
 
   tdm_snapshots_append (moments, &(TdmSnapshot){ _ ("Start"), .ticks = 0 });
-  tdm_snapshots_append (moments, &(TdmSnapshot){ _ ("Peak"), .ticks = side->trace->ledger.peak_ticks });
+  tdm_snapshots_append (moments, &(TdmSnapshot){ _ ("Peak"), .ticks = side->trace->ledger.peak.ticks });
   tdm_snapshots_append (moments, &(TdmSnapshot){ _ ("End"), .ticks = side->trace->duration });
   return moments;
 }

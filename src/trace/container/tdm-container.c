@@ -19,19 +19,24 @@ static const struct
 {
   const char *magic;
   const char *cause;
+  size_t offset;
 } impostors[] = {
   { "version https://git-lfs",
     N_ ("It is a Git LFS pointer, not the trace itself; fetch it with “git lfs pull”") },
   { "PK\003\004", N_ ("It is a zip archive; unpack it first") },
   { "7z\274\257", N_ ("It is a 7z archive; unpack it first") },
   { "\3757zXZ", N_ ("It is compressed with xz; unpack it first") },
+  { "BZh", N_ ("It is compressed with bzip2; unpack it first") },
+  { "\004\"M\030", N_ ("It is compressed with lz4; unpack it first") },
+  { "Rar!", N_ ("It is a RAR archive; unpack it first") },
+  { "ustar", N_ ("It is a tar archive; unpack it first"), 257 },
   { "B00P", N_ ("It is a Radeon GPU Profiler profile, not a memory trace") },
 };
 
 static bool
 identify (const TdmSource *source, TdmContainerKind *kind, GError **error)
 {
-  char start[32] = "";
+  char start[512] = "";
 
   if (source->size == 0)
     return tdm_fail (error, TDM_ERROR_UNREADABLE,
@@ -43,9 +48,19 @@ identify (const TdmSource *source, TdmContainerKind *kind, GError **error)
   if (*kind == TDM_CONTAINER_RDF || g_str_has_prefix (start, TDM_LEGACY_MAGIC))
     return true;
   for (size_t i = 0; i < G_N_ELEMENTS (impostors); i++)
-    if (g_str_has_prefix (start, impostors[i].magic))
+    if (g_str_has_prefix (start + impostors[i].offset, impostors[i].magic))
       return tdm_fail (error, TDM_ERROR_UNREADABLE, "%s", _ (impostors[i].cause));
   return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is not a memory trace (.rmv) or a crash dump (.rgd)"));
+}
+
+bool
+tdm_container_is_at (const char *path)
+{
+  g_autoptr (TdmSource) source =
+      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? tdm_source_open (path, NULL, NULL) : NULL;
+  TdmContainerKind kind;
+
+  return source != NULL && identify (source, &kind, NULL);
 }
 
 static void
@@ -101,10 +116,10 @@ read_part (size_t job, void *data)
 
 /* Gives each stream its place in one buffer. */
 static bool
-allocate_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, GError **error)
+allocate_tokens (TdmContainer *self, const GArray *pieces, GError **error)
 {
   TdmStream *streams = (TdmStream *) self->streams->data;
-  uint64_t limit = tdm_unpack_limit (source->stored_size);
+  uint64_t limit = tdm_unpack_limit (self->weight);
   uint64_t total = 0;
 
   for (guint i = 0; i < pieces->len; i++)
@@ -161,7 +176,7 @@ static bool
 read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, GCancellable *cancellable,
              GError **error)
 {
-  if (!allocate_tokens (self, source, pieces, error))
+  if (!allocate_tokens (self, pieces, error))
     return false;
   if (!tdm_memory_has_room (2 * sizeof (Part) * pieces->len))
     return tdm_fail_no_memory (error);
@@ -192,7 +207,7 @@ read_directory (TdmContainer *self, const TdmSource *source, GArray *pieces, GEr
     .snapshots = tdm_snapshots_new (),
     .damage = source->cut ? TDM_DAMAGE_CUT_CHUNK : TDM_DAMAGE_NONE,
     .in_place = !source->in_memory,
-    .file_size = source->stored_size,
+    .weight = source->stored_size,
   };
   tdm_system_init (&self->system);
   if (!identify (source, &self->kind, error))

@@ -36,8 +36,8 @@ typedef struct
   TdmSystem system;
   TdmDamageKind damage; /* outside the streams */
   bool in_place;        /* read from a plain file, which could be written to */
-  uint64_t file_size;
-  char *layout_digest; /* see tdm_container_digest_layout() */
+  uint64_t weight;      /* what the limits go by; see tdm-limits.h */
+  char *layout_digest;  /* see tdm_container_digest_layout() */
 } TdmContainer;
 
 /* Where some of a stream's bytes lie in the file. */
@@ -55,6 +55,9 @@ typedef struct
 bool tdm_container_read (TdmContainer *self, const TdmSource *source, GCancellable *cancellable,
                          GError **error);
 void tdm_container_clear (TdmContainer *self);
+
+/* Whether the file starts as a trace does, compressed or not. */
+bool tdm_container_is_at (const char *path);
 
 /* A digest of where the tokens lie and how they start and end. Editing snapshots leaves it alone, and
  * another capture written to the same path has another. */

@@ -13,6 +13,7 @@
 
 /* A zstd block of four bytes can stand for 128 KiB, and nothing packs better. */
 #define BEST_ZSTD_RATIO 32768
+#define MAX_ATTEMPTS 5
 
 /* Entries can share their data, and so have a small file read over and over. */
 static bool
@@ -32,8 +33,8 @@ check_stored_sizes (const TdmRdfFile *self, GError **error)
   return true;
 }
 
-bool
-tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error)
+static bool
+read_index (TdmRdfFile *self, const TdmSource *source, GError **error)
 {
   const TdmRdfHeader *header = &self->header;
 
@@ -63,6 +64,28 @@ tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error)
   return check_stored_sizes (self, error);
 }
 
+/* A recorder moves the index on, and then writes over its old place. */
+bool
+tdm_rdf_file_open (TdmRdfFile *self, const TdmSource *source, GError **error)
+{
+  for (int attempt = 1;; attempt++)
+    {
+      GError *problem = NULL;
+      bool is_read = read_index (self, source, &problem);
+      TdmRdfHeader now;
+
+      if (attempt == MAX_ATTEMPTS || !tdm_source_read (source, 0, &now, sizeof now)
+          || now.index_offset == self->header.index_offset)
+        {
+          if (!is_read)
+            g_propagate_error (error, problem);
+          return is_read;
+        }
+      g_clear_error (&problem);
+      tdm_rdf_file_clear (self);
+    }
+}
+
 void
 tdm_rdf_file_clear (TdmRdfFile *self)
 {
@@ -86,6 +109,7 @@ tdm_rdf_file_get_piece (const TdmRdfFile *self, const TdmRdfEntry *entry)
     piece.damage = TDM_DAMAGE_BAD_CHUNK;
   else if (tdm_source_has (self->source, entry->data_offset, entry->stored_size))
     {
+      piece.file_offset = entry->data_offset;
       piece.packed = packed && entry->stored_size > 0;
       piece.stored_size = entry->stored_size;
       piece.size = piece.packed ? entry->unpacked_size : entry->stored_size;

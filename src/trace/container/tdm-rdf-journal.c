@@ -15,7 +15,7 @@ static GArray *
 list_pieces (TdmContainer *self, const TdmRdfFile *file, uint64_t *total, GError **error)
 {
   g_autoptr (GArray) pieces = g_array_new (FALSE, FALSE, sizeof (TdmPiece));
-  uint64_t limit = tdm_journal_limit (file->source->stored_size);
+  uint64_t limit = tdm_journal_limit (self->weight);
 
   for (size_t i = 0; i < file->n_entries && self->journal_damage == TDM_DAMAGE_NONE; i++)
     {

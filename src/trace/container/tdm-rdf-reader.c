@@ -6,6 +6,7 @@
 #include "container/tdm-system-json.h"
 #include "tdm-error.h"
 #include "tdm-id-map.h"
+#include "tdm-limits.h"
 #include "tdm-sort.h"
 
 #define CRASH_EVENTS_CHUNK "DDEvent"
@@ -115,6 +116,42 @@ read_system (TdmContainer *self, TdmRdfFile *file, GError **error)
          && (overrides == NULL || tdm_system_read_overrides (&self->system, overrides, error));
 }
 
+/* Only chunks with bytes of their own count, and a bomb in one chunk gains next to nothing. */
+static uint64_t
+weigh_recording (const TdmRdfFile *file)
+{
+  uint64_t credit = 0;
+  uint64_t end = 0;
+
+  for (const TdmRdfEntry *entry = file->entries; entry < file->entries + file->n_entries; entry++)
+    {
+      TdmPiece piece = tdm_rdf_file_get_piece (file, entry);
+
+      if (piece.file_offset < end)
+        continue;
+      credit += MIN (piece.size, TDM_CREDITED_CHUNK_BYTES) / TDM_CREDIT_DIVISOR;
+      end = piece.file_offset + piece.stored_size;
+    }
+  return credit;
+}
+
+/* A recording that stopped early has lost the end of its first stream. */
+static void
+read_status (TdmContainer *self, TdmRdfFile *file, GArray *pieces)
+{
+  static const TdmDamageKind damages[] = {
+    [TDM_STOP_DISK_FULL] = TDM_DAMAGE_DISK_FULL,
+    [TDM_STOP_FILE_TOO_LARGE] = TDM_DAMAGE_FILE_TOO_LARGE,
+    [TDM_STOP_NO_MEMORY] = TDM_DAMAGE_RECORDER_NO_MEMORY,
+    [TDM_STOP_WRITE_FAILED] = TDM_DAMAGE_WRITE_FAILED,
+  };
+  g_autoptr (GBytes) status = read_chunk (file, TDM_RDF_STATUS, sizeof (uint32_t));
+  uint32_t cause = status != NULL ? *(const uint32_t *) g_bytes_get_data (status, NULL) : TDM_STOP_NONE;
+
+  if (cause != TDM_STOP_NONE && self->streams->len > 0)
+    g_array_append_vals (pieces, &(TdmPiece){ .damage = damages[MIN (cause, TDM_STOP_WRITE_FAILED)] }, 1);
+}
+
 static const char *
 explain_no_tokens (const TdmRdfFile *file)
 {
@@ -139,6 +176,9 @@ tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GErro
   tdm_container_find_process (self);
   if (!read_system (self, &file, error))
     return false;
+  if (self->system.recording_version > 0)
+    self->weight += weigh_recording (&file);
+  read_status (self, &file, pieces);
   tdm_rdf_file_read_snapshots (&file, self->snapshots, NULL);
   if (file.damage != TDM_DAMAGE_NONE)
     self->damage = file.damage;

@@ -192,6 +192,17 @@ tdm_source_free (TdmSource *self)
 }
 
 bool
+tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length)
+{
+  struct stat status;
+
+  if (offset <= self->size && length <= self->size - offset)
+    return true;
+  return !self->in_memory && fstat (self->fd, &status) == 0 && offset <= (uint64_t) status.st_size
+         && length <= status.st_size - offset;
+}
+
+bool
 tdm_source_read (const TdmSource *self, uint64_t offset, void *buffer, size_t length)
 {
   if (!tdm_source_has (self, offset, length))

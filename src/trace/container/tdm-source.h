@@ -25,11 +25,8 @@ TdmSource *tdm_source_open (const char *path, GCancellable *cancellable, GError 
 TdmSource *tdm_source_open_for_update (const char *path, GError **error);
 void tdm_source_free (TdmSource *self);
 
-static inline bool
-tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length)
-{
-  return offset <= self->size && length <= self->size - offset;
-}
+/* A recording can grow while it is read, so this asks the file again before it says no. */
+bool tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length);
 
 /* Returns false unless all of the range could be read. Any thread may call it. */
 bool tdm_source_read (const TdmSource *self, uint64_t offset, void *buffer, size_t length);

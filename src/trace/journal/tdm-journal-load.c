@@ -160,7 +160,9 @@ tdm_load_journal (TdmLoad *self)
 
   if (trace->container.journal_length > 0 && !tdm_load_read_journal (self, &is_sound))
     return tdm_fail_no_memory (self->error);
-  if (self->spelled_bytes > tdm_spelled_limit (trace->container.file_size))
+  /* A real program can pass one long label to a million calls. */
+  if (trace->container.system.recording_version == 0
+      && self->spelled_bytes > tdm_spelled_limit (trace->container.weight))
     return tdm_fail (self->error, TDM_ERROR_LIMIT,
                      _ ("Its call log repeats far more text than any of its size"));
   if (!is_sound)

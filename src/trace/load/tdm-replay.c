@@ -261,7 +261,13 @@ place (Replay *self, uint32_t number, TdmRange range)
     }
   if (found == TDM_NONE)
     {
-      notice (self, TDM_NOTICE_BIND_OUTSIDE);
+      bool is_sparse = (image_flags & TDM_IMAGE_IS_SPARSE)
+                       || (resource->type == TDM_RESOURCE_BUFFER
+                           && (tdm_field_get (description, TDM_BUFFER_CREATE_FLAGS) & TDM_BUFFER_IS_SPARSE));
+
+      /* A sparse resource's addresses need no allocation. */
+      if (!is_sparse)
+        notice (self, TDM_NOTICE_BIND_OUTSIDE);
       return TDM_NONE;
     }
 
@@ -287,6 +293,10 @@ apply_bind (Replay *self)
   if (!resource->placed || resource->type == TDM_RESOURCE_BUFFER || resource->type == TDM_RESOURCE_HEAP
       || resource->type == TDM_RESOURCE_COMMAND_ALLOCATOR)
     add_binding (self, number, range, place (self, number, range));
+  else if ((resource->type == TDM_RESOURCE_PIPELINE || resource->type == TDM_RESOURCE_IMAGE) && range.size > 0
+           && !tdm_range_contains (tdm_binding_get_range (&self->trace->bindings[resource->binding]),
+                                   range.base))
+    notice (self, TDM_NOTICE_FURTHER_BIND);
   return number;
 }
 

@@ -69,7 +69,7 @@ scan_tokens (TdmLoad *load, Scan *state, const uint8_t *stop)
 static bool
 count_events (TdmLoad *load)
 {
-  uint64_t limit = tdm_token_limit (load->trace->container.file_size);
+  uint64_t limit = tdm_token_limit (load->trace->container.weight);
   uint64_t tokens = 0;
 
   for (TdmTokenType type = 0; type < TDM_N_TOKEN_TYPES; type++)

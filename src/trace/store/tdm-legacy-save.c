@@ -3,10 +3,11 @@
 /* A legacy file has no index, only a row of chunks. But a deleted snapshot may have any size, and every
  * reader skips it, so it serves as padding:
  *
- *   1. Append one padding chunk with the new snapshot chunks inside it.
- *   2. Turn the first outdated snapshot into padding that reaches up to the first new one.
+ *   1. Make room with a row of the smallest padding chunks, so that a torn write ends between two of them.
+ *   2. Join those into one, and write the new snapshot chunks inside it.
+ *   3. Turn the first outdated snapshot into padding that reaches up to the first new one.
  *
- * The second write, of 32 bytes, drops the old snapshots and uncovers the new ones at once. */
+ * The last write, of 32 bytes, drops the old snapshots and uncovers the new ones at once. */
 
 #include <glib/gi18n.h>
 
@@ -28,15 +29,48 @@ read_snapshots (const TdmSource *source, GArray *snapshots, GError **error)
   return true;
 }
 
-/* The start of a padding chunk that covers @more bytes after that start. */
-static GString *
-padding_new (size_t more)
+/* The start of a padding chunk of @size bytes. */
+static void
+append_padding_start (GString *out, size_t size)
 {
-  GString *padding = g_string_new (NULL);
+  tdm_legacy_append_header (out, TDM_LEGACY_SNAPSHOT, TDM_LEGACY_PADDING_INDEX, TDM_STREAM_VERSION (1, 0),
+                            size - sizeof (TdmLegacyChunk));
+  g_string_append_len (out, (const char *) &(TdmLegacySnapshot){ 0 }, sizeof (TdmLegacySnapshot));
+}
 
-  tdm_legacy_append_header (padding, TDM_LEGACY_SNAPSHOT, TDM_LEGACY_PADDING_INDEX, TDM_STREAM_VERSION (1, 0),
-                            sizeof (TdmLegacySnapshot) + more);
-  return g_string_append_len (padding, (const char *) &(TdmLegacySnapshot){ 0 }, sizeof (TdmLegacySnapshot));
+static void
+append_padding (GString *out, size_t size)
+{
+  append_padding_start (out, size);
+  for (size_t i = PADDING_BYTES; i < size; i++)
+    g_string_append_c (out, '\0');
+}
+
+static bool
+write_padding_start (TdmSource *source, uint64_t offset, size_t size, GError **error)
+{
+  g_autoptr (GString) start = g_string_new (NULL);
+
+  append_padding_start (start, size);
+  return tdm_source_write (source, offset, start->str, start->len, error);
+}
+
+/* Grows the file by at least @least bytes. A write is torn at the edge of a sector or a page, so the chunks
+ * are first brought into step with those. Each write is of two equal halves, for what tears it elsewhere. */
+static bool
+make_room (TdmSource *source, size_t least, GError **error)
+{
+  g_autoptr (GString) row = g_string_new (NULL);
+  size_t lead = 2 * PADDING_BYTES + -source->size % PADDING_BYTES;
+
+  append_padding (row, lead / 2);
+  append_padding (row, lead - lead / 2);
+  if (source->size % PADDING_BYTES != 0 && !tdm_source_append (source, row->str, row->len, error))
+    return false;
+
+  for (g_string_truncate (row, 0); row->len < least || row->len % (2 * PADDING_BYTES) != 0;)
+    append_padding (row, PADDING_BYTES);
+  return tdm_source_append (source, row->str, row->len, error);
 }
 
 /* Replaces the chunks from @offset on with the @snapshots from @first on. */
@@ -44,18 +78,21 @@ static bool
 replace_tail (TdmSource *source, uint64_t offset, const GArray *snapshots, guint first, GError **error)
 {
   g_autoptr (GString) chunks = g_string_new (NULL);
+  uint64_t room = source->size;
 
-  if (source->size - offset > INT32_MAX - PADDING_BYTES)
+  if (room - offset > INT32_MAX - PADDING_BYTES)
     return tdm_fail (error, TDM_ERROR_LIMIT, _ ("The file has no room for more snapshot edits"));
   for (guint i = first; i < snapshots->len; i++)
     tdm_legacy_append_snapshot (chunks, tdm_snapshots_get (snapshots, i)->name,
                                 tdm_snapshots_get (snapshots, i)->stored_ticks);
 
-  g_autoptr (GString) switched = padding_new (source->size - offset);
-  g_autoptr (GString) hidden = padding_new (chunks->len);
-  g_string_append_len (hidden, chunks->str, (gssize) chunks->len);
-  return tdm_source_append (source, hidden->str, hidden->len, error)
-         && tdm_source_write (source, offset, switched->str, switched->len, error);
+  if (!make_room (source, chunks->len + 2 * PADDING_BYTES, error))
+    return false;
+
+  append_padding (chunks, source->size - room - PADDING_BYTES - chunks->len);
+  return write_padding_start (source, room, source->size - room, error)
+         && tdm_source_write (source, room + PADDING_BYTES, chunks->str, chunks->len, error)
+         && write_padding_start (source, offset, room + PADDING_BYTES - offset, error);
 }
 
 static uint64_t

@@ -15,6 +15,7 @@
 #define HEADER_GROUP "Tidemark Snapshots"
 #define ADDED_PREFIX "Added "
 #define REMOVED_PREFIX "Removed "
+#define PIPE_SUFFIX "-pipe.ini"
 /* Part of the stored format: with other values, no trace would find its snapshots again. */
 #define SAMPLE_BYTES UINT64_C (4096)
 #define SAMPLES_PER_STREAM UINT64_C (64)
@@ -26,7 +27,7 @@ tdm_sidecar_get_folder (void)
 }
 
 static char *
-name_for (const TdmTrace *trace)
+digest_events (const TdmTrace *trace)
 {
   g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
 
@@ -40,7 +41,103 @@ name_for (const TdmTrace *trace)
         g_checksum_update (digest, trace->container.tokens + stream->offset + at,
                            (gssize) MIN (SAMPLE_BYTES, stream->length - at));
     }
-  return g_strconcat (g_checksum_get_string (digest), ".ini", NULL);
+  return g_strdup (g_checksum_get_string (digest));
+}
+
+/* The file that a set of edits belongs to. All pipes count as one. */
+typedef struct
+{
+  char *set_path; /* named after what a rename keeps and a copy does not */
+  char *uri;      /* NULL for a pipe */
+  uint64_t size;
+} Owner;
+
+static Owner
+owner_of (const TdmSidecar *self, const TdmTrace *trace)
+{
+  g_autofree char *path = g_str_equal (trace->path, "-") ? NULL : realpath (trace->path, NULL);
+  GStatBuf status;
+
+  if (path == NULL || g_stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return (Owner){ g_strconcat (self->prefix, PIPE_SUFFIX, NULL) };
+  return (Owner){ g_strdup_printf ("%s-%jx-%jx-%jx.%lx.ini", self->prefix, (uintmax_t) status.st_ino,
+                                   (uintmax_t) status.st_size, (uintmax_t) status.st_mtim.tv_sec,
+                                   status.st_mtim.tv_nsec),
+                  g_filename_to_uri (path, NULL, NULL), status.st_size };
+}
+
+static void
+owner_clear (Owner *self)
+{
+  g_free (self->set_path);
+  g_free (self->uri);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Owner, owner_clear)
+
+/* How good a claim a file has to a set, from the worst. */
+typedef enum
+{
+  CLAIM_NONE,
+  CLAIM_UNOWNED, /* the set names no file */
+  CLAIM_MOVED,   /* its file is gone and was of this size, as after a move to another disk */
+  CLAIM_PLACE,   /* its file was at this path */
+  CLAIM_OWN,
+} Claim;
+
+static Claim
+weigh_claim (const TdmSidecar *self, const Owner *owner, const char *path)
+{
+  g_autoptr (GKeyFile) file = g_key_file_new ();
+
+  if (g_str_equal (path, owner->set_path))
+    return CLAIM_OWN;
+  if (g_strv_contains ((const char *[]){ ".ini", PIPE_SUFFIX, NULL }, path + strlen (self->prefix)))
+    return CLAIM_UNOWNED;
+
+  g_autofree char *uri =
+      g_str_has_suffix (path, ".ini") && g_key_file_load_from_file (file, path, G_KEY_FILE_NONE, NULL)
+          ? g_key_file_get_value (file, HEADER_GROUP, "File", NULL)
+          : NULL;
+  g_autofree char *former = uri != NULL ? g_filename_from_uri (uri, NULL, NULL) : NULL;
+
+  if (former == NULL || owner->uri == NULL)
+    return CLAIM_NONE;
+  if (g_str_equal (uri, owner->uri))
+    return CLAIM_PLACE;
+  return g_key_file_get_uint64 (file, HEADER_GROUP, "Size", NULL) == owner->size
+                 && !g_file_test (former, G_FILE_TEST_EXISTS)
+             ? CLAIM_MOVED
+             : CLAIM_NONE;
+}
+
+/* The set with the best claim, and of those the latest. */
+static void
+choose_set (TdmSidecar *self, const TdmTrace *trace, const char *folder, GDir *entries)
+{
+  g_auto (Owner) owner = owner_of (self, trace);
+  TdmWide best = 0;
+
+  for (const char *name; (name = g_dir_read_name (entries)) != NULL;)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      Claim claim = g_str_has_prefix (path, self->prefix) ? weigh_claim (self, &owner, path) : CLAIM_NONE;
+      GStatBuf status;
+
+      if (claim == CLAIM_NONE || g_stat (path, &status) != 0)
+        continue;
+
+      TdmWide rank = (TdmWide) claim << 96 | (TdmWide) (uint64_t) status.st_mtim.tv_sec << 32
+                     | (uint32_t) status.st_mtim.tv_nsec;
+
+      self->has_others |= claim != CLAIM_OWN;
+      if (rank <= best)
+        continue;
+      best = rank;
+      self->is_own = claim == CLAIM_OWN;
+      g_free (self->path);
+      self->path = g_steal_pointer (&path);
+    }
 }
 
 /* For a bad escape, GLib sets the error and returns a text all the same. */
@@ -95,6 +192,9 @@ read_file (TdmSidecar *self, GError **error)
         || (g_str_has_prefix (groups[i], REMOVED_PREFIX)
             && !read_snapshot (file, groups[i], self->removed, error)))
       return false;
+  /* A pipe may have come from any copy, so what was deleted through one stays in the files. */
+  if (!self->is_own && g_str_has_suffix (self->path, PIPE_SUFFIX))
+    g_array_set_size (self->removed, 0);
   return true;
 }
 
@@ -120,12 +220,16 @@ tdm_sidecar_open (TdmSidecar *self, const TdmTrace *trace, bool for_update, GErr
   *self = (TdmSidecar){ .added = tdm_snapshots_new (), .removed = tdm_snapshots_new () };
   if (for_update && !lock_folder (self, folder, error))
     return false;
-  if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
-    return true;
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
 
-  g_autofree char *name = name_for (trace);
-  self->path = g_build_filename (folder, name, NULL);
-  if (!g_file_test (self->path, G_FILE_TEST_EXISTS) || read_file (self, error))
+  if (entries == NULL)
+    return !for_update || tdm_fail_errno (error);
+
+  g_autofree char *digest = digest_events (trace);
+
+  self->prefix = g_build_filename (folder, digest, NULL);
+  choose_set (self, trace, folder, entries);
+  if (self->path == NULL || read_file (self, error))
     return true;
 
   g_autofree char *shown = g_filename_display_name (self->path);
@@ -138,6 +242,7 @@ tdm_sidecar_clear (TdmSidecar *self)
 {
   if (self->lock > 0)
     close (self->lock - 1);
+  g_clear_pointer (&self->prefix, g_free);
   g_clear_pointer (&self->path, g_free);
   g_clear_pointer (&self->added, g_array_unref);
   g_clear_pointer (&self->removed, g_array_unref);
@@ -176,16 +281,27 @@ write_list (GKeyFile *file, const char *prefix, const GArray *list)
 }
 
 bool
-tdm_sidecar_save (const TdmSidecar *self, const GArray *in_file, const GArray *wanted, GError **error)
+tdm_sidecar_save (const TdmSidecar *self, const TdmTrace *trace, const GArray *in_file, const GArray *wanted,
+                  GError **error)
 {
   g_autoptr (GArray) added = tdm_snapshots_subtract (wanted, in_file);
   g_autoptr (GArray) removed = tdm_snapshots_subtract (in_file, wanted);
   g_autoptr (GKeyFile) file = g_key_file_new ();
+  g_auto (Owner) owner = owner_of (self, trace);
+  /* Even an empty set keeps another's from showing. */
+  bool is_needed = added->len + removed->len > 0 || self->has_others;
 
-  if (added->len + removed->len == 0)
-    return g_unlink (self->path) == 0 || errno == ENOENT || tdm_fail_errno (error);
   g_key_file_set_integer (file, HEADER_GROUP, "Version", FORMAT_VERSION);
+  if (owner.uri != NULL)
+    {
+      g_key_file_set_value (file, HEADER_GROUP, "File", owner.uri);
+      g_key_file_set_uint64 (file, HEADER_GROUP, "Size", owner.size);
+    }
   write_list (file, ADDED_PREFIX, added);
   write_list (file, REMOVED_PREFIX, removed);
-  return g_key_file_save_to_file (file, self->path, error);
+  if (is_needed && !g_key_file_save_to_file (file, owner.set_path, error))
+    return false;
+  if (!self->is_own || (is_needed && g_str_equal (self->path, owner.set_path)))
+    return true;
+  return g_unlink (self->path) == 0 || errno == ENOENT || tdm_fail_errno (error);
 }

@@ -219,19 +219,23 @@ tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError *
   if (in_file == NULL || !tdm_sidecar_open (&sidecar, trace, apart, error))
     return NULL;
 
+  /* What was deleted from some other file must not be deleted from this one for good. */
+  if (!apart && !sidecar.is_own)
+    g_array_set_size (sidecar.removed, 0);
+
   g_autoptr (GArray) before = tdm_sidecar_apply (&sidecar, in_file);
   g_autoptr (GArray) saved = remove_snapshots (before, edit, error);
   if (saved == NULL || !check_restored_names (saved, edit, error)
       || !add_snapshots (trace, saved, edit, error))
     return NULL;
   if (apart)
-    return tdm_sidecar_save (&sidecar, in_file, saved, error) ? complete_list (trace, saved) : NULL;
+    return tdm_sidecar_save (&sidecar, trace, in_file, saved, error) ? complete_list (trace, saved) : NULL;
   if (!saver_for (trace)->write (source, saved, error))
     return NULL;
 
   /* The file now holds what was kept apart while it was read-only. */
-  if (sidecar.added->len + sidecar.removed->len > 0)
-    tdm_sidecar_save (&sidecar, saved, saved, NULL);
+  if (sidecar.path != NULL)
+    tdm_sidecar_save (&sidecar, trace, saved, saved, NULL);
 
   /* Only new names were checked, and the file may have had room only for the start of another. */
   g_autoptr (GArray) written = read_from_file (trace, source, NULL);
