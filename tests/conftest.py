@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from lavapipe import lavapipe_env
 from script import Script
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -95,6 +96,18 @@ def container(request, script):
 def sample(build_dir, tmp_path):
     """A writable copy of the bundled sample."""
     return Path(shutil.copyfile(build_dir / "data" / "sample.rmv", tmp_path / "sample.rmv"))
+
+
+@pytest.fixture
+def workload(build_dir, cli):
+    """tools/vulkan-workload.c, which `cli` then runs on lavapipe."""
+    cli.env.update(lavapipe_env(build_dir))
+    return build_dir / "tests" / "vulkan-workload"
+
+
+@pytest.fixture
+def output(tmp_path):
+    return tmp_path / "out.rmv"
 
 
 @pytest.fixture(scope="session")

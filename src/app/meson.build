@@ -82,7 +82,7 @@ app_sources = files(
   'widgets/tdm-table-view-export.c',
   'widgets/tdm-table-view-input.c',
   'widgets/tdm-table-view.c',
-  'widgets/tdm-toast.c',
+  'widgets/tdm-toaster.c',
   'widgets/tdm-wrap-box.c',
 )
 

@@ -9,7 +9,7 @@
 #include "tdm-settings.h"
 #include "tdm-trace-view.h"
 #include "widgets/tdm-chooser.h"
-#include "widgets/tdm-toast.h"
+#include "widgets/tdm-toaster.h"
 #include "widgets/tdm-wrap-box.h"
 
 #define BUTTON_BACK 8
@@ -37,7 +37,7 @@ struct _TdmWindow
   GFile *file;
   TdmLoader *loader;
   TdmSession *session;
-  AdwToast *remark; /* the toast without a button, which the overlay owns */
+  TdmToaster *toaster;
 };
 
 G_DEFINE_FINAL_TYPE (TdmWindow, tdm_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -95,24 +95,10 @@ show_stack_page (TdmWindow *self, const char *name)
 }
 
 static void
-on_remark_dismissed (TdmWindow *self, AdwToast *toast)
-{
-  if (self->remark == toast)
-    self->remark = NULL;
-}
-
-/* A toast that is pushed aside comes back later. That suits an Undo, but a remark is out of date by then. */
-static void
 on_message (TdmWindow *self, AdwToast *toast)
 {
-  if (self->remark != NULL)
-    adw_toast_dismiss (g_steal_pointer (&self->remark));
-  if (adw_toast_get_action_name (toast) == NULL)
-    {
-      self->remark = toast;
-      g_signal_connect_object (toast, "dismissed", G_CALLBACK (on_remark_dismissed), self, G_CONNECT_SWAPPED);
-    }
-  adw_toast_overlay_add_toast (self->toasts, g_object_ref (toast));
+  if (self->toaster != NULL)
+    tdm_toaster_show (self->toaster, toast);
 }
 
 static void
@@ -258,7 +244,7 @@ tdm_window_dispose (GObject *object)
 {
   TdmWindow *self = TDM_WINDOW (object);
 
-  self->remark = NULL;
+  g_clear_pointer (&self->toaster, tdm_toaster_free);
   g_clear_pointer (&self->loader, tdm_loader_free);
   if (self->session != NULL)
     adw_view_switcher_set_stack (self->switcher, NULL);
@@ -305,6 +291,7 @@ tdm_window_init (TdmWindow *self)
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  self->toaster = tdm_toaster_new (self->toasts);
   tdm_box_wrap_children (self->ways_in);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));

@@ -39,12 +39,14 @@ def test_edits_follow_a_file_that_is_renamed_but_not_its_copy(cli, packed):
     cli("snapshot", "add", packed, "--name", "Mine")
     copy = shutil.copy2(packed, packed.with_name("copy.gz"))
     cli("snapshot", "delete", copy, "First")
-    assert (names(cli, copy), names(cli, packed.rename(packed.with_name("new.gz")))) == ([], ["First", "Mine"])
+    assert (names(cli, copy), names(cli, packed.rename(packed.with_name("new.gz")))) == ([],
+                                                                                         ["First", "Mine"])
 
 
 def test_a_deletion_through_a_pipe_spares_the_files(cli, plain):
     cli("snapshot", "delete", "-", "First", input=plain.read_bytes())
-    assert cli.json("snapshot", "list", "-", input=plain.read_bytes()) == [] and names(cli, plain) == ["First"]
+    assert cli.json("snapshot", "list", "-", input=plain.read_bytes()) == [] and names(cli,
+                                                                                       plain) == ["First"]
 
 
 def test_a_failed_export_through_a_link_keeps_the_old_file(cli, sample, tmp_path):
@@ -89,7 +91,7 @@ def test_check_warns_of_a_baseline_that_is_much_longer(cli, script, trace):
 
 
 def test_check_warns_of_a_baseline_from_another_program(cli, sample, script, trace):
-    script.system({"system": {"processes": [{"name": "other", "path": "other", "processId": script.pid}]}})
+    script.system({"system": {"processes": [{"name": "other", "path": "other", "processId": 1234}]}})
     script.allocate(BASE, MIB).at(3200)
     assert "other" in cli("check", sample, "--baseline", trace(), "--max-growth", "1TiB").stderr
 
@@ -97,4 +99,4 @@ def test_check_warns_of_a_baseline_from_another_program(cli, sample, script, tra
 def test_pages_of_a_freed_allocation_say_nothing_of_a_later_one(cli, script, trace):
     script.allocate(BASE, MIB, "host").pages(BASE, 0, MIB).at(32).free(BASE)
     script.at(64).allocate(BASE, MIB, "local").buffer(1, MIB).bind(1, BASE, MIB)
-    assert cli.json("resource", trace(), 0)["warnings"] == []
+    assert cli.json("resource", trace(), 0)["warning"] is None

@@ -3,41 +3,13 @@
 import collections
 import os
 import pty
-import resource
 import signal
 import subprocess
-import time
 
 import pytest
 
-from lavapipe import lavapipe_env
+from recording import start_waiting, wait_until
 from script import MIB
-
-
-@pytest.fixture
-def workload(build_dir, cli):
-    cli.env.update(lavapipe_env(build_dir))
-    return build_dir / "tests" / "vulkan-workload"
-
-
-@pytest.fixture
-def output(tmp_path):
-    return tmp_path / "out.rmv"
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def start_waiting(cli, workload, output, *options, **popen):
-    command = cli.command("record", "--output", output, *options, "--", workload, "wait")
-    process = subprocess.Popen(command, env=cli.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
-                               text=True, **popen)
-    assert process.stdout.readline() == "ready\n"
-    return process
 
 
 def test_known_amounts_from_several_threads_are_clean_under_validation(cli, workload, output):

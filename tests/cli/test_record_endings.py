@@ -11,10 +11,9 @@ import subprocess
 import pytest
 
 import files
+from recording import start_waiting, wait_until
 from script import MIB
-from test_record import output, start_waiting, wait_until, workload  # noqa: F401
 
-# flake8: noqa: F811
 ENDINGS = {"abort": 128 + signal.SIGABRT, "kill": 128 + signal.SIGKILL, "_exit": 0}
 
 
@@ -29,8 +28,10 @@ def limit_files():
 
 @pytest.mark.parametrize("how", ENDINGS)
 def test_every_call_that_returned_is_in_the_trace(cli, workload, output, how):
-    summary = cli.json("record", "--output", output, "--", workload, how, status=ENDINGS[how])
-    assert (summary["complete"], summary["never_freed_bytes"], summary["failed_allocations"]) == (True, MIB, 1)
+    summary = json.loads(cli("record", "--json", "--output", output, "--", workload, how,
+                             status=ENDINGS[how]).stdout)
+    assert (summary["complete"], summary["never_freed_bytes"], summary["failed_allocations"]) == (True, MIB,
+                                                                                                  1)
     assert cli.json("state", output, "--at", "peak")["virtual_bytes"] == 3 * MIB
     assert ends_with_index(output) and not cli.json("info", output)["damaged"]
 

@@ -25,19 +25,21 @@ def test_a_moment(cli, path, typed, ticks):
     assert cli.json("state", path, "--at", typed)["ticks"] == ticks
 
 
-@pytest.mark.parametrize("typed, cause", [("Boss", "ambiguous"), ("1,024s", "ambiguous"), ("1.5", "Add a unit")])
+@pytest.mark.parametrize("typed, cause", [("Boss", "ambiguous"),
+                         ("1,024s", "ambiguous"), ("1.5", "Add a unit")])
 def test_a_moment_in_doubt(cli, path, typed, cause):
     assert cause in cli("state", path, "--at", typed, status=2).stderr
 
 
-@pytest.mark.parametrize("typed, rows", [("512m", 1), ("513M", 0), ("0,5 GiB", 1), ("0,51 GiB", 0), (" 536 mb", 1)])
+@pytest.mark.parametrize("typed, rows", [("512m", 1), ("513M", 0),
+                         ("0,5 GiB", 1), ("0,51 GiB", 0), (" 536 mb", 1)])
 def test_a_size(cli, path, typed, rows):
     assert len(cli.json("resources", path, "--min-size", typed)) == rows
 
 
 @pytest.mark.parametrize("typed, cause", [("1,024MB", "ambiguous"), ("1.5", "bytes")])
 def test_a_size_in_doubt(cli, path, typed, cause):
-    assert cause in cli("check", path, "--max-peak", typed, status=2).stderr
+    assert cause in cli("check", path, "--max-virtual", typed, status=2).stderr
 
 
 def test_an_archive_is_named_as_the_cause(cli, path):

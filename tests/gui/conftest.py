@@ -20,12 +20,17 @@ def desktop():
 
 
 @pytest.fixture
-def app_env(desktop, cli):
+def animations():
+    return False
+
+
+@pytest.fixture
+def app_env(desktop, cli, animations):
     """What tidemark runs with: the desktop, and the home folder of `cli`."""
     settings = Path(cli.env["XDG_CONFIG_HOME"]) / "gtk-4.0" / "settings.ini"
     settings.parent.mkdir(parents=True)
     # GTK 4.8 leaks a date whenever it looks for recent files that are too old.
-    settings.write_text("[Settings]\ngtk-enable-animations=0\ngtk-cursor-blink=0\n"
+    settings.write_text(f"[Settings]\ngtk-enable-animations={animations:d}\ngtk-cursor-blink=0\n"
                         f"gtk-recent-files-max-age=-1\ngtk-double-click-time={DOUBLE_CLICK_MS}\n")
     return {**cli.env, **desktop.env, "GDK_BACKEND": "x11", "GSK_RENDERER": "cairo",
             "GTK_A11Y": "atspi", "ADW_DISABLE_PORTAL": "1",

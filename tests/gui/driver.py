@@ -14,6 +14,8 @@ import os
 import re
 import subprocess
 
+from gi.repository import GLib
+
 from accessible import Accessible
 from desktop import OLDEST_GTK, TIMEOUT, NotYet, eventually, wait_for
 
@@ -108,6 +110,11 @@ class App:
         """The state of a window's action, such as "pane"."""
         return self._desktop.session_bus.call(
             APP_ID, f"{APP_PATH}/window/{window}", "org.gtk.Actions.Describe", "s", action)[2][0]
+
+    def activate(self, action, text):
+        """Activates an action of the first window that takes a string."""
+        self._desktop.session_bus.call(APP_ID, f"{APP_PATH}/window/1", "org.gtk.Actions.Activate", "sava{sv}",
+                                       action, [GLib.Variant("s", text)], {})
 
     def clipboard(self):
         return self._desktop.run("xclip", "-o", "-selection", "clipboard")

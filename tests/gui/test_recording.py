@@ -27,7 +27,7 @@ def test_vkcube(cli, desktop, build_dir, tmp_path):
 def test_record_from_the_welcome_page(launch, cli, build_dir):
     env = lavapipe_env(build_dir)
     app = launch(VK_ICD_FILENAMES=env["VK_ICD_FILENAMES"])
-    app.find_text("MESA_VK_TRACE=rmv")
+    app.find_text("amd_rmv")
     app.click("Record…")
     app.focus_window("Record a Trace")
     app.click("Command")

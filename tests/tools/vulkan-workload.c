@@ -6,9 +6,9 @@
  *   again    two instances one after the other, so that the loader lets go of the layer in between
  *   fork     allocates 1 MiB, and in a forked child 2 MiB on a device of its own
  *   wait     allocates 3 MiB, prints "ready", and waits to be killed
- *   HOW    abort, kill or _exit: allocates 3 MiB, frees 2 MiB, is refused more, and ends so at once
- *   maps   maps one allocation three million times
- *   messages  sends one long message 100,000 times
+ *   HOW      abort, kill or _exit: allocates 3 MiB, frees 2 MiB, is refused more, and ends so at once
+ *   maps     maps one allocation three million times
+ *   messages sends one long message 100,000 times
  *   flood    makes two million recorded calls, and prints the nanoseconds that each took
  *   deep     does so for a buffer that is made and destroyed thirty calls below main() */
 
@@ -270,9 +270,12 @@ play_sudden_end (const Gpu *gpu, const char *how)
 {
   VkMemoryAllocateInfo too_much = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, MIB << 30 };
   VkDeviceMemory refused;
+  VkDeviceMemory freed = allocate (gpu, 2 * MIB);
 
   allocate (gpu, MIB);
-  vkFreeMemory (gpu->device, allocate (gpu, 2 * MIB), NULL);
+  /* A trace's clock is too coarse for a peak of a microsecond. */
+  usleep (1000);
+  vkFreeMemory (gpu->device, freed, NULL);
   vkAllocateMemory (gpu->device, &too_much, NULL, &refused);
   if (strcmp (how, "_exit") != 0)
     raise (strcmp (how, "abort") == 0 ? SIGABRT : SIGKILL);

@@ -6,7 +6,7 @@
 
 #include "session/tdm-session-private.h"
 #include "tdm-error.h"
-#include "widgets/tdm-toast.h"
+#include "widgets/tdm-toaster.h"
 
 #define REREAD_DELAY_MS 200
 #define UNDO_SECONDS 10

@@ -2,7 +2,7 @@
 
 #include "session/tdm-session-private.h"
 #include "tdm-settings.h"
-#include "widgets/tdm-toast.h"
+#include "widgets/tdm-toaster.h"
 
 enum
 {

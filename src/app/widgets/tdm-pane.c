@@ -72,6 +72,19 @@ tdm_pane_map (GtkWidget *widget)
   GTK_WIDGET_CLASS (tdm_pane_parent_class)->map (widget);
 }
 
+/* GTK 4.8 refs each widget that is hidden with the focus inside, and lets go only of a frame's last one.
+ * A pane that it forgot would keep its trace for good. Taking the focus away settles that at once. */
+static void
+tdm_pane_unmap (GtkWidget *widget)
+{
+  GtkRoot *root = gtk_widget_get_root (widget);
+  GtkWidget *focus = gtk_root_get_focus (root);
+
+  if (focus != NULL && gtk_widget_is_ancestor (focus, widget))
+    gtk_root_set_focus (root, NULL);
+  GTK_WIDGET_CLASS (tdm_pane_parent_class)->unmap (widget);
+}
+
 static void
 tdm_pane_finalize (GObject *object)
 {
@@ -86,6 +99,7 @@ tdm_pane_class_init (TdmPaneClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tdm_pane_finalize;
   GTK_WIDGET_CLASS (klass)->map = tdm_pane_map;
+  GTK_WIDGET_CLASS (klass)->unmap = tdm_pane_unmap;
   g_type_ensure (TDM_TYPE_TOOLBAR);
 }
 

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* Shows a window's toasts. The newest comes first: it replaces a plain remark, while one with a button
+ * comes back afterwards. */
+#pragma once
+
+#include <adwaita.h>
+
+typedef struct _TdmToaster TdmToaster;
+
+/* @overlay must outlive it. */
+TdmToaster *tdm_toaster_new (AdwToastOverlay *overlay);
+void tdm_toaster_free (TdmToaster *self);
+
+/* Shows the title, button and timeout of @message, which it refs. */
+void tdm_toaster_show (TdmToaster *self, AdwToast *message);
+
+/* A toast that shows @text as it is, never as markup. */
+AdwToast *tdm_toast_new (const char *text);

@@ -1,0 +1,72 @@
+"""The window as people have it, with animations: hurried input, and many reloads.
+
+TIDEMARK_MONKEY_SEEDS and TIDEMARK_MONKEY_STEPS make the monkey's run longer; scripts/monkey sets them.
+"""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import game
+from desktop import eventually, wait_for
+from graph import Graph
+from monkey import Monkey
+from panes import go
+from script import MIB
+
+FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
+STEPS = int(os.environ.get("TIDEMARK_MONKEY_STEPS", 100))
+
+
+@pytest.fixture
+def animations():
+    return True
+
+
+@pytest.mark.sanitized
+def test_toasts_in_quick_succession(launch, cli, sample):
+    before = len(cli.json("snapshot", "list", sample))
+    app = launch(sample)
+    Graph(app)
+    app.key("alt+2")
+    go(app, "Resource List")
+    app.table("Resources").click(0)
+    app.key("--repeat", 20, "--repeat-delay", 30, "ctrl+d")
+    eventually(lambda: len(cli.json("snapshot", "list", sample)), before + 20)
+    app.key("--repeat", 6, "--repeat-delay", 120, "ctrl+c")
+    app.find("1 row copied", "label")
+
+
+@pytest.mark.sanitized
+@pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
+def test_a_monkey(launch, cli, build_dir, sample, output, seed):
+    """Odd seeds get the sample, and even ones a recording with stacks."""
+    path = sample if seed % 2 else game.record(cli, build_dir, output)
+    app = launch(path)
+    Graph(app)
+    Monkey(app, path.name, seed).play(STEPS)
+    assert path.name in app.titles()
+
+
+def resident_bytes(app):
+    return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
+
+
+def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir, tmp_path):
+    subprocess.run([build_dir / "tests" / "make-workload", "game",
+                   "1000000", tmp_path / "game.rmv"], check=True)
+    app = launch(tmp_path / "game.rmv")
+    Graph(app)
+    start = resident_bytes(app)
+    for pane, table in ("resources", "Resources"), ("allocations", "Allocations"), ("events", "Events"):
+        app.activate("pane", pane)
+        app.table(table).click(0)
+        app.key("alt+1")
+        old = app.find("Snapshots", "tree grid")
+        app.key("ctrl+r")
+        app.gone(old)
+        Graph(app)
+    wait_for(lambda: resident_bytes(app), lambda now: now < start + 50 * MIB)
