@@ -56,16 +56,16 @@ def resident_bytes(app):
 
 
 def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir, tmp_path):
-    subprocess.run([build_dir / "tests" / "make-workload", "game",
-                   "1000000", tmp_path / "game.rmv"], check=True)
-    app = launch(tmp_path / "game.rmv")
+    path = tmp_path / "game.rmv"
+    subprocess.run([build_dir / "tests" / "make-workload", "game", "1000000", path], check=True)
+    app = launch(path)
     Graph(app)
     start = resident_bytes(app)
     for pane, table in ("resources", "Resources"), ("allocations", "Allocations"), ("events", "Events"):
         app.activate("pane", pane)
         app.table(table).click(0)
         app.key("alt+1")
-        old = app.find("Snapshots", "tree grid")
+        old = app.find("No Snapshots")
         app.key("ctrl+r")
         app.gone(old)
         Graph(app)
