@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "container/tdm-container-writer.h"
-#include "tdm-snapshots.h"
+#include "writer/tdm-container-writer.h"
+#include "time/tdm-snapshots.h"
 
 #define KIB UINT64_C (1024)
 #define MIB (1024 * KIB)

@@ -2,7 +2,7 @@ datadir = get_option('datadir')
 man1_dir = get_option('mandir') / 'man1'
 completion_dir = datadir / 'bash-completion' / 'completions'
 
-make_sample = executable('make-sample', 'make-sample.c', dependencies: trace_dep)
+make_sample = executable('make-sample', 'make-sample.c', dependencies: rmv_writer_dep)
 custom_target(
   'sample',
   output: 'sample.rmv',

@@ -1,4 +1,4 @@
-write_trace = executable('write-trace', 'tools/write-trace.c', dependencies: trace_dep)
+write_trace = executable('write-trace', 'tools/write-trace.c', dependencies: rmv_writer_dep)
 shared_module('interrupt', 'tools/interrupt.c', override_options: ['b_sanitize=none'])
 
 if vulkan_dep.found()
@@ -19,8 +19,8 @@ test(
   timeout: 900,
 )
 
-executable('make-workload', 'bench/make-workload.c', dependencies: trace_dep)
-executable('measure', 'bench/measure.c', dependencies: [compare_dep, timeline_dep])
+executable('make-workload', 'bench/make-workload.c', dependencies: rmv_writer_dep)
+executable('measure', 'bench/measure.c', dependencies: [chart_dep, compare_dep, import_dep, rmv_dep])
 if get_option('gui')
   shared_module(
     'exact-extents',

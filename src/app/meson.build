@@ -32,6 +32,7 @@ app_sources = files(
   'session/tdm-session.c',
   'snapshot/tdm-allocation-picture.c',
   'snapshot/tdm-allocations-pane.c',
+  'snapshot/tdm-bind-history-view.c',
   'snapshot/tdm-details-pane.c',
   'snapshot/tdm-heap-card.c',
   'snapshot/tdm-heaps-pane.c',
@@ -40,7 +41,6 @@ app_sources = files(
   'snapshot/tdm-resources-pane.c',
   'snapshot/tdm-segment-map.c',
   'snapshot/tdm-segments-pane.c',
-  'snapshot/tdm-tenancy-view.c',
   'snapshot/tdm-treemap-drawing.c',
   'tdm-application.c',
   'tdm-color-row.c',
@@ -91,12 +91,12 @@ app_lib = static_library(
   app_sources,
   gnome.compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
   kwargs: adwaita_pch,
-  dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
+  dependencies: [chart_dep, compare_dep, export_dep, import_dep, launch_dep, gtk_dep],
 )
 app_dep = declare_dependency(
   link_whole: app_lib,
   include_directories: '.',
-  dependencies: [compare_dep, launch_dep, timeline_dep, gtk_dep],
+  dependencies: [chart_dep, compare_dep, export_dep, import_dep, launch_dep, gtk_dep],
 )
 
 executable('tidemark', 'main.c', dependencies: app_dep, install: true)

@@ -74,7 +74,7 @@ tdm_color_row_init (TdmColorRow *self)
 GtkWidget *
 tdm_color_row_new (TdmMode mode, size_t series)
 {
-  const char *name = _ (tdm_series_get_word (mode, series)->label);
+  const char *name = _ (tdm_series_get_word (mode, series)->title);
   /* Translators: %s is a heap or a usage, such as “Local” or “Texture” */
   g_autofree char *title = g_strdup_printf (_ ("Colour of %s"), name);
   /* Translators: %s is a heap or a usage, such as “Local” or “Texture” */

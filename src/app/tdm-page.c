@@ -66,26 +66,26 @@ build (TdmPage *self, const TdmTrace *trace)
                          g_object_new (GTK_TYPE_LIST_BOX_ROW, "visible", tdm_place_suits (place, trace),
                                        "child",
                                        g_object_new (GTK_TYPE_LABEL, "label",
-                                                     _ (tdm_place_words[place].label), "xalign", 0.0, NULL),
+                                                     _ (tdm_place_words[place].title), "xalign", 0.0, NULL),
                                        NULL));
 }
 
 static void
-tdm_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_page_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmPage *self = TDM_PAGE (pane);
-  const char *key = tdm_place_words[outlook->place].key;
+  const char *key = tdm_place_words[view_state->place].key;
 
   if (changes & TDM_CHANGED_SESSION)
-    build (self, outlook->trace);
-  if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (outlook->place) != self->id)
+    build (self, view_state->trace);
+  if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (view_state->place) != self->id)
     return;
   if (gtk_stack_get_child_by_name (self->stack, key) == NULL)
-    gtk_stack_add_named (self->stack, g_object_new (pane_types[outlook->place](), NULL), key);
+    gtk_stack_add_named (self->stack, g_object_new (pane_types[view_state->place](), NULL), key);
   gtk_stack_set_visible_child_name (self->stack, key);
-  gtk_list_box_select_row (self->sidebar,
-                           gtk_list_box_get_row_at_index (
-                               self->sidebar, (int) (outlook->place - tdm_page_get_first_place (self->id))));
+  gtk_list_box_select_row (
+      self->sidebar, gtk_list_box_get_row_at_index (
+                         self->sidebar, (int) (view_state->place - tdm_page_get_first_place (self->id))));
 }
 
 static void

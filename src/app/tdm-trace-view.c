@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "tdm-trace-view.h"
+#include "tdm-open.h"
 
 #include "tdm-output.h"
 #include "tdm-page.h"
-#include "tdm-trace-events.h"
+#include "tdm-perfetto.h"
 #include "timeline/tdm-timeline-page.h"
 #include "widgets/tdm-chooser.h"
 
@@ -29,12 +30,12 @@ struct _TdmTraceView
 G_DEFINE_FINAL_TYPE (TdmTraceView, tdm_trace_view, TDM_TYPE_PANE)
 
 static void
-show_banners (TdmTraceView *self, const TdmOutlook *outlook, bool first)
+show_banners (TdmTraceView *self, const TdmViewState *view_state, bool first)
 {
-  g_autofree char *damage = tdm_trace_describe_damage (outlook->trace, &outlook->units);
-  guint n_experiments = outlook->trace->container.system.experiments->len;
+  g_autofree char *damage = tdm_trace_describe_damage (view_state->trace, &view_state->units);
+  guint n_experiments = view_state->trace->system.experiments->len;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->stale_bar), outlook->file_is_stale);
+  gtk_widget_set_visible (GTK_WIDGET (self->stale_bar), view_state->file_is_stale);
   if (damage != NULL)
     tdm_label_printf (self->damage_label, _ ("This trace is damaged and was read in part. %s"), damage);
   if (!first)
@@ -64,19 +65,20 @@ restore_focus (void *data)
 }
 
 static void
-tdm_trace_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmTraceView *self = TDM_TRACE_VIEW (pane);
 
   if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
-    show_banners (self, outlook, (changes & TDM_CHANGED_SESSION) != 0);
+    show_banners (self, view_state, (changes & TDM_CHANGED_SESSION) != 0);
   if ((changes & TDM_CHANGED_PLACE) && !(changes & TDM_CHANGED_SESSION) && self->focus_source == 0)
     {
       g_set_weak_pointer (&self->old_focus, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
       self->focus_source = g_idle_add_full (G_PRIORITY_HIGH, restore_focus, self, NULL);
     }
   if (changes & TDM_CHANGED_PLACE)
-    adw_view_stack_set_visible_child (self->pages, self->page_widgets[tdm_place_get_page (outlook->place)]);
+    adw_view_stack_set_visible_child (self->pages,
+                                      self->page_widgets[tdm_place_get_page (view_state->place)]);
 }
 
 static void
@@ -84,7 +86,7 @@ on_page_switched (TdmTraceView *self)
 {
   for (TdmPageId page = 0; page < TDM_N_PAGES && gtk_widget_get_mapped (GTK_WIDGET (self)); page++)
     if (self->page_widgets[page] == adw_view_stack_get_visible_child (self->pages)
-        && page != tdm_place_get_page (tdm_pane_get_outlook (self)->place))
+        && page != tdm_place_get_page (tdm_pane_get_view_state (self)->place))
       tdm_session_go_to_page (tdm_pane_get_session (self), page);
 }
 
@@ -136,7 +138,7 @@ write_export (FILE *out, void *data)
 {
   Export *request = data;
 
-  request->n_omitted = tdm_write_trace_events (request->trace, request->snapshots, out);
+  request->n_omitted = tdm_perfetto_write (request->trace, request->snapshots, out);
 }
 
 static void
@@ -178,22 +180,22 @@ on_export_chosen (GtkWidget *widget, GFile *file)
 {
   static const TdmJobKind kind = { run_export, on_exported, export_clear };
   TdmTraceView *self = TDM_TRACE_VIEW (widget);
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   if (self->export_job == NULL)
     self->export_job = tdm_job_new (&kind, self);
-  tdm_job_submit (
-      self->export_job,
-      &(Export){ tdm_trace_ref (outlook->trace), g_array_ref (outlook->snapshots), g_object_ref (file) },
-      sizeof (Export));
+  tdm_job_submit (self->export_job,
+                  &(Export){ tdm_trace_ref (view_state->trace), g_array_ref (view_state->snapshots),
+                             g_object_ref (file) },
+                  sizeof (Export));
   tdm_session_say (tdm_pane_get_session (self), _ ("Exporting…"));
 }
 
 static void
 export_events (TdmTraceView *self)
 {
-  tdm_choose_output (GTK_WIDGET (self), _ ("Export for Perfetto"), tdm_pane_get_outlook (self)->trace->path,
-                     ".json", on_export_chosen);
+  tdm_choose_output (GTK_WIDGET (self), _ ("Export for Perfetto"),
+                     tdm_pane_get_view_state (self)->trace->path, ".json", on_export_chosen);
 }
 
 static void
@@ -243,7 +245,7 @@ tdm_trace_view_init (TdmTraceView *self)
     {
       self->page_widgets[page] = tdm_page_new (page);
       adw_view_stack_add_titled_with_icon (self->pages, self->page_widgets[page], tdm_page_words[page].key,
-                                           _ (tdm_page_words[page].label), icons[page]);
+                                           _ (tdm_page_words[page].title), icons[page]);
     }
   g_signal_connect_object (self->pages, "notify::visible-child", G_CALLBACK (on_page_switched), self,
                            G_CONNECT_SWAPPED);

@@ -112,7 +112,7 @@ say (TdmWindow *self, const char *text)
 static void
 show_session (TdmWindow *self, TdmSession *session)
 {
-  size_t warnings = tdm_trace_count_warnings (tdm_session_get_outlook (session)->trace);
+  size_t warnings = tdm_trace_count_warnings (tdm_session_get_view_state (session)->trace);
   g_autofree char *notices =
       g_strdup_printf (ngettext ("%s Warning", "%s Warnings", warnings), tdm_format_count (warnings).text);
 

@@ -12,11 +12,14 @@ base_lib = static_library(
   'tdm-program.c',
   'tdm-quantity.c',
   'tdm-sort.c',
-  'tdm-table.c',
+  'tdm-source.c',
+  'tdm-strings.c',
   'tdm-table-select.c',
   'tdm-table-write.c',
+  'tdm-table.c',
   'tdm-text.c',
   'tdm-units.c',
+  'tdm-unpacker.c',
   c_args: [
     '-DTDM_PREFIX="@0@"'.format(get_option('prefix')),
     '-DTDM_BINDIR="@0@"'.format(get_option('bindir')),
@@ -24,6 +27,6 @@ base_lib = static_library(
     '-DTDM_LOCALEDIR="@0@"'.format(get_option('localedir')),
     '-DTDM_LAYER_DIR="@0@"'.format(layer_dir),
   ],
-  dependencies: gio_dep,
+  dependencies: [gio_dep, zstd_dep],
 )
 base_dep = declare_dependency(link_with: base_lib, include_directories: '.', dependencies: [gio_dep, math_dep])

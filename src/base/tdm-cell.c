@@ -12,10 +12,27 @@ tdm_cell_kind_is_figure (TdmCellKind kind)
   return kind >= TDM_CELL_ID;
 }
 
+TdmCell
+tdm_cell_of_flags (uint64_t flags, const TdmWord *words, size_t n_words, bool for_people, GString *text)
+{
+  for (g_string_truncate (text, 0); flags != 0; flags &= flags - 1)
+    {
+      unsigned bit = __builtin_ctzll (flags);
+
+      if (text->len > 0)
+        g_string_append (text, ", ");
+      if (bit < n_words && words[bit].key != NULL)
+        g_string_append (text, for_people ? _ (words[bit].title) : words[bit].key);
+      else
+        g_string_append_printf (text, "0x%" PRIx64, UINT64_C (1) << bit);
+    }
+  return tdm_cell_text (text->len == 0 && for_people ? _ ("none") : text->str);
+}
+
 void
 tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out)
 {
-  TdmLabel label = { "" };
+  TdmShortText label = { "" };
 
   switch (cell.kind)
     {
@@ -25,7 +42,7 @@ tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out)
       tdm_text_append_printable (out, cell.text);
       break;
     case TDM_CELL_WORD:
-      g_string_append (out, _ (cell.word->label));
+      g_string_append (out, _ (cell.word->title));
       break;
     case TDM_CELL_FLAG:
       g_string_append (out, cell.number ? _ ("Yes") : _ ("No"));

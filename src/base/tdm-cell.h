@@ -5,8 +5,8 @@
 /* One typed value of a report, and how it reads in the window, the terminal, JSON and CSV. */
 
 #include "tdm-json.h"
-#include "tdm-text.h"
 #include "tdm-quantity.h"
+#include "tdm-text.h"
 
 typedef enum
 {
@@ -74,6 +74,10 @@ tdm_cell_if_known (TdmCellKind kind, uint64_t number)
 
 /* Whether cells of this kind sit right-aligned. */
 bool tdm_cell_kind_is_figure (TdmCellKind kind);
+
+/* The @words of the bits that are set, in place of @text's content. Only people get them translated. */
+TdmCell tdm_cell_of_flags (uint64_t flags, const TdmWord *words, size_t n_words, bool for_people,
+                           GString *text);
 /* For people: translated, in their units, without control characters. */
 void tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out);
 char *tdm_cell_to_string (TdmCell cell, const TdmUnits *units);

@@ -31,9 +31,9 @@ tdm_facts_begin_section (TdmFacts *self, const TdmWord *section)
 }
 
 void
-tdm_facts_add (TdmFacts *self, const char *key, const char *label, TdmCell value)
+tdm_facts_add (TdmFacts *self, const char *key, const char *title, TdmCell value)
 {
-  TdmFact fact = { self->section, key, label, value };
+  TdmFact fact = { self->section, key, title, value };
 
   if (value.kind == TDM_CELL_TEXT)
     fact.value.text = g_string_chunk_insert (self->texts, value.text);
@@ -41,20 +41,20 @@ tdm_facts_add (TdmFacts *self, const char *key, const char *label, TdmCell value
 }
 
 void
-tdm_facts_add_printf (TdmFacts *self, const char *key, const char *label, const char *format, ...)
+tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const char *format, ...)
 {
   va_list arguments;
 
   va_start (arguments, format);
   g_autofree char *text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  tdm_facts_add (self, key, label, tdm_cell_text (text));
+  tdm_facts_add (self, key, title, tdm_cell_text (text));
 }
 
 bool
 tdm_fact_is_shown (const TdmFact *fact)
 {
-  return fact->label != NULL && fact->value.kind != TDM_CELL_NULL;
+  return fact->title != NULL && fact->value.kind != TDM_CELL_NULL;
 }
 
 void
@@ -66,21 +66,21 @@ tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out)
 
   for (guint i = 0; i < self->items->len; i++)
     if (tdm_fact_is_shown (&facts[i]))
-      width = MAX (width, tdm_text_width (_ (facts[i].label)));
+      width = MAX (width, tdm_text_width (_ (facts[i].title)));
 
   for (guint i = 0; i < self->items->len; i++)
     {
       if (!tdm_fact_is_shown (&facts[i]))
         continue;
-      if (facts[i].section != section && facts[i].section->label != NULL)
-        fprintf (out, "%s%s\n", section != NULL ? "\n" : "", _ (facts[i].section->label));
+      if (facts[i].section != section && facts[i].section->title != NULL)
+        fprintf (out, "%s%s\n", section != NULL ? "\n" : "", _ (facts[i].section->title));
       section = facts[i].section;
 
-      const char *label = _ (facts[i].label);
+      const char *title = _ (facts[i].title);
       g_autofree char *value = tdm_cell_to_string (facts[i].value, units);
       /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every fact has a section */
-      fprintf (out, "%s%s%*s  %s\n", section->label != NULL ? "  " : "", label,
-               (int) (width - tdm_text_width (label)), "", value);
+      fprintf (out, "%s%s%*s  %s\n", section->title != NULL ? "  " : "", title,
+               (int) (width - tdm_text_width (title)), "", value);
     }
 }
 

@@ -11,7 +11,7 @@ typedef struct
 {
   const TdmWord *section; /* without a key, its facts are members of the enclosing JSON object */
   const char *key;        /* NULL for a fact that only people get */
-  const char *label;      /* untranslated; NULL for a fact that only programs get */
+  const char *title;      /* untranslated; NULL for a fact that only programs get */
   TdmCell value;
 } TdmFact;
 
@@ -25,9 +25,9 @@ typedef struct
 TdmFacts *tdm_facts_new (void);
 void tdm_facts_free (TdmFacts *self);
 void tdm_facts_begin_section (TdmFacts *self, const TdmWord *section);
-/* @key and @label are static; the value's text is copied. People are not shown null values. */
-void tdm_facts_add (TdmFacts *self, const char *key, const char *label, TdmCell value);
-void tdm_facts_add_printf (TdmFacts *self, const char *key, const char *label, const char *format, ...)
+/* @key and @title are static; the value's text is copied. People are not shown null values. */
+void tdm_facts_add (TdmFacts *self, const char *key, const char *title, TdmCell value);
+void tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
 bool tdm_fact_is_shown (const TdmFact *fact);
 void tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out);

@@ -126,23 +126,6 @@ split_full_nodes (TdmOrderedMap *self, Path *path)
     }
 }
 
-uint32_t
-tdm_ordered_map_floor (const TdmOrderedMap *self, uint64_t key)
-{
-  uint32_t found = self->levels > 0 ? self->root : TDM_NONE;
-
-  for (uint32_t level = 0; level < self->levels; level++)
-    {
-      const Node *node = node_at (self, found);
-      uint32_t rank = rank_of (node, key);
-
-      if (rank == 0)
-        return TDM_NONE;
-      found = node->values[rank - 1];
-    }
-  return found;
-}
-
 static bool
 move_focus (TdmOrderedMap *self, uint64_t key)
 {

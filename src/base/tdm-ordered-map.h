@@ -19,9 +19,7 @@ typedef struct
   uint64_t focus_to;
 } TdmOrderedMap;
 
-/* The value of the highest key at or below @key, or TDM_NONE. */
-uint32_t tdm_ordered_map_floor (const TdmOrderedMap *self, uint64_t key);
-/* The same, and makes the next seek, set or remove near @key faster. */
+/* The value of the highest key at or below @key, or TDM_NONE. It makes the next use near @key faster. */
 uint32_t tdm_ordered_map_seek (TdmOrderedMap *self, uint64_t key);
 /* Adds or replaces. Returns false when out of memory. */
 bool tdm_ordered_map_set (TdmOrderedMap *self, uint64_t key, uint32_t value);

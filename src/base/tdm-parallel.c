@@ -16,7 +16,7 @@ typedef struct Queue
 {
   atomic_size_t next_job;
   size_t n_jobs;
-  TdmJobFunc func;
+  TdmParallelFunc func;
   void *data;
   /* Under the lock. */
   size_t n_workers;
@@ -96,7 +96,7 @@ tdm_parallel_width (void)
 }
 
 void
-tdm_parallel_run (size_t n_jobs, TdmJobFunc func, void *data)
+tdm_parallel_run (size_t n_jobs, TdmParallelFunc func, void *data)
 {
   static pthread_once_t started = PTHREAD_ONCE_INIT;
   Queue queue = { .n_jobs = n_jobs, .func = func, .data = data };

@@ -28,3 +28,22 @@ tdm_count_up_to (const uint64_t *values, size_t length, uint64_t key)
 
 /* -1, 0 or 1, for comparison functions. */
 #define TDM_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The first @index below @length at which @is_before is false, where it is true for all before that. */
+#define TDM_BISECT(index, length, is_before)                                                                 \
+  __extension__({                                                                                            \
+    size_t bisect_low = 0;                                                                                   \
+    for (size_t bisect_high = (length); bisect_low < bisect_high;)                                           \
+      {                                                                                                      \
+        size_t index = bisect_low + (bisect_high - bisect_low) / 2;                                          \
+        if (is_before)                                                                                       \
+          bisect_low = (index) + 1;                                                                          \
+        else                                                                                                 \
+          bisect_high = (index);                                                                             \
+      }                                                                                                      \
+    bisect_low;                                                                                              \
+  })
+
+/* How many of a vector's records, which are in order of their .ticks, lie at or before @time. */
+#define tdm_count_timed_in(vector, time)                                                                     \
+  TDM_BISECT (timed, (vector).length, (vector).items[timed].ticks <= (time))

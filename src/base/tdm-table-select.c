@@ -63,8 +63,7 @@ word_matches (Search *search, const TdmWord *word)
   if (search->words[slot] != word)
     {
       search->words[slot] = word;
-      search->word_matches[slot] =
-          tdm_text_contains (_ (word->label), search->folded) || g_str_equal (word->key, search->folded);
+      search->word_matches[slot] = tdm_word_matches (word, search->folded);
     }
   return search->word_matches[slot];
 }

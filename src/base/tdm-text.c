@@ -2,6 +2,8 @@
 
 #include "tdm-text.h"
 
+#include <glib/gi18n.h>
+
 #include <string.h>
 
 #define ABRIDGED_CHARACTERS 256
@@ -111,4 +113,31 @@ tdm_text_append_whole_size (GString *out, uint64_t bytes)
   for (; bytes > 0 && bytes % 1024 == 0 && unit + 1 < G_N_ELEMENTS (units); unit++)
     bytes /= 1024;
   g_string_append_printf (out, "%" G_GUINT64_FORMAT " %s", bytes, units[unit]);
+}
+
+int
+tdm_words_find (const TdmWord *words, size_t n_words, const char *key)
+{
+  for (size_t i = 0; i < n_words; i++)
+    if (words[i].key != NULL && g_ascii_strcasecmp (words[i].key, key) == 0)
+      return (int) i;
+  return -1;
+}
+
+char *
+tdm_words_list (const TdmWord *words, size_t n_words)
+{
+  GString *list = g_string_new (NULL);
+
+  for (size_t i = 0; i < n_words; i++)
+    if (words[i].key != NULL)
+      g_string_append_printf (list, "%s%s", list->len > 0 ? ", " : "", words[i].key);
+  return g_string_free (list, FALSE);
+}
+
+bool
+tdm_word_matches (const TdmWord *word, const char *folded)
+{
+  return word->key != NULL
+         && (tdm_text_contains (_ (word->title), folded) || g_str_equal (word->key, folded));
 }

@@ -8,11 +8,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A name that programs read, and the untranslated label that people read. */
+/* A name that programs read, and the untranslated title that people read. */
 typedef struct
 {
   const char *key;
-  const char *label;
+  const char *title;
 } TdmWord;
 
 /* Whether the character could move a terminal's cursor, break a line or reorder its neighbours. */
@@ -42,3 +42,18 @@ size_t tdm_text_width (const char *text);
 
 /* Whether @text contains @folded, which g_utf8_casefold() made, in any letter case. */
 bool tdm_text_contains (const char *text, const char *folded);
+
+/* The place of @key among @words, or -1. */
+int tdm_words_find (const TdmWord *words, size_t n_words, const char *key);
+/* The keys, with commas between. */
+char *tdm_words_list (const TdmWord *words, size_t n_words);
+
+/* A word whose key is its English title. xgettext knows this macro. */
+#define TDM_WORD(text)                                                                                       \
+  {                                                                                                          \
+    text, text                                                                                               \
+  }
+#define TDM_WORDS(array) (array), G_N_ELEMENTS (array)
+
+/* Whether a search for @folded finds the word, by its translation or its whole key. */
+bool tdm_word_matches (const TdmWord *word, const char *folded);

@@ -18,10 +18,10 @@ const char *const tdm_size_unit_symbols[2][TDM_N_SIZE_UNITS] = {
 static const char *const time_unit_keys[TDM_N_TIME_UNITS] = { "ticks", "ms", "s", "clock" };
 
 G_GNUC_PRINTF (1, 2)
-static TdmLabel
+static TdmShortText
 label_printf (const char *format, ...)
 {
-  TdmLabel label;
+  TdmShortText label;
   va_list arguments;
 
   va_start (arguments, format);
@@ -38,19 +38,19 @@ sign_of (int64_t change)
   return change > 0 ? "+" : MINUS;
 }
 
-TdmLabel
+TdmShortText
 tdm_format_count (uint64_t count)
 {
   return label_printf ("%'" PRIu64, count);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_count_change (int64_t change)
 {
   return label_printf ("%s%'" PRIu64, sign_of (change), tdm_magnitude (change));
 }
 
-static TdmLabel
+static TdmShortText
 format_size (const TdmUnits *units, uint64_t bytes, bool trim)
 {
   double base = units->decimal_sizes ? 1000 : 1024;
@@ -66,51 +66,51 @@ format_size (const TdmUnits *units, uint64_t bytes, bool trim)
   return label_printf ("%.*f %s", power > 0 ? 2 : 0, value, unit);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_size (const TdmUnits *units, uint64_t bytes)
 {
   return format_size (units, bytes, false);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_round_size (const TdmUnits *units, uint64_t bytes)
 {
   return format_size (units, bytes, true);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_size_change (const TdmUnits *units, int64_t change)
 {
   return label_printf ("%s%s", sign_of (change), tdm_format_size (units, tdm_magnitude (change)).text);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_exact_size (uint64_t bytes)
 {
   return label_printf (ngettext ("%s byte", "%s bytes", bytes), tdm_format_count (bytes).text);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_address (uint64_t address)
 {
   return label_printf ("0x%" PRIx64, address);
 }
 
 /* The first @shown of the @digits digits of @fraction, behind a decimal point. */
-static TdmLabel
+static TdmShortText
 format_fraction (uint32_t fraction, int digits, int shown)
 {
   if (shown <= 0)
-    return (TdmLabel){ "" };
+    return (TdmShortText){ "" };
   return label_printf ("%s%.*s", nl_langinfo (RADIXCHAR), shown,
                        label_printf ("%0*u", digits, fraction).text);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned decimals)
 {
   uint64_t seconds = (uint64_t) (nanoseconds / NANOSECONDS);
-  TdmLabel fraction = format_fraction (nanoseconds % NANOSECONDS, 9, (int) decimals);
+  TdmShortText fraction = format_fraction (nanoseconds % NANOSECONDS, 9, (int) decimals);
 
   if (unit == TDM_TIME_CLOCK)
     return label_printf ("%" PRIu64 ":%02u:%02u%s", seconds / 3600, (unsigned) (seconds / 60 % 60),
@@ -125,7 +125,7 @@ tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned decimals
                        fraction.text);
 }
 
-TdmLabel
+TdmShortText
 tdm_format_time (const TdmUnits *units, uint64_t ticks)
 {
   if (units->time == TDM_TIME_TICKS || units->ticks_per_second == 0)

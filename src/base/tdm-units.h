@@ -30,20 +30,20 @@ typedef struct
 typedef struct
 {
   char text[64];
-} TdmLabel;
+} TdmShortText;
 
-TdmLabel tdm_format_count (uint64_t count);
-TdmLabel tdm_format_count_change (int64_t change);
-TdmLabel tdm_format_size (const TdmUnits *units, uint64_t bytes);
+TdmShortText tdm_format_count (uint64_t count);
+TdmShortText tdm_format_count_change (int64_t change);
+TdmShortText tdm_format_size (const TdmUnits *units, uint64_t bytes);
 /* Like tdm_format_size(), without trailing zeros: for the round values of an axis. */
-TdmLabel tdm_format_round_size (const TdmUnits *units, uint64_t bytes);
-TdmLabel tdm_format_size_change (const TdmUnits *units, int64_t change);
-TdmLabel tdm_format_exact_size (uint64_t bytes);
-TdmLabel tdm_format_address (uint64_t address);
+TdmShortText tdm_format_round_size (const TdmUnits *units, uint64_t bytes);
+TdmShortText tdm_format_size_change (const TdmUnits *units, int64_t change);
+TdmShortText tdm_format_exact_size (uint64_t bytes);
+TdmShortText tdm_format_address (uint64_t address);
 /* To the microsecond. */
-TdmLabel tdm_format_time (const TdmUnits *units, uint64_t ticks);
+TdmShortText tdm_format_time (const TdmUnits *units, uint64_t ticks);
 /* With @decimals (0 to 9) digits of a second. The clock's rate must be known. */
-TdmLabel tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned decimals);
+TdmShortText tdm_format_nanoseconds (TdmTimeUnit unit, TdmWide nanoseconds, unsigned decimals);
 
 /* The names of the time units on the command line and in actions: ticks, ms, s, clock. */
 const char *tdm_time_unit_key (TdmTimeUnit unit);

@@ -26,6 +26,6 @@ cli = executable(
   'tdm-command-symbolize.c',
   'tdm-command-timeline.c',
   kwargs: gio_pch,
-  dependencies: [compare_dep, launch_dep, timeline_dep],
+  dependencies: [chart_dep, compare_dep, export_dep, import_dep, launch_dep],
   install: true,
 )

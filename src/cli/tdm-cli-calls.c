@@ -11,7 +11,7 @@ tdm_cli_require_calls (TdmCli *self, const TdmInput *input)
 {
   g_autofree char *shown = g_filename_display_name (input->trace->path);
 
-  return input->trace->journal.calls.length > 0
+  return tdm_trace_has (input->trace, TDM_HAS_CALLS)
          || tdm_cli_refuse (self, _ ("“%s” has no call log; “tidemark-cli record” makes traces that do"),
                             shown);
 }

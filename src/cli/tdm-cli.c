@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-cli.h"
 
 #include <locale.h>
 #include <unistd.h>
 
-#include "store/tdm-snapshot-store.h"
-#include "tdm-moment.h"
+#include "tdm-snapshot-store.h"
+#include "time/tdm-moment.h"
 
 #define QUIET_TIME (G_TIME_SPAN_SECOND / 3)
 
@@ -154,7 +155,7 @@ tdm_cli_load (TdmCli *self, const char *path)
 {
   Progress progress = { g_get_monotonic_time () + QUIET_TIME };
   TdmTrace *trace =
-      tdm_trace_load (path, isatty (STDERR_FILENO) ? show_progress : NULL, &progress, NULL, &self->error);
+      tdm_trace_open (path, isatty (STDERR_FILENO) ? show_progress : NULL, &progress, NULL, &self->error);
   g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (GError) warning = NULL;
 
@@ -251,7 +252,7 @@ tdm_cli_require_stacks (TdmCli *self, const TdmInput *input)
 {
   g_autofree char *shown = g_filename_display_name (input->trace->path);
 
-  return tdm_journal_has_stacks (&input->trace->journal)
+  return tdm_trace_has (input->trace, TDM_HAS_STACKS)
          || tdm_cli_refuse (
              self, _ ("“%s” has no call stacks; “tidemark-cli record --stacks” makes traces that do"), shown);
 }

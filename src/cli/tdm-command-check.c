@@ -3,13 +3,6 @@
 #include "tdm-budget.h"
 #include "tdm-commands.h"
 
-static const TdmWord rule_words[] = {
-  { "max-bound", N_ ("Bound memory") },
-  { "max-virtual", N_ ("Virtual memory") },
-  { "max-heap", N_ ("Requested memory") },
-  { "max-growth", N_ ("Growth of bound memory") },
-};
-
 static bool
 add_rule (TdmCli *cli, GArray *rules, TdmRuleKind kind, TdmHeap heap, const char *size)
 {
@@ -54,29 +47,16 @@ add_growth_rule (TdmCli *cli, GArray *rules, const char *text, const TdmTrace *b
 }
 
 static void
-write_json (TdmCli *cli, const TdmRuling *ruling)
+write_json (TdmCli *cli, const TdmTable *table, uint32_t row)
 {
-  TdmJson *json = &cli->writer;
+  const TdmRuling *ruling = tdm_ruling_table_get (table, row);
+  g_auto (TdmScratch) scratch = { 0 };
 
-  tdm_json_begin_object (json, NULL);
-  tdm_json_string (json, "rule", rule_words[ruling->rule.kind].key);
-  tdm_json_string (json, "heap",
-                   ruling->rule.kind == TDM_RULE_HEAP ? tdm_heap_words[ruling->rule.heap].key : NULL);
-  tdm_json_unsigned (json, "limit_bytes", ruling->rule.limit);
-  tdm_json_signed (json, "actual_bytes", ruling->actual);
-  tdm_json_unsigned (json, "ticks", ruling->ticks);
-  tdm_json_boolean (json, "passed", ruling->passed);
-  tdm_excerpt_write_json (&(TdmExcerpt){ ruling->groups, ruling->blamed, TDM_ALL_COLUMNS }, json, "groups");
-  tdm_json_end_object (json);
-}
-
-static void
-write_csv (const TdmRuling *ruling)
-{
-  printf ("%s,%s,%" G_GUINT64_FORMAT ",%" G_GINT64_FORMAT ",%" G_GUINT64_FORMAT ",%s\n",
-          rule_words[ruling->rule.kind].key,
-          ruling->rule.kind == TDM_RULE_HEAP ? tdm_heap_words[ruling->rule.heap].key : "", ruling->rule.limit,
-          ruling->actual, ruling->ticks, ruling->passed ? "true" : "false");
+  tdm_json_begin_object (&cli->writer, NULL);
+  tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, &cli->writer, &scratch);
+  tdm_excerpt_write_json (&(TdmExcerpt){ ruling->groups, ruling->blamed, TDM_ALL_COLUMNS }, &cli->writer,
+                          "groups");
+  tdm_json_end_object (&cli->writer);
 }
 
 static void
@@ -84,14 +64,14 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
 {
   const TdmUnits *units = &cli->units;
   TdmRule rule = ruling->rule;
-  TdmLabel actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
-                                                 : tdm_format_size (units, ruling->actual);
+  TdmShortText actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
+                                                     : tdm_format_size (units, ruling->actual);
 
   const char *verdict = ruling->passed ? _ ("PASS") : _ ("FAIL");
-  g_autofree char *name =
-      rule.kind == TDM_RULE_HEAP
-          ? g_strdup_printf ("%s (%s)", _ (rule_words[rule.kind].label), _ (tdm_heap_words[rule.heap].label))
-          : g_strdup (_ (rule_words[rule.kind].label));
+  g_autofree char *name = rule.kind == TDM_RULE_HEAP
+                              ? g_strdup_printf ("%s (%s)", _ (tdm_rule_words[rule.kind].title),
+                                                 _ (tdm_heap_words[rule.heap].title))
+                              : g_strdup (_ (tdm_rule_words[rule.kind].title));
 
   /* Translators: PASS or FAIL, a rule's name, the size that was found, a time, and a size */
   printf (_ ("%s  %s: %s at %s, limit %s\n"), verdict, name, actual.text,
@@ -131,23 +111,21 @@ write_doubts (TdmCli *cli, const TdmTrace *trace, const TdmTrace *baseline)
 static void
 judge_all (TdmCli *cli, const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
 {
+  g_autoptr (TdmTable) table = tdm_ruling_table_new (rules, trace, baseline);
+
   tdm_cli_begin_object (cli);
   write_doubts (cli, trace, baseline);
   if (cli->json)
     tdm_json_begin_array (&cli->writer, "rules");
   else if (cli->csv)
-    puts ("rule,heap,limit_bytes,actual_bytes,ticks,passed");
-
-  for (guint i = 0; i < rules->len; i++)
+    tdm_excerpt_write_csv (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, stdout);
+  for (uint32_t row = 0; row < table->n_rows; row++)
     {
-      TdmRuling ruling = tdm_rule_judge (g_array_index (rules, TdmRule, i), trace, baseline);
-
-      cli->found |= !ruling.passed;
-      if (cli->csv)
-        write_csv (&ruling);
-      else
-        (cli->json ? write_json : write_text) (cli, &ruling);
-      tdm_ruling_clear (&ruling);
+      cli->found |= !tdm_ruling_table_get (table, row)->passed;
+      if (cli->json)
+        write_json (cli, table, row);
+      else if (!cli->csv)
+        write_text (cli, tdm_ruling_table_get (table, row));
     }
   if (!cli->json)
     return;

@@ -71,7 +71,7 @@ find_events (TdmCli *cli, const TdmInput *input, const Options *options, TdmEven
     }
   if (!tdm_cli_parse_range (cli, input, options->from, options->to, &filter.from, &filter.to)
       || !parse_subject (cli, input->trace, options, &filter.subject)
-      || !tdm_cli_parse_words (cli, tdm_event_type_words, TDM_N_TOKEN_TYPES, options->types, &chosen))
+      || !tdm_cli_parse_words (cli, tdm_event_type_words, TDM_N_EVENT_TYPES, options->types, &chosen))
     return false;
   filter.hidden_types = options->types != NULL ? ~chosen : 0;
   *set = tdm_events_find (input->trace, &filter, NULL);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-commands.h"
 #include "tdm-output.h"
-#include "tdm-trace-events.h"
+#include "tdm-perfetto.h"
 
 typedef struct
 {
@@ -15,7 +16,7 @@ write_events (FILE *out, void *data)
 {
   Export *export = data;
 
-  export->n_omitted = tdm_write_trace_events (export->input->trace, export->input->snapshots, out);
+  export->n_omitted = tdm_perfetto_write (export->input->trace, export->input->snapshots, out);
 }
 
 static bool

@@ -2,7 +2,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-growth.h"
-#include "tdm-snapshots.h"
+#include "time/tdm-snapshots.h"
 
 /* A step of no time shows no growth, and a step back shows it as a fall: either would pass a leak. */
 static bool

@@ -3,6 +3,7 @@
 #include <glib-unix.h>
 #include <signal.h>
 
+#include "tdm-open.h"
 #include "tdm-commands.h"
 #include "tdm-recording.h"
 #include "tdm-symbols.h"
@@ -133,8 +134,8 @@ add_summary (TdmFacts *facts, const TdmTrace *trace)
 {
   TdmTotals last = tdm_ledger_get_totals_at (&trace->ledger, trace->duration);
 
-  tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (trace->container.system.program));
-  tdm_facts_add (facts, "process_id", NULL, tdm_cell_id (trace->container.system.process_id));
+  tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (trace->system.program));
+  tdm_facts_add (facts, "process_id", NULL, tdm_cell_id (trace->system.process_id));
   tdm_facts_add (facts, "ticks_per_second", NULL, tdm_cell_count (trace->ticks_per_second));
   tdm_facts_add (facts, "duration_ticks", N_ ("Duration"), tdm_cell_ticks (trace->duration));
   tdm_facts_add (facts, "frames", N_ ("Frames"), tdm_cell_count (trace->presents.length));
@@ -175,7 +176,7 @@ sum_up (const TdmCli *cli, const TdmRecordedFile *file, bool has_stacks, TdmFact
     tdm_cli_message (_ ("Warning: another file took the place of the recording, and was moved to “%s”"),
                      file->displaced);
 
-  g_autoptr (TdmTrace) trace = tdm_trace_load (file->path, NULL, NULL, NULL, &error);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (file->path, NULL, NULL, NULL, &error);
 
   tdm_facts_add (facts, "path", NULL, tdm_cell_text (shown));
   if (trace == NULL)

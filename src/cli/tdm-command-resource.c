@@ -30,9 +30,8 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
   g_autoptr (TdmTable) history = tdm_history_table_new (
       state->trace, tdm_events_find (state->trace, &filter, NULL), cli->json ? NULL : &cli->units);
 
-  const TdmJournal *journal = &state->trace->journal;
-  g_autoptr (TdmTable) stack =
-      tdm_stack_table_new (state->trace, tdm_journal_get_resource_stack (journal, state->resources[row].id));
+  g_autoptr (TdmTable) stack = tdm_stack_table_new (
+      state->trace, tdm_stacks_get_of_resource (&state->trace->stacks, state->resources[row].id));
 
   g_array_prepend_vals (facts->items,
                         /* Translators: the label of the time that is looked at */
@@ -48,7 +47,7 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
   if (tdm_cli_is_for_people (cli) && overlaps->n_rows > 0)
     printf ("\n%s", _ ("It overlaps:"));
   tdm_cli_write_aside (cli, overlaps, "overlaps");
-  if (tdm_journal_has_stacks (journal))
+  if (tdm_trace_has (state->trace, TDM_HAS_STACKS))
     tdm_cli_write_aside (cli, stack, "stack");
   tdm_cli_write_aside (cli, history, "history");
   tdm_cli_end_object (cli);

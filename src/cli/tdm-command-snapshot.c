@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "store/tdm-sidecar.h"
-#include "store/tdm-snapshot-store.h"
+#include "tdm-sidecar.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-commands.h"
 #include "tdm-totals-table.h"
 

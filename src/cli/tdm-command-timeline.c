@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-chart.h"
 #include "tdm-commands.h"
 
@@ -85,8 +86,9 @@ run (TdmCli *cli)
   g_autoptr (TdmTimeline) timeline = tdm_timeline_new (input->trace, mode, hidden);
   TdmChartSpec spec = { timeline, view, cli->units, input->snapshots, .scale = 1 };
   if (options.image != NULL
-      && !tdm_chart_export (&spec, tdm_palette_get (options.dark), options.width, options.height,
-                            options.image, &cli->error))
+      && (!tdm_trace_check_output (input->trace, options.image, &cli->error)
+          || !tdm_chart_export (&spec, tdm_palette_get (options.dark), options.width, options.height,
+                                options.image, &cli->error)))
     return tdm_cli_fail_to_write (cli, options.image);
   if (options.image != NULL && tdm_cli_is_for_people (cli))
     return true;

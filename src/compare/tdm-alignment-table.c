@@ -60,7 +60,7 @@ get_side_cell (const TdmJournal *journal, uint32_t number, uint32_t column, TdmS
     tdm_journal_get_cell (journal, call->name),
     TDM_NULL_CELL,
     tdm_journal_get_cell (journal, call->result),
-    tdm_journal_get_cell (journal, tdm_journal_get_site (journal, call->stack)),
+    tdm_cell_text (tdm_stacks_name_site (journal->stacks, call->stack)),
   };
 
   if (column != SIDE_ARGUMENTS)

@@ -7,6 +7,13 @@
 /* A baseline that ran this many times as long has had time to leak as much as the build. */
 #define MUCH_LONGER 2
 
+const TdmWord tdm_rule_words[TDM_N_RULE_KINDS] = {
+  { "max-bound", N_ ("Bound memory") },
+  { "max-virtual", N_ ("Virtual memory") },
+  { "max-heap", N_ ("Requested memory") },
+  { "max-growth", N_ ("Growth of bound memory") },
+};
+
 static TdmPeak
 find_peak (const TdmTrace *trace, TdmRule rule)
 {
@@ -37,7 +44,7 @@ ran_much_longer (const TdmTrace *baseline, const TdmTrace *trace)
 static char *
 describe_run (const TdmTrace *trace)
 {
-  TdmLabel time =
+  TdmShortText time =
       tdm_format_time (&(TdmUnits){ TDM_TIME_SECONDS, false, trace->ticks_per_second }, trace->duration);
   size_t frames = trace->presents.length;
 
@@ -50,7 +57,7 @@ describe_run (const TdmTrace *trace)
 static const char *
 get_program (const TdmTrace *trace)
 {
-  return tdm_system_get_process_name (&trace->container.system, trace->container.system.process_id);
+  return tdm_system_get_process_name (&trace->system, trace->system.process_id);
 }
 
 GStrv
@@ -108,8 +115,8 @@ blame_largest (TdmRuling *ruling, const TdmTrace *trace)
     g_array_append_val (ruling->blamed, row);
 }
 
-TdmRuling
-tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline)
+static TdmRuling
+judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline)
 {
   TdmPeak peak = find_peak (trace, rule);
   TdmRuling ruling = { rule, peak.bytes, peak.ticks,
@@ -123,9 +130,55 @@ tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline)
   return ruling;
 }
 
-void
-tdm_ruling_clear (TdmRuling *self)
+static void
+ruling_clear (void *data)
 {
+  TdmRuling *self = data;
+
   g_clear_pointer (&self->groups, tdm_table_unref);
   g_clear_pointer (&self->blamed, g_array_unref);
+}
+
+static TdmCell
+get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmRuling *ruling = &g_array_index ((const GArray *) data, TdmRuling, row);
+  const TdmCell cells[] = { tdm_cell_word (&tdm_rule_words[ruling->rule.kind]),
+                            ruling->rule.kind == TDM_RULE_HEAP
+                                ? tdm_cell_word (&tdm_heap_words[ruling->rule.heap])
+                                : TDM_NULL_CELL,
+                            tdm_cell_bytes (ruling->rule.limit),
+                            tdm_cell_bytes_change (ruling->actual),
+                            tdm_cell_ticks (ruling->ticks),
+                            tdm_cell_flag (ruling->passed) };
+
+  return cells[column];
+}
+
+TdmTable *
+tdm_ruling_table_new (const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
+{
+  /* People get sentences instead, so these have no titles. */
+  static const TdmColumn columns[] = {
+    { "rule", NULL, TDM_CELL_WORD },         { "heap", NULL, TDM_CELL_WORD },
+    { "limit_bytes", NULL, TDM_CELL_BYTES }, { "actual_bytes", NULL, TDM_CELL_BYTES_CHANGE },
+    { "ticks", NULL, TDM_CELL_TICKS },       { "passed", NULL, TDM_CELL_FLAG },
+  };
+  GArray *rulings = g_array_new (FALSE, FALSE, sizeof (TdmRuling));
+
+  g_array_set_clear_func (rulings, ruling_clear);
+  for (guint i = 0; i < rules->len; i++)
+    {
+      TdmRuling ruling = judge (g_array_index (rules, TdmRule, i), trace, baseline);
+
+      g_array_append_val (rulings, ruling);
+    }
+  return tdm_table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell }, rulings->len, rulings,
+                        (GDestroyNotify) g_array_unref);
+}
+
+const TdmRuling *
+tdm_ruling_table_get (const TdmTable *table, uint32_t row)
+{
+  return &g_array_index ((const GArray *) table->data, TdmRuling, row);
 }

@@ -15,7 +15,10 @@ typedef enum
   TDM_RULE_VIRTUAL,
   TDM_RULE_HEAP,   /* one heap's requested bytes */
   TDM_RULE_GROWTH, /* highest bound bytes less the baseline's */
+  TDM_N_RULE_KINDS
 } TdmRuleKind;
+
+extern const TdmWord tdm_rule_words[TDM_N_RULE_KINDS];
 
 typedef struct
 {
@@ -39,6 +42,6 @@ TdmPeak tdm_trace_get_highest_bound (const TdmTrace *trace);
 
 /* Translated reasons why a pass may mean little. @baseline may be NULL. */
 GStrv tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline);
-/* @baseline is needed only for growth. */
-TdmRuling tdm_rule_judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline);
-void tdm_ruling_clear (TdmRuling *self);
+/* A row for each of @rules (TdmRule). @baseline is needed only for growth. */
+TdmTable *tdm_ruling_table_new (const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline);
+const TdmRuling *tdm_ruling_table_get (const TdmTable *table, uint32_t row);

@@ -103,8 +103,7 @@ are_states_affordable (const TdmTrace *trace, const uint64_t *ticks, uint32_t n_
 
       objects += sums.resources + sums.allocations;
     }
-  return n_moments <= FEW_MOMENTS
-         || objects <= MAX_TALLIES + OBJECTS_PER_FILE_BYTE * trace->container.weight;
+  return n_moments <= FEW_MOMENTS || objects <= MAX_TALLIES + OBJECTS_PER_FILE_BYTE * trace->origin.weight;
 }
 
 static bool

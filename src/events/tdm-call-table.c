@@ -42,10 +42,10 @@ get_real (const TdmArgument *argument)
   return value;
 }
 
-static TdmLabel
+static TdmShortText
 format_real (const TdmArgument *argument)
 {
-  TdmLabel label;
+  TdmShortText label;
 
   g_ascii_formatd (label.text, sizeof label.text, "%.6g", (double) get_real (argument));
   return label;
@@ -97,8 +97,7 @@ tdm_call_describe (const TdmJournal *journal, uint32_t call, bool with_handles)
   if (record->result != TDM_NONE)
     g_string_append_printf (text, " → %s", tdm_journal_get_text (journal, record->result));
   if (record->stack != TDM_NONE)
-    g_string_append_printf (text, " @ %s",
-                            tdm_journal_get_text (journal, tdm_journal_get_site (journal, record->stack)));
+    g_string_append_printf (text, " @ %s", tdm_stacks_name_site (journal->stacks, record->stack));
   return tdm_text_printable (text->str);
 }
 
@@ -148,8 +147,7 @@ tdm_call_write_json (const TdmJournal *journal, uint32_t call, TdmJson *json)
       tdm_journal_get_object_cell (journal, tdm_journal_get_call_object (journal, record), text), json,
       "object");
   tdm_json_string (json, "result", tdm_journal_get_text (journal, record->result));
-  tdm_json_string (json, "call_site",
-                   tdm_journal_get_text (journal, tdm_journal_get_site (journal, record->stack)));
+  tdm_json_string (json, "call_site", tdm_stacks_name_site (journal->stacks, record->stack));
   tdm_json_begin_array (json, "arguments");
   for (size_t i = 0, length = tdm_journal_get_arguments (journal, record, arguments); i < length; i++)
     write_argument (journal, &arguments[i], json, text);
@@ -217,7 +215,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       tdm_call_append_arguments (journal, call, false, tdm_scratch_begin_text (scratch));
       return tdm_cell_text (scratch->text->str);
     case COLUMN_SITE:
-      return tdm_journal_get_cell (journal, tdm_journal_get_site (journal, call->stack));
+      return tdm_cell_text (tdm_stacks_name_site (journal->stacks, call->stack));
     default:
       return get_object_cell (rows->trace, call, column, scratch);
     }
@@ -295,7 +293,8 @@ tdm_call_search_new (const TdmTrace *trace, const char *folded)
 {
   const TdmJournal *journal = &trace->journal;
   TdmCallSearch self = { journal, g_new (bool, journal->strings.offsets.length + 1),
-                         g_new (bool, journal->objects.length + 1) };
+                         g_new (bool, journal->objects.length + 1),
+                         g_new (bool, trace->stacks.strings.offsets.length + 1) };
   bool is_hexadecimal = g_str_has_prefix (folded, "0x");
   g_autoptr (GString) id = g_string_new (NULL);
 
@@ -303,6 +302,8 @@ tdm_call_search_new (const TdmTrace *trace, const char *folded)
                                                G_MAXUINT64, &self.number, NULL);
   for (uint32_t text = 0; text < journal->strings.offsets.length; text++)
     self.texts[text] = tdm_text_contains (tdm_journal_get_text (journal, text), folded);
+  for (uint32_t text = 0; text < trace->stacks.strings.offsets.length; text++)
+    self.sites[text] = tdm_text_contains (tdm_stacks_get_text (&trace->stacks, text), folded);
   for (uint32_t object = 0; object < journal->objects.length; object++)
     self.objects[object] = object_matches (&self, trace, object, folded, id);
   return self;
@@ -332,7 +333,8 @@ tdm_call_search_matches (const TdmCallSearch *self, uint32_t call)
   TdmArgument arguments[TDM_MAX_ARGUMENTS];
 
   if (text_matches (self, record->name) || text_matches (self, record->result)
-      || text_matches (self, tdm_journal_get_site (self->journal, record->stack)))
+      || (record->stack != TDM_NONE
+          && self->sites[tdm_stacks_get_site (self->journal->stacks, record->stack)]))
     return true;
   for (size_t i = 0, length = tdm_journal_get_arguments (self->journal, record, arguments); i < length; i++)
     if (argument_matches (self, &arguments[i]))
@@ -345,4 +347,5 @@ tdm_call_search_clear (TdmCallSearch *self)
 {
   g_clear_pointer (&self->texts, g_free);
   g_clear_pointer (&self->objects, g_free);
+  g_clear_pointer (&self->sites, g_free);
 }

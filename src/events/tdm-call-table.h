@@ -27,6 +27,7 @@ typedef struct
   const TdmJournal *journal;
   bool *texts;
   bool *objects;
+  bool *sites; /* by the stacks' text */
   bool is_number;
   uint64_t number;
 } TdmCallSearch;

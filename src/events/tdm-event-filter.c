@@ -9,18 +9,15 @@ typedef struct
 {
   const TdmTrace *trace;
   TdmSubject subject;
-  uint8_t *tenants; /* of an allocation: whether each resource was ever bound in it */
-  bool alive;       /* of a resource: between its create and its destroy */
+  uint8_t *occupants; /* of an allocation: whether each resource was ever bound in it */
+  bool alive;         /* of a resource: between its create and its destroy */
 } Tracker;
 
 static bool
-touches_pages (const TdmEvent *event, TdmRange range)
+touches_pages (const TdmTrace *trace, const TdmEvent *event, TdmRange range)
 {
-  TdmRange pages = { tdm_field_get (event->token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
-                     tdm_token_pages_bytes (event->token) };
-
-  return tdm_token_get_event_type (event->token) == TDM_TOKEN_PAGE_TABLE_UPDATE
-         && tdm_range_intersect (pages, range).size > 0;
+  return event->type == TDM_EVENT_PAGE_TABLE_UPDATE
+         && tdm_range_intersect (tdm_event_get_effect (trace, event).range, range).size > 0;
 }
 
 static bool
@@ -29,10 +26,10 @@ concerns_allocation (const Tracker *self, const TdmEvent *event)
   const TdmAllocation *allocation = &self->trace->allocations[tdm_subject_get_allocation (self->subject)];
 
   if (tdm_subject_is_resource (event->subject))
-    return self->tenants[event->subject];
+    return self->occupants[event->subject];
   return event->subject == self->subject
          || (event->number >= allocation->created_event && event->number <= allocation->freed_event
-             && touches_pages (event, allocation->range));
+             && touches_pages (self->trace, event, allocation->range));
 }
 
 static bool
@@ -40,15 +37,15 @@ concerns_resource (Tracker *self, const TdmEvent *event)
 {
   const TdmTrace *trace = self->trace;
   const TdmResource *resource = &trace->resources[self->subject];
-  TdmTokenType type = tdm_token_get_event_type (event->token);
+  TdmEventType type = event->type;
   bool of_memory =
-      !tdm_subject_is_resource (event->subject) && type != TDM_TOKEN_MISC && type != TDM_TOKEN_USERDATA;
+      !tdm_subject_is_resource (event->subject) && type != TDM_EVENT_MISC && type != TDM_EVENT_USERDATA;
   bool too_late = resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to];
 
   if (event->subject == self->subject)
     {
-      if (type == TDM_TOKEN_RESOURCE_CREATE || type == TDM_TOKEN_RESOURCE_DESTROY)
-        self->alive = type == TDM_TOKEN_RESOURCE_CREATE;
+      if (type == TDM_EVENT_RESOURCE_CREATE || type == TDM_EVENT_RESOURCE_DESTROY)
+        self->alive = type == TDM_EVENT_RESOURCE_CREATE;
       return true;
     }
   if (!of_memory || !self->alive || too_late)
@@ -61,20 +58,20 @@ concerns_resource (Tracker *self, const TdmEvent *event)
   const TdmBinding *binding = number != TDM_NONE ? &trace->bindings[number] : NULL;
   if (binding == NULL || binding->allocation == TDM_NONE)
     return false;
-  if (type == TDM_TOKEN_PAGE_TABLE_UPDATE)
-    return touches_pages (event, tdm_binding_get_range (binding));
+  if (type == TDM_EVENT_PAGE_TABLE_UPDATE)
+    return touches_pages (self->trace, event, tdm_binding_get_range (binding));
   return tdm_subject_get_allocation (event->subject) == binding->allocation;
 }
 
 static uint8_t *
-find_tenants (const TdmTrace *trace, uint32_t allocation)
+find_occupants (const TdmTrace *trace, uint32_t allocation)
 {
-  uint8_t *tenants = g_new0 (uint8_t, trace->n_resources + 1);
+  uint8_t *occupants = g_new0 (uint8_t, trace->n_resources + 1);
 
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     if (trace->bindings[i].allocation == allocation)
-      tenants[trace->bindings[i].resource] = true;
-  return tenants;
+      occupants[trace->bindings[i].resource] = true;
+  return occupants;
 }
 
 static Tracker
@@ -85,7 +82,7 @@ tracker_new (const TdmTrace *trace, const TdmEventFilter *filter)
   if (tdm_subject_is_resource (self.subject))
     self.alive = trace->instants[trace->resources[self.subject].life.from] < filter->from;
   else if (self.subject != TDM_NONE)
-    self.tenants = find_tenants (trace, tdm_subject_get_allocation (self.subject));
+    self.occupants = find_occupants (trace, tdm_subject_get_allocation (self.subject));
   return self;
 }
 
@@ -97,7 +94,7 @@ may_concern (const Tracker *self, TdmSubject subject)
     return true;
   if (tdm_subject_is_resource (self->subject))
     return self->alive && !tdm_subject_is_resource (subject);
-  return !tdm_subject_is_resource (subject) || self->tenants[subject];
+  return !tdm_subject_is_resource (subject) || self->occupants[subject];
 }
 
 static bool
@@ -130,12 +127,12 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
         continue;
 
       TdmEvent event = tdm_event_reader_get (reader, number);
-      bool hidden = filter->hidden_types >> tdm_token_get_event_type (event.token) & 1;
+      bool hidden = filter->hidden_types >> event.type & 1;
       /* The tracker has to see hidden events too. */
       if (concerns (&tracker, &event) && !hidden)
         g_array_append_val (numbers, number);
     }
-  g_free (tracker.tenants);
+  g_free (tracker.occupants);
   return (TdmEventSet){ numbers, 0, numbers->len };
 }
 

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "tdm-call-table.h"
-#include "tdm-description.h"
 #include "tdm-resource-table.h"
 #include "tdm-table-select.h"
 
@@ -32,37 +31,6 @@ typedef struct
   bool for_people;
 } Rows;
 
-const TdmWord *
-tdm_event_get_deed (const TdmEvent *self)
-{
-  static const TdmWord deeds[TDM_N_TOKEN_TYPES][2] = {
-    [TDM_TOKEN_RESOURCE_CREATE] = { { "created", N_ ("Created") } },
-    [TDM_TOKEN_USERDATA] = { { "named", N_ ("Named") }, { "marked", N_ ("Marked") } },
-    [TDM_TOKEN_RESOURCE_BIND] = { { "bound", N_ ("Bound") } },
-    [TDM_TOKEN_RESOURCE_UPDATE] = { { "updated", N_ ("Updated") } },
-    [TDM_TOKEN_CPU_MAP] = { { "mapped", N_ ("CPU mapped") }, { "unmapped", N_ ("CPU unmapped") } },
-    [TDM_TOKEN_RESOURCE_REFERENCE] = { { "made_resident", N_ ("Made resident") },
-                                       { "evicted", N_ ("Evicted") } },
-    [TDM_TOKEN_PAGE_TABLE_UPDATE] = { { "paged_in", N_ ("Paged in") }, { "paged_out", N_ ("Paged out") } },
-    [TDM_TOKEN_VIRTUAL_ALLOCATE] = { { "allocated", N_ ("Allocated") } },
-    [TDM_TOKEN_VIRTUAL_FREE] = { { "freed", N_ ("Freed") } },
-    [TDM_TOKEN_RESOURCE_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
-  };
-  static const TdmField opposites[TDM_N_TOKEN_TYPES] = { [TDM_TOKEN_CPU_MAP] = TDM_MAP_UNMAP,
-                                                         [TDM_TOKEN_RESOURCE_REFERENCE] = TDM_REFERENCE_EVICT,
-                                                         [TDM_TOKEN_PAGE_TABLE_UPDATE] = TDM_PAGES_UNMAP };
-  TdmTokenType type = tdm_token_get_event_type (self->token);
-  TdmUserdataKind kind = tdm_field_get (self->token, TDM_USERDATA_KIND);
-  bool second = type == TDM_TOKEN_USERDATA
-                    ? kind != TDM_USERDATA_NAME && kind != TDM_USERDATA_LATE_NAME
-                    : opposites[type] != 0 && tdm_field_get (self->token, opposites[type]);
-  bool plain = deeds[type][0].key == NULL
-               || (type == TDM_TOKEN_PAGE_TABLE_UPDATE
-                   && tdm_field_get (self->token, TDM_PAGES_KIND) != TDM_PAGES_UPDATE);
-
-  return plain ? &tdm_event_type_words[type] : &deeds[type][second];
-}
-
 static TdmEvent
 event_at (const Rows *rows, uint32_t row, TdmScratch *scratch)
 {
@@ -84,14 +52,14 @@ typedef struct
 /* People get a flag only when it is set, a choice without its label, and only what stands out of a
  * description. */
 static void
-append_field (const TdmFieldInfo *info, TdmCell cell, void *data)
+append_field (TdmWord name, TdmCell cell, void *data)
 {
   const Sentence *sentence = data;
   GString *out = sentence->out;
 
   if (!sentence->rows->for_people)
     {
-      g_string_append_printf (out, "%s%s=", out->len > 0 ? " " : "", info->key);
+      g_string_append_printf (out, "%s%s=", out->len > 0 ? " " : "", name.key);
       if (cell.kind == TDM_CELL_TEXT)
         g_string_append (out, cell.text);
       else
@@ -102,7 +70,7 @@ append_field (const TdmFieldInfo *info, TdmCell cell, void *data)
     return;
   g_string_append (out, out->len > 0 ? " · " : "");
   if (cell.kind != TDM_CELL_WORD || sentence->in_description)
-    g_string_append_printf (out, cell.kind == TDM_CELL_FLAG ? "%s" : "%s ", _ (info->label));
+    g_string_append_printf (out, cell.kind == TDM_CELL_FLAG ? "%s" : "%s ", _ (name.title));
   if (cell.kind != TDM_CELL_FLAG)
     tdm_cell_append (cell, &sentence->rows->units, out);
 }
@@ -112,12 +80,11 @@ get_arguments (const Rows *rows, const TdmEvent *event, GString *out)
 {
   g_autoptr (GString) text = g_string_new (NULL);
   Sentence sentence = { rows, out };
+  TdmFieldVisitor visitor = { append_field, &sentence, rows->for_people, text };
 
-  tdm_event_for_each (event, rows->for_people, text, append_field, &sentence);
+  tdm_event_visit_fields (rows->trace, event, TDM_FIELDS_OWN, &visitor);
   sentence.in_description = true;
-  if (tdm_token_get_event_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
-    tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, rows->for_people, text,
-                              append_field, &sentence);
+  tdm_event_visit_fields (rows->trace, event, TDM_FIELDS_DESCRIPTION, &visitor);
   return tdm_cell_text (out->str);
 }
 
@@ -161,9 +128,9 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_TICKS:
       return tdm_cell_ticks (event.ticks);
     case COLUMN_STREAM:
-      return tdm_cell_id (event.stream->index);
+      return tdm_cell_id (event.stream);
     case COLUMN_TYPE:
-      return tdm_cell_word (&tdm_event_type_words[tdm_token_get_event_type (event.token)]);
+      return tdm_cell_word (&tdm_event_type_words[event.type]);
     case COLUMN_OBJECT:
       return get_object (rows->trace, &event, tdm_scratch_begin_text (scratch));
     case COLUMN_ARGUMENTS:
@@ -179,7 +146,7 @@ get_history_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *s
 {
   TdmEvent event = event_at (data, row, scratch);
 
-  return column == 1 ? tdm_cell_word (tdm_event_get_deed (&event))
+  return column == 1 ? tdm_cell_word (tdm_event_get_action (((const Rows *) data)->trace, &event))
                      : get_cell (data, row, column == 0 ? COLUMN_TICKS : COLUMN_ARGUMENTS, scratch);
 }
 
@@ -230,7 +197,7 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
     { "call_arguments", N_ ("Call’s arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },
   };
 
-  return table_new (&(TdmTableKind){ columns, trace->journal.calls.length > 0 ? N_COLUMNS : COLUMN_CALL,
+  return table_new (&(TdmTableKind){ columns, tdm_trace_has (trace, TDM_HAS_CALLS) ? N_COLUMNS : COLUMN_CALL,
                                      get_cell, NULL, get_identity, search },
                     trace, set, units);
 }
@@ -260,35 +227,26 @@ tdm_event_table_count_up_to (const TdmTable *table, uint64_t ticks)
   const Rows *rows = table->data;
   g_autoptr (TdmEventReader) reader = tdm_event_reader_new (rows->trace);
   uint32_t n_events = tdm_event_reader_count_up_to (reader, ticks);
-  uint32_t low = 0;
 
-  for (uint32_t high = rows->set.count; low < high;)
-    {
-      uint32_t middle = low + (high - low) / 2;
-
-      if (tdm_event_set_get (&rows->set, middle) < n_events)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
+  return TDM_BISECT (i, rows->set.count, tdm_event_set_get (&rows->set, i) < n_events);
 }
 
 static void
-write_field (const TdmFieldInfo *info, TdmCell cell, void *json)
+write_field (TdmWord name, TdmCell cell, void *json)
 {
-  tdm_cell_write_json (cell, json, info->key);
+  tdm_cell_write_json (cell, json, name.key);
 }
 
 static void
 write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GString *text)
 {
   uint32_t call = tdm_journal_find_call (&trace->journal, event->number);
+  TdmFieldVisitor visitor = { write_field, json, false, text };
   tdm_json_begin_object (json, NULL);
   tdm_json_unsigned (json, "number", event->number);
   tdm_json_unsigned (json, "ticks", event->ticks);
-  tdm_json_unsigned (json, "stream", event->stream->index);
-  tdm_json_string (json, "type", tdm_event_type_words[tdm_token_get_event_type (event->token)].key);
+  tdm_json_unsigned (json, "stream", event->stream);
+  tdm_json_string (json, "type", tdm_event_type_words[event->type].key);
   if (tdm_subject_is_resource (event->subject))
     {
       tdm_json_unsigned (json, "resource", event->subject);
@@ -300,12 +258,11 @@ write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GStrin
     tdm_cell_write_json (
         tdm_cell_address (trace->allocations[tdm_subject_get_allocation (event->subject)].range.base), json,
         "allocation");
-  tdm_event_for_each (event, false, text, write_field, json);
-  if (tdm_token_get_event_type (event->token) == TDM_TOKEN_RESOURCE_CREATE)
+  tdm_event_visit_fields (trace, event, TDM_FIELDS_OWN, &visitor);
+  if (event->type == TDM_EVENT_RESOURCE_CREATE)
     {
       tdm_json_begin_object (json, "description");
-      tdm_description_for_each (event->token, event->stream->version < TDM_VERSION_1_6, false, text,
-                                write_field, json);
+      tdm_event_visit_fields (trace, event, TDM_FIELDS_DESCRIPTION, &visitor);
       tdm_json_end_object (json);
     }
   if (call != TDM_NONE)

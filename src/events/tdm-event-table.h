@@ -7,12 +7,9 @@
 #include "tdm-event.h"
 #include "tdm-table.h"
 
-/* What an event did, in finer words than its type. */
-const TdmWord *tdm_event_get_deed (const TdmEvent *self);
-
 typedef struct
 {
-  uint32_t hidden_types; /* bit n is TdmTokenType n */
+  uint32_t hidden_types; /* bit n is TdmEventType n */
   uint64_t from;
   uint64_t to;
   /* A resource: its own events, and what happened to the memory under it. An allocation: its own

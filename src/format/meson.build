@@ -4,10 +4,10 @@ format_lib = static_library(
   'tdm-backlog.c',
   'tdm-journal-writer.c',
   'tdm-record-protocol.c',
-  'tdm-token.c',
   'tdm-token-writer.c',
+  'tdm-token.c',
   'tdm-trace-file.c',
-  dependencies: zstd_dep,
+  dependencies: [kinds_dep, zstd_dep],
   gnu_symbol_visibility: 'hidden',
 )
-format_dep = declare_dependency(link_with: format_lib, include_directories: '.', dependencies: zstd_dep)
+format_dep = declare_dependency(link_with: format_lib, include_directories: '.', dependencies: [kinds_dep, zstd_dep])

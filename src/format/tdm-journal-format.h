@@ -5,15 +5,13 @@
 /* The journal: what a recording knows beyond its events. It is a row of records, each a type, a length
  * and fields, all unsigned LEB128 numbers. docs/file-format.md describes every field. */
 
+#include "tdm-kinds.h"
+
 #define TDM_RDF_JOURNAL "TidemarkJournal"
 /* In the chunk's index entry. New types of record, and new fields at a record's end, do not change it. */
 #define TDM_JOURNAL_VERSION 1
 
 #define TDM_MAX_TEXT_BYTES 65535
-#define TDM_MAX_STACK_DEPTH 64
-#define TDM_MAX_INLINED 16
-#define TDM_MAX_ARGUMENTS 64
-#define TDM_MAX_SAMPLED_HEAPS 16
 #define TDM_MAX_WORK_NODES 65536
 #define TDM_MAX_WORK_DEPTH 32
 
@@ -39,26 +37,6 @@ typedef enum
   TDM_N_RECORD_TYPES
 } TdmRecordType;
 
-typedef enum
-{
-  TDM_ARGUMENT_NUMBER,
-  TDM_ARGUMENT_BYTES,
-  TDM_ARGUMENT_WORDS, /* a text that spells out an enum or flags */
-  TDM_ARGUMENT_TEXT,  /* a text of the program's own */
-  TDM_ARGUMENT_OBJECT,
-  TDM_ARGUMENT_REAL, /* the bits of a 32-bit float */
-  TDM_N_ARGUMENT_KINDS
-} TdmArgumentKind;
-
-typedef enum
-{
-  TDM_WORK_COMMAND_BUFFER,
-  TDM_WORK_LABEL,
-  TDM_WORK_RENDER_PASS,
-  TDM_WORK_ATTACHMENT,
-  TDM_N_WORK_KINDS
-} TdmWorkKind;
-
 /* The fields of each node of a WORK record. */
 enum
 {
@@ -72,10 +50,3 @@ enum
   TDM_N_NODE_FIELDS
 };
 
-typedef enum
-{
-  TDM_MESSAGE_VERBOSE,
-  TDM_MESSAGE_INFO,
-  TDM_MESSAGE_WARNING,
-  TDM_MESSAGE_ERROR,
-} TdmMessageLevel;

@@ -9,6 +9,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "tdm-kinds.h"
+
 #define TDM_TICKS_PER_UNIT 32
 #define TDM_PAGE_BYTES UINT64_C (4096)
 /* Fields are read a word at a time, so this many bytes past a token must be readable. */
@@ -45,41 +47,6 @@ typedef enum
 
 typedef enum
 {
-  TDM_RESOURCE_IMAGE,
-  TDM_RESOURCE_BUFFER,
-  TDM_RESOURCE_GPU_EVENT,
-  TDM_RESOURCE_BORDER_PALETTE,
-  TDM_RESOURCE_COMMAND_GENERATOR,
-  TDM_RESOURCE_MOTION_ESTIMATOR,
-  TDM_RESOURCE_EXPERIMENT,
-  TDM_RESOURCE_QUERY_HEAP,
-  TDM_RESOURCE_VIDEO_DECODER,
-  TDM_RESOURCE_VIDEO_ENCODER,
-  TDM_RESOURCE_TIMESTAMP,
-  TDM_RESOURCE_HEAP,
-  TDM_RESOURCE_PIPELINE,
-  TDM_RESOURCE_DESCRIPTOR_HEAP,
-  TDM_RESOURCE_DESCRIPTOR_POOL,
-  TDM_RESOURCE_COMMAND_ALLOCATOR,
-  TDM_RESOURCE_INTERNAL,
-  TDM_RESOURCE_WORK_GRAPH,
-  TDM_N_RESOURCE_TYPES
-} TdmResourceType;
-
-typedef enum
-{
-  TDM_HEAP_LOCAL,
-  TDM_HEAP_INVISIBLE,
-  TDM_HEAP_HOST,
-  TDM_HEAP_UNSPECIFIED,
-  TDM_N_HEAPS
-} TdmHeap;
-
-/* The heaps that have a physical segment. */
-#define TDM_N_SEGMENTS TDM_HEAP_UNSPECIFIED
-
-typedef enum
-{
   TDM_USERDATA_NAME = 0,
   TDM_USERDATA_SNAPSHOT = 1,
   TDM_USERDATA_BINARY = 2,
@@ -108,13 +75,7 @@ enum
 {
   TDM_IMAGE_IS_SHAREABLE = 1 << 2,
   TDM_IMAGE_IS_SPARSE = 1 << 6,
-  TDM_IMAGE_FOR_READING = 1 << 0,
-  TDM_IMAGE_FOR_COLOR = 1 << 4,
-  TDM_IMAGE_FOR_DEPTH = 1 << 5,
   TDM_BUFFER_IS_SPARSE = 1 << 0,
-  TDM_BUFFER_FOR_UNIFORMS = 1 << 4,
-  TDM_BUFFER_FOR_VERTICES = 1 << 7,
-  TDM_BUFFER_FOR_RAY_TRACING = 1 << 12,
   TDM_MARK_HIDES_HEAP = 1,
 };
 
@@ -314,21 +275,17 @@ tdm_token_length (const uint8_t *token, bool narrow)
   return length;
 }
 
-/* A failed allocation is binary USERDATA that starts with "TDMK", the version 1 and the kind 1. Among the
- * types of event it takes the place of the reserved token, which no stream may hold. */
+/* A failed allocation is binary USERDATA that starts with "TDMK", the version 1 and the kind 1. */
 #define TDM_FAILURE_SIGNATURE UINT64_C (0x01014b4d4454)
 #define TDM_FAILURE_BYTES 16
-#define TDM_EVENT_FAILED_ALLOCATION TDM_TOKEN_RESERVED
 
-static inline TdmTokenType
-tdm_token_get_event_type (const uint8_t *token)
+static inline bool
+tdm_token_is_failure (const uint8_t *token)
 {
-  bool is_failure = tdm_token_type (token) == TDM_TOKEN_USERDATA
-                    && tdm_field_get (token, TDM_USERDATA_KIND) == TDM_USERDATA_BINARY
-                    && tdm_field_get (token, TDM_USERDATA_LENGTH) >= TDM_FAILURE_BYTES
-                    && tdm_field_get (token, TDM_FAILURE_MAGIC) == TDM_FAILURE_SIGNATURE;
-
-  return is_failure ? TDM_EVENT_FAILED_ALLOCATION : tdm_token_type (token);
+  return tdm_token_type (token) == TDM_TOKEN_USERDATA
+         && tdm_field_get (token, TDM_USERDATA_KIND) == TDM_USERDATA_BINARY
+         && tdm_field_get (token, TDM_USERDATA_LENGTH) >= TDM_FAILURE_BYTES
+         && tdm_field_get (token, TDM_FAILURE_MAGIC) == TDM_FAILURE_SIGNATURE;
 }
 
 /* A USERDATA token's payload, taken apart. */

@@ -2,9 +2,14 @@ launch_lib = static_library(
   'launch',
   'tdm-module-file.c',
   'tdm-recorded-process.c',
-  'tdm-recording.c',
   'tdm-recording-output.c',
+  'tdm-recording.c',
   'tdm-symbols.c',
-  dependencies: [trace_dep, dependency('libdw', version: '>= 0.175', include_type: 'system'), dependency('dl')],
+  dependencies: [
+    import_dep,
+    rmv_dep,
+    dependency('libdw', version: '>= 0.175', include_type: 'system'),
+    dependency('dl'),
+  ],
 )
 launch_dep = declare_dependency(link_with: launch_lib, include_directories: '.', dependencies: trace_dep)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-recording-output.h"
 
 #include <errno.h>
@@ -71,12 +72,12 @@ static void
 add_unannounced (const TdmRecordingOutput *self, GPtrArray *files)
 {
   g_autoptr (TdmTrace) trace =
-      find_named (self, files) == NULL ? tdm_trace_load (self->path, NULL, NULL, NULL, NULL) : NULL;
+      find_named (self, files) == NULL ? tdm_trace_open (self->path, NULL, NULL, NULL, NULL) : NULL;
 
   if (trace != NULL)
     g_ptr_array_insert (
         files, 0,
-        g_memdup2 (&(TdmRecordedFile){ g_strdup (self->path), NULL, trace->container.system.process_id,
+        g_memdup2 (&(TdmRecordedFile){ g_strdup (self->path), NULL, trace->system.process_id,
                                        trace->ledger.peak.bytes, trace->damage->len > 0 ? EIO : 0 },
                    sizeof (TdmRecordedFile)));
 }

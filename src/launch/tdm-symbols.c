@@ -1,30 +1,31 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-symbols.h"
 
-#include "store/tdm-journal-append.h"
+#include "journal/tdm-journal-append.h"
 #include "tdm-module-file.h"
 #include "tdm-sort.h"
 
 typedef struct
 {
-  const TdmJournal *journal;
+  const TdmStacks *stacks;
   TdmJournalWriter writer;
   TdmSymbolCounts *counts;
 } Resolver;
 
 /* 0 for nothing, 1 for a function, 2 for a line. */
 static int
-rate_stored (const TdmJournal *journal, const TdmStackFrame *frame)
+rate_stored (const TdmStacks *stacks, const TdmStackFrame *frame)
 {
-  return frame->n_locations == 0 ? 0 : journal->locations.items[frame->first_location].line == 0 ? 1 : 2;
+  return frame->n_locations == 0 ? 0 : stacks->locations.items[frame->first_location].line == 0 ? 1 : 2;
 }
 
 static void
 resolve_frame (Resolver *self, uint32_t number, TdmModuleFile *file)
 {
-  const TdmStackFrame *frame = &self->journal->frames.items[number];
-  int known = rate_stored (self->journal, frame);
+  const TdmStackFrame *frame = &self->stacks->frames.items[number];
+  int known = rate_stored (self->stacks, frame);
   TdmSymbol symbols[TDM_MAX_INLINED];
   /* A return address lies just after its call. */
   size_t n_symbols =
@@ -38,10 +39,10 @@ resolve_frame (Resolver *self, uint32_t number, TdmModuleFile *file)
 }
 
 static TdmModuleFile *
-open_module (const TdmJournal *journal, const TdmModule *module, const char *const *folders)
+open_module (const TdmStacks *stacks, const TdmModule *module, const char *const *folders)
 {
-  const char *path = tdm_journal_get_text (journal, module->path);
-  const char *build_id = tdm_journal_get_text (journal, module->build_id);
+  const char *path = tdm_stacks_get_text (stacks, module->path);
+  const char *build_id = tdm_stacks_get_text (stacks, module->build_id);
   g_autofree char *name = g_path_get_basename (path);
   TdmModuleFile *file = NULL;
 
@@ -58,20 +59,20 @@ open_module (const TdmJournal *journal, const TdmModule *module, const char *con
 static void
 resolve_frames (Resolver *self, const char *const *folders, GCancellable *cancellable)
 {
-  const TdmJournal *journal = self->journal;
-  g_autofree TdmPair *order = g_new (TdmPair, journal->frames.length + 1);
+  const TdmStacks *stacks = self->stacks;
+  g_autofree TdmPair *order = g_new (TdmPair, stacks->frames.length + 1);
   g_autoptr (TdmModuleFile) file = NULL;
 
-  for (uint32_t i = 0; i < journal->frames.length; i++)
-    order[i] = (TdmPair){ journal->frames.items[i].module, i };
-  tdm_sort_pairs (order, journal->frames.length);
-  for (uint32_t i = 0; i < journal->frames.length && !g_cancellable_is_cancelled (cancellable); i++)
+  for (uint32_t i = 0; i < stacks->frames.length; i++)
+    order[i] = (TdmPair){ stacks->frames.items[i].module, i };
+  tdm_sort_pairs (order, stacks->frames.length);
+  for (uint32_t i = 0; i < stacks->frames.length && !g_cancellable_is_cancelled (cancellable); i++)
     {
       if (i == 0 || order[i].key != order[i - 1].key)
         {
           g_clear_pointer (&file, tdm_module_file_free);
           file = order[i].key != TDM_NONE
-                     ? open_module (journal, &journal->modules.items[order[i].key], folders)
+                     ? open_module (stacks, &stacks->modules.items[order[i].key], folders)
                      : NULL;
         }
       resolve_frame (self, order[i].value, file);
@@ -82,14 +83,14 @@ bool
 tdm_resolve_symbols (const char *path, const char *const *folders, TdmSymbolCounts *counts,
                      GCancellable *cancellable, GError **error)
 {
-  g_autoptr (TdmTrace) trace = tdm_trace_load (path, NULL, NULL, cancellable, error);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (path, NULL, NULL, cancellable, error);
 
   if (trace == NULL)
     return false;
 
-  Resolver resolver = { &trace->journal, .counts = counts };
+  Resolver resolver = { &trace->stacks, .counts = counts };
 
-  *counts = (TdmSymbolCounts){ trace->journal.frames.length };
+  *counts = (TdmSymbolCounts){ trace->stacks.frames.length };
   resolve_frames (&resolver, folders, cancellable);
 
   bool stored = !g_cancellable_set_error_if_cancelled (cancellable, error)

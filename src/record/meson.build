@@ -13,6 +13,7 @@ if vulkan_dep.found()
   shared_module(
     'VkLayer_tidemark',
     'tdm-call.c',
+  'tdm-device.c',
     'tdm-describe.c',
     'tdm-hooks-commands.c',
     'tdm-hooks-memory.c',

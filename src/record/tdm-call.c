@@ -47,6 +47,7 @@ static uint32_t current_journal = 1;
 void
 tdm_call_log_reset (void)
 {
+  tdm_objects_forget (NULL);
   memset (cached_texts, 0, sizeof cached_texts);
   n_logged_events = 0;
   current_journal++;

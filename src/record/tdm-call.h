@@ -45,5 +45,5 @@ uint32_t tdm_define_object (TdmObject *object);
 uint32_t tdm_define_thread (void);
 uint32_t tdm_define_words (TdmVulkanFamily family, uint32_t value);
 
-/* For a forked child, which begins a journal of its own. */
+/* For a forked child, which has none of the objects and begins a journal of its own. */
 void tdm_call_log_reset (void);

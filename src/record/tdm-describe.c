@@ -2,7 +2,7 @@
 
 #include "tdm-describe.h"
 
-#include "tdm-layer.h"
+#include "tdm-device.h"
 
 #define MAX_DIMENSION 16384u
 #define MAX_SLICES 2048u

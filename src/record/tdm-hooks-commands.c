@@ -2,7 +2,7 @@
 
 /* Command buffers, and the labels, draws and dispatches in them. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,26 @@
 
 /* Allocating, freeing and mapping memory. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 #include "tdm-sampler.h"
+
+void
+tdm_record_budgets (const TdmDevice *device)
+{
+  if (device->get_budgets == NULL || !tdm_sampler_wants_budgets ())
+    return;
+
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT polled = {
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
+  };
+
+  device->get_budgets (device->gpu, &(VkPhysicalDeviceMemoryProperties2){
+                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &polled });
+  if (!tdm_recorder_lock ())
+    return;
+  tdm_sampler_set_budgets (&polled, device->memory.memoryHeapCount);
+  tdm_recorder_leave ();
+}
 
 static void
 log_allocate_chain (const TdmDevice *device, const void *chain)
@@ -59,7 +77,7 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
   VkMemoryPropertyFlags properties =
       device->memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
 
-  tdm_sampler_poll (device);
+  tdm_record_budgets (device);
 
   TdmTokenWriter *out = tdm_call_begin_traced ("vkAllocateMemory");
 
@@ -91,7 +109,7 @@ free_memory (VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks
 
   tdm_record_destroy ("vkFreeMemory", "memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
   device->FreeMemory (handle, memory, allocator);
-  tdm_sampler_poll (device);
+  tdm_record_budgets (device);
 }
 
 static void

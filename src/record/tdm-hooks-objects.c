@@ -2,7 +2,7 @@
 
 /* Objects whose memory the driver keeps to itself, so that only their number shows; and names. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 /* What a kind of object says about itself: at most one field, or a descriptor pool's sizes. */
 typedef struct

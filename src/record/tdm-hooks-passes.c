@@ -2,7 +2,7 @@
 
 /* Render passes, and the views and framebuffers that lead from them to their images. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,9 +2,8 @@
 
 /* Submits, presents, queue labels, and the labels through which a program asks for a snapshot. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 #include "tdm-record-protocol.h"
-#include "tdm-sampler.h"
 
 #include <stdio.h>
 
@@ -92,7 +91,7 @@ write_submission (TdmObject *buffer)
 static uint32_t
 record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches batches)
 {
-  tdm_sampler_poll (device);
+  tdm_record_budgets (device);
 
   TdmTokenWriter *out = tdm_call_begin (name);
 

@@ -2,7 +2,7 @@
 
 /* Buffers and images, and binding them. A call that binds several is logged once for each. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 static VkResult
 create_buffer (VkDevice handle, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,

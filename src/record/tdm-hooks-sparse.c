@@ -3,7 +3,7 @@
 /* A resource in a trace has one address, so each bound part of a sparse one is a resource of its own,
  * with the same description. The sparse resource itself stays unbound. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 #define MAX_ASPECTS 8
 

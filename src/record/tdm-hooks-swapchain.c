@@ -2,7 +2,7 @@
 
 /* A swapchain's images are made below every layer, so their size is estimated from their dimensions. */
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 
 static VkResult
 create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,

@@ -1,13 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-layer.h"
+/* The layer's place in the Vulkan loader's chain. */
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "tdm-call.h"
+#include "tdm-hooks.h"
 #include "tdm-messages.h"
-#include "tdm-sampler.h"
 
 typedef struct
 {
@@ -26,54 +25,8 @@ typedef struct
 } Instance;
 
 static TdmEntry *_Atomic instances;
-static TdmEntry *_Atomic devices;
-
 static PFN_vkVoidFunction get_instance_proc_addr (VkInstance instance, const char *name);
 static PFN_vkVoidFunction get_device_proc_addr (VkDevice device, const char *name);
-
-static void *
-find_entry (TdmEntry *list, const void *handle)
-{
-  while (list != NULL && list->key != *(void *const *) handle)
-    list = list->next;
-  return list;
-}
-
-/* An entry that nobody can find until its key is set, or NULL. */
-static void *
-claim_entry (TdmEntry *_Atomic *list, size_t size)
-{
-  static char claimed;
-
-  for (TdmEntry *entry = *list; entry != NULL; entry = entry->next)
-    if (atomic_compare_exchange_strong (&entry->key, &(void *){ NULL }, &claimed))
-      return entry;
-
-  TdmEntry *entry = calloc (1, size);
-  if (entry == NULL)
-    return NULL;
-  entry->key = &claimed;
-  entry->next = *list;
-  while (!atomic_compare_exchange_weak (list, &entry->next, entry))
-    continue;
-  return entry;
-}
-
-const TdmDevice *
-tdm_device_of (const void *handle)
-{
-  return find_entry (devices, handle);
-}
-
-const void *
-tdm_find_in_chain (const void *chain, VkStructureType type)
-{
-  const VkBaseInStructure *item = chain;
-
-  while (item != NULL && item->sType != type)
-    item = item->pNext;
-  return item;
-}
 
 /* The loader's link to the next layer. Its instance and device forms start alike. */
 static void *
@@ -154,7 +107,7 @@ static VkResult
 create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
   VkLayerInstanceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
-  Instance *self = link != NULL ? claim_entry (&instances, sizeof *self) : NULL;
+  Instance *self = link != NULL ? tdm_entry_claim (&instances, sizeof *self) : NULL;
 
   if (self == NULL)
     return VK_ERROR_INITIALIZATION_FAILED;
@@ -178,7 +131,7 @@ create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *
 static void
 destroy_instance (VkInstance handle, const VkAllocationCallbacks *allocator)
 {
-  Instance *self = handle != NULL ? find_entry (instances, handle) : NULL;
+  Instance *self = handle != NULL ? tdm_entry_find (instances, handle) : NULL;
   void *key = self != NULL ? self->entry.key : NULL;
 
   if (self == NULL)
@@ -193,7 +146,7 @@ static void
 submit_message (VkInstance handle, VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                 VkDebugUtilsMessageTypeFlagsEXT types, const VkDebugUtilsMessengerCallbackDataEXT *message)
 {
-  const Instance *self = find_entry (instances, handle);
+  const Instance *self = tdm_entry_find (instances, handle);
 
   tdm_messages_submit (self != NULL ? self->submit_message : NULL, handle, severity, types, message);
 }
@@ -250,9 +203,10 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
   if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_2)
     instance->get_properties2 (
         gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &facts.driver });
-  device->get_budgets =
-      tdm_recorder_start (&facts) && has_budgets (instance, gpu) ? instance->get_memory2 : NULL;
-  tdm_sampler_poll (device);
+  device->get_budgets = tdm_recorder_start (&facts, tdm_call_log_reset) && has_budgets (instance, gpu)
+                            ? instance->get_memory2
+                            : NULL;
+  tdm_record_budgets (device);
   if (tdm_call_begin ("vkCreateDevice") == NULL)
     return;
   tdm_log_object ("device", tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle)));
@@ -264,8 +218,8 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
                VkDevice *handle)
 {
   VkLayerDeviceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
-  const Instance *instance = find_entry (instances, gpu);
-  TdmDevice *self = link != NULL && instance != NULL ? claim_entry (&devices, sizeof *self) : NULL;
+  const Instance *instance = tdm_entry_find (instances, gpu);
+  TdmDevice *self = link != NULL && instance != NULL ? tdm_entry_claim (&tdm_devices, sizeof *self) : NULL;
 
   if (self == NULL)
     return VK_ERROR_INITIALIZATION_FAILED;
@@ -289,7 +243,7 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
 static void
 destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
 {
-  TdmDevice *self = handle != NULL ? find_entry (devices, handle) : NULL;
+  TdmDevice *self = handle != NULL ? tdm_entry_find (tdm_devices, handle) : NULL;
 
   if (self == NULL)
     return;
@@ -370,7 +324,7 @@ get_instance_proc_addr (VkInstance instance, const char *name)
     { NULL },
   };
   PFN_vkVoidFunction hook = find_hook (own, name);
-  const Instance *self = hook == NULL && instance != NULL ? find_entry (instances, instance) : NULL;
+  const Instance *self = hook == NULL && instance != NULL ? tdm_entry_find (instances, instance) : NULL;
 
   return self != NULL ? choose_device_call (name, self->get_proc_addr (instance, name)) : hook;
 }

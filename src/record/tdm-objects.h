@@ -9,7 +9,7 @@
  * reuses on another thread is then always gone from here by the time it comes back. */
 
 #include "tdm-describe.h"
-#include "tdm-layer.h"
+#include "tdm-device.h"
 #include "tdm-recorder.h"
 #include "tdm-work.h"
 

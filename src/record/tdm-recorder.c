@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tdm-call.h"
 #include "tdm-record-protocol.h"
 #include "tdm-sampler.h"
 #include "tdm-spool.h"
@@ -34,6 +33,7 @@ static pthread_cond_t filling_up = PTHREAD_COND_INITIALIZER;
 /* Under the lock. The two writers hold only what the current call wrote. */
 static Phase phase;
 static TdmGpu first_gpu;
+static void (*on_fork) (void);
 static char output[PATH_MAX];
 static char launcher[NAME_MAX];
 static TdmTokenWriter events;
@@ -217,7 +217,7 @@ tdm_recorder_is_wanted (void)
 }
 
 bool
-tdm_recorder_start (const TdmGpu *gpu)
+tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
 {
   const char *path = secure_getenv (TDM_ENV_OUTPUT);
   const char *socket_name = secure_getenv (TDM_ENV_LAUNCHER);
@@ -238,6 +238,7 @@ tdm_recorder_start (const TdmGpu *gpu)
       char *folder = path[0] != '/' ? get_current_dir_name () : NULL;
 
       first_gpu = *gpu;
+      on_fork = forget_parent;
       snprintf (output, sizeof output, "%s%s%s", folder != NULL ? folder : "", folder != NULL ? "/" : "",
                 path);
       snprintf (launcher, sizeof launcher, "%s", socket_name != NULL ? socket_name : "");
@@ -259,10 +260,9 @@ lock_from (Phase earliest)
   pthread_mutex_lock (&lock);
   if (phase == PHASE_FORKED)
     {
-      tdm_objects_forget (NULL);
       tdm_token_writer_clear (&events);
       tdm_journal_writer_clear (&journal);
-      tdm_call_log_reset ();
+      on_fork ();
       begin ();
     }
   if (phase >= earliest && phase != PHASE_STOPPED

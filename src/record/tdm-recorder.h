@@ -13,8 +13,9 @@
 /* Whether the program was started to be recorded. */
 bool tdm_recorder_is_wanted (void);
 /* Starts recording, unless that has begun already. The first GPU names the trace; returns whether @gpu is
- * of that model. */
-bool tdm_recorder_start (const TdmGpu *gpu);
+ * of that model. A forked child calls @forget_parent, with the lock held, before it begins a file of its own.
+ */
+bool tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void));
 
 /* Takes the lock and returns the stream, its clock set to now. Returns NULL, without the lock, if nothing
  * is being recorded. Never call into the driver before leaving. */

@@ -2,8 +2,6 @@
 
 #include "tdm-sampler.h"
 
-#include "tdm-recorder.h"
-
 #include <fcntl.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -53,21 +51,15 @@ tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMe
   poll_is_due = true;
 }
 
-void
-tdm_sampler_poll (const TdmDevice *device)
+bool
+tdm_sampler_wants_budgets (void)
 {
-  if (device->get_budgets == NULL || !poll_is_due || !atomic_exchange (&poll_is_due, false))
-    return;
+  return poll_is_due && atomic_exchange (&poll_is_due, false);
+}
 
-  VkPhysicalDeviceMemoryBudgetPropertiesEXT polled = {
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
-  };
-
-  device->get_budgets (device->gpu, &(VkPhysicalDeviceMemoryProperties2){
-                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &polled });
-  if (!tdm_recorder_lock ())
-    return;
-  budgets = polled;
-  n_budgets = TDM_MIN (device->memory.memoryHeapCount, VK_MAX_MEMORY_HEAPS);
-  tdm_recorder_leave ();
+void
+tdm_sampler_set_budgets (const VkPhysicalDeviceMemoryBudgetPropertiesEXT *polled, uint32_t n_heaps)
+{
+  budgets = *polled;
+  n_budgets = TDM_MIN (n_heaps, VK_MAX_MEMORY_HEAPS);
 }

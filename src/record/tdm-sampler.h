@@ -4,8 +4,8 @@
 
 /* The process's memory and its heaps' budgets, twenty times a second. */
 
+#include "tdm-device.h"
 #include "tdm-journal-writer.h"
-#include "tdm-layer.h"
 
 #define TDM_SAMPLE_MILLISECONDS 50
 
@@ -20,6 +20,8 @@ bool tdm_process_memory_read (TdmProcessMemory *self);
 /* With the recorder's lock held. The sample has the budgets that were last polled. */
 void tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMemory *memory);
 
-/* Asks the driver for the budgets if a sample has been written since the last time. Hooks call it, without
- * the lock: our own thread could call a driver that is being shut down. */
-void tdm_sampler_poll (const TdmDevice *device);
+/* Whether a sample has been written since this last said so. */
+bool tdm_sampler_wants_budgets (void);
+
+/* With the recorder's lock held. */
+void tdm_sampler_set_budgets (const VkPhysicalDeviceMemoryBudgetPropertiesEXT *polled, uint32_t n_heaps);

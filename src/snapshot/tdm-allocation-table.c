@@ -98,7 +98,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   const TdmState *state = ((const Rows *) data)->state;
   const TdmLiveAllocation *allocation = allocation_at (data, row);
   const TdmAllocation *record = &state->trace->allocations[allocation->id];
-  const TdmJournal *journal = &state->trace->journal;
+  const TdmStacks *stacks = &state->trace->stacks;
 
   switch (column)
     {
@@ -138,8 +138,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_ID:
       return tdm_cell_id (allocation->id);
     case COLUMN_SITE:
-      return tdm_journal_get_cell (journal, tdm_journal_get_site (journal, tdm_journal_get_allocation_stack (
-                                                                               journal, allocation->id)));
+      return tdm_cell_text (
+          tdm_stacks_name_site (stacks, tdm_stacks_get_of_allocation (stacks, allocation->id)));
     default:
       return tdm_cell_bytes (
           tdm_state_get_placement (state, allocation->range).heaps[column - COLUMN_FIRST_PHYSICAL]);
@@ -179,7 +179,7 @@ tdm_allocation_table_new (const TdmState *state, GArray *rows)
 {
   Rows data = { tdm_state_ref (state), g_array_ref (rows) };
 
-  TdmTableKind kind = { columns, tdm_journal_has_stacks (&state->trace->journal) ? N_COLUMNS : COLUMN_SITE,
+  TdmTableKind kind = { columns, tdm_trace_has (state->trace, TDM_HAS_STACKS) ? N_COLUMNS : COLUMN_SITE,
                         get_cell, covers, get_identity };
 
   return tdm_table_new (&kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);

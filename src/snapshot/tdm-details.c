@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-allocation-sizes.h"
-#include "tdm-description.h"
+#include "tdm-event.h"
 #include "tdm-residency.h"
 #include "tdm-resource-table.h"
 
@@ -36,38 +36,50 @@ add_columns (TdmFacts *facts, const TdmTable *table, const char *const *keys)
 }
 
 static void
-add_for_people (const TdmFieldInfo *info, TdmCell cell, void *facts)
+add_for_people (TdmWord name, TdmCell cell, void *facts)
 {
-  tdm_facts_add (facts, NULL, info->label, cell);
+  tdm_facts_add (facts, NULL, name.title, cell);
 }
 
 static void
-add_for_programs (const TdmFieldInfo *info, TdmCell cell, void *facts)
+add_for_programs (TdmWord name, TdmCell cell, void *facts)
 {
-  tdm_facts_add (facts, info->key, NULL, cell);
+  tdm_facts_add (facts, name.key, NULL, cell);
+}
+
+static void
+add_driver_id (TdmWord name, TdmCell cell, void *facts)
+{
+  if (g_str_equal (name.key, "driver_id"))
+    tdm_facts_add (facts, name.key, name.title, cell);
 }
 
 static void
 add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
 {
   static const TdmWord section = { "description", N_ ("Description") };
-  static const TdmFieldInfo updated = { "updated_usage_flags", N_ ("Usage flags now"), 0, TDM_READ_FLAGS,
-                                        TDM_WORDS (tdm_buffer_usage_words) };
-  const TdmResource *record = &state->trace->resources[id];
-  const uint8_t *token = tdm_trace_get_create_token (state->trace, id);
-  uint32_t flags = tdm_revisions_get (&state->trace->buffer_usage_flags, id, state->time.ticks, TDM_NONE);
+  static const TdmWord updated = { "updated_usage_flags", N_ ("Usage flags now") };
+  const TdmTrace *trace = state->trace;
+  g_autoptr (TdmEventReader) reader = tdm_event_reader_new (trace);
+  TdmEvent created = tdm_event_reader_get (reader, trace->resources[id].created_event);
+  uint32_t flags = tdm_revisions_get (&trace->buffer_usage_flags, id, state->time.ticks, TDM_NONE);
   g_autoptr (GString) text = g_string_new (NULL);
+  const TdmFieldVisitor visitors[] = { { add_for_people, facts, true, text },
+                                       { add_for_programs, facts, false, text } };
 
   tdm_facts_begin_section (facts, &section);
-  tdm_facts_add (facts, "type", N_ ("Type"), tdm_cell_word (&tdm_resource_type_words[record->type]));
-  tdm_description_for_each (token, record->narrow, true, text, add_for_people, facts);
-  tdm_description_for_each (token, record->narrow, false, text, add_for_programs, facts);
-  if (flags != TDM_NONE)
+  tdm_facts_add (facts, "type", N_ ("Type"),
+                 tdm_cell_word (&tdm_resource_type_words[tdm_trace_get_description (trace, id)->type]));
+  for (const TdmFieldVisitor *visitor = visitors; visitor < visitors + G_N_ELEMENTS (visitors); visitor++)
     {
-      add_for_people (&updated, tdm_field_info_read_value (&updated, flags, true, text), facts);
-      add_for_programs (&updated, tdm_field_info_read_value (&updated, flags, false, text), facts);
+      tdm_event_visit_fields (trace, &created, TDM_FIELDS_DESCRIPTION, visitor);
+      if (flags != TDM_NONE)
+        visitor->func (
+            updated, tdm_cell_of_flags (flags, TDM_WORDS (tdm_buffer_usage_words), visitor->for_people, text),
+            facts);
     }
-  tdm_facts_add (facts, "driver_id", N_ ("Driver id"), tdm_cell_id (tdm_field_get (token, TDM_CREATE_ID)));
+  tdm_event_visit_fields (trace, &created, TDM_FIELDS_OWN,
+                          &(TdmFieldVisitor){ add_driver_id, facts, false, text });
 }
 
 TdmFacts *
@@ -133,7 +145,7 @@ tdm_state_get_resource_warning (const TdmState *self, uint32_t row, const TdmUni
   /* Translators: a size and a heap's name */
   return misplaced > 0
              ? g_strdup_printf (_ ("%s of it is not in its preferred heap, %s, which can make it slower."),
-                                tdm_format_size (units, misplaced).text, _ (tdm_heap_words[preferred].label))
+                                tdm_format_size (units, misplaced).text, _ (tdm_heap_words[preferred].title))
              : NULL;
 }
 
@@ -154,7 +166,7 @@ tdm_explain_absence (const TdmTrace *trace, uint32_t id, uint64_t ticks, const T
 TdmHeapPressure
 tdm_state_get_heap_pressure (const TdmState *self, TdmHeap heap)
 {
-  TdmWide size = tdm_system_get_heap_size (&self->trace->container.system, heap);
+  TdmWide size = tdm_heaps_get_size (&self->trace->heaps, heap);
   TdmWide requested = (uint64_t) self->totals.heaps[heap].requested;
 
   if (size == 0 || requested * 100 <= size * NEARLY_FULL_PERCENT)

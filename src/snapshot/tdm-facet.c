@@ -118,21 +118,21 @@ get_plain_name (TdmFacet facet, uint32_t value)
   if (value == TDM_CLASS_NONE)
     return facet == TDM_FACET_ACTUAL_HEAP || facet == TDM_FACET_IN_PREFERRED_HEAP
                ? _ ("Unmapped")
-               : _ (tdm_unbound_word.label);
+               : _ (tdm_unbound_word.title);
 
   switch (facet)
     {
     case TDM_FACET_USAGE:
-      return _ (tdm_usage_words[value].label);
+      return _ (tdm_usage_words[value].title);
     case TDM_FACET_PREFERRED_HEAP:
     case TDM_FACET_ACTUAL_HEAP:
-      return _ (tdm_heap_words[value].label);
+      return _ (tdm_heap_words[value].title);
     case TDM_FACET_CPU_MAPPED:
       return value ? _ ("CPU mapped") : _ ("Not CPU mapped");
     case TDM_FACET_IN_PREFERRED_HEAP:
       return value ? _ ("In its preferred heap") : _ ("Not all in its preferred heap");
     case TDM_FACET_COMMIT_TYPE:
-      return _ (tdm_commit_words[value].label);
+      return _ (tdm_commit_words[value].title);
     case TDM_FACET_ALIASING:
       return value ? _ ("Aliased") : _ ("Not aliased");
     default:
@@ -147,7 +147,7 @@ tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, con
     return tdm_describe_allocation (state->trace, value);
   if (facet == TDM_FACET_CALL_SITE && value != TDM_CLASS_NONE)
     return tdm_text_printable (value != TDM_CLASS_NO_STACK
-                                   ? tdm_journal_get_text (&state->trace->journal, value)
+                                   ? tdm_stacks_get_text (&state->trace->stacks, value)
                                    : _ ("No call stack"));
   if (value == TDM_CLASS_NONE || !tdm_facet_is_age (facet))
     return g_strdup (get_plain_name (facet, value));

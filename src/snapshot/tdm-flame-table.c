@@ -16,7 +16,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     tdm_flame_get_bytes (flame, row),
     tdm_cell_number (flame->states[0] != NULL ? TDM_CELL_COUNT_CHANGE : TDM_CELL_COUNT, node->tally.count),
     tdm_cell_id (node->depth),
-    tdm_cell_text (tdm_flame_get_label (flame, row)),
+    tdm_cell_text (tdm_flame_get_name (flame, row)),
   };
 
   return cells[column];
@@ -65,10 +65,10 @@ tdm_flame_write_folded (const TdmFlame *self, FILE *out)
   for (uint32_t i = 1; i < self->nodes->len && !ferror (out); i++)
     {
       const TdmFlameNode *node = tdm_flame_get (self, i);
-      g_autofree char *label = g_strdelimit (tdm_text_printable (tdm_flame_get_label (self, i)), ";", ',');
+      g_autofree char *name = g_strdelimit (tdm_text_printable (tdm_flame_get_name (self, i)), ";", ',');
 
       g_string_append_printf (g_string_truncate (path, lengths[node->depth - 1]), "%s%s",
-                              node->depth > 1 ? ";" : "", label);
+                              node->depth > 1 ? ";" : "", name);
       lengths[node->depth] = path->len;
       if (node->own_bytes != 0)
         fprintf (out, "%s %" PRId64 "\n", path->str, node->own_bytes);

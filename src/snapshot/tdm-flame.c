@@ -2,7 +2,7 @@
 
 #include "tdm-flame.h"
 
-#include "journal/tdm-stack.h"
+#include "calls/tdm-stacks.h"
 #include "tdm-resource-table.h"
 #include "tdm-sort.h"
 
@@ -15,9 +15,9 @@
 typedef struct
 {
   TdmFlame *flame;
-  GArray *nodes;         /* in order of discovery, so each after its parent */
-  TdmIdMap children;     /* by a hash of parent and label */
-  TdmIdMap known_labels; /* of the current state's stack entries */
+  GArray *nodes;        /* in order of discovery, so each after its parent */
+  TdmIdMap children;    /* by a hash of parent and name */
+  TdmIdMap known_names; /* of the current state's stack entries */
   GString *text;
 } Builder;
 
@@ -37,53 +37,53 @@ node_at (const Builder *self, uint32_t node)
 static uint32_t
 intern (const Builder *self, const char *text)
 {
-  return tdm_strings_intern (&self->flame->labels, text, strlen (text));
+  return tdm_strings_intern (&self->flame->names, text, strlen (text));
 }
 
 static uint32_t
-get_child (Builder *self, uint32_t parent, uint32_t label)
+get_child (Builder *self, uint32_t parent, uint32_t name)
 {
-  uint32_t slot = (((uint64_t) parent << 32 | label) * UINT64_C (0x9e3779b97f4a7c15)) >> 32;
+  uint32_t slot = (((uint64_t) parent << 32 | name) * UINT64_C (0x9e3779b97f4a7c15)) >> 32;
   uint32_t child;
 
   while ((child = tdm_id_map_get (&self->children, slot)) != TDM_NONE
-         && (node_at (self, child)->parent != parent || node_at (self, child)->label != label))
+         && (node_at (self, child)->parent != parent || node_at (self, child)->name != name))
     slot++;
   if (child != TDM_NONE || self->nodes->len == MAX_NODES)
     return child != TDM_NONE ? child : parent;
   set (&self->children, slot, self->nodes->len);
   g_array_append_vals (
       self->nodes,
-      &(TdmFlameNode){ .label = label, .parent = parent, .depth = node_at (self, parent)->depth + 1 }, 1);
+      &(TdmFlameNode){ .name = name, .parent = parent, .depth = node_at (self, parent)->depth + 1 }, 1);
   return self->nodes->len - 1;
 }
 
 static uint32_t
-get_label (Builder *self, const TdmJournal *journal, TdmStackEntry entry)
+get_name (Builder *self, const TdmStacks *stacks, TdmStackEntry entry)
 {
   uint32_t key = entry.location != TDM_NONE ? entry.location : entry.frame | FRAME_WITHOUT_SYMBOLS;
-  uint32_t label = tdm_id_map_get (&self->known_labels, key);
+  uint32_t name = tdm_id_map_get (&self->known_names, key);
 
-  if (label == TDM_NONE)
+  if (name == TDM_NONE)
     {
-      tdm_stack_entry_append (journal, entry, TDM_STACK_WITH_LINE, g_string_truncate (self->text, 0));
-      set (&self->known_labels, key, label = intern (self, self->text->str));
+      tdm_stack_entry_append (stacks, entry, TDM_STACK_WITH_LINE, g_string_truncate (self->text, 0));
+      set (&self->known_names, key, name = intern (self, self->text->str));
     }
-  return label;
+  return name;
 }
 
 static uint32_t
 get_leaf (Builder *self, size_t side, uint32_t stack)
 {
-  const TdmJournal *journal = &self->flame->states[side]->trace->journal;
+  const TdmStacks *stacks = &self->flame->states[side]->trace->stacks;
   uint32_t leaf = tdm_id_map_get (&self->flame->leaves[side], stack);
   TdmStackEntry entries[TDM_MAX_STACK_ENTRIES];
 
   if (leaf != TDM_NONE)
     return leaf;
   leaf = stack != TDM_NONE ? 0 : get_child (self, 0, intern (self, _ ("No call stack")));
-  for (size_t i = stack != TDM_NONE ? tdm_stack_list (journal, stack, entries) : 0; i-- > 0;)
-    leaf = get_child (self, leaf, get_label (self, journal, entries[i]));
+  for (size_t i = stack != TDM_NONE ? tdm_stack_list (stacks, stack, entries) : 0; i-- > 0;)
+    leaf = get_child (self, leaf, get_name (self, stacks, entries[i]));
   set (&self->flame->leaves[side], stack, leaf);
   return leaf;
 }
@@ -100,10 +100,10 @@ get_item (const TdmFlame *self, const TdmState *state, uint32_t row, uint32_t *s
 {
   if (self->of_allocations)
     {
-      *stack = tdm_journal_get_allocation_stack (&state->trace->journal, state->allocations[row].id);
+      *stack = tdm_stacks_get_of_allocation (&state->trace->stacks, state->allocations[row].id);
       return state->allocations[row].range.size;
     }
-  *stack = tdm_journal_get_resource_stack (&state->trace->journal, state->resources[row].id);
+  *stack = tdm_stacks_get_of_resource (&state->trace->stacks, state->resources[row].id);
   return state->resources[row].usage != TDM_USAGE_HEAP ? state->resources[row].range.size : 0;
 }
 
@@ -123,7 +123,7 @@ add_state (Builder *self, size_t side)
       node_at (self, leaf)->own_bytes += sign * bytes;
       node_at (self, leaf)->tally.count += sign;
     }
-  tdm_id_map_clear (&self->known_labels);
+  tdm_id_map_clear (&self->known_names);
 }
 
 static void
@@ -155,8 +155,8 @@ compare_siblings (const void *a, const void *b, void *data)
     return TDM_COMPARE (left->parent, right->parent);
   if (left->weight != right->weight)
     return TDM_COMPARE (right->weight, left->weight);
-  return g_strcmp0 (tdm_strings_get (&self->flame->labels, left->label),
-                    tdm_strings_get (&self->flame->labels, right->label));
+  return g_strcmp0 (tdm_strings_get (&self->flame->names, left->name),
+                    tdm_strings_get (&self->flame->names, right->name));
 }
 
 /* Copies the nodes that have any weight to their final places, and returns each node's, or TDM_NONE. */
@@ -213,8 +213,8 @@ tdm_flame_new (const TdmState *state, const TdmState *base, bool of_allocations)
                       of_allocations,
                       g_array_new (FALSE, FALSE, sizeof (TdmFlameNode)) };
   g_array_append_vals (nodes,
-                       &(TdmFlameNode){ .label = intern (&builder, of_allocations ? _ ("All allocations")
-                                                                                  : _ ("All resources")),
+                       &(TdmFlameNode){ .name = intern (&builder, of_allocations ? _ ("All allocations")
+                                                                                 : _ ("All resources")),
                                         .parent = TDM_NONE },
                        1);
   add_state (&builder, 0);
@@ -246,7 +246,7 @@ flame_clear (void *data)
       tdm_id_map_clear (&self->leaves[side]);
     }
   g_array_unref (self->nodes);
-  tdm_strings_clear (&self->labels);
+  tdm_strings_clear (&self->names);
 }
 
 void
@@ -256,9 +256,9 @@ tdm_flame_unref (TdmFlame *self)
 }
 
 const char *
-tdm_flame_get_label (const TdmFlame *self, uint32_t node)
+tdm_flame_get_name (const TdmFlame *self, uint32_t node)
 {
-  return tdm_strings_get (&self->labels, tdm_flame_get (self, node)->label);
+  return tdm_strings_get (&self->names, tdm_flame_get (self, node)->name);
 }
 
 TdmCell
@@ -297,7 +297,7 @@ tdm_flame_find_same (const TdmFlame *self, const TdmFlame *other, uint32_t node)
   for (uint32_t child = parent + 1;
        found->depth + 1 == tdm_flame_get (other, node)->depth && child <= parent + found->n_inside;
        child += tdm_flame_get (self, child)->n_inside + 1)
-    if (g_strcmp0 (tdm_flame_get_label (self, child), tdm_flame_get_label (other, node)) == 0)
+    if (g_strcmp0 (tdm_flame_get_name (self, child), tdm_flame_get_name (other, node)) == 0)
       return child;
   return parent;
 }

@@ -14,7 +14,7 @@ typedef struct
   uint64_t
       weight; /* the magnitudes of its own bytes and of all inside it, so that changes do not cancel out */
   uint64_t start; /* the weight that lies before it */
-  uint32_t label;
+  uint32_t name;
   uint32_t parent;
   uint32_t depth;
   uint32_t n_inside;
@@ -26,7 +26,7 @@ typedef struct
   bool of_allocations;
   GArray *nodes; /* TdmFlameNode: the root first, and each followed by those inside it, the heaviest first */
   uint32_t n_levels;
-  TdmStrings labels;
+  TdmStrings names;
   TdmIdMap leaves[2]; /* the node of each state's stacks */
 } TdmFlame;
 
@@ -42,7 +42,7 @@ tdm_flame_get (const TdmFlame *self, uint32_t node)
   return &g_array_index (self->nodes, TdmFlameNode, node);
 }
 
-const char *tdm_flame_get_label (const TdmFlame *self, uint32_t node);
+const char *tdm_flame_get_name (const TdmFlame *self, uint32_t node);
 /* Its bytes: a size, or between two moments a change of size. */
 TdmCell tdm_flame_get_bytes (const TdmFlame *self, uint32_t node);
 /* The node that lies at that depth over that weight, or TDM_NONE. */

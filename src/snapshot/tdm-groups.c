@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 
-#include "tdm-description.h"
 #include "tdm-sort.h"
 
 /* A key is a usage and a tag above 56 bits: a name's number, an image's shape, or a size. */
@@ -18,15 +17,12 @@
 static uint64_t
 describe (const TdmState *state, const TdmLiveResource *resource)
 {
-  const TdmResource *record = &state->trace->resources[resource->id];
+  const TdmDescription *image = tdm_trace_get_description (state->trace, resource->id);
 
-  if (record->type != TDM_RESOURCE_IMAGE)
+  if (!tdm_description_has_shape (image))
     return TAG_SIZE | resource->range.size;
-
-  TdmImageShape shape =
-      tdm_description_get_shape (tdm_trace_get_create_token (state->trace, resource->id), record->narrow);
-  return TAG_SHAPE | (uint64_t) shape.width << 40 | (uint64_t) shape.height << 24
-         | (uint64_t) shape.depth << 8 | shape.format;
+  return TAG_SHAPE | (uint64_t) image->width << 40 | (uint64_t) image->height << 24
+         | (uint64_t) image->depth << 8 | image->format;
 }
 
 static uint32_t
@@ -40,7 +36,7 @@ static const char *
 get_name (TdmGrouping grouping, const TdmState *state, const TdmLiveResource *resource)
 {
   return tdm_strings_get (grouping == TDM_GROUP_BY_NAME ? &state->trace->strings
-                                                        : &state->trace->journal.strings,
+                                                        : &state->trace->stacks.strings,
                           get_name_number (grouping, state, resource));
 }
 
@@ -48,7 +44,10 @@ void
 tdm_group_append_description (const TdmGroup *self, GString *out)
 {
   uint64_t packed = self->description;
-  TdmImageShape shape = { packed >> 40 & 0xffff, packed >> 24 & 0xffff, packed >> 8 & 0xffff, packed & 0xff };
+  TdmDescription shape = { .width = packed >> 40 & 0xffff,
+                           .height = packed >> 24 & 0xffff,
+                           .depth = packed >> 8 & 0xffff,
+                           .format = packed & 0xff };
 
   if (packed == MIXED)
     return;
@@ -57,9 +56,9 @@ tdm_group_append_description (const TdmGroup *self, GString *out)
       tdm_text_append_whole_size (out, packed);
       return;
     }
-  tdm_image_shape_append_dimensions (shape, out);
+  tdm_description_append_dimensions (&shape, out);
   g_string_append_c (out, ' ');
-  tdm_image_shape_append_format (shape, out);
+  tdm_description_append_format (&shape, out);
 }
 
 TdmGroups *
@@ -155,10 +154,6 @@ tdm_groups_add (TdmGroups *self, uint32_t moment, const TdmState *state, const G
       __builtin_prefetch (
           &state->trace->resources[resource_at (state, rows, MIN (i + 2 * PREFETCH_DISTANCE, n_rows - 1))->id]
                .binding);
-      __builtin_prefetch (
-          tdm_trace_get_create_token (state->trace,
-                                      resource_at (state, rows, MIN (i + PREFETCH_DISTANCE, n_rows - 1))->id)
-          + 2 * (size_t) TDM_CREATE_BYTES);
       if (resource->usage == TDM_USAGE_HEAP)
         continue;
 

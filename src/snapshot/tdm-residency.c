@@ -2,7 +2,7 @@
 
 #include "tdm-residency.h"
 
-#include "tdm-envelope.h"
+#include "tdm-layers.h"
 #include "tdm-sort.h"
 
 /* Virtual addresses that are mapped to consecutive physical ones. */
@@ -36,7 +36,7 @@ tdm_trace_find_frees (const TdmTrace *trace, TdmTime time)
       g_array_append_vals (layers,
                            &(TdmLayer){ trace->allocations[i].range, trace->allocations[i].freed_event }, 1);
   g_array_sort (layers, compare_latest_first);
-  return tdm_envelope_new (layers);
+  return tdm_layers_flatten (layers);
 }
 
 /* Adds the parts of @mapping over which nothing has been freed since it was made. */
@@ -48,7 +48,7 @@ add_runs (TdmResidency *self, const TdmTrace *trace, const TdmMapping *mapping, 
     {
       end = tdm_range_end (mapping->range);
 
-      const TdmLayer *last_free = tdm_envelope_find (frees, base, &end);
+      const TdmLayer *last_free = tdm_layers_find (frees, base, &end);
       Run run = { mapping->physical != 0 ? mapping->physical + (base - mapping->range.base) : 0, end - base,
                   *sum };
 
@@ -56,7 +56,7 @@ add_runs (TdmResidency *self, const TdmTrace *trace, const TdmMapping *mapping, 
         continue;
       g_array_append_val (self->bases, base);
       g_array_append_val (self->runs, run);
-      tdm_system_split_by_heap (&trace->container.system, (TdmRange){ run.physical, run.size }, sum->heaps);
+      tdm_heaps_split (&trace->heaps, (TdmRange){ run.physical, run.size }, sum->heaps);
     }
 }
 
@@ -102,9 +102,9 @@ sum_below (const TdmState *state, uint64_t address)
 
   Run last = g_array_index (self->runs, Run, begun - 1);
 
-  tdm_system_split_by_heap (&state->trace->container.system,
-                            (TdmRange){ last.physical, MIN (address - bases[begun - 1], last.size) },
-                            last.before.heaps);
+  tdm_heaps_split (&state->trace->heaps,
+                   (TdmRange){ last.physical, MIN (address - bases[begun - 1], last.size) },
+                   last.before.heaps);
   return last.before;
 }
 

@@ -12,7 +12,7 @@ typedef struct
   uint64_t unmapped;
 } TdmPlacement;
 
-/* An envelope of the latest free over each address up to @time. Its items are the frees' events. */
+/* Flattened layers: the latest free over each address up to @time. Its items are the frees' events. */
 GArray *tdm_trace_find_frees (const TdmTrace *trace, TdmTime time);
 
 /* How many bytes of @range are mapped to each heap. Pages that were mapped for an allocation that has been

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-description.h"
 #include "tdm-residency.h"
 
 enum
@@ -104,17 +103,14 @@ resource_at (const Rows *rows, uint32_t row, const TdmState **state)
 }
 
 static TdmCell
-get_image_cell (const TdmTrace *trace, uint32_t id, uint32_t column, TdmScratch *scratch)
+get_image_cell (const TdmDescription *description, uint32_t column, TdmScratch *scratch)
 {
-  if (trace->resources[id].type != TDM_RESOURCE_IMAGE)
+  if (!tdm_description_has_shape (description))
     return TDM_NULL_CELL;
-
-  TdmImageShape shape =
-      tdm_description_get_shape (tdm_trace_get_create_token (trace, id), trace->resources[id].narrow);
   if (column == COLUMN_MIP_LEVELS)
-    return tdm_cell_count (shape.mip_levels);
-  (column == COLUMN_FORMAT ? tdm_image_shape_append_format
-                           : tdm_image_shape_append_dimensions) (shape, tdm_scratch_begin_text (scratch));
+    return tdm_cell_count (description->mip_levels);
+  (column == COLUMN_FORMAT ? tdm_description_append_format : tdm_description_append_dimensions) (
+      description, tdm_scratch_begin_text (scratch));
   return tdm_cell_text (scratch->text->str);
 }
 
@@ -159,7 +155,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_DIMENSIONS:
     case COLUMN_FORMAT:
     case COLUMN_MIP_LEVELS:
-      return get_image_cell (trace, resource->id, column, scratch);
+      return get_image_cell (tdm_trace_get_description (trace, resource->id), column, scratch);
     case COLUMN_ALLOCATION:
       return allocation != NULL ? tdm_cell_address (allocation->range.base) : TDM_NULL_CELL;
     default:
@@ -193,7 +189,8 @@ get_cell_with_site (const void *data, uint32_t row, uint32_t column, TdmScratch 
 
   if (column != COLUMN_NAME + 1)
     return get_cell (data, row, column - (column > COLUMN_NAME), scratch);
-  return tdm_journal_get_cell (&state->trace->journal, tdm_trace_get_resource_site (state->trace, id));
+  return tdm_cell_text (
+      tdm_stacks_get_text (&state->trace->stacks, tdm_trace_get_resource_site (state->trace, id)));
 }
 
 static void
@@ -216,7 +213,7 @@ tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, G
                                         { columns_with_site, N_COLUMNS + 1, get_cell_with_site, covers,
                                           get_identity } };
   bool has_stacks =
-      tdm_journal_has_stacks (&first->trace->journal) || tdm_journal_has_stacks (&second->trace->journal);
+      tdm_trace_has (first->trace, TDM_HAS_STACKS) || tdm_trace_has (second->trace, TDM_HAS_STACKS);
 
   return tdm_table_new (&kinds[has_stacks], rows->len, g_memdup2 (&data, sizeof data), rows_free);
 }
@@ -256,5 +253,5 @@ tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks)
     return tdm_text_abridge (name);
   /* Translators: a resource without a name: its usage and its id, as in “Texture 12” */
   return g_strdup_printf (C_ ("resource", "%s %u"),
-                          _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].label), id);
+                          _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].title), id);
 }

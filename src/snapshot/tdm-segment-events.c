@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-envelope.h"
+#include "tdm-layers.h"
 #include "tdm-segment.h"
 #include "tdm-sort.h"
 
@@ -25,14 +25,13 @@ note_mappings (bool *changes, const TdmTrace *trace, TdmHeap heap)
       const TdmMapping *mapping = &trace->mappings[i];
       uint64_t bytes[TDM_N_HEAPS] = { 0 };
 
-      tdm_system_split_by_heap (&trace->container.system,
-                                (TdmRange){ mapping->physical, mapping->range.size }, bytes);
+      tdm_heaps_split (&trace->heaps, (TdmRange){ mapping->physical, mapping->range.size }, bytes);
       if (bytes[heap] == 0)
         continue;
       note_span (changes, mapping->life);
       g_array_append_vals (layers, &(TdmLayer){ mapping->range }, 1);
     }
-  return tdm_envelope_new (layers);
+  return tdm_layers_flatten (layers);
 }
 
 static bool
@@ -41,7 +40,7 @@ is_concerned (const TdmSegmentEvents *self, const GArray *mapped, const TdmAlloc
   uint64_t end = tdm_range_end (allocation->range);
 
   if (self->physical)
-    return tdm_envelope_find (mapped, allocation->range.base, &end) != NULL
+    return tdm_layers_find (mapped, allocation->range.base, &end) != NULL
            || end < tdm_range_end (allocation->range);
   return allocation->heap == self->heap
          || (self->heap == TDM_HEAP_UNSPECIFIED && allocation->unspecified_from != TDM_NEVER);

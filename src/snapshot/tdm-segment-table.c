@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-description.h"
 #include "tdm-resource-table.h"
 #include "tdm-segment.h"
 #include "tdm-sort.h"
@@ -56,18 +55,18 @@ tdm_segment_get_facts (const TdmSegment *self)
                                                        N_ ("Video memory, not CPU visible"),
                                                        N_ ("System memory, CPU visible"),
                                                        N_ ("Address space only") };
-  const TdmSystem *system = &self->state->trace->container.system;
+  const TdmSystem *system = &self->state->trace->system;
   TdmFacts *facts = tdm_facts_new ();
 
   tdm_facts_add (facts, "gpu", N_ ("Adapter"), tdm_cell_text (system->gpu));
   tdm_facts_add (facts, "heap", NULL, tdm_cell_word (&tdm_heap_words[self->heap]));
-  tdm_facts_add_printf (facts, NULL, N_ ("Segment"), "%s: %s", _ (tdm_heap_words[self->heap].label),
+  tdm_facts_add_printf (facts, NULL, N_ ("Segment"), "%s: %s", _ (tdm_heap_words[self->heap].title),
                         _ (attributes[self->heap]));
   tdm_facts_add (facts, "ticks", N_ ("Time"), tdm_cell_ticks (self->state->time.ticks));
   tdm_facts_add (facts, "physical", NULL, tdm_cell_flag (self->physical));
   tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_bytes (self->size));
   tdm_facts_add (facts, "commit_limit_bytes", N_ ("Commit limit"),
-                 tdm_cell_bytes (tdm_system_get_heap_size (system, self->heap)));
+                 tdm_cell_bytes (tdm_heaps_get_size (&self->state->trace->heaps, self->heap)));
   tdm_facts_add (facts, "allocated_bytes", N_ ("Allocated"),
                  tdm_cell_bytes (self->bytes[TDM_BLOCK_ALLOCATED]));
   tdm_facts_add (facts, "marked_bytes", N_ ("Marked"), tdm_cell_bytes (self->bytes[TDM_BLOCK_MARKED]));
@@ -130,14 +129,14 @@ get_resource_cell (const TdmSegment *self, const TdmBlock *block, uint32_t colum
     }
   if (resource != NULL && column == COLUMN_RESOURCE_ID)
     return tdm_cell_id (resource->id);
-  if (resource == NULL || trace->resources[resource->id].type != TDM_RESOURCE_IMAGE)
+  if (resource == NULL || !tdm_description_has_shape (tdm_trace_get_description (trace, resource->id)))
     return TDM_NULL_CELL;
 
-  TdmImageShape shape = tdm_description_get_shape (tdm_trace_get_create_token (trace, resource->id),
-                                                   trace->resources[resource->id].narrow);
-  tdm_image_shape_append_format (shape, text);
+  const TdmDescription *image = tdm_trace_get_description (trace, resource->id);
+
+  tdm_description_append_format (image, text);
   return column == COLUMN_FORMAT ? tdm_cell_text (text->str)
-                                 : tdm_cell_id (column == COLUMN_WIDTH ? shape.width : shape.height);
+                                 : tdm_cell_id (column == COLUMN_WIDTH ? image->width : image->height);
 }
 
 static TdmCell
@@ -185,8 +184,7 @@ get_owner_cell (const TdmSegment *self, const TdmBlock *block, uint32_t column)
     case COLUMN_PROCESS_ID:
       return tdm_cell_id (block->process_id);
     case COLUMN_PROCESS:
-      return tdm_cell_text (
-          tdm_system_get_process_name (&self->state->trace->container.system, block->process_id));
+      return tdm_cell_text (tdm_system_get_process_name (&self->state->trace->system, block->process_id));
     case COLUMN_ALLOCATION:
       return allocation != NULL ? tdm_cell_address (allocation->range.base) : TDM_NULL_CELL;
     case COLUMN_PREFERENCE:

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-envelope.h"
+#include "tdm-layers.h"
 #include "tdm-residency.h"
 #include "tdm-sort.h"
 
@@ -18,8 +18,8 @@ typedef struct
 {
   const TdmTrace *trace;
   TdmTime time;
-  GArray *owners; /* an envelope of the live allocations */
-  GArray *freed;  /* an envelope of the latest free over each address */
+  GArray *owners; /* the flattened layers of the live allocations */
+  GArray *freed;  /* layers: the latest free over each address */
   GArray *blocks; /* they may overlap, as mappings do */
 } Survey;
 
@@ -76,14 +76,14 @@ survey_part (Survey *self, const TdmMapping *mapping, TdmRange part, uint64_t of
     {
       end = first + part.size;
 
-      const TdmLayer *owner = tdm_envelope_find (self->owners, address, &end);
-      const TdmLayer *last_free = tdm_envelope_find (self->freed, address, &end);
+      const TdmLayer *owner = tdm_layers_find (self->owners, address, &end);
+      const TdmLayer *last_free = tdm_layers_find (self->freed, address, &end);
       TdmBlock block = {
         .range = { offset + (address - first), end - address },
         .freed = last_free != NULL && last_free->item > mapping->event,
         .address = address,
         .allocation = owner != NULL ? owner->item : TDM_NONE,
-        .process_id = owner != NULL ? self->trace->container.system.process_id : mapping->process_id,
+        .process_id = owner != NULL ? self->trace->system.process_id : mapping->process_id,
       };
 
       block.state =
@@ -98,7 +98,7 @@ survey_mappings (Survey *self, TdmHeap heap)
   g_autoptr (GArray) live = tdm_span_index_find (&self->trace->live_mappings, self->time.instant);
   g_autoptr (GArray) freed = tdm_trace_find_frees (self->trace, self->time);
   TdmRange ranges[2];
-  size_t n_ranges = tdm_system_get_heap_ranges (&self->trace->container.system, heap, ranges);
+  size_t n_ranges = tdm_heaps_get_ranges (&self->trace->heaps, heap, ranges);
 
   self->freed = freed;
   for (guint i = 0; i < live->len; i++)
@@ -129,7 +129,7 @@ survey_allocations (Survey *self, TdmHeap heap)
                          is_evicted (self, id) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED,
                          .address = allocation->range.base,
                          .allocation = id,
-                         .process_id = self->trace->container.system.process_id };
+                         .process_id = self->trace->system.process_id };
 
       if (tdm_allocation_get_heap (allocation, self->time.instant) != heap)
         continue;
@@ -183,7 +183,7 @@ flatten (GArray *blocks, uint64_t size)
       if (block_at (blocks, i)->state == state)
         g_array_append_vals (layers, &(TdmLayer){ block_at (blocks, i)->range, i }, 1);
 
-  g_autoptr (GArray) parts = tdm_envelope_new (layers);
+  g_autoptr (GArray) parts = tdm_layers_flatten (layers);
   for (guint i = 0; i < parts->len; i++)
     append_part (flat, *block_at (blocks, g_array_index (parts, TdmLayer, i).item),
                  g_array_index (parts, TdmLayer, i).range);
@@ -393,7 +393,7 @@ TdmSegment *
 tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
 {
   TdmSegment *self = g_atomic_rc_box_new (TdmSegment);
-  uint64_t size = tdm_system_get_heap_size (&state->trace->container.system, events->heap);
+  uint64_t size = tdm_heaps_get_size (&state->trace->heaps, events->heap);
 
   if (!events->physical)
     size = MAX (size, (uint64_t) state->totals.heaps[events->heap].requested);

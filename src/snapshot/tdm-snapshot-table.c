@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-snapshots.h"
+#include "time/tdm-snapshots.h"
 #include "tdm-totals-table.h"
 
 static const TdmColumn columns[] = {

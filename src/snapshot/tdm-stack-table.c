@@ -2,7 +2,7 @@
 
 #include "tdm-stack-table.h"
 
-#include "journal/tdm-stack.h"
+#include "calls/tdm-stacks.h"
 
 #include <glib/gi18n.h>
 
@@ -27,24 +27,24 @@ static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const Rows *rows = data;
-  const TdmJournal *journal = &rows->trace->journal;
+  const TdmStacks *stacks = &rows->trace->stacks;
   TdmStackEntry entry = rows->entries[row];
-  const TdmStackFrame *frame = &journal->frames.items[entry.frame];
-  TdmLocation location = tdm_stack_entry_get_location (journal, entry);
+  const TdmStackFrame *frame = &stacks->frames.items[entry.frame];
+  TdmLocation location = tdm_stack_entry_get_location (stacks, entry);
 
   switch (column)
     {
     case COLUMN_FUNCTION:
       if (location.function != TDM_NONE)
-        return tdm_journal_get_cell (journal, location.function);
-      tdm_stack_entry_append (journal, entry, TDM_STACK_FUNCTION, tdm_scratch_begin_text (scratch));
+        return tdm_cell_text (tdm_stacks_get_text (stacks, location.function));
+      tdm_stack_entry_append (stacks, entry, TDM_STACK_FUNCTION, tdm_scratch_begin_text (scratch));
       return tdm_cell_text (scratch->text->str);
     case COLUMN_LINE:
       return tdm_cell_if_known (TDM_CELL_ID, location.line);
     case COLUMN_FILE:
-      return tdm_journal_get_cell (journal, location.file);
+      return tdm_cell_text (tdm_stacks_get_text (stacks, location.file));
     case COLUMN_MODULE:
-      return tdm_cell_text (tdm_stack_entry_get_module (journal, entry));
+      return tdm_cell_text (tdm_stack_entry_get_module (stacks, entry));
     case COLUMN_OFFSET:
       return tdm_cell_address (frame->offset);
     default:
@@ -75,6 +75,6 @@ tdm_stack_table_new (const TdmTrace *trace, uint32_t stack)
   Rows *rows = g_new (Rows, 1);
 
   rows->trace = tdm_trace_ref (trace);
-  return tdm_table_new (&kind, stack != TDM_NONE ? tdm_stack_list (&trace->journal, stack, rows->entries) : 0,
+  return tdm_table_new (&kind, stack != TDM_NONE ? tdm_stack_list (&trace->stacks, stack, rows->entries) : 0,
                         rows, rows_free);
 }

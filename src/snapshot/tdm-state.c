@@ -192,18 +192,12 @@ tdm_state_unref (TdmState *self)
   g_atomic_rc_box_release_full (self, state_clear);
 }
 
-static int
-compare_id (const void *id, const void *resource)
-{
-  return TDM_COMPARE (*(const uint32_t *) id, ((const TdmLiveResource *) resource)->id);
-}
-
 uint32_t
 tdm_state_find_resource (const TdmState *self, uint32_t id)
 {
-  const TdmLiveResource *found = bsearch (&id, self->resources, self->n_resources, sizeof *found, compare_id);
+  uint32_t row = TDM_BISECT (i, self->n_resources, self->resources[i].id < id);
 
-  return found != NULL ? (uint32_t) (found - self->resources) : TDM_NONE;
+  return row < self->n_resources && self->resources[row].id == id ? row : TDM_NONE;
 }
 
 uint32_t
@@ -215,10 +209,9 @@ tdm_state_find_allocation (const TdmState *self, uint32_t id)
 TdmCommitType
 tdm_state_get_commit_type (const TdmState *self, const TdmLiveResource *resource)
 {
-  const uint8_t *description = tdm_trace_get_create_token (self->trace, resource->id) + TDM_CREATE_BYTES;
+  const TdmDescription *description = tdm_trace_get_description (self->trace, resource->id);
 
-  if (self->trace->resources[resource->id].type == TDM_RESOURCE_IMAGE
-      && (tdm_field_get (description, TDM_IMAGE_CREATE_FLAGS) & TDM_IMAGE_IS_SPARSE))
+  if (description->type == TDM_RESOURCE_IMAGE && description->is_sparse)
     return TDM_COMMIT_VIRTUAL;
   return is_member (resource) && self->allocations[resource->allocation].n_members == 1 ? TDM_COMMIT_COMMITTED
                                                                                         : TDM_COMMIT_PLACED;

@@ -17,7 +17,7 @@ typedef struct
   uint64_t bytes;
   uint32_t first;
   uint32_t count;
-  TdmBox box;
+  TdmRect box;
 } Node;
 
 typedef struct
@@ -84,7 +84,7 @@ worst_ratio (double side, double area, double largest, double smallest)
 
 /* Fills @box with strips along its shorter side, each as long as that makes its parts squarer. */
 static void
-squarify (Node *nodes, size_t n_nodes, uint64_t bytes, TdmBox box)
+squarify (Node *nodes, size_t n_nodes, uint64_t bytes, TdmRect box)
 {
   double scale = box.width * box.height / (double) bytes;
 
@@ -111,12 +111,12 @@ squarify (Node *nodes, size_t n_nodes, uint64_t bytes, TdmBox box)
         {
           double length = (double) nodes[i].bytes * scale / thickness;
 
-          nodes[i].box = upright ? (TdmBox){ box.x, box.y + along, thickness, length }
-                                 : (TdmBox){ box.x + along, box.y, length, thickness };
+          nodes[i].box = upright ? (TdmRect){ box.x, box.y + along, thickness, length }
+                                 : (TdmRect){ box.x + along, box.y, length, thickness };
           along += length;
         }
-      box = upright ? (TdmBox){ box.x + thickness, box.y, box.width - thickness, box.height }
-                    : (TdmBox){ box.x, box.y + thickness, box.width, box.height - thickness };
+      box = upright ? (TdmRect){ box.x + thickness, box.y, box.width - thickness, box.height }
+                    : (TdmRect){ box.x, box.y + thickness, box.width, box.height - thickness };
     }
 }
 
@@ -192,8 +192,8 @@ add_group (Layout *self, Node *node, uint32_t level)
 
   memcpy (group.path, self->path, sizeof group.path);
   g_array_append_val (self->map->groups, group);
-  node->box = (TdmBox){ node->box.x + margin, node->box.y + top, node->box.width - 2 * margin,
-                        node->box.height - top - margin };
+  node->box = (TdmRect){ node->box.x + margin, node->box.y + top, node->box.width - 2 * margin,
+                         node->box.height - top - margin };
 }
 
 /* Groups that are too small are laid out together, as if they were one without a name. */
@@ -280,17 +280,11 @@ tdm_treemap_free (TdmTreemap *self)
   g_free (self);
 }
 
-static bool
-box_contains (TdmBox box, double x, double y)
-{
-  return x >= box.x && x < box.x + box.width && y >= box.y && y < box.y + box.height;
-}
-
 const TdmTile *
 tdm_treemap_find_tile (const TdmTreemap *self, double x, double y)
 {
   for (guint i = 0; i < self->tiles->len; i++)
-    if (box_contains (g_array_index (self->tiles, TdmTile, i).box, x, y))
+    if (tdm_rect_contains (g_array_index (self->tiles, TdmTile, i).box, x, y))
       return &g_array_index (self->tiles, TdmTile, i);
   return NULL;
 }
@@ -308,11 +302,11 @@ tdm_treemap_find_resource (const TdmTreemap *self, uint32_t id)
 }
 
 /* Turned so that the direction points to the right. */
-static TdmBox
-turn (TdmBox box, int dx, int dy)
+static TdmRect
+turn (TdmRect box, int dx, int dy)
 {
   if (dy != 0)
-    box = (TdmBox){ box.y, box.x, box.height, box.width };
+    box = (TdmRect){ box.y, box.x, box.height, box.width };
   if (dx + dy < 0)
     box.x = -box.x - box.width;
   return box;
@@ -321,7 +315,7 @@ turn (TdmBox box, int dx, int dy)
 const TdmTile *
 tdm_treemap_find_neighbor (const TdmTreemap *self, const TdmTile *from, int dx, int dy)
 {
-  TdmBox start = turn (from->box, dx, dy);
+  TdmRect start = turn (from->box, dx, dy);
   double middle = start.y + start.height / 2;
   const TdmTile *found = NULL;
   double least = G_MAXDOUBLE;
@@ -329,7 +323,7 @@ tdm_treemap_find_neighbor (const TdmTreemap *self, const TdmTile *from, int dx, 
   for (guint i = 0; i < self->tiles->len; i++)
     {
       const TdmTile *tile = &g_array_index (self->tiles, TdmTile, i);
-      TdmBox box = turn (tile->box, dx, dy);
+      TdmRect box = turn (tile->box, dx, dy);
       double ahead = box.x - start.x - start.width;
       double distance = ahead + 2 * MAX (MAX (box.y - middle, middle - box.y - box.height), 0);
 
@@ -349,7 +343,7 @@ tdm_treemap_find_group (const TdmTreemap *self, double x, double y, bool heading
     {
       const TdmTileGroup *group = &g_array_index (self->groups, TdmTileGroup, i);
 
-      if (box_contains (group->box, x, y)
+      if (tdm_rect_contains (group->box, x, y)
           && (!heading_only || (group->has_heading && y < group->box.y + self->query.heading_height)))
         return group;
     }
@@ -359,7 +353,7 @@ tdm_treemap_find_group (const TdmTreemap *self, double x, double y, bool heading
 char *
 tdm_treemap_name_tile (const TdmTreemap *self, const TdmTile *tile)
 {
-  TdmLabel count = tdm_format_count (tile->count);
+  TdmShortText count = tdm_format_count (tile->count);
 
   if (tile->count > 1)
     return g_strdup_printf (tile->portion.resource != TDM_NONE
@@ -367,7 +361,7 @@ tdm_treemap_name_tile (const TdmTreemap *self, const TdmTile *tile)
                                 : ngettext ("%s small unbound range", "%s small unbound ranges", tile->count),
                             count.text);
   if (tile->portion.resource == TDM_NONE)
-    return g_strdup (_ (tdm_unbound_word.label));
+    return g_strdup (_ (tdm_unbound_word.title));
   return tdm_describe_resource (self->state->trace, self->state->resources[tile->portion.resource].id,
                                 self->state->time.ticks);
 }
@@ -389,17 +383,17 @@ tdm_treemap_describe_tile (const TdmTreemap *self, const TdmTile *tile, const Td
   else
     g_string_append (text, tdm_format_size (units, tile->bytes).text);
   if (resource != NULL)
-    g_string_append_printf (text, "\n%s", _ (tdm_usage_words[resource->usage].label));
+    g_string_append_printf (text, "\n%s", _ (tdm_usage_words[resource->usage].title));
   if (resource != NULL && resource->aliased)
     g_string_append_printf (text, " · %s", _ ("Aliased"));
   if (resource != NULL && tdm_trace_get_resource_site (self->state->trace, resource->id) != TDM_NONE)
     tdm_text_append_printable (
         g_string_append_c (text, '\n'),
-        tdm_journal_get_text (&self->state->trace->journal,
-                              tdm_trace_get_resource_site (self->state->trace, resource->id)));
+        tdm_stacks_get_text (&self->state->trace->stacks,
+                             tdm_trace_get_resource_site (self->state->trace, resource->id)));
   if (tile->count == 1)
     g_string_append_printf (
         text, "\n%s, %s", tdm_format_address (tile->portion.range.base).text,
-        _ (tdm_heap_words[self->state->allocations[tile->portion.allocation].heap].label));
+        _ (tdm_heap_words[self->state->allocations[tile->portion.allocation].heap].title));
   return g_string_free (text, FALSE);
 }

@@ -5,17 +5,10 @@
 /* A squarified treemap of a state's counted bytes and unbound ranges. */
 
 #include "tdm-facet.h"
+#include "tdm-rect.h"
 #include "tdm-resource-table.h"
 
 #define TDM_TREEMAP_LEVELS 3
-
-typedef struct
-{
-  double x;
-  double y;
-  double width;
-  double height;
-} TdmBox;
 
 typedef struct
 {
@@ -32,7 +25,7 @@ typedef struct
 
 typedef struct
 {
-  TdmBox box;
+  TdmRect box;
   uint64_t bytes;
   uint32_t count; /* above 1, it stands for that many portions too small to draw */
   uint32_t color; /* its class under the colouring */
@@ -41,7 +34,7 @@ typedef struct
 
 typedef struct
 {
-  TdmBox box;
+  TdmRect box;
   uint64_t bytes;
   uint32_t level;
   uint32_t path[TDM_TREEMAP_LEVELS];

@@ -1,29 +1,12 @@
 timeline_lib = static_library(
   'timeline',
   'tdm-axis.c',
-  'tdm-chart-export.c',
-  'tdm-chart-marks.c',
-  'tdm-chart.c',
-  'tdm-counters.c',
-  'tdm-frame-track.c',
-  'tdm-frames.c',
   'tdm-marks.c',
-  'tdm-paint.c',
-  'tdm-palette.c',
-  'tdm-process-track.c',
-  'tdm-process.c',
-  'tdm-queue-labels.c',
   'tdm-series.c',
   'tdm-timeline-table.c',
   'tdm-timeline.c',
-  'tdm-trace-events.c',
   'tdm-viewport.c',
-  'tdm-work-table.c',
   kwargs: gio_pch,
-  dependencies: [trace_dep, pangocairo_dep],
+  dependencies: trace_dep,
 )
-timeline_dep = declare_dependency(
-  link_with: timeline_lib,
-  include_directories: '.',
-  dependencies: [trace_dep, pangocairo_dep],
-)
+timeline_dep = declare_dependency(link_with: timeline_lib, include_directories: '.', dependencies: trace_dep)

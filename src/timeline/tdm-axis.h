@@ -10,7 +10,7 @@
 typedef struct
 {
   double share; /* of the view's width */
-  TdmLabel label;
+  TdmShortText label;
 } TdmRulerMark;
 
 /* At most @most + 1 marks (TdmRulerMark). */

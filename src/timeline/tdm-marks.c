@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
 
 #include "tdm-marks.h"
 
-#include "tdm-snapshots.h"
+#include "time/tdm-snapshots.h"
 
 static uint64_t
 prefer (uint64_t best, uint64_t mark, uint64_t ticks)

@@ -66,13 +66,13 @@ tdm_series_get_values (TdmMode mode, TdmSeriesSet hidden, const TdmTotals *total
   return sum;
 }
 
-TdmLabel
+TdmShortText
 tdm_mode_format (TdmMode mode, const TdmUnits *units, int64_t value)
 {
   return mode == TDM_MODE_COUNT ? tdm_format_count (value) : tdm_format_size (units, value);
 }
 
-TdmLabel
+TdmShortText
 tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change)
 {
   return mode == TDM_MODE_COUNT ? tdm_format_count_change (change) : tdm_format_size_change (units, change);

@@ -4,8 +4,8 @@
 
 /* The timeline's modes, and the series that each one stacks, from the bottom up. */
 
+#include "index/tdm-ledger.h"
 #include "tdm-cell.h"
-#include "tdm-ledger.h"
 
 typedef enum
 {
@@ -30,8 +30,8 @@ char *tdm_series_explain (TdmMode mode, size_t series);
 /* Fills in every series' value, with 0 for the hidden ones, and returns their sum. */
 int64_t tdm_series_get_values (TdmMode mode, TdmSeriesSet hidden, const TdmTotals *totals,
                                int64_t values[TDM_MAX_SERIES]);
-TdmLabel tdm_mode_format (TdmMode mode, const TdmUnits *units, int64_t value);
-TdmLabel tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change);
+TdmShortText tdm_mode_format (TdmMode mode, const TdmUnits *units, int64_t value);
+TdmShortText tdm_mode_format_change (TdmMode mode, const TdmUnits *units, int64_t change);
 
 static inline bool
 tdm_series_set_has (TdmSeriesSet set, size_t series)

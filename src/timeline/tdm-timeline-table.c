@@ -61,7 +61,7 @@ tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
 
         g_snprintf (rows->keys[n_series], sizeof *rows->keys, "values.%s", word->key);
         rows->columns[COLUMN_FIRST_SERIES + n_series] =
-            (TdmColumn){ rows->keys[n_series], word->label, kind };
+            (TdmColumn){ rows->keys[n_series], word->title, kind };
         rows->series[n_series++] = series;
       }
   return tdm_table_new (&(TdmTableKind){ rows->columns, COLUMN_FIRST_SERIES + n_series, get_cell },

@@ -5,10 +5,8 @@
 #include <glib.h>
 #include <math.h>
 
-#include "tdm-token.h"
-
-/* Events lie at least one unit apart, so this shows eight at most. */
-#define NARROWEST (UINT64_C (8) * TDM_TICKS_PER_UNIT)
+/* Events that lie one step apart can be told apart. */
+#define NARROWEST (UINT64_C (8) * TDM_SHORTEST_STEP)
 
 static double
 width_of (TdmViewport self)

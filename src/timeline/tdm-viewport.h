@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The coarsest of the formats' clocks moves by this much. */
+#define TDM_SHORTEST_STEP 32
+
 /* Both ends are included. */
 typedef struct
 {

@@ -4,10 +4,11 @@
 
 /* What a trace may ask of us. docs/limits.md lists these for users. */
 
-#include <stdint.h>
+#include "tdm-source.h"
 
-#define TDM_MAX_TOKEN_BYTES (UINT64_C (32) << 30)
 #define TDM_MAX_EVENTS 1000000000u
+#define TDM_DESCRIPTION_BITS 22
+#define TDM_MAX_DESCRIPTIONS (1u << TDM_DESCRIPTION_BITS)
 #define TDM_MAX_STREAMS 1024u
 #define TDM_MAX_CHUNKS (1u << 22)
 #define TDM_MAX_INFO_BYTES (8u << 20)
@@ -32,21 +33,12 @@
 #define TDM_CREDITED_CHUNK_BYTES (UINT64_C (4) << 20)
 #define TDM_CREDIT_DIVISOR 16
 
-/* How much a file of @size bytes may unpack to. Real captures shrink about six times. */
-static inline uint64_t
-tdm_unpack_limit (uint64_t size)
-{
-  uint64_t limit = (UINT64_C (32) << 20) + (size < TDM_MAX_TOKEN_BYTES ? size : TDM_MAX_TOKEN_BYTES) * 100;
-
-  return limit < TDM_MAX_TOKEN_BYTES ? limit : TDM_MAX_TOKEN_BYTES;
-}
-
 /* How many tokens it may hold. A token can be as short as a byte, and its records take far more. Real
  * captures have less than one for each byte of the file, even when compressed. */
 static inline uint64_t
 tdm_token_limit (uint64_t size)
 {
-  return 1000000 + (size < TDM_MAX_TOKEN_BYTES ? size : TDM_MAX_TOKEN_BYTES) * 16;
+  return 1000000 + (size < TDM_MAX_UNPACKED_BYTES ? size : TDM_MAX_UNPACKED_BYTES) * 16;
 }
 
 /* How much its journal may unpack to, whose records take more memory than tokens do. */

@@ -3,7 +3,6 @@
 #include "tdm-trace.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "tdm-error.h"
 #include "tdm-sort.h"
@@ -23,10 +22,10 @@ trace_clear (void *data)
 {
   TdmTrace *self = data;
   void *arrays[] = { self->path,     self->instants, self->allocations, self->resources,
-                     self->bindings, self->mappings, self->subjects,    self->bookmarks };
+                     self->bindings, self->mappings, self->subjects };
   TdmVector *vectors[] = { &self->resource_names, &self->resource_bindings, &self->buffer_usage_flags,
                            &self->cpu_mapped,     &self->evicted,           &self->presents,
-                           &self->submits,        &self->failures.vector };
+                           &self->submits,        &self->failures.vector,   &self->descriptions.vector };
 
   for (size_t i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_free (arrays[i]);
@@ -40,7 +39,11 @@ trace_clear (void *data)
   tdm_strings_clear (&self->strings);
   tdm_ledger_clear (&self->ledger);
   tdm_journal_clear (&self->journal);
-  tdm_container_clear (&self->container);
+  tdm_stacks_clear (&self->stacks);
+  tdm_system_clear (&self->system);
+  if (self->events.kind != NULL)
+    self->events.kind->free (self->events.data);
+  g_array_unref (self->saved_snapshots);
   g_array_unref (self->damage);
   g_array_unref (self->recorded_snapshots);
 }
@@ -49,6 +52,27 @@ void
 tdm_trace_unref (TdmTrace *self)
 {
   g_atomic_rc_box_release_full (self, trace_clear);
+}
+
+bool
+tdm_trace_has (const TdmTrace *self, TdmFeature feature)
+{
+  const size_t counts[] = {
+    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,
+    [TDM_HAS_FRAMES] = self->presents.length,
+    [TDM_HAS_STACKS] = self->stacks.stacks.length,
+    [TDM_HAS_CALLS] = self->journal.calls.length,
+  };
+
+  return counts[feature] > 0;
+}
+
+bool
+tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap heap)
+{
+  if (heap == TDM_HEAP_UNSPECIFIED)
+    return totals != NULL && totals->heaps[heap].requested + totals->heaps[heap].committed > 0;
+  return tdm_heaps_has (&self->heaps, heap);
 }
 
 TdmTable *
@@ -73,19 +97,6 @@ tdm_trace_get_damaged_from (const TdmTrace *self)
     if (g_array_index (self->damage, TdmDamage, i).in_stream)
       from = MIN (from, g_array_index (self->damage, TdmDamage, i).from_ticks);
   return from;
-}
-
-bool
-tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error)
-{
-  GStatBuf own;
-  GStatBuf other;
-
-  if (g_stat (self->path, &own) == 0 && g_stat (path, &other) == 0 && own.st_dev == other.st_dev
-      && own.st_ino == other.st_ino)
-    return tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite the trace itself"));
-  return !tdm_container_is_at (path)
-         || tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite another trace"));
 }
 
 char *

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "container/tdm-container-writer.h"
+#include "writer/tdm-container-writer.h"
 
 #define KIB UINT64_C (1024)
 #define MIB (1024 * KIB)

@@ -27,7 +27,7 @@ typedef struct
 {
   GtkWidget *window;
   TdmSession *session;
-  const TdmOutlook *outlook;
+  const TdmViewState *view_state;
   GArray *samples; /* double, of the figure that is being measured */
 } Bench;
 
@@ -105,7 +105,7 @@ measure_load (Bench *self, GFile *file)
   note (self, until_rest (self).stall);
   report (self, "Loading", "stall");
   self->session = tdm_pane_get_session (find (self->window, TDM_TYPE_TRACE_VIEW));
-  self->outlook = tdm_session_get_outlook (self->session);
+  self->view_state = tdm_session_get_view_state (self->session);
 }
 
 static void
@@ -152,7 +152,7 @@ pick_resource (const TdmTrace *trace, uint64_t ticks)
 static void
 measure_opening (Bench *self, TdmPlace place, uint64_t ticks)
 {
-  uint32_t resource = place == TDM_PLACE_DETAILS ? pick_resource (self->outlook->trace, ticks) : TDM_NONE;
+  uint32_t resource = place == TDM_PLACE_DETAILS ? pick_resource (self->view_state->trace, ticks) : TDM_NONE;
 
   tdm_session_go (self->session, TDM_PLACE_TIMELINE);
   until_rest (self);
@@ -162,15 +162,15 @@ measure_opening (Bench *self, TdmPlace place, uint64_t ticks)
   else
     tdm_session_show_time (self->session, place, ticks);
   note (self, until_data (self).wall);
-  report (self, tdm_place_words[place].label, "open");
+  report (self, tdm_place_words[place].title, "open");
   note (self, until_rest (self).stall);
-  report (self, tdm_place_words[place].label, "opening stall");
+  report (self, tdm_place_words[place].title, "opening stall");
 }
 
 static void
 measure_drag (Bench *self)
 {
-  uint64_t duration = self->outlook->trace->duration;
+  uint64_t duration = self->view_state->trace->duration;
 
   for (uint64_t frame = 0; frame < FRAMES; frame++)
     {
@@ -178,7 +178,7 @@ measure_drag (Bench *self)
       tdm_session_set_cursor (self->session, TDM_CURSOR_NOW, duration / 2 + duration / 4 / FRAMES * frame);
       note (self, (frame + 1 < FRAMES ? until_frame (self) : until_rest (self)).stall);
     }
-  report (self, tdm_place_words[self->outlook->place].label, "drag stall");
+  report (self, tdm_place_words[self->view_state->place].title, "drag stall");
 }
 
 static void
@@ -194,13 +194,13 @@ measure_scroll (Bench *self)
       gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + SCROLL_STEP);
       note (self, until_frame (self).cpu);
     }
-  report (self, tdm_place_words[self->outlook->place].label, "scroll frame");
+  report (self, tdm_place_words[self->view_state->place].title, "scroll frame");
 }
 
 static void
 measure_pane (Bench *self, TdmPlace place)
 {
-  measure_opening (self, place, self->outlook->trace->duration / 4 * 3 + place);
+  measure_opening (self, place, self->view_state->trace->duration / 4 * 3 + place);
   if (place == TDM_PLACE_RESOURCES || place == TDM_PLACE_EVENTS)
     measure_scroll (self);
   measure_drag (self);
@@ -230,8 +230,8 @@ static void
 measure_event_filters (Bench *self)
 {
   static const char *const texts[] = { "bind", "4242", "no such text" };
-  static const uint32_t types[] = { 1u << TDM_TOKEN_RESOURCE_BIND, ~(1u << TDM_TOKEN_RESOURCE_BIND),
-                                    1u << TDM_TOKEN_MISC };
+  static const uint32_t types[] = { 1u << TDM_EVENT_RESOURCE_BIND, ~(1u << TDM_EVENT_RESOURCE_BIND),
+                                    1u << TDM_EVENT_MISC };
   TdmTableView *table = find (self->window, TDM_TYPE_TABLE_VIEW);
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -255,7 +255,7 @@ measure_event_filters (Bench *self)
     {
       until_rest (self);
       tdm_probe_start ();
-      tdm_session_show_events (self->session, self->outlook->trace->n_resources / 4 * quarter);
+      tdm_session_show_events (self->session, self->view_state->trace->n_resources / 4 * quarter);
       note (self, until_data (self).wall);
     }
   report (self, "All Events", "object filter");
@@ -276,7 +276,7 @@ measure_parts (Bench *self, char **parts)
       measure_zoom (self);
     }
   for (TdmPlace place = 0; place < TDM_N_PLACES; place++)
-    if (is_wanted (parts, place) && tdm_place_suits (place, self->outlook->trace)
+    if (is_wanted (parts, place) && tdm_place_suits (place, self->view_state->trace)
         && (tdm_place_get_page (place) == TDM_PAGE_SNAPSHOT || place == TDM_PLACE_EVENTS))
       measure_pane (self, place);
   if (is_wanted (parts, TDM_PLACE_EVENTS))

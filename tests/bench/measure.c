@@ -11,9 +11,11 @@
 
 #include <stdio.h>
 
-#include "store/tdm-snapshot-store.h"
+#include "tdm-rmv.h"
+#include "tdm-open.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
+#include "tdm-snapshot-store.h"
 
 #define COLUMNS 1920
 #define CHART_HEIGHT 480
@@ -178,12 +180,12 @@ main (int argc, char **argv)
     }
   if (g_str_equal (argv[1], "floor"))
     {
-      int64_t events = tdm_trace_count_events (argv[2], &error);
+      int64_t events = tdm_rmv_count_events (argv[2], &error);
 
       return events < 0 ? fail (argv[2], error) : printf ("%" G_GINT64_FORMAT "\n", events) < 0;
     }
 
-  bench.trace = tdm_trace_load (argv[2], NULL, NULL, NULL, &error);
+  bench.trace = tdm_trace_open (argv[2], NULL, NULL, NULL, &error);
   if (bench.trace == NULL)
     return fail (argv[2], error);
   bench.random = g_rand_new_with_seed (1);

@@ -4,9 +4,10 @@
 
 #include "harness.h"
 #include "journal/tdm-field-cursor.h"
+#include "journal/tdm-journal-append.h"
 #include "queries.h"
 #include "random-events.h"
-#include "store/tdm-journal-append.h"
+#include "tdm-open.h"
 
 #define N_EVENTS 150
 
@@ -19,10 +20,10 @@ add_symbols (const TdmTrace *trace)
   tdm_journal_put_symbols (&records, 1, &(TdmSymbol){ "added", "added.c", 7 }, 1);
   if (tdm_journal_append (trace, &records, NULL))
     {
-      g_autoptr (TdmTrace) again = tdm_trace_load (trace->path, NULL, NULL, NULL, NULL);
+      g_autoptr (TdmTrace) again = tdm_trace_open (trace->path, NULL, NULL, NULL, NULL);
 
       g_assert_cmpuint (again->damage->len, ==, 0);
-      g_assert_cmpuint (again->journal.locations.length, ==, trace->journal.locations.length + 1);
+      g_assert_cmpuint (again->stacks.locations.length, ==, trace->stacks.locations.length + 1);
     }
   tdm_journal_writer_clear (&records);
 }
@@ -36,7 +37,7 @@ get_other_run (void)
   if (other == NULL)
     {
       write_random_trace (harness_get_path (), random_contents_new (TDM_CONTAINER_RDF), N_EVENTS);
-      other = tdm_trace_load (harness_get_path (), NULL, NULL, NULL, NULL);
+      other = tdm_trace_open (harness_get_path (), NULL, NULL, NULL, NULL);
     }
   return other;
 }
@@ -56,7 +57,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
 
   g_assert_nonnull (trace);
   compare_traces (seed % 2 ? trace : other, seed % 2 ? other : trace, seed);
-  if (trace->journal.frames.length > 0 && trace->damage->len == 0)
+  if (trace->stacks.frames.length > 0 && trace->damage->len == 0)
     add_symbols (trace);
   return 0;
 }

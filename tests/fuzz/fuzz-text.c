@@ -5,17 +5,18 @@
 
 #include <stdio.h>
 
+#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
-#include "store/tdm-sidecar.h"
-#include "store/tdm-snapshot-store.h"
 #include "tdm-address.h"
 #include "tdm-error.h"
 #include "tdm-event-table.h"
-#include "tdm-moment.h"
 #include "tdm-resource-table.h"
+#include "tdm-sidecar.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-table-select.h"
+#include "time/tdm-moment.h"
 
 #define N_EVENTS 60
 
@@ -117,7 +118,7 @@ open_trace (uint32_t variant)
   g_autofree char *path = g_strconcat (harness_get_path (), variant == 2 ? ".rgd" : "", NULL);
 
   write_random_trace (path, contents, N_EVENTS);
-  return tdm_trace_load (path, NULL, NULL, NULL, NULL);
+  return tdm_trace_open (path, NULL, NULL, NULL, NULL);
 }
 
 int

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "harness.h"
+#include "tdm-open.h"
+#include "tdm-rmv.h"
 
 #include <ftw.h>
 #include <stdio.h>
 
 #include "queries.h"
-#include "store/tdm-sidecar.h"
-#include "store/tdm-snapshot-store.h"
 #include "tdm-error.h"
+#include "tdm-sidecar.h"
+#include "tdm-snapshot-store.h"
 
 #define DRAW_ONE_IN 16
 #define OPEN_FOLDERS 4
@@ -62,12 +64,16 @@ static void
 check_saved (const TdmTrace *trace, const GArray *expected)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TdmTrace) again = tdm_trace_load (trace->path, NULL, NULL, NULL, &error);
+  g_autoptr (TdmTrace) again = tdm_trace_open (trace->path, NULL, NULL, NULL, &error);
   g_autoptr (GArray) listed = again != NULL ? tdm_snapshot_store_list (again, &error) : NULL;
 
   g_assert_no_error (error);
   g_assert_nonnull (listed);
-  g_assert_cmpstr (again->container.layout_digest, ==, trace->container.layout_digest);
+
+  g_autofree char *before = tdm_rmv_digest_events (trace);
+  g_autofree char *after = tdm_rmv_digest_events (again);
+
+  g_assert_cmpstr (after, ==, before);
   g_assert_cmpuint (again->n_events, ==, trace->n_events);
   g_assert_cmpuint (again->damage->len, ==, trace->damage->len);
   g_assert_cmpuint (listed->len, ==, expected->len);
@@ -116,7 +122,7 @@ TdmTrace *
 harness_use_trace (uint32_t seed)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TdmTrace) trace = tdm_trace_load (harness_get_path (), NULL, NULL, NULL, &error);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (harness_get_path (), NULL, NULL, NULL, &error);
 
   g_assert_true ((trace == NULL) != (error == NULL));
   if (trace == NULL)

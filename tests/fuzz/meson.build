@@ -1,6 +1,7 @@
 # scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
 for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 
+exercised_deps = [chart_dep, compare_dep, export_dep, import_dep, rmv_writer_dep]
 exercise_lib = static_library(
   'exercise',
   'harness.c',
@@ -10,12 +11,12 @@ exercise_lib = static_library(
   'random-events.c',
   'random-records.c',
   c_args: for_libfuzzer ? '-fno-sanitize=fuzzer-no-link' : [],
-  dependencies: [compare_dep, timeline_dep],
+  dependencies: exercised_deps,
 )
 exercise_dep = declare_dependency(
   link_with: exercise_lib,
   include_directories: '.',
-  dependencies: [compare_dep, timeline_dep],
+  dependencies: exercised_deps,
 )
 
 executable('write-random-trace', 'write-random-trace.c', dependencies: exercise_dep)

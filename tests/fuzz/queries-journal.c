@@ -99,7 +99,7 @@ ask_for_flames (const Inquiry *self, const TdmComparison *comparison)
 void
 ask_about_the_journal (const Inquiry *self)
 {
-  size_t n_stacks = self->trace->journal.stacks.length;
+  size_t n_stacks = self->trace->stacks.stacks.length;
   g_autoptr (TdmAlignment) with_itself = tdm_alignment_new (self->trace, self->trace, NULL);
 
   g_assert_cmpuint (with_itself->differences->len, ==, 0);

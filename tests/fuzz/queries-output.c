@@ -50,7 +50,7 @@ check_cells (const TdmTable *table, uint32_t row, TdmScratch *scratch)
       TdmCell cell = tdm_table_get_cell (table, row, column, scratch);
 
       if (cell.kind == TDM_CELL_WORD)
-        g_assert_true (cell.word->key != NULL && cell.word->label != NULL);
+        g_assert_true (cell.word->key != NULL && cell.word->title != NULL);
       /* A size this large is a difference that went below zero. */
       if (cell.kind == TDM_CELL_BYTES)
         g_assert_cmpuint (cell.number, <=, INT64_MAX);

@@ -2,8 +2,10 @@
 
 #include "queries.h"
 
+#include "describe/tdm-info.h"
 #include "tdm-address.h"
 #include "tdm-allocation-sizes.h"
+#include "tdm-bind-history.h"
 #include "tdm-budget.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
@@ -12,15 +14,13 @@
 #include "tdm-frames.h"
 #include "tdm-group-table.h"
 #include "tdm-growth.h"
-#include "tdm-info.h"
 #include "tdm-notice-table.h"
 #include "tdm-occupancy.h"
+#include "tdm-perfetto.h"
 #include "tdm-segment.h"
-#include "tdm-snapshots.h"
-#include "tdm-tenancy.h"
 #include "tdm-totals-table.h"
-#include "tdm-trace-events.h"
 #include "tdm-treemap.h"
+#include "time/tdm-snapshots.h"
 
 #define N_BUCKETS 7
 #define CHART_WIDTH 320
@@ -120,13 +120,13 @@ static void
 ask_about_an_allocation (const Inquiry *self, const TdmState *state, const TdmLiveAllocation *allocation)
 {
   g_autoptr (GArray) gaps = tdm_state_get_gaps (state, allocation);
-  TdmTenancy *tenancy = tdm_tenancy_new (self->trace, allocation->id);
+  TdmBindHistory *bind_history = tdm_bind_history_new (self->trace, allocation->id);
   uint8_t n_lanes;
 
   g_assert_cmpuint (gaps->len, ==, allocation->n_gaps);
   g_free (tdm_state_assign_lanes (state, allocation, 4, &n_lanes));
-  tdm_tenancy_find (tenancy, 0.5, 0.5, 0.1, 0.1);
-  tdm_tenancy_free (tenancy);
+  tdm_bind_history_find (bind_history, 0.5, 0.5, 0.1, 0.1);
+  tdm_bind_history_free (bind_history);
 }
 
 static void
@@ -244,12 +244,13 @@ ask_for_growth_and_a_ruling (const Inquiry *self)
   TdmTable *growth = tdm_growth_table_new (self->trace, ticks, G_N_ELEMENTS (ticks),
                                            pick_below (self, TDM_N_GROUPINGS), true, NULL);
   TdmRule rule = { pick_below (self, TDM_RULE_GROWTH + 1), pick_below (self, TDM_N_HEAPS) };
-  TdmRuling ruling = tdm_rule_judge (rule, self->trace, self->trace);
+  g_autoptr (GArray) rules = g_array_append_val (g_array_new (FALSE, FALSE, sizeof rule), rule);
+  g_autoptr (TdmTable) rulings = tdm_ruling_table_new (rules, self->trace, self->trace);
 
   if (growth->n_rows > 1)
     check_table (self, tdm_growth_table_get_members (growth, 0));
   check_table (self, growth);
-  tdm_ruling_clear (&ruling);
+  g_assert_cmpuint (tdm_ruling_table_get (rulings, 0)->ticks, <=, self->trace->duration);
 }
 
 static TdmSubject
@@ -265,7 +266,7 @@ ask_for_events (const Inquiry *self)
   const TdmTrace *trace = self->trace;
   const TdmUnits *units = pick_below (self, 2) ? &self->units : NULL;
   TdmViewport view = pick_view (self);
-  TdmEventFilter filter = { pick_bits (self, TDM_N_TOKEN_TYPES), view.from, view.to, pick_subject (self) };
+  TdmEventFilter filter = { pick_bits (self, TDM_N_EVENT_TYPES), view.from, view.to, pick_subject (self) };
   TdmTable *all = tdm_event_table_new (trace, tdm_events_find (trace, &TDM_ALL_EVENTS, NULL), units);
   FILE *out = open_checked_output ();
 
@@ -298,7 +299,7 @@ ask_for_frames_and_an_export (const Inquiry *self)
 
   check_table (self, tdm_frame_table_new (frames));
   check_table (self, tdm_submit_table_new (frames, n_frames > 0 ? pick_below (self, n_frames) : TDM_NONE));
-  tdm_write_trace_events (self->trace, self->snapshots, out);
+  tdm_perfetto_write (self->trace, self->snapshots, out);
   fclose (out);
 }
 
@@ -320,7 +321,7 @@ ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
   ask_for_events (&self);
   ask_about_an_address (&self);
   ask_for_frames_and_an_export (&self);
-  if (trace->container.journal_length == 0 && pick_below (&self, 8) > 0)
+  if (trace->journal.strings.offsets.length == 0 && pick_below (&self, 8) > 0)
     return;
   ask_about_the_journal (&self);
   ask_for_flames (&self, comparison);

@@ -2,7 +2,7 @@
 
 #include "random-events.h"
 
-#include "tdm-snapshots.h"
+#include "time/tdm-snapshots.h"
 
 #define BASE (UINT64_C (1) << 32)
 #define SLOT_PAGES 16

@@ -4,7 +4,7 @@
 
 /* Well-formed events that make little sense together: overlaps, reused ids, binds outside, late names. */
 
-#include "container/tdm-container-writer.h"
+#include "writer/tdm-container-writer.h"
 
 #define RANDOM_START_TICKS UINT64_C (32000)
 #define RANDOM_RATE 10000000

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
 
 /* Uses what only newer drivers have, for the recorder's tests: `vulkan-features SCENE`. It exits with 77 if
  * the driver lacks it.

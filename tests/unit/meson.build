@@ -2,7 +2,8 @@
 foreach name : ['axis', 'maps', 'viewport']
   executable('test-' + name, 'test-' + name + '.c', dependencies: timeline_dep)
 endforeach
-executable('test-treemap', 'test-treemap.c', dependencies: snapshot_dep)
+executable('test-treemap', 'test-treemap.c', dependencies: [import_dep, snapshot_dep])
+executable('test-builder', 'test-builder.c', dependencies: events_dep)
 executable('test-diff', 'test-diff.c', dependencies: compare_dep)
 
 interruption_args = []

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
 
 #include "tdm-diff.h"
 

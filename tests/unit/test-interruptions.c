@@ -5,18 +5,19 @@
 
 #include <stdatomic.h>
 
+#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
-#include "store/tdm-snapshot-store.h"
 #include "tdm-alignment.h"
 #include "tdm-error.h"
 #include "tdm-event-table.h"
 #include "tdm-growth.h"
 #include "tdm-output.h"
+#include "tdm-perfetto.h"
 #include "tdm-segment.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-table-select.h"
-#include "tdm-trace-events.h"
 #include "wrap.h"
 
 #define FEW_EVENTS 900
@@ -99,7 +100,7 @@ write_and_load (const Sample *sample)
   write_random_trace (harness_get_path (), contents, sample->n_events);
   if (sample->gzip)
     compress_file (harness_get_path ());
-  return tdm_trace_load (harness_get_path (), NULL, NULL, NULL, NULL);
+  return tdm_trace_open (harness_get_path (), NULL, NULL, NULL, NULL);
 }
 
 static void
@@ -112,8 +113,8 @@ assert_same_trace (const TdmTrace *trace, const TdmTrace *whole)
   g_assert_cmpmem (&totals, sizeof totals, &expected, sizeof expected);
   g_assert_cmpuint (trace->strings.offsets.length, ==, whole->strings.offsets.length);
   g_assert_cmpuint (trace->journal.calls.length, ==, whole->journal.calls.length);
-  g_assert_cmpuint (trace->container.snapshots->len, ==, whole->container.snapshots->len);
-  g_assert_cmpstr (trace->container.system.os, ==, whole->container.system.os);
+  g_assert_cmpuint (trace->saved_snapshots->len, ==, whole->saved_snapshots->len);
+  g_assert_cmpstr (trace->system.os, ==, whole->system.os);
 }
 
 static void
@@ -129,7 +130,7 @@ test_cancelling_a_load (const void *sample)
 
       checks_left = turn;
 
-      g_autoptr (TdmTrace) trace = tdm_trace_load (whole->path, NULL, NULL, cancellable, &error);
+      g_autoptr (TdmTrace) trace = tdm_trace_open (whole->path, NULL, NULL, cancellable, &error);
 
       if (checks_left >= 0)
         {
@@ -156,7 +157,7 @@ test_running_out_of_memory (const void *sample)
 
       allocations_left = turn;
 
-      g_autoptr (TdmTrace) trace = tdm_trace_load (whole->path, NULL, NULL, NULL, &error);
+      g_autoptr (TdmTrace) trace = tdm_trace_open (whole->path, NULL, NULL, NULL, &error);
 
       struck = atomic_exchange (&allocations_left, LLONG_MAX) < 0;
       if (trace != NULL)
@@ -202,7 +203,7 @@ loads_with (const char *const *files)
 
   kernel_files = files;
 
-  g_autoptr (TdmTrace) trace = tdm_trace_load (harness_get_path (), NULL, NULL, NULL, &error);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (harness_get_path (), NULL, NULL, NULL, &error);
 
   kernel_files = NULL;
   g_assert_true (trace != NULL || g_error_matches (error, TDM_ERROR, TDM_ERROR_NO_MEMORY));
@@ -241,7 +242,7 @@ test_a_trace_larger_than_the_machine (void)
 static void
 search_and_sort_events (const TdmTrace *trace, GCancellable *cancellable)
 {
-  TdmEventFilter filter = { 1u << TDM_TOKEN_MISC, 0, UINT64_MAX, TDM_NONE };
+  TdmEventFilter filter = { 1u << TDM_EVENT_MISC, 0, UINT64_MAX, TDM_NONE };
   g_autoptr (TdmTable) table =
       tdm_event_table_new (trace, tdm_events_find (trace, &filter, cancellable), NULL);
   TdmTableQuery query = { "e", tdm_table_kind_find_column (&table->kind, "object") };
@@ -315,10 +316,10 @@ export_and_cancel_halfway (FILE *out, void *data)
 {
   const Export *export = data;
 
-  tdm_write_trace_events (export->trace, export->trace->recorded_snapshots, out);
+  tdm_perfetto_write (export->trace, export->trace->recorded_snapshots, out);
   fflush (out);
   g_cancellable_cancel (export->cancellable);
-  tdm_write_trace_events (export->trace, export->trace->recorded_snapshots, out);
+  tdm_perfetto_write (export->trace, export->trace->recorded_snapshots, out);
 }
 
 static void

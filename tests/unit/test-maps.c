@@ -56,12 +56,11 @@ test_ordered_map_at_random (void)
       else if (values[slot] != TDM_NONE)
         tdm_ordered_map_remove (&map, address_of (slot));
       values[slot] = adding ? step : TDM_NONE;
-      g_assert_cmpuint (tdm_ordered_map_floor (&map, address_of (slot)), ==, model_floor (values, slot + 1));
-      g_assert_cmpuint (tdm_ordered_map_floor (&map, address_of (probe) - 1), ==,
-                        model_floor (values, probe));
+      g_assert_cmpuint (tdm_ordered_map_seek (&map, address_of (slot)), ==, model_floor (values, slot + 1));
+      g_assert_cmpuint (tdm_ordered_map_seek (&map, address_of (probe) - 1), ==, model_floor (values, probe));
     }
   tdm_ordered_map_reset (&map);
-  g_assert_cmpuint (tdm_ordered_map_floor (&map, UINT64_MAX - 1), ==, TDM_NONE);
+  g_assert_cmpuint (tdm_ordered_map_seek (&map, UINT64_MAX - 1), ==, TDM_NONE);
 }
 
 static void
@@ -73,14 +72,14 @@ test_ordered_map_in_order (void)
     g_assert_true (tdm_ordered_map_set (&map, address_of (slot), slot));
   for (uint32_t slot = 0; slot < N_KEYS; slot++)
     {
-      g_assert_cmpuint (tdm_ordered_map_floor (&map, address_of (slot) + 1), ==, slot);
+      g_assert_cmpuint (tdm_ordered_map_seek (&map, address_of (slot) + 1), ==, slot);
       tdm_ordered_map_remove (&map, address_of (slot));
-      g_assert_cmpuint (tdm_ordered_map_floor (&map, address_of (slot) + 1), ==, TDM_NONE);
+      g_assert_cmpuint (tdm_ordered_map_seek (&map, address_of (slot) + 1), ==, TDM_NONE);
     }
   for (uint32_t slot = 0; slot < N_KEYS; slot++)
     {
       g_assert_true (tdm_ordered_map_set (&map, address_of (slot), slot));
-      g_assert_cmpuint (tdm_ordered_map_floor (&map, UINT64_MAX - 1), ==, slot);
+      g_assert_cmpuint (tdm_ordered_map_seek (&map, UINT64_MAX - 1), ==, slot);
     }
 }
 

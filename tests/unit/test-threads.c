@@ -6,14 +6,15 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
 #include "session/tdm-job.h"
-#include "store/tdm-snapshot-store.h"
 #include "tdm-event-table.h"
 #include "tdm-parallel.h"
 #include "tdm-residency.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-table-select.h"
 #include "tdm-timeline.h"
 
@@ -64,7 +65,7 @@ write_and_load (uint32_t n_events)
   contents.compress = true;
   contents.chunk_bytes = 20000;
   write_random_trace (harness_get_path (), contents, n_events);
-  return tdm_trace_load (harness_get_path (), NULL, NULL, NULL, NULL);
+  return tdm_trace_open (harness_get_path (), NULL, NULL, NULL, NULL);
 }
 
 static void
@@ -99,7 +100,7 @@ static void
 load_again (size_t thread, void *data)
 {
   const TdmTrace *first = data;
-  g_autoptr (TdmTrace) trace = tdm_trace_load (first->path, NULL, NULL, NULL, NULL);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (first->path, NULL, NULL, NULL, NULL);
   TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, first->duration / 2);
   TdmTotals expected = tdm_ledger_get_totals_at (&first->ledger, first->duration / 2);
 
@@ -139,7 +140,7 @@ load_or_cancel (size_t thread, void *data)
   if (thread == 0)
     {
       g_autoptr (TdmTrace) trace =
-          tdm_trace_load (harness_get_path (), count_step, race, race->cancellable, &error);
+          tdm_trace_open (harness_get_path (), count_step, race, race->cancellable, &error);
 
       race->loaded = trace != NULL;
       race->done = true;
@@ -207,7 +208,7 @@ test_queries_that_split (void)
   g_assert_true (tdm_contents_write (&contents, harness_get_path (), NULL));
   tdm_token_writer_clear (&stream);
 
-  g_autoptr (TdmTrace) trace = tdm_trace_load (harness_get_path (), NULL, NULL, NULL, NULL);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (harness_get_path (), NULL, NULL, NULL, NULL);
   g_autoptr (TdmTimeline) timeline = tdm_timeline_new (trace, TDM_MODE_HEAP, 0);
   g_autoptr (TdmTable) events =
       tdm_event_table_new (trace, tdm_events_find (trace, &TDM_ALL_EVENTS, NULL), NULL);

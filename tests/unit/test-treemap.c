@@ -1,17 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "tdm-treemap.h"
 
 #define TOLERANCE 1e-4
 
-static const TdmBox whole = { 0, 0, 1100, 430 };
+static const TdmRect whole = { 0, 0, 1100, 430 };
 
 /* Of the bundled sample, at its peak. */
 static TdmTreemap *
 map_new (TdmTreemapQuery query)
 {
   g_autofree char *path = g_test_build_filename (G_TEST_BUILT, "..", "..", "data", "sample.rmv", NULL);
-  g_autoptr (TdmTrace) trace = tdm_trace_load (path, NULL, NULL, NULL, NULL);
+  g_autoptr (TdmTrace) trace = tdm_trace_open (path, NULL, NULL, NULL, NULL);
 
   g_assert_nonnull (trace);
 
@@ -23,7 +24,7 @@ map_new (TdmTreemapQuery query)
 }
 
 static double
-shared_area (TdmBox a, TdmBox b)
+shared_area (TdmRect a, TdmRect b)
 {
   return MAX (MIN (a.x + a.width, b.x + b.width) - MAX (a.x, b.x), 0)
          * MAX (MIN (a.y + a.height, b.y + b.height) - MAX (a.y, b.y), 0);
@@ -38,7 +39,7 @@ assert_tiles_lie_apart_and_hold_everything (const TdmTreemap *map)
   g_assert_cmpuint (map->tiles->len, >, 50);
   for (guint i = 0; i < map->tiles->len; i++)
     {
-      TdmBox box = tiles[i].box;
+      TdmRect box = tiles[i].box;
 
       g_assert_true (box.width > 0 && box.height > 0);
       g_assert_cmpfloat_with_epsilon (shared_area (box, whole), box.width * box.height, TOLERANCE);
@@ -50,7 +51,7 @@ assert_tiles_lie_apart_and_hold_everything (const TdmTreemap *map)
 }
 
 static void
-assert_in_proportion (const TdmTreemap *map, TdmBox box, uint64_t bytes)
+assert_in_proportion (const TdmTreemap *map, TdmRect box, uint64_t bytes)
 {
   g_assert_cmpfloat_with_epsilon (
       box.width * box.height, whole.width * whole.height * (double) bytes / (double) map->bytes, TOLERANCE);

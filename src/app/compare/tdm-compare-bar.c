@@ -39,7 +39,7 @@ use_pair (TdmSession *session, const char *name)
   for (TdmCursor cursor = TDM_CURSOR_BASE; cursor <= TDM_CURSOR_DIFF; cursor++)
     {
       TdmSession *side = tdm_session_get_side (session, cursor);
-      const GArray *snapshots = tdm_session_get_outlook (side)->snapshots;
+      const GArray *snapshots = tdm_session_get_view_state (side)->snapshots;
       int found = tdm_snapshots_find_name (snapshots, name);
 
       if (found < 0)
@@ -56,16 +56,17 @@ on_use_pair (GtkWidget *widget, const char *action, GVariant *name)
 }
 
 static GPtrArray *
-list_shared_names (const TdmOutlook *outlook)
+list_shared_names (const TdmViewState *view_state)
 {
-  return tdm_snapshots_list_shared_names (outlook->snapshots,
-                                          tdm_session_get_outlook (outlook->other)->snapshots);
+  return tdm_snapshots_list_shared_names (view_state->snapshots,
+                                          tdm_session_get_view_state (view_state->other)->snapshots);
 }
 
 static void
-offer_pairs (TdmCompareBar *self, const TdmOutlook *outlook)
+offer_pairs (TdmCompareBar *self, const TdmViewState *view_state)
 {
-  g_autoptr (GPtrArray) names = outlook->other != NULL ? list_shared_names (outlook) : g_ptr_array_new ();
+  g_autoptr (GPtrArray) names =
+      view_state->other != NULL ? list_shared_names (view_state) : g_ptr_array_new ();
   g_autoptr (GMenu) menu = g_menu_new ();
 
   for (guint i = 0; i < MIN (names->len, MAX_OFFERED_PAIRS); i++)
@@ -94,9 +95,9 @@ show_side (GtkLabel *label, TdmGraph *graph, const TdmTrace *trace, bool is_base
 }
 
 static void
-show_traces (TdmCompareBar *self, const TdmOutlook *outlook)
+show_traces (TdmCompareBar *self, const TdmViewState *view_state)
 {
-  bool two = outlook->other != NULL;
+  bool two = view_state->other != NULL;
 
   if (self->other_graph != NULL)
     gtk_box_remove (self->other_box, GTK_WIDGET (g_steal_pointer (&self->other_graph)));
@@ -110,27 +111,27 @@ show_traces (TdmCompareBar *self, const TdmOutlook *outlook)
     return;
 
   self->other_graph = g_object_new (TDM_TYPE_GRAPH, "vexpand", TRUE, NULL);
-  tdm_pane_set_session (TDM_PANE (self->other_graph), outlook->other);
+  tdm_pane_set_session (TDM_PANE (self->other_graph), view_state->other);
   gtk_box_append (self->other_box, GTK_WIDGET (self->other_graph));
-  show_side (self->own_label, self->graph, outlook->trace, !outlook->other_is_base);
-  show_side (self->other_label, self->other_graph, tdm_session_get_outlook (outlook->other)->trace,
-             outlook->other_is_base);
+  show_side (self->own_label, self->graph, view_state->trace, !view_state->other_is_base);
+  show_side (self->other_label, self->other_graph, tdm_session_get_view_state (view_state->other)->trace,
+             view_state->other_is_base);
 }
 
 static void
-tdm_compare_bar_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_compare_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (changes & TDM_CHANGED_OTHER)
-    show_traces (TDM_COMPARE_BAR (pane), outlook);
+    show_traces (TDM_COMPARE_BAR (pane), view_state);
   if (changes & (TDM_CHANGED_OTHER | TDM_CHANGED_SNAPSHOTS))
-    offer_pairs (TDM_COMPARE_BAR (pane), outlook);
+    offer_pairs (TDM_COMPARE_BAR (pane), view_state);
 }
 
 static void
 stop_loading (TdmCompareBar *self)
 {
   g_clear_pointer (&self->loader, tdm_loader_free);
-  show_traces (self, tdm_pane_get_outlook (self));
+  show_traces (self, tdm_pane_get_view_state (self));
 }
 
 /* Starts from the last snapshot that both traces have, or else from both peaks. */
@@ -138,7 +139,7 @@ static void
 on_loaded (void *owner, TdmSession *other, const GError *error)
 {
   TdmSession *session = tdm_pane_get_session (owner);
-  const TdmOutlook *outlook = tdm_session_get_outlook (session);
+  const TdmViewState *view_state = tdm_session_get_view_state (session);
 
   stop_loading (owner);
   if (error != NULL)
@@ -146,16 +147,16 @@ on_loaded (void *owner, TdmSession *other, const GError *error)
   if (other == NULL)
     return;
 
-  const TdmTrace *trace = tdm_session_get_outlook (other)->trace;
-  g_autofree char *damage = tdm_trace_describe_damage (trace, &tdm_session_get_outlook (other)->units);
+  const TdmTrace *trace = tdm_session_get_view_state (other)->trace;
+  g_autofree char *damage = tdm_trace_describe_damage (trace, &tdm_session_get_view_state (other)->units);
   if (damage != NULL)
     tdm_session_say (session, _ ("The second trace is damaged and was read in part. %s"), damage);
   tdm_session_set_other (session, other);
 
-  g_autoptr (GPtrArray) names = list_shared_names (outlook);
+  g_autoptr (GPtrArray) names = list_shared_names (view_state);
   if (names->len > 0 && use_pair (session, names->pdata[names->len - 1]))
     return;
-  tdm_session_reveal_cursor (session, TDM_CURSOR_BASE, outlook->trace->ledger.peak.ticks);
+  tdm_session_reveal_cursor (session, TDM_CURSOR_BASE, view_state->trace->ledger.peak.ticks);
   tdm_session_set_cursor (other, TDM_CURSOR_DIFF, trace->ledger.peak.ticks);
 }
 
@@ -166,7 +167,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
 
   g_clear_pointer (&self->loader, tdm_loader_free);
   self->loader = tdm_loader_new (file, self->progress, on_loaded, self);
-  show_traces (self, tdm_pane_get_outlook (self));
+  show_traces (self, tdm_pane_get_view_state (self));
 }
 
 static void

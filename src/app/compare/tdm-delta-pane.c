@@ -47,7 +47,7 @@ show_sums (TdmBars *bars, const TdmFacts *facts, TdmCellKind kind)
       const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
 
       if (fact->value.kind == kind)
-        tdm_bars_add (bars, _ (fact->label), fact->value, 0);
+        tdm_bars_add (bars, _ (fact->title), fact->value, 0);
     }
   tdm_bars_finish (bars);
 }
@@ -86,7 +86,7 @@ show_members (TdmDeltaPane *self)
     tdm_member_list_show (
         self->members,
         &(TdmMemberQuery){ find_members, tdm_table_ref (tdm_table_view_get_table (self->groups)), row,
-                           .comparison = tdm_comparison_ref (tdm_pane_get_outlook (self)->comparison) });
+                           .comparison = tdm_comparison_ref (tdm_pane_get_view_state (self)->comparison) });
 }
 
 typedef struct
@@ -125,7 +125,7 @@ on_done (void *owner, void *data)
 static void
 request_groups (TdmDeltaPane *self)
 {
-  const TdmComparison *comparison = tdm_pane_get_outlook (self)->comparison;
+  const TdmComparison *comparison = tdm_pane_get_view_state (self)->comparison;
 
   if (comparison != NULL)
     tdm_job_submit (self->job,
@@ -134,14 +134,14 @@ request_groups (TdmDeltaPane *self)
 }
 
 static void
-tdm_delta_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_delta_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmDeltaPane *self = TDM_DELTA_PANE (pane);
 
-  if (outlook->comparison == NULL)
+  if (view_state->comparison == NULL)
     return;
   if (changes & (TDM_CHANGED_COMPARISON | TDM_CHANGED_STYLE))
-    show_charts (self, outlook->comparison);
+    show_charts (self, view_state->comparison);
   if (changes & TDM_CHANGED_COMPARISON)
     request_groups (self);
 }

@@ -68,14 +68,14 @@ on_done (void *owner, void *data)
 static void
 request_table (TdmGrowthPane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  bool only_selected = outlook->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  bool only_selected = view_state->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
   g_autoptr (GArray) chosen = tdm_snapshots_new ();
 
-  for (guint i = 0; i < outlook->snapshots->len; i++)
+  for (guint i = 0; i < view_state->snapshots->len; i++)
     if (!only_selected
-        || tdm_snapshots_find (outlook->selected, tdm_snapshots_get (outlook->snapshots, i)) >= 0)
-      tdm_snapshots_append (chosen, tdm_snapshots_get (outlook->snapshots, i));
+        || tdm_snapshots_find (view_state->selected, tdm_snapshots_get (view_state->snapshots, i)) >= 0)
+      tdm_snapshots_append (chosen, tdm_snapshots_get (view_state->snapshots, i));
 
   GArray *ticks = tdm_snapshots_list_times (chosen);
 
@@ -87,9 +87,10 @@ request_table (TdmGrowthPane *self)
           : ngettext ("Over all %u snapshot; select some on the Timeline page to narrow this",
                       "Over all %u snapshots; select some on the Timeline page to narrow this", ticks->len),
       ticks->len);
-  tdm_job_submit (self->job,
-                  &(Request){ tdm_trace_ref (outlook->trace), ticks, tdm_fold_bar_get_grouping (self->fold) },
-                  sizeof (Request));
+  tdm_job_submit (
+      self->job,
+      &(Request){ tdm_trace_ref (view_state->trace), ticks, tdm_fold_bar_get_grouping (self->fold) },
+      sizeof (Request));
 }
 
 static void
@@ -132,7 +133,7 @@ show_members (TdmGrowthPane *self)
 }
 
 static void
-tdm_growth_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_growth_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     request_table (TDM_GROWTH_PANE (pane));

@@ -65,7 +65,7 @@ on_done (void *owner, void *data)
       g_autofree char *figures =
           g_strdup_printf (ngettext ("%s resource, %s", "%s resources, %s", tally->count),
                            tdm_format_count (tally->count).text,
-                           tdm_format_size (&tdm_pane_get_outlook (self)->units, tally->bytes).text);
+                           tdm_format_size (&tdm_pane_get_view_state (self)->units, tally->bytes).text);
 
       gtk_label_set_text (
           GTK_LABEL (gtk_widget_get_last_child (gtk_button_get_child (GTK_BUTTON (self->toggles[presence])))),
@@ -88,7 +88,7 @@ on_done (void *owner, void *data)
 static void
 request_table (TdmLeaksPane *self)
 {
-  const TdmComparison *comparison = tdm_pane_get_outlook (self)->comparison;
+  const TdmComparison *comparison = tdm_pane_get_view_state (self)->comparison;
   TdmLeakQuery query = { .never_destroyed = gtk_check_button_get_active (self->never_destroyed) };
 
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
@@ -114,7 +114,7 @@ on_activated (TdmLeaksPane *self, uint32_t row)
 }
 
 static void
-tdm_leaks_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_leaks_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (changes & (TDM_CHANGED_COMPARISON | TDM_CHANGED_STYLE))
     request_table (TDM_LEAKS_PANE (pane));
@@ -151,7 +151,7 @@ tdm_leaks_pane_class_init (TdmLeaksPaneClass *klass)
 static GtkToggleButton *
 add_toggle (TdmLeaksPane *self, TdmPresence presence)
 {
-  const char *label = _ (tdm_presence_words[presence].label);
+  const char *label = _ (tdm_presence_words[presence].title);
   GtkBox *content = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 2));
   GtkWidget *toggle =
       g_object_new (GTK_TYPE_TOGGLE_BUTTON, "child", content, "active", presence == TDM_ONLY_IN_DIFF, NULL);

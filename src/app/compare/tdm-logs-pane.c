@@ -158,13 +158,13 @@ get_style (void *owner, const TdmTable *table, uint32_t row)
 }
 
 static void
-tdm_logs_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_logs_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmLogsPane *self = TDM_LOGS_PANE (pane);
   const TdmTrace *base =
-      tdm_session_get_outlook (tdm_session_get_side (tdm_pane_get_session (self), TDM_CURSOR_BASE))->trace;
+      tdm_session_get_view_state (tdm_session_get_side (tdm_pane_get_session (self), TDM_CURSOR_BASE))->trace;
   const TdmTrace *diff =
-      tdm_session_get_outlook (tdm_session_get_side (tdm_pane_get_session (self), TDM_CURSOR_DIFF))->trace;
+      tdm_session_get_view_state (tdm_session_get_side (tdm_pane_get_session (self), TDM_CURSOR_DIFF))->trace;
 
   if (!(changes & TDM_CHANGED_OTHER))
     return;
@@ -172,7 +172,7 @@ tdm_logs_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges chang
   g_clear_pointer (&self->alignment, tdm_alignment_unref);
   tdm_table_view_select (self->table, NULL, 0, false);
   show_table (self);
-  if (outlook->other == NULL)
+  if (view_state->other == NULL)
     tdm_table_view_set_empty_text (self->table, _ ("Two Recordings Needed"),
                                    _ ("Choose Compare with Another Trace to see where two runs part."));
   else if (base->journal.calls.length == 0 || diff->journal.calls.length == 0)

@@ -69,7 +69,7 @@ on_search_changed (TdmAddressPane *self)
 
   if (tdm_parse_address (text, &address))
     {
-      tdm_job_submit (self->job, &(Request){ tdm_trace_ref (tdm_pane_get_outlook (self)->trace), address },
+      tdm_job_submit (self->job, &(Request){ tdm_trace_ref (tdm_pane_get_view_state (self)->trace), address },
                       sizeof (Request));
       return;
     }

@@ -19,7 +19,7 @@ G_DEFINE_FINAL_TYPE (TdmCallsPane, tdm_calls_pane, TDM_TYPE_PANE)
 static const TdmCall *
 call_in_row (TdmCallsPane *self, uint32_t row)
 {
-  return row != TDM_NONE ? &tdm_pane_get_outlook (self)->trace->journal.calls.items[row] : NULL;
+  return row != TDM_NONE ? &tdm_pane_get_view_state (self)->trace->journal.calls.items[row] : NULL;
 }
 
 static void
@@ -27,7 +27,7 @@ show_call (TdmCallsPane *self)
 {
   uint32_t row = tdm_table_view_get_first_selected (self->table);
   g_autofree char *text =
-      row != TDM_NONE ? tdm_call_describe (&tdm_pane_get_outlook (self)->trace->journal, row, true) : NULL;
+      row != TDM_NONE ? tdm_call_describe (&tdm_pane_get_view_state (self)->trace->journal, row, true) : NULL;
 
   tdm_inscription_show (self->call, text);
 }
@@ -35,11 +35,11 @@ show_call (TdmCallsPane *self)
 static void
 follow_cursor (TdmCallsPane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   const TdmCall *selected = call_in_row (self, tdm_table_view_get_first_selected (self->table));
-  size_t n_past = tdm_count_timed_in (outlook->trace->journal.calls, outlook->cursors[TDM_CURSOR_NOW]);
+  size_t n_past = tdm_count_timed_in (view_state->trace->journal.calls, view_state->cursors[TDM_CURSOR_NOW]);
 
-  if (selected == NULL || selected->ticks != outlook->cursors[TDM_CURSOR_NOW])
+  if (selected == NULL || selected->ticks != view_state->cursors[TDM_CURSOR_NOW])
     tdm_table_view_select_near (self->table, MAX (n_past, 1) - 1);
   show_call (self);
 }
@@ -58,14 +58,14 @@ static void
 on_activated (TdmCallsPane *self, uint32_t row)
 {
   tdm_session_show_subject (tdm_pane_get_session (self),
-                            tdm_call_get_subject (tdm_pane_get_outlook (self)->trace, row),
+                            tdm_call_get_subject (tdm_pane_get_view_state (self)->trace, row),
                             call_in_row (self, row)->ticks);
 }
 
 static void
 follow_object (TdmCallsPane *self, uint32_t row)
 {
-  const TdmJournal *journal = &tdm_pane_get_outlook (self)->trace->journal;
+  const TdmJournal *journal = &tdm_pane_get_view_state (self)->trace->journal;
   uint32_t object =
       row != TDM_NONE ? tdm_journal_get_call_object (journal, call_in_row (self, row)) : TDM_NONE;
   g_autoptr (GString) id = g_string_new (NULL);
@@ -83,18 +83,18 @@ on_follow (GtkWidget *widget, const char *action, GVariant *parameter)
 static TdmRowStyle
 get_style (void *owner, const TdmTable *table, uint32_t row)
 {
-  return tdm_call_has_failed (&tdm_pane_get_outlook (owner)->trace->journal, row) ? TDM_ROW_FAILED
-                                                                                  : TDM_ROW_PLAIN;
+  return tdm_call_has_failed (&tdm_pane_get_view_state (owner)->trace->journal, row) ? TDM_ROW_FAILED
+                                                                                     : TDM_ROW_PLAIN;
 }
 
 static void
-tdm_calls_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_calls_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmCallsPane *self = TDM_CALLS_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
     {
-      g_autoptr (TdmTable) table = tdm_call_table_new (outlook->trace, 0, UINT64_MAX);
+      g_autoptr (TdmTable) table = tdm_call_table_new (view_state->trace, 0, UINT64_MAX);
 
       tdm_table_view_set_table (self->table, table);
     }

@@ -26,7 +26,7 @@ on_activated (TdmTableView *view, uint32_t row)
 {
   TdmEvent event = event_in_row (view, row);
 
-  if (tdm_token_get_event_type (event.token) == TDM_EVENT_FAILED_ALLOCATION)
+  if (event.type == TDM_EVENT_FAILED_ALLOCATION)
     tdm_session_show_time (tdm_pane_get_session (view), TDM_PLACE_OVERVIEW, event.ticks);
   else
     tdm_session_show_subject (tdm_pane_get_session (view), event.subject, event.ticks);
@@ -44,7 +44,7 @@ void
 tdm_event_list_follow_cursor (TdmTableView *view)
 {
   const TdmTable *table = tdm_table_view_get_table (view);
-  uint64_t ticks = tdm_pane_get_outlook (view)->cursors[TDM_CURSOR_NOW];
+  uint64_t ticks = tdm_pane_get_view_state (view)->cursors[TDM_CURSOR_NOW];
   uint32_t row = tdm_table_view_get_first_selected (view);
 
   if (table == NULL || (row != TDM_NONE && event_in_row (view, row).ticks == ticks))

@@ -66,44 +66,44 @@ on_done (void *owner, void *data)
 static void
 request_table (TdmEventsPane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   TdmViewport range =
-      gtk_check_button_get_active (self->in_view) ? outlook->view : (TdmViewport){ 0, UINT64_MAX };
+      gtk_check_button_get_active (self->in_view) ? view_state->view : (TdmViewport){ 0, UINT64_MAX };
 
   tdm_job_submit (
       self->job,
-      &(Request){ tdm_trace_ref (outlook->trace),
+      &(Request){ tdm_trace_ref (view_state->trace),
                   { tdm_check_menu_get_hidden (self->types), range.from, range.to, self->subject },
-                  outlook->units },
+                  view_state->units },
       sizeof (Request));
 }
 
 static void
-show_subject (TdmEventsPane *self, const TdmOutlook *outlook)
+show_subject (TdmEventsPane *self, const TdmViewState *view_state)
 {
-  self->subject = outlook->event_subject;
+  self->subject = view_state->event_subject;
   gtk_widget_set_visible (self->subject_button, self->subject != TDM_NONE);
   if (self->subject == TDM_NONE)
     return;
 
   g_autofree char *name =
       tdm_subject_is_resource (self->subject)
-          ? tdm_describe_resource (outlook->trace, self->subject, outlook->cursors[TDM_CURSOR_NOW])
-          : tdm_describe_allocation (outlook->trace, tdm_subject_get_allocation (self->subject));
+          ? tdm_describe_resource (view_state->trace, self->subject, view_state->cursors[TDM_CURSOR_NOW])
+          : tdm_describe_allocation (view_state->trace, tdm_subject_get_allocation (self->subject));
   tdm_label_printf (self->subject_label, _ ("Only %s"), name);
 }
 
 /* The event's arguments, which are often too long for their column, and its call. */
 static char *
-describe_row (const TdmOutlook *outlook, const TdmTable *table, uint32_t row)
+describe_row (const TdmViewState *view_state, const TdmTable *table, uint32_t row)
 {
   g_auto (TdmScratch) scratch = { 0 };
-  uint32_t call = tdm_journal_find_call (&outlook->trace->journal, tdm_table_get_identity (table, row));
+  uint32_t call = tdm_journal_find_call (&view_state->trace->journal, tdm_table_get_identity (table, row));
   g_autofree char *called =
-      call != TDM_NONE ? tdm_call_describe (&outlook->trace->journal, call, true) : NULL;
+      call != TDM_NONE ? tdm_call_describe (&view_state->trace->journal, call, true) : NULL;
   g_autofree char *arguments = tdm_cell_to_string (
       tdm_table_get_cell (table, row, tdm_table_kind_find_column (&table->kind, "arguments"), &scratch),
-      &outlook->units);
+      &view_state->units);
 
   return g_strjoin ("\n", called != NULL ? called : arguments, called != NULL ? arguments : NULL, NULL);
 }
@@ -112,7 +112,7 @@ static void
 show_arguments (TdmEventsPane *self)
 {
   uint32_t row = tdm_table_view_get_first_selected (self->table);
-  g_autofree char *text = row != TDM_NONE ? describe_row (tdm_pane_get_outlook (self),
+  g_autofree char *text = row != TDM_NONE ? describe_row (tdm_pane_get_view_state (self),
                                                           tdm_table_view_get_table (self->table), row)
                                           : NULL;
 
@@ -149,18 +149,18 @@ on_narrow (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-tdm_events_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmEventsPane *self = TDM_EVENTS_PANE (pane);
-  bool refilter = outlook->event_subject != self->subject || (changes & TDM_CHANGED_STYLE)
+  bool refilter = view_state->event_subject != self->subject || (changes & TDM_CHANGED_STYLE)
                   || ((changes & TDM_CHANGED_VIEW) && gtk_check_button_get_active (self->in_view));
 
-  if ((changes & TDM_CHANGED_SESSION) && outlook->trace->failures.length > 0)
+  if ((changes & TDM_CHANGED_SESSION) && view_state->trace->failures.length > 0)
     tdm_check_menu_add (self->types, &tdm_event_type_words[TDM_EVENT_FAILED_ALLOCATION],
                         TDM_EVENT_FAILED_ALLOCATION);
   if (refilter)
     {
-      show_subject (self, outlook);
+      show_subject (self, view_state);
       request_table (self);
     }
   else if (changes & TDM_CHANGED_CURSOR)
@@ -206,7 +206,7 @@ tdm_events_pane_init (TdmEventsPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
   tdm_check_menu_reset (self->types, _ ("Types"));
-  for (TdmTokenType type = 0; type < TDM_N_TOKEN_TYPES; type++)
+  for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)
     if (tdm_event_type_words[type].key != NULL && type != TDM_EVENT_FAILED_ALLOCATION)
       tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");

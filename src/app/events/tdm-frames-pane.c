@@ -70,7 +70,7 @@ list_inside (TdmFramesPane *self, const TdmTrace *trace, uint32_t frame)
 static void
 show_inside (TdmFramesPane *self)
 {
-  const TdmTrace *trace = tdm_pane_get_outlook (self)->trace;
+  const TdmTrace *trace = tdm_pane_get_view_state (self)->trace;
   uint32_t frame = tdm_table_view_get_first_selected (self->frame_view);
   bool has_levels = trace->journal.submissions.length + trace->journal.queue_labels.length > 0;
   bool shown =
@@ -152,14 +152,14 @@ on_activated (TdmFramesPane *self, uint32_t row, TdmTableView *view)
         session, tdm_work_table_get_resource (tdm_table_view_get_table (view), row, &span.to), span.from);
   else
     tdm_session_set_view (
-        session, tdm_viewport_fit (span.from, span.to, tdm_pane_get_outlook (self)->trace->duration));
+        session, tdm_viewport_fit (span.from, span.to, tdm_pane_get_view_state (self)->trace->duration));
 }
 
 static void
-tdm_frames_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_frames_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (changes & TDM_CHANGED_SESSION)
-    tdm_job_submit (TDM_FRAMES_PANE (pane)->job, &(Request){ tdm_trace_ref (outlook->trace) },
+    tdm_job_submit (TDM_FRAMES_PANE (pane)->job, &(Request){ tdm_trace_ref (view_state->trace) },
                     sizeof (Request));
 }
 

@@ -38,15 +38,16 @@ on_message_picked (TdmNoticesPane *self)
   if (row == TDM_NONE)
     return;
   explain (self, table, row, "text");
-  tdm_session_reveal_cursor (
-      tdm_pane_get_session (self), TDM_CURSOR_NOW,
-      tdm_pane_get_outlook (self)->trace->journal.messages.items[tdm_table_get_identity (table, row)].ticks);
+  tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW,
+                             tdm_pane_get_view_state (self)
+                                 ->trace->journal.messages.items[tdm_table_get_identity (table, row)]
+                                 .ticks);
 }
 
 static void
 show_occurrences (TdmNoticesPane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   uint32_t row = tdm_table_view_get_first_selected (self->kinds);
 
   gtk_widget_set_visible (self->lower, row != TDM_NONE);
@@ -56,9 +57,10 @@ show_occurrences (TdmNoticesPane *self)
   TdmNotice notice = tdm_notice_table_get (tdm_table_view_get_table (self->kinds), row);
   bool of_messages = notice.message_group != TDM_NONE;
   g_autoptr (TdmTable) table =
-      of_messages ? tdm_message_table_new (outlook->trace, notice.message_group)
-                  : tdm_event_table_new (outlook->trace, tdm_events_of_notice (outlook->trace, notice.kind),
-                                         &outlook->units);
+      of_messages
+          ? tdm_message_table_new (view_state->trace, notice.message_group)
+          : tdm_event_table_new (view_state->trace, tdm_events_of_notice (view_state->trace, notice.kind),
+                                 &view_state->units);
 
   explain (self, tdm_table_view_get_table (self->kinds), row, "explanation");
   gtk_widget_set_visible (GTK_WIDGET (self->messages), of_messages);
@@ -67,13 +69,13 @@ show_occurrences (TdmNoticesPane *self)
 }
 
 static void
-tdm_notices_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_notices_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmNoticesPane *self = TDM_NOTICES_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
     {
-      g_autoptr (TdmTable) table = tdm_notice_table_new (outlook->trace);
+      g_autoptr (TdmTable) table = tdm_notice_table_new (view_state->trace);
 
       tdm_table_view_set_table (self->kinds, table);
       tdm_table_view_select_near (self->kinds, 0);

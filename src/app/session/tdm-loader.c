@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "session/tdm-loader.h"
 
 #include <glib/gi18n.h>
@@ -53,7 +54,7 @@ load (void *data, GCancellable *cancellable)
   if (path == NULL)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
-    request->trace = tdm_trace_load (path, note_progress, request->progress, cancellable, &request->error);
+    request->trace = tdm_trace_open (path, note_progress, request->progress, cancellable, &request->error);
   if (request->trace == NULL)
     {
       g_autofree char *title = tdm_file_get_title (request->file);

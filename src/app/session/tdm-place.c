@@ -55,6 +55,6 @@ bool
 tdm_place_suits (TdmPlace place, const TdmTrace *trace)
 {
   if (place == TDM_PLACE_STACKS || place == TDM_PLACE_STACK_DELTA)
-    return tdm_journal_has_stacks (&trace->journal);
-  return (place != TDM_PLACE_LOGS && place != TDM_PLACE_CALLS) || trace->journal.calls.length > 0;
+    return tdm_trace_has (trace, TDM_HAS_STACKS);
+  return (place != TDM_PLACE_LOGS && place != TDM_PLACE_CALLS) || tdm_trace_has (trace, TDM_HAS_CALLS);
 }

@@ -24,21 +24,22 @@ typedef struct
 static void
 zoom_by_steps (TdmSession *self, int steps)
 {
-  const TdmOutlook *outlook = &self->outlook;
-  const GArray *selected = outlook->selected;
-  uint64_t focus = outlook->cursors[TDM_CURSOR_NOW];
+  const TdmViewState *view_state = &self->view_state;
+  const GArray *selected = view_state->selected;
+  uint64_t focus = view_state->cursors[TDM_CURSOR_NOW];
   bool has_focus =
-      outlook->place != TDM_PLACE_TIMELINE && tdm_place_get_page (outlook->place) != TDM_PAGE_COMPARE;
+      view_state->place != TDM_PLACE_TIMELINE && tdm_place_get_page (view_state->place) != TDM_PAGE_COMPARE;
 
-  if (outlook->place == TDM_PLACE_TIMELINE && (outlook->has_range || selected->len == 1))
+  if (view_state->place == TDM_PLACE_TIMELINE && (view_state->has_range || selected->len == 1))
     {
-      focus = outlook->has_range ? outlook->range.from + (outlook->range.to - outlook->range.from) / 2
-                                 : tdm_snapshots_get (selected, 0)->ticks;
+      focus = view_state->has_range
+                  ? view_state->range.from + (view_state->range.to - view_state->range.from) / 2
+                  : tdm_snapshots_get (selected, 0)->ticks;
       has_focus = true;
     }
   tdm_session_zoom (self, pow (ZOOM_STEP, steps),
-                    has_focus && tdm_viewport_contains (outlook->view, focus)
-                        ? tdm_viewport_get_share (outlook->view, focus)
+                    has_focus && tdm_viewport_contains (view_state->view, focus)
+                        ? tdm_viewport_get_share (view_state->view, focus)
                         : 0.5);
 }
 
@@ -69,13 +70,14 @@ zoom_out_fast (TdmSession *self, GVariant *parameter)
 static void
 zoom_reset (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_set_view (self, (TdmViewport){ 0, self->outlook.trace->duration });
+  tdm_session_set_view (self, (TdmViewport){ 0, self->view_state.trace->duration });
 }
 
 static TdmViewport
 view_of_range (const TdmSession *self)
 {
-  return tdm_viewport_fit (self->outlook.range.from, self->outlook.range.to, self->outlook.trace->duration);
+  return tdm_viewport_fit (self->view_state.range.from, self->view_state.range.to,
+                           self->view_state.trace->duration);
 }
 
 static void
@@ -87,19 +89,19 @@ zoom_to_selection (TdmSession *self, GVariant *parameter)
 static bool
 can_zoom_in (TdmSession *self)
 {
-  return tdm_viewport_can_zoom_in (self->outlook.view);
+  return tdm_viewport_can_zoom_in (self->view_state.view);
 }
 
 static bool
 can_zoom_out (TdmSession *self)
 {
-  return !tdm_viewport_equal (self->outlook.view, (TdmViewport){ 0, self->outlook.trace->duration });
+  return !tdm_viewport_equal (self->view_state.view, (TdmViewport){ 0, self->view_state.trace->duration });
 }
 
 static bool
 can_zoom_to_selection (TdmSession *self)
 {
-  return self->outlook.has_range && !tdm_viewport_equal (self->outlook.view, view_of_range (self));
+  return self->view_state.has_range && !tdm_viewport_equal (self->view_state.view, view_of_range (self));
 }
 
 static void
@@ -112,19 +114,19 @@ pan (TdmSession *self, GVariant *parameter)
 static void
 go_to_peak (TdmSession *self, GVariant *parameter)
 {
-  const TdmOutlook *outlook = &self->outlook;
-  uint64_t peak = outlook->trace->ledger.peak.ticks;
-  bool comparing = tdm_place_get_page (outlook->place) == TDM_PAGE_COMPARE;
+  const TdmViewState *view_state = &self->view_state;
+  uint64_t peak = view_state->trace->ledger.peak.ticks;
+  bool comparing = tdm_place_get_page (view_state->place) == TDM_PAGE_COMPARE;
   TdmCursor compared =
       tdm_session_get_side (self, TDM_CURSOR_DIFF) == self ? TDM_CURSOR_DIFF : TDM_CURSOR_BASE;
-  TdmViewport view = outlook->view;
+  TdmViewport view = view_state->view;
 
   tdm_session_set_cursor (self, comparing ? compared : TDM_CURSOR_NOW, peak);
   /* With the whole trace in view there would be nowhere to go. */
-  if (outlook->place == TDM_PLACE_TIMELINE && !can_zoom_out (self))
-    view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, outlook->trace->duration);
+  if (view_state->place == TDM_PLACE_TIMELINE && !can_zoom_out (self))
+    view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, view_state->trace->duration);
   self->selection_is_new[TDM_PAGE_SNAPSHOT] = false;
-  tdm_session_set_view (self, tdm_viewport_center (view, peak, outlook->trace->duration));
+  tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
 }
 
 static void
@@ -139,7 +141,7 @@ set_mode (TdmSession *self, GVariant *parameter)
 static GVariant *
 get_mode (TdmSession *self)
 {
-  return g_variant_new_string (tdm_mode_words[self->outlook.mode].key);
+  return g_variant_new_string (tdm_mode_words[self->view_state.mode].key);
 }
 
 /* For every window, and for the next start. */
@@ -155,38 +157,38 @@ set_time_unit (TdmSession *self, GVariant *parameter)
   TdmTimeUnit unit;
 
   if (tdm_time_unit_parse (g_variant_get_string (parameter, NULL), &unit))
-    set_units (unit, self->outlook.units.decimal_sizes);
+    set_units (unit, self->view_state.units.decimal_sizes);
 }
 
 static GVariant *
 get_time_unit (TdmSession *self)
 {
   return g_variant_new_string (tdm_time_unit_key (
-      self->outlook.units.ticks_per_second != 0 ? self->outlook.units.time : TDM_TIME_TICKS));
+      self->view_state.units.ticks_per_second != 0 ? self->view_state.units.time : TDM_TIME_TICKS));
 }
 
 static void
 cycle_time_unit (TdmSession *self, GVariant *parameter)
 {
-  set_units ((self->outlook.units.time + 1) % TDM_N_TIME_UNITS, self->outlook.units.decimal_sizes);
+  set_units ((self->view_state.units.time + 1) % TDM_N_TIME_UNITS, self->view_state.units.decimal_sizes);
 }
 
 static bool
 knows_rate (TdmSession *self)
 {
-  return self->outlook.units.ticks_per_second != 0;
+  return self->view_state.units.ticks_per_second != 0;
 }
 
 static void
 set_size_unit (TdmSession *self, GVariant *parameter)
 {
-  set_units (self->outlook.units.time, g_str_equal (g_variant_get_string (parameter, NULL), "decimal"));
+  set_units (self->view_state.units.time, g_str_equal (g_variant_get_string (parameter, NULL), "decimal"));
 }
 
 static GVariant *
 get_size_unit (TdmSession *self)
 {
-  return g_variant_new_string (self->outlook.units.decimal_sizes ? "decimal" : "binary");
+  return g_variant_new_string (self->view_state.units.decimal_sizes ? "decimal" : "binary");
 }
 
 static void
@@ -199,23 +201,24 @@ add_snapshot_at (TdmSession *self, GVariant *parameter)
 static void
 add_snapshot (TdmSession *self, GVariant *parameter)
 {
-  const TdmOutlook *outlook = &self->outlook;
-  uint64_t middle = tdm_viewport_get_ticks (outlook->view, 0.5);
-  bool at_peak = tdm_viewport_equal (outlook->view,
-                                     tdm_viewport_center (outlook->view, outlook->trace->ledger.peak.ticks,
-                                                          outlook->trace->duration))
-                 && can_zoom_out (self);
+  const TdmViewState *view_state = &self->view_state;
+  uint64_t middle = tdm_viewport_get_ticks (view_state->view, 0.5);
+  bool at_peak =
+      tdm_viewport_equal (view_state->view,
+                          tdm_viewport_center (view_state->view, view_state->trace->ledger.peak.ticks,
+                                               view_state->trace->duration))
+      && can_zoom_out (self);
 
-  if (outlook->place != TDM_PLACE_TIMELINE)
-    tdm_session_add_snapshot (self, outlook->cursors[TDM_CURSOR_NOW]);
+  if (view_state->place != TDM_PLACE_TIMELINE)
+    tdm_session_add_snapshot (self, view_state->cursors[TDM_CURSOR_NOW]);
   else
-    tdm_session_add_snapshot (self, at_peak ? outlook->trace->ledger.peak.ticks : middle);
+    tdm_session_add_snapshot (self, at_peak ? view_state->trace->ledger.peak.ticks : middle);
 }
 
 static bool
 is_not_comparing (TdmSession *self)
 {
-  return tdm_place_get_page (self->outlook.place) != TDM_PAGE_COMPARE;
+  return tdm_place_get_page (self->view_state.place) != TDM_PAGE_COMPARE;
 }
 
 static void
@@ -239,13 +242,13 @@ compare_snapshots (TdmSession *self, GVariant *parameter)
 static void
 delete_snapshots (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_delete_snapshots (self, self->outlook.selected);
+  tdm_session_delete_snapshots (self, self->view_state.selected);
 }
 
 static void
 delete_all_snapshots (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_delete_snapshots (self, self->outlook.snapshots);
+  tdm_session_delete_snapshots (self, self->view_state.snapshots);
 }
 
 static bool
@@ -260,25 +263,25 @@ has_editable (const GArray *snapshots)
 static bool
 has_one_selected (TdmSession *self)
 {
-  return self->outlook.selected->len == 1;
+  return self->view_state.selected->len == 1;
 }
 
 static bool
 has_two_selected (TdmSession *self)
 {
-  return self->outlook.selected->len == 2;
+  return self->view_state.selected->len == 2;
 }
 
 static bool
 can_delete (TdmSession *self)
 {
-  return self->outlook.place == TDM_PLACE_TIMELINE && has_editable (self->outlook.selected);
+  return self->view_state.place == TDM_PLACE_TIMELINE && has_editable (self->view_state.selected);
 }
 
 static bool
 can_delete_all (TdmSession *self)
 {
-  return has_editable (self->outlook.snapshots);
+  return has_editable (self->view_state.snapshots);
 }
 
 static void
@@ -296,7 +299,7 @@ close_other (TdmSession *self, GVariant *parameter)
 static bool
 has_other (TdmSession *self)
 {
-  return self->outlook.other != NULL;
+  return self->view_state.other != NULL;
 }
 
 static void
@@ -320,7 +323,7 @@ show_pane (TdmSession *self, GVariant *parameter)
 static GVariant *
 get_pane (TdmSession *self)
 {
-  return g_variant_new_string (tdm_place_words[self->outlook.place].key);
+  return g_variant_new_string (tdm_place_words[self->view_state.place].key);
 }
 
 static void

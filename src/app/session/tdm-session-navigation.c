@@ -19,26 +19,26 @@ typedef struct
 static Stop
 current_stop (const TdmSession *self)
 {
-  const TdmOutlook *outlook = &self->outlook;
+  const TdmViewState *view_state = &self->view_state;
 
-  return (Stop){ outlook->place, outlook->cursors[TDM_CURSOR_NOW], outlook->resource, outlook->allocation,
-                 outlook->event_subject };
+  return (Stop){ view_state->place, view_state->cursors[TDM_CURSOR_NOW], view_state->resource,
+                 view_state->allocation, view_state->event_subject };
 }
 
 static void
 arrive (TdmSession *self, Stop stop)
 {
-  TdmOutlook *outlook = &self->outlook;
+  TdmViewState *view_state = &self->view_state;
   TdmChanges changes = TDM_CHANGED_PLACE;
 
-  if (stop.resource != outlook->resource || stop.allocation != outlook->allocation
-      || stop.event_subject != outlook->event_subject)
+  if (stop.resource != view_state->resource || stop.allocation != view_state->allocation
+      || stop.event_subject != view_state->event_subject)
     changes |= TDM_CHANGED_SUBJECT;
   tdm_session_set_cursor (self, TDM_CURSOR_NOW, stop.ticks);
-  outlook->place = self->last_places[tdm_place_get_page (stop.place)] = stop.place;
-  outlook->resource = stop.resource;
-  outlook->allocation = stop.allocation;
-  outlook->event_subject = stop.event_subject;
+  view_state->place = self->last_places[tdm_place_get_page (stop.place)] = stop.place;
+  view_state->resource = stop.resource;
+  view_state->allocation = stop.allocation;
+  view_state->event_subject = stop.event_subject;
   if (stop.place != TDM_PLACE_TIMELINE && tdm_place_get_page (stop.place) != TDM_PAGE_COMPARE)
     tdm_session_reveal_cursor (self, TDM_CURSOR_NOW, stop.ticks);
   tdm_session_notify (self, changes);
@@ -73,13 +73,13 @@ tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks)
 void
 tdm_session_go (TdmSession *self, TdmPlace place)
 {
-  tdm_session_show_time (self, place, self->outlook.cursors[TDM_CURSOR_NOW]);
+  tdm_session_show_time (self, place, self->view_state.cursors[TDM_CURSOR_NOW]);
 }
 
 void
 tdm_session_open_selected (TdmSession *self)
 {
-  const GArray *selected = self->outlook.selected;
+  const GArray *selected = self->view_state.selected;
 
   self->selection_is_new[TDM_PAGE_SNAPSHOT] = false;
   if (selected->len > 0)
@@ -89,26 +89,26 @@ tdm_session_open_selected (TdmSession *self)
 void
 tdm_session_compare_selected (TdmSession *self)
 {
-  const GArray *selected = self->outlook.selected;
+  const GArray *selected = self->view_state.selected;
 
   if (selected->len != 2)
     return;
   self->selection_is_new[TDM_PAGE_COMPARE] = false;
-  if (self->outlook.other != NULL)
+  if (self->view_state.other != NULL)
     tdm_session_set_other (self, NULL);
   /* As in RMV: the one selected last is the base. */
   tdm_session_set_cursor (self, TDM_CURSOR_BASE, tdm_snapshots_get (selected, 1)->ticks);
   tdm_session_set_cursor (self, TDM_CURSOR_DIFF, tdm_snapshots_get (selected, 0)->ticks);
-  if (!tdm_viewport_contains (self->outlook.view, self->outlook.cursors[TDM_CURSOR_BASE])
-      || !tdm_viewport_contains (self->outlook.view, self->outlook.cursors[TDM_CURSOR_DIFF]))
-    tdm_session_set_view (self, (TdmViewport){ 0, self->outlook.trace->duration });
+  if (!tdm_viewport_contains (self->view_state.view, self->view_state.cursors[TDM_CURSOR_BASE])
+      || !tdm_viewport_contains (self->view_state.view, self->view_state.cursors[TDM_CURSOR_DIFF]))
+    tdm_session_set_view (self, (TdmViewport){ 0, self->view_state.trace->duration });
   tdm_session_go (self, TDM_PLACE_DELTA);
 }
 
 void
 tdm_session_go_to_page (TdmSession *self, TdmPageId page)
 {
-  guint n_selected = self->selection_is_new[page] ? self->outlook.selected->len : 0;
+  guint n_selected = self->selection_is_new[page] ? self->view_state.selected->len : 0;
 
   if (page == TDM_PAGE_SNAPSHOT && n_selected > 0)
     tdm_session_open_selected (self);
@@ -121,9 +121,9 @@ tdm_session_go_to_page (TdmSession *self, TdmPageId page)
 void
 tdm_session_show_resource (TdmSession *self, TdmPlace place, uint32_t resource, uint64_t ticks)
 {
-  const TdmTrace *trace = self->outlook.trace;
+  const TdmTrace *trace = self->view_state.trace;
   Stop stop = { place, tdm_trace_clamp_to_life (trace, trace->resources[resource].life, ticks), resource,
-                TDM_NONE, self->outlook.event_subject };
+                TDM_NONE, self->view_state.event_subject };
   uint32_t binding = tdm_trace_get_resource_binding (trace, resource, tdm_trace_get_time (trace, stop.ticks));
 
   if (binding != TDM_NONE)
@@ -134,11 +134,11 @@ tdm_session_show_resource (TdmSession *self, TdmPlace place, uint32_t resource, 
 void
 tdm_session_show_allocation (TdmSession *self, uint32_t allocation, uint64_t ticks)
 {
-  const TdmTrace *trace = self->outlook.trace;
+  const TdmTrace *trace = self->view_state.trace;
 
   travel (self, (Stop){ TDM_PLACE_ALLOCATIONS,
                         tdm_trace_clamp_to_life (trace, trace->allocations[allocation].life, ticks),
-                        self->outlook.resource, allocation, self->outlook.event_subject });
+                        self->view_state.resource, allocation, self->view_state.event_subject });
 }
 
 void
@@ -163,10 +163,10 @@ tdm_session_show_events (TdmSession *self, TdmSubject subject)
 void
 tdm_session_set_subject (TdmSession *self, uint32_t resource, uint32_t allocation)
 {
-  if (resource == self->outlook.resource && allocation == self->outlook.allocation)
+  if (resource == self->view_state.resource && allocation == self->view_state.allocation)
     return;
-  self->outlook.resource = resource;
-  self->outlook.allocation = allocation;
+  self->view_state.resource = resource;
+  self->view_state.allocation = allocation;
   tdm_session_notify (self, TDM_CHANGED_SUBJECT);
 }
 

@@ -9,7 +9,7 @@ struct _TdmSession
 {
   GObject parent_instance;
 
-  TdmOutlook outlook;
+  TdmViewState view_state;
   TdmTimeline *timelines[TDM_N_MODES]; /* the last one made for each mode */
   TdmJob *timeline_job;
   TdmJob *state_job;

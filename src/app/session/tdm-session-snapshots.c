@@ -16,9 +16,9 @@ tdm_session_select (TdmSession *self, const GArray *snapshots, bool in_order)
 {
   GArray *selected = tdm_snapshots_copy (snapshots);
 
-  g_array_unref (self->outlook.selected);
-  self->outlook.selected = selected;
-  self->outlook.selected_in_order = in_order;
+  g_array_unref (self->view_state.selected);
+  self->view_state.selected = selected;
+  self->view_state.selected_in_order = in_order;
   self->selection_is_new[TDM_PAGE_SNAPSHOT] = self->selection_is_new[TDM_PAGE_COMPARE] = true;
   tdm_session_notify (self, TDM_CHANGED_SELECTED);
 }
@@ -26,7 +26,8 @@ tdm_session_select (TdmSession *self, const GArray *snapshots, bool in_order)
 void
 tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool toggle)
 {
-  g_autoptr (GArray) selected = toggle ? tdm_snapshots_copy (self->outlook.selected) : tdm_snapshots_new ();
+  g_autoptr (GArray) selected =
+      toggle ? tdm_snapshots_copy (self->view_state.selected) : tdm_snapshots_new ();
   int found = tdm_snapshots_find (selected, snapshot);
 
   if (found >= 0)
@@ -40,10 +41,10 @@ tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool togg
 static void
 set_snapshots (TdmSession *self, GArray *snapshots)
 {
-  GArray *selected = self->outlook.selected;
+  GArray *selected = self->view_state.selected;
 
-  g_array_unref (self->outlook.snapshots);
-  self->outlook.snapshots = snapshots;
+  g_array_unref (self->view_state.snapshots);
+  self->view_state.snapshots = snapshots;
   for (guint i = selected->len; i-- > 0;)
     if (tdm_snapshots_find (snapshots, tdm_snapshots_get (selected, i)) < 0)
       g_array_remove_index (selected, i);
@@ -53,7 +54,7 @@ set_snapshots (TdmSession *self, GArray *snapshots)
 static void
 mark_stale (TdmSession *self)
 {
-  self->outlook.file_is_stale = true;
+  self->view_state.file_is_stale = true;
   tdm_session_notify (self, TDM_CHANGED_FILE);
 }
 
@@ -86,7 +87,7 @@ report_edit (TdmSession *self, const TdmSnapshotEdit *edit)
     offer_undo (self, edit->remove);
   else if (edit->restoring)
     return;
-  else if (self->outlook.place == TDM_PLACE_TIMELINE)
+  else if (self->view_state.place == TDM_PLACE_TIMELINE)
     tdm_session_select (self, edit->add, true);
   else
     tdm_session_say (self, _ ("Saved as “%s”"), tdm_snapshots_get (edit->add, 0)->name);
@@ -96,7 +97,7 @@ static void
 save_edit (GTask *task, void *source, void *edit, GCancellable *cancellable)
 {
   GError *error = NULL;
-  GArray *snapshots = tdm_snapshot_store_apply (TDM_SESSION (source)->outlook.trace, edit, &error);
+  GArray *snapshots = tdm_snapshot_store_apply (TDM_SESSION (source)->view_state.trace, edit, &error);
 
   if (snapshots != NULL)
     g_task_return_pointer (task, snapshots, (GDestroyNotify) g_array_unref);
@@ -153,8 +154,8 @@ queue_edit (TdmSession *self, TdmSnapshotEdit *edit)
 void
 tdm_session_add_snapshot (TdmSession *self, uint64_t ticks)
 {
-  queue_edit (self, tdm_snapshot_edit_new_add (self->outlook.trace, NULL,
-                                               MIN (ticks, self->outlook.trace->duration)));
+  queue_edit (self, tdm_snapshot_edit_new_add (self->view_state.trace, NULL,
+                                               MIN (ticks, self->view_state.trace->duration)));
 }
 
 bool
@@ -162,7 +163,7 @@ tdm_session_rename_snapshot (TdmSession *self, const TdmSnapshot *snapshot, cons
 {
   if (g_str_equal (name, snapshot->name))
     return true;
-  if (!tdm_snapshots_check_name (self->outlook.snapshots, name, error))
+  if (!tdm_snapshots_check_name (self->view_state.snapshots, name, error))
     return false;
   queue_edit (self, tdm_snapshot_edit_new_rename (snapshot, name));
   return true;
@@ -223,11 +224,11 @@ on_reread (void *owner, void *data)
 {
   TdmSession *self = owner;
   GArray *snapshots = ((Reread *) data)->snapshots;
-  bool same = snapshots != NULL && snapshots->len == self->outlook.snapshots->len;
+  bool same = snapshots != NULL && snapshots->len == self->view_state.snapshots->len;
 
   for (guint i = 0; same && i < snapshots->len; i++)
-    same =
-        tdm_snapshot_equal (tdm_snapshots_get (snapshots, i), tdm_snapshots_get (self->outlook.snapshots, i));
+    same = tdm_snapshot_equal (tdm_snapshots_get (snapshots, i),
+                               tdm_snapshots_get (self->view_state.snapshots, i));
   if (snapshots == NULL)
     mark_stale (self);
   else if (!same)
@@ -242,7 +243,7 @@ start_reread (void *data)
   if (!g_queue_is_empty (&self->edits))
     return G_SOURCE_CONTINUE;
   self->reread_source = 0;
-  tdm_job_submit (self->reread_job, &(Reread){ tdm_trace_ref (self->outlook.trace) }, sizeof (Reread));
+  tdm_job_submit (self->reread_job, &(Reread){ tdm_trace_ref (self->view_state.trace) }, sizeof (Reread));
   return G_SOURCE_REMOVE;
 }
 
@@ -258,8 +259,8 @@ tdm_session_init_snapshots (TdmSession *self)
 {
   static const TdmJobKind kind = { reread, on_reread, reread_clear, true };
   /* A monitor on a symbolic link would watch the link. */
-  g_autofree char *target = realpath (self->outlook.trace->path, NULL);
-  g_autoptr (GFile) file = g_file_new_for_path (target != NULL ? target : self->outlook.trace->path);
+  g_autofree char *target = realpath (self->view_state.trace->path, NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (target != NULL ? target : self->view_state.trace->path);
 
   self->reread_job = tdm_job_new (&kind, self);
   self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "session/tdm-session-private.h"
+#include <malloc.h>
+
 #include "tdm-settings.h"
 #include "widgets/tdm-toaster.h"
 
@@ -54,7 +56,7 @@ on_timeline_made (void *owner, void *data)
   Request *request = data;
 
   g_clear_pointer (&self->timelines[request->mode], tdm_timeline_free);
-  self->outlook.timeline = self->timelines[request->mode] = g_steal_pointer (&request->timeline);
+  self->view_state.timeline = self->timelines[request->mode] = g_steal_pointer (&request->timeline);
   tdm_session_notify (self, TDM_CHANGED_TIMELINE);
 }
 
@@ -71,8 +73,8 @@ on_state_made (void *owner, void *data)
 {
   TdmSession *self = owner;
 
-  g_clear_pointer (&self->outlook.state, tdm_state_unref);
-  self->outlook.state = g_steal_pointer (&((Request *) data)->state);
+  g_clear_pointer (&self->view_state.state, tdm_state_unref);
+  self->view_state.state = g_steal_pointer (&((Request *) data)->state);
   tdm_session_notify (self, TDM_CHANGED_STATE);
 }
 
@@ -90,8 +92,8 @@ on_comparison_made (void *owner, void *data)
 {
   TdmSession *self = owner;
 
-  g_clear_pointer (&self->outlook.comparison, tdm_comparison_unref);
-  self->outlook.comparison = g_steal_pointer (&((Request *) data)->comparison);
+  g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
+  self->view_state.comparison = g_steal_pointer (&((Request *) data)->comparison);
   tdm_session_notify (self, TDM_CHANGED_COMPARISON);
 }
 
@@ -99,37 +101,38 @@ on_comparison_made (void *owner, void *data)
 static TdmChanges
 request_timeline (TdmSession *self)
 {
-  TdmOutlook *outlook = &self->outlook;
-  TdmTimeline *cached = self->timelines[outlook->mode];
+  TdmViewState *view_state = &self->view_state;
+  TdmTimeline *cached = self->timelines[view_state->mode];
   TdmSeriesSet hidden =
-      tdm_outlook_get_hidden (outlook) & ((1u << tdm_mode_count_series (outlook->mode)) - 1);
+      tdm_view_state_get_hidden (view_state) & ((1u << tdm_mode_count_series (view_state->mode)) - 1);
 
   if (cached == NULL || tdm_timeline_get_hidden (cached) != hidden)
     {
       tdm_job_submit (
           self->timeline_job,
-          &(Request){ { tdm_trace_ref (outlook->trace) }, .mode = outlook->mode, .hidden = hidden },
+          &(Request){ { tdm_trace_ref (view_state->trace) }, .mode = view_state->mode, .hidden = hidden },
           sizeof (Request));
       return 0;
     }
   tdm_job_cancel (self->timeline_job);
-  outlook->timeline = cached;
+  view_state->timeline = cached;
   return TDM_CHANGED_TIMELINE;
 }
 
 static void
 request_for_page (TdmSession *self)
 {
-  const TdmOutlook *outlook = &self->outlook;
-  const TdmOutlook *base = &tdm_session_get_side (self, TDM_CURSOR_BASE)->outlook;
-  const TdmOutlook *diff = &tdm_session_get_side (self, TDM_CURSOR_DIFF)->outlook;
-  TdmPageId page = tdm_place_get_page (outlook->place);
+  const TdmViewState *view_state = &self->view_state;
+  const TdmViewState *base = &tdm_session_get_side (self, TDM_CURSOR_BASE)->view_state;
+  const TdmViewState *diff = &tdm_session_get_side (self, TDM_CURSOR_DIFF)->view_state;
+  TdmPageId page = tdm_place_get_page (view_state->place);
 
   if (page == TDM_PAGE_SNAPSHOT && self->state_is_due)
     {
-      tdm_job_submit (self->state_job,
-                      &(Request){ { tdm_trace_ref (outlook->trace) }, { outlook->cursors[TDM_CURSOR_NOW] } },
-                      sizeof (Request));
+      tdm_job_submit (
+          self->state_job,
+          &(Request){ { tdm_trace_ref (view_state->trace) }, { view_state->cursors[TDM_CURSOR_NOW] } },
+          sizeof (Request));
       self->state_is_due = false;
     }
   if (page == TDM_PAGE_COMPARE && self->comparison_is_due)
@@ -146,12 +149,12 @@ request_for_page (TdmSession *self)
 static void
 share_series (TdmSession *self)
 {
-  TdmOutlook *other = &self->outlook.other->outlook;
+  TdmViewState *other = &self->view_state.other->view_state;
 
-  other->mode = self->outlook.mode;
-  other->hidden_heaps = self->outlook.hidden_heaps;
-  other->hidden_usages = self->outlook.hidden_usages;
-  tdm_session_notify (self->outlook.other, TDM_CHANGED_SERIES);
+  other->mode = self->view_state.mode;
+  other->hidden_heaps = self->view_state.hidden_heaps;
+  other->hidden_usages = self->view_state.hidden_usages;
+  tdm_session_notify (self->view_state.other, TDM_CHANGED_SERIES);
 }
 
 void
@@ -161,7 +164,7 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     return;
   if (changes & TDM_CHANGED_SERIES)
     changes |= request_timeline (self);
-  if (self->outlook.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_OTHER)))
+  if (self->view_state.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_OTHER)))
     share_series (self);
   self->state_is_due |= (changes & TDM_CHANGED_CURSOR) != 0;
   self->comparison_is_due |= (changes & TDM_CHANGED_PAIR) != 0;
@@ -188,26 +191,26 @@ tdm_session_say (TdmSession *self, const char *format, ...)
   tdm_session_show_toast (self, tdm_toast_new (text));
 }
 
-const TdmOutlook *
-tdm_session_get_outlook (TdmSession *self)
+const TdmViewState *
+tdm_session_get_view_state (TdmSession *self)
 {
-  return &self->outlook;
+  return &self->view_state;
 }
 
 TdmSession *
 tdm_session_get_side (TdmSession *self, TdmCursor cursor)
 {
-  TdmCursor others = self->outlook.other_is_base ? TDM_CURSOR_BASE : TDM_CURSOR_DIFF;
+  TdmCursor others = self->view_state.other_is_base ? TDM_CURSOR_BASE : TDM_CURSOR_DIFF;
 
-  return self->outlook.other != NULL && cursor == others ? self->outlook.other : self;
+  return self->view_state.other != NULL && cursor == others ? self->view_state.other : self;
 }
 
 void
 tdm_session_set_view (TdmSession *self, TdmViewport view)
 {
-  if (tdm_viewport_equal (view, self->outlook.view))
+  if (tdm_viewport_equal (view, self->view_state.view))
     return;
-  self->outlook.view = view;
+  self->view_state.view = view;
   tdm_session_notify (self, TDM_CHANGED_VIEW);
 }
 
@@ -215,62 +218,63 @@ void
 tdm_session_zoom (TdmSession *self, double factor, double anchor)
 {
   tdm_session_set_view (
-      self, tdm_viewport_zoom (self->outlook.view, factor, anchor, self->outlook.trace->duration));
+      self, tdm_viewport_zoom (self->view_state.view, factor, anchor, self->view_state.trace->duration));
 }
 
 void
 tdm_session_pan (TdmSession *self, double share)
 {
-  tdm_session_set_view (self, tdm_viewport_pan (self->outlook.view, share, self->outlook.trace->duration));
+  tdm_session_set_view (self,
+                        tdm_viewport_pan (self->view_state.view, share, self->view_state.trace->duration));
 }
 
 void
 tdm_session_set_range (TdmSession *self, const TdmViewport *range)
 {
-  self->outlook.has_range = range != NULL;
+  self->view_state.has_range = range != NULL;
   if (range != NULL)
-    self->outlook.range = *range;
+    self->view_state.range = *range;
   tdm_session_notify (self, TDM_CHANGED_RANGE);
 }
 
 void
 tdm_session_set_mode (TdmSession *self, TdmMode mode)
 {
-  if (mode == self->outlook.mode)
+  if (mode == self->view_state.mode)
     return;
-  self->outlook.mode = mode;
+  self->view_state.mode = mode;
   tdm_session_notify (self, TDM_CHANGED_SERIES);
 }
 
 void
 tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden)
 {
-  if (hidden == tdm_outlook_get_hidden (&self->outlook))
+  if (hidden == tdm_view_state_get_hidden (&self->view_state))
     return;
-  *(self->outlook.mode == TDM_MODE_HEAP ? &self->outlook.hidden_heaps : &self->outlook.hidden_usages) =
-      hidden;
+  *(self->view_state.mode == TDM_MODE_HEAP ? &self->view_state.hidden_heaps
+                                           : &self->view_state.hidden_usages) = hidden;
   tdm_session_notify (self, TDM_CHANGED_SERIES);
 }
 
 void
 tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
 {
-  ticks = MIN (ticks, self->outlook.trace->duration);
-  if (ticks == self->outlook.cursors[cursor])
+  ticks = MIN (ticks, self->view_state.trace->duration);
+  if (ticks == self->view_state.cursors[cursor])
     return;
-  self->outlook.cursors[cursor] = ticks;
+  self->view_state.cursors[cursor] = ticks;
   tdm_session_notify (self, cursor == TDM_CURSOR_NOW ? TDM_CHANGED_CURSOR : TDM_CHANGED_PAIR);
 }
 
 void
 tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
 {
-  const TdmOutlook *outlook = &self->outlook;
+  const TdmViewState *view_state = &self->view_state;
 
   tdm_session_set_cursor (self, cursor, ticks);
-  if (!tdm_viewport_contains (outlook->view, outlook->cursors[cursor]))
-    tdm_session_set_view (
-        self, tdm_viewport_center (outlook->view, outlook->cursors[cursor], outlook->trace->duration));
+  if (!tdm_viewport_contains (view_state->view, view_state->cursors[cursor]))
+    tdm_session_set_view (self, tdm_viewport_center (view_state->view, view_state->cursors[cursor],
+                                                     view_state->trace->duration));
 }
 
 static void
@@ -285,13 +289,13 @@ swap_cursors (uint64_t cursors[TDM_N_CURSORS])
 void
 tdm_session_switch_sides (TdmSession *self)
 {
-  TdmSession *other = self->outlook.other;
+  TdmSession *other = self->view_state.other;
 
-  swap_cursors (self->outlook.cursors);
+  swap_cursors (self->view_state.cursors);
   if (other != NULL)
     {
-      swap_cursors (other->outlook.cursors);
-      self->outlook.other_is_base = !self->outlook.other_is_base;
+      swap_cursors (other->view_state.cursors);
+      self->view_state.other_is_base = !self->view_state.other_is_base;
     }
   tdm_session_notify (self, TDM_CHANGED_PAIR | (other != NULL ? TDM_CHANGED_OTHER : 0));
 }
@@ -306,10 +310,10 @@ on_other_changed (TdmSession *self, TdmChanges changes)
 void
 tdm_session_set_other (TdmSession *self, TdmSession *other)
 {
-  if (self->outlook.other != NULL)
-    g_signal_handlers_disconnect_by_data (self->outlook.other, self);
-  g_set_object (&self->outlook.other, other);
-  self->outlook.other_is_base = false;
+  if (self->view_state.other != NULL)
+    g_signal_handlers_disconnect_by_data (self->view_state.other, self);
+  g_set_object (&self->view_state.other, other);
+  self->view_state.other_is_base = false;
   if (other != NULL)
     g_signal_connect_object (other, "changed", G_CALLBACK (on_other_changed), self, G_CONNECT_SWAPPED);
   tdm_session_notify (self, TDM_CHANGED_OTHER | TDM_CHANGED_PAIR);
@@ -318,7 +322,7 @@ tdm_session_set_other (TdmSession *self, TdmSession *other)
 static void
 on_settings_changed (TdmSession *self, TdmSettings *settings)
 {
-  tdm_settings_get_units (settings, &self->outlook.units);
+  tdm_settings_get_units (settings, &self->view_state.units);
   tdm_session_notify (self, TDM_CHANGED_STYLE);
 }
 
@@ -330,7 +334,7 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
   bool has_pair = snapshots->len >= 2;
 
   self->timelines[TDM_MODE_HEAP] = timeline;
-  self->outlook = (TdmOutlook){
+  self->view_state = (TdmViewState){
     .trace = trace,
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
@@ -365,7 +369,7 @@ tdm_session_dispose (GObject *object)
   g_clear_pointer (&self->reread_job, tdm_job_free);
   g_clear_handle_id (&self->reread_source, g_source_remove);
   g_clear_object (&self->monitor);
-  g_clear_object (&self->outlook.other);
+  g_clear_object (&self->view_state.other);
   G_OBJECT_CLASS (tdm_session_parent_class)->dispose (object);
 }
 
@@ -376,14 +380,16 @@ tdm_session_finalize (GObject *object)
 
   for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
     g_clear_pointer (&self->timelines[mode], tdm_timeline_free);
-  g_clear_pointer (&self->outlook.state, tdm_state_unref);
-  g_clear_pointer (&self->outlook.comparison, tdm_comparison_unref);
-  g_array_unref (self->outlook.snapshots);
-  g_array_unref (self->outlook.selected);
+  g_clear_pointer (&self->view_state.state, tdm_state_unref);
+  g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
+  g_array_unref (self->view_state.snapshots);
+  g_array_unref (self->view_state.selected);
   g_array_unref (self->history[0]);
   g_array_unref (self->history[1]);
   g_ptr_array_unref (self->actions);
-  tdm_trace_unref (self->outlook.trace);
+  tdm_trace_unref (self->view_state.trace);
+  /* Without this, the heaps of the threads that worked on the trace would keep much of it. */
+  malloc_trim (0);
   G_OBJECT_CLASS (tdm_session_parent_class)->finalize (object);
 }
 

@@ -8,9 +8,9 @@
 #include <adwaita.h>
 
 #include "session/tdm-place.h"
-#include "store/tdm-snapshot-store.h"
 #include "tdm-comparison.h"
 #include "tdm-palette.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-timeline.h"
 #include "tdm-viewport.h"
 
@@ -76,19 +76,19 @@ typedef struct
   uint32_t resource; /* the ones last looked at, or TDM_NONE */
   uint32_t allocation;
   TdmSubject event_subject; /* what the list of events is narrowed to, or TDM_NONE */
-} TdmOutlook;
+} TdmViewState;
 
 /* Takes all three. The "message" signal carries an AdwToast for the window to show. */
 TdmSession *tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline);
 /* Lives as long as the session, and is always up to date. */
-const TdmOutlook *tdm_session_get_outlook (TdmSession *self);
+const TdmViewState *tdm_session_get_view_state (TdmSession *self);
 /* Shows plain text. */
 void tdm_session_say (TdmSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* The session whose trace that cursor lies in: this one, or the other. */
 TdmSession *tdm_session_get_side (TdmSession *self, TdmCursor cursor);
 
 static inline TdmSeriesSet
-tdm_outlook_get_hidden (const TdmOutlook *self)
+tdm_view_state_get_hidden (const TdmViewState *self)
 {
   return self->mode == TDM_MODE_HEAP ? self->hidden_heaps : self->hidden_usages;
 }

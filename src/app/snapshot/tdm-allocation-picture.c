@@ -93,34 +93,34 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
 }
 
 static const TdmLiveAllocation *
-get_allocation (const TdmOutlook *outlook)
+get_allocation (const TdmViewState *view_state)
 {
-  uint32_t row = outlook->state != NULL && outlook->allocation != TDM_NONE
-                     ? tdm_state_find_allocation (outlook->state, outlook->allocation)
+  uint32_t row = view_state->state != NULL && view_state->allocation != TDM_NONE
+                     ? tdm_state_find_allocation (view_state->state, view_state->allocation)
                      : TDM_NONE;
 
-  return row != TDM_NONE ? &outlook->state->allocations[row] : NULL;
+  return row != TDM_NONE ? &view_state->state->allocations[row] : NULL;
 }
 
 static void
 draw (void *owner, const TdmPaint *paint, TdmRect area)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmViewState *view_state = tdm_pane_get_view_state (owner);
 
-  if (get_allocation (outlook) != NULL)
-    tdm_draw_allocation (paint, area, outlook->state, get_allocation (outlook));
+  if (get_allocation (view_state) != NULL)
+    tdm_draw_allocation (paint, area, view_state->state, get_allocation (view_state));
 }
 
 static void
 draw_highlight (void *owner, const TdmPaint *paint, TdmRect area)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
-  const TdmLiveAllocation *allocation = get_allocation (outlook);
+  const TdmViewState *view_state = tdm_pane_get_view_state (owner);
+  const TdmLiveAllocation *allocation = get_allocation (view_state);
 
   for (uint32_t i = 0; allocation != NULL && i < allocation->n_members; i++)
-    if (tdm_state_get_member (outlook->state, allocation, i)->id == outlook->resource)
+    if (tdm_state_get_member (view_state->state, allocation, i)->id == view_state->resource)
       {
-        Bar bar = bar_new (area, outlook->state, allocation);
+        Bar bar = bar_new (area, view_state->state, allocation);
         TdmRect rect = place_member (&bar, i);
 
         tdm_paint_outline (paint, (TdmRect){ rect.x - 1, rect.y, MAX (rect.width + 2, 4), rect.height }, 2,
@@ -132,76 +132,76 @@ draw_highlight (void *owner, const TdmPaint *paint, TdmRect area)
 static const TdmLiveResource *
 find_resource (TdmAllocationPicture *self, double x, double y)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  const TdmLiveAllocation *allocation = get_allocation (outlook);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const TdmLiveAllocation *allocation = get_allocation (view_state);
 
   if (allocation == NULL)
     return NULL;
 
   Bar bar = bar_new (
       (TdmRect){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) },
-      outlook->state, allocation);
+      view_state->state, allocation);
   g_autofree uint8_t *lanes = bar.lanes;
   for (uint32_t i = 0; lanes != NULL && i < allocation->n_members; i++)
     if (tdm_rect_contains (place_member (&bar, i), x, y))
-      return tdm_state_get_member (outlook->state, allocation, i);
+      return tdm_state_get_member (view_state->state, allocation, i);
   return NULL;
 }
 
 static char *
 get_tooltip (void *owner, double x, double y)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmViewState *view_state = tdm_pane_get_view_state (owner);
   const TdmLiveResource *resource = find_resource (owner, x, y);
-  g_autofree char *name =
-      resource != NULL ? tdm_describe_resource (outlook->trace, resource->id, outlook->state->time.ticks)
-                       : NULL;
+  g_autofree char *name = resource != NULL ? tdm_describe_resource (view_state->trace, resource->id,
+                                                                    view_state->state->time.ticks)
+                                           : NULL;
 
-  return resource != NULL
-             ? g_strdup_printf ("%s\n%s", name, tdm_format_size (&outlook->units, resource->range.size).text)
-             : NULL;
+  return resource != NULL ? g_strdup_printf ("%s\n%s", name,
+                                             tdm_format_size (&view_state->units, resource->range.size).text)
+                          : NULL;
 }
 
 static void
 click (void *owner, double x, double y, int n_presses)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (owner);
+  const TdmViewState *view_state = tdm_pane_get_view_state (owner);
   const TdmLiveResource *resource = find_resource (owner, x, y);
 
   if (resource != NULL && n_presses == 2)
     tdm_session_show_resource (tdm_pane_get_session (owner), TDM_PLACE_DETAILS, resource->id,
-                               outlook->state->time.ticks);
+                               view_state->state->time.ticks);
   else if (resource != NULL)
-    tdm_session_set_subject (tdm_pane_get_session (owner), resource->id, outlook->allocation);
+    tdm_session_set_subject (tdm_pane_get_session (owner), resource->id, view_state->allocation);
 }
 
 static void
-describe (TdmAllocationPicture *self, const TdmOutlook *outlook)
+describe (TdmAllocationPicture *self, const TdmViewState *view_state)
 {
-  const TdmLiveAllocation *allocation = get_allocation (outlook);
+  const TdmLiveAllocation *allocation = get_allocation (view_state);
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (allocation != NULL)
     g_string_printf (text, "%s: %s\n%s: %s\n%s: %s", _ ("Resources"),
                      tdm_format_count (allocation->n_members).text, _ ("Bound"),
-                     tdm_format_size (&outlook->units, allocation->bound).text, _ ("Unbound"),
-                     tdm_format_size (&outlook->units, allocation->range.size - allocation->bound).text);
+                     tdm_format_size (&view_state->units, allocation->bound).text, _ ("Unbound"),
+                     tdm_format_size (&view_state->units, allocation->range.size - allocation->bound).text);
   tdm_widget_describe (self->canvas, NULL, text->str);
 }
 
 static void
-tdm_allocation_picture_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_allocation_picture_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmAllocationPicture *self = TDM_ALLOCATION_PICTURE (pane);
 
   /* An invalid canvas takes no clicks, so the first of a double click must leave it valid. */
-  if ((changes & TDM_CHANGED_STATE) || outlook->allocation != self->allocation)
+  if ((changes & TDM_CHANGED_STATE) || view_state->allocation != self->allocation)
     tdm_canvas_invalidate (self->canvas);
   else if (changes & TDM_CHANGED_SUBJECT)
     gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-  self->allocation = outlook->allocation;
+  self->allocation = view_state->allocation;
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE))
-    describe (self, outlook);
+    describe (self, view_state);
 }
 
 static void

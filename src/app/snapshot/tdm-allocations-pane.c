@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "snapshot/tdm-allocation-picture.h"
-#include "snapshot/tdm-tenancy-view.h"
+#include "snapshot/tdm-bind-history-view.h"
 #include "tdm-allocation-sizes.h"
 #include "widgets/tdm-filter-bar.h"
 #include "widgets/tdm-member-list.h"
@@ -44,7 +44,7 @@ draw_bar (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pain
 static void
 list_allocations (TdmAllocationsPane *self)
 {
-  const TdmState *state = tdm_pane_get_outlook (self)->state;
+  const TdmState *state = tdm_pane_get_view_state (self)->state;
   TdmFilter filter = tdm_filter_bar_get (self->filters);
 
   if (state == NULL)
@@ -62,19 +62,20 @@ list_allocations (TdmAllocationsPane *self)
 }
 
 static void
-show_inside (TdmAllocationsPane *self, const TdmOutlook *outlook, bool reveal)
+show_inside (TdmAllocationsPane *self, const TdmViewState *view_state, bool reveal)
 {
-  const TdmState *state = outlook->state;
-  const TdmUnits *units = &outlook->units;
-  uint32_t row =
-      outlook->allocation != TDM_NONE ? tdm_state_find_allocation (state, outlook->allocation) : TDM_NONE;
+  const TdmState *state = view_state->state;
+  const TdmUnits *units = &view_state->units;
+  uint32_t row = view_state->allocation != TDM_NONE
+                     ? tdm_state_find_allocation (state, view_state->allocation)
+                     : TDM_NONE;
 
   gtk_widget_set_visible (self->inside, row != TDM_NONE);
   if (row == TDM_NONE)
     return;
 
   const TdmLiveAllocation *allocation = &state->allocations[row];
-  g_autofree char *title = tdm_describe_allocation (outlook->trace, allocation->id);
+  g_autofree char *title = tdm_describe_allocation (view_state->trace, allocation->id);
   g_autoptr (GArray) rows =
       g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (uint32_t)),
                            state->members + allocation->first_member, allocation->n_members);
@@ -86,7 +87,7 @@ show_inside (TdmAllocationsPane *self, const TdmOutlook *outlook, bool reveal)
                     tdm_format_size (units, allocation->largest_gap).text,
                     tdm_format_size (units, allocation->saved).text);
   tdm_table_view_set_table (self->resources, table);
-  tdm_table_view_select (self->resources, &(uint64_t){ outlook->resource }, 1, reveal);
+  tdm_table_view_select (self->resources, &(uint64_t){ view_state->resource }, 1, reveal);
 }
 
 static void
@@ -95,7 +96,7 @@ on_picked (TdmAllocationsPane *self)
   uint32_t row = tdm_table_view_get_first_selected (self->table);
 
   tdm_session_set_subject (
-      tdm_pane_get_session (self), tdm_pane_get_outlook (self)->resource,
+      tdm_pane_get_session (self), tdm_pane_get_view_state (self)->resource,
       row != TDM_NONE ? (uint32_t) tdm_table_get_identity (tdm_table_view_get_table (self->table), row)
                       : TDM_NONE);
 }
@@ -110,29 +111,29 @@ static void
 on_events_clicked (TdmAllocationsPane *self)
 {
   tdm_session_show_events (tdm_pane_get_session (self),
-                           tdm_pane_get_outlook (self)->allocation | TDM_SUBJECT_ALLOCATION);
+                           tdm_pane_get_view_state (self)->allocation | TDM_SUBJECT_ALLOCATION);
 }
 
 static void
-tdm_allocations_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_allocations_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmAllocationsPane *self = TDM_ALLOCATIONS_PANE (pane);
   uint32_t row = tdm_table_view_get_first_selected (self->table);
 
   if ((changes & TDM_CHANGED_SUBJECT)
       && (row == TDM_NONE
-          || tdm_table_get_identity (tdm_table_view_get_table (self->table), row) != outlook->allocation))
-    tdm_table_view_select (self->table, &(uint64_t){ outlook->allocation }, 1, true);
+          || tdm_table_get_identity (tdm_table_view_get_table (self->table), row) != view_state->allocation))
+    tdm_table_view_select (self->table, &(uint64_t){ view_state->allocation }, 1, true);
   if (changes & TDM_CHANGED_STATE)
     list_allocations (self);
-  if (outlook->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
+  if (view_state->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
     {
-      g_autofree char *aliasing = tdm_state_describe_aliasing (outlook->state, &outlook->units);
+      g_autofree char *aliasing = tdm_state_describe_aliasing (view_state->state, &view_state->units);
 
       gtk_label_set_text (self->aliasing, aliasing);
     }
-  if (outlook->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
-    show_inside (self, outlook, (changes & TDM_CHANGED_SUBJECT) != 0);
+  if (view_state->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
+    show_inside (self, view_state, (changes & TDM_CHANGED_SUBJECT) != 0);
 }
 
 static void
@@ -144,7 +145,7 @@ tdm_allocations_pane_class_init (TdmAllocationsPaneClass *klass)
   g_type_ensure (TDM_TYPE_ALLOCATION_PICTURE);
   g_type_ensure (TDM_TYPE_FILTER_BAR);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
-  g_type_ensure (TDM_TYPE_TENANCY_VIEW);
+  g_type_ensure (TDM_TYPE_BIND_HISTORY_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-allocations-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, table);
   gtk_widget_class_bind_template_child (widget_class, TdmAllocationsPane, filters);

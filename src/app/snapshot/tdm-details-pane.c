@@ -28,19 +28,19 @@ struct _TdmDetailsPane
 G_DEFINE_FINAL_TYPE (TdmDetailsPane, tdm_details_pane, TDM_TYPE_PANE)
 
 static void
-show_resource (TdmDetailsPane *self, const TdmOutlook *outlook)
+show_resource (TdmDetailsPane *self, const TdmViewState *view_state)
 {
-  const TdmState *state = outlook->state;
-  uint32_t row = tdm_state_find_resource (state, outlook->resource);
+  const TdmState *state = view_state->state;
+  uint32_t row = tdm_state_find_resource (state, view_state->resource);
   uint32_t allocation = row != TDM_NONE && state->resources[row].allocation != TDM_NONE
                             ? state->allocations[state->resources[row].allocation].id
                             : TDM_NONE;
-  g_autofree char *name = tdm_describe_resource (outlook->trace, outlook->resource, state->time.ticks);
-  g_autofree char *warning = row != TDM_NONE ? tdm_state_get_resource_warning (state, row, &outlook->units)
-                                             : tdm_explain_absence (outlook->trace, outlook->resource,
-                                                                    state->time.ticks, &outlook->units);
+  g_autofree char *name = tdm_describe_resource (view_state->trace, view_state->resource, state->time.ticks);
+  g_autofree char *warning = row != TDM_NONE ? tdm_state_get_resource_warning (state, row, &view_state->units)
+                                             : tdm_explain_absence (view_state->trace, view_state->resource,
+                                                                    state->time.ticks, &view_state->units);
   g_autoptr (TdmFacts) facts = row != TDM_NONE ? tdm_state_get_resource_facts (state, row)
-                                               : tdm_get_absent_resource_facts (state, outlook->resource);
+                                               : tdm_get_absent_resource_facts (state, view_state->resource);
   g_autoptr (GArray) overlapping = row != TDM_NONE ? tdm_state_get_overlaps (state, row) : NULL;
   g_autoptr (TdmTable) overlaps =
       overlapping != NULL && overlapping->len > 0 ? tdm_resource_table_new (state, overlapping) : NULL;
@@ -55,14 +55,14 @@ show_resource (TdmDetailsPane *self, const TdmOutlook *outlook)
   tdm_table_view_set_table (self->overlaps, overlaps);
   /* A buffer can move to another allocation as the cursor moves. */
   if (allocation != TDM_NONE)
-    tdm_session_set_subject (tdm_pane_get_session (self), outlook->resource, allocation);
+    tdm_session_set_subject (tdm_pane_get_session (self), view_state->resource, allocation);
 }
 
 static void
 show_stack (TdmDetailsPane *self, const TdmTrace *trace, uint32_t resource)
 {
   g_autoptr (TdmTable) table =
-      tdm_stack_table_new (trace, tdm_journal_get_resource_stack (&trace->journal, resource));
+      tdm_stack_table_new (trace, tdm_stacks_get_of_resource (&trace->stacks, resource));
 
   gtk_widget_set_visible (GTK_WIDGET (self->call_stack), table->n_rows > 0);
   if (table->n_rows > 0)
@@ -70,16 +70,16 @@ show_stack (TdmDetailsPane *self, const TdmTrace *trace, uint32_t resource)
 }
 
 static void
-tdm_details_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_details_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmDetailsPane *self = TDM_DETAILS_PANE (pane);
 
-  gtk_stack_set_visible_child_name (self->stack, outlook->resource != TDM_NONE ? "resource" : "empty");
-  if (outlook->resource != TDM_NONE && (changes & TDM_CHANGED_SUBJECT))
-    show_stack (self, outlook->trace, outlook->resource);
-  if (outlook->resource != TDM_NONE && outlook->state != NULL
+  gtk_stack_set_visible_child_name (self->stack, view_state->resource != TDM_NONE ? "resource" : "empty");
+  if (view_state->resource != TDM_NONE && (changes & TDM_CHANGED_SUBJECT))
+    show_stack (self, view_state->trace, view_state->resource);
+  if (view_state->resource != TDM_NONE && view_state->state != NULL
       && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
-    show_resource (self, outlook);
+    show_resource (self, view_state);
 }
 
 static void
@@ -91,7 +91,7 @@ on_allocation_clicked (TdmDetailsPane *self)
 static void
 on_events_clicked (TdmDetailsPane *self)
 {
-  tdm_session_show_events (tdm_pane_get_session (self), tdm_pane_get_outlook (self)->resource);
+  tdm_session_show_events (tdm_pane_get_session (self), tdm_pane_get_view_state (self)->resource);
 }
 
 static void

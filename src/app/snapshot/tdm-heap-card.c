@@ -24,19 +24,19 @@ struct _TdmHeapCard
 G_DEFINE_FINAL_TYPE (TdmHeapCard, tdm_heap_card, TDM_TYPE_PANE)
 
 static void
-show_totals (TdmHeapCard *self, const TdmOutlook *outlook, uint64_t size)
+show_totals (TdmHeapCard *self, const TdmViewState *view_state, uint64_t size)
 {
-  const TdmTotals *totals = &outlook->state->totals;
-  TdmHeapPressure pressure = tdm_state_get_heap_pressure (outlook->state, self->heap);
-  TdmColor color = outlook->palette->heaps[self->heap];
+  const TdmTotals *totals = &view_state->state->totals;
+  TdmHeapPressure pressure = tdm_state_get_heap_pressure (view_state->state, self->heap);
+  TdmColor color = view_state->palette->heaps[self->heap];
   uint64_t requested = totals->heaps[self->heap].requested;
 
   tdm_bars_reset (self->totals, size);
   if (size > 0)
     tdm_bars_add (self->totals, _ ("Total size"), tdm_cell_bytes (size),
-                  outlook->palette->usages[TDM_USAGE_HEAP]);
+                  view_state->palette->usages[TDM_USAGE_HEAP]);
   tdm_bars_add (self->totals, _ ("Requested"), tdm_cell_bytes (requested),
-                pressure == TDM_HEAP_OVERSUBSCRIBED ? outlook->palette->warning : color);
+                pressure == TDM_HEAP_OVERSUBSCRIBED ? view_state->palette->warning : color);
   tdm_bars_add (self->totals, _ ("Bound"), tdm_cell_bytes (totals->heaps[self->heap].bound), color);
   tdm_bars_add (self->totals, _ ("Committed"), tdm_cell_bytes (totals->heaps[self->heap].committed), color);
   tdm_bars_finish (self->totals);
@@ -46,64 +46,64 @@ show_totals (TdmHeapCard *self, const TdmOutlook *outlook, uint64_t size)
       self->warning_box, (const char *[]){ pressure == TDM_HEAP_OVERSUBSCRIBED ? "error" : "warning", NULL });
   if (pressure == TDM_HEAP_OVERSUBSCRIBED)
     tdm_label_printf (self->warning, _ ("Over its size by %s, so memory spills to another heap"),
-                      tdm_format_size (&outlook->units, requested - size).text);
+                      tdm_format_size (&view_state->units, requested - size).text);
   else if (pressure == TDM_HEAP_NEARLY_FULL)
     tdm_label_printf (self->warning, _ ("Close to its size: %s left"),
-                      tdm_format_size (&outlook->units, size - requested).text);
+                      tdm_format_size (&view_state->units, size - requested).text);
 }
 
 static void
-show_usages (TdmHeapCard *self, const TdmOutlook *outlook)
+show_usages (TdmHeapCard *self, const TdmViewState *view_state)
 {
-  const TdmTotals *totals = &outlook->state->totals;
+  const TdmTotals *totals = &view_state->state->totals;
   uint64_t bytes[TDM_N_USAGES];
 
-  tdm_state_get_heap_usages (outlook->state, self->heap, bytes);
+  tdm_state_get_heap_usages (view_state->state, self->heap, bytes);
   tdm_bars_reset (self->usages, 0);
   for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
     if (bytes[usage] > 0)
-      tdm_bars_add (self->usages, _ (tdm_usage_words[usage].label), tdm_cell_bytes (bytes[usage]),
-                    outlook->palette->usages[usage]);
-  tdm_bars_add (self->usages, _ (tdm_unbound_word.label),
+      tdm_bars_add (self->usages, _ (tdm_usage_words[usage].title), tdm_cell_bytes (bytes[usage]),
+                    view_state->palette->usages[usage]);
+  tdm_bars_add (self->usages, _ (tdm_unbound_word.title),
                 tdm_cell_bytes (totals->heaps[self->heap].requested - totals->heaps[self->heap].bound),
-                outlook->palette->usages[TDM_USAGE_HEAP]);
+                view_state->palette->usages[TDM_USAGE_HEAP]);
   tdm_bars_finish (self->usages);
 }
 
 static void
-introduce (TdmHeapCard *self, const TdmSystem *system)
+introduce (TdmHeapCard *self, const TdmHeaps *heaps)
 {
-  const char *name = _ (tdm_heap_words[self->heap].label);
+  const char *name = _ (tdm_heap_words[self->heap].title);
   /* Translators: %s is a heap's name */
   g_autofree char *totals = g_strdup_printf (_ ("%s totals"), name);
   /* Translators: %s is a heap's name */
   g_autofree char *usages = g_strdup_printf (_ ("%s by usage"), name);
   const char *note =
-      tdm_system_has_resizable_bar (system)
+      tdm_heaps_has_resizable_bar (heaps)
           ? _ ("Resizable BAR (SAM) is on, so the CPU sees all video memory and there is no invisible heap.")
           : _ ("On this GPU all video memory counts as local, so there is no invisible heap.");
 
   gtk_label_set_text (self->title, self->heap == TDM_HEAP_UNSPECIFIED ? _ ("No Preferred Heap") : name);
   tdm_label_printf (self->explanation, "%s %s", tdm_heap_explain (self->heap),
-                    self->heap == TDM_HEAP_LOCAL && tdm_system_is_invisible_local (system) ? note : "");
+                    self->heap == TDM_HEAP_LOCAL && !tdm_heaps_has (heaps, TDM_HEAP_INVISIBLE) ? note : "");
   g_object_set (self->totals, "title", totals, NULL);
   g_object_set (self->usages, "title", usages, NULL);
 }
 
 static void
-tdm_heap_card_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_heap_card_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmHeapCard *self = TDM_HEAP_CARD (pane);
-  const TdmSystem *system = &outlook->trace->container.system;
+  const TdmHeaps *heaps = &view_state->trace->heaps;
 
   if (changes & TDM_CHANGED_SESSION)
-    introduce (self, system);
-  if (outlook->state == NULL || !(changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
+    introduce (self, heaps);
+  if (view_state->state == NULL || !(changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
     return;
 
-  g_autoptr (TdmFacts) facts = tdm_state_get_heap_facts (outlook->state, self->heap);
-  show_totals (self, outlook, tdm_system_get_heap_size (system, self->heap));
-  show_usages (self, outlook);
+  g_autoptr (TdmFacts) facts = tdm_state_get_heap_facts (view_state->state, self->heap);
+  show_totals (self, view_state, tdm_heaps_get_size (heaps, self->heap));
+  show_usages (self, view_state);
   tdm_fact_list_set (self->facts, facts);
 }
 

@@ -14,18 +14,13 @@ struct _TdmHeapsPane
 G_DEFINE_FINAL_TYPE (TdmHeapsPane, tdm_heaps_pane, TDM_TYPE_PANE)
 
 static void
-tdm_heaps_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_heaps_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmHeapsPane *self = TDM_HEAPS_PANE (pane);
-  const TdmTotals *totals = outlook->state != NULL ? &outlook->state->totals : NULL;
+  const TdmTotals *totals = view_state->state != NULL ? &view_state->state->totals : NULL;
 
-  gtk_widget_set_visible (self->cards[TDM_HEAP_INVISIBLE],
-                          !tdm_system_is_invisible_local (&outlook->trace->container.system));
-  gtk_widget_set_visible (self->cards[TDM_HEAP_UNSPECIFIED],
-                          totals != NULL
-                              && totals->heaps[TDM_HEAP_UNSPECIFIED].requested
-                                         + totals->heaps[TDM_HEAP_UNSPECIFIED].committed
-                                     > 0);
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    gtk_widget_set_visible (self->cards[heap], tdm_trace_shows_heap (view_state->trace, totals, heap));
 }
 
 static void

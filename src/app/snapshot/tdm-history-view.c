@@ -61,7 +61,7 @@ follow_cursor (TdmHistoryView *self)
   if (self->history == NULL)
     return;
   self->n_past =
-      tdm_event_table_count_up_to (self->history, tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW]);
+      tdm_event_table_count_up_to (self->history, tdm_pane_get_view_state (self)->cursors[TDM_CURSOR_NOW]);
   tdm_table_view_redraw (self->table);
   tdm_canvas_invalidate (self->canvas);
 }
@@ -76,8 +76,9 @@ describe (TdmHistoryView *self)
     {
       TdmEvent event = tdm_event_table_get (self->history, row, &scratch);
 
-      g_string_append_printf (text, "%s: %s\n", _ (tdm_event_get_deed (&event)->label),
-                              tdm_format_time (&tdm_pane_get_outlook (self)->units, event.ticks).text);
+      g_string_append_printf (text, "%s: %s\n",
+                              _ (tdm_event_get_action (tdm_pane_get_view_state (self)->trace, &event)->title),
+                              tdm_format_time (&tdm_pane_get_view_state (self)->units, event.ticks).text);
     }
   tdm_widget_describe (self->canvas, NULL, text->str);
 }
@@ -86,7 +87,7 @@ static void
 on_done (void *owner, void *data)
 {
   TdmHistoryView *self = owner;
-  const TdmTrace *trace = tdm_pane_get_outlook (self)->trace;
+  const TdmTrace *trace = tdm_pane_get_view_state (self)->trace;
   TdmSpan life = trace->resources[self->resource].life;
 
   g_clear_pointer (&self->history, tdm_table_unref);
@@ -110,7 +111,7 @@ static void
 draw (void *owner, const TdmPaint *paint, TdmRect area)
 {
   TdmHistoryView *self = owner;
-  uint64_t cursor = tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW];
+  uint64_t cursor = tdm_pane_get_view_state (self)->cursors[TDM_CURSOR_NOW];
   double y = area.height - MARGIN;
   double labelled_to = 0;
   g_auto (TdmScratch) scratch = { 0 };
@@ -120,7 +121,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   for (uint32_t row = 0; self->history != NULL && row < self->history->n_rows;)
     {
       TdmEvent event = tdm_event_table_get (self->history, row, &scratch);
-      const char *label = _ (tdm_event_get_deed (&event)->label);
+      const char *label = _ (tdm_event_get_action (tdm_pane_get_view_state (self)->trace, &event)->title);
       double x = x_of (self, area, event.ticks);
       double width = tdm_paint_measure (paint, label);
       double left = MIN (MAX (x - width / 2, 0), area.width - width);
@@ -172,15 +173,16 @@ go_to_row (TdmHistoryView *self, uint32_t row)
 }
 
 static void
-tdm_history_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_history_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmHistoryView *self = TDM_HISTORY_VIEW (pane);
 
-  if (outlook->resource != TDM_NONE && (outlook->resource != self->resource || (changes & TDM_CHANGED_STYLE)))
-    tdm_job_submit (
-        self->job,
-        &(Request){ tdm_trace_ref (outlook->trace), self->resource = outlook->resource, outlook->units },
-        sizeof (Request));
+  if (view_state->resource != TDM_NONE
+      && (view_state->resource != self->resource || (changes & TDM_CHANGED_STYLE)))
+    tdm_job_submit (self->job,
+                    &(Request){ tdm_trace_ref (view_state->trace), self->resource = view_state->resource,
+                                view_state->units },
+                    sizeof (Request));
   if (changes & TDM_CHANGED_CURSOR)
     follow_cursor (self);
 }

@@ -61,12 +61,12 @@ request_clear (void *data)
 static void
 request_map (TdmOverviewPane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  const TdmState *state = outlook->state;
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const TdmState *state = view_state->state;
 
   /* The first map must not wait behind one of a moment that the cursor has left. */
   if (state != NULL && self->query.width > 0
-      && (self->map != NULL || state->time.ticks == outlook->cursors[TDM_CURSOR_NOW]))
+      && (self->map != NULL || state->time.ticks == view_state->cursors[TDM_CURSOR_NOW]))
     tdm_job_submit (self->job, &(Request){ tdm_state_ref (state), self->query }, sizeof (Request));
 }
 
@@ -78,7 +78,7 @@ explain_hatching (TdmOverviewPane *self)
 }
 
 static void
-show_legend (TdmOverviewPane *self, const TdmOutlook *outlook)
+show_legend (TdmOverviewPane *self, const TdmViewState *view_state)
 {
   TdmFacet facet = self->map->query.coloring;
 
@@ -92,10 +92,10 @@ show_legend (TdmOverviewPane *self, const TdmOutlook *outlook)
         used = g_array_index (self->map->tiles, TdmTile, tile).color == value;
 
       g_autofree char *name =
-          used ? tdm_facet_name_class (facet, value, self->map->state, &outlook->units) : NULL;
+          used ? tdm_facet_name_class (facet, value, self->map->state, &view_state->units) : NULL;
       if (used)
         gtk_box_append (self->legend,
-                        tdm_swatch_new (tdm_facet_get_color (facet, value, outlook->palette), name));
+                        tdm_swatch_new (tdm_facet_get_color (facet, value, view_state->palette), name));
     }
   explain_hatching (self);
 }
@@ -147,18 +147,18 @@ static void
 on_map_made (void *owner, void *data)
 {
   TdmOverviewPane *self = owner;
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   g_clear_pointer (&self->map, tdm_treemap_free);
   self->map = g_steal_pointer (&((Request *) data)->map);
-  self->picked = tdm_treemap_find_resource (self->map, outlook->resource);
+  self->picked = tdm_treemap_find_resource (self->map, view_state->resource);
   gtk_widget_set_visible (GTK_WIDGET (self->empty), self->map->bytes == 0);
   adw_status_page_set_description (
       self->empty, self->map->state->n_allocations > 0
                        ? _ ("The filters, or the group that is zoomed into, leave nothing at this moment.")
                        : _ ("No memory is allocated at this moment."));
-  show_legend (self, outlook);
-  show_texts (self, &outlook->units);
+  show_legend (self, view_state);
+  show_texts (self, &view_state->units);
   tdm_canvas_invalidate (self->canvas);
 }
 
@@ -175,7 +175,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
       request_map (self);
     }
   if (self->map != NULL)
-    tdm_treemap_draw (self->map, paint, &tdm_pane_get_outlook (self)->units);
+    tdm_treemap_draw (self->map, paint, &tdm_pane_get_view_state (self)->units);
 }
 
 static void
@@ -194,7 +194,7 @@ get_tooltip (void *owner, double x, double y)
   const TdmTile *tile = map != NULL ? tdm_treemap_find_tile (map, x, y) : NULL;
 
   if (tile != NULL)
-    return tdm_treemap_describe_tile (map, tile, &tdm_pane_get_outlook (owner)->units);
+    return tdm_treemap_describe_tile (map, tile, &tdm_pane_get_view_state (owner)->units);
   return map != NULL && tdm_treemap_find_group (map, x, y, true) != NULL
              ? g_strdup (_ ("Click to zoom into this group"))
              : NULL;
@@ -210,7 +210,7 @@ pick (TdmOverviewPane *self, const TdmTile *tile, bool open)
     tdm_session_set_subject (tdm_pane_get_session (self), id,
                              state->allocations[tile->portion.allocation].id);
   self->picked = tile;
-  show_texts (self, &tdm_pane_get_outlook (self)->units);
+  show_texts (self, &tdm_pane_get_view_state (self)->units);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
   if (open && tile->count == 1 && id != TDM_NONE)
     tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_DETAILS);
@@ -293,18 +293,19 @@ on_options_changed (TdmOverviewPane *self)
 }
 
 static void
-show_picked (TdmOverviewPane *self, const TdmOutlook *outlook)
+show_picked (TdmOverviewPane *self, const TdmViewState *view_state)
 {
-  bool picked = outlook->state != NULL && outlook->allocation != TDM_NONE
-                && tdm_state_find_allocation (outlook->state, outlook->allocation) != TDM_NONE;
-  g_autofree char *allocation = picked ? tdm_describe_allocation (outlook->trace, outlook->allocation) : NULL;
+  bool picked = view_state->state != NULL && view_state->allocation != TDM_NONE
+                && tdm_state_find_allocation (view_state->state, view_state->allocation) != TDM_NONE;
+  g_autofree char *allocation =
+      picked ? tdm_describe_allocation (view_state->trace, view_state->allocation) : NULL;
   g_autofree char *resource =
-      picked && tdm_state_find_resource (outlook->state, outlook->resource) != TDM_NONE
-          ? tdm_describe_resource (outlook->trace, outlook->resource, outlook->state->time.ticks)
+      picked && tdm_state_find_resource (view_state->state, view_state->resource) != TDM_NONE
+          ? tdm_describe_resource (view_state->trace, view_state->resource, view_state->state->time.ticks)
           : NULL;
 
   if (self->map != NULL)
-    self->picked = tdm_treemap_find_resource (self->map, outlook->resource);
+    self->picked = tdm_treemap_find_resource (self->map, view_state->resource);
   gtk_widget_set_sensitive (self->picked_buttons, picked);
   if (resource != NULL)
     tdm_label_printf (self->picked_label, "%s › %s", allocation, resource);
@@ -322,18 +323,18 @@ offer_call_sites (TdmOverviewPane *self)
 
   for (size_t i = 0; i < G_N_ELEMENTS (drop_downs); i++)
     gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (drop_downs[i])),
-                            _ (tdm_facet_words[TDM_FACET_CALL_SITE].label));
+                            _ (tdm_facet_words[TDM_FACET_CALL_SITE].title));
 }
 
 static void
-tdm_overview_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_overview_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if ((changes & TDM_CHANGED_SESSION) && tdm_journal_has_stacks (&outlook->trace->journal))
+  if ((changes & TDM_CHANGED_SESSION) && tdm_trace_has (view_state->trace, TDM_HAS_STACKS))
     offer_call_sites (TDM_OVERVIEW_PANE (pane));
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE))
     request_map (TDM_OVERVIEW_PANE (pane));
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT))
-    show_picked (TDM_OVERVIEW_PANE (pane), outlook);
+    show_picked (TDM_OVERVIEW_PANE (pane), view_state);
 }
 
 static void

@@ -77,7 +77,7 @@ on_done (void *owner, void *data)
 static void
 request_table (TdmResourcesPane *self)
 {
-  const TdmState *state = tdm_pane_get_outlook (self)->state;
+  const TdmState *state = tdm_pane_get_view_state (self)->state;
 
   if (state != NULL)
     tdm_job_submit (self->job,
@@ -116,51 +116,49 @@ on_activated (TdmResourcesPane *self, uint32_t row)
 }
 
 static void
-show_usages (TdmResourcesPane *self, const TdmOutlook *outlook)
+show_usages (TdmResourcesPane *self, const TdmViewState *view_state)
 {
   int64_t values[TDM_MAX_SERIES];
   TdmShare shares[TDM_MAX_SERIES];
 
-  tdm_series_get_values (TDM_MODE_SIZE, 1u << TDM_SERIES_UNBOUND, &outlook->state->totals, values);
+  tdm_series_get_values (TDM_MODE_SIZE, 1u << TDM_SERIES_UNBOUND, &view_state->state->totals, values);
   tdm_bars_reset (self->usages, 0);
   for (size_t i = 0, length = tdm_series_rank (values, CHARTED_USAGES, shares); i < length; i++)
     tdm_bars_add (self->usages,
-                  shares[i].series < TDM_N_USAGES ? _ (tdm_usage_words[shares[i].series].label) : _ ("Other"),
+                  shares[i].series < TDM_N_USAGES ? _ (tdm_usage_words[shares[i].series].title) : _ ("Other"),
                   tdm_cell_bytes (shares[i].value),
-                  outlook->palette->usages[MIN (shares[i].series, TDM_USAGE_HEAP)]);
+                  view_state->palette->usages[MIN (shares[i].series, TDM_USAGE_HEAP)]);
   tdm_bars_finish (self->usages);
 }
 
 static void
-show_charts (TdmResourcesPane *self, const TdmOutlook *outlook)
+show_charts (TdmResourcesPane *self, const TdmViewState *view_state)
 {
-  const TdmTotals *totals = &outlook->state->totals;
+  const TdmTotals *totals = &view_state->state->totals;
   g_autoptr (TdmTable) heaps = tdm_heap_table_new (totals, false);
-  g_autoptr (TdmTable) sizes = tdm_size_class_table_new (outlook->state, NULL);
-  uint32_t skipped = (uint32_t) tdm_system_is_invisible_local (&outlook->trace->container.system)
-                         << TDM_HEAP_INVISIBLE
-                     | (uint32_t) (totals->heaps[TDM_HEAP_UNSPECIFIED].requested
-                                       + totals->heaps[TDM_HEAP_UNSPECIFIED].committed
-                                   == 0)
-                           << TDM_HEAP_UNSPECIFIED;
+  g_autoptr (TdmTable) sizes = tdm_size_class_table_new (view_state->state, NULL);
+  uint32_t skipped = 0;
+
+  for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
+    skipped |= (uint32_t) !tdm_trace_shows_heap (view_state->trace, totals, heap) << heap;
 
   tdm_bars_reset (self->binding, 0);
   tdm_bars_add (self->binding, _ ("Bound"), tdm_cell_bytes (tdm_totals_sum (totals).bound),
-                outlook->palette->accent);
-  tdm_bars_add (self->binding, _ (tdm_unbound_word.label), tdm_cell_bytes (tdm_totals_sum (totals).unbound),
-                outlook->palette->usages[TDM_USAGE_HEAP]);
+                view_state->palette->accent);
+  tdm_bars_add (self->binding, _ (tdm_unbound_word.title), tdm_cell_bytes (tdm_totals_sum (totals).unbound),
+                view_state->palette->usages[TDM_USAGE_HEAP]);
   tdm_bars_finish (self->binding);
-  show_usages (self, outlook);
-  tdm_bars_show_column (self->requested, heaps, "requested_bytes", outlook->palette->heaps, skipped);
-  tdm_bars_show_column (self->committed, heaps, "committed_bytes", outlook->palette->heaps, skipped);
+  show_usages (self, view_state);
+  tdm_bars_show_column (self->requested, heaps, "requested_bytes", view_state->palette->heaps, skipped);
+  tdm_bars_show_column (self->committed, heaps, "committed_bytes", view_state->palette->heaps, skipped);
   tdm_bars_show_column (self->sizes, sizes, "count", NULL, 0);
 }
 
 static void
-tdm_resources_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_resources_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if (outlook->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
-    show_charts (TDM_RESOURCES_PANE (pane), outlook);
+  if (view_state->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
+    show_charts (TDM_RESOURCES_PANE (pane), view_state);
   if (changes & TDM_CHANGED_STATE)
     request_table (TDM_RESOURCES_PANE (pane));
 }

@@ -139,7 +139,7 @@ get_tooltip (void *owner, double x, double y)
   const TdmBlock *block = row != TDM_NONE ? &g_array_index (self->segment->blocks, TdmBlock, row) : NULL;
 
   /* Translators: a block's state, its size and its offset, as in “Free: 4 MiB at 12 MiB” */
-  return block != NULL ? g_strdup_printf (_ ("%s: %s at %s"), _ (tdm_block_state_words[block->state].label),
+  return block != NULL ? g_strdup_printf (_ ("%s: %s at %s"), _ (tdm_block_state_words[block->state].title),
                                           tdm_format_size (&self->units, block->range.size).text,
                                           tdm_format_size (&self->units, block->range.base).text)
                        : NULL;
@@ -162,7 +162,7 @@ tdm_segment_map_set (TdmSegmentMap *self, const TdmSegment *segment, const TdmUn
   self->units = *units;
   g_clear_pointer (&old, tdm_segment_unref);
   for (TdmBlockState state = 0; state < TDM_N_BLOCK_STATES; state++)
-    g_string_append_printf (text, "%s: %s\n", _ (tdm_block_state_words[state].label),
+    g_string_append_printf (text, "%s: %s\n", _ (tdm_block_state_words[state].title),
                             tdm_format_size (units, segment->bytes[state]).text);
   tdm_widget_describe (self->canvas, NULL, text->str);
   tdm_canvas_invalidate (self->canvas);

@@ -70,13 +70,13 @@ get_heap (TdmSegmentsPane *self)
 }
 
 static void
-offer_heaps (TdmSegmentsPane *self, const TdmSystem *system)
+offer_heaps (TdmSegmentsPane *self, const TdmHeaps *heaps)
 {
   TdmWord words[TDM_N_HEAPS];
   size_t length = 0;
 
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
-    if (heap != TDM_HEAP_INVISIBLE || !tdm_system_is_invisible_local (system))
+    if (tdm_heaps_has (heaps, heap))
       {
         self->heaps[length] = heap;
         words[length++] = tdm_heap_words[heap];
@@ -100,7 +100,7 @@ static void
 request_segment (TdmSegmentsPane *self)
 {
   const TdmState *state =
-      gtk_widget_get_root (GTK_WIDGET (self)) != NULL ? tdm_pane_get_outlook (self)->state : NULL;
+      gtk_widget_get_root (GTK_WIDGET (self)) != NULL ? tdm_pane_get_view_state (self)->state : NULL;
   const TdmSegmentEvents *events = self->events[get_heap (self)];
 
   if (state != NULL)
@@ -134,16 +134,16 @@ show_facts (TdmSegmentsPane *self, const TdmSegment *segment, const TdmUnits *un
 
       g_autofree char *text = tdm_cell_to_string (fact->value, units);
 
-      if (fact->label == NULL)
+      if (fact->title == NULL)
         continue;
 
       GtkLabel *value = ensure_label (self, place / FACT_ROWS * 2 + 1, place % FACT_ROWS);
-      gtk_label_set_text (ensure_label (self, place / FACT_ROWS * 2, place % FACT_ROWS), _ (fact->label));
+      gtk_label_set_text (ensure_label (self, place / FACT_ROWS * 2, place % FACT_ROWS), _ (fact->title));
       gtk_label_set_text (value, text);
       gtk_widget_set_tooltip_text (GTK_WIDGET (value), fact->value.kind == TDM_CELL_BYTES
                                                            ? tdm_format_exact_size (fact->value.number).text
                                                            : text);
-      tdm_widget_describe (value, NULL, _ (fact->label));
+      tdm_widget_describe (value, NULL, _ (fact->title));
       place = g_strcmp0 (fact->key, "commit_limit_bytes") == 0 ? 2 * FACT_ROWS : place + 1;
     }
 }
@@ -152,7 +152,7 @@ static void
 show_steps (TdmSegmentsPane *self)
 {
   const TdmSegmentEvents *events = self->events[get_heap (self)];
-  uint64_t ticks = tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW];
+  uint64_t ticks = tdm_pane_get_view_state (self)->cursors[TDM_CURSOR_NOW];
   uint64_t found;
 
   gtk_widget_set_sensitive (self->previous,
@@ -178,16 +178,16 @@ on_done (void *owner, void *data)
 {
   TdmSegmentsPane *self = owner;
   Request *request = data;
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   g_autoptr (TdmTable) table = tdm_segment_table_new (request->segment);
 
   if (self->events[request->heap] == NULL)
     self->events[request->heap] = tdm_segment_events_ref (request->events);
   gtk_widget_set_visible (GTK_WIDGET (self->note), !request->segment->physical);
-  show_facts (self, request->segment, &outlook->units);
+  show_facts (self, request->segment, &view_state->units);
   show_steps (self);
   tdm_table_view_set_table (self->table, table);
-  if (self->reveal_change && request->state->time.ticks == outlook->cursors[TDM_CURSOR_NOW])
+  if (self->reveal_change && request->state->time.ticks == view_state->cursors[TDM_CURSOR_NOW])
     {
       self->reveal_change = false;
       select_first_change (self, request->segment);
@@ -202,7 +202,7 @@ show_map (TdmSegmentsPane *self)
 
   if (table != NULL)
     tdm_segment_map_set (self->map, tdm_segment_table_get_segment (table),
-                         &tdm_pane_get_outlook (self)->units);
+                         &tdm_pane_get_view_state (self)->units);
   tdm_segment_map_highlight (self->map, tdm_table_view_get_first_selected (self->table));
 }
 
@@ -272,7 +272,7 @@ on_stepped (void *owner, void *data)
   const Walk *walk = data;
 
   self->steps = 0;
-  if (walk->from != tdm_pane_get_outlook (self)->cursors[TDM_CURSOR_NOW])
+  if (walk->from != tdm_pane_get_view_state (self)->cursors[TDM_CURSOR_NOW])
     return;
   if (walk->to != walk->from)
     {
@@ -288,15 +288,15 @@ on_stepped (void *owner, void *data)
 static void
 step (TdmSegmentsPane *self, int direction)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   const TdmSegmentEvents *events = self->events[get_heap (self)];
 
   if (events == NULL)
     return;
   self->steps += direction;
   tdm_job_submit (self->step_job,
-                  &(Walk){ tdm_trace_ref (outlook->trace), tdm_segment_events_ref (events), self->steps,
-                           outlook->cursors[TDM_CURSOR_NOW] },
+                  &(Walk){ tdm_trace_ref (view_state->trace), tdm_segment_events_ref (events), self->steps,
+                           view_state->cursors[TDM_CURSOR_NOW] },
                   sizeof (Walk));
 }
 
@@ -345,7 +345,7 @@ tdm_segments_pane_unmap (GtkWidget *widget)
 }
 
 static void
-tdm_segments_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_segments_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmSegmentsPane *self = TDM_SEGMENTS_PANE (pane);
 
@@ -353,13 +353,13 @@ tdm_segments_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges c
     tdm_box_remove_all (self->legend);
   for (TdmBlockState state = 0; (changes & TDM_CHANGED_STYLE) && state <= TDM_N_BLOCK_STATES; state++)
     gtk_box_append (self->legend,
-                    tdm_swatch_new (tdm_block_state_get_color (state, outlook->palette),
-                                    state < TDM_N_BLOCK_STATES ? _ (tdm_block_state_words[state].label)
+                    tdm_swatch_new (tdm_block_state_get_color (state, view_state->palette),
+                                    state < TDM_N_BLOCK_STATES ? _ (tdm_block_state_words[state].title)
                                                                : _ ("Latest change")));
   if (changes & TDM_CHANGED_SESSION)
-    offer_heaps (self, &outlook->trace->container.system);
-  if (!self->heap_settled && outlook->state != NULL)
-    choose_heap (self, &outlook->state->totals);
+    offer_heaps (self, &view_state->trace->heaps);
+  if (!self->heap_settled && view_state->state != NULL)
+    choose_heap (self, &view_state->state->totals);
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE))
     request_segment (self);
   if (changes & TDM_CHANGED_CURSOR)

@@ -24,7 +24,7 @@ tdm_facet_get_color (TdmFacet facet, uint32_t value, const TdmPalette *palette)
 }
 
 TdmRect
-tdm_box_snap (TdmBox box)
+tdm_box_snap (TdmRect box)
 {
   double x = round (box.x);
   double y = round (box.y);
@@ -37,7 +37,7 @@ draw_label (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, c
             TdmRect rect, TdmColor color)
 {
   g_autofree char *name = tdm_treemap_name_tile (map, tile);
-  TdmLabel size = tdm_format_size (units, tile->bytes);
+  TdmShortText size = tdm_format_size (units, tile->bytes);
   TdmRect line = { rect.x + PADDING, rect.y + PADDING / 2.0, rect.width - 2 * PADDING, paint->line_height };
 
   tdm_paint_text (paint, line, 0, name, color, 1);

@@ -8,4 +8,4 @@
 TdmColor tdm_facet_get_color (TdmFacet facet, uint32_t value, const TdmPalette *palette);
 void tdm_treemap_draw (const TdmTreemap *map, const TdmPaint *paint, const TdmUnits *units);
 /* The whole pixels that a box takes. */
-TdmRect tdm_box_snap (TdmBox box);
+TdmRect tdm_box_snap (TdmRect box);

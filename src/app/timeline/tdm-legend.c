@@ -22,17 +22,17 @@ on_clicked (TdmLegend *self, GtkToggleButton *button)
   for (size_t series = 0; series < TDM_MAX_SERIES; series++)
     if (self->buttons[series] == button)
       tdm_session_set_hidden (tdm_pane_get_session (self),
-                              tdm_outlook_get_hidden (tdm_pane_get_outlook (self)) ^ 1u << series);
+                              tdm_view_state_get_hidden (tdm_pane_get_view_state (self)) ^ 1u << series);
 }
 
 static GtkToggleButton *
-add_button (TdmLegend *self, const TdmOutlook *outlook, size_t series)
+add_button (TdmLegend *self, const TdmViewState *view_state, size_t series)
 {
-  const char *label = _ (tdm_series_get_word (outlook->mode, series)->label);
-  g_autofree char *explanation = tdm_series_explain (outlook->mode, series);
+  const char *label = _ (tdm_series_get_word (view_state->mode, series)->title);
+  g_autofree char *explanation = tdm_series_explain (view_state->mode, series);
   GtkWidget *button = g_object_new (
       GTK_TYPE_TOGGLE_BUTTON, "has-frame", FALSE, "tooltip-text", explanation, "focus-on-click", FALSE,
-      "child", tdm_swatch_new (tdm_palette_get_series (outlook->palette, outlook->mode, series), label),
+      "child", tdm_swatch_new (tdm_palette_get_series (view_state->palette, view_state->mode, series), label),
       NULL);
 
   tdm_widget_describe (button, label, explanation);
@@ -42,23 +42,23 @@ add_button (TdmLegend *self, const TdmOutlook *outlook, size_t series)
 }
 
 static void
-tdm_legend_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_legend_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmLegend *self = TDM_LEGEND (pane);
-  size_t n_series = tdm_mode_count_series (outlook->mode);
+  size_t n_series = tdm_mode_count_series (view_state->mode);
 
   for (size_t series = 0;
-       series < TDM_MAX_SERIES && (self->mode != outlook->mode || (changes & TDM_CHANGED_STYLE)); series++)
+       series < TDM_MAX_SERIES && (self->mode != view_state->mode || (changes & TDM_CHANGED_STYLE)); series++)
     {
       if (self->buttons[series] != NULL)
         gtk_box_remove (self->box, GTK_WIDGET (self->buttons[series]));
-      self->buttons[series] = series < n_series ? add_button (self, outlook, series) : NULL;
+      self->buttons[series] = series < n_series ? add_button (self, view_state, series) : NULL;
     }
-  self->mode = outlook->mode;
+  self->mode = view_state->mode;
 
   for (size_t series = 0; series < n_series; series++)
     gtk_toggle_button_set_active (self->buttons[series],
-                                  !tdm_series_set_has (tdm_outlook_get_hidden (outlook), series));
+                                  !tdm_series_set_has (tdm_view_state_get_hidden (view_state), series));
 }
 
 static void

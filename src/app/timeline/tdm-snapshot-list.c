@@ -38,7 +38,7 @@ static void
 on_picked (TdmSnapshotList *self)
 {
   g_autoptr (GArray) rows = tdm_table_view_get_selected (self->table);
-  g_autoptr (GArray) selected = tdm_snapshots_copy (tdm_pane_get_outlook (self)->selected);
+  g_autoptr (GArray) selected = tdm_snapshots_copy (tdm_pane_get_view_state (self)->selected);
   guint before = selected->len;
 
   for (guint i = 0; i < rows->len && rows->len == before + 1; i++)
@@ -58,21 +58,21 @@ on_activated (TdmSnapshotList *self, uint32_t row)
 }
 
 static void
-show_selection (TdmSnapshotList *self, const TdmOutlook *outlook)
+show_selection (TdmSnapshotList *self, const TdmViewState *view_state)
 {
-  g_autoptr (TdmTable) table = tdm_snapshot_table_new (outlook->trace, outlook->snapshots);
-  g_autofree uint64_t *identities = g_new (uint64_t, outlook->selected->len + 1);
+  g_autoptr (TdmTable) table = tdm_snapshot_table_new (view_state->trace, view_state->snapshots);
+  g_autofree uint64_t *identities = g_new (uint64_t, view_state->selected->len + 1);
   size_t n_identities = 0;
 
-  for (guint i = 0; i < outlook->selected->len; i++)
+  for (guint i = 0; i < view_state->selected->len; i++)
     {
-      int row = tdm_snapshots_find (outlook->snapshots, tdm_snapshots_get (outlook->selected, i));
+      int row = tdm_snapshots_find (view_state->snapshots, tdm_snapshots_get (view_state->selected, i));
 
       if (row >= 0)
         identities[n_identities++] = tdm_table_get_identity (table, row);
     }
   tdm_table_view_select (self->table, identities, n_identities, n_identities == 1);
-  if (!outlook->selected_in_order && n_identities == 2)
+  if (!view_state->selected_in_order && n_identities == 2)
     select_in_table_order (self);
 }
 
@@ -96,19 +96,19 @@ show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
 }
 
 static void
-tdm_snapshot_list_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmSnapshotList *self = TDM_SNAPSHOT_LIST (pane);
 
   if (changes & TDM_CHANGED_SNAPSHOTS)
     {
-      g_autoptr (TdmTable) table = tdm_snapshot_table_new (outlook->trace, outlook->snapshots);
+      g_autoptr (TdmTable) table = tdm_snapshot_table_new (view_state->trace, view_state->snapshots);
 
       tdm_table_view_set_table (self->table, table);
-      show_where_edits_go (self, outlook->trace);
+      show_where_edits_go (self, view_state->trace);
     }
   if (changes & TDM_CHANGED_SELECTED)
-    show_selection (self, outlook);
+    show_selection (self, view_state);
 }
 
 static bool

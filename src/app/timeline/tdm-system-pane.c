@@ -2,7 +2,7 @@
 
 #include "timeline/tdm-system-pane.h"
 
-#include "tdm-info.h"
+#include "describe/tdm-info.h"
 #include "widgets/tdm-fact-list.h"
 
 #define MAX_SHOWN_EXPERIMENTS 500
@@ -37,15 +37,15 @@ list_experiments (TdmSystemPane *self, const GArray *experiments)
 }
 
 static void
-tdm_system_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_system_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmSystemPane *self = TDM_SYSTEM_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    list_experiments (self, outlook->trace->container.system.experiments);
+    list_experiments (self, view_state->trace->system.experiments);
   if (changes & TDM_CHANGED_STYLE)
     {
-      g_autoptr (TdmFacts) facts = tdm_trace_get_info (outlook->trace);
+      g_autoptr (TdmFacts) facts = tdm_trace_get_info (view_state->trace);
 
       tdm_fact_list_set (self->facts, facts);
     }

@@ -32,13 +32,13 @@ struct _TdmTimelinePage
 G_DEFINE_FINAL_TYPE (TdmTimelinePage, tdm_timeline_page, TDM_TYPE_PANE)
 
 static void
-show_view (TdmTimelinePage *self, const TdmOutlook *outlook)
+show_view (TdmTimelinePage *self, const TdmViewState *view_state)
 {
-  double length = (double) (outlook->view.to - outlook->view.from) + 1;
+  double length = (double) (view_state->view.to - view_state->view.from) + 1;
 
   self->showing_view = true;
-  gtk_adjustment_configure (self->adjustment, (double) outlook->view.from, 0,
-                            (double) outlook->trace->duration + 1, length / 20, length, length);
+  gtk_adjustment_configure (self->adjustment, (double) view_state->view.from, 0,
+                            (double) view_state->trace->duration + 1, length / 20, length, length);
   self->showing_view = false;
 }
 
@@ -48,39 +48,40 @@ on_scrolled (TdmTimelinePage *self)
   if (self->showing_view)
     return;
 
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  double distance = gtk_adjustment_get_value (self->adjustment) - (double) outlook->view.from;
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  double distance = gtk_adjustment_get_value (self->adjustment) - (double) view_state->view.from;
   tdm_session_pan (tdm_pane_get_session (self), distance / gtk_adjustment_get_page_size (self->adjustment));
 }
 
 static void
-show_range (TdmTimelinePage *self, const TdmOutlook *outlook)
+show_range (TdmTimelinePage *self, const TdmViewState *view_state)
 {
-  TdmViewport range = outlook->range;
-  int64_t change = tdm_timeline_get_total (outlook->timeline, range.to)
-                   - tdm_timeline_get_total (outlook->timeline, range.from);
+  TdmViewport range = view_state->range;
+  int64_t change = tdm_timeline_get_total (view_state->timeline, range.to)
+                   - tdm_timeline_get_total (view_state->timeline, range.from);
 
-  if (!outlook->has_range)
+  if (!view_state->has_range)
     gtk_label_set_text (self->range_label, "");
   else
     /* Translators: a duration, and a signed size or count */
     tdm_label_printf (
         self->range_label, _ ("Selected %s, net change %s"),
-        tdm_format_time (&outlook->units, range.to - range.from).text,
-        tdm_mode_format_change (tdm_timeline_get_mode (outlook->timeline), &outlook->units, change).text);
+        tdm_format_time (&view_state->units, range.to - range.from).text,
+        tdm_mode_format_change (tdm_timeline_get_mode (view_state->timeline), &view_state->units, change)
+            .text);
 }
 
 static void
-show_filter (TdmTimelinePage *self, const TdmOutlook *outlook, bool first)
+show_filter (TdmTimelinePage *self, const TdmViewState *view_state, bool first)
 {
-  if (first || outlook->mode != self->filter_mode)
+  if (first || view_state->mode != self->filter_mode)
     {
-      tdm_check_menu_reset (self->filter, outlook->mode == TDM_MODE_HEAP ? _ ("Heaps") : _ ("Usages"));
-      for (unsigned series = 0; series < tdm_mode_count_series (outlook->mode); series++)
-        tdm_check_menu_add (self->filter, tdm_series_get_word (outlook->mode, series), series);
+      tdm_check_menu_reset (self->filter, view_state->mode == TDM_MODE_HEAP ? _ ("Heaps") : _ ("Usages"));
+      for (unsigned series = 0; series < tdm_mode_count_series (view_state->mode); series++)
+        tdm_check_menu_add (self->filter, tdm_series_get_word (view_state->mode, series), series);
     }
-  self->filter_mode = outlook->mode;
-  tdm_check_menu_set_hidden (self->filter, tdm_outlook_get_hidden (outlook));
+  self->filter_mode = view_state->mode;
+  tdm_check_menu_set_hidden (self->filter, tdm_view_state_get_hidden (view_state));
 }
 
 static void
@@ -102,21 +103,21 @@ get_window_height (TdmTimelinePage *self)
 }
 
 static void
-tdm_timeline_page_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_timeline_page_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmTimelinePage *self = TDM_TIMELINE_PAGE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
     gtk_paned_set_position (self->paned, (int) (GRAPH_SHARE * get_window_height (self)));
   if (changes & TDM_CHANGED_VIEW)
-    show_view (self, outlook);
+    show_view (self, view_state);
   if (changes & (TDM_CHANGED_RANGE | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))
-    show_range (self, outlook);
+    show_range (self, view_state);
   if (changes & TDM_CHANGED_SERIES)
-    show_filter (self, outlook, (changes & TDM_CHANGED_SESSION) != 0);
+    show_filter (self, view_state, (changes & TDM_CHANGED_SESSION) != 0);
   g_simple_action_set_enabled (self->rename_action,
-                               outlook->selected->len == 1
-                                   && !tdm_snapshots_get (outlook->selected, 0)->recorded);
+                               view_state->selected->len == 1
+                                   && !tdm_snapshots_get (view_state->selected, 0)->recorded);
 }
 
 static void
@@ -144,7 +145,7 @@ export_graph (TdmTimelinePage *self)
 {
   tdm_session_go (tdm_pane_get_session (self), TDM_PLACE_TIMELINE);
   tdm_choose_output (GTK_WIDGET (self), _ ("Export Graph as PNG or SVG"),
-                     tdm_pane_get_outlook (self)->trace->path, ".png", on_image_chosen);
+                     tdm_pane_get_view_state (self)->trace->path, ".png", on_image_chosen);
 }
 
 /* From another page, the action always ends with the information in view. */

@@ -141,7 +141,7 @@ tdm_bars_reset (TdmBars *self, uint64_t limit)
 void
 tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color)
 {
-  g_autofree char *figure = tdm_cell_to_string (value, &tdm_pane_get_outlook (self)->units);
+  g_autofree char *figure = tdm_cell_to_string (value, &tdm_pane_get_view_state (self)->units);
   const char *arrow = value.change > 0 ? "▲ " : "▼ ";
 
   g_string_append_printf (self->description, "%s: %s\n", label, figure);
@@ -176,7 +176,7 @@ tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key, con
   for (uint32_t row = 0; row < table->n_rows; row++)
     {
       g_autofree char *label = tdm_cell_to_string (tdm_table_get_cell (table, row, 0, &scratch),
-                                                   &tdm_pane_get_outlook (self)->units);
+                                                   &tdm_pane_get_view_state (self)->units);
 
       if ((skipped_rows >> row & 1) == 0)
         tdm_bars_add (self, label, tdm_table_get_cell (table, row, column, &scratch),

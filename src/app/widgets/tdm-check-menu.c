@@ -89,7 +89,7 @@ tdm_check_menu_reset (TdmCheckMenu *self, const char *title)
 void
 tdm_check_menu_add (TdmCheckMenu *self, const TdmWord *word, unsigned bit)
 {
-  self->checks[bit] = append_check (self, _ (word->label));
+  self->checks[bit] = append_check (self, _ (word->title));
   self->offered |= 1u << bit;
   tdm_check_menu_set_hidden (self, self->hidden);
 }

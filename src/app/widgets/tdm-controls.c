@@ -10,6 +10,12 @@
 void
 tdm_popover_menu_show (GtkPopoverMenu *popover, GMenuModel *menu, double x, double y)
 {
+  GtkWidget *parent = gtk_widget_get_parent (GTK_WIDGET (popover));
+
+  /* The selected row may be scrolled out of view, and GDK cannot place a menu that points off every screen.
+   */
+  x = CLAMP (x, 0, gtk_widget_get_width (parent));
+  y = CLAMP (y, 0, gtk_widget_get_height (parent));
   gtk_popover_menu_set_menu_model (popover, menu);
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
@@ -43,7 +49,7 @@ tdm_drop_down_set_words (GtkDropDown *drop_down, const TdmWord *words, size_t n_
   g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
 
   for (size_t i = 0; i < n_words; i++)
-    gtk_string_list_append (labels, _ (words[i].label));
+    gtk_string_list_append (labels, _ (words[i].title));
   gtk_drop_down_set_model (drop_down, G_LIST_MODEL (labels));
   /* Newer GTK names it after its choice, which the button inside says already, rather than by our label. */
   gtk_accessible_reset_relation (GTK_ACCESSIBLE (drop_down), GTK_ACCESSIBLE_RELATION_LABELLED_BY);

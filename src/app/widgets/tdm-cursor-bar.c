@@ -17,18 +17,19 @@ struct _TdmCursorBar
 G_DEFINE_FINAL_TYPE (TdmCursorBar, tdm_cursor_bar, TDM_TYPE_PANE)
 
 static void
-tdm_cursor_bar_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_cursor_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (!(changes & (TDM_CHANGED_CURSOR | TDM_CHANGED_STYLE)))
     return;
 
-  TdmTotals totals = tdm_ledger_get_totals_at (&outlook->trace->ledger, outlook->cursors[TDM_CURSOR_NOW]);
+  TdmTotals totals =
+      tdm_ledger_get_totals_at (&view_state->trace->ledger, view_state->cursors[TDM_CURSOR_NOW]);
   TdmSums sums = tdm_totals_sum (&totals);
   tdm_label_printf (
       TDM_CURSOR_BAR (pane)->summary,
       ngettext ("%s virtual, %s bound, %s resource", "%s virtual, %s bound, %s resources", sums.resources),
-      tdm_format_size (&outlook->units, sums.virtual).text,
-      tdm_format_size (&outlook->units, sums.bound).text, tdm_format_count (sums.resources).text);
+      tdm_format_size (&view_state->units, sums.virtual).text,
+      tdm_format_size (&view_state->units, sums.bound).text, tdm_format_count (sums.resources).text);
 }
 
 static void

@@ -48,8 +48,8 @@ add_section (TdmFactList *self, const TdmWord *section)
   GtkListBox *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "margin-bottom",
                                    12, "css-classes", (const char *[]){ "boxed-list", "facts", NULL }, NULL);
 
-  if (section->label != NULL)
-    gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_LABEL, "label", _ (section->label), "xalign", 0.0,
+  if (section->title != NULL)
+    gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_LABEL, "label", _ (section->title), "xalign", 0.0,
                                                   "css-classes", (const char *[]){ "heading", NULL }, NULL));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (list));
   return list;
@@ -66,12 +66,12 @@ make_rows (TdmFactList *self, const GPtrArray *shown)
   for (guint i = 0; i < shown->len; i++)
     {
       const TdmFact *fact = shown->pdata[i];
-      GtkWidget *row = tdm_fact_row_new (_ (fact->label), "");
+      GtkWidget *row = tdm_fact_row_new (_ (fact->title), "");
 
       if (i == 0 || fact->section != ((const TdmFact *) shown->pdata[i - 1])->section)
         list = add_section (self, fact->section);
       gtk_list_box_append (list, row);
-      g_ptr_array_add (self->labels, (void *) fact->label);
+      g_ptr_array_add (self->labels, (void *) fact->title);
       g_ptr_array_add (self->values,
                        gtk_widget_get_last_child (gtk_list_box_row_get_child (GTK_LIST_BOX_ROW (row))));
     }
@@ -97,7 +97,7 @@ tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
 
       if (!tdm_fact_is_shown (fact))
         continue;
-      same_rows &= shown->len < self->labels->len && self->labels->pdata[shown->len] == fact->label;
+      same_rows &= shown->len < self->labels->len && self->labels->pdata[shown->len] == fact->title;
       g_ptr_array_add (shown, fact);
     }
   if (!same_rows || shown->len != self->labels->len)
@@ -106,7 +106,7 @@ tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
   for (guint i = 0; i < shown->len; i++)
     {
       TdmCell value = ((const TdmFact *) shown->pdata[i])->value;
-      g_autofree char *whole = tdm_cell_to_string (value, &tdm_pane_get_outlook (self)->units);
+      g_autofree char *whole = tdm_cell_to_string (value, &tdm_pane_get_view_state (self)->units);
       g_autofree char *text = tdm_text_from_bytes (whole, MAX_SHOWN_BYTES);
 
       set_text (self->values->pdata[i], text);

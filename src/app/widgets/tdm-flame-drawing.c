@@ -47,7 +47,7 @@ get_color (const TdmFlameView *self, uint32_t node, const TdmPalette *palette)
     return palette->neutral;
   if (self->flame->states[0] != NULL)
     return bytes > 0 ? palette->increase : palette->decrease;
-  return tdm_palette_get_ramp ((g_str_hash (tdm_flame_get_label (self->flame, node)) * 2654435761u >> 29)
+  return tdm_palette_get_ramp ((g_str_hash (tdm_flame_get_name (self->flame, node)) * 2654435761u >> 29)
                                / 20.0);
 }
 
@@ -63,7 +63,7 @@ draw_node (const TdmFlameView *self, uint32_t node, TdmRect rect, const TdmPaint
     return;
 
   g_autofree char *bytes = tdm_cell_to_string (tdm_flame_get_bytes (self->flame, node), units);
-  const char *label = tdm_flame_get_label (self->flame, node);
+  const char *label = tdm_flame_get_name (self->flame, node);
   TdmRect inner = { rect.x + PADDING, rect.y, rect.width - 2 * PADDING, rect.height };
 
   tdm_paint_text (paint, inner, 0, label, tdm_color_get_contrast (color), 1);

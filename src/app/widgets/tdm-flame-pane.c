@@ -57,22 +57,22 @@ request_clear (void *data)
 static void
 request_flame (TdmFlamePane *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   Request request = { .of_allocations = gtk_toggle_button_get_active (self->allocations) };
 
-  if (self->compares ? outlook->comparison == NULL : outlook->state == NULL)
+  if (self->compares ? view_state->comparison == NULL : view_state->state == NULL)
     return;
-  request.state = tdm_state_ref (self->compares ? outlook->comparison->diff : outlook->state);
-  request.base = self->compares ? tdm_state_ref (outlook->comparison->base) : NULL;
+  request.state = tdm_state_ref (self->compares ? view_state->comparison->diff : view_state->state);
+  request.base = self->compares ? tdm_state_ref (view_state->comparison->base) : NULL;
   tdm_job_submit (self->job, &request, sizeof request);
 }
 
 static char *
 describe_node (TdmFlamePane *self, uint32_t node)
 {
-  g_autofree char *label = tdm_text_printable (tdm_flame_get_label (self->view.flame, node));
-  g_autofree char *bytes =
-      tdm_cell_to_string (tdm_flame_get_bytes (self->view.flame, node), &tdm_pane_get_outlook (self)->units);
+  g_autofree char *label = tdm_text_printable (tdm_flame_get_name (self->view.flame, node));
+  g_autofree char *bytes = tdm_cell_to_string (tdm_flame_get_bytes (self->view.flame, node),
+                                               &tdm_pane_get_view_state (self)->units);
 
   return g_strdup_printf ("%s: %s", label, bytes);
 }
@@ -144,7 +144,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 
   self->view.width = area.width;
   if (self->view.flame != NULL)
-    tdm_flame_view_draw (&self->view, paint, &tdm_pane_get_outlook (self)->units);
+    tdm_flame_view_draw (&self->view, paint, &tdm_pane_get_view_state (self)->units);
 }
 
 static void
@@ -209,14 +209,14 @@ press_key (void *owner, guint key)
 }
 
 static void
-tdm_flame_pane_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_flame_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmFlamePane *self = TDM_FLAME_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    self->compares = tdm_place_get_page (outlook->place) == TDM_PAGE_COMPARE;
+    self->compares = tdm_place_get_page (view_state->place) == TDM_PAGE_COMPARE;
   gtk_stack_set_visible_child_name (self->stack,
-                                    tdm_journal_has_stacks (&outlook->trace->journal) ? "flame" : "empty");
+                                    tdm_trace_has (view_state->trace, TDM_HAS_STACKS) ? "flame" : "empty");
   if (changes & (TDM_CHANGED_STYLE | (self->compares ? TDM_CHANGED_COMPARISON : TDM_CHANGED_STATE)))
     request_flame (self);
 }

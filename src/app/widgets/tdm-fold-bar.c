@@ -42,10 +42,10 @@ on_toggled (TdmFoldBar *self, GtkToggleButton *button)
 }
 
 static void
-tdm_fold_bar_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_fold_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   gtk_widget_set_visible (GTK_WIDGET (TDM_FOLD_BAR (pane)->by_site),
-                          tdm_journal_has_stacks (&outlook->trace->journal));
+                          tdm_trace_has (view_state->trace, TDM_HAS_STACKS));
 }
 
 static void

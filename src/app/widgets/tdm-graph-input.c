@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "tdm-frames.h"
+#include "tdm-tracks.h"
 #include "widgets/tdm-graph-private.h"
 #include "widgets/tdm-snapshot-menu.h"
 
@@ -80,7 +80,7 @@ move_cursor (TdmGraph *self, double x)
 static void
 pick_nearest_cursor (TdmGraph *self, double x)
 {
-  const uint64_t *ticks = tdm_pane_get_outlook (self)->cursors;
+  const uint64_t *ticks = tdm_pane_get_view_state (self)->cursors;
 
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if ((self->cursors >> cursor & 1)
@@ -97,7 +97,7 @@ on_drag_begin (TdmGraph *self, double x, double y, GtkGestureSingle *gesture)
   if (self->chart.buckets == NULL || button == GDK_BUTTON_SECONDARY)
     return;
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
-  self->gesture_view = tdm_pane_get_outlook (self)->view;
+  self->gesture_view = tdm_pane_get_view_state (self)->view;
   self->drag_x = x;
   self->drag_ticks = tdm_viewport_get_ticks (self->gesture_view, share_at (self, x));
   self->drag = self->cursors != 0 ? TDM_DRAG_CURSOR : TDM_DRAG_UNDECIDED;
@@ -115,8 +115,8 @@ static void
 on_drag_update (TdmGraph *self, double dx, double dy)
 {
   TdmSession *session = tdm_pane_get_session (self);
-  const TdmOutlook *outlook = tdm_session_get_outlook (session);
-  uint64_t ticks = tdm_viewport_get_ticks (outlook->view, share_at (self, self->drag_x + dx));
+  const TdmViewState *view_state = tdm_session_get_view_state (session);
+  uint64_t ticks = tdm_viewport_get_ticks (view_state->view, share_at (self, self->drag_x + dx));
 
   if (self->drag == TDM_DRAG_UNDECIDED && fabs (dx) >= DRAG_THRESHOLD)
     self->drag = TDM_DRAG_RANGE;
@@ -127,7 +127,7 @@ on_drag_update (TdmGraph *self, double dx, double dy)
     move_cursor (self, self->drag_x + dx);
   else if (self->drag == TDM_DRAG_PAN)
     tdm_session_set_view (session, tdm_viewport_pan (self->gesture_view, -dx / self->chart.plot.width,
-                                                     outlook->trace->duration));
+                                                     view_state->trace->duration));
 }
 
 static void
@@ -177,7 +177,7 @@ tdm_graph_show_menu (TdmGraph *self, double x, double y)
       != tdm_pane_get_session (
           gtk_widget_get_ancestor (gtk_widget_get_parent (GTK_WIDGET (self)), TDM_TYPE_PANE)))
     return;
-  if (snapshot != NULL && tdm_snapshots_find (tdm_session_get_outlook (session)->selected, snapshot) < 0)
+  if (snapshot != NULL && tdm_snapshots_find (tdm_session_get_view_state (session)->selected, snapshot) < 0)
     tdm_session_select_one (session, snapshot, false);
   tdm_popover_menu_show (self->popover, menu, x, y);
 }
@@ -185,13 +185,13 @@ tdm_graph_show_menu (TdmGraph *self, double x, double y)
 static void
 zoom_to_frame (TdmGraph *self, double x)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   TdmViewport span;
 
-  if (tdm_trace_find_beat_span (outlook->trace, tdm_viewport_get_ticks (outlook->view, share_at (self, x)),
-                                &span))
+  if (tdm_trace_find_beat_span (view_state->trace,
+                                tdm_viewport_get_ticks (view_state->view, share_at (self, x)), &span))
     tdm_session_set_view (tdm_pane_get_session (self),
-                          tdm_viewport_fit (span.from, span.to, outlook->trace->duration));
+                          tdm_viewport_fit (span.from, span.to, view_state->trace->duration));
 }
 
 static void
@@ -246,7 +246,7 @@ on_pinch_begin (TdmGraph *self, GdkEventSequence *sequence, GtkGesture *gesture)
 {
   double y;
 
-  self->gesture_view = tdm_pane_get_outlook (self)->view;
+  self->gesture_view = tdm_pane_get_view_state (self)->view;
   self->drag = TDM_DRAG_NONE;
   if (!gtk_gesture_get_bounding_box_center (gesture, &self->drag_x, &y))
     self->drag_x = self->pointer_x;
@@ -257,7 +257,7 @@ on_pinch (TdmGraph *self, double scale)
 {
   tdm_session_set_view (tdm_pane_get_session (self),
                         tdm_viewport_zoom (self->gesture_view, scale, share_at (self, self->drag_x),
-                                           tdm_pane_get_outlook (self)->trace->duration));
+                                           tdm_pane_get_view_state (self)->trace->duration));
 }
 
 /* Space pans while the pointer is over the graph, wherever the focus is, unless it is being typed. */

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* The graph under the keyboard. Where it has no cursor, keys move the line that otherwise follows the
  * pointer, so whatever a hover or a click does there, a key does too. */
 
@@ -24,27 +22,27 @@ line_is_ours (TdmGraph *self)
 {
   /* Not the chart's view, which is a frame behind when keys come fast. */
   return self->line_is_keyed && has_line (self)
-         && tdm_viewport_equal (self->line_view, tdm_pane_get_outlook (self)->view);
+         && tdm_viewport_equal (self->line_view, tdm_pane_get_view_state (self)->view);
 }
 
 static uint64_t
 get_place (TdmGraph *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   if (self->cursors != 0)
-    return outlook->cursors[self->active_cursor];
+    return view_state->cursors[self->active_cursor];
   if (line_is_ours (self))
     return self->line_ticks;
   return has_line (self) ? tdm_chart_get_ticks (&self->chart, self->pointer_x)
-                         : tdm_viewport_get_ticks (outlook->view, 0.5);
+                         : tdm_viewport_get_ticks (view_state->view, 0.5);
 }
 
 static void
 set_place (TdmGraph *self, uint64_t ticks)
 {
   TdmSession *session = tdm_pane_get_session (self);
-  const TdmOutlook *outlook = tdm_session_get_outlook (session);
+  const TdmViewState *view_state = tdm_session_get_view_state (session);
   TdmRect plot = self->chart.plot;
 
   if (self->cursors != 0)
@@ -52,12 +50,14 @@ set_place (TdmGraph *self, uint64_t ticks)
       tdm_session_reveal_cursor (session, self->active_cursor, ticks);
       return;
     }
-  if (!tdm_viewport_contains (outlook->view, ticks))
-    tdm_session_set_view (session, tdm_viewport_center (outlook->view, ticks, outlook->trace->duration));
+  if (!tdm_viewport_contains (view_state->view, ticks))
+    tdm_session_set_view (session,
+                          tdm_viewport_center (view_state->view, ticks, view_state->trace->duration));
   self->hovering = self->line_is_keyed = true;
   self->line_ticks = ticks;
-  self->line_view = outlook->view;
-  self->pointer_x = plot.x + MIN (tdm_viewport_get_share (outlook->view, ticks) * plot.width, plot.width - 1);
+  self->line_view = view_state->view;
+  self->pointer_x =
+      plot.x + MIN (tdm_viewport_get_share (view_state->view, ticks) * plot.width, plot.width - 1);
   /* Where the marks of failed allocations are. */
   self->pointer_y = plot.y + plot.height - 8;
   tdm_graph_refresh_overlay (self);
@@ -67,23 +67,23 @@ set_place (TdmGraph *self, uint64_t ticks)
 static uint64_t
 step_from (TdmGraph *self, uint64_t ticks, int direction, double share)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   uint64_t step =
-      MAX (tdm_viewport_get_ticks (outlook->view, share) - outlook->view.from, TDM_TICKS_PER_UNIT);
+      MAX (tdm_viewport_get_ticks (view_state->view, share) - view_state->view.from, TDM_SHORTEST_STEP);
 
-  return direction < 0 ? ticks - MIN (ticks, step) : ticks + MIN (step, outlook->trace->duration - ticks);
+  return direction < 0 ? ticks - MIN (ticks, step) : ticks + MIN (step, view_state->trace->duration - ticks);
 }
 
 /* The line carries one end of the range. */
 static void
 extend_range (TdmGraph *self, int direction, double share)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   uint64_t from = get_place (self);
   uint64_t to = step_from (self, from, direction, share);
 
-  if (outlook->has_range && (outlook->range.from == from || outlook->range.to == from))
-    from = outlook->range.from == from ? outlook->range.to : outlook->range.from;
+  if (view_state->has_range && (view_state->range.from == from || view_state->range.to == from))
+    from = view_state->range.from == from ? view_state->range.to : view_state->range.from;
   set_place (self, to);
   tdm_session_set_range (tdm_pane_get_session (self),
                          from != to ? &(TdmViewport){ MIN (from, to), MAX (from, to) } : NULL);
@@ -106,12 +106,12 @@ press_arrow (TdmGraph *self, int direction, GdkModifierType modifiers)
 static bool
 move (TdmGraph *self, guint key)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   if (key == GDK_KEY_Home || key == GDK_KEY_End)
-    set_place (self, key == GDK_KEY_End ? outlook->trace->duration : 0);
+    set_place (self, key == GDK_KEY_End ? view_state->trace->duration : 0);
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
-    set_place (self, tdm_find_mark (outlook->trace, outlook->snapshots, get_place (self),
+    set_place (self, tdm_find_mark (view_state->trace, view_state->snapshots, get_place (self),
                                     key == GDK_KEY_Page_Up ? -1 : +1));
   else if (self->cursors == 0 && (key == GDK_KEY_comma || key == GDK_KEY_period))
     set_place (self, step_from (self, get_place (self), key == GDK_KEY_comma ? -1 : +1, NEAR_STEP));
@@ -129,7 +129,7 @@ act (TdmGraph *self, guint key, GdkModifierType modifiers)
   if (key == GDK_KEY_Menu || (key == GDK_KEY_F10 && (modifiers & GDK_SHIFT_MASK)))
     tdm_graph_show_menu (self, line_is_ours (self) ? self->pointer_x : plot.x + plot.width / 2,
                          plot.y + plot.height / 2);
-  else if (key == GDK_KEY_Escape && (tdm_pane_get_outlook (self)->has_range || line_is_ours (self)))
+  else if (key == GDK_KEY_Escape && (tdm_pane_get_view_state (self)->has_range || line_is_ours (self)))
     {
       self->hovering &= !self->line_is_keyed;
       tdm_session_set_range (session, NULL);

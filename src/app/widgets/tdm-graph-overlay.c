@@ -14,8 +14,8 @@
 
 typedef struct
 {
-  TdmLabel label;
-  TdmLabel value;
+  TdmShortText label;
+  TdmShortText value;
   bool has_color;
   TdmColor color;
   bool is_total;
@@ -48,7 +48,7 @@ get_hovered (const TdmGraph *self)
   return tdm_chart_get_bucket (&self->chart, self->pointer_x);
 }
 
-static G_GNUC_PRINTF (2, 3) Line line_new (TdmLabel value, const char *format, ...)
+static G_GNUC_PRINTF (2, 3) Line line_new (TdmShortText value, const char *format, ...)
 {
   Line line = { .value = value };
   va_list arguments;
@@ -60,9 +60,9 @@ static G_GNUC_PRINTF (2, 3) Line line_new (TdmLabel value, const char *format, .
 }
 
 static size_t
-list_series (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[MAX_LINES])
+list_series (const TdmViewState *view_state, const TdmBucket *bucket, Line lines[MAX_LINES])
 {
-  TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
+  TdmMode mode = tdm_timeline_get_mode (view_state->timeline);
   TdmShare shares[TDM_MAX_SERIES];
   size_t length = tdm_series_rank (bucket->values, NAMED_SERIES, shares);
 
@@ -70,35 +70,35 @@ list_series (const TdmOutlook *outlook, const TdmBucket *bucket, Line lines[MAX_
     {
       bool is_one = shares[i].series < tdm_mode_count_series (mode);
 
-      lines[i] = line_new (tdm_mode_format (mode, &outlook->units, shares[i].value), "%s",
-                           is_one ? _ (tdm_series_get_word (mode, shares[i].series)->label) : _ ("Other"));
+      lines[i] = line_new (tdm_mode_format (mode, &view_state->units, shares[i].value), "%s",
+                           is_one ? _ (tdm_series_get_word (mode, shares[i].series)->title) : _ ("Other"));
       lines[i].has_color = is_one;
-      lines[i].color = is_one ? tdm_palette_get_series (outlook->palette, mode, shares[i].series) : 0;
+      lines[i].color = is_one ? tdm_palette_get_series (view_state->palette, mode, shares[i].series) : 0;
     }
-  lines[length] = line_new (tdm_mode_format (mode, &outlook->units, bucket->total), "%s", _ ("Total"));
+  lines[length] = line_new (tdm_mode_format (mode, &view_state->units, bucket->total), "%s", _ ("Total"));
   lines[length].is_total = length > 0;
   return length + 1;
 }
 
 static size_t
-list_sample (const TdmOutlook *outlook, uint64_t ticks, Line lines[MAX_LINES])
+list_sample (const TdmViewState *view_state, uint64_t ticks, Line lines[MAX_LINES])
 {
-  const TdmSample *sample = tdm_trace_get_sample (outlook->trace, ticks);
-  TdmTotals totals = tdm_ledger_get_totals_at (&outlook->trace->ledger, ticks);
+  const TdmSample *sample = tdm_trace_get_sample (view_state->trace, ticks);
+  TdmTotals totals = tdm_ledger_get_totals_at (&view_state->trace->ledger, ticks);
   size_t length = 0;
 
-  lines[length++] = line_new (tdm_format_size (&outlook->units, sample->resident), "%s", _ ("Resident"));
-  lines[length++] = line_new (tdm_format_size (&outlook->units, sample->private), "%s", _ ("Private"));
-  lines[length++] = line_new (tdm_format_size (&outlook->units, tdm_totals_sum (&totals).virtual), "%s",
+  lines[length++] = line_new (tdm_format_size (&view_state->units, sample->resident), "%s", _ ("Resident"));
+  lines[length++] = line_new (tdm_format_size (&view_state->units, sample->private), "%s", _ ("Private"));
+  lines[length++] = line_new (tdm_format_size (&view_state->units, tdm_totals_sum (&totals).virtual), "%s",
                               _ ("GPU allocations"));
   for (uint32_t heap = 0; heap < sample->n_budgets; heap++)
     {
-      const TdmHeapBudget *budget = &outlook->trace->journal.budgets.items[sample->first_budget + heap];
+      const TdmHeapBudget *budget = &view_state->trace->journal.budgets.items[sample->first_budget + heap];
 
       lines[length++] =
-          line_new (tdm_format_size (&outlook->units, budget->usage), _ ("Heap %u in use"), heap);
+          line_new (tdm_format_size (&view_state->units, budget->usage), _ ("Heap %u in use"), heap);
       lines[length++] =
-          line_new (tdm_format_size (&outlook->units, budget->budget), _ ("Heap %u budget"), heap);
+          line_new (tdm_format_size (&view_state->units, budget->budget), _ ("Heap %u budget"), heap);
     }
   return length;
 }
@@ -107,19 +107,19 @@ list_sample (const TdmOutlook *outlook, uint64_t ticks, Line lines[MAX_LINES])
 static size_t
 list_lines (TdmGraph *self, const TdmBucket *bucket, Line lines[MAX_LINES])
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
   const TdmFailure *failure = tdm_graph_find_failure (self, self->pointer_x, self->pointer_y);
 
   if (failure != NULL)
     {
       /* Translators: %s is a heap's name */
-      lines[0] = line_new (tdm_format_size (&outlook->units, failure->size), _ ("Failed allocation (%s)"),
-                           _ (tdm_heap_words[failure->heap].label));
+      lines[0] = line_new (tdm_format_size (&view_state->units, failure->size), _ ("Failed allocation (%s)"),
+                           _ (tdm_heap_words[failure->heap].title));
       return 1;
     }
   if (tdm_rect_contains (self->chart.process, self->pointer_x, self->pointer_y))
-    return list_sample (outlook, bucket->at, lines);
-  return list_series (outlook, bucket, lines);
+    return list_sample (view_state, bucket->at, lines);
+  return list_series (view_state, bucket, lines);
 }
 
 static void
@@ -177,12 +177,12 @@ add_tag (const TdmGraph *self, const TdmPaint *paint, Tags *tags, double x, doub
 }
 
 static void
-draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, const TdmBucket *bucket,
+draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmViewState *view_state, const TdmBucket *bucket,
             Tags *tags)
 {
   TdmRect plot = self->chart.plot;
   int marker = tdm_chart_find_marker (&self->chart, self->pointer_x, self->pointer_y);
-  TdmLabel time = tdm_format_time (&outlook->units, bucket->at);
+  TdmShortText time = tdm_format_time (&view_state->units, bucket->at);
   Line lines[MAX_LINES];
 
   tdm_paint_fill (paint, (TdmRect){ floor (self->pointer_x), plot.y, 1, plot.height + 1 },
@@ -214,17 +214,17 @@ draw_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport range)
 }
 
 static void
-draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmOutlook *outlook, TdmCursor cursor,
+draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmViewState *view_state, TdmCursor cursor,
              Tags *tags)
 {
   TdmRect plot = self->chart.plot;
-  uint64_t ticks = outlook->cursors[cursor];
+  uint64_t ticks = view_state->cursors[cursor];
   double x = tdm_chart_get_x (&self->chart, ticks);
-  TdmLabel time = tdm_format_time (&outlook->units, ticks);
+  TdmShortText time = tdm_format_time (&view_state->units, ticks);
   TdmColor color = cursor == TDM_CURSOR_DIFF ? paint->palette->increase : paint->palette->accent;
   /* The two compared cursors point their tags away from one another. */
-  bool is_earlier =
-      (outlook->cursors[TDM_CURSOR_BASE] <= outlook->cursors[TDM_CURSOR_DIFF]) == (cursor == TDM_CURSOR_BASE);
+  bool is_earlier = (view_state->cursors[TDM_CURSOR_BASE] <= view_state->cursors[TDM_CURSOR_DIFF])
+                    == (cursor == TDM_CURSOR_BASE);
 
   if (!tdm_viewport_contains (self->chart.view, ticks))
     return;
@@ -240,17 +240,17 @@ void
 tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
 {
   TdmGraph *self = owner;
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   Tags tags = { 0 };
 
-  if (outlook->has_range && self->cursors == 0)
-    draw_range (self, paint, outlook->range);
+  if (view_state->has_range && self->cursors == 0)
+    draw_range (self, paint, view_state->range);
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if (self->cursors >> cursor & 1)
-      draw_cursor (self, paint, outlook, cursor, &tags);
+      draw_cursor (self, paint, view_state, cursor, &tags);
   if (get_hovered (self) != NULL)
-    draw_hover (self, paint, outlook, get_hovered (self), &tags);
+    draw_hover (self, paint, view_state, get_hovered (self), &tags);
   for (const Tag *tag = tags.items; tag < tags.items + tags.length; tag++)
     {
       tdm_paint_tag (paint, tag->rect, tag->text, tag->color);
@@ -261,31 +261,32 @@ tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
 char *
 tdm_graph_describe (TdmGraph *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
-  const TdmUnits *units = &outlook->units;
-  TdmMode mode = tdm_timeline_get_mode (outlook->timeline);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const TdmUnits *units = &view_state->units;
+  TdmMode mode = tdm_timeline_get_mode (view_state->timeline);
   const TdmBucket *hovered = get_hovered (self);
   GString *text = g_string_new (NULL);
   Line lines[MAX_LINES];
 
   /* Translators: a timeline mode, two times, and a size or a count */
   g_string_printf (
-      text, _ ("%s from %s to %s, highest %s"), _ (tdm_mode_words[mode].label),
-      tdm_format_time (units, outlook->view.from).text, tdm_format_time (units, outlook->view.to).text,
-      tdm_mode_format (mode, units,
-                       tdm_timeline_get_peak (outlook->timeline, outlook->view.from, outlook->view.to).total)
+      text, _ ("%s from %s to %s, highest %s"), _ (tdm_mode_words[mode].title),
+      tdm_format_time (units, view_state->view.from).text, tdm_format_time (units, view_state->view.to).text,
+      tdm_mode_format (
+          mode, units,
+          tdm_timeline_get_peak (view_state->timeline, view_state->view.from, view_state->view.to).total)
           .text);
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if (self->cursors >> cursor & 1)
       g_string_append_printf (text, "\n%s: %s", _ (cursor_names[cursor]),
-                              tdm_format_time (units, outlook->cursors[cursor]).text);
-  if (outlook->trace->failures.length > 0)
+                              tdm_format_time (units, view_state->cursors[cursor]).text);
+  if (view_state->trace->failures.length > 0)
     g_string_append_printf (text, "\n%s: %s", _ ("Failed allocations"),
-                            tdm_format_count (outlook->trace->failures.length).text);
-  if (outlook->has_range && self->cursors == 0)
+                            tdm_format_count (view_state->trace->failures.length).text);
+  if (view_state->has_range && self->cursors == 0)
     g_string_append_printf (text, "\n%s: %s – %s", _ ("Selection"),
-                            tdm_format_time (units, outlook->range.from).text,
-                            tdm_format_time (units, outlook->range.to).text);
+                            tdm_format_time (units, view_state->range.from).text,
+                            tdm_format_time (units, view_state->range.to).text);
   if (hovered == NULL)
     return g_string_free (text, FALSE);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-open.h"
 #include "widgets/tdm-graph-private.h"
 
 #define EXPORT_HEADING_HEIGHT 70
@@ -10,13 +11,13 @@ G_DEFINE_FINAL_TYPE (TdmGraph, tdm_graph, TDM_TYPE_PANE)
 static TdmChartSpec
 get_spec (TdmGraph *self)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
-  return (TdmChartSpec){ outlook->timeline,
-                         outlook->view,
-                         outlook->units,
-                         outlook->snapshots,
-                         self->cursors == 0 ? outlook->selected : NULL,
+  return (TdmChartSpec){ view_state->timeline,
+                         view_state->view,
+                         view_state->units,
+                         view_state->snapshots,
+                         self->cursors == 0 ? view_state->selected : NULL,
                          self->cursors != 0,
                          gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
 }
@@ -37,7 +38,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 
   tdm_chart_draw (&self->chart, &spec, paint, area);
   g_clear_pointer (&self->drawn_snapshots, g_array_unref);
-  self->drawn_snapshots = g_array_ref (tdm_pane_get_outlook (self)->snapshots);
+  self->drawn_snapshots = g_array_ref (tdm_pane_get_view_state (self)->snapshots);
   describe (self);
 }
 
@@ -46,7 +47,7 @@ tdm_graph_find_failure (TdmGraph *self, double x, double y)
 {
   int found = tdm_chart_find_failure (&self->chart, x, y);
 
-  return found >= 0 ? &tdm_pane_get_outlook (self)->trace->failures.items[found] : NULL;
+  return found >= 0 ? &tdm_pane_get_view_state (self)->trace->failures.items[found] : NULL;
 }
 
 void
@@ -57,7 +58,7 @@ tdm_graph_refresh_overlay (TdmGraph *self)
 }
 
 static void
-tdm_graph_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_graph_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmGraph *self = TDM_GRAPH (pane);
 
@@ -84,8 +85,9 @@ tdm_graph_export (TdmGraph *self, const char *path, GError **error)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
   spec.selected = NULL;
-  return tdm_chart_export (&spec, tdm_canvas_get_palette (), MAX (width, EXPORT_LEAST_WIDTH),
-                           gtk_widget_get_height (GTK_WIDGET (self)) + EXPORT_HEADING_HEIGHT, path, error);
+  return tdm_trace_check_output (tdm_timeline_get_trace (spec.timeline), path, error)
+         && tdm_chart_export (&spec, tdm_canvas_get_palette (), MAX (width, EXPORT_LEAST_WIDTH),
+                              gtk_widget_get_height (GTK_WIDGET (self)) + EXPORT_HEADING_HEIGHT, path, error);
 }
 
 static gboolean

@@ -45,7 +45,7 @@ tdm_open_resource_row (TdmTableView *view, uint32_t row)
   const TdmState *state;
   const TdmLiveResource *resource = tdm_resource_table_get (tdm_table_view_get_table (view), row, &state);
 
-  if (state->trace == tdm_session_get_outlook (session)->trace)
+  if (state->trace == tdm_session_get_view_state (session)->trace)
     tdm_session_show_resource (session, TDM_PLACE_DETAILS, resource->id, state->time.ticks);
   else
     tdm_session_say (session,
@@ -76,7 +76,7 @@ open_row (TdmTableView *view, uint32_t row)
 
   if (allocation == NULL)
     tdm_open_resource_row (view, row);
-  else if (state->trace == tdm_pane_get_outlook (view)->trace)
+  else if (state->trace == tdm_pane_get_view_state (view)->trace)
     tdm_session_show_allocation (tdm_pane_get_session (view), allocation->id, state->time.ticks);
 }
 

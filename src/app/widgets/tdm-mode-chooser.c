@@ -12,9 +12,9 @@ struct _TdmModeChooser
 G_DEFINE_FINAL_TYPE (TdmModeChooser, tdm_mode_chooser, TDM_TYPE_PANE)
 
 static void
-tdm_mode_chooser_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_mode_chooser_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  gtk_drop_down_set_selected (TDM_MODE_CHOOSER (pane)->drop_down, outlook->mode);
+  gtk_drop_down_set_selected (TDM_MODE_CHOOSER (pane)->drop_down, view_state->mode);
 }
 
 static void

@@ -18,7 +18,7 @@ G_DEFINE_FINAL_TYPE (TdmMomentButton, tdm_moment_button, TDM_TYPE_PANE)
 
 /* The snapshots of the cursor's trace, then its landmarks. */
 static GArray *
-list_moments (const TdmOutlook *side)
+list_moments (const TdmViewState *side)
 {
   GArray *moments = tdm_snapshots_copy (side->snapshots);
 
@@ -28,10 +28,10 @@ list_moments (const TdmOutlook *side)
   return moments;
 }
 
-static const TdmOutlook *
+static const TdmViewState *
 get_side (TdmMomentButton *self)
 {
-  return tdm_session_get_outlook (tdm_session_get_side (tdm_pane_get_session (self), self->cursor));
+  return tdm_session_get_view_state (tdm_session_get_side (tdm_pane_get_session (self), self->cursor));
 }
 
 static char *
@@ -43,10 +43,10 @@ describe (const TdmSnapshot *moment, const TdmUnits *units)
 }
 
 static void
-tdm_moment_button_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_moment_button_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmMomentButton *self = TDM_MOMENT_BUTTON (pane);
-  const TdmOutlook *side = get_side (self);
+  const TdmViewState *side = get_side (self);
   g_autofree char *text = NULL;
 
   if (!(changes & (TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_STYLE)))

@@ -20,7 +20,7 @@ catch_up (TdmPane *self)
 
   priv->missed = 0;
   if (changes != 0 && TDM_PANE_GET_CLASS (self)->update != NULL)
-    TDM_PANE_GET_CLASS (self)->update (self, tdm_session_get_outlook (priv->session), changes);
+    TDM_PANE_GET_CLASS (self)->update (self, tdm_session_get_view_state (priv->session), changes);
 }
 
 static void
@@ -58,10 +58,10 @@ tdm_pane_get_session (void *self)
   return priv->session;
 }
 
-const TdmOutlook *
-tdm_pane_get_outlook (void *self)
+const TdmViewState *
+tdm_pane_get_view_state (void *self)
 {
-  return tdm_session_get_outlook (tdm_pane_get_session (self));
+  return tdm_session_get_view_state (tdm_pane_get_session (self));
 }
 
 static void

@@ -19,7 +19,7 @@ struct _TdmPaneClass
   GtkBoxClass parent_class;
 
   /* The first call has all changes, TDM_CHANGED_SESSION among them. */
-  void (*update) (TdmPane *self, const TdmOutlook *outlook, TdmChanges changes);
+  void (*update) (TdmPane *self, const TdmViewState *view_state, TdmChanges changes);
 };
 
 #define TDM_UI(path) ("/org/tidemark/Tidemark/" path)
@@ -28,4 +28,4 @@ struct _TdmPaneClass
 void tdm_pane_set_session (TdmPane *self, TdmSession *session);
 /* @self is any pane that has a session, or lies under one that does. */
 TdmSession *tdm_pane_get_session (void *self);
-const TdmOutlook *tdm_pane_get_outlook (void *self);
+const TdmViewState *tdm_pane_get_view_state (void *self);

@@ -53,7 +53,7 @@ text_of (TdmTableView *self, TdmCell cell, const TdmColumn *column)
       cell.kind == TDM_CELL_TEXT ? tdm_text_shorten (cell.text, MAX_SHOWN_CHARACTERS) : NULL;
 
   return tdm_cell_to_string (start != NULL ? tdm_cell_text (start) : cell,
-                             &tdm_pane_get_outlook (self)->units);
+                             &tdm_pane_get_view_state (self)->units);
 }
 
 /* Indents a tree's cell, and returns its text with the arrow. */

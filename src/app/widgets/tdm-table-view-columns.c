@@ -81,17 +81,17 @@ set_width (GtkColumnViewColumn *widget, int width)
 static char *
 find_longest_text (TdmTableView *self, uint32_t column)
 {
-  const TdmOutlook *outlook = tdm_pane_get_outlook (self);
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   if (self->column_set[column].kind == TDM_CELL_TICKS)
-    return g_strdup (tdm_format_time (&outlook->units, outlook->trace->duration).text);
+    return g_strdup (tdm_format_time (&view_state->units, view_state->trace->duration).text);
 
   g_autofree char *longest = g_strdup ("");
   for (guint position = 0; position < MIN (tdm_rows_count (self->table, self->rows), FITTED_ROWS); position++)
     {
       TdmCell cell =
           tdm_table_get_cell (self->table, tdm_rows_get (self->rows, position), column, &self->scratch);
-      char *text = tdm_cell_to_string (cell, &outlook->units);
+      char *text = tdm_cell_to_string (cell, &view_state->units);
       bool longer = strlen (text) > strlen (longest);
 
       g_free (longer ? longest : text);

@@ -2,6 +2,7 @@
 
 /* Copying and exporting the table as it shows: its columns, its search and its order. */
 
+#include "tdm-open.h"
 #include "tdm-output.h"
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-table-view-private.h"
@@ -70,7 +71,7 @@ on_done (void *owner, void *data)
   const Request *request = data;
   TdmSession *session = tdm_pane_get_session (owner);
   guint n_rows = tdm_rows_count (request->table, request->rows);
-  TdmLabel count = tdm_format_count (n_rows);
+  TdmShortText count = tdm_format_count (n_rows);
 
   if (request->error != NULL)
     tdm_session_say (session, _ ("Not exported: %s"), request->error->message);
@@ -88,8 +89,10 @@ static void
 submit (TdmTableView *self, GArray *rows, Form form, GFile *file)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
-  Request request = { tdm_table_ref (self->table),        rows, self->shown_columns,
-                      tdm_pane_get_outlook (self)->units, form, file != NULL ? g_object_ref (file) : NULL };
+  Request request = {
+    tdm_table_ref (self->table),           rows, self->shown_columns,
+    tdm_pane_get_view_state (self)->units, form, file != NULL ? g_object_ref (file) : NULL
+  };
 
   if (self->export_job == NULL)
     self->export_job = tdm_job_new (&kind, self);
@@ -132,7 +135,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
   g_autoptr (GError) error = NULL;
 
   if (g_file_peek_path (file) != NULL
-      && !tdm_trace_check_output (tdm_pane_get_outlook (self)->trace, g_file_peek_path (file), &error))
+      && !tdm_trace_check_output (tdm_pane_get_view_state (self)->trace, g_file_peek_path (file), &error))
     tdm_session_say (tdm_pane_get_session (self), _ ("Not exported: %s"), error->message);
   else if (self->table != NULL)
     submit (self, ref_all_rows (self), g_str_has_suffix (lower, ".json") ? FORM_JSON : form, file);
@@ -142,7 +145,7 @@ static void
 on_export (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   tdm_choose_output (widget, _ ("Export Table as CSV, JSON or Text"),
-                     tdm_pane_get_outlook (widget)->trace->path, ".csv", on_file_chosen);
+                     tdm_pane_get_view_state (widget)->trace->path, ".csv", on_file_chosen);
 }
 
 void

@@ -428,7 +428,7 @@ on_activate (TdmTableView *self, guint position)
 }
 
 static void
-tdm_table_view_update (TdmPane *pane, const TdmOutlook *outlook, TdmChanges changes)
+tdm_table_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   if (!(changes & TDM_CHANGED_STYLE))
     return;

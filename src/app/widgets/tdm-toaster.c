@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+
 /* libadwaita 1.2 crashes when a toast is dismissed soon after it has taken another's place. So the overlay
  * only ever has one toast, whose words change, and the next waits until that one has faded. */
 

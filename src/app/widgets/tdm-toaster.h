@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: MIT */
+
+#pragma once
+
 /* Shows a window's toasts. The newest comes first: it replaces a plain remark, while one with a button
  * comes back afterwards. */
-#pragma once
 
 #include <adwaita.h>
 

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct
+{
+  double x;
+  double y;
+  double width;
+  double height;
+} TdmRect;
+
+static inline bool
+tdm_rect_contains (TdmRect rect, double x, double y)
+{
+  return x >= rect.x && x < rect.x + rect.width && y >= rect.y && y < rect.y + rect.height;
+}

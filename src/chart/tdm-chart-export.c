@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <cairo-svg.h>
+#include <glib/gi18n.h>
+
+#include "tdm-chart.h"
+#include "tdm-error.h"
+#include "tdm-output.h"
+
+#define MARGIN 12
+#define FONT "Sans 10"
+
+static bool
+has_suffix (const char *path, const char *suffix)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+
+  return g_str_has_suffix (lower, suffix);
+}
+
+bool
+tdm_chart_can_export (const char *path)
+{
+  return has_suffix (path, ".png") || has_suffix (path, ".svg");
+}
+
+/* Returns the y below the legend, which wraps. */
+static double
+draw_legend (const TdmPaint *paint, const TdmTimeline *timeline, double y, double width)
+{
+  TdmMode mode = tdm_timeline_get_mode (timeline);
+  double line = paint->line_height;
+  double x = MARGIN;
+
+  for (size_t series = 0; series < tdm_mode_count_series (mode); series++)
+    {
+      const char *label = _ (tdm_series_get_word (mode, series)->title);
+      double text_width = tdm_paint_measure (paint, label);
+
+      if (tdm_series_set_has (tdm_timeline_get_hidden (timeline), series))
+        continue;
+      if (x > MARGIN && x + line + text_width > width - MARGIN)
+        {
+          x = MARGIN;
+          y += line * 1.3;
+        }
+      tdm_paint_fill_rounded (paint, (TdmRect){ x, y + line * 0.15, line * 0.7, line * 0.7 }, 2,
+                              tdm_palette_get_series (paint->palette, mode, series), 1);
+      tdm_paint_text (paint, (TdmRect){ x + line, y, text_width, line }, 0, label, paint->palette->text, 1);
+      x += 2 * line + text_width;
+    }
+  return y + line;
+}
+
+static void
+draw_page (cairo_surface_t *surface, const TdmChartSpec *spec, const TdmPalette *palette, int width,
+           int height)
+{
+  cairo_t *cr = cairo_create (surface);
+  PangoContext *context = pango_cairo_create_context (cr);
+  PangoFontDescription *font = pango_font_description_from_string (FONT);
+  g_autofree char *name = g_filename_display_basename (tdm_timeline_get_trace (spec->timeline)->path);
+  g_autofree char *title =
+      g_strdup_printf ("%s — %s", name, _ (tdm_mode_words[tdm_timeline_get_mode (spec->timeline)].title));
+  g_auto (TdmPaint) paint = { 0 };
+  g_auto (TdmChart) chart = { 0 };
+
+  pango_context_set_font_description (context, font);
+  pango_font_description_free (font);
+  tdm_paint_init (&paint, cr, context, palette);
+  tdm_paint_fill (&paint, (TdmRect){ 0, 0, width, height }, palette->background, 1);
+  tdm_paint_text (&paint, (TdmRect){ MARGIN, MARGIN, width - 2 * MARGIN, paint.line_height }, 0, title,
+                  palette->text, 1);
+
+  double top = (int) draw_legend (&paint, spec->timeline, MARGIN + paint.line_height * 1.5, width);
+  tdm_chart_draw (&chart, spec, &paint, (TdmRect){ 0, top, width, height - top - MARGIN });
+  g_object_unref (context);
+  cairo_destroy (cr);
+}
+
+static cairo_status_t
+append_bytes (void *data, const unsigned char *bytes, unsigned int length)
+{
+  g_byte_array_append (data, bytes, length);
+  return CAIRO_STATUS_SUCCESS;
+}
+
+static void
+write_bytes (FILE *out, void *data)
+{
+  const GByteArray *bytes = data;
+
+  fwrite (bytes->data, 1, bytes->len, out);
+}
+
+bool
+tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height,
+                  const char *path, GError **error)
+{
+  if (!tdm_chart_can_export (path))
+    return tdm_fail (error, TDM_ERROR_INVALID, _ ("An image’s name must end in .png or .svg"));
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  bool svg = has_suffix (path, ".svg");
+  cairo_surface_t *surface =
+      svg ? cairo_svg_surface_create_for_stream (append_bytes, bytes, width, height)
+          : cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * spec->scale, height * spec->scale);
+
+  if (svg)
+    cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
+  else
+    cairo_surface_set_device_scale (surface, spec->scale, spec->scale);
+  draw_page (surface, spec, palette, width, height);
+
+  cairo_status_t status =
+      svg ? cairo_surface_status (surface) : cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
+  cairo_surface_finish (surface);
+  cairo_surface_destroy (surface);
+  if (status != CAIRO_STATUS_SUCCESS)
+    return tdm_fail (error, TDM_ERROR_LIMIT, "%s", cairo_status_to_string (status));
+  return tdm_output_to_file (file, write_bytes, bytes, NULL, error);
+}

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+
+#include <math.h>
+
+#include "tdm-tracks.h"
+
+#define SUBMIT_HEIGHT 4
+#define LEAST_BAND_WIDTH 3
+
+static uint64_t
+ticks_of (const TdmTrace *trace, const TdmVector *beats, size_t index)
+{
+  return trace->instants[((const TdmBeat *) beats->items)[index].instant];
+}
+
+/* The first beat at or after @ticks. */
+static size_t
+find_beat (const TdmTrace *trace, const TdmVector *beats, uint64_t ticks)
+{
+  return TDM_BISECT (i, beats->length, ticks_of (trace, beats, i) < ticks);
+}
+
+bool
+tdm_trace_has_beats (const TdmTrace *trace)
+{
+  return trace->presents.length + trace->submits.length > 0;
+}
+
+bool
+tdm_trace_find_beat_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span)
+{
+  const TdmVector *beats = trace->presents.length > 0 ? &trace->presents : &trace->submits;
+  size_t index = find_beat (trace, beats, ticks);
+
+  if (index < beats->length)
+    *span =
+        (TdmViewport){ index > 0 ? ticks_of (trace, beats, index - 1) : 0, ticks_of (trace, beats, index) };
+  return index < beats->length;
+}
+
+static double
+x_of (TdmRect area, TdmViewport view, uint64_t ticks)
+{
+  return floor (area.x + CLAMP (tdm_viewport_get_share (view, ticks), 0, 1) * area.width);
+}
+
+/* The next beat that lies at least @step pixels right of @x, so the cost follows the width. */
+static size_t
+skip_ahead (const TdmTrace *trace, const TdmVector *beats, size_t index, TdmRect area, TdmViewport view,
+            double x)
+{
+  size_t next = find_beat (trace, beats, tdm_viewport_get_ticks (view, (x - area.x) / area.width));
+
+  return x >= area.x + area.width ? beats->length : MAX (next, index + 1);
+}
+
+/* Frames too narrow to tell apart share a band, which is darker and has no number. */
+static void
+draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view)
+{
+  const TdmVector *presents = &trace->presents;
+  size_t first = find_beat (trace, presents, view.from);
+  double left = area.x;
+
+  while (first < presents->length && left < area.x + area.width)
+    {
+      size_t next = x_of (area, view, ticks_of (trace, presents, first)) - left >= LEAST_BAND_WIDTH
+                        ? first + 1
+                        : skip_ahead (trace, presents, first, area, view, left + LEAST_BAND_WIDTH);
+      double right = x_of (area, view, ticks_of (trace, presents, next - 1));
+      TdmRect band = { left, area.y, right - left, area.height };
+      bool has_room = band.height >= paint->line_height && band.width > 2 * paint->line_height;
+      TdmShortText number = tdm_format_count (next);
+
+      tdm_paint_fill (paint, band, paint->palette->text,
+                      next > first + 1 ? 0.3 : 0.1 + 0.1 * (double) (first % 2));
+      if (has_room && tdm_paint_measure (paint, number.text) < band.width)
+        tdm_paint_text (paint, band, 0.5, number.text, paint->palette->text, paint->palette->dim_alpha);
+      first = next;
+      left = right;
+    }
+}
+
+void
+tdm_frame_track_draw (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view)
+{
+  const TdmVector *submits = &trace->submits;
+
+  draw_frames (paint, (TdmRect){ area.x, area.y, area.width, area.height - SUBMIT_HEIGHT - 1 }, trace, view);
+  for (size_t i = find_beat (trace, submits, view.from);
+       i < submits->length && ticks_of (trace, submits, i) <= view.to;)
+    {
+      double x = x_of (area, view, ticks_of (trace, submits, i));
+
+      cairo_rectangle (paint->cr, x, area.y + area.height - SUBMIT_HEIGHT, 1, SUBMIT_HEIGHT);
+      i = skip_ahead (trace, submits, i, area, view, x + 1);
+    }
+  tdm_paint_set_color (paint, paint->palette->accent, 1);
+  cairo_fill (paint->cr);
+}

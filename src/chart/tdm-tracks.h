@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The bands under the graph. */
+
+#include "tdm-paint.h"
+#include "tdm-trace.h"
+#include "tdm-viewport.h"
+
+/* tdm-frame-track.c */
+bool tdm_trace_has_beats (const TdmTrace *trace);
+/* The frame at @ticks, or where there is none, the submit group. Returns false if there is neither. */
+bool tdm_trace_find_beat_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span);
+/* Frames as numbered bands, and submits as marks under them. */
+void tdm_frame_track_draw (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view);
+
+/* tdm-process-track.c */
+
+/* How high the track would like to be; 0 without samples. */
+double tdm_process_track_measure (const TdmPaint *paint, const TdmTrace *trace);
+/* A band for the process and one for each heap. Their names go in the @gutter on the left of @area. */
+void tdm_process_track_draw (const TdmPaint *paint, TdmRect area, double gutter, const TdmTrace *trace,
+                             TdmViewport view, const TdmUnits *units);

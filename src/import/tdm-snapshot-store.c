@@ -1,0 +1,225 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-snapshot-store.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#include "tdm-error.h"
+#include "tdm-limits.h"
+#include "tdm-rmv.h"
+#include "tdm-sidecar.h"
+#include "tdm-sort.h"
+
+const char *
+tdm_snapshot_store_why_apart (const TdmTrace *trace)
+{
+  g_autofree char *lower = g_ascii_strdown (trace->path, -1);
+  GStatBuf status;
+
+  if (trace->system.is_crash_dump || g_str_has_suffix (lower, ".rgd"))
+    return _ ("This is a crash dump");
+  if (trace->damage->len > 0)
+    return _ ("This trace is damaged");
+  if (!tdm_rmv_is_in_place (trace) || g_str_equal (trace->path, "-"))
+    return _ ("This trace is compressed or came through a pipe");
+  /* The mode is checked too, because root may write to anything. */
+  if (g_stat (trace->path, &status) == 0
+      && ((status.st_mode & 0222) == 0 || g_access (trace->path, W_OK) != 0))
+    return _ ("This file is read-only");
+  return NULL;
+}
+
+static int
+compare_times (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const TdmSnapshot *) a)->ticks, ((const TdmSnapshot *) b)->ticks);
+}
+
+/* The @saved snapshots and the recorded ones, by time. */
+static GArray *
+complete_list (const TdmTrace *trace, const GArray *saved)
+{
+  GArray *list = tdm_snapshots_copy (saved);
+
+  for (guint i = 0; i < list->len; i++)
+    {
+      TdmSnapshot *snapshot = tdm_snapshots_get (list, i);
+
+      snapshot->ticks =
+          MIN (MAX (snapshot->stored_ticks, trace->start_ticks) - trace->start_ticks, trace->duration);
+    }
+  for (guint i = 0; i < trace->recorded_snapshots->len; i++)
+    tdm_snapshots_append (list, tdm_snapshots_get (trace->recorded_snapshots, i));
+  g_array_sort (list, compare_times);
+  return list;
+}
+
+static GArray *
+list_with_sidecar (const TdmTrace *trace, const GArray *in_file, GError **warning)
+{
+  g_auto (TdmSidecar) sidecar = { 0 };
+  g_autoptr (GArray) saved =
+      tdm_sidecar_open (&sidecar, trace, false, warning) ? tdm_sidecar_apply (&sidecar, in_file) : NULL;
+
+  return complete_list (trace, saved != NULL ? saved : in_file);
+}
+
+GArray *
+tdm_snapshot_store_list (const TdmTrace *trace, GError **warning)
+{
+  return list_with_sidecar (trace, trace->saved_snapshots, warning);
+}
+
+static GArray *
+read_from_file (const TdmTrace *trace, const TdmSource *source, GError **error)
+{
+  g_autoptr (GArray) snapshots = tdm_snapshots_new ();
+
+  return tdm_rmv_read_snapshots (trace, source, snapshots, error) ? g_steal_pointer (&snapshots) : NULL;
+}
+
+GArray *
+tdm_snapshot_store_reread (const TdmTrace *trace, GError **error)
+{
+  if (g_str_equal (trace->path, "-")
+      || (!tdm_rmv_is_in_place (trace) && !g_file_test (trace->path, G_FILE_TEST_IS_REGULAR)))
+    return tdm_snapshot_store_list (trace, NULL);
+
+  g_autoptr (TdmSource) source = tdm_source_open (trace->path, tdm_rmv_recognizes, NULL, error);
+  g_autoptr (GArray) in_file = source != NULL ? read_from_file (trace, source, error) : NULL;
+  return in_file != NULL ? list_with_sidecar (trace, in_file, NULL) : NULL;
+}
+
+TdmSnapshotEdit *
+tdm_snapshot_edit_new (void)
+{
+  TdmSnapshotEdit *self = g_new (TdmSnapshotEdit, 1);
+
+  *self = (TdmSnapshotEdit){ tdm_snapshots_new (), tdm_snapshots_new () };
+  return self;
+}
+
+TdmSnapshotEdit *
+tdm_snapshot_edit_new_add (const TdmTrace *trace, const char *name, uint64_t ticks)
+{
+  TdmSnapshotEdit *self = tdm_snapshot_edit_new ();
+
+  tdm_snapshots_append (self->add, &(TdmSnapshot){ (char *) name, trace->start_ticks + ticks, ticks });
+  return self;
+}
+
+TdmSnapshotEdit *
+tdm_snapshot_edit_new_rename (const TdmSnapshot *snapshot, const char *name)
+{
+  TdmSnapshotEdit *self = tdm_snapshot_edit_new ();
+
+  tdm_snapshots_append (self->remove, snapshot);
+  tdm_snapshots_append (self->add, &(TdmSnapshot){ (char *) name, snapshot->stored_ticks, snapshot->ticks });
+  return self;
+}
+
+void
+tdm_snapshot_edit_free (TdmSnapshotEdit *self)
+{
+  g_array_unref (self->remove);
+  g_array_unref (self->add);
+  g_free (self);
+}
+
+/* What is left of @saved, or NULL. */
+static GArray *
+remove_snapshots (const GArray *saved, const TdmSnapshotEdit *edit, GError **error)
+{
+  g_autoptr (GArray) missing = tdm_snapshots_subtract (edit->remove, saved);
+
+  for (guint i = 0; i < missing->len; i++)
+    {
+      const TdmSnapshot *snapshot = tdm_snapshots_get (missing, i);
+      g_autofree char *name = tdm_text_printable (snapshot->name);
+
+      if (snapshot->recorded)
+        tdm_fail (error, TDM_ERROR_INVALID,
+                  _ ("“%s” was taken by the program while recording, and cannot be edited"), name);
+      else if (edit->add->len > 0)
+        tdm_fail (error, TDM_ERROR_INVALID, _ ("Another program has renamed or deleted “%s”"), name);
+      else
+        continue;
+      return NULL;
+    }
+  return tdm_snapshots_subtract (saved, edit->remove);
+}
+
+static bool
+add_snapshots (const TdmTrace *trace, GArray *saved, TdmSnapshotEdit *edit, GError **error)
+{
+  g_autoptr (GArray) others = complete_list (trace, saved);
+
+  if (edit->add->len > edit->remove->len
+      && saved->len + edit->add->len > (edit->restoring ? TDM_MAX_READ_SNAPSHOTS : TDM_MAX_SAVED_SNAPSHOTS))
+    return tdm_fail (error, TDM_ERROR_INVALID,
+                     _ ("A trace can hold at most %u snapshots, or RMV could not open it"),
+                     TDM_MAX_SAVED_SNAPSHOTS);
+
+  for (guint i = 0; i < edit->add->len; i++)
+    {
+      TdmSnapshot *snapshot = tdm_snapshots_get (edit->add, i);
+
+      if (snapshot->name == NULL)
+        snapshot->name = tdm_snapshots_suggest_name (others);
+      if (!edit->restoring && !tdm_snapshots_check_name (others, snapshot->name, error))
+        return false;
+      tdm_snapshots_append (saved, snapshot);
+    }
+  return true;
+}
+
+/* Undoing a delete must not bring back a name that was given to another snapshot since. */
+static bool
+check_restored_names (const GArray *saved, const TdmSnapshotEdit *edit, GError **error)
+{
+  if (!edit->restoring)
+    return true;
+
+  g_autoptr (GPtrArray) taken = tdm_snapshots_list_shared_names (edit->add, saved);
+
+  return taken->len == 0 || tdm_snapshots_check_name (saved, taken->pdata[0], error);
+}
+
+GArray *
+tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error)
+{
+  bool apart = tdm_snapshot_store_why_apart (trace) != NULL;
+  g_autoptr (TdmSource) source = apart ? NULL : tdm_source_open_for_update (trace->path, error);
+  g_auto (TdmSidecar) sidecar = { 0 };
+
+  if (!apart && source == NULL)
+    return NULL;
+
+  g_autoptr (GArray) in_file =
+      apart ? g_array_ref (trace->saved_snapshots) : read_from_file (trace, source, error);
+  if (in_file == NULL || !tdm_sidecar_open (&sidecar, trace, apart, error))
+    return NULL;
+
+  /* What was deleted from some other file must not be deleted from this one for good. */
+  if (!apart && !sidecar.is_own)
+    g_array_set_size (sidecar.removed, 0);
+
+  g_autoptr (GArray) before = tdm_sidecar_apply (&sidecar, in_file);
+  g_autoptr (GArray) saved = remove_snapshots (before, edit, error);
+  if (saved == NULL || !check_restored_names (saved, edit, error)
+      || !add_snapshots (trace, saved, edit, error))
+    return NULL;
+  if (apart)
+    return tdm_sidecar_save (&sidecar, trace, in_file, saved, error) ? complete_list (trace, saved) : NULL;
+  if (!tdm_rmv_write_snapshots (trace, source, saved, error))
+    return NULL;
+
+  /* The file now holds what was kept apart while it was read-only. */
+  if (sidecar.path != NULL)
+    tdm_sidecar_save (&sidecar, trace, saved, saved, NULL);
+
+  /* Only new names were checked, and the file may have had room only for the start of another. */
+  g_autoptr (GArray) written = read_from_file (trace, source, NULL);
+  return complete_list (trace, written != NULL ? written : saved);
+}

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The program's devices, each with the calls below the layer in the Vulkan loader's chain. */
+
+#include "tdm-counted-calls.h"
+#include "tdm-journal-format.h"
+#include <stdatomic.h>
+
+#include <stdbool.h>
+#include <vulkan/vk_layer.h>
+
+#define TDM_N_ELEMENTS(array) (sizeof (array) / sizeof *(array))
+#define TDM_MIN(a, b) ((a) < (b) ? (a) : (b))
+
+/* VkMemoryMapInfo, which is newer than our oldest headers. VkMemoryUnmapInfo ends after the memory. */
+typedef struct
+{
+  VkStructureType sType;
+  const void *pNext;
+  VkFlags flags;
+  VkDeviceMemory memory;
+  VkDeviceSize offset;
+  VkDeviceSize size;
+} TdmMapInfo;
+
+typedef VkResult (*TdmMapMemory2) (VkDevice device, const TdmMapInfo *info, void **data);
+typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
+
+/* clang-format off */
+#define TDM_DEVICE_CALLS(CALL) \
+  CALL (GetDeviceProcAddr) CALL (DestroyDevice) CALL (AllocateMemory) CALL (FreeMemory) CALL (MapMemory) \
+  CALL (UnmapMemory) CALL (CreateBuffer) CALL (DestroyBuffer) CALL (CreateImage) CALL (DestroyImage) \
+  CALL (BindBufferMemory) CALL (BindImageMemory) CALL (BindBufferMemory2) CALL (BindImageMemory2) \
+  CALL (GetBufferMemoryRequirements) CALL (GetImageMemoryRequirements) CALL (GetImageMemoryRequirements2) \
+  CALL (GetImageSparseMemoryRequirements) CALL (QueueBindSparse) CALL (CreateGraphicsPipelines) \
+  CALL (CreateComputePipelines) CALL (CreateRayTracingPipelinesKHR) CALL (DestroyPipeline) \
+  CALL (CreateDescriptorPool) CALL (DestroyDescriptorPool) CALL (CreateQueryPool) CALL (DestroyQueryPool) \
+  CALL (CreateEvent) CALL (DestroyEvent) CALL (CreateCommandPool) CALL (DestroyCommandPool) \
+  CALL (GetDeviceQueue) CALL (GetDeviceQueue2) CALL (QueueSubmit) CALL (QueueSubmit2) CALL (QueuePresentKHR) \
+  CALL (CreateSwapchainKHR) CALL (DestroySwapchainKHR) CALL (GetSwapchainImagesKHR) \
+  CALL (SetDebugUtilsObjectNameEXT) CALL (DebugMarkerSetObjectNameEXT) CALL (QueueInsertDebugUtilsLabelEXT) \
+  CALL (QueueBeginDebugUtilsLabelEXT) CALL (CmdInsertDebugUtilsLabelEXT) CALL (CmdBeginDebugUtilsLabelEXT) \
+  CALL (QueueEndDebugUtilsLabelEXT) CALL (CmdEndDebugUtilsLabelEXT) CALL (CmdDebugMarkerBeginEXT) \
+  CALL (CmdDebugMarkerEndEXT) CALL (SetDeviceMemoryPriorityEXT) CALL (AllocateCommandBuffers) \
+  CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CreateImageView) \
+  CALL (DestroyImageView) CALL (CreateFramebuffer) CALL (DestroyFramebuffer) CALL (CmdBeginRenderPass) \
+  CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2) \
+  CALL (CmdEndRendering) CALL (DestroyRenderPass) TDM_COUNTED_CALLS (CALL)
+/* clang-format on */
+
+#define TDM_MAX_QUEUE_FAMILIES 32
+
+/* Entries of the lists of instances and devices are reused but never freed, so they are read without a lock.
+ */
+typedef struct TdmEntry
+{
+  void *_Atomic key; /* the loader's dispatch table; NULL in a free entry */
+  struct TdmEntry *next;
+} TdmEntry;
+
+/* A call that the device lacks is NULL. */
+typedef struct
+{
+  TdmEntry entry;
+  VkDevice handle;
+  VkPhysicalDevice gpu;
+  PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* only of the trace's GPU, if it has budgets */
+  VkPhysicalDeviceMemoryProperties memory;
+  VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
+#define TDM_DECLARE_CALL(name, ...) PFN_vk##name name;
+  TDM_DEVICE_CALLS (TDM_DECLARE_CALL)
+  TdmMapMemory2 MapMemory2;
+  TdmUnmapMemory2 UnmapMemory2;
+} TdmDevice;
+
+/* The device of a VkDevice, a VkQueue or a VkCommandBuffer. */
+const TdmDevice *tdm_device_of (const void *handle);
+
+extern TdmEntry *_Atomic tdm_devices;
+
+/* The entry of a dispatchable handle, or NULL. */
+void *tdm_entry_find (TdmEntry *list, const void *handle);
+
+/* An entry of that size that nobody can find until its key is set, or NULL. */
+void *tdm_entry_claim (TdmEntry *_Atomic *list, size_t size);
+
+/* The structure of that type in a pNext chain, or NULL. */
+const void *tdm_find_in_chain (const void *chain, VkStructureType type);

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Ties the journal's records to the trace's events and resources. */
+
+#include "read/tdm-reader.h"
+#include "tdm-event.h"
+#include "tdm-limits.h"
+#include "tdm-sort.h"
+
+#include <glib/gi18n.h>
+
+/* The calls count only the events of the recorder's own stream. */
+#define CALL_STREAM 0
+
+static void
+link_calls (TdmBuilder *builder, TdmJournal *journal)
+{
+  g_autoptr (TdmEventReader) reader = tdm_event_reader_new (builder->trace);
+  uint32_t next = 0;
+
+  for (size_t i = 0; i < journal->calls.length; i++)
+    {
+      TdmCall *call = &journal->calls.items[i];
+      uint32_t skipped = call->first_event;
+      uint32_t own = call->end_event;
+
+      for (call->first_event = TDM_NONE; (skipped > 0 || own > 0) && next < builder->trace->n_events; next++)
+        {
+          TdmEvent event = tdm_event_reader_get (reader, next);
+
+          if (tdm_load_is_cancelled (builder->load, next))
+            return;
+          if (event.stream != CALL_STREAM || (skipped > 0 && skipped-- > 0))
+            continue;
+          own--;
+          call->first_event = MIN (call->first_event, next);
+          if (call->stack != TDM_NONE
+              && (event.type == TDM_EVENT_RESOURCE_CREATE || event.type == TDM_EVENT_VIRTUAL_ALLOCATE))
+            tdm_builder_set_stack (builder, event.subject, call->stack);
+        }
+      call->first_event = MIN (call->first_event, next);
+      call->end_event = next;
+    }
+}
+
+static bool
+link_objects (const TdmReader *reader, TdmJournal *journal)
+{
+  g_auto (TdmIdMap) by_driver_id = { 0 };
+
+  for (uint32_t i = 0; i < reader->builder.trace->n_resources && journal->objects.length > 0; i++)
+    if (!tdm_id_map_set (&by_driver_id, reader->driver_ids[i], i, NULL))
+      return false;
+  for (size_t i = 0; i < journal->objects.length; i++)
+    {
+      uint32_t *resource = &journal->objects.items[i].resource;
+
+      *resource = *resource != 0 ? tdm_id_map_get (&by_driver_id, *resource) : TDM_NONE;
+    }
+  return true;
+}
+
+bool
+tdm_reader_link_journal (TdmReader *self)
+{
+  TdmTrace *trace = self->builder.trace;
+  TdmJournal *journal = &trace->journal;
+  TdmDamage damage = { self->file->container.journal_damage };
+  bool is_sound = true;
+
+  if (self->file->container.journal_length > 0 && !tdm_reader_read_journal (self, &is_sound))
+    return tdm_fail_no_memory (self->load->error);
+  /* A real program can pass one long label to a million calls. */
+  if (trace->system.recording_version == 0
+      && self->spelled_bytes > tdm_spelled_limit (self->file->container.weight))
+    return tdm_fail (self->load->error, TDM_ERROR_LIMIT,
+                     _ ("Its call log repeats far more text than any of its size"));
+  if (!is_sound)
+    damage.kind = TDM_DAMAGE_JOURNAL;
+  if (damage.kind != TDM_DAMAGE_NONE)
+    g_array_append_val (trace->damage, damage);
+
+  link_calls (&self->builder, journal);
+  return link_objects (self, journal) || tdm_fail_no_memory (self->load->error);
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The stages of reading, in their order. Unless it says otherwise, each returns false only with the load's
+ * error set. After a cancel one may return true with its work half done. */
+
+#include "build/tdm-builder.h"
+#include "read/tdm-merge.h"
+
+/* What is kept of the file, as the data of the trace's event source. */
+typedef struct
+{
+  TdmContainer container;
+  uint64_t start_ticks;
+  TdmLane *bookmarks; /* the merge at every bookmark_step-th event, a lane for each stream */
+  uint32_t bookmark_step;
+  TDM_VECTOR_OF (uint32_t) texts; /* each TEXT record's number in the journal's strings */
+} TdmRmvFile;
+
+extern const TdmEventSourceKind tdm_rmv_event_source;
+
+/* A name, a correlation or an implicit mark, waiting to be resolved. */
+typedef struct
+{
+  const uint8_t *token;
+  uint64_t ticks;
+  uint32_t event;
+  uint32_t resources_before;
+} TdmNaming;
+
+typedef struct
+{
+  TdmBuilder builder;
+  const TdmLoad *load;
+  TdmRmvFile *file; /* the trace's */
+
+  uint64_t n_tokens[TDM_N_TOKEN_TYPES];
+  uint64_t n_shareable_images;
+  uint32_t n_events;
+
+  uint32_t *driver_ids; /* of each resource; NULL if no naming and no journal can refer to them */
+  TdmVector namings;    /* TdmNaming */
+  bool has_marks;
+  bool has_correlations;
+  uint64_t spelled_bytes; /* of the journal's texts, each as often as it is referred to */
+} TdmReader;
+
+/* Cuts each stream at its damage, counts the tokens, and finds the trace's start and end. */
+bool tdm_reader_scan (TdmReader *self);
+
+/* Gives the builder the events in order. */
+bool tdm_reader_replay (TdmReader *self);
+
+/* Gives resources their names, and hides the implicit ones. Sets no error; false means out of memory. */
+bool tdm_reader_resolve_names (void *reader);
+
+/* Reads a recording's journal, and ties it to the events. */
+bool tdm_reader_link_journal (TdmReader *self);
+
+/* The first part of that. Sets no error; false means out of memory. */
+bool tdm_reader_read_journal (TdmReader *self, bool *is_sound);

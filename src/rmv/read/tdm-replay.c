@@ -1,0 +1,332 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Turns tokens into calls of the builder. */
+
+#include "read/tdm-reader.h"
+#include "read/tdm-sequence.h"
+
+#define PREFETCH_DISTANCE 24
+/* A bookmark holds every stream, so with many they lie further apart. */
+#define LEAST_BOOKMARK_STEP 256
+#define EVENTS_PER_BOOKMARK_LANE 4
+#define LOG2_KNOWN_DESCRIPTIONS 10
+
+/* The bits of a token that a description was made from. */
+typedef struct
+{
+  uint64_t bits[2];
+  uint32_t kind; /* never 0 */
+  uint32_t number;
+} KnownDescription;
+
+typedef struct
+{
+  TdmReader *reader;
+  TdmBuilder *builder;
+  KnownDescription known[1 << LOG2_KNOWN_DESCRIPTIONS];
+} Replay;
+
+/* While one batch is applied to the records and to the page table, the next one is filled. */
+typedef enum
+{
+  PART_RECORDS,
+  PART_SEQUENCE,
+  PART_PAGE_TABLE,
+  N_PARTS
+} Part;
+
+typedef struct
+{
+  const uint8_t *tokens;
+  TdmBatch *current;
+  TdmBatch *next;
+  bool ran_out[N_PARTS];
+  TDM_OWN_CACHE_LINE Replay replay;
+  TDM_OWN_CACHE_LINE TdmSequence sequence;
+} Pipeline;
+
+static TdmDescription
+decode_description (const uint8_t *token, bool narrow)
+{
+  const uint8_t *bytes = token + TDM_CREATE_BYTES;
+  TdmDescription self = { .type = tdm_field_get (token, TDM_CREATE_TYPE) };
+
+  if (self.type == TDM_RESOURCE_BUFFER)
+    {
+      self.usage_flags = tdm_field_get (bytes, TDM_BUFFER_USAGE_FLAGS);
+      self.is_sparse = tdm_field_get (bytes, TDM_BUFFER_CREATE_FLAGS) & TDM_BUFFER_IS_SPARSE;
+    }
+  if (self.type != TDM_RESOURCE_IMAGE)
+    return self;
+  self.usage_flags = tdm_field_get (bytes, TDM_IMAGE_USAGE_FLAGS);
+  self.is_sparse = tdm_field_get (bytes, TDM_IMAGE_CREATE_FLAGS) & TDM_IMAGE_IS_SPARSE;
+  self.is_shareable = tdm_field_get (bytes, TDM_IMAGE_CREATE_FLAGS) & TDM_IMAGE_IS_SHAREABLE;
+  self.width = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_WIDTH_LESS_ONE, narrow)) + 1;
+  self.height = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_HEIGHT_LESS_ONE, narrow)) + 1;
+  self.depth = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_DEPTH_LESS_ONE, narrow)) + 1;
+  self.slices = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_SLICES_LESS_ONE, narrow)) + 1;
+  self.format = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_FORMAT, narrow));
+  self.mip_levels = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_MIP_LEVELS, narrow));
+  self.samples = 1u << tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_LOG2_SAMPLES, narrow));
+  return self;
+}
+
+/* Programs repeat a few descriptions, so the bits are looked up before they are taken apart. */
+static inline uint32_t
+describe (Replay *self, const uint8_t *token, bool narrow)
+{
+  TdmResourceType type = tdm_field_get (token, TDM_CREATE_TYPE);
+  uint64_t image = -(uint64_t) (type == TDM_RESOURCE_IMAGE);
+  uint64_t buffer = -(uint64_t) (type == TDM_RESOURCE_BUFFER);
+  KnownDescription key = { { tdm_field_get (token + TDM_CREATE_BYTES, TDM_FIELD (0, 64))
+                                 & (image | (buffer & 0xffffff)),
+                             tdm_field_get (token + TDM_CREATE_BYTES, TDM_FIELD (64, 56)) & image },
+                           (type + 1) << 1 | narrow };
+  KnownDescription *known =
+      &self->known[(key.bits[0] + key.bits[1] * 31 + key.kind) * UINT64_C (0x9e3779b97f4a7c15)
+                   >> (64 - LOG2_KNOWN_DESCRIPTIONS)];
+
+  if (known->bits[0] != key.bits[0] || known->bits[1] != key.bits[1] || known->kind != key.kind)
+    {
+      key.number = tdm_builder_describe (self->builder, decode_description (token, narrow));
+      *known = key;
+    }
+  return known->number;
+}
+
+static inline void
+apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t namesake)
+{
+  if (namesake != TDM_NONE)
+    {
+      tdm_builder_note (self->builder, TDM_NOTICE_ID_REUSED);
+      tdm_builder_destroy (self->builder, namesake);
+    }
+
+  uint32_t number = tdm_builder_create (self->builder, describe (self, token, version < TDM_VERSION_1_6));
+
+  if (self->reader->driver_ids != NULL)
+    self->reader->driver_ids[number] = tdm_field_get (token, TDM_CREATE_ID);
+}
+
+static void
+apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
+{
+  TdmRange range = { tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
+                     (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
+  bool has_preference = version < TDM_VERSION_1_6 || tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) > 0;
+
+  tdm_builder_allocate (builder, range,
+                        has_preference ? MIN (tdm_field_get (token, TDM_ALLOCATE_HEAP), TDM_HEAP_HOST)
+                                       : TDM_HEAP_UNSPECIFIED,
+                        version >= TDM_VERSION_1_8 && tdm_field_get (token, TDM_ALLOCATE_EXTERNAL));
+}
+
+/* @resource is what a naming is likely about; tdm_reader_resolve_names() has the last word. */
+static void
+apply_userdata (TdmReader *reader, const uint8_t *token, uint32_t resource)
+{
+  TdmBuilder *builder = &reader->builder;
+  TdmUserdata userdata;
+
+  if (!tdm_userdata_decode (token, &userdata))
+    tdm_builder_note (builder, TDM_NOTICE_MALFORMED_USERDATA);
+  else if (userdata.kind == TDM_USERDATA_SNAPSHOT)
+    tdm_builder_snapshot (builder, userdata.text, userdata.text_length);
+  else if (tdm_token_is_failure (token))
+    tdm_builder_fail (builder, tdm_field_get (token, TDM_FAILURE_SIZE),
+                      tdm_field_get (token, TDM_FAILURE_HEAP));
+  else if (userdata.kind == TDM_USERDATA_NAME
+           || (userdata.kind >= TDM_USERDATA_CORRELATION && userdata.kind <= TDM_USERDATA_LATE_IMPLICIT))
+    {
+      uint64_t ticks = builder->trace->instants[builder->now];
+
+      ((TdmNaming *) reader->namings.items)[reader->namings.length++] =
+          (TdmNaming){ token, ticks - MIN (ticks, userdata.lag), builder->event,
+                       builder->trace->n_resources };
+      reader->has_correlations |= userdata.kind == TDM_USERDATA_CORRELATION;
+      reader->has_marks |=
+          userdata.kind == TDM_USERDATA_IMPLICIT || userdata.kind == TDM_USERDATA_LATE_IMPLICIT;
+      tdm_builder_set_subject (builder, builder->event, userdata.lag == 0 ? resource : TDM_NONE);
+    }
+}
+
+static void
+apply_misc (TdmBuilder *builder, TdmMiscKind kind)
+{
+  static const TdmQueueKind queues[] = { TDM_QUEUE_GRAPHICS, TDM_QUEUE_COMPUTE, TDM_QUEUE_COPY };
+
+  if (kind == TDM_MISC_PRESENT)
+    tdm_builder_present (builder);
+  else if (kind < TDM_MISC_PRESENT)
+    tdm_builder_submit (builder, queues[kind]);
+}
+
+static inline void
+apply_event (Replay *self, const TdmBatchEvent *event, const uint8_t *token, uint32_t version)
+{
+  TdmBuilder *builder = self->builder;
+
+  switch (event->type)
+    {
+    case TDM_TOKEN_RESOURCE_CREATE:
+      apply_create (self, token, version, event->resource);
+      break;
+    case TDM_TOKEN_RESOURCE_BIND:
+      tdm_builder_bind (builder, event->resource, tdm_token_get_range (token));
+      break;
+    case TDM_TOKEN_RESOURCE_DESTROY:
+      tdm_builder_destroy (builder, event->resource);
+      break;
+    case TDM_TOKEN_RESOURCE_UPDATE:
+      tdm_builder_update_buffer (builder, event->resource, tdm_field_get (token, TDM_UPDATE_AFTER));
+      break;
+    case TDM_TOKEN_VIRTUAL_ALLOCATE:
+      apply_allocate (builder, token, version);
+      break;
+    case TDM_TOKEN_VIRTUAL_FREE:
+      tdm_builder_free (builder, tdm_field_get (token, TDM_FREE_ADDRESS));
+      break;
+    case TDM_TOKEN_PAGE_TABLE_UPDATE:
+      tdm_builder_touch_pages (builder, tdm_token_get_range (token));
+      break;
+    case TDM_TOKEN_CPU_MAP:
+      tdm_builder_set_cpu_mapped (builder, tdm_field_get (token, TDM_MAP_ADDRESS),
+                                  !tdm_field_get (token, TDM_MAP_UNMAP));
+      break;
+    case TDM_TOKEN_RESOURCE_REFERENCE:
+      tdm_builder_set_evicted (builder, tdm_field_get (token, TDM_REFERENCE_ADDRESS),
+                               tdm_field_get (token, TDM_REFERENCE_EVICT));
+      break;
+    case TDM_TOKEN_USERDATA:
+      apply_userdata (self->reader, token, event->resource);
+      break;
+    case TDM_TOKEN_MISC:
+      apply_misc (builder, tdm_field_get (token, TDM_MISC_KIND));
+      break;
+    default:
+      break;
+    }
+}
+
+static void
+apply_batch (Replay *self, const TdmBatch *batch)
+{
+  const TdmContainer *container = &self->reader->file->container;
+  const TdmStream *streams = (const TdmStream *) container->streams->data;
+  const TdmTrace *trace = self->builder->trace;
+
+  for (uint32_t i = 0; i < batch->length; i++)
+    {
+      const TdmBatchEvent *event = &batch->events[i];
+      const TdmBatchEvent *ahead = &batch->events[MIN (i + PREFETCH_DISTANCE, batch->length - 1)];
+
+      __builtin_prefetch (container->tokens + ahead->token);
+      __builtin_prefetch (&trace->resources[MIN (ahead->resource, trace->n_resources)]);
+      tdm_builder_begin_event (self->builder, event->instant);
+      apply_event (self, event, container->tokens + event->token, streams[event->stream].version);
+    }
+}
+
+static bool
+apply_pages (TdmPageTable *table, const uint8_t *tokens, const TdmBatch *batch)
+{
+  for (uint32_t i = 0, left = batch->n_page_updates; left > 0; i++)
+    {
+      const uint8_t *token = tokens + batch->events[i].token;
+
+      if (batch->events[i].type != TDM_TOKEN_PAGE_TABLE_UPDATE)
+        continue;
+      left--;
+
+      TdmMapping mapping = { { batch->events[i].instant },
+                             tdm_token_get_range (token),
+                             tdm_field_get (token, TDM_PAGES_PHYSICAL) * TDM_PAGE_BYTES,
+                             batch->first + i,
+                             tdm_field_get (token, TDM_PAGES_PID) };
+
+      if (tdm_field_get (token, TDM_PAGES_KIND) == TDM_PAGES_UPDATE
+          && !tdm_page_table_update (table, mapping, tdm_field_get (token, TDM_PAGES_UNMAP)))
+        return false;
+    }
+  return true;
+}
+
+static void
+run_part (size_t part, void *data)
+{
+  Pipeline *self = data;
+
+  if (part == PART_RECORDS)
+    apply_batch (&self->replay, self->current);
+  else if (part == PART_SEQUENCE)
+    self->ran_out[part] = !tdm_sequence_fill (&self->sequence, self->next);
+  else
+    self->ran_out[part] = !apply_pages (&self->replay.builder->page_table, self->tokens, self->current);
+}
+
+static bool
+run_pipeline (Pipeline *self, TdmReader *reader)
+{
+  if (!tdm_sequence_fill (&self->sequence, self->current))
+    return tdm_fail_no_memory (reader->load->error);
+  while (self->current->length > 0)
+    {
+      TdmBatch *applied = self->current;
+
+      tdm_parallel_run (N_PARTS, run_part, self);
+      if (self->ran_out[PART_SEQUENCE] || self->ran_out[PART_PAGE_TABLE])
+        return tdm_fail_no_memory (reader->load->error);
+      if (!tdm_builder_check (&reader->builder)
+          || !tdm_load_continue (reader->load, 0.15 + 0.4 * applied->first / reader->n_events))
+        return false;
+      self->current = self->next;
+      self->next = applied;
+    }
+  return true;
+}
+
+/* The scan's counts bound every array. */
+static bool
+reserve (TdmReader *self)
+{
+  const uint64_t *counts = self->n_tokens;
+  TdmRmvFile *file = self->file;
+  size_t n_streams = file->container.streams->len;
+  bool needs_ids = counts[TDM_TOKEN_USERDATA] > 0 || file->container.journal_length > 0;
+
+  if (!tdm_builder_reserve (
+          &self->builder, (TdmCapacity){ self->n_events, MIN (counts[TDM_TOKEN_TIME_DELTA], self->n_events),
+                                         counts[TDM_TOKEN_VIRTUAL_ALLOCATE] + self->n_shareable_images,
+                                         counts[TDM_TOKEN_RESOURCE_CREATE],
+                                         counts[TDM_TOKEN_RESOURCE_BIND] + counts[TDM_TOKEN_RESOURCE_UPDATE],
+                                         counts[TDM_TOKEN_PAGE_TABLE_UPDATE] }))
+    return false;
+  file->bookmark_step = MAX (EVENTS_PER_BOOKMARK_LANE * n_streams, LEAST_BOOKMARK_STEP);
+  file->bookmarks = tdm_try_new (TdmLane, (self->n_events / file->bookmark_step + 1) * n_streams);
+  self->driver_ids = needs_ids ? tdm_try_new (uint32_t, counts[TDM_TOKEN_RESOURCE_CREATE]) : NULL;
+  return (file->bookmarks != NULL && (self->driver_ids != NULL || !needs_ids)
+          && tdm_vector_reserve (&self->namings, counts[TDM_TOKEN_USERDATA], sizeof (TdmNaming)))
+         || tdm_fail_no_memory (self->load->error);
+}
+
+bool
+tdm_reader_replay (TdmReader *self)
+{
+  g_autofree TdmBatch *batches = tdm_try_new (TdmBatch, 2);
+
+  if (batches == NULL)
+    return tdm_fail_no_memory (self->load->error);
+  if (!reserve (self))
+    return false;
+
+  Pipeline pipeline = { self->file->container.tokens, &batches[0], &batches[1],
+                        .replay = { self, &self->builder } };
+
+  tdm_sequence_init (&pipeline.sequence, self);
+
+  bool replayed = run_pipeline (&pipeline, self);
+
+  tdm_sequence_clear (&pipeline.sequence);
+  return replayed;
+}

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+
+/* What is derived once every lifetime is known. */
+
+#include "build/tdm-stages.h"
+
+#include "tdm-parallel.h"
+#include "tdm-sort.h"
+
+typedef struct
+{
+  bool (*func) (void *data);
+  void *data;
+  bool succeeded;
+} Finisher;
+
+static int
+compare_events (const void *a, const void *b)
+{
+  return TDM_COMPARE (*(const uint32_t *) a, *(const uint32_t *) b);
+}
+
+/* The builder ends a binding only when its resource moves: touching it at every destroy costs a cache miss.
+ */
+static bool
+finish_bindings (TdmBuilder *self)
+{
+  TdmTrace *trace = self->trace;
+  TdmVector *notices = &trace->notices[TDM_NOTICE_FREED_WHILE_BOUND];
+  g_autofree bool *noticed = tdm_try_new (bool, trace->n_allocations);
+
+  if (noticed == NULL)
+    return false;
+  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self->load, i); i++)
+    {
+      TdmBinding *binding = &trace->bindings[i];
+      const TdmResource *resource = &trace->resources[binding->resource];
+
+      binding->life.to = MIN (binding->life.to, resource->life.to);
+      binding->hidden = self->has_hidden && resource->hidden;
+      if (binding->allocation == TDM_NONE
+          || binding->life.to <= trace->allocations[binding->allocation].life.to || binding->hidden
+          || binding->usage == TDM_USAGE_HEAP || noticed[binding->allocation])
+        continue;
+
+      uint32_t *event = tdm_vector_push (notices, uint32_t);
+      if (event == NULL)
+        return false;
+      *event = trace->allocations[binding->allocation].freed_event;
+      noticed[binding->allocation] = true;
+    }
+  if (notices->length > 0)
+    qsort (notices->items, notices->length, sizeof (uint32_t), compare_events);
+  return true;
+}
+
+/* A record has followed its buffer's updates so far. */
+static void
+restore_first_usages (TdmTrace *trace)
+{
+  const TdmRevision *updates = trace->buffer_usage_flags.items;
+
+  for (size_t i = 0; i < trace->buffer_usage_flags.length; i++)
+    trace->resources[updates[i].object].usage = tdm_trace_get_description (trace, updates[i].object)->usage;
+}
+
+static bool
+finish_lifetimes (void *data)
+{
+  TdmBuilder *self = data;
+  TdmTrace *trace = self->trace;
+
+  return finish_bindings (self) && tdm_builder_group_bindings (self)
+         && tdm_revisions_seal (&trace->resource_bindings) && tdm_revisions_seal (&trace->buffer_usage_flags)
+         && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted);
+}
+
+static bool
+index_lifetimes (void *data)
+{
+  TdmBuilder *self = data;
+  TdmTrace *trace = self->trace;
+
+  return tdm_span_index_init (&trace->live_allocations, trace->allocations, sizeof (TdmAllocation),
+                              trace->n_allocations)
+         && tdm_span_index_init (&trace->live_resources, trace->resources, sizeof (TdmResource),
+                                 trace->n_resources)
+         && tdm_span_index_init (&trace->live_mappings, trace->mappings, sizeof (TdmMapping),
+                                 trace->n_mappings);
+}
+
+static void
+run_finisher (size_t job, void *data)
+{
+  Finisher *finisher = (Finisher *) data + job;
+
+  finisher->succeeded = finisher->func (finisher->data);
+}
+
+bool
+tdm_builder_end_events (TdmBuilder *self, bool (*give_names) (void *data), void *data)
+{
+  Finisher finishers[] = { { give_names, data, true },
+                           { finish_lifetimes, self },
+                           { index_lifetimes, self } };
+  size_t first = give_names != NULL ? 0 : 1;
+
+  self->trace->n_instants = self->clock.now + 1;
+  self->trace->n_mappings = self->page_table.n_mappings;
+  self->events_have_ended = true;
+  tdm_page_table_clear (&self->page_table);
+  tdm_ordered_map_clear (&self->allocations);
+  restore_first_usages (self->trace);
+  if (!tdm_builder_check (self))
+    return false;
+  tdm_parallel_run (G_N_ELEMENTS (finishers) - first, run_finisher, finishers + first);
+  for (size_t i = 0; i < G_N_ELEMENTS (finishers); i++)
+    if (!finishers[i].succeeded)
+      return tdm_fail_no_memory (self->load->error);
+  return true;
+}
+
+TdmTrace *
+tdm_builder_finish (TdmBuilder *self)
+{
+  TdmTrace *trace = self->trace;
+
+  if ((!self->events_have_ended && !tdm_builder_end_events (self, NULL, NULL)) || !tdm_builder_check (self))
+    return NULL;
+  tdm_strings_seal (&trace->strings);
+  trace->duration = MAX (trace->duration, trace->instants[trace->n_instants - 1]);
+  if (!tdm_revisions_seal (&trace->resource_names)
+      || !tdm_stacks_seal (&trace->stacks, self->load->cancellable) || !tdm_journal_seal (&trace->journal))
+    {
+      tdm_fail_no_memory (self->load->error);
+      return NULL;
+    }
+  return tdm_load_continue (self->load, 0.6) && tdm_builder_resolve_aliasing (self)
+                 && tdm_load_continue (self->load, 0.8) && tdm_builder_fill_ledger (self)
+                 && tdm_load_continue (self->load, 1)
+             ? g_steal_pointer (&self->trace)
+             : NULL;
+}

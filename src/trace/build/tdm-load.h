@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* What the caller of a load gives its reader and the builder. */
+
+#include <gio/gio.h>
+
+#include "tdm-error.h"
+
+/* Called on the loading thread, with a share from 0 to 1. */
+typedef void (*TdmProgressFunc) (double fraction, void *data);
+
+typedef struct
+{
+  const char *path;
+  GCancellable *cancellable;
+  TdmProgressFunc progress;
+  void *progress_data;
+  GError **error;
+} TdmLoad;
+
+/* Reports progress, and returns false if the load was cancelled. */
+static inline bool
+tdm_load_continue (const TdmLoad *self, double fraction)
+{
+  if (self->progress != NULL)
+    self->progress (fraction, self->progress_data);
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, self->error);
+}
+
+/* Whether a loop should give up, for any thread. It looks only at every so many values of @turn. The next
+ * tdm_load_continue() reports the cancel. */
+static inline bool
+tdm_load_is_cancelled (const TdmLoad *self, size_t turn)
+{
+  return turn % 4096 == 0 && g_cancellable_is_cancelled (self->cancellable);
+}

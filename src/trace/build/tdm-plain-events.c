@@ -1,0 +1,103 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "build/tdm-plain-events.h"
+
+#include <glib/gi18n.h>
+
+typedef struct
+{
+  const TdmTrace *trace; /* which owns this */
+  TdmInstant *instants;
+  uint8_t *types; /* TdmEventType */
+} Events;
+
+static void *
+new_cursor (const void *data)
+{
+  return NULL;
+}
+
+static void
+read_event (const void *data, void *cursor, TdmEvent *event)
+{
+  const Events *self = data;
+
+  event->ticks = self->trace->instants[self->instants[event->number]];
+  event->type = self->types[event->number];
+}
+
+static TdmEffect
+get_effect (const void *data, const TdmEvent *event)
+{
+  const TdmTrace *trace = ((const Events *) data)->trace;
+  TdmEffect effect = { TDM_WAY_USUAL };
+
+  if (tdm_subject_is_resource (event->subject))
+    {
+      uint32_t binding =
+          tdm_trace_get_resource_binding (trace, event->subject, tdm_trace_get_time (trace, event->ticks));
+
+      if (binding != TDM_NONE)
+        effect.range = tdm_binding_get_range (&trace->bindings[binding]);
+    }
+  else if (event->subject != TDM_NONE)
+    effect.range = trace->allocations[tdm_subject_get_allocation (event->subject)].range;
+  return effect;
+}
+
+static uint64_t
+get_refused_size (const TdmTrace *trace, const TdmEvent *event)
+{
+  const uint32_t *events = trace->notices[TDM_NOTICE_FAILED_ALLOCATION].items;
+
+  return trace->failures.items[TDM_BISECT (i, trace->failures.length, events[i] < event->number)].size;
+}
+
+static void
+visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set, const TdmFieldVisitor *visitor)
+{
+  static const TdmWord address = { "address", N_ ("Address") };
+  static const TdmWord size = { "size_bytes", N_ ("Size") };
+  TdmRange range = get_effect (data, event).range;
+
+  if (set == TDM_FIELDS_OWN && range.size > 0)
+    {
+      visitor->func (address, tdm_cell_address (range.base), visitor->data);
+      visitor->func (size, tdm_cell_bytes (range.size), visitor->data);
+    }
+  if (event->type == TDM_EVENT_FAILED_ALLOCATION)
+    visitor->func (size, tdm_cell_bytes (get_refused_size (((const Events *) data)->trace, event)),
+                   visitor->data);
+}
+
+static void
+events_free (void *data)
+{
+  Events *self = data;
+
+  g_free (self->instants);
+  g_free (self->types);
+  g_free (self);
+}
+
+bool
+tdm_plain_events_attach (TdmBuilder *builder, uint32_t capacity)
+{
+  static const TdmEventSourceKind kind = { new_cursor, read_event, get_effect, visit_fields,
+                                           .free = events_free };
+  Events *self = g_new (Events, 1);
+
+  *self = (Events){ builder->trace, tdm_try_new (TdmInstant, capacity), tdm_try_new (uint8_t, capacity) };
+  builder->trace->events = (TdmEventSource){ &kind, self };
+  return (self->instants != NULL && self->types != NULL) || tdm_fail_no_memory (builder->load->error);
+}
+
+void
+tdm_plain_events_begin (TdmBuilder *builder, uint64_t ticks, TdmEventType type)
+{
+  Events *self = builder->trace->events.data;
+
+  tdm_builder_begin_event (builder, tdm_clock_advance (&builder->clock, ticks));
+  self->instants[builder->event] = builder->now;
+  self->types[builder->event] = type;
+}

@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "describe/tdm-description.h"
+
+#include <glib/gi18n.h>
+
+const TdmWord tdm_resource_type_words[TDM_N_RESOURCE_TYPES] = {
+  { "image", N_ ("Image") },
+  { "buffer", N_ ("Buffer") },
+  { "gpu_event", N_ ("GPU event") },
+  { "border_color_palette", N_ ("Border colour palette") },
+  { "indirect_command_generator", N_ ("Indirect command generator") },
+  { "motion_estimator", N_ ("Motion estimator") },
+  { "performance_experiment", N_ ("Performance experiment") },
+  { "query_heap", N_ ("Query heap") },
+  { "video_decoder", N_ ("Video decoder") },
+  { "video_encoder", N_ ("Video encoder") },
+  { "timestamp", N_ ("Timestamp") },
+  { "heap", N_ ("Heap") },
+  { "pipeline", N_ ("Pipeline") },
+  { "descriptor_heap", N_ ("Descriptor heap") },
+  { "descriptor_pool", N_ ("Descriptor pool") },
+  { "command_allocator", N_ ("Command allocator") },
+  { "internal", N_ ("Internal") },
+  { "work_graph", N_ ("Work graph") },
+};
+
+/* clang-format off */
+const TdmWord tdm_buffer_usage_words[14] = {
+  TDM_WORD ("transfer source"), TDM_WORD ("transfer destination"), TDM_WORD ("uniform texel"),
+  TDM_WORD ("storage texel"), TDM_WORD ("uniform"), TDM_WORD ("storage"), TDM_WORD ("index"),
+  TDM_WORD ("vertex"), TDM_WORD ("indirect"), TDM_WORD ("transform feedback"),
+  TDM_WORD ("transform feedback counter"), TDM_WORD ("conditional rendering"), TDM_WORD ("ray tracing"),
+  TDM_WORD ("device address"),
+};
+
+const TdmWord tdm_image_usage_words[12] = {
+  TDM_WORD ("shader read"), TDM_WORD ("shader write"), TDM_WORD ("resolve source"),
+  TDM_WORD ("resolve destination"), TDM_WORD ("colour target"), TDM_WORD ("depth-stencil"),
+  TDM_WORD ("no stencil shader read"), TDM_WORD ("HiZ never invalid"), TDM_WORD ("depth as Z24"),
+  TDM_WORD ("first shader-writable mip"), TDM_WORD ("corner sampling"), TDM_WORD ("VRS depth"),
+};
+
+/* clang-format on */
+
+TdmUsage
+tdm_description_find_usage (const TdmDescription *self)
+{
+  switch (self->type)
+    {
+    case TDM_RESOURCE_IMAGE:
+      if (self->usage_flags & TDM_IMAGE_FOR_COLOR)
+        return TDM_USAGE_RENDER_TARGET;
+      return self->usage_flags & TDM_IMAGE_FOR_DEPTH ? TDM_USAGE_DEPTH_STENCIL : TDM_USAGE_TEXTURE;
+    case TDM_RESOURCE_BUFFER:
+      return tdm_usage_of_buffer (self->usage_flags);
+    case TDM_RESOURCE_GPU_EVENT:
+      return TDM_USAGE_EVENT;
+    case TDM_RESOURCE_PIPELINE:
+      return TDM_USAGE_SHADER_PIPELINE;
+    case TDM_RESOURCE_DESCRIPTOR_HEAP:
+    case TDM_RESOURCE_DESCRIPTOR_POOL:
+      return TDM_USAGE_DESCRIPTORS;
+    case TDM_RESOURCE_COMMAND_ALLOCATOR:
+      return TDM_USAGE_COMMAND_BUFFER;
+    case TDM_RESOURCE_HEAP:
+      return TDM_USAGE_HEAP;
+    default:
+      return TDM_USAGE_INTERNAL;
+    }
+}
+
+void
+tdm_description_append_dimensions (const TdmDescription *self, GString *out)
+{
+  g_string_append_printf (out, "%u×%u", self->width, self->height);
+  if (self->depth > 1)
+    g_string_append_printf (out, "×%u", self->depth);
+}
+
+void
+tdm_description_append_format (const TdmDescription *self, GString *out)
+{
+  if (tdm_image_format_name (self->format) != NULL)
+    g_string_append (out, tdm_image_format_name (self->format));
+  else
+    g_string_append_printf (out, "%u", self->format);
+}

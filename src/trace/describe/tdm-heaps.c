@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "describe/tdm-heaps.h"
+
+#include <glib/gi18n.h>
+
+#define PAGE_BYTES UINT64_C (4096)
+
+const TdmWord tdm_heap_words[TDM_N_HEAPS] = {
+  { "local", N_ ("Local") },
+  { "invisible", N_ ("Invisible") },
+  { "host", N_ ("Host") },
+  { "unspecified", N_ ("Unspecified") },
+};
+
+const char *
+tdm_heap_explain (TdmHeap heap)
+{
+  static const char *const explanations[TDM_N_HEAPS] = {
+    N_ ("Video memory that the CPU can see. Fast for the GPU, and the place for data that the CPU rewrites often."),
+    N_ ("Video memory that the CPU cannot see. Fast for the GPU, and the place for textures and render targets."),
+    N_ ("System memory that the GPU reaches over the bus. Slower, and the place for uploads and readbacks."),
+    N_ ("Address space without a preferred heap, such as ranges reserved for sparse resources. It need not use any memory."),
+  };
+
+  return _ (explanations[heap]);
+}
+
+bool
+tdm_heaps_has (const TdmHeaps *self, TdmHeap heap)
+{
+  return heap != TDM_HEAP_INVISIBLE || !self->invisible_is_local;
+}
+
+bool
+tdm_heaps_has_resizable_bar (const TdmHeaps *self)
+{
+  return self->has_segments && self->segments[TDM_HEAP_INVISIBLE].size == 0;
+}
+
+uint64_t
+tdm_heaps_get_size (const TdmHeaps *self, TdmHeap heap)
+{
+  bool merged = self->invisible_is_local;
+
+  if (heap == TDM_HEAP_UNSPECIFIED || (heap == TDM_HEAP_INVISIBLE && merged))
+    return 0;
+  return self->segments[heap].size
+         + (heap == TDM_HEAP_LOCAL && merged ? self->segments[TDM_HEAP_INVISIBLE].size : 0);
+}
+
+size_t
+tdm_heaps_get_ranges (const TdmHeaps *self, TdmHeap heap, TdmRange ranges[2])
+{
+  TdmRange local = self->segments[TDM_HEAP_LOCAL];
+  TdmRange invisible = self->segments[TDM_HEAP_INVISIBLE];
+  TdmRange shared = tdm_range_intersect (local, invisible);
+  bool merged = self->invisible_is_local;
+
+  if (heap != TDM_HEAP_LOCAL)
+    {
+      ranges[0] = invisible;
+      return heap == TDM_HEAP_INVISIBLE && !merged ? 1 : 0;
+    }
+  ranges[0] = local;
+  ranges[1] = invisible;
+  if (merged && shared.size > 0)
+    ranges[0] = (TdmRange){ MIN (local.base, invisible.base), local.size + invisible.size - shared.size };
+  return merged && shared.size == 0 ? 2 : 1;
+}
+
+void
+tdm_heaps_split (const TdmHeaps *self, TdmRange physical, uint64_t bytes[TDM_N_HEAPS])
+{
+  if (physical.base == 0)
+    {
+      bytes[TDM_HEAP_HOST] += physical.size;
+      return;
+    }
+
+  /* A page is where its first byte is, so the segments' edges round up to pages. */
+  TdmRange parts[2];
+  for (TdmHeap heap = 0; heap < G_N_ELEMENTS (parts); heap++)
+    {
+      uint64_t base = (self->segments[heap].base + PAGE_BYTES - 1) & -PAGE_BYTES;
+      uint64_t end = (tdm_range_end (self->segments[heap]) + PAGE_BYTES - 1) & -PAGE_BYTES;
+
+      parts[heap] = tdm_range_intersect (physical, (TdmRange){ base, end - base });
+    }
+
+  uint64_t local = parts[TDM_HEAP_LOCAL].size;
+  uint64_t invisible = parts[TDM_HEAP_INVISIBLE].size - tdm_range_intersect (parts[0], parts[1]).size;
+  bytes[TDM_HEAP_LOCAL] += local;
+  bytes[self->invisible_is_local ? TDM_HEAP_LOCAL : TDM_HEAP_INVISIBLE] += invisible;
+  bytes[TDM_HEAP_UNSPECIFIED] += physical.size - local - invisible;
+}

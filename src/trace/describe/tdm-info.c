@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "describe/tdm-info.h"
+
+#include <glib/gi18n.h>
+
+static void
+add_trace (TdmFacts *facts, const TdmTrace *trace)
+{
+  static const TdmWord section = { NULL, N_ ("Trace") };
+  const TdmSystem *system = &trace->system;
+
+  tdm_facts_begin_section (facts, &section);
+  tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (system->program));
+  tdm_facts_add (facts, "process_id", N_ ("Process id"), tdm_cell_id (system->process_id));
+  tdm_facts_add (facts, "date", N_ ("Captured"), tdm_cell_text (system->date));
+  tdm_facts_add (facts, "duration_ticks", N_ ("Duration"), tdm_cell_ticks (trace->duration));
+  tdm_facts_add (facts, "ticks_per_second", N_ ("Ticks per second"),
+                 tdm_cell_count (trace->ticks_per_second));
+  tdm_facts_add (facts, "events", N_ ("Events"), tdm_cell_count (trace->n_events));
+  tdm_facts_add (facts, "frames", N_ ("Frames"), tdm_cell_count (trace->presents.length));
+  tdm_facts_add (facts, "calls", N_ ("Vulkan calls"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, trace->journal.calls.length));
+  tdm_facts_add (facts, "call_stacks", N_ ("Call stacks"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, trace->stacks.stacks.length));
+  tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
+                 tdm_cell_bytes (trace->ledger.peak.bytes));
+  tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak.ticks));
+  tdm_facts_add (facts, "recording_version", NULL,
+                 tdm_cell_if_known (TDM_CELL_ID, system->recording_version));
+  tdm_facts_add (
+      facts, NULL, N_ ("Addresses"),
+      tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
+  tdm_facts_add (facts, "container", N_ ("Container"), tdm_cell_word (trace->origin.format));
+  tdm_facts_add (facts, "streams", N_ ("Streams"), tdm_cell_count (trace->origin.n_streams));
+  tdm_facts_add (facts, "crash_dump", system->is_crash_dump ? N_ ("Crash dump") : NULL,
+                 tdm_cell_flag (system->is_crash_dump));
+  tdm_facts_add (facts, "damaged", trace->damage->len > 0 ? N_ ("Damaged") : NULL,
+                 tdm_cell_flag (trace->damage->len > 0));
+}
+
+static void
+add_clock (TdmFacts *facts, const char *min_key, const char *max_key, const char *label, uint32_t min,
+           uint32_t max)
+{
+  tdm_facts_add (facts, min_key, NULL, tdm_cell_if_known (TDM_CELL_COUNT, min));
+  tdm_facts_add (facts, max_key, NULL, tdm_cell_if_known (TDM_CELL_COUNT, max));
+  if (max != 0)
+    tdm_facts_add_printf (facts, NULL, label, _ ("%u to %u MHz"), min, max);
+}
+
+static void
+add_gpu (TdmFacts *facts, const TdmSystem *system)
+{
+  static const TdmWord section = { NULL, N_ ("GPU") };
+  const TdmAdapter *adapter = &system->adapter;
+
+  tdm_facts_begin_section (facts, &section);
+  tdm_facts_add (facts, "gpu", N_ ("Name"), tdm_cell_text (system->gpu));
+  tdm_facts_add (facts, "gpu_device_id", NULL, tdm_cell_if_known (TDM_CELL_ID, adapter->device));
+  tdm_facts_add (facts, "gpu_family", NULL, tdm_cell_if_known (TDM_CELL_ID, adapter->family));
+  if (adapter->device != 0)
+    tdm_facts_add_printf (facts, NULL, N_ ("Device id"), _ ("%04X, revision %02X"), adapter->device,
+                          adapter->revision);
+  add_clock (facts, "min_engine_mhz", "max_engine_mhz", N_ ("Shader clock"), adapter->min_engine_mhz,
+             adapter->max_engine_mhz);
+}
+
+static void
+add_memory (TdmFacts *facts, const TdmSystem *system, const TdmHeaps *heaps)
+{
+  static const TdmWord section = { "memory", N_ ("Video Memory") };
+  const TdmAdapter *adapter = &system->adapter;
+  uint64_t bandwidth = (uint64_t) adapter->megabytes_per_second << 20;
+
+  tdm_facts_begin_section (facts, &section);
+  tdm_facts_add (facts, "type", N_ ("Type"), tdm_cell_text (system->memory_type));
+  add_clock (facts, "min_mhz", "max_mhz", N_ ("Memory clock"), adapter->min_memory_mhz,
+             adapter->max_memory_mhz);
+  tdm_facts_add (facts, "bus_bits", NULL, tdm_cell_if_known (TDM_CELL_COUNT, adapter->bus_bits));
+  if (adapter->bus_bits != 0)
+    tdm_facts_add_printf (facts, NULL, N_ ("Bus width"), ngettext ("%u bit", "%u bits", adapter->bus_bits),
+                          adapter->bus_bits);
+  tdm_facts_add (facts, "bytes_per_second", NULL, tdm_cell_if_known (TDM_CELL_BYTES, bandwidth));
+  if (bandwidth != 0)
+    tdm_facts_add_printf (facts, NULL, N_ ("Bandwidth"), _ ("%.1f GB/s"), (double) bandwidth / 1e9);
+  tdm_facts_add (facts, "local_bytes", N_ ("Local heap"),
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_heaps_get_size (heaps, TDM_HEAP_LOCAL)));
+  tdm_facts_add (facts, "invisible_bytes", N_ ("Invisible heap"),
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_heaps_get_size (heaps, TDM_HEAP_INVISIBLE)));
+  tdm_facts_add (facts, "host_bytes", N_ ("Host heap"),
+                 tdm_cell_if_known (TDM_CELL_BYTES, tdm_heaps_get_size (heaps, TDM_HEAP_HOST)));
+  tdm_facts_add (facts, "resizable_bar", N_ ("Resizable BAR (SAM)"),
+                 heaps->has_segments ? tdm_cell_flag (tdm_heaps_has_resizable_bar (heaps)) : TDM_NULL_CELL);
+}
+
+static void
+add_computer (TdmFacts *facts, const TdmSystem *system)
+{
+  static const TdmWord computer = { "computer", N_ ("Computer") };
+  static const TdmWord driver = { "driver", N_ ("Driver") };
+
+  tdm_facts_begin_section (facts, &computer);
+  tdm_facts_add (facts, "cpu", N_ ("CPU"), tdm_cell_text (system->cpu));
+  tdm_facts_add (facts, "cpu_mhz", N_ ("CPU clock (MHz)"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->cpu_mhz));
+  tdm_facts_add (facts, "physical_cores", N_ ("Cores"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->physical_cores));
+  tdm_facts_add (facts, "logical_cores", N_ ("Threads"),
+                 tdm_cell_if_known (TDM_CELL_COUNT, system->logical_cores));
+  tdm_facts_add (facts, "ram_bytes", N_ ("RAM"), tdm_cell_if_known (TDM_CELL_BYTES, system->ram_bytes));
+  tdm_facts_add (facts, "ram_type", N_ ("RAM type"), tdm_cell_text (system->ram_type));
+  tdm_facts_add (facts, "os", N_ ("Operating system"), tdm_cell_text (system->os));
+  tdm_facts_add (facts, "os_build", N_ ("Build"), tdm_cell_text (system->os_build));
+  tdm_facts_begin_section (facts, &driver);
+  tdm_facts_add (facts, "name", N_ ("Name"), tdm_cell_text (system->driver));
+  tdm_facts_add (facts, "version", N_ ("Version"), tdm_cell_text (system->driver_version));
+  tdm_facts_add (facts, "package", N_ ("Package"), tdm_cell_text (system->driver_package));
+}
+
+TdmFacts *
+tdm_trace_get_info (const TdmTrace *self)
+{
+  TdmFacts *facts = tdm_facts_new ();
+
+  add_trace (facts, self);
+  add_gpu (facts, &self->system);
+  add_memory (facts, &self->system, &self->heaps);
+  add_computer (facts, &self->system);
+  return facts;
+}
+
+static TdmCell
+get_experiment_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmExperiment *experiment =
+      &g_array_index (((const TdmTrace *) data)->system.experiments, TdmExperiment, row);
+  const char *texts[] = { experiment->name, experiment->value, experiment->description };
+
+  return tdm_cell_text (texts[column]);
+}
+
+TdmTable *
+tdm_experiments_table_new (const TdmTrace *trace)
+{
+  static const TdmColumn columns[] = {
+    { "name", N_ ("Driver experiment"), TDM_CELL_TEXT },
+    { "value", N_ ("Value"), TDM_CELL_TEXT },
+    { "description", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
+  };
+  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_experiment_cell };
+
+  return tdm_trace_table_new (&kind, trace, trace->system.experiments->len);
+}
+
+static TdmCell
+get_damage_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
+{
+  const TdmDamage *damage = &g_array_index (((const TdmTrace *) data)->damage, TdmDamage, row);
+  TdmCell cells[] = { tdm_cell_word (&tdm_damage_words[damage->kind]), tdm_cell_id (damage->stream),
+                      tdm_cell_ticks (damage->from_ticks) };
+
+  return column == 0 || damage->in_stream ? cells[column] : TDM_NULL_CELL;
+}
+
+TdmTable *
+tdm_damage_table_new (const TdmTrace *trace)
+{
+  static const TdmColumn columns[] = {
+    { "kind", N_ ("Damage"), TDM_CELL_WORD },
+    { "stream", N_ ("Stream"), TDM_CELL_ID },
+    { "from_ticks", N_ ("Lost after"), TDM_CELL_TICKS },
+  };
+  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_damage_cell };
+
+  return tdm_trace_table_new (&kind, trace, trace->damage->len);
+}

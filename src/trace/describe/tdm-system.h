@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The machine and the program that a trace was taken on. Texts are NULL and numbers 0 where the file
+ * does not say. */
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include <stdint.h>
+
+typedef struct
+{
+  uint32_t family;
+  uint32_t revision;
+  uint32_t device;
+  uint32_t min_engine_mhz;
+  uint32_t max_engine_mhz;
+  uint32_t min_memory_mhz;
+  uint32_t max_memory_mhz;
+  uint32_t bus_bits;
+  uint32_t megabytes_per_second;
+} TdmAdapter;
+
+typedef struct
+{
+  char *name;
+  char *value;
+  char *description;
+} TdmExperiment;
+
+typedef struct
+{
+  TdmAdapter adapter;
+  char *gpu;
+  char *memory_type;
+  char *cpu;
+  uint64_t cpu_mhz;
+  uint64_t logical_cores;
+  uint64_t physical_cores;
+  uint64_t ram_bytes;
+  char *ram_type;
+  char *os;
+  char *os_build;
+  char *driver;
+  char *driver_version;
+  char *driver_package;
+  char *program;
+  char *date; /* ISO 8601, in the traced machine's time zone */
+  uint32_t process_id;
+  GHashTable *process_names; /* process id to name */
+  GArray *experiments;       /* TdmExperiment: the driver settings in force */
+  bool is_crash_dump;
+  uint64_t recording_version; /* above 0 in our own recordings, whose addresses are made up */
+} TdmSystem;
+
+void tdm_system_init (TdmSystem *self);
+void tdm_system_clear (TdmSystem *self);
+/* Replaces *@field with a fixed-size field's text, stripped, unless that is empty. */
+void tdm_system_set_text (char **field, const void *bytes, size_t size);
+
+/* The name of a process, or NULL. */
+const char *tdm_system_get_process_name (const TdmSystem *self, uint32_t process_id);

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The kinds of thing in a trace. The recorder shares this header, and writes these numbers to its files, so
+ * new ones go at the end. */
+
+typedef enum
+{
+  TDM_RESOURCE_IMAGE,
+  TDM_RESOURCE_BUFFER,
+  TDM_RESOURCE_GPU_EVENT,
+  TDM_RESOURCE_BORDER_PALETTE,
+  TDM_RESOURCE_COMMAND_GENERATOR,
+  TDM_RESOURCE_MOTION_ESTIMATOR,
+  TDM_RESOURCE_EXPERIMENT,
+  TDM_RESOURCE_QUERY_HEAP,
+  TDM_RESOURCE_VIDEO_DECODER,
+  TDM_RESOURCE_VIDEO_ENCODER,
+  TDM_RESOURCE_TIMESTAMP,
+  TDM_RESOURCE_HEAP,
+  TDM_RESOURCE_PIPELINE,
+  TDM_RESOURCE_DESCRIPTOR_HEAP,
+  TDM_RESOURCE_DESCRIPTOR_POOL,
+  TDM_RESOURCE_COMMAND_ALLOCATOR,
+  TDM_RESOURCE_INTERNAL,
+  TDM_RESOURCE_WORK_GRAPH,
+  TDM_N_RESOURCE_TYPES
+} TdmResourceType;
+
+typedef enum
+{
+  TDM_HEAP_LOCAL,
+  TDM_HEAP_INVISIBLE,
+  TDM_HEAP_HOST,
+  TDM_HEAP_UNSPECIFIED,
+  TDM_N_HEAPS
+} TdmHeap;
+
+/* The heaps that have a physical segment. */
+#define TDM_N_SEGMENTS TDM_HEAP_UNSPECIFIED
+
+typedef enum
+{
+  TDM_ARGUMENT_NUMBER,
+  TDM_ARGUMENT_BYTES,
+  TDM_ARGUMENT_WORDS, /* a text that spells out an enum or flags */
+  TDM_ARGUMENT_TEXT,  /* a text of the program's own */
+  TDM_ARGUMENT_OBJECT,
+  TDM_ARGUMENT_REAL, /* the bits of a 32-bit float */
+  TDM_N_ARGUMENT_KINDS
+} TdmArgumentKind;
+
+typedef enum
+{
+  TDM_WORK_COMMAND_BUFFER,
+  TDM_WORK_LABEL,
+  TDM_WORK_RENDER_PASS,
+  TDM_WORK_ATTACHMENT,
+  TDM_N_WORK_KINDS
+} TdmWorkKind;
+
+typedef enum
+{
+  TDM_MESSAGE_VERBOSE,
+  TDM_MESSAGE_INFO,
+  TDM_MESSAGE_WARNING,
+  TDM_MESSAGE_ERROR,
+} TdmMessageLevel;
+
+#define TDM_MAX_STACK_DEPTH 64
+#define TDM_MAX_INLINED 16
+#define TDM_MAX_ARGUMENTS 64
+#define TDM_MAX_SAMPLED_HEAPS 16
+
+/* Some of the bits of an image's and a buffer's usage flags. */
+enum
+{
+  TDM_IMAGE_FOR_READING = 1 << 0,
+  TDM_IMAGE_FOR_COLOR = 1 << 4,
+  TDM_IMAGE_FOR_DEPTH = 1 << 5,
+  TDM_BUFFER_FOR_UNIFORMS = 1 << 4,
+  TDM_BUFFER_FOR_VERTICES = 1 << 7,
+  TDM_BUFFER_FOR_RAY_TRACING = 1 << 12,
+};
