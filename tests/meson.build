@@ -4,6 +4,7 @@ shared_module('interrupt', 'tools/interrupt.c', override_options: ['b_sanitize=n
 if vulkan_dep.found()
   executable('vulkan-workload', 'tools/vulkan-workload.c', dependencies: [vulkan_dep, dependency('threads')])
   executable('vulkan-features', 'tools/vulkan-features.c', dependencies: vulkan_dep)
+  shared_module('mock-features', 'tools/mock-features.c', dependencies: vulkan_dep.partial_dependency(includes: true))
   executable('vulkan-game', 'tools/vulkan-game.c', dependencies: vulkan_dep, c_args: '-g')
 endif
 

@@ -91,7 +91,7 @@ def test_check_warns_of_a_baseline_that_is_much_longer(cli, script, trace):
 
 
 def test_check_warns_of_a_baseline_from_another_program(cli, sample, script, trace):
-    script.system({"system": {"processes": [{"name": "other", "path": "other", "processId": 1234}]}})
+    script.system({"processes": [{"name": "other", "path": "other", "processId": 1234}]})
     script.allocate(BASE, MIB).at(3200)
     assert "other" in cli("check", sample, "--baseline", trace(), "--max-growth", "1TiB").stderr
 

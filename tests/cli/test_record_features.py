@@ -1,4 +1,11 @@
-"""The recorder on what Debian 12's lavapipe lacks. scripts/test-newest has a driver that runs these."""
+"""The recorder on what Debian 12's lavapipe lacks.
+
+tools/mock-features.c stands in for it, unless TIDEMARK_DRIVERS names a newer one,
+as scripts/test-newest does.
+"""
+
+import json
+import os
 
 import pytest
 
@@ -9,11 +16,27 @@ UNSUPPORTED = 77
 
 
 @pytest.fixture
-def record(cli, build_dir, tmp_path):
+def driver_env(build_dir, tmp_path):
+    env = lavapipe_env(build_dir)
+    if "TIDEMARK_DRIVERS" in os.environ:
+        return env
+    (tmp_path / "mock.json").write_text(json.dumps({"file_format_version": "1.1.2", "layer": {
+        "name": "VK_LAYER_TIDEMARK_mock", "type": "GLOBAL", "api_version": "1.3.0",
+        "library_path": str(build_dir / "tests" / "libmock-features.so"),
+        "implementation_version": "1", "description": "Pretends",
+        "functions": {"vkGetInstanceProcAddr": "mock_get_instance_proc_addr",
+                      "vkGetDeviceProcAddr": "mock_get_device_proc_addr"},
+        "device_extensions": [{"name": name, "spec_version": "1"}
+                              for name in ("VK_KHR_map_memory2", "VK_EXT_memory_budget")]}}))
+    return {**env, "VK_ADD_LAYER_PATH": str(tmp_path), "VK_INSTANCE_LAYERS": "VK_LAYER_TIDEMARK_mock"}
+
+
+@pytest.fixture
+def record(cli, build_dir, tmp_path, driver_env):
     def record(scene):
         done = cli("record", "--output", tmp_path / "out.rmv", "--", build_dir / "tests" / "vulkan-features",
-                   scene, env=lavapipe_env(build_dir), status=None)
-        if done.returncode == UNSUPPORTED:
+                   scene, env=driver_env, status=None)
+        if done.returncode == UNSUPPORTED and "TIDEMARK_DRIVERS" in os.environ:
             pytest.skip(f"the driver cannot do {scene}")
         assert done.returncode == 0 and cli.json("info", tmp_path / "out.rmv")["notices"] == []
         record.printed = done.stdout

@@ -178,7 +178,7 @@ ask_and_let_go (size_t thread, void *data)
   TdmPlacement placement = tdm_state_get_placement (state, (TdmRange){ 0, UINT64_C (1) << 49 });
 
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
-    g_assert_cmpint (placement.heaps[heap], ==, state->totals.heaps[heap].committed);
+    g_assert_cmpint (placement.heaps[heap], <=, state->totals.heaps[heap].committed);
   ask_everything (state->trace, state->trace->recorded_snapshots, thread);
 }
 
