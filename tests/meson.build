@@ -21,7 +21,7 @@ test(
 )
 
 executable('make-workload', 'bench/make-workload.c', dependencies: rmv_writer_dep)
-executable('measure', 'bench/measure.c', dependencies: [chart_dep, compare_dep, import_dep, rmv_dep])
+executable('measure', 'bench/measure.c', dependencies: [findings_dep, import_dep, rmv_dep])
 if get_option('gui')
   shared_module(
     'exact-extents',

@@ -91,12 +91,12 @@ app_lib = static_library(
   app_sources,
   gnome.compile_resources('tdm-resources', 'tidemark.gresource.xml', c_name: 'tdm'),
   kwargs: adwaita_pch,
-  dependencies: [chart_dep, compare_dep, export_dep, import_dep, launch_dep, gtk_dep],
+  dependencies: [export_dep, findings_dep, import_dep, launch_dep, gtk_dep],
 )
 app_dep = declare_dependency(
   link_whole: app_lib,
   include_directories: '.',
-  dependencies: [chart_dep, compare_dep, export_dep, import_dep, launch_dep, gtk_dep],
+  dependencies: [export_dep, findings_dep, import_dep, launch_dep, gtk_dep],
 )
 
 executable('tidemark', 'main.c', dependencies: app_dep, install: true)

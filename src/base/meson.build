@@ -5,6 +5,7 @@ base_lib = static_library(
   'tdm-facts.c',
   'tdm-id-map.c',
   'tdm-json.c',
+  'tdm-key-set.c',
   'tdm-memory.c',
   'tdm-ordered-map.c',
   'tdm-output.c',

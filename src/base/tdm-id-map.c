@@ -2,11 +2,23 @@
 
 #include "tdm-id-map.h"
 
+#include <sys/auxv.h>
+
+uint64_t tdm_hash_salt;
+
+__attribute__ ((constructor)) static void
+choose_salt (void)
+{
+  /* The kernel gives each process these random bytes. */
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+  memcpy (&tdm_hash_salt, (const void *) getauxval (AT_RANDOM), sizeof tdm_hash_salt);
+}
+
 /* Driver ids are counters or aligned pointers, so every bit of the key must reach the slot. */
 static inline size_t
 home_of (const TdmIdMap *self, uint32_t key)
 {
-  uint64_t mixed = key * UINT64_C (0x9e3779b97f4a7c15);
+  uint64_t mixed = (key ^ tdm_hash_salt) * UINT64_C (0x9e3779b97f4a7c15);
 
   mixed = (mixed ^ mixed >> 32) * UINT64_C (0xd6e8feb86659fd93);
   return (mixed >> 32) & self->mask;

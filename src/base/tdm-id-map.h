@@ -19,6 +19,9 @@ typedef struct
   size_t length;
 } TdmIdMap;
 
+/* Differs in each run, so that no file can be made whose keys all collide. */
+extern uint64_t tdm_hash_salt;
+
 /* The value, or TDM_NONE. */
 uint32_t tdm_id_map_get (const TdmIdMap *self, uint32_t key);
 /* Removes the key and returns its value, or TDM_NONE. */

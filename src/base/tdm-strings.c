@@ -11,7 +11,7 @@ uint64_t
 tdm_hash_bytes (const void *bytes, size_t length)
 {
   const char *text = bytes;
-  uint64_t hash = length;
+  uint64_t hash = length ^ tdm_hash_salt;
   uint64_t word = 0;
 
   for (; length >= sizeof word; text += sizeof word, length -= sizeof word)

@@ -28,6 +28,7 @@ typedef struct
   const TdmWord *words[MAX_CACHED_WORDS];
   bool word_matches[MAX_CACHED_WORDS];
   Memo memos[1 << MEMO_BITS];
+  TdmScratch *own; /* for the table's own way to match */
 } Search;
 
 /* Returns whether *@memo has the answer. If not, the caller fills it in. */
@@ -76,6 +77,8 @@ row_matches (Search *search, uint32_t row, TdmScratch *scratch)
   if (search->is_address && kind->covers != NULL && kind->covers (search->table->data, row, search->address))
     return true;
 
+  if (kind->matches != NULL && kind->matches (search->table->data, row, search->folded, search->own))
+    return true;
   for (uint32_t column = 0; column < kind->n_columns; column++)
     {
       TdmCellKind cells = kind->columns[column].kind;
@@ -98,7 +101,8 @@ find_rows (const TdmTable *table, const char *text, GCancellable *cancellable)
 {
   g_autofree char *folded = g_strstrip (g_utf8_casefold (text != NULL ? text : "", -1));
   g_auto (TdmScratch) scratch = { 0 };
-  Search search = { .table = table, .folded = folded };
+  g_auto (TdmScratch) own = { 0 };
+  Search search = { .table = table, .folded = folded, .own = &own };
 
   if (*folded != '\0' && table->kind.search != NULL)
     return table->kind.search (table->data, folded, cancellable);
@@ -232,8 +236,15 @@ tdm_table_has_rows_inside (const TdmTable *table, uint32_t row)
          && table->kind.get_depth (table->data, row + 1) > table->kind.get_depth (table->data, row);
 }
 
+bool
+tdm_table_is_folded (const TdmTable *table, GHashTable *toggled, uint32_t row)
+{
+  return (table->kind.starts_folded != NULL && table->kind.starts_folded (table->data, row))
+         != g_hash_table_contains (toggled, &(uint64_t){ tdm_table_get_identity (table, row) });
+}
+
 GArray *
-tdm_table_list_unfolded (const TdmTable *table, GHashTable *folded)
+tdm_table_list_unfolded (const TdmTable *table, GHashTable *toggled)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   uint32_t deepest = UINT32_MAX;
@@ -245,7 +256,47 @@ tdm_table_list_unfolded (const TdmTable *table, GHashTable *folded)
       if (depth > deepest)
         continue;
       g_array_append_val (rows, row);
-      deepest = g_hash_table_contains (folded, GUINT_TO_POINTER (row)) ? depth : UINT32_MAX;
+      deepest = tdm_table_is_folded (table, toggled, row) ? depth : UINT32_MAX;
     }
   return rows;
+}
+
+/* Those of @rows that lie inside none of the others. */
+static GArray *
+list_outermost (const TdmTable *table, const GArray *rows)
+{
+  g_autofree bool *listed = g_new0 (bool, table->n_rows + 1);
+  GArray *outermost = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  uint32_t deepest = UINT32_MAX;
+
+  for (uint32_t i = 0; i < tdm_rows_count (table, rows); i++)
+    listed[tdm_rows_get (rows, i)] = true;
+  for (uint32_t row = 0; row < table->n_rows; row++)
+    {
+      uint32_t depth = table->kind.get_depth (table->data, row);
+
+      if (depth > deepest)
+        continue;
+      g_array_append_vals (outermost, &row, listed[row]);
+      deepest = listed[row] ? depth : UINT32_MAX;
+    }
+  return outermost;
+}
+
+TdmCell
+tdm_table_sum (const TdmTable *table, const GArray *rows, uint32_t column)
+{
+  g_autoptr (GArray) outermost = table->kind.get_depth != NULL ? list_outermost (table, rows) : NULL;
+  const GArray *summed = outermost != NULL ? outermost : rows;
+  g_auto (TdmScratch) scratch = { 0 };
+  TdmCell sum = TDM_NULL_CELL;
+
+  for (uint32_t i = 0; i < tdm_rows_count (table, summed); i++)
+    {
+      TdmCell cell = tdm_table_get_cell (table, tdm_rows_get (summed, i), column, &scratch);
+
+      if (cell.kind != TDM_CELL_NULL)
+        sum = tdm_cell_number (cell.kind, sum.number + cell.number);
+    }
+  return sum;
 }

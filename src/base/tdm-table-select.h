@@ -20,8 +20,13 @@ GArray *tdm_table_select (const TdmTable *table, const TdmTableQuery *query, GCa
 
 /* False unless the table is a tree. */
 bool tdm_table_has_rows_inside (const TdmTable *table, uint32_t row);
-/* The rows of a tree that lie inside none of the @folded ones, a set of row numbers. */
-GArray *tdm_table_list_unfolded (const TdmTable *table, GHashTable *folded);
+/* Whether a row of a tree hides those inside it. @toggled holds the identities (uint64_t *) of the rows that
+ * are not as they start. */
+bool tdm_table_is_folded (const TdmTable *table, GHashTable *toggled, uint32_t row);
+/* The rows of a tree that lie inside no folded one. */
+GArray *tdm_table_list_unfolded (const TdmTable *table, GHashTable *toggled);
+/* The sum of a column over some rows. In a tree, a row inside another of them does not count again. */
+TdmCell tdm_table_sum (const TdmTable *table, const GArray *rows, uint32_t column);
 
 static inline uint32_t
 tdm_rows_count (const TdmTable *table, const GArray *rows)

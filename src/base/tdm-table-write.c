@@ -5,9 +5,9 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#define MAX_COLUMNS 64
 #define MAX_KEY 64
 #define INDENT 2
+#define MAX_INSPECTED_ROWS 20000
 /* One long name must not push every other row's figures off the screen. */
 #define MAX_ALIGNED_WIDTH 60
 
@@ -28,6 +28,31 @@ tdm_table_kind_get_usual_columns (const TdmTableKind *kind)
   return columns;
 }
 
+static bool
+says_something (TdmCell cell, const TdmColumn *column)
+{
+  if (cell.kind == TDM_CELL_TEXT)
+    return *cell.text != '\0';
+  return cell.kind != TDM_CELL_NULL && (cell.number != 0 || !(column->flags & TDM_COLUMN_ALERT));
+}
+
+TdmColumnSet
+tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns)
+{
+  g_auto (TdmScratch) scratch = { 0 };
+  TdmColumnSet filled = 0;
+
+  if (table->n_rows == 0 || table->n_rows > MAX_INSPECTED_ROWS)
+    return columns;
+  for (uint32_t row = 0; row < table->n_rows && filled != columns; row++)
+    for (uint32_t column = 0; column < table->kind.n_columns; column++)
+      if ((columns & ~filled) >> column & 1)
+        filled |= (TdmColumnSet) says_something (tdm_table_get_cell (table, row, column, &scratch),
+                                                 &table->kind.columns[column])
+                  << column;
+  return filled != 0 ? filled : columns;
+}
+
 /* Line 0 holds the titles, and the rows follow. */
 static void
 read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_t column, TdmScratch *scratch,
@@ -41,7 +66,9 @@ read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_
                      INDENT * (int) kind->get_depth (self->table->data, tdm_rows_get (self->rows, line - 1)),
                      "");
   if (line == 0)
-    g_string_append (text, _ (kind->columns[column].title));
+    tdm_text_append_printable (text, kind->columns[column].flags & TDM_COLUMN_NAMED
+                                         ? kind->columns[column].title
+                                         : _ (kind->columns[column].title));
   else
     tdm_cell_append (tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, scratch),
                      units, text);
@@ -64,7 +91,10 @@ tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GString) joined = g_string_new (NULL);
   g_auto (TdmScratch) scratch = { 0 };
-  size_t widths[MAX_COLUMNS] = { 0 };
+  size_t widths[TDM_MAX_COLUMNS] = { 0 };
+  uint8_t order[TDM_MAX_COLUMNS];
+
+  tdm_table_kind_get_order (kind, order);
 
   for (uint32_t line = 0; line <= n_rows; line++)
     for (uint32_t column = 0; column < kind->n_columns; column++)
@@ -78,12 +108,12 @@ tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out
   for (uint32_t line = 0; line <= n_rows && !ferror (out); line++)
     {
       g_string_truncate (joined, 0);
-      for (uint32_t column = 0; column < kind->n_columns; column++)
-        if (has_column (self, column))
+      for (const uint8_t *column = order; column < order + kind->n_columns; column++)
+        if (has_column (self, *column))
           {
-            read_text (self, units, line, column, &scratch, text);
-            append_aligned (joined, text->str, widths[column],
-                            tdm_cell_kind_is_figure (kind->columns[column].kind));
+            read_text (self, units, line, *column, &scratch, text);
+            append_aligned (joined, text->str, widths[*column],
+                            tdm_cell_kind_is_figure (kind->columns[*column].kind));
           }
       fprintf (out, "%s\n", g_strchomp (joined->str));
     }
@@ -104,7 +134,7 @@ tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out)
           if (!has_column (self, column))
             continue;
           if (line == 0)
-            g_string_append (text, kind->columns[column].key);
+            tdm_cell_append_csv (tdm_cell_text (kind->columns[column].key), text);
           else
             tdm_cell_append_csv (
                 tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, &scratch),

@@ -21,6 +21,8 @@ typedef struct
 
 /* All columns but the extra ones. */
 TdmColumnSet tdm_table_kind_get_usual_columns (const TdmTableKind *kind);
+/* Those of @columns that are not empty in every row. A long table keeps them all. */
+TdmColumnSet tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns);
 
 void tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out);
 void tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out);

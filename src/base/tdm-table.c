@@ -47,6 +47,24 @@ tdm_table_kind_find_column (const TdmTableKind *kind, const char *key)
   return TDM_NONE;
 }
 
+void
+tdm_table_kind_get_order (const TdmTableKind *kind, uint8_t order[static TDM_MAX_COLUMNS])
+{
+  uint64_t placed = 0;
+  size_t length = 0;
+
+  for (const char *const *key = kind->leading; key != NULL && *key != NULL; key++)
+    {
+      uint32_t column = tdm_table_kind_find_column (kind, *key);
+
+      if (column != TDM_NONE)
+        placed |= UINT64_C (1) << (order[length++] = column);
+    }
+  for (uint32_t column = 0; column < kind->n_columns; column++)
+    if ((placed >> column & 1) == 0)
+      order[length++] = column;
+}
+
 GString *
 tdm_scratch_begin_text (TdmScratch *self)
 {

@@ -18,6 +18,9 @@ typedef enum
   TDM_COLUMN_LINK = 1 << 3,   /* names something that has a view of its own */
   TDM_COLUMN_TREE = 1 << 4,   /* is indented by its row's depth */
   TDM_COLUMN_FITTED = 1 << 5, /* is as wide as its texts */
+  TDM_COLUMN_SUMMED = 1 << 6, /* its sum over some rows means something */
+  TDM_COLUMN_NAMED = 1 << 7,  /* its title is a text from the trace */
+  TDM_COLUMN_BAR = 1 << 8,    /* a percentage that is drawn too */
 } TdmColumnFlags;
 
 typedef struct
@@ -49,6 +52,12 @@ typedef struct
   GArray *(*search) (const void *data, const char *folded, GCancellable *cancellable);
   /* Only in a tree, where each row is followed by the deeper ones inside it. */
   uint32_t (*get_depth) (const void *data, uint32_t row);
+  /* Optional: whether a row of a tree hides those inside it at first. */
+  bool (*starts_folded) (const void *data, uint32_t row);
+  /* Optional: whether a search finds the row by something that is in no cell. @scratch serves one search. */
+  bool (*matches) (const void *data, uint32_t row, const char *folded, TdmScratch *scratch);
+  /* Optional: keys, ending in NULL, of the columns that people see first. Programs get the table's order. */
+  const char *const *leading;
 } TdmTableKind;
 
 typedef struct
@@ -65,6 +74,11 @@ void tdm_table_unref (TdmTable *self);
 uint64_t tdm_table_get_identity (const TdmTable *self, uint32_t row);
 /* The column with that key, or TDM_NONE. */
 uint32_t tdm_table_kind_find_column (const TdmTableKind *kind, const char *key);
+
+#define TDM_MAX_COLUMNS 64
+
+/* The numbers of the columns, in the order in which people see them. */
+void tdm_table_kind_get_order (const TdmTableKind *kind, uint8_t order[static TDM_MAX_COLUMNS]);
 
 static inline TdmCell
 tdm_table_get_cell (const TdmTable *self, uint32_t row, uint32_t column, TdmScratch *scratch)

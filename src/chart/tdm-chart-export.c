@@ -28,14 +28,16 @@ tdm_chart_can_export (const char *path)
 static double
 draw_legend (const TdmPaint *paint, const TdmTimeline *timeline, double y, double width)
 {
-  TdmMode mode = tdm_timeline_get_mode (timeline);
+
   double line = paint->line_height;
   double x = MARGIN;
 
-  for (size_t series = 0; series < tdm_mode_count_series (mode); series++)
+  for (size_t series = 0; series < tdm_timeline_count_series (timeline); series++)
     {
-      const char *label = _ (tdm_series_get_word (mode, series)->title);
+      const char *label = tdm_timeline_get_series (timeline, series)->title;
       double text_width = tdm_paint_measure (paint, label);
+
+      text_width = MIN (text_width, width / 3);
 
       if (tdm_series_set_has (tdm_timeline_get_hidden (timeline), series))
         continue;
@@ -44,8 +46,9 @@ draw_legend (const TdmPaint *paint, const TdmTimeline *timeline, double y, doubl
           x = MARGIN;
           y += line * 1.3;
         }
-      tdm_paint_fill_rounded (paint, (TdmRect){ x, y + line * 0.15, line * 0.7, line * 0.7 }, 2,
-                              tdm_palette_get_series (paint->palette, mode, series), 1);
+      tdm_paint_fill_rounded (
+          paint, (TdmRect){ x, y + line * 0.15, line * 0.7, line * 0.7 }, 2,
+          tdm_palette_get_series (paint->palette, tdm_timeline_get_series (timeline, series)), 1);
       tdm_paint_text (paint, (TdmRect){ x + line, y, text_width, line }, 0, label, paint->palette->text, 1);
       x += 2 * line + text_width;
     }
@@ -60,8 +63,8 @@ draw_page (cairo_surface_t *surface, const TdmChartSpec *spec, const TdmPalette 
   PangoContext *context = pango_cairo_create_context (cr);
   PangoFontDescription *font = pango_font_description_from_string (FONT);
   g_autofree char *name = g_filename_display_basename (tdm_timeline_get_trace (spec->timeline)->path);
-  g_autofree char *title =
-      g_strdup_printf ("%s — %s", name, _ (tdm_mode_words[tdm_timeline_get_mode (spec->timeline)].title));
+  g_autofree char *what = tdm_timeline_make_title (spec->timeline);
+  g_autofree char *title = g_strdup_printf ("%s — %s", name, what);
   g_auto (TdmPaint) paint = { 0 };
   g_auto (TdmChart) chart = { 0 };
 
@@ -88,9 +91,36 @@ append_bytes (void *data, const unsigned char *bytes, unsigned int length)
 static void
 write_bytes (FILE *out, void *data)
 {
-  const GByteArray *bytes = data;
+  fwrite (g_bytes_get_data (data, NULL), 1, g_bytes_get_size (data), out);
+}
 
-  fwrite (bytes->data, 1, bytes->len, out);
+static GBytes *
+make_image (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height, bool svg,
+            cairo_status_t *status)
+{
+  GByteArray *bytes = g_byte_array_new ();
+  cairo_surface_t *surface =
+      svg ? cairo_svg_surface_create_for_stream (append_bytes, bytes, width, height)
+          : cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * spec->scale, height * spec->scale);
+
+  if (svg)
+    cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
+  else
+    cairo_surface_set_device_scale (surface, spec->scale, spec->scale);
+  draw_page (surface, spec, palette, width, height);
+  *status =
+      svg ? cairo_surface_status (surface) : cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
+  cairo_surface_finish (surface);
+  cairo_surface_destroy (surface);
+  return g_byte_array_free_to_bytes (bytes);
+}
+
+GBytes *
+tdm_chart_make_svg (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height)
+{
+  cairo_status_t status;
+
+  return make_image (spec, palette, width, height, true, &status);
 }
 
 bool
@@ -101,22 +131,9 @@ tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width
     return tdm_fail (error, TDM_ERROR_INVALID, _ ("An image’s name must end in .png or .svg"));
 
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  bool svg = has_suffix (path, ".svg");
-  cairo_surface_t *surface =
-      svg ? cairo_svg_surface_create_for_stream (append_bytes, bytes, width, height)
-          : cairo_image_surface_create (CAIRO_FORMAT_RGB24, width * spec->scale, height * spec->scale);
+  cairo_status_t status;
+  g_autoptr (GBytes) bytes = make_image (spec, palette, width, height, has_suffix (path, ".svg"), &status);
 
-  if (svg)
-    cairo_svg_surface_set_document_unit (surface, CAIRO_SVG_UNIT_PX);
-  else
-    cairo_surface_set_device_scale (surface, spec->scale, spec->scale);
-  draw_page (surface, spec, palette, width, height);
-
-  cairo_status_t status =
-      svg ? cairo_surface_status (surface) : cairo_surface_write_to_png_stream (surface, append_bytes, bytes);
-  cairo_surface_finish (surface);
-  cairo_surface_destroy (surface);
   if (status != CAIRO_STATUS_SUCCESS)
     return tdm_fail (error, TDM_ERROR_LIMIT, "%s", cairo_status_to_string (status));
   return tdm_output_to_file (file, write_bytes, bytes, NULL, error);

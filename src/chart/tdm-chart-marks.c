@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-chart-private.h"
+#include "tdm-palette.h"
 #include "time/tdm-snapshots.h"
 
 #define MAX_TAG_WIDTH 180
@@ -102,7 +103,7 @@ draw_peak (const Drawing *self)
     return (TdmRect){ 0 };
 
   g_autofree char *text =
-      self->mode == TDM_MODE_COUNT || tdm_timeline_get_hidden (self->spec->timeline) != 0
+      self->mode == TDM_MODE_COUNT || !tdm_timeline_is_whole (self->spec->timeline)
           ? g_strdup (_ ("Memory peak"))
           : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak.bytes).text);
   double width = tdm_paint_measure (paint, text);
@@ -201,10 +202,82 @@ draw_failures (const Drawing *self)
     }
 }
 
+/* The line, and what lies above it in stripes. */
+static void
+draw_budget (const Drawing *self)
+{
+  const TdmChart *chart = self->chart;
+  const TdmPaint *paint = self->paint;
+  double budget = (double) self->spec->budget;
+  double y = y_of (self, budget);
+  g_autofree char *text =
+      g_strdup_printf (_ ("Budget %s"), tdm_format_size (&self->spec->units, self->spec->budget).text);
+
+  if (self->mode == TDM_MODE_COUNT || budget == 0 || budget > chart->top)
+    return;
+  cairo_save (paint->cr);
+  for (guint i = 0; i < chart->buckets->len; i++)
+    {
+      double upper = y_of (self, (double) bucket_at (chart, i)->total);
+
+      if (upper < y)
+        cairo_rectangle (paint->cr, x_of_bucket (self, i), upper,
+                         x_of_bucket (self, i + 1) - x_of_bucket (self, i), y - upper);
+    }
+  cairo_clip (paint->cr);
+  tdm_paint_fill (paint, chart->plot, paint->palette->background, 0.35);
+  tdm_paint_hatch (paint, chart->plot, paint->palette->warning, 0.9);
+  cairo_restore (paint->cr);
+  tdm_paint_fill (paint, (TdmRect){ chart->plot.x, y - 1, chart->plot.width, 2 }, paint->palette->warning, 1);
+  if (!self->spec->slim)
+    {
+      double width = tdm_paint_measure_tag (paint, text);
+
+      tdm_paint_tag (paint,
+                     (TdmRect){ chart->plot.x + chart->plot.width - width, y - paint->line_height / 2 - 1,
+                                width, paint->line_height + 2 },
+                     text, paint->palette->warning);
+    }
+}
+
+/* At the foot of the plot, above the failures. One that would cover another goes higher. */
+static void
+draw_flags (const Drawing *self)
+{
+  const TdmPaint *paint = self->paint;
+  const TdmChart *chart = self->chart;
+  double side = paint->line_height + 2;
+
+  for (guint i = 0; self->spec->flags != NULL && i < self->spec->flags->len; i++)
+    {
+      const TdmFlag *flag = &g_array_index (self->spec->flags, TdmFlag, i);
+      double x = tdm_chart_get_x (chart, flag->ticks);
+      TdmRect tag = { CLAMP (x - floor (side / 2), chart->plot.x, chart->plot.x + chart->plot.width - side),
+                      chart->ruler.y - 2 * side - GAP, side, side };
+      TdmColor color = tdm_palette_get_severity (paint->palette, flag->severity);
+
+      while (tdm_chart_find_flag (chart, tag.x, tag.y + 1) >= 0
+             || tdm_chart_find_flag (chart, tag.x + side - 1, tag.y + 1) >= 0)
+        tag.y -= side + 2;
+      if (!tdm_viewport_contains (chart->view, flag->ticks) || tag.y < chart->plot.y)
+        continue;
+      g_array_append_vals (chart->flags, &(TdmMarker){ tag, x, flag->number }, 1);
+      if (flag->is_selected)
+        tdm_paint_fill (paint, (TdmRect){ x, chart->plot.y, 2, chart->plot.height }, color, 1);
+      tdm_paint_fill_rounded (paint, (TdmRect){ tag.x - 1, tag.y - 1, side + 2, side + 2 }, 5,
+                              paint->palette->background, 1);
+      tdm_paint_fill_rounded (paint, tag, 4, color, 1);
+      tdm_paint_text (paint, tag, 0.5, tdm_format_count (flag->number + 1).text,
+                      tdm_color_get_contrast (color), 1);
+    }
+}
+
 void
 tdm_chart_draw_marks (const Drawing *self)
 {
+  draw_budget (self);
   draw_markers (self);
   draw_failures (self);
   draw_peak_and_oversubscription (self);
+  draw_flags (self);
 }

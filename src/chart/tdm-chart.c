@@ -11,6 +11,7 @@
 #define GRID_SPACING 36
 #define HEADROOM 1.1
 #define MARKER_REACH 3
+#define BUDGET_REACH 3
 #define MAX_PROCESS_SHARE 0.35
 
 static void
@@ -41,8 +42,12 @@ lay_out (const Drawing *self, TdmRect area)
   chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
                                              (uint32_t) (chart->plot.width * self->spec->scale));
   chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
+  chart->flags = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   for (guint i = 0; i < chart->buckets->len; i++)
     highest = MAX (highest, bucket_at (chart, i)->total);
+  /* A budget far above the stack would flatten it. */
+  if (self->mode != TDM_MODE_COUNT && self->spec->budget / BUDGET_REACH <= (uint64_t) highest)
+    highest = MAX (highest, (int64_t) self->spec->budget);
   /* However low the graph is, the peak's label fits between the stack and the markers' names. */
   double label_room = self->spec->slim ? 0 : MIN (line + GAP, chart->plot.height / 2);
   chart->top = (double) highest * MAX (HEADROOM, chart->plot.height / (chart->plot.height - label_room));
@@ -142,7 +147,10 @@ draw_series (const Drawing *self, size_t series, int64_t *below)
       upper = next_upper;
       lower = next_lower;
     }
-  tdm_paint_set_color (self->paint, tdm_palette_get_series (self->paint->palette, self->mode, series), 1);
+  tdm_paint_set_color (
+      self->paint,
+      tdm_palette_get_series (self->paint->palette, tdm_timeline_get_series (self->spec->timeline, series)),
+      1);
   cairo_fill (cr);
 }
 
@@ -153,7 +161,7 @@ draw_stack (const Drawing *self)
 
   cairo_save (self->paint->cr);
   cairo_set_antialias (self->paint->cr, CAIRO_ANTIALIAS_NONE);
-  for (size_t series = 0; series < tdm_mode_count_series (self->mode); series++)
+  for (size_t series = 0; series < tdm_timeline_count_series (self->spec->timeline); series++)
     draw_series (self, series, below);
   cairo_restore (self->paint->cr);
 }
@@ -184,6 +192,7 @@ tdm_chart_clear (TdmChart *self)
   g_clear_pointer (&self->buckets, g_array_unref);
   g_clear_pointer (&self->markers, g_array_unref);
   g_clear_pointer (&self->failures, g_array_unref);
+  g_clear_pointer (&self->flags, g_array_unref);
   g_clear_pointer (&self->labels, g_array_unref);
 }
 
@@ -250,11 +259,23 @@ tdm_chart_find_marker (const TdmChart *self, double x, double y)
   return found;
 }
 
+static int
+find_tag (const GArray *markers, double x, double y)
+{
+  for (guint i = 0; markers != NULL && i < markers->len; i++)
+    if (tdm_rect_contains (g_array_index (markers, TdmMarker, i).tag, x, y))
+      return (int) g_array_index (markers, TdmMarker, i).index;
+  return -1;
+}
+
 int
 tdm_chart_find_failure (const TdmChart *self, double x, double y)
 {
-  for (guint i = 0; self->failures != NULL && i < self->failures->len; i++)
-    if (tdm_rect_contains (g_array_index (self->failures, TdmMarker, i).tag, x, y))
-      return (int) g_array_index (self->failures, TdmMarker, i).index;
-  return -1;
+  return find_tag (self->failures, x, y);
+}
+
+int
+tdm_chart_find_flag (const TdmChart *self, double x, double y)
+{
+  return find_tag (self->flags, x, y);
 }

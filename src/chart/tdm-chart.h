@@ -8,6 +8,15 @@
 #include "tdm-timeline.h"
 #include "tdm-viewport.h"
 
+/* A numbered mark at a moment, for a finding. */
+typedef struct
+{
+  uint64_t ticks;
+  uint32_t number;
+  TdmSeverity severity;
+  bool is_selected;
+} TdmFlag;
+
 typedef struct
 {
   const TdmTimeline *timeline;
@@ -17,6 +26,8 @@ typedef struct
   const GArray *selected;  /* the snapshots to highlight, or NULL */
   bool slim;               /* without the value axis and the markers' names */
   int scale;               /* device pixels to one of the area's */
+  uint64_t budget;         /* a line in a graph of bytes, unless it is 0 */
+  const GArray *flags;     /* TdmFlag, or NULL */
 } TdmChartSpec;
 
 /* Where a marker can be clicked. */
@@ -41,6 +52,7 @@ typedef struct
   GArray *buckets;  /* TdmBucket, one for each device pixel where there are enough ticks */
   GArray *labels;   /* TdmRect, those on the ruler */
   GArray *markers;  /* TdmMarker */
+  GArray *flags;    /* TdmMarker, whose index is a flag's number */
   GArray *failures; /* TdmMarker, whose index is that of a failed allocation */
 } TdmChart;
 
@@ -62,6 +74,11 @@ int tdm_chart_find_marker (const TdmChart *self, double x, double y);
 /* The same for a failed allocation's mark. */
 int tdm_chart_find_failure (const TdmChart *self, double x, double y);
 
+/* The same for a flag's number. */
+int tdm_chart_find_flag (const TdmChart *self, double x, double y);
+
+/* The same picture as an export, as SVG. */
+GBytes *tdm_chart_make_svg (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height);
 /* Whether the name ends in .png or .svg. */
 bool tdm_chart_can_export (const char *path);
 /* Draws the chart with a title and a legend. */

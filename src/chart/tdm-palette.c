@@ -2,6 +2,8 @@
 
 #include "tdm-palette.h"
 
+#include "describe/tdm-notice.h"
+
 /* Mostly the GNOME palette. */
 static const TdmPalette light = {
   .background = 0xffffff,
@@ -16,7 +18,7 @@ static const TdmPalette light = {
   .neutral = 0xdeddda,
   .heaps = { 0x1a5fb4, 0x7fb2ee, 0xe66100, 0xc0bfbc },
   .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xc01c28, 0x62a0ea, 0x14635b,
-              0x57d389, 0x9a9996 },
+              0x57d389, 0x9a9996, 0x77767b },
 };
 
 static const TdmPalette dark = {
@@ -32,7 +34,7 @@ static const TdmPalette dark = {
   .neutral = 0x45434a,
   .heaps = { 0x1c64c0, 0x7fb2ee, 0xe66100, 0x5e5c64 },
   .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xd0303c, 0x62a0ea, 0x1a7f74,
-              0x57d389, 0x9a9996 },
+              0x57d389, 0x9a9996, 0x77767b },
 };
 
 const TdmPalette *
@@ -55,11 +57,21 @@ tdm_palette_heighten (TdmPalette *self)
 }
 
 TdmColor
-tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series)
+tdm_palette_get_series (const TdmPalette *self, const TdmSeries *series)
 {
-  if (mode == TDM_MODE_HEAP)
-    return self->heaps[series];
-  return series == TDM_SERIES_UNBOUND ? self->neutral : self->usages[series];
+  switch (series->kind)
+    {
+    case TDM_SERIES_OF_HEAP:
+      return self->heaps[series->number];
+    case TDM_SERIES_OF_USAGE:
+      return self->usages[series->number];
+    case TDM_SERIES_OF_GROUP:
+      return tdm_palette_get_category (self, series->number);
+    case TDM_SERIES_OF_OTHERS:
+      return self->usages[TDM_USAGE_HEAP];
+    default:
+      return self->neutral;
+    }
 }
 
 void
@@ -77,13 +89,20 @@ tdm_palette_set_series (TdmPalette *self, const char *key, TdmColor color)
 TdmColor
 tdm_palette_get_category (const TdmPalette *self, size_t index)
 {
-  static const TdmUsage order[] = {
-    TDM_USAGE_TEXTURE,         TDM_USAGE_DEPTH_STENCIL,  TDM_USAGE_ACCELERATION_STRUCTURE,
-    TDM_USAGE_SHADER_PIPELINE, TDM_USAGE_RENDER_TARGET,  TDM_USAGE_BUFFER,
-    TDM_USAGE_EVENT,           TDM_USAGE_COMMAND_BUFFER, TDM_USAGE_DESCRIPTORS
-  };
+  /* Dark and light in turn. */
+  static const TdmColor colors[TDM_STACKED_GROUPS] = { 0x1c71d8, 0xffa348, 0x1a7f74, 0xdc8add,
+                                                       0xd0303c, 0x8ff0a4, 0x813d9c, 0xf6d32d,
+                                                       0x986a44, 0x99c1f1, 0x5a8a1e, 0xf7a8a0 };
 
-  return self->usages[order[index % G_N_ELEMENTS (order)]];
+  return colors[index % G_N_ELEMENTS (colors)];
+}
+
+TdmColor
+tdm_palette_get_severity (const TdmPalette *self, TdmSeverity severity)
+{
+  return severity == TDM_SEVERITY_ERROR     ? self->warning
+         : severity == TDM_SEVERITY_WARNING ? self->increase
+                                            : self->accent;
 }
 
 TdmColor

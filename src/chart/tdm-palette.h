@@ -4,6 +4,7 @@
 
 /* The colours of every view. Neighbours in a stack differ in lightness as well as hue. */
 
+#include "describe/tdm-notice.h"
 #include "tdm-series.h"
 
 /* 0xRRGGBB */
@@ -19,7 +20,7 @@ typedef struct
   TdmColor decrease;
   TdmColor neutral; /* unbound bytes, and whatever else is nothing in particular */
   TdmColor heaps[TDM_N_HEAPS];
-  TdmColor usages[TDM_N_USAGES + 1];
+  TdmColor usages[TDM_USAGE_OBJECT + 1];
   /* How strongly to draw in the text's colour. */
   double dim_alpha;
   double line_alpha;
@@ -29,11 +30,12 @@ typedef struct
 const TdmPalette *tdm_palette_get (bool dark);
 /* For the desktop's high contrast setting. */
 void tdm_palette_heighten (TdmPalette *self);
-TdmColor tdm_palette_get_series (const TdmPalette *self, TdmMode mode, size_t series);
+TdmColor tdm_palette_get_series (const TdmPalette *self, const TdmSeries *series);
 /* @key is a heap's or a usage's; any other changes nothing. */
 void tdm_palette_set_series (TdmPalette *self, const char *key, TdmColor color);
 /* For things without a colour of their own; repeats after a while. */
 TdmColor tdm_palette_get_category (const TdmPalette *self, size_t index);
+TdmColor tdm_palette_get_severity (const TdmPalette *self, TdmSeverity severity);
 /* From pale at 0 to deep at 1. */
 TdmColor tdm_palette_get_ramp (double share);
 /* Black or white, whichever reads better on @background. */

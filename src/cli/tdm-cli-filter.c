@@ -10,6 +10,9 @@ tdm_filter_options_clear (TdmFilterOptions *self)
   g_free (self->usages);
   g_free (self->min_size);
   g_free (self->max_size);
+  g_free (self->from);
+  g_free (self->to);
+  g_free (self->only);
 }
 
 static bool
@@ -21,6 +24,25 @@ parse_shown (TdmCli *self, const TdmWord *words, size_t n_words, const char *tex
     return false;
   *hidden = text != NULL ? ~shown : 0;
   return true;
+}
+
+static TdmState *
+look_over_range (TdmCli *self, const TdmInput *input, const TdmFilterOptions *options)
+{
+  uint32_t fate = TDM_FATE_ANY;
+  uint64_t from;
+  uint64_t to;
+
+  if (options->at != NULL)
+    {
+      tdm_cli_refuse (self, _ ("Choose a moment with --at, or a range with --from and --to"));
+      return NULL;
+    }
+  if (!tdm_cli_parse_range (self, input, options->from, options->to, &from, &to)
+      || (options->only != NULL
+          && !tdm_cli_parse_word (self, TDM_WORDS (tdm_fate_words), options->only, &fate)))
+    return NULL;
+  return tdm_state_new_over (input->trace, from, to, fate);
 }
 
 TdmState *
@@ -38,5 +60,8 @@ tdm_cli_apply_filter_options (TdmCli *self, const TdmInput *input, const TdmFilt
       || !tdm_cli_parse_moment (self, input, options->at, "end", &ticks))
     return NULL;
   filter->has_max_size = options->max_size != NULL;
-  return tdm_state_new (input->trace, ticks);
+  filter->with_objects = options->usages != NULL;
+  return options->from != NULL || options->to != NULL || options->only != NULL
+             ? look_over_range (self, input, options)
+             : tdm_state_new (input->trace, ticks);
 }

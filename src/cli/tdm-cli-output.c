@@ -46,6 +46,8 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
   if (!choose_columns (self, &table->kind, &excerpt->columns)
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
+  if (self->columns == NULL && tdm_cli_is_for_people (self))
+    excerpt->columns = tdm_table_find_filled_columns (table, excerpt->columns);
   if (self->sort != NULL && self->columns == NULL && tdm_cli_is_for_people (self))
     excerpt->columns |= (TdmColumnSet) 1 << query.sort_column;
   if (self->descending && self->sort == NULL)
@@ -97,7 +99,9 @@ tdm_cli_write_aside (TdmCli *self, const TdmTable *table, const char *key)
   else if (!self->csv && table->n_rows > 0)
     {
       putchar ('\n');
-      tdm_excerpt_write_text (&(TdmExcerpt){ table, NULL, tdm_table_kind_get_usual_columns (&table->kind) },
+      tdm_excerpt_write_text (&(TdmExcerpt){ table, NULL,
+                                             tdm_table_find_filled_columns (
+                                                 table, tdm_table_kind_get_usual_columns (&table->kind)) },
                               &self->units, stdout);
     }
 }

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "tdm-cli.h"
+#include "tdm-open.h"
 
 #include <locale.h>
 #include <unistd.h>
 
+#include "calls/tdm-sites.h"
 #include "tdm-snapshot-store.h"
 #include "time/tdm-moment.h"
 
@@ -24,6 +25,9 @@ tdm_cli_clear (TdmCli *self)
   g_free (self->search);
   g_free (self->sort);
   g_free (self->columns);
+  g_free (self->by);
+  g_strfreev (self->skip);
+  g_strfreev (self->no_skip);
 }
 
 void
@@ -110,6 +114,10 @@ tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
     TDM_TEXT_OPTION ("time-unit", &time_unit, N_ ("Show times in ticks, ms, s (default) or clock"),
                      N_ ("UNIT")),
     TDM_FLAG_OPTION ("decimal", &decimal, N_ ("Show sizes in MB rather than MiB")),
+    { "skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->skip,
+      N_ ("Look past these functions or files for call sites; can be repeated"), N_ ("PATTERN") },
+    { "no-skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->no_skip,
+      N_ ("Never take these for wrappers; can be repeated"), N_ ("PATTERN") },
     G_OPTION_ENTRY_NULL,
   };
 
@@ -165,6 +173,13 @@ tdm_cli_load (TdmCli *self, const char *path)
     {
       g_prefix_error (&self->error, _ ("Cannot open “%s”: "), shown);
       return NULL;
+    }
+  if (self->skip != NULL || self->no_skip != NULL)
+    {
+      g_autoptr (TdmTrace) loaded = trace;
+
+      trace = tdm_trace_with_sites (
+          loaded, (TdmSiteRules){ (const char *const *) self->skip, (const char *const *) self->no_skip });
     }
   if (self->n_inputs == 0)
     self->units.ticks_per_second = trace->ticks_per_second;
@@ -255,4 +270,20 @@ tdm_cli_require_stacks (TdmCli *self, const TdmInput *input)
   return tdm_trace_has (input->trace, TDM_HAS_STACKS)
          || tdm_cli_refuse (
              self, _ ("“%s” has no call stacks; “tidemark-cli record --stacks” makes traces that do"), shown);
+}
+
+bool
+tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping)
+{
+  uint32_t chosen = self->by_site ? TDM_GROUP_BY_CALL_SITE : *grouping;
+
+  if (self->by != NULL && !tdm_cli_parse_word (self, TDM_WORDS (tdm_grouping_words), self->by, &chosen))
+    return false;
+  if (self->by_site && chosen != TDM_GROUP_BY_CALL_SITE)
+    return tdm_cli_refuse (self, _ ("Choose one of --by and --by-call-site"));
+  for (size_t i = 0; i < self->n_inputs && chosen == TDM_GROUP_BY_CALL_SITE; i++)
+    if (!tdm_cli_require_stacks (self, &self->inputs[i]))
+      return false;
+  *grouping = chosen;
+  return true;
 }

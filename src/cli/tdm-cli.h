@@ -57,6 +57,10 @@ struct _TdmCli
   char *columns;
   gboolean descending;
   int limit;
+  char *by;
+  gboolean by_site;
+  GStrv skip;
+  GStrv no_skip;
 
   TdmInput inputs[2];
   size_t n_inputs;
@@ -78,9 +82,12 @@ struct _TdmCli
 #define TDM_TO_OPTION(target)                                                                                \
   TDM_TEXT_OPTION ("to", (target), N_ ("The last moment (default: end)"), N_ ("MOMENT"))
 
-#define TDM_BY_SITE_OPTION(target)                                                                           \
-  TDM_FLAG_OPTION ("by-call-site", (target),                                                                 \
-                   N_ ("Group by the code that made the resources, in a recording with stacks"))
+#define TDM_BY_OPTIONS(cli)                                                                                  \
+  TDM_TEXT_OPTION ("by", &(cli)->by, N_ ("Group by family, folder, call-site, format, name or kind"),        \
+                   N_ ("WHAT")),                                                                             \
+      TDM_FLAG_OPTION ("by-call-site", &(cli)->by_site, N_ ("The same as --by call-site"))
+#define TDM_OBJECTS_OPTION(target)                                                                           \
+  TDM_FLAG_OPTION ("objects", (target), N_ ("Include a recording’s Vulkan objects that have no memory"))
 
 void tdm_cli_clear (TdmCli *self);
 /* Parses the command's own @entries, the common options and the operands. */
@@ -103,6 +110,8 @@ bool tdm_cli_parse_word (TdmCli *self, const TdmWord *words, size_t n_words, con
 bool tdm_cli_parse_words (TdmCli *self, const TdmWord *words, size_t n_words, const char *text,
                           uint32_t *set);
 bool tdm_cli_require_stacks (TdmCli *self, const TdmInput *input);
+/* Once the traces are loaded: replaces *@grouping if TDM_BY_OPTIONS ask for one. */
+bool tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping);
 
 /* These set the error and return false. */
 #define tdm_cli_refuse(self, ...) tdm_fail (&(self)->error, TDM_ERROR_INVALID, __VA_ARGS__)
@@ -147,6 +156,9 @@ typedef struct
   char *usages;
   char *min_size;
   char *max_size;
+  char *from; /* these three are for resources only */
+  char *to;
+  char *only;
 } TdmFilterOptions;
 
 #define TDM_FILTER_OPTIONS(options)                                                                          \

@@ -2,6 +2,7 @@
 
 #include "tdm-address.h"
 #include "tdm-commands.h"
+#include "tdm-finding.h"
 
 static bool
 run (TdmCli *cli)
@@ -13,19 +14,26 @@ run (TdmCli *cli)
     TDM_FLAG_OPTION ("neighbours", &neighbours, N_ ("List the nearest resources on either side instead")),
     G_OPTION_ENTRY_NULL,
   };
-  uint64_t address;
+  uint64_t address = 0;
 
   if (!tdm_cli_parse (cli, entries))
     return false;
   if (allocations && neighbours)
     return tdm_cli_refuse (cli, _ ("Choose one of --allocations and --neighbours"));
-  if (!tdm_parse_address (tdm_cli_get_operand (cli, 1), &address))
+
+  bool is_fault = g_ascii_strcasecmp (tdm_cli_get_operand (cli, 1), "fault") == 0;
+
+  if (!is_fault && !tdm_parse_address (tdm_cli_get_operand (cli, 1), &address))
     return tdm_cli_refuse (cli, _ ("“%s” is not a GPU address. Write one of up to 48 bits, such as 0x1a000"),
                            tdm_cli_get_operand (cli, 1));
 
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   if (input == NULL)
     return false;
+  if (is_fault && (input->trace->system.crash == NULL || input->trace->system.crash->address == 0))
+    return tdm_cli_refuse (cli, _ ("This trace has no page fault"));
+  if (is_fault)
+    address = tdm_trace_find_fault_address (input->trace);
 
   TdmAddressParts asked =
       (allocations ? TDM_ADDRESS_ALLOCATIONS : 0) | (neighbours ? TDM_ADDRESS_NEIGHBOURS : 0);
@@ -44,5 +52,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_address = {
-  "address", "TRACE ADDRESS", N_ ("List everything that was ever at a GPU address"), 2, 2, true, run
+  "address",
+  "TRACE ADDRESS",
+  N_ ("List everything that was ever at a GPU address, or at a crash’s “fault”"),
+  2,
+  2,
+  true,
+  run
 };

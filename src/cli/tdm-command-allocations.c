@@ -21,7 +21,7 @@ run (TdmCli *cli)
 
   if (!tdm_cli_write_list (cli, table, NULL))
     return false;
-  if (tdm_cli_is_for_people (cli) && cli->columns == NULL)
+  if (tdm_cli_is_for_people (cli) && cli->columns == NULL && aliasing != NULL)
     printf ("\n%s\n", aliasing);
   return true;
 }

@@ -15,6 +15,20 @@ add_rule (TdmCli *cli, GArray *rules, TdmRuleKind kind, TdmHeap heap, const char
 }
 
 static bool
+add_count_rule (TdmCli *cli, GArray *rules, const char *text)
+{
+  TdmRule rule = { TDM_RULE_ALLOCATIONS };
+  g_auto (TdmQuantity) count = { 0 };
+
+  if (text != NULL
+      && (!tdm_quantity_parse (&count, text) || *count.unit != '\0'
+          || !tdm_quantity_count (&count, &rule.limit)))
+    return tdm_cli_refuse (cli, _ ("--max-allocations takes a whole number"));
+  g_array_append_vals (rules, &rule, text != NULL);
+  return true;
+}
+
+static bool
 add_heap_rules (TdmCli *cli, GArray *rules, char **texts)
 {
   for (size_t i = 0; texts != NULL && texts[i] != NULL; i++)
@@ -54,9 +68,14 @@ write_json (TdmCli *cli, const TdmTable *table, uint32_t row)
 
   tdm_json_begin_object (&cli->writer, NULL);
   tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, &cli->writer, &scratch);
-  tdm_excerpt_write_json (&(TdmExcerpt){ ruling->groups, ruling->blamed, TDM_ALL_COLUMNS }, &cli->writer,
-                          "groups");
+  tdm_excerpt_write_json (&(TdmExcerpt){ ruling->groups, NULL, TDM_ALL_COLUMNS }, &cli->writer, "groups");
   tdm_json_end_object (&cli->writer);
+}
+
+static TdmShortText
+format_figure (const TdmCli *cli, TdmRule rule, uint64_t value)
+{
+  return rule.kind == TDM_RULE_ALLOCATIONS ? tdm_format_count (value) : tdm_format_size (&cli->units, value);
 }
 
 static void
@@ -65,7 +84,7 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
   const TdmUnits *units = &cli->units;
   TdmRule rule = ruling->rule;
   TdmShortText actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
-                                                     : tdm_format_size (units, ruling->actual);
+                                                     : format_figure (cli, rule, ruling->actual);
 
   const char *verdict = ruling->passed ? _ ("PASS") : _ ("FAIL");
   g_autofree char *name = rule.kind == TDM_RULE_HEAP
@@ -75,20 +94,18 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
 
   /* Translators: PASS or FAIL, a rule's name, the size that was found, a time, and a size */
   printf (_ ("%s  %s: %s at %s, limit %s\n"), verdict, name, actual.text,
-          tdm_format_time (units, ruling->ticks).text, tdm_format_size (units, rule.limit).text);
+          tdm_format_time (units, ruling->ticks).text, format_figure (cli, rule, rule.limit).text);
   if (ruling->passed)
     return;
 
   printf ("%*s  ", (int) g_utf8_strlen (verdict, -1), "");
   /* Translators: %s is the size by which a limit was passed */
-  printf (_ ("Over by %s.\n"), tdm_format_size (units, ruling->actual - rule.limit).text);
-  if (ruling->blamed->len == 0)
+  printf (_ ("Over by %s.\n"), format_figure (cli, rule, ruling->actual - rule.limit).text);
+  if (ruling->groups->n_rows == 0)
     return;
-  printf ("\n%s\n", rule.kind == TDM_RULE_GROWTH ? _ ("Groups that grew the most against the baseline:")
-                                                 : _ ("Largest groups at that time:"));
-  tdm_excerpt_write_text (&(TdmExcerpt){ ruling->groups, ruling->blamed,
-                                         tdm_table_kind_get_usual_columns (&ruling->groups->kind) },
-                          units, stdout);
+  printf ("\n%s", rule.kind == TDM_RULE_GROWTH ? _ ("Groups that grew the most against the baseline:")
+                                               : _ ("Largest groups at that time:"));
+  tdm_cli_write_aside (cli, ruling->groups, NULL);
   putchar ('\n');
 }
 
@@ -109,9 +126,10 @@ write_doubts (TdmCli *cli, const TdmTrace *trace, const TdmTrace *baseline)
 }
 
 static void
-judge_all (TdmCli *cli, const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
+judge_all (TdmCli *cli, const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline,
+           TdmGrouping grouping)
 {
-  g_autoptr (TdmTable) table = tdm_ruling_table_new (rules, trace, baseline);
+  g_autoptr (TdmTable) table = tdm_ruling_table_new (rules, trace, baseline, grouping);
 
   tdm_cli_begin_object (cli);
   write_doubts (cli, trace, baseline);
@@ -141,34 +159,41 @@ run (TdmCli *cli)
   g_autofree char *virtual = NULL;
   g_autofree char *growth = NULL;
   g_autofree char *baseline_path = NULL;
+  g_autofree char *allocations = NULL;
   g_auto (GStrv) heaps = NULL;
+  TdmGrouping grouping = TDM_GROUP_BY_FAMILY;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("max-bound", &bound, N_ ("The most that bound bytes may reach"), N_ ("SIZE")),
     TDM_TEXT_OPTION ("max-virtual", &virtual, N_ ("The most that virtual bytes may reach"), N_ ("SIZE")),
     { "max-heap", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &heaps,
       N_ ("The most that one heap’s requested bytes may reach; can be repeated"), N_ ("HEAP=SIZE") },
+    TDM_TEXT_OPTION ("max-allocations", &allocations, N_ ("The most allocations that may live at once"), "N"),
     TDM_TEXT_OPTION ("baseline", &baseline_path, N_ ("The trace to measure growth against"), "OTHER"),
     TDM_TEXT_OPTION ("max-growth", &growth,
                      N_ ("How much higher than the baseline’s bound bytes may get: a size or a percentage"),
                      N_ ("SIZE")),
+    TDM_BY_OPTIONS (cli),
     G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GArray) rules = g_array_new (FALSE, FALSE, sizeof (TdmRule));
 
   if (!tdm_cli_parse (cli, entries) || !add_rule (cli, rules, TDM_RULE_BOUND, 0, bound)
-      || !add_rule (cli, rules, TDM_RULE_VIRTUAL, 0, virtual) || !add_heap_rules (cli, rules, heaps))
+      || !add_rule (cli, rules, TDM_RULE_VIRTUAL, 0, virtual) || !add_heap_rules (cli, rules, heaps)
+      || !add_count_rule (cli, rules, allocations))
     return false;
   if ((growth == NULL) != (baseline_path == NULL))
     return tdm_cli_refuse (cli, _ ("--baseline and --max-growth go together"));
   if (rules->len == 0 && growth == NULL)
     return tdm_cli_refuse (
-        cli, _ ("Give at least one rule: --max-bound, --max-virtual, --max-heap or --max-growth"));
+        cli,
+        _ ("Give at least one rule: --max-bound, --max-virtual, --max-heap, --max-allocations or --max-growth"));
 
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   const TdmInput *baseline = input != NULL && growth != NULL ? tdm_cli_load (cli, baseline_path) : input;
-  if (baseline == NULL || (growth != NULL && !add_growth_rule (cli, rules, growth, baseline->trace)))
+  if (baseline == NULL || !tdm_cli_parse_grouping (cli, &grouping)
+      || (growth != NULL && !add_growth_rule (cli, rules, growth, baseline->trace)))
     return false;
-  judge_all (cli, rules, input->trace, growth != NULL ? baseline->trace : NULL);
+  judge_all (cli, rules, input->trace, growth != NULL ? baseline->trace : NULL, grouping);
   return true;
 }
 

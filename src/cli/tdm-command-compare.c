@@ -50,12 +50,12 @@ run (TdmCli *cli)
 {
   g_autofree char *base_text = NULL;
   g_autofree char *diff_text = NULL;
-  gboolean by_site = FALSE;
+  TdmGrouping grouping = TDM_GROUP_BY_NAME;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("base", &base_text, N_ ("The moment in TRACE to compare from"), N_ ("MOMENT")),
     TDM_TEXT_OPTION ("diff", &diff_text, N_ ("The moment to compare to, in OTHER if that is given"),
                      N_ ("MOMENT")),
-    TDM_BY_SITE_OPTION (&by_site),
+    TDM_BY_OPTIONS (cli),
     G_OPTION_ENTRY_NULL,
   };
   uint64_t base_ticks;
@@ -70,19 +70,19 @@ run (TdmCli *cli)
   const TdmInput *diff = base != NULL && tdm_cli_get_operand (cli, 1) != NULL
                              ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
                              : base;
-  if (diff == NULL
-      || (by_site && (!tdm_cli_require_stacks (cli, base) || !tdm_cli_require_stacks (cli, diff)))
+  if (diff == NULL || !tdm_cli_parse_grouping (cli, &grouping)
       || !tdm_cli_parse_moment (cli, base, base_text, NULL, &base_ticks)
       || !tdm_cli_parse_moment (cli, diff, diff_text, NULL, &diff_ticks))
     return false;
 
   g_autoptr (TdmComparison) comparison =
       tdm_comparison_new (base->trace, base_ticks, diff->trace, diff_ticks);
-  g_autoptr (TdmTable) groups =
-      tdm_comparison_group (comparison, by_site ? TDM_GROUP_BY_CALL_SITE : TDM_GROUP_BY_NAME);
+  g_autoptr (TdmTable) groups = tdm_comparison_group (comparison, grouping);
 
   if (!tdm_cli_check_list_options (cli, groups))
     return false;
+  if (base == diff && base_ticks > diff_ticks)
+    tdm_cli_message (_ ("The base is the later moment, so what was freed reads as a rise"));
   tdm_cli_begin_object (cli);
   if (!cli->csv)
     write_summary (cli, comparison, groups);

@@ -4,45 +4,62 @@
 #include "tdm-growth.h"
 #include "time/tdm-snapshots.h"
 
-/* A step of no time shows no growth, and a step back shows it as a fall: either would pass a leak. */
+/* A snapshot that is called that wins over a pattern. */
 static bool
-check_order (TdmCli *cli, const TdmInput *input, char **texts, const GArray *moments, bool is_gate)
+add_moments (TdmCli *cli, const TdmInput *input, const char *text, GArray *moments)
 {
-  const uint64_t *ticks = (const uint64_t *) moments->data;
+  uint64_t ticks;
 
-  for (guint i = 1; i < moments->len; i++)
-    if (ticks[i] == ticks[i - 1])
-      return tdm_cli_refuse (cli, _ ("“%s” and “%s” are the same moment of this trace, which ends at %s"),
-                             texts[i - 1], texts[i],
-                             tdm_format_time (&cli->units, input->trace->duration).text);
-    else if (is_gate && ticks[i] < ticks[i - 1])
-      return tdm_cli_refuse (cli, _ ("“%s” is later than “%s”; give the moments in order"), texts[i - 1],
-                             texts[i]);
+  if (strpbrk (text, "*?") != NULL && g_utf8_validate (text, -1, NULL)
+      && tdm_snapshots_find_name (input->snapshots, text) < 0)
+    {
+      g_autoptr (GArray) times = tdm_snapshots_list_times (input->snapshots, text);
+
+      g_array_append_vals (moments, times->data, times->len);
+      return times->len > 0 || tdm_cli_refuse (cli, _ ("No snapshot’s name matches “%s”"), text);
+    }
+  if (!tdm_cli_parse_moment (cli, input, text, NULL, &ticks))
+    return false;
+  g_array_append_val (moments, ticks);
   return true;
 }
 
-static GArray *
-list_moments (TdmCli *cli, const TdmInput *input, char **texts, bool is_gate)
+/* A step of no time shows no growth, and a step back shows it as a fall: either would pass a leak. */
+static bool
+check_step (TdmCli *cli, const TdmInput *input, char *const texts[2], const uint64_t ticks[2], bool is_gate)
 {
-  g_autoptr (GArray) moments = texts == NULL ? tdm_snapshots_list_times (input->snapshots)
+  if (ticks[1] == ticks[0])
+    return tdm_cli_refuse (cli, _ ("“%s” and “%s” are the same moment of this trace, which ends at %s"),
+                           texts[0], texts[1], tdm_format_time (&cli->units, input->trace->duration).text);
+  return !is_gate || ticks[1] > ticks[0]
+         || tdm_cli_refuse (cli, _ ("“%s” is later than “%s”; give the moments in order"), texts[0],
+                            texts[1]);
+}
+
+/* It is empty for the whole run. */
+static GArray *
+list_moments (TdmCli *cli, const TdmInput *input, char *const *texts, bool is_gate)
+{
+  g_autoptr (GArray) moments = texts == NULL ? tdm_snapshots_list_times (input->snapshots, NULL)
                                              : g_array_new (FALSE, FALSE, sizeof (uint64_t));
 
   for (size_t i = 0; texts != NULL && texts[i] != NULL; i++)
     {
-      uint64_t ticks;
+      guint before = moments->len;
 
-      if (!tdm_cli_parse_moment (cli, input, texts[i], NULL, &ticks))
+      if (!add_moments (cli, input, texts[i], moments)
+          || (i > 0
+              && !check_step (cli, input, texts + i - 1, &g_array_index (moments, uint64_t, before - 1),
+                              is_gate)))
         return NULL;
-      g_array_append_val (moments, ticks);
     }
-  if (moments->len < TDM_GROWTH_LEAST_MOMENTS)
-    {
-      tdm_cli_refuse (
-          cli, _ ("Growth needs three or more moments: give --at for each, or add snapshots to the trace"));
-      return NULL;
-    }
-  return texts == NULL || check_order (cli, input, texts, moments, is_gate) ? g_steal_pointer (&moments)
-                                                                            : NULL;
+  if (moments->len >= TDM_GROWTH_LEAST_MOMENTS)
+    return g_steal_pointer (&moments);
+  if (texts == NULL)
+    return g_array_set_size (g_steal_pointer (&moments), 0);
+  tdm_cli_refuse (cli,
+                  _ ("Growth needs three or more moments: give --at for each, or none for the whole run"));
+  return NULL;
 }
 
 static guint
@@ -51,11 +68,7 @@ count_growing (const TdmTable *table, const GArray *rows)
   guint count = 0;
 
   for (uint32_t i = 0; i < tdm_rows_count (table, rows); i++)
-    {
-      TdmTrend trend = tdm_growth_table_get (table, tdm_rows_get (rows, i));
-
-      count += trend.group != NULL && trend.verdict == TDM_VERDICT_GROWING;
-    }
+    count += tdm_growth_table_get_verdict (table, tdm_rows_get (rows, i)) == TDM_VERDICT_GROWING;
   return count;
 }
 
@@ -92,13 +105,13 @@ write_json (TdmCli *cli, const TdmTable *table)
   tdm_json_begin_array (&cli->writer, NULL);
   for (uint32_t i = 0; i < tdm_rows_count (table, rows); i++)
     {
-      TdmTrend trend = tdm_growth_table_get (table, tdm_rows_get (rows, i));
+      const TdmTally *tallies = tdm_group_table_get_tallies (table, tdm_rows_get (rows, i));
 
       tdm_json_begin_object (&cli->writer, NULL);
       tdm_excerpt_write_json_members (&excerpt, tdm_rows_get (rows, i), &cli->writer, &scratch);
       tdm_json_begin_array (&cli->writer, "bytes");
-      for (uint32_t moment = 0; moment < trend.n_moments; moment++)
-        tdm_json_signed (&cli->writer, NULL, trend.tallies[moment].bytes);
+      for (uint32_t moment = 0; moment < tdm_table_get_groups (table)->groups->n_moments; moment++)
+        tdm_json_signed (&cli->writer, NULL, tallies[moment].bytes);
       tdm_json_end_array (&cli->writer);
       tdm_json_end_object (&cli->writer);
     }
@@ -112,24 +125,27 @@ run (TdmCli *cli)
   g_auto (GStrv) at = NULL;
   gboolean fail = FALSE;
   gboolean unbound = FALSE;
-  gboolean by_site = FALSE;
+  TdmGrouping grouping = TDM_GROUP_BY_FAMILY;
   const GOptionEntry entries[] = {
     { "at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &at,
-      N_ ("A moment; give three or more (default: the snapshots)"), N_ ("MOMENT") },
+      N_ ("A moment, or a pattern for snapshots; give three or more (default: the snapshots, or the whole run)"),
+      N_ ("MOMENT") },
     TDM_FLAG_OPTION ("fail", &fail, N_ ("Exit with status 1 if any group is growing")),
     TDM_FLAG_OPTION ("unbound", &unbound, N_ ("Add the row of unbound bytes to JSON and CSV too")),
-    TDM_BY_SITE_OPTION (&by_site),
+    TDM_BY_OPTIONS (cli),
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
   g_autoptr (GArray) moments = input != NULL ? list_moments (cli, input, at, fail) : NULL;
 
-  if (moments == NULL || (by_site && !tdm_cli_require_stacks (cli, input)))
+  if (moments == NULL || !tdm_cli_parse_grouping (cli, &grouping))
     return false;
 
-  g_autoptr (TdmTable) table = tdm_growth_table_new (
-      input->trace, (const uint64_t *) moments->data, moments->len,
-      by_site ? TDM_GROUP_BY_CALL_SITE : TDM_GROUP_BY_NAME, unbound || tdm_cli_is_for_people (cli), NULL);
+  g_autoptr (TdmTable) table =
+      tdm_growth_table_new (input->trace,
+                            (TdmGrowthQuery){ (const uint64_t *) moments->data, moments->len, grouping,
+                                              unbound || tdm_cli_is_for_people (cli) },
+                            NULL);
   if (table == NULL)
     return tdm_cli_refuse (cli,
                            _ ("There are too many moments for so many resources: choose fewer with --at"));

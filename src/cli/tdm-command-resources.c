@@ -8,12 +8,19 @@ run (TdmCli *cli)
 {
   g_auto (TdmFilterOptions) options = { 0 };
   gboolean group = FALSE;
-  gboolean by_site = FALSE;
+  gboolean objects = FALSE;
+  TdmGrouping grouping = TDM_GROUP_BY_NAME;
   const GOptionEntry entries[] = {
     TDM_FILTER_OPTIONS (options),
-    TDM_FLAG_OPTION ("group", &group,
-                     N_ ("Fold resources with one usage and name, or description, into a row")),
-    TDM_BY_SITE_OPTION (&by_site),
+    TDM_TEXT_OPTION ("from", &options.from, N_ ("List all that is alive at some time from this moment on"),
+                     N_ ("MOMENT")),
+    TDM_TEXT_OPTION ("to", &options.to, N_ ("The last moment of that range"), N_ ("MOMENT")),
+    TDM_TEXT_OPTION ("only", &options.only,
+                     N_ ("Keep what the range created, destroyed, kept, or did both to (transient)"),
+                     N_ ("FATE")),
+    TDM_OBJECTS_OPTION (&objects),
+    TDM_BY_OPTIONS (cli),
+    TDM_FLAG_OPTION ("group", &group, N_ ("The same as --by name")),
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
@@ -21,18 +28,19 @@ run (TdmCli *cli)
   g_autoptr (TdmState) state =
       input != NULL ? tdm_cli_apply_filter_options (cli, input, &options, &filter) : NULL;
 
-  if (state == NULL || (by_site && !tdm_cli_require_stacks (cli, input)))
+  if (state == NULL || !tdm_cli_parse_grouping (cli, &grouping))
     return false;
+  filter.with_objects |= objects;
 
   g_autoptr (GArray) rows = tdm_state_filter_resources (state, &filter);
   g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
-  g_autoptr (TdmTable) table =
-      group || by_site ? tdm_group_table_new (resources, by_site ? TDM_GROUP_BY_CALL_SITE : TDM_GROUP_BY_NAME)
-                       : tdm_table_ref (resources);
+  g_autoptr (TdmTable) table = group || cli->by_site || cli->by != NULL
+                                   ? tdm_group_table_new (resources, grouping)
+                                   : tdm_table_ref (resources);
 
   return tdm_cli_write_list (cli, table, NULL);
 }
 
 const TdmCommand tdm_command_resources = {
-  "resources", "TRACE", N_ ("List the resources that are alive at one moment"), 1, 1, true, run
+  "resources", "TRACE", N_ ("List the resources that are alive at one moment, or in a range"), 1, 1, true, run
 };

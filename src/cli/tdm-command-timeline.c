@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "tdm-chart.h"
 #include "tdm-commands.h"
+#include "tdm-open.h"
 
 #define MAX_BUCKETS 10000000
 #define MIN_IMAGE_SIDE 200
@@ -15,10 +15,12 @@ typedef struct
   char *to;
   char *hide;
   char *image;
+  char *budget;
   int buckets;
   int width;
   int height;
   gboolean dark;
+  gboolean objects;
 } Options;
 
 static void
@@ -29,22 +31,28 @@ options_clear (Options *self)
   g_free (self->to);
   g_free (self->hide);
   g_free (self->image);
+  g_free (self->budget);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Options, options_clear)
 
 static bool
-check_options (TdmCli *cli, const Options *options, uint32_t *mode, TdmSeriesSet *hidden)
+is_stacked (const TdmCli *cli, const Options *options)
 {
-  TdmWord series[TDM_MAX_SERIES];
+  return cli->by != NULL || cli->by_site || options->objects;
+}
 
-  if (!tdm_cli_parse_word (cli, tdm_mode_words, TDM_N_MODES, options->mode != NULL ? options->mode : "heap",
-                           mode))
+static bool
+check_options (TdmCli *cli, const Options *options, uint32_t *mode, uint64_t *budget)
+{
+  const char *usual = is_stacked (cli, options) ? options->objects ? "count" : "size" : "heap";
+
+  if (!tdm_cli_parse_word (cli, tdm_mode_words, TDM_N_MODES, options->mode != NULL ? options->mode : usual,
+                           mode)
+      || (options->budget != NULL && !tdm_cli_parse_size (cli, options->budget, budget)))
     return false;
-  for (size_t i = 0; i < tdm_mode_count_series (*mode); i++)
-    series[i] = *tdm_series_get_word (*mode, i);
-  if (!tdm_cli_parse_words (cli, series, tdm_mode_count_series (*mode), options->hide, hidden))
-    return false;
+  if (is_stacked (cli, options) && *mode == TDM_MODE_HEAP)
+    return tdm_cli_refuse (cli, _ ("--by and --objects need --mode count or size"));
   if (options->buckets < 1 || options->buckets > MAX_BUCKETS)
     return tdm_cli_refuse (cli, _ ("--buckets must be from 1 to %d"), MAX_BUCKETS);
   if (MIN (options->width, options->height) < MIN_IMAGE_SIDE
@@ -56,11 +64,50 @@ check_options (TdmCli *cli, const Options *options, uint32_t *mode, TdmSeriesSet
 }
 
 static bool
+parse_hidden (TdmCli *cli, const TdmStacking *stacking, TdmMode mode, const char *text, TdmSeriesSet *hidden)
+{
+  size_t n_series = stacking != NULL ? stacking->n_series : tdm_mode_count_series (mode);
+  g_autoptr (GPtrArray) keys = g_ptr_array_new_with_free_func (g_free);
+  TdmWord words[TDM_MAX_SERIES];
+
+  for (size_t i = 0; i < n_series; i++)
+    {
+      g_ptr_array_add (keys, tdm_text_fold (stacking != NULL ? stacking->series[i].key
+                                                             : tdm_mode_get_series (mode, i).key));
+      words[i] = (TdmWord){ keys->pdata[i] };
+    }
+  return tdm_cli_parse_words (cli, words, n_series, text, hidden);
+}
+
+static TdmTimeline *
+make_timeline (TdmCli *cli, const TdmTrace *trace, const Options *options, TdmMode mode, TdmViewport view)
+{
+  TdmStackingQuery query = { mode, TDM_GROUP_BY_KIND, options->objects, cli->search, .focus = view };
+  g_autoptr (TdmStacking) stacking = NULL;
+  TdmSeriesSet hidden;
+
+  if (!tdm_cli_parse_grouping (cli, &query.grouping))
+    return NULL;
+  if (is_stacked (cli, options))
+    {
+      stacking = tdm_stacking_new (trace, &query, NULL);
+      /* The search has chosen resources, not buckets. */
+      g_clear_pointer (&cli->search, g_free);
+    }
+  if (!parse_hidden (cli, stacking, mode, options->hide, &hidden))
+    return NULL;
+  return stacking != NULL ? tdm_timeline_new_stacked (stacking, hidden)
+                          : tdm_timeline_new (trace, mode, hidden);
+}
+
+static bool
 run (TdmCli *cli)
 {
   g_auto (Options) options = { .buckets = 100, .width = 1280, .height = 480 };
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("mode", &options.mode, N_ ("What to stack: heap (default), count or size"), N_ ("MODE")),
+    TDM_BY_OPTIONS (cli),
+    TDM_OBJECTS_OPTION (&options.objects),
     TDM_FROM_OPTION (&options.from),
     TDM_TO_OPTION (&options.to),
     { "buckets", 0, 0, G_OPTION_ARG_INT, &options.buckets,
@@ -69,22 +116,27 @@ run (TdmCli *cli)
     TDM_TEXT_OPTION ("image", &options.image, N_ ("Draw the graph to a .png or .svg file"), N_ ("FILE")),
     { "width", 0, 0, G_OPTION_ARG_INT, &options.width, N_ ("The image’s width (default: 1280)"), "N" },
     { "height", 0, 0, G_OPTION_ARG_INT, &options.height, N_ ("The image’s height (default: 480)"), "N" },
+    TDM_TEXT_OPTION ("budget", &options.budget, N_ ("Draw a line at this size, and shade what passes it"),
+                     N_ ("SIZE")),
     TDM_FLAG_OPTION ("dark", &options.dark, N_ ("Draw the image on a dark background")),
     G_OPTION_ENTRY_NULL,
   };
   uint32_t mode = TDM_MODE_HEAP;
-  TdmSeriesSet hidden = 0;
+  uint64_t budget = 0;
   TdmViewport view;
 
-  if (!tdm_cli_parse (cli, entries) || !check_options (cli, &options, &mode, &hidden))
+  if (!tdm_cli_parse (cli, entries) || !check_options (cli, &options, &mode, &budget))
     return false;
 
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   if (input == NULL || !tdm_cli_parse_range (cli, input, options.from, options.to, &view.from, &view.to))
     return false;
 
-  g_autoptr (TdmTimeline) timeline = tdm_timeline_new (input->trace, mode, hidden);
-  TdmChartSpec spec = { timeline, view, cli->units, input->snapshots, .scale = 1 };
+  g_autoptr (TdmTimeline) timeline = make_timeline (cli, input->trace, &options, mode, view);
+  TdmChartSpec spec = { timeline, view, cli->units, input->snapshots, .scale = 1, .budget = budget };
+
+  if (timeline == NULL)
+    return false;
   if (options.image != NULL
       && (!tdm_trace_check_output (input->trace, options.image, &cli->error)
           || !tdm_chart_export (&spec, tdm_palette_get (options.dark), options.width, options.height,

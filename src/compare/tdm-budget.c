@@ -4,21 +4,41 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-blame.h"
+
 /* A baseline that ran this many times as long has had time to leak as much as the build. */
 #define MUCH_LONGER 2
 
 const TdmWord tdm_rule_words[TDM_N_RULE_KINDS] = {
-  { "max-bound", N_ ("Bound memory") },
-  { "max-virtual", N_ ("Virtual memory") },
-  { "max-heap", N_ ("Requested memory") },
-  { "max-growth", N_ ("Growth of bound memory") },
+  { "max-bound", N_ ("Bound memory") },      { "max-virtual", N_ ("Virtual memory") },
+  { "max-heap", N_ ("Requested memory") },   { "max-growth", N_ ("Growth of bound memory") },
+  { "max-allocations", N_ ("Allocations") },
 };
+
+TdmPeak
+tdm_trace_find_most_allocations (const TdmTrace *trace, uint64_t from, uint64_t to)
+{
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, from);
+  int64_t count = tdm_totals_sum (&totals).allocations;
+  TdmPeak peak = { count, from };
+
+  for (const TdmChange *change = trace->ledger.changes + tdm_ledger_count_up_to (&trace->ledger, from);
+       change < trace->ledger.changes + trace->ledger.length && change->ticks <= to; change++)
+    {
+      count += change->account == TDM_ACCOUNT_REQUESTED ? change->count : 0;
+      if (count > peak.bytes && tdm_change_ends_instant (change))
+        peak = (TdmPeak){ count, change->ticks };
+    }
+  return peak;
+}
 
 static TdmPeak
 find_peak (const TdmTrace *trace, TdmRule rule)
 {
   bool of_bound = rule.kind == TDM_RULE_BOUND || rule.kind == TDM_RULE_GROWTH;
 
+  if (rule.kind == TDM_RULE_ALLOCATIONS)
+    return tdm_trace_find_most_allocations (trace, 0, trace->duration);
   return tdm_ledger_find_peak (&trace->ledger, of_bound ? TDM_PEAK_OF_BOUND : TDM_PEAK_OF_REQUESTED,
                                rule.kind == TDM_RULE_HEAP ? 1u << rule.heap : TDM_ALL_HEAPS, 0,
                                trace->duration);
@@ -60,6 +80,16 @@ get_program (const TdmTrace *trace)
   return tdm_system_get_process_name (&trace->system, trace->system.process_id);
 }
 
+static bool
+rose_unbound (const TdmTrace *trace, const TdmTrace *baseline)
+{
+  int64_t rise = trace->ledger.peak.bytes - baseline->ledger.peak.bytes;
+
+  return rise > baseline->ledger.peak.bytes / 100
+         && tdm_trace_get_highest_bound (trace).bytes - tdm_trace_get_highest_bound (baseline).bytes
+                < rise / 2;
+}
+
 GStrv
 tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline)
 {
@@ -81,51 +111,33 @@ tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline)
           g_strdup_printf (_ ("The baseline is a much longer run, which can hide growth: %s against %s"),
                            longer, shorter));
     }
+  if (baseline != NULL && rose_unbound (trace, baseline))
+    g_ptr_array_add (
+        doubts,
+        g_strdup_printf (
+            _ ("The peak of virtual memory rose by %s, mostly in unbound memory, which --max-growth does not limit"),
+            tdm_format_size (&(TdmUnits){ 0 }, trace->ledger.peak.bytes - baseline->ledger.peak.bytes).text));
   return (GStrv) g_ptr_array_free (doubts, FALSE);
 }
 
-static void
-blame_growth (TdmRuling *ruling, const TdmTrace *trace, const TdmTrace *baseline)
-{
-  TdmPeak before = tdm_trace_get_highest_bound (baseline);
-  g_auto (TdmScratch) scratch = { 0 };
-
-  ruling->actual -= before.bytes;
-
-  g_autoptr (TdmComparison) comparison = tdm_comparison_new (baseline, before.ticks, trace, ruling->ticks);
-  uint32_t column = tdm_table_kind_find_column (&comparison->groups->kind, "delta_bytes");
-  ruling->groups = tdm_table_ref (comparison->groups);
-  for (uint32_t row = 0; row < ruling->groups->n_rows && ruling->blamed->len < TDM_BLAMED_GROUPS; row++)
-    if (tdm_table_get_cell (ruling->groups, row, column, &scratch).change > 0)
-      g_array_append_val (ruling->blamed, row);
-}
-
-static void
-blame_largest (TdmRuling *ruling, const TdmTrace *trace)
-{
-  g_autoptr (TdmState) state = tdm_state_new (trace, ruling->ticks);
-  g_autoptr (GArray) rows = tdm_state_filter_resources (
-      state,
-      &(TdmFilter){ .hidden_heaps = ruling->rule.kind == TDM_RULE_HEAP ? ~(1u << ruling->rule.heap) : 0 });
-
-  g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
-
-  ruling->groups = tdm_group_table_new (resources, TDM_GROUP_BY_NAME);
-  for (uint32_t row = 0; row < MIN (ruling->groups->n_rows, TDM_BLAMED_GROUPS); row++)
-    g_array_append_val (ruling->blamed, row);
-}
-
 static TdmRuling
-judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline)
+judge (TdmRule rule, const TdmTrace *trace, const TdmTrace *baseline, TdmGrouping grouping)
 {
   TdmPeak peak = find_peak (trace, rule);
-  TdmRuling ruling = { rule, peak.bytes, peak.ticks,
-                       .blamed = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
+  TdmRuling ruling = { rule, peak.bytes, peak.ticks };
+  g_autoptr (TdmState) state = tdm_state_new (trace, peak.ticks);
 
   if (rule.kind == TDM_RULE_GROWTH)
-    blame_growth (&ruling, trace, baseline);
+    {
+      TdmPeak before = tdm_trace_get_highest_bound (baseline);
+      g_autoptr (TdmState) base = tdm_state_new (baseline, before.ticks);
+
+      ruling.actual -= before.bytes;
+      ruling.groups = tdm_blame_rise (base, state, grouping, rose_unbound (trace, baseline));
+    }
   else
-    blame_largest (&ruling, trace);
+    ruling.groups = tdm_blame_total (state, rule.kind == TDM_RULE_HEAP ? 1u << rule.heap : TDM_ALL_HEAPS,
+                                     grouping, rule.kind == TDM_RULE_VIRTUAL || rule.kind == TDM_RULE_HEAP);
   ruling.passed = ruling.actual <= 0 || (uint64_t) ruling.actual <= rule.limit;
   return ruling;
 }
@@ -136,40 +148,44 @@ ruling_clear (void *data)
   TdmRuling *self = data;
 
   g_clear_pointer (&self->groups, tdm_table_unref);
-  g_clear_pointer (&self->blamed, g_array_unref);
 }
 
 static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const TdmRuling *ruling = &g_array_index ((const GArray *) data, TdmRuling, row);
+  bool counts = ruling->rule.kind == TDM_RULE_ALLOCATIONS;
   const TdmCell cells[] = { tdm_cell_word (&tdm_rule_words[ruling->rule.kind]),
                             ruling->rule.kind == TDM_RULE_HEAP
                                 ? tdm_cell_word (&tdm_heap_words[ruling->rule.heap])
                                 : TDM_NULL_CELL,
-                            tdm_cell_bytes (ruling->rule.limit),
-                            tdm_cell_bytes_change (ruling->actual),
+                            counts ? TDM_NULL_CELL : tdm_cell_bytes (ruling->rule.limit),
+                            counts ? TDM_NULL_CELL : tdm_cell_bytes_change (ruling->actual),
                             tdm_cell_ticks (ruling->ticks),
-                            tdm_cell_flag (ruling->passed) };
+                            tdm_cell_flag (ruling->passed),
+                            counts ? tdm_cell_count (ruling->rule.limit) : TDM_NULL_CELL,
+                            counts ? tdm_cell_count (ruling->actual) : TDM_NULL_CELL };
 
   return cells[column];
 }
 
 TdmTable *
-tdm_ruling_table_new (const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline)
+tdm_ruling_table_new (const GArray *rules, const TdmTrace *trace, const TdmTrace *baseline,
+                      TdmGrouping grouping)
 {
   /* People get sentences instead, so these have no titles. */
   static const TdmColumn columns[] = {
     { "rule", NULL, TDM_CELL_WORD },         { "heap", NULL, TDM_CELL_WORD },
     { "limit_bytes", NULL, TDM_CELL_BYTES }, { "actual_bytes", NULL, TDM_CELL_BYTES_CHANGE },
     { "ticks", NULL, TDM_CELL_TICKS },       { "passed", NULL, TDM_CELL_FLAG },
+    { "limit_count", NULL, TDM_CELL_COUNT }, { "actual_count", NULL, TDM_CELL_COUNT },
   };
   GArray *rulings = g_array_new (FALSE, FALSE, sizeof (TdmRuling));
 
   g_array_set_clear_func (rulings, ruling_clear);
   for (guint i = 0; i < rules->len; i++)
     {
-      TdmRuling ruling = judge (g_array_index (rules, TdmRule, i), trace, baseline);
+      TdmRuling ruling = judge (g_array_index (rules, TdmRule, i), trace, baseline, grouping);
 
       g_array_append_val (rulings, ruling);
     }

@@ -6,12 +6,6 @@
 
 #include "tdm-parallel.h"
 
-const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
-  { "only_in_base", N_ ("Only in base") },
-  { "in_both", N_ ("In both") },
-  { "only_in_diff", N_ ("Only in diff") },
-};
-
 typedef struct
 {
   const TdmTrace *trace;
@@ -38,21 +32,19 @@ tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *d
   self->base = sides[0].state;
   self->diff = sides[1].state;
   self->delta = tdm_totals_subtract (&self->diff->totals, &self->base->totals);
-  self->groups = tdm_comparison_group (self, TDM_GROUP_BY_NAME);
+
   return self;
 }
 
 TdmTable *
 tdm_comparison_group (const TdmComparison *self, TdmGrouping grouping)
 {
-  if (grouping == TDM_GROUP_BY_NAME && self->groups != NULL)
-    return tdm_table_ref (self->groups);
-
-  g_autoptr (TdmGroups) groups = tdm_groups_new (self->base->trace, self->diff->trace, 2, grouping);
+  TdmGroups *groups = tdm_groups_new (self->base->trace, self->diff->trace, 2, grouping);
 
   tdm_groups_add (groups, 0, self->base, NULL, false);
   tdm_groups_add (groups, 1, self->diff, NULL, false);
-  return tdm_group_change_table_new (groups);
+  return tdm_group_list_table_new (
+      (TdmGroupList){ groups, tdm_groups_list_changed (groups, true), TDM_FIGURES_CHANGE });
 }
 
 TdmComparison *
@@ -66,7 +58,6 @@ comparison_clear (void *data)
 {
   TdmComparison *self = data;
 
-  tdm_table_unref (self->groups);
   tdm_state_unref (self->base);
   tdm_state_unref (self->diff);
 }
@@ -84,11 +75,14 @@ tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTal
   const TdmState *diff = self->diff;
   g_autoptr (GArray) rows = g_array_new (FALSE, FALSE, sizeof (uint32_t));
 
+  uint32_t n_in_base = base->n_resources + (query.with_objects ? base->n_objects : 0);
+  uint32_t n_in_diff = diff->n_resources + (query.with_objects ? diff->n_objects : 0);
+
   memset (tallies, 0, TDM_N_PRESENCES * sizeof *tallies);
-  for (uint32_t in_base = 0, in_diff = 0; in_base < base->n_resources || in_diff < diff->n_resources;)
+  for (uint32_t in_base = 0, in_diff = 0; in_base < n_in_base || in_diff < n_in_diff;)
     {
-      uint32_t base_id = in_base < base->n_resources ? base->resources[in_base].id : TDM_NONE;
-      uint32_t diff_id = in_diff < diff->n_resources ? diff->resources[in_diff].id : TDM_NONE;
+      uint32_t base_id = in_base < n_in_base ? base->resources[in_base].id : TDM_NONE;
+      uint32_t diff_id = in_diff < n_in_diff ? diff->resources[in_diff].id : TDM_NONE;
       TdmPresence presence = (base_id >= diff_id) + (base_id > diff_id);
       const TdmLiveResource *resource =
           presence == TDM_ONLY_IN_BASE ? &base->resources[in_base] : &diff->resources[in_diff];
@@ -108,7 +102,7 @@ tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTal
 }
 
 TdmTable *
-tdm_comparison_get_members (const TdmComparison *self, const TdmGroup *group)
+tdm_comparison_get_members (const TdmComparison *self, TdmGroupId group)
 {
   g_autoptr (GArray) rows = tdm_group_find_members (group, self->base, NULL);
   g_autoptr (GArray) in_diff = tdm_group_find_members (group, self->diff, NULL);
@@ -125,5 +119,5 @@ tdm_comparison_get_members (const TdmComparison *self, const TdmGroup *group)
       if (next == n_in_base || self->base->resources[g_array_index (rows, uint32_t, next)].id != id)
         g_array_append_val (rows, row);
     }
-  return tdm_resource_table_new_for_two (self->base, self->diff, rows);
+  return tdm_resource_table_new_compared (self->base, self->diff, rows);
 }

@@ -7,22 +7,12 @@
 #include "tdm-group-table.h"
 #include "tdm-resource-table.h"
 
-typedef enum
-{
-  TDM_ONLY_IN_BASE,
-  TDM_IN_BOTH,
-  TDM_ONLY_IN_DIFF,
-  TDM_N_PRESENCES
-} TdmPresence;
-
-extern const TdmWord tdm_presence_words[TDM_N_PRESENCES];
-
 typedef struct
 {
   TdmState *base;
   TdmState *diff;
   TdmTotals delta;
-  TdmTable *groups; /* those that changed, by name */
+
 } TdmComparison;
 
 TdmComparison *tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff,
@@ -44,6 +34,7 @@ typedef struct
 {
   uint32_t presences;   /* bit n is TdmPresence n */
   bool never_destroyed; /* keeps only those that live to the trace's end */
+  bool with_objects;
 } TdmLeakQuery;
 
 /* Of one trace. Fills in @tallies for every presence, heap resources aside; those in both have the
@@ -51,6 +42,6 @@ typedef struct
 TdmTable *tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query,
                                      TdmTally tallies[TDM_N_PRESENCES]);
 /* The group's resources at both moments; one that is in both is listed once. */
-TdmTable *tdm_comparison_get_members (const TdmComparison *self, const TdmGroup *group);
+TdmTable *tdm_comparison_get_members (const TdmComparison *self, TdmGroupId group);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmComparison, tdm_comparison_unref)

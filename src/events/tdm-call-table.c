@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "groups/tdm-matcher.h"
+
 #define CALLS_BETWEEN_CHECKS 4096
 
 enum
@@ -294,7 +296,8 @@ tdm_call_search_new (const TdmTrace *trace, const char *folded)
   const TdmJournal *journal = &trace->journal;
   TdmCallSearch self = { journal, g_new (bool, journal->strings.offsets.length + 1),
                          g_new (bool, journal->objects.length + 1),
-                         g_new (bool, trace->stacks.strings.offsets.length + 1) };
+                         g_new (bool, trace->stacks.stacks.length + 1) };
+  g_autoptr (TdmMatcher) matcher = tdm_matcher_new (trace, folded);
   bool is_hexadecimal = g_str_has_prefix (folded, "0x");
   g_autoptr (GString) id = g_string_new (NULL);
 
@@ -302,8 +305,8 @@ tdm_call_search_new (const TdmTrace *trace, const char *folded)
                                                G_MAXUINT64, &self.number, NULL);
   for (uint32_t text = 0; text < journal->strings.offsets.length; text++)
     self.texts[text] = tdm_text_contains (tdm_journal_get_text (journal, text), folded);
-  for (uint32_t text = 0; text < trace->stacks.strings.offsets.length; text++)
-    self.sites[text] = tdm_text_contains (tdm_stacks_get_text (&trace->stacks, text), folded);
+  for (uint32_t stack = 0; stack < trace->stacks.stacks.length; stack++)
+    self.sites[stack] = tdm_matcher_has_stack (matcher, stack);
   for (uint32_t object = 0; object < journal->objects.length; object++)
     self.objects[object] = object_matches (&self, trace, object, folded, id);
   return self;
@@ -333,8 +336,7 @@ tdm_call_search_matches (const TdmCallSearch *self, uint32_t call)
   TdmArgument arguments[TDM_MAX_ARGUMENTS];
 
   if (text_matches (self, record->name) || text_matches (self, record->result)
-      || (record->stack != TDM_NONE
-          && self->sites[tdm_stacks_get_site (self->journal->stacks, record->stack)]))
+      || (record->stack != TDM_NONE && self->sites[record->stack]))
     return true;
   for (size_t i = 0, length = tdm_journal_get_arguments (self->journal, record, arguments); i < length; i++)
     if (argument_matches (self, &arguments[i]))

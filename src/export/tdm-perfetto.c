@@ -116,7 +116,7 @@ write_track (Writer *self, size_t track, const TdmTotals *totals, uint64_t ticks
           tdm_json_begin_object (&self->json, "args");
         }
       begun = true;
-      tdm_json_signed (&self->json, tdm_series_get_word (mode, series)->key, written[series] = value);
+      tdm_json_signed (&self->json, tdm_mode_get_series (mode, series).key, written[series] = value);
     }
   if (begun)
     end_event (self);

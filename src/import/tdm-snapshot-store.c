@@ -17,7 +17,7 @@ tdm_snapshot_store_why_apart (const TdmTrace *trace)
   g_autofree char *lower = g_ascii_strdown (trace->path, -1);
   GStatBuf status;
 
-  if (trace->system.is_crash_dump || g_str_has_suffix (lower, ".rgd"))
+  if (trace->system.crash != NULL || g_str_has_suffix (lower, ".rgd"))
     return _ ("This is a crash dump");
   if (trace->damage->len > 0)
     return _ ("This trace is damaged");

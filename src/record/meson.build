@@ -13,8 +13,8 @@ if vulkan_dep.found()
   shared_module(
     'VkLayer_tidemark',
     'tdm-call.c',
-  'tdm-device.c',
     'tdm-describe.c',
+    'tdm-device.c',
     'tdm-hooks-commands.c',
     'tdm-hooks-memory.c',
     'tdm-hooks-objects.c',

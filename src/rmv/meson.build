@@ -1,6 +1,7 @@
 rmv_lib = static_library(
   'rmv',
   'container/tdm-container.c',
+  'container/tdm-crash-chunks.c',
   'container/tdm-legacy-file.c',
   'container/tdm-legacy-reader.c',
   'container/tdm-rdf-file.c',

@@ -3,6 +3,8 @@ snapshot_lib = static_library(
   'tdm-allocation-sizes.c',
   'tdm-allocation-table.c',
   'tdm-bind-history.c',
+  'tdm-breakdown-table.c',
+  'tdm-breakdown.c',
   'tdm-details.c',
   'tdm-facet.c',
   'tdm-flame-table.c',

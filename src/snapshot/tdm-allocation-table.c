@@ -2,8 +2,12 @@
 
 #include <glib/gi18n.h>
 
+#include "groups/tdm-matcher.h"
 #include "tdm-residency.h"
 #include "tdm-resource-table.h"
+
+/* Drivers overlap a few bytes of their own resources. */
+#define LEAST_SAVING 4096
 
 enum
 {
@@ -31,8 +35,8 @@ enum
 
 static const TdmColumn columns[N_COLUMNS] = {
   { "address", N_ ("Address"), TDM_CELL_ADDRESS },
-  { "name", N_ ("Name"), TDM_CELL_TEXT },
-  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES },
+  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES, TDM_COLUMN_SUMMED },
   { "heap", N_ ("Heap"), TDM_CELL_WORD },
   { "resources", N_ ("Resources"), TDM_CELL_COUNT },
   { "bound_bytes", N_ ("Bound"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
@@ -158,6 +162,15 @@ get_identity (const void *data, uint32_t row)
   return allocation_at (data, row)->id;
 }
 
+static bool
+matches (const void *data, uint32_t row, const char *folded, TdmScratch *scratch)
+{
+  const TdmTrace *trace = ((const Rows *) data)->state->trace;
+
+  return tdm_matcher_has_stack (tdm_scratch_get_matcher (scratch, trace, folded),
+                                tdm_stacks_get_of_allocation (&trace->stacks, allocation_at (data, row)->id));
+}
+
 bool
 tdm_table_is_of_allocations (const TdmTable *table)
 {
@@ -179,8 +192,14 @@ tdm_allocation_table_new (const TdmState *state, GArray *rows)
 {
   Rows data = { tdm_state_ref (state), g_array_ref (rows) };
 
-  TdmTableKind kind = { columns, tdm_trace_has (state->trace, TDM_HAS_STACKS) ? N_COLUMNS : COLUMN_SITE,
-                        get_cell, covers, get_identity };
+  static const char *const leading[] = { "address", "size_bytes", "unbound_bytes", "heap", "resources",
+                                         "name",    NULL };
+  TdmTableKind kind = {
+    columns,           tdm_trace_has (state->trace, TDM_HAS_STACKS) ? N_COLUMNS : COLUMN_SITE,
+    get_cell,          covers,
+    get_identity,      .matches = matches,
+    .leading = leading
+  };
 
   return tdm_table_new (&kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
 }
@@ -208,8 +227,8 @@ tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units)
     count += state->resources[row].aliased;
   for (uint32_t row = 0; row < state->n_allocations; row++)
     saved += state->allocations[row].saved;
-  if (count == 0)
-    return g_strdup (_ ("Nothing is aliased"));
+  if (saved < LEAST_SAVING)
+    return NULL;
   /* Translators: a count and a size */
   return g_strdup_printf (ngettext ("%s aliased resource saves %s", "%s aliased resources save %s", count),
                           tdm_format_count (count).text, tdm_format_size (units, saved).text);

@@ -4,12 +4,16 @@
 
 #include <glib/gi18n.h>
 
+#include "groups/tdm-grouping.h"
 #include "tdm-residency.h"
 #include "tdm-resource-table.h"
 
 const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { "none", N_ ("None") },
   { "usage", N_ ("Usage") },
+  { "folder", N_ ("Folder") },
+  { "family", N_ ("Family") },
+  { "format", N_ ("Format") },
   { "preferred_heap", N_ ("Preferred heap") },
   { "actual_heap", N_ ("Actual heap") },
   { "allocation", N_ ("Allocation") },
@@ -56,20 +60,57 @@ classify_resource (TdmFacet facet, const TdmState *state, const TdmLiveResource 
     case TDM_FACET_CREATION_AGE:
       return age_of (state, state->trace->resources[resource->id].life.from);
     case TDM_FACET_BIND_AGE:
-      return age_of (state, tdm_trace_get_bind_instant (state->trace, resource->binding));
+      return resource->binding != TDM_NONE
+                 ? age_of (state, tdm_trace_get_bind_instant (state->trace, resource->binding))
+                 : TDM_CLASS_NONE;
     case TDM_FACET_COMMIT_TYPE:
       return tdm_state_get_commit_type (state, resource);
-    case TDM_FACET_CALL_SITE:
-      return MIN (tdm_trace_get_resource_site (state->trace, resource->id), TDM_CLASS_NO_STACK);
+
     default:
       return resource->aliased;
     }
 }
 
-uint32_t
-tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *portion)
+bool
+tdm_facet_get_grouping (TdmFacet facet, TdmGrouping *grouping)
 {
-  const TdmLiveAllocation *allocation = &state->allocations[portion->allocation];
+  *grouping = facet == TDM_FACET_FOLDER   ? TDM_GROUP_BY_FOLDER
+              : facet == TDM_FACET_FAMILY ? TDM_GROUP_BY_FAMILY
+              : facet == TDM_FACET_FORMAT ? TDM_GROUP_BY_FORMAT
+                                          : TDM_GROUP_BY_CALL_SITE;
+  return *grouping != TDM_GROUP_BY_CALL_SITE || facet == TDM_FACET_CALL_SITE;
+}
+
+static uint64_t
+classify_group (TdmGrouper grouper, TdmMember member)
+{
+  if (grouper.grouping == TDM_GROUP_BY_FAMILY)
+    return tdm_grouper_get_key (&grouper, member);
+
+  uint64_t key = tdm_grouper_get_title_key (&grouper, member);
+
+  return key == 0 && grouper.grouping == TDM_GROUP_BY_FOLDER ? TDM_CLASS_NONE : key;
+}
+
+static bool
+needs_allocation (TdmFacet facet)
+{
+  return (facet >= TDM_FACET_PREFERRED_HEAP && facet <= TDM_FACET_ALLOCATION_AGE)
+         || facet == TDM_FACET_CPU_MAPPED || facet == TDM_FACET_IN_PREFERRED_HEAP;
+}
+
+uint64_t
+tdm_facet_classify (TdmFacet facet, uint32_t depth, const TdmState *state, const TdmPortion *portion)
+{
+  const TdmLiveAllocation *allocation =
+      &state->allocations[portion->allocation != TDM_NONE ? portion->allocation : 0];
+  TdmGrouping grouping;
+
+  if (portion->allocation == TDM_NONE && needs_allocation (facet))
+    return TDM_CLASS_NONE;
+  if (portion->resource != TDM_NONE && tdm_facet_get_grouping (facet, &grouping))
+    return classify_group (tdm_grouper_new (state->trace, grouping, depth),
+                           tdm_live_resource_get_member (&state->resources[portion->resource]));
 
   switch (facet)
     {
@@ -96,18 +137,10 @@ tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *por
 uint32_t
 tdm_facet_count_classes (TdmFacet facet)
 {
-  static const uint32_t counts[TDM_N_FACETS] = { 1,
-                                                 TDM_N_USAGES,
-                                                 TDM_N_HEAPS,
-                                                 TDM_N_HEAPS,
-                                                 0,
-                                                 TDM_N_AGES,
-                                                 TDM_N_AGES,
-                                                 TDM_N_AGES,
-                                                 2,
-                                                 2,
-                                                 TDM_N_COMMIT_TYPES,
-                                                 2 };
+  static const uint32_t counts[TDM_N_FACETS] = {
+    1, TDM_N_USAGES,       0, 0, 0, TDM_N_HEAPS, TDM_N_HEAPS, 0, TDM_N_AGES, TDM_N_AGES, TDM_N_AGES, 2,
+    2, TDM_N_COMMIT_TYPES, 2
+  };
 
   return counts[facet];
 }
@@ -141,14 +174,23 @@ get_plain_name (TdmFacet facet, uint32_t value)
 }
 
 char *
-tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, const TdmUnits *units)
+tdm_facet_name_class (TdmFacet facet, uint32_t depth, const TdmState *state, const TdmPortion *portion,
+                      const TdmUnits *units)
 {
+  uint64_t value = tdm_facet_classify (facet, depth, state, portion);
+  TdmGrouping grouping;
+
+  if (portion->resource != TDM_NONE && tdm_facet_get_grouping (facet, &grouping))
+    {
+      TdmGrouper grouper = tdm_grouper_new (state->trace, grouping, depth);
+
+      return tdm_grouper_make_title (&grouper,
+                                     tdm_live_resource_get_member (&state->resources[portion->resource]));
+    }
+  if (value == TDM_CLASS_NONE && portion->allocation == TDM_NONE)
+    return g_strdup (_ ("In no allocation"));
   if (facet == TDM_FACET_ALLOCATION)
     return tdm_describe_allocation (state->trace, value);
-  if (facet == TDM_FACET_CALL_SITE && value != TDM_CLASS_NONE)
-    return tdm_text_printable (value != TDM_CLASS_NO_STACK
-                                   ? tdm_stacks_get_text (&state->trace->stacks, value)
-                                   : _ ("No call stack"));
   if (value == TDM_CLASS_NONE || !tdm_facet_is_age (facet))
     return g_strdup (get_plain_name (facet, value));
   /* Translators: things made from this time on, up to the next such label's */

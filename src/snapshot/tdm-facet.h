@@ -4,6 +4,7 @@
 
 /* The ways to sort a state's bytes into classes, for grouping and colouring. */
 
+#include "groups/tdm-grouping.h"
 #include "tdm-state.h"
 #include "tdm-units.h"
 
@@ -11,6 +12,9 @@ typedef enum
 {
   TDM_FACET_NONE,
   TDM_FACET_USAGE,
+  TDM_FACET_FOLDER,
+  TDM_FACET_FAMILY,
+  TDM_FACET_FORMAT,
   TDM_FACET_PREFERRED_HEAP,
   TDM_FACET_ACTUAL_HEAP,
   TDM_FACET_ALLOCATION,
@@ -30,23 +34,27 @@ typedef enum
 /* The class of bytes that a facet says nothing about, such as the usage of an unbound range. */
 #define TDM_CLASS_NONE TDM_NONE
 
-#define TDM_CLASS_NO_STACK (TDM_NONE - 1)
-
 /* A resource's counted bytes, or an unbound range. */
 typedef struct
 {
   uint32_t resource;   /* its row, or TDM_NONE */
-  uint32_t allocation; /* its row */
+  uint32_t allocation; /* its row, or TDM_NONE for a resource that is in none */
   TdmRange range;      /* a resource's address and counted bytes */
 } TdmPortion;
 
 extern const TdmWord tdm_facet_words[TDM_N_FACETS];
 
-/* A TdmUsage, a TdmHeap, an allocation's id, an age, a TdmCommitType, a call site or a truth value. */
-uint32_t tdm_facet_classify (TdmFacet facet, const TdmState *state, const TdmPortion *portion);
-/* How many classes the facet has, from 0; for allocations and call sites, 0. */
+/* A TdmUsage, a TdmHeap, an allocation's id, an age, a TdmCommitType, a group's key or a truth value. @depth
+ * is that of folders. */
+uint64_t tdm_facet_classify (TdmFacet facet, uint32_t depth, const TdmState *state,
+                             const TdmPortion *portion);
+/* How many classes the facet has, from 0; for allocations and groups, 0. */
 uint32_t tdm_facet_count_classes (TdmFacet facet);
-char *tdm_facet_name_class (TdmFacet facet, uint32_t value, const TdmState *state, const TdmUnits *units);
+/* The name of the class that @portion is in. Not made printable. */
+char *tdm_facet_name_class (TdmFacet facet, uint32_t depth, const TdmState *state, const TdmPortion *portion,
+                            const TdmUnits *units);
+/* Whether its classes are groups of resources, and by what. */
+bool tdm_facet_get_grouping (TdmFacet facet, TdmGrouping *grouping);
 
 static inline bool
 tdm_facet_is_age (TdmFacet facet)

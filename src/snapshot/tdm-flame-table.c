@@ -17,6 +17,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     tdm_cell_number (flame->states[0] != NULL ? TDM_CELL_COUNT_CHANGE : TDM_CELL_COUNT, node->tally.count),
     tdm_cell_id (node->depth),
     tdm_cell_text (tdm_flame_get_name (flame, row)),
+    tdm_cell_number (tdm_flame_get_bytes (flame, row).kind, node->tally.counted),
   };
 
   return cells[column];
@@ -36,17 +37,21 @@ tdm_flame_table_new (const TdmFlame *flame)
   {                                                                                                          \
     "function", N_ ("Function"), TDM_CELL_TEXT, TDM_COLUMN_TREE | TDM_COLUMN_WIDE                            \
   }
-  static const TdmColumn columns[][4] = {
+  static const TdmColumn columns[][5] = {
     { { "size_bytes", N_ ("Total size"), TDM_CELL_BYTES },
       { "count", N_ ("Count"), TDM_CELL_COUNT },
-      TREE_COLUMNS },
+      TREE_COLUMNS,
+      { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES } },
     { { "delta_bytes", N_ ("Change in size"), TDM_CELL_BYTES_CHANGE },
       { "delta_count", N_ ("Change in count"), TDM_CELL_COUNT_CHANGE },
-      TREE_COLUMNS },
+      TREE_COLUMNS,
+      { "delta_counted_bytes", N_ ("Change in counted"), TDM_CELL_BYTES_CHANGE } },
   };
+  static const char *const leading[] = { "size_bytes", "counted_bytes", "delta_bytes", "delta_counted_bytes",
+                                         NULL };
 
   return tdm_table_new (&(TdmTableKind){ columns[flame->states[0] != NULL], G_N_ELEMENTS (*columns), get_cell,
-                                         .get_depth = get_depth },
+                                         .get_depth = get_depth, .leading = leading },
                         flame->nodes->len, tdm_flame_ref (flame), (GDestroyNotify) tdm_flame_unref);
 }
 

@@ -24,8 +24,7 @@ typedef struct
 static void
 set (TdmIdMap *map, uint32_t key, uint32_t value)
 {
-  if (!tdm_id_map_set (map, key, value, NULL))
-    g_error ("Out of memory");
+  tdm_need_memory (tdm_id_map_set (map, key, value, NULL));
 }
 
 static TdmFlameNode *
@@ -122,6 +121,8 @@ add_state (Builder *self, size_t side)
         continue;
       node_at (self, leaf)->own_bytes += sign * bytes;
       node_at (self, leaf)->tally.count += sign;
+      node_at (self, leaf)->tally.counted +=
+          sign * (self->flame->of_allocations ? bytes : (int64_t) state->resources[row].counted);
     }
   tdm_id_map_clear (&self->known_names);
 }
@@ -139,6 +140,7 @@ sum_up (const Builder *self)
         break;
       node_at (self, node->parent)->tally.bytes += node->tally.bytes;
       node_at (self, node->parent)->tally.count += node->tally.count;
+      node_at (self, node->parent)->tally.counted += node->tally.counted;
       node_at (self, node->parent)->weight += node->weight;
       node_at (self, node->parent)->n_inside += node->weight > 0 ? node->n_inside + 1 : 0;
     }

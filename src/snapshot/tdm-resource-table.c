@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "groups/tdm-matcher.h"
 #include "tdm-residency.h"
 
 enum
@@ -26,7 +27,18 @@ enum
   COLUMN_FORMAT,
   COLUMN_MIP_LEVELS,
   COLUMN_ALLOCATION,
+  COLUMN_FORMAT_NAME,
+  COLUMN_SAMPLES,
+  COLUMN_FLAGS,
+  COLUMN_OBJECT,
+  COLUMN_PRESENCE,
   N_COLUMNS
+};
+
+const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
+  { "only_in_base", N_ ("Only in base") },
+  { "in_both", N_ ("In both") },
+  { "only_in_diff", N_ ("Only in diff") },
 };
 
 /* clang-format off */
@@ -36,8 +48,8 @@ enum
 #define OTHER_COLUMNS \
   { "usage", N_ ("Usage"), TDM_CELL_WORD }, \
   { "address", N_ ("Address"), TDM_CELL_ADDRESS }, \
-  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES }, \
-  { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES }, \
+  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES, TDM_COLUMN_SUMMED }, \
+  { "counted_bytes", N_ ("Counted"), TDM_CELL_BYTES, TDM_COLUMN_SUMMED }, \
   { "heap", N_ ("Preferred heap"), TDM_CELL_WORD }, \
   { "orphaned", N_ ("Orphaned"), TDM_CELL_FLAG, TDM_COLUMN_ALERT }, \
   { "physical.local_bytes", N_ ("In local"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA }, \
@@ -49,10 +61,15 @@ enum
   { "aliased", N_ ("Aliased"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA }, \
   { "created_ticks", N_ ("Created"), TDM_CELL_TICKS }, \
   { "destroyed_ticks", N_ ("Destroyed"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA }, \
-  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT }, \
-  { "format", N_ ("Format"), TDM_CELL_TEXT }, \
+  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT, TDM_COLUMN_FITTED }, \
+  { "format", N_ ("RMV’s format"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
   { "mip_levels", N_ ("Mip levels"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
-  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA }
+  { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA }, \
+  { "format_name", N_ ("Format"), TDM_CELL_TEXT, TDM_COLUMN_FITTED }, \
+  { "samples", N_ ("Samples"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
+  { "usage_flags", N_ ("Usage flags"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA | TDM_COLUMN_FITTED }, \
+  { "object", N_ ("Vulkan type"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA | TDM_COLUMN_FITTED }, \
+  { "presence", N_ ("Side"), TDM_CELL_WORD }
 /* clang-format on */
 
 static const TdmColumn columns[N_COLUMNS] = { FIRST_COLUMNS, OTHER_COLUMNS };
@@ -87,7 +104,7 @@ tdm_state_filter_resources (const TdmState *self, const TdmFilter *filter)
 {
   GArray *rows = g_array_sized_new (FALSE, FALSE, sizeof (uint32_t), self->n_resources);
 
-  for (uint32_t row = 0; row < self->n_resources; row++)
+  for (uint32_t row = 0; row < self->n_resources + (filter->with_objects ? self->n_objects : 0); row++)
     if (tdm_filter_passes_resource (filter, self, &self->resources[row]))
       g_array_append_val (rows, row);
   return rows;
@@ -107,11 +124,39 @@ get_image_cell (const TdmDescription *description, uint32_t column, TdmScratch *
 {
   if (!tdm_description_has_shape (description))
     return TDM_NULL_CELL;
-  if (column == COLUMN_MIP_LEVELS)
-    return tdm_cell_count (description->mip_levels);
+  if (column == COLUMN_MIP_LEVELS || column == COLUMN_SAMPLES)
+    return tdm_cell_count (column == COLUMN_SAMPLES ? description->samples : description->mip_levels);
+  if (column == COLUMN_FORMAT_NAME)
+    return tdm_cell_text (description->format_name);
   (column == COLUMN_FORMAT ? tdm_description_append_format : tdm_description_append_dimensions) (
       description, tdm_scratch_begin_text (scratch));
   return tdm_cell_text (scratch->text->str);
+}
+
+static TdmPresence
+get_presence (const Rows *rows, uint32_t row)
+{
+  const TdmState *state;
+  uint32_t id = resource_at (rows, row, &state)->id;
+
+  if (g_array_index (rows->rows, uint32_t, row) & TDM_ROW_OF_SECOND)
+    return TDM_ONLY_IN_DIFF;
+  return state->trace == rows->states[1]->trace && tdm_state_find_resource (rows->states[1], id) != TDM_NONE
+             ? TDM_IN_BOTH
+             : TDM_ONLY_IN_BASE;
+}
+
+/* Whether the column says what holds among the things of one moment. */
+static bool
+needs_moment (uint32_t column)
+{
+  return column == COLUMN_COUNTED || (column >= COLUMN_ORPHANED && column <= COLUMN_ALIASED);
+}
+
+static bool
+needs_memory (uint32_t column)
+{
+  return column >= COLUMN_ADDRESS && column <= COLUMN_ALIASED;
 }
 
 static TdmCell
@@ -124,6 +169,9 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   const TdmTrace *trace = state->trace;
   const TdmSpan *life = &trace->resources[resource->id].life;
 
+  if ((state->is_range && needs_moment (column))
+      || (resource->usage == TDM_USAGE_OBJECT && needs_memory (column)))
+    return TDM_NULL_CELL;
   switch (column)
     {
     case COLUMN_ID:
@@ -152,6 +200,15 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_ticks (trace->instants[life->from]);
     case COLUMN_DESTROYED:
       return life->to != TDM_NEVER ? tdm_cell_ticks (trace->instants[life->to]) : TDM_NULL_CELL;
+    case COLUMN_FLAGS:
+      return tdm_description_get_flags (tdm_trace_get_description (trace, resource->id),
+                                        tdm_scratch_begin_text (scratch));
+    case COLUMN_OBJECT:
+      return tdm_cell_text (tdm_trace_get_description (trace, resource->id)->object);
+    case COLUMN_PRESENCE:
+      return tdm_cell_word (&tdm_presence_words[get_presence (data, row)]);
+    case COLUMN_FORMAT_NAME:
+    case COLUMN_SAMPLES:
     case COLUMN_DIMENSIONS:
     case COLUMN_FORMAT:
     case COLUMN_MIP_LEVELS:
@@ -189,8 +246,17 @@ get_cell_with_site (const void *data, uint32_t row, uint32_t column, TdmScratch 
 
   if (column != COLUMN_NAME + 1)
     return get_cell (data, row, column - (column > COLUMN_NAME), scratch);
-  return tdm_cell_text (
-      tdm_stacks_get_text (&state->trace->stacks, tdm_trace_get_resource_site (state->trace, id)));
+  return tdm_cell_text (tdm_trace_name_site (state->trace, id));
+}
+
+static bool
+matches (const void *data, uint32_t row, const char *folded, TdmScratch *scratch)
+{
+  const TdmState *state;
+  const TdmLiveResource *resource = resource_at (data, row, &state);
+
+  return tdm_matcher_has_member (tdm_scratch_get_matcher (scratch, state->trace, folded),
+                                 tdm_live_resource_get_member (resource));
 }
 
 static void
@@ -204,18 +270,48 @@ rows_free (void *data)
   g_free (rows);
 }
 
+static TdmTable *
+table_new (const TdmState *first, const TdmState *second, GArray *rows, uint32_t n_columns)
+{
+  static const char *const leading[] = { "id",          "name",       "presence",      "usage",
+                                         "object",      "size_bytes", "counted_bytes", "dimensions",
+                                         "format_name", "call_site",  "heap",          NULL };
+  Rows data = { { tdm_state_ref (first), tdm_state_ref (second) }, g_array_ref (rows) };
+  bool has_stacks =
+      tdm_trace_has (first->trace, TDM_HAS_STACKS) || tdm_trace_has (second->trace, TDM_HAS_STACKS);
+  TdmTableKind kind = { has_stacks ? columns_with_site : columns,
+                        n_columns + has_stacks,
+                        has_stacks ? get_cell_with_site : get_cell,
+                        covers,
+                        get_identity,
+                        .matches = matches,
+                        .leading = leading };
+
+  return tdm_table_new (&kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
+}
+
 TdmTable *
 tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, GArray *rows)
 {
-  Rows data = { { tdm_state_ref (first), tdm_state_ref (second) }, g_array_ref (rows) };
+  return table_new (first, second, rows, COLUMN_PRESENCE);
+}
 
-  static const TdmTableKind kinds[] = { { columns, N_COLUMNS, get_cell, covers, get_identity },
-                                        { columns_with_site, N_COLUMNS + 1, get_cell_with_site, covers,
-                                          get_identity } };
-  bool has_stacks =
-      tdm_trace_has (first->trace, TDM_HAS_STACKS) || tdm_trace_has (second->trace, TDM_HAS_STACKS);
+TdmTable *
+tdm_resource_table_new_compared (const TdmState *first, const TdmState *second, GArray *rows)
+{
+  return table_new (first, second, rows, N_COLUMNS);
+}
 
-  return tdm_table_new (&kinds[has_stacks], rows->len, g_memdup2 (&data, sizeof data), rows_free);
+bool
+tdm_table_is_of_resources (const TdmTable *table)
+{
+  return table != NULL && table->kind.matches == matches;
+}
+
+const TdmState *
+tdm_resource_table_get_state (const TdmTable *table)
+{
+  return ((const Rows *) table->data)->states[0];
 }
 
 TdmTable *
@@ -251,6 +347,8 @@ tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks)
 
   if (name != NULL && *name != '\0')
     return tdm_text_abridge (name);
+  if (id >= trace->n_resources)
+    return g_strdup_printf ("%s %u", tdm_trace_get_description (trace, id)->object, id);
   /* Translators: a resource without a name: its usage and its id, as in “Texture 12” */
   return g_strdup_printf (C_ ("resource", "%s %u"),
                           _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].title), id);

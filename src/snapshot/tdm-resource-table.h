@@ -7,7 +7,7 @@
 #include "tdm-state.h"
 #include "tdm-table.h"
 
-/* All zeros lets everything through. */
+/* All zeros lets everything through but objects. */
 typedef struct
 {
   uint32_t hidden_heaps;  /* bit n is TdmHeap n; resources in no allocation pass only if none is hidden */
@@ -15,9 +15,10 @@ typedef struct
   uint64_t min_size;
   uint64_t max_size;
   bool has_max_size;
+  bool with_objects;
 } TdmFilter;
 
-#define TDM_FILTER_UNBOUND (TDM_USAGE_HEAP + 1)
+#define TDM_FILTER_UNBOUND (TDM_USAGE_OBJECT + 1)
 
 bool tdm_filter_passes_size (const TdmFilter *self, uint64_t size);
 bool tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state,
@@ -27,6 +28,16 @@ GArray *tdm_state_filter_resources (const TdmState *self, const TdmFilter *filte
 /* With usages hidden, an allocation passes if it holds a resource of another. */
 GArray *tdm_state_filter_allocations (const TdmState *self, const TdmFilter *filter);
 
+typedef enum
+{
+  TDM_ONLY_IN_BASE,
+  TDM_IN_BOTH,
+  TDM_ONLY_IN_DIFF,
+  TDM_N_PRESENCES
+} TdmPresence;
+
+extern const TdmWord tdm_presence_words[TDM_N_PRESENCES];
+
 /* In a list of rows, marks one of the second state. */
 #define TDM_ROW_OF_SECOND (1u << 31)
 
@@ -35,7 +46,12 @@ TdmTable *tdm_resource_table_new (const TdmState *state, GArray *rows);
 TdmTable *tdm_resource_table_new_for_two (const TdmState *first, const TdmState *second, GArray *rows);
 TdmTable *tdm_allocation_table_new (const TdmState *state, GArray *rows);
 
+/* The same with a last column that says which of the two each row is in. @first is a comparison's base. */
+TdmTable *tdm_resource_table_new_compared (const TdmState *first, const TdmState *second, GArray *rows);
 bool tdm_table_is_of_allocations (const TdmTable *table);
+bool tdm_table_is_of_resources (const TdmTable *table);
+/* Its first state. */
+const TdmState *tdm_resource_table_get_state (const TdmTable *table);
 /* The table's rows (uint32_t) of its first (0) or second (1) state, and that state. */
 GArray *tdm_resource_table_list_rows (const TdmTable *table, size_t side, const TdmState **state);
 
@@ -48,5 +64,5 @@ const TdmLiveAllocation *tdm_allocation_table_get (const TdmTable *table, uint32
 char *tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks);
 char *tdm_describe_allocation (const TdmTrace *trace, uint32_t id);
 
-/* One sentence on how much is aliased in the whole state, and what that saves. */
+/* One sentence on how much is aliased in the whole state, and what that saves. NULL if next to nothing. */
 char *tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units);

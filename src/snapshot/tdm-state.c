@@ -16,11 +16,17 @@ const TdmWord tdm_commit_words[TDM_N_COMMIT_TYPES] = {
   { "virtual", N_ ("Virtual") },
 };
 
+const TdmWord tdm_fate_words[TDM_FATE_ANY] = {
+  { "created", N_ ("Created") },
+  { "destroyed", N_ ("Destroyed") },
+  { "kept", N_ ("Kept") },
+  { "transient", N_ ("Transient") },
+};
+
 static void
-list_allocations (TdmState *self)
+list_allocations (TdmState *self, const GArray *live)
 {
   const TdmTrace *trace = self->trace;
-  g_autoptr (GArray) live = tdm_span_index_find (&trace->live_allocations, self->time.instant);
   g_autofree TdmPair *order = g_new (TdmPair, live->len + 1);
 
   for (guint i = 0; i < live->len; i++)
@@ -30,8 +36,7 @@ list_allocations (TdmState *self)
 
   self->n_allocations = live->len;
   self->allocations = g_new (TdmLiveAllocation, live->len + 1);
-  if (!tdm_id_map_reserve (&self->allocation_rows, live->len + 1))
-    g_error ("Out of memory");
+  tdm_need_memory (tdm_id_map_reserve (&self->allocation_rows, live->len + 1));
   for (uint32_t row = 0; row < live->len; row++)
     {
       const TdmAllocation *allocation = &trace->allocations[order[row].value];
@@ -47,12 +52,14 @@ static TdmLiveResource
 look_up_resource (const TdmState *self, uint32_t id)
 {
   const TdmTrace *trace = self->trace;
+  TdmInstant end = trace->resources[id].life.to;
+  TdmTime time = end > self->time.instant ? self->time : (TdmTime){ trace->instants[end] - 1, end - 1 };
   TdmLiveResource resource = {
     .id = id,
-    .binding = tdm_trace_get_resource_binding (trace, id, self->time),
-    .name = tdm_trace_get_resource_name (trace, id, self->time.ticks),
+    .binding = tdm_trace_get_resource_binding (trace, id, time),
+    .name = tdm_trace_get_resource_name (trace, id, time.ticks),
     .allocation = TDM_NONE,
-    .usage = tdm_trace_get_resource_usage (trace, id, self->time.ticks),
+    .usage = tdm_trace_get_resource_usage (trace, id, time.ticks),
   };
 
   if (resource.binding == TDM_NONE)
@@ -69,13 +76,12 @@ look_up_resource (const TdmState *self, uint32_t id)
 }
 
 static void
-list_resources (TdmState *self)
+list_resources (TdmState *self, const GArray *live, const GArray *objects)
 {
   const TdmTrace *trace = self->trace;
-  g_autoptr (GArray) live = tdm_span_index_find (&trace->live_resources, self->time.instant);
   const uint32_t *ids = (const uint32_t *) live->data;
 
-  self->resources = g_new (TdmLiveResource, live->len + 1);
+  self->resources = g_new (TdmLiveResource, (size_t) live->len + objects->len + 1);
   for (guint i = 0; i < live->len; i++)
     {
       uint32_t binding_ahead = trace->resources[ids[MIN (i + PREFETCH_DISTANCE, live->len - 1)]].binding;
@@ -86,6 +92,9 @@ list_resources (TdmState *self)
       if (!trace->resources[ids[i]].hidden)
         self->resources[self->n_resources++] = look_up_resource (self, ids[i]);
     }
+  for (; self->n_objects < objects->len; self->n_objects++)
+    self->resources[self->n_resources + self->n_objects] =
+        look_up_resource (self, trace->n_resources + g_array_index (objects, uint32_t, self->n_objects));
 }
 
 static bool
@@ -151,19 +160,66 @@ name_allocations (TdmState *self)
     }
 }
 
+/* The records that live at some instant from @first to @last, and have that @fate. */
+static GArray *
+find_lives (const TdmSpanIndex *index, TdmInstant first, TdmInstant last, TdmFate fate)
+{
+  if (first == last && fate == TDM_FATE_ANY)
+    return tdm_span_index_find (index, first);
+
+  GArray *found = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  for (uint32_t i = 0; i < index->length; i++)
+    {
+      TdmSpan life = *(const TdmSpan *) (index->records + i * index->record_size);
+      bool is_created = life.from > first;
+      bool is_destroyed = life.to <= last;
+      const bool fates[] = { is_created, is_destroyed, is_created && !is_destroyed,
+                             is_created && is_destroyed, true };
+
+      if (life.from > last)
+        break;
+      if (life.to > MAX (first, life.from) && fates[fate])
+        g_array_append_val (found, i);
+    }
+  return found;
+}
+
+static TdmState *
+list_lives (const TdmTrace *trace, TdmInstant first, TdmTime time, TdmFate fate)
+{
+  TdmState *self = g_atomic_rc_box_new0 (TdmState);
+  g_autoptr (GArray) allocations = find_lives (&trace->live_allocations, first, time.instant, TDM_FATE_ANY);
+  g_autoptr (GArray) resources = find_lives (&trace->live_resources, first, time.instant, fate);
+  g_autoptr (GArray) objects = find_lives (&trace->live_objects, first, time.instant, fate);
+
+  self->trace = tdm_trace_ref (trace);
+  self->time = time;
+  self->totals = tdm_ledger_get_totals_at (&trace->ledger, time.ticks);
+  list_allocations (self, allocations);
+  list_resources (self, resources, objects);
+  return self;
+}
+
 TdmState *
 tdm_state_new (const TdmTrace *trace, uint64_t ticks)
 {
-  TdmState *self = g_atomic_rc_box_new0 (TdmState);
+  TdmTime time = tdm_trace_get_time (trace, ticks);
+  TdmState *self = list_lives (trace, time.instant, time, TDM_FATE_ANY);
 
-  self->trace = tdm_trace_ref (trace);
-  self->time = tdm_trace_get_time (trace, ticks);
-  self->totals = tdm_ledger_get_totals_at (&trace->ledger, self->time.ticks);
-  list_allocations (self);
-  list_resources (self);
   list_members (self);
   name_allocations (self);
   tdm_state_count_bytes (self);
+  return self;
+}
+
+TdmState *
+tdm_state_new_over (const TdmTrace *trace, uint64_t from, uint64_t to, TdmFate fate)
+{
+  TdmState *self =
+      list_lives (trace, tdm_trace_get_time (trace, from).instant, tdm_trace_get_time (trace, to), fate);
+
+  self->is_range = true;
   return self;
 }
 
@@ -195,9 +251,10 @@ tdm_state_unref (TdmState *self)
 uint32_t
 tdm_state_find_resource (const TdmState *self, uint32_t id)
 {
-  uint32_t row = TDM_BISECT (i, self->n_resources, self->resources[i].id < id);
+  uint32_t length = self->n_resources + self->n_objects;
+  uint32_t row = TDM_BISECT (i, length, self->resources[i].id < id);
 
-  return row < self->n_resources && self->resources[row].id == id ? row : TDM_NONE;
+  return row < length && self->resources[row].id == id ? row : TDM_NONE;
 }
 
 uint32_t

@@ -5,6 +5,7 @@
 /* Everything that is alive at one time. It is immutable, and making one costs only its own size.
  * A row is a place in one of its two arrays. */
 
+#include "groups/tdm-grouping.h"
 #include "tdm-trace.h"
 
 typedef struct
@@ -41,8 +42,10 @@ typedef struct
   TdmTrace *trace;
   TdmTime time;
   TdmTotals totals;
+  bool is_range;              /* see tdm_state_new_over() */
   TdmLiveResource *resources; /* by id, without the hidden ones */
   uint32_t n_resources;
+  uint32_t n_objects;             /* follow the resources, in the same array */
   TdmLiveAllocation *allocations; /* by address */
   uint32_t n_allocations;
   uint32_t *members; /* rows of resources, by allocation and then by address */
@@ -61,6 +64,21 @@ typedef enum
 extern const TdmWord tdm_commit_words[TDM_N_COMMIT_TYPES];
 
 TdmState *tdm_state_new (const TdmTrace *trace, uint64_t ticks);
+
+/* Which of the resources that are alive at some time of a range. The range's first tick is not in it. */
+typedef enum
+{
+  TDM_FATE_CREATED,
+  TDM_FATE_DESTROYED,
+  TDM_FATE_KEPT,      /* created, and not destroyed */
+  TDM_FATE_TRANSIENT, /* both */
+  TDM_FATE_ANY,
+} TdmFate;
+
+extern const TdmWord tdm_fate_words[TDM_FATE_ANY];
+
+/* Each resource as it last was in the range. They never lived together, so nothing is counted or laid out. */
+TdmState *tdm_state_new_over (const TdmTrace *trace, uint64_t from, uint64_t to, TdmFate fate);
 TdmState *tdm_state_ref (const TdmState *self);
 void tdm_state_unref (TdmState *self);
 
@@ -72,6 +90,12 @@ bool tdm_state_is_cpu_mapped (const TdmState *self, const TdmLiveAllocation *all
 bool tdm_state_is_evicted (const TdmState *self, const TdmLiveAllocation *allocation);
 /* 0 when the unbound bytes are in one piece, and towards 100 as the largest piece gets smaller. */
 unsigned tdm_live_allocation_get_fragmentation (const TdmLiveAllocation *self);
+
+static inline TdmMember
+tdm_live_resource_get_member (const TdmLiveResource *self)
+{
+  return (TdmMember){ self->id, self->name, self->usage, self->range.size };
+}
 
 static inline const char *
 tdm_state_get_text (const TdmState *self, uint32_t name)

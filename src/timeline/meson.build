@@ -3,6 +3,8 @@ timeline_lib = static_library(
   'tdm-axis.c',
   'tdm-marks.c',
   'tdm-series.c',
+  'tdm-stacking.c',
+  'tdm-stays.c',
   'tdm-timeline-table.c',
   'tdm-timeline.c',
   'tdm-viewport.c',

@@ -13,30 +13,39 @@ const TdmWord tdm_mode_words[TDM_N_MODES] = {
 size_t
 tdm_mode_count_series (TdmMode mode)
 {
-  static const size_t counts[TDM_N_MODES] = { TDM_N_HEAPS, TDM_N_USAGES, TDM_MAX_SERIES };
+  static const size_t counts[TDM_N_MODES] = { TDM_N_HEAPS, TDM_N_USAGES, TDM_N_USAGES + 1 };
 
   return counts[mode];
 }
 
-const TdmWord *
-tdm_series_get_word (TdmMode mode, size_t series)
+TdmSeries
+tdm_mode_get_series (TdmMode mode, size_t series)
 {
-  if (mode == TDM_MODE_HEAP)
-    return &tdm_heap_words[series];
-  return series == TDM_SERIES_UNBOUND ? &tdm_unbound_word : &tdm_usage_words[series];
+  TdmSeriesKind kind = mode == TDM_MODE_HEAP          ? TDM_SERIES_OF_HEAP
+                       : series == TDM_SERIES_UNBOUND ? TDM_SERIES_OF_UNBOUND
+                                                      : TDM_SERIES_OF_USAGE;
+  const TdmWord *word = kind == TDM_SERIES_OF_HEAP    ? &tdm_heap_words[series]
+                        : kind == TDM_SERIES_OF_USAGE ? &tdm_usage_words[series]
+                                                      : &tdm_unbound_word;
+
+  return (TdmSeries){ kind, series, word->key, _ (word->title) };
 }
 
 char *
-tdm_series_explain (TdmMode mode, size_t series)
+tdm_series_explain (const TdmSeries *self, TdmMode mode)
 {
-  if (mode == TDM_MODE_HEAP)
-    return g_strjoin ("\n\n", tdm_heap_explain (series),
+  if (self->kind == TDM_SERIES_OF_GROUP)
+    return tdm_text_abridge (self->title);
+  if (self->kind == TDM_SERIES_OF_OTHERS)
+    return g_strdup (_ ("All the smaller groups together. Search to see one of them."));
+  if (self->kind == TDM_SERIES_OF_HEAP)
+    return g_strjoin ("\n\n", tdm_heap_explain (self->number),
                       _ ("Shows the allocations that prefer this heap. Aliasing does not change it."), NULL);
-  if (series == TDM_SERIES_UNBOUND)
+  if (self->kind == TDM_SERIES_OF_UNBOUND)
     return g_strdup (_ (
         "Allocated memory that no resource is bound to: spare room in an allocator’s blocks, and gaps between resources."));
   return g_strjoin (
-      "\n\n", tdm_usage_explain (series),
+      "\n\n", tdm_usage_explain (self->number),
       mode == TDM_MODE_COUNT
           ? _ ("Every live resource counts once, aliased or not.")
           : _ (

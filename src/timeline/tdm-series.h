@@ -16,7 +16,26 @@ typedef enum
 } TdmMode;
 
 #define TDM_SERIES_UNBOUND TDM_N_USAGES
-#define TDM_MAX_SERIES (TDM_N_USAGES + 1)
+/* A stacking has the most: these groups, the other groups, and unbound bytes. */
+#define TDM_STACKED_GROUPS 12
+#define TDM_MAX_SERIES (TDM_STACKED_GROUPS + 2)
+
+typedef enum
+{
+  TDM_SERIES_OF_HEAP,
+  TDM_SERIES_OF_USAGE,
+  TDM_SERIES_OF_GROUP,
+  TDM_SERIES_OF_OTHERS,
+  TDM_SERIES_OF_UNBOUND
+} TdmSeriesKind;
+
+typedef struct
+{
+  TdmSeriesKind kind;
+  uint32_t number;   /* a heap, a usage, or a group's place */
+  const char *key;   /* for programs */
+  const char *title; /* translated, or a text from the trace */
+} TdmSeries;
 
 /* Bit n stands for series n. */
 typedef uint32_t TdmSeriesSet;
@@ -24,9 +43,9 @@ typedef uint32_t TdmSeriesSet;
 extern const TdmWord tdm_mode_words[TDM_N_MODES];
 
 size_t tdm_mode_count_series (TdmMode mode);
-const TdmWord *tdm_series_get_word (TdmMode mode, size_t series);
+TdmSeries tdm_mode_get_series (TdmMode mode, size_t series);
 /* What the series is and how it is counted, translated. */
-char *tdm_series_explain (TdmMode mode, size_t series);
+char *tdm_series_explain (const TdmSeries *self, TdmMode mode);
 /* Fills in every series' value, with 0 for the hidden ones, and returns their sum. */
 int64_t tdm_series_get_values (TdmMode mode, TdmSeriesSet hidden, const TdmTotals *totals,
                                int64_t values[TDM_MAX_SERIES]);

@@ -17,7 +17,7 @@ typedef struct
 {
   GArray *buckets;
   TdmColumn columns[COLUMN_FIRST_SERIES + TDM_MAX_SERIES];
-  char keys[TDM_MAX_SERIES][48];
+  char *keys[TDM_MAX_SERIES + 1];
   size_t series[TDM_MAX_SERIES];
 } Rows;
 
@@ -38,6 +38,8 @@ static void
 rows_free (void *data)
 {
   g_array_unref (((Rows *) data)->buckets);
+  for (char **key = ((Rows *) data)->keys; *key != NULL; key++)
+    g_free (*key);
   g_free (data);
 }
 
@@ -54,14 +56,14 @@ tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
   rows->columns[COLUMN_TO] = (TdmColumn){ "to_ticks", N_ ("To"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA };
   rows->columns[COLUMN_AT] = (TdmColumn){ "at_ticks", N_ ("Peak at"), TDM_CELL_TICKS };
   rows->columns[COLUMN_TOTAL] = (TdmColumn){ "total", N_ ("Total"), kind };
-  for (size_t series = 0; series < tdm_mode_count_series (mode); series++)
+  for (size_t series = 0; series < tdm_timeline_count_series (timeline); series++)
     if (!tdm_series_set_has (tdm_timeline_get_hidden (timeline), series))
       {
-        const TdmWord *word = tdm_series_get_word (mode, series);
+        const TdmSeries *named = tdm_timeline_get_series (timeline, series);
 
-        g_snprintf (rows->keys[n_series], sizeof *rows->keys, "values.%s", word->key);
+        rows->keys[n_series] = g_strconcat ("values.", named->key, NULL);
         rows->columns[COLUMN_FIRST_SERIES + n_series] =
-            (TdmColumn){ rows->keys[n_series], word->title, kind };
+            (TdmColumn){ rows->keys[n_series], named->title, kind, TDM_COLUMN_NAMED };
         rows->series[n_series++] = series;
       }
   return tdm_table_new (&(TdmTableKind){ rows->columns, COLUMN_FIRST_SERIES + n_series, get_cell },

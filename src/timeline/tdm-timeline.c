@@ -4,6 +4,8 @@
 
 #include "tdm-parallel.h"
 
+#include <glib/gi18n.h>
+
 #define RUN 16
 #define LEVELS 6
 #define STEPS_PER_JOB 4096
@@ -31,7 +33,11 @@ struct _TdmTimeline
   const TdmLedger *ledger;
   TdmMode mode;
   TdmSeriesSet hidden;
-  Weight weights[TDM_N_ACCOUNTS][TDM_N_HEAPS];
+  TdmStacking *stacking;
+  TdmSeries series[TDM_MAX_SERIES];
+  size_t n_series;
+  size_t unbound; /* the series, or TDM_MAX_SERIES */
+  Weight weights[TDM_ACCOUNT_OF_SERIES (TDM_MAX_SERIES)][TDM_N_HEAPS];
   Height *starts;        /* at each of the ledger's steps */
   Height *peaks[LEVELS]; /* the highest in each step, then in each run of the level below */
 };
@@ -71,22 +77,44 @@ climb (const TdmTimeline *self, Height *cursor, size_t end, uint64_t ticks, Heig
 }
 
 static Weight
-weigh (TdmMode mode, TdmSeriesSet hidden, size_t account, TdmHeap heap)
+weigh (const TdmTimeline *self, size_t account, TdmHeap heap)
 {
-  int8_t unbound = (int8_t) (mode == TDM_MODE_SIZE && !tdm_series_set_has (hidden, TDM_SERIES_UNBOUND));
+  int8_t unbound =
+      (int8_t) (self->unbound < TDM_MAX_SERIES && !tdm_series_set_has (self->hidden, self->unbound));
 
   if (account == TDM_ACCOUNT_REQUESTED)
     {
-      int8_t shown = (int8_t) (mode == TDM_MODE_HEAP && !tdm_series_set_has (hidden, heap));
+      int8_t shown = (int8_t) (self->mode == TDM_MODE_HEAP && !tdm_series_set_has (self->hidden, heap));
 
       return (Weight){ (int8_t) (shown + unbound), shown };
     }
-  if (mode == TDM_MODE_HEAP || account >= TDM_N_USAGES)
+  if (self->mode == TDM_MODE_HEAP || (account >= TDM_N_USAGES && account < TDM_N_ACCOUNTS))
     return (Weight){ 0, 0 };
 
   /* Bytes that become bound stop being unbound. */
-  int8_t shown = (int8_t) !tdm_series_set_has (hidden, account);
+  int8_t shown = (int8_t) !tdm_series_set_has (
+      self->hidden, account < TDM_N_USAGES ? account : account - TDM_ACCOUNT_OF_SERIES (0));
+
   return (Weight){ (int8_t) (shown - unbound), shown };
+}
+
+/* Fills in the values after the first @position changes, with 0 for the hidden series, and returns their sum.
+ */
+static int64_t
+get_values (const TdmTimeline *self, size_t position, int64_t values[TDM_MAX_SERIES])
+{
+  int64_t sum = 0;
+
+  if (self->stacking == NULL)
+    {
+      TdmTotals totals = tdm_ledger_get_totals (self->ledger, position);
+
+      return tdm_series_get_values (self->mode, self->hidden, &totals, values);
+    }
+  tdm_stacking_get_values (self->stacking, position, values);
+  for (size_t series = 0; series < TDM_MAX_SERIES; series++)
+    sum += values[series] *= !tdm_series_set_has (self->hidden, series);
+  return sum;
 }
 
 static void
@@ -96,8 +124,9 @@ index_steps (size_t job, void *data)
   const TdmLedger *ledger = self->ledger;
   size_t first = job * STEPS_PER_JOB;
   int64_t values[TDM_MAX_SERIES];
-  int64_t total = tdm_series_get_values (self->mode, self->hidden, &ledger->totals[first], values);
-  Height cursor = { total, total - values[TDM_SERIES_UNBOUND], first * TDM_LEDGER_STEP };
+  int64_t total = get_values (self, first * TDM_LEDGER_STEP, values);
+  Height cursor = { total, total - (self->unbound < TDM_MAX_SERIES ? values[self->unbound] : 0),
+                    first * TDM_LEDGER_STEP };
 
   for (size_t step = first; step < MIN (first + STEPS_PER_JOB, ledger->n_steps); step++)
     {
@@ -108,17 +137,18 @@ index_steps (size_t job, void *data)
     }
 }
 
-TdmTimeline *
-tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
+static TdmTimeline *
+index_ledger (TdmTimeline *self)
 {
-  TdmTimeline *self = g_new (TdmTimeline, 1);
-  size_t length = trace->ledger.n_steps;
+  size_t length = self->ledger->n_steps;
 
-  *self =
-      (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden, .starts = g_new (Height, length) };
-  for (size_t account = 0; account < TDM_N_ACCOUNTS; account++)
+  self->unbound = self->n_series > 0 && self->series[self->n_series - 1].kind == TDM_SERIES_OF_UNBOUND
+                      ? self->n_series - 1
+                      : TDM_MAX_SERIES;
+  for (size_t account = 0; account < G_N_ELEMENTS (self->weights); account++)
     for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
-      self->weights[account][heap] = weigh (mode, hidden, account, heap);
+      self->weights[account][heap] = weigh (self, account, heap);
+  self->starts = g_new (Height, length);
 
   self->peaks[0] = g_new (Height, length);
   tdm_parallel_run ((length + STEPS_PER_JOB - 1) / STEPS_PER_JOB, index_steps, self);
@@ -136,12 +166,38 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
   return self;
 }
 
+TdmTimeline *
+tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
+{
+  TdmTimeline *self = g_new (TdmTimeline, 1);
+
+  *self = (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden,
+                         .n_series = tdm_mode_count_series (mode) };
+  for (size_t series = 0; series < self->n_series; series++)
+    self->series[series] = tdm_mode_get_series (mode, series);
+  return index_ledger (self);
+}
+
+TdmTimeline *
+tdm_timeline_new_stacked (const TdmStacking *stacking, TdmSeriesSet hidden)
+{
+  TdmTimeline *self = g_new (TdmTimeline, 1);
+
+  *self = (TdmTimeline){
+    tdm_trace_ref (stacking->trace), &stacking->ledger, stacking->mode, hidden, tdm_stacking_ref (stacking),
+    .n_series = stacking->n_series
+  };
+  memcpy (self->series, stacking->series, sizeof self->series);
+  return index_ledger (self);
+}
+
 void
 tdm_timeline_free (TdmTimeline *self)
 {
   for (size_t level = 0; level < LEVELS; level++)
     g_free (self->peaks[level]);
   g_free (self->starts);
+  g_clear_pointer (&self->stacking, tdm_stacking_unref);
   tdm_trace_unref (self->trace);
   g_free (self);
 }
@@ -162,6 +218,40 @@ TdmSeriesSet
 tdm_timeline_get_hidden (const TdmTimeline *self)
 {
   return self->hidden;
+}
+
+const TdmStacking *
+tdm_timeline_get_stacking (const TdmTimeline *self)
+{
+  return self->stacking;
+}
+
+size_t
+tdm_timeline_count_series (const TdmTimeline *self)
+{
+  return self->n_series;
+}
+
+const TdmSeries *
+tdm_timeline_get_series (const TdmTimeline *self, size_t series)
+{
+  return &self->series[series];
+}
+
+bool
+tdm_timeline_is_whole (const TdmTimeline *self)
+{
+  return self->hidden == 0 && (self->stacking == NULL || !self->stacking->is_narrowed);
+}
+
+char *
+tdm_timeline_make_title (const TdmTimeline *self)
+{
+  if (self->stacking == NULL || self->stacking->grouping == TDM_GROUP_BY_KIND)
+    return g_strdup (_ (tdm_mode_words[self->mode].title));
+  /* Translators: %s is a way to group, such as “Family” */
+  return g_strdup_printf (self->mode == TDM_MODE_COUNT ? _ ("Count by %s") : _ ("Size by %s"),
+                          _ (tdm_grouping_words[self->stacking->grouping].title));
 }
 
 /* Takes the whole steps from @first up to @end from left to right, so that the earliest wins a tie. */
@@ -234,13 +324,13 @@ fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
     {
       size_t ahead = places[i + PREFETCH_DISTANCE];
 
-      prefetch_range (&ledger->totals[ahead / TDM_LEDGER_STEP], sizeof (TdmTotals));
+      if (ledger->totals != NULL)
+        prefetch_range (&ledger->totals[ahead / TDM_LEDGER_STEP], sizeof (TdmTotals));
       prefetch_range (ledger->changes + ahead - ahead % TDM_LEDGER_STEP,
                       ahead % TDM_LEDGER_STEP * sizeof (TdmChange));
 
-      TdmTotals totals = tdm_ledger_get_totals (ledger, places[i]);
       buckets[i].at = MAX (buckets[i].from, places[i] > 0 ? ledger->changes[places[i] - 1].ticks : 0);
-      buckets[i].total = tdm_series_get_values (self->mode, self->hidden, &totals, buckets[i].values);
+      buckets[i].total = get_values (self, places[i], buckets[i].values);
     }
 }
 

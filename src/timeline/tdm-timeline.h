@@ -6,6 +6,7 @@
  * immutable. Making one reads the ledger once; a query then costs only its number of buckets. */
 
 #include "tdm-series.h"
+#include "tdm-stacking.h"
 #include "tdm-table.h"
 #include "tdm-trace.h"
 
@@ -22,10 +23,19 @@ typedef struct
 typedef struct _TdmTimeline TdmTimeline;
 
 TdmTimeline *tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden);
+TdmTimeline *tdm_timeline_new_stacked (const TdmStacking *stacking, TdmSeriesSet hidden);
 void tdm_timeline_free (TdmTimeline *self);
 const TdmTrace *tdm_timeline_get_trace (const TdmTimeline *self);
 TdmMode tdm_timeline_get_mode (const TdmTimeline *self);
 TdmSeriesSet tdm_timeline_get_hidden (const TdmTimeline *self);
+/* NULL for one by heap or by usage. */
+const TdmStacking *tdm_timeline_get_stacking (const TdmTimeline *self);
+size_t tdm_timeline_count_series (const TdmTimeline *self);
+const TdmSeries *tdm_timeline_get_series (const TdmTimeline *self, size_t series);
+/* Whether its total is all that the mode counts. */
+bool tdm_timeline_is_whole (const TdmTimeline *self);
+/* What it shows, translated. */
+char *tdm_timeline_make_title (const TdmTimeline *self);
 
 /* Splits the ticks @from to @to, both included, into @n_buckets, or one a tick if there are fewer.
  * Returns an array of TdmBucket. */
@@ -34,7 +44,7 @@ TdmBucket tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_
 /* The sum of the visible series at one time. */
 int64_t tdm_timeline_get_total (const TdmTimeline *self, uint64_t ticks);
 
-/* Takes @buckets. */
+/* Takes @buckets. @timeline must outlive it. */
 TdmTable *tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTimeline, tdm_timeline_free)

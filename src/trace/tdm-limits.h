@@ -24,6 +24,13 @@
 #define TDM_MAX_STACK_FRAMES (1u << 18)
 #define TDM_MAX_LOCATIONS (1u << 19)
 #define TDM_MAX_STACKS (1u << 20)
+/* Of a crash dump: all its event chunks, how deeply markers nest, and how many places in progress are listed.
+ */
+#define TDM_MAX_CRASH_BYTES (256u << 20)
+#define TDM_MAX_MARKER_DEPTH 64
+#define TDM_MAX_MARKER_NAME_BYTES 1024
+#define TDM_MAX_MARKER_PATHS 256
+
 /* What RMV can show. */
 #define TDM_MAX_SAVED_SNAPSHOTS 1024u
 #define TDM_MAX_READ_SNAPSHOTS 65535u

@@ -5,9 +5,9 @@
 /* The lifetimes that a trace is made of. docs/memory-model.md says what they mean. */
 
 #include "describe/tdm-description.h"
+#include "index/tdm-span-index.h"
 #include "tdm-limits.h"
 #include "tdm-range.h"
-#include "index/tdm-span-index.h"
 
 typedef struct
 {
@@ -83,6 +83,8 @@ typedef struct
   uint64_t ticks;
   uint64_t size;
   TdmHeap heap;
+  uint32_t event;
+  uint32_t stack; /* or TDM_NONE */
 } TdmFailure;
 
 /* What an event is about: a resource's number, an allocation's with this bit, or TDM_NONE. */

@@ -21,6 +21,15 @@ static void
 trace_clear (void *data)
 {
   TdmTrace *self = data;
+
+  if (self->original != NULL)
+    {
+      tdm_strings_clear (&self->stacks.sites);
+      tdm_vector_clear (&self->stacks.stacks.vector);
+      tdm_trace_unref (self->original);
+      return;
+    }
+
   void *arrays[] = { self->path,     self->instants, self->allocations, self->resources,
                      self->bindings, self->mappings, self->subjects };
   TdmVector *vectors[] = { &self->resource_names, &self->resource_bindings, &self->buffer_usage_flags,
@@ -36,6 +45,8 @@ trace_clear (void *data)
   tdm_span_index_clear (&self->live_allocations);
   tdm_span_index_clear (&self->live_resources);
   tdm_span_index_clear (&self->live_mappings);
+  tdm_span_index_clear (&self->live_objects);
+  g_clear_pointer (&self->families, tdm_families_free);
   tdm_strings_clear (&self->strings);
   tdm_ledger_clear (&self->ledger);
   tdm_journal_clear (&self->journal);
@@ -58,10 +69,9 @@ bool
 tdm_trace_has (const TdmTrace *self, TdmFeature feature)
 {
   const size_t counts[] = {
-    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,
-    [TDM_HAS_FRAMES] = self->presents.length,
-    [TDM_HAS_STACKS] = self->stacks.stacks.length,
-    [TDM_HAS_CALLS] = self->journal.calls.length,
+    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,  [TDM_HAS_FRAMES] = self->presents.length,
+    [TDM_HAS_STACKS] = self->stacks.stacks.length, [TDM_HAS_CALLS] = self->journal.calls.length,
+    [TDM_HAS_OBJECTS] = self->n_objects,           [TDM_HAS_NAMES] = self->strings.offsets.length,
   };
 
   return counts[feature] > 0;
@@ -73,6 +83,27 @@ tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap hea
   if (heap == TDM_HEAP_UNSPECIFIED)
     return totals != NULL && totals->heaps[heap].requested + totals->heaps[heap].committed > 0;
   return tdm_heaps_has (&self->heaps, heap);
+}
+
+const TdmFamilies *
+tdm_trace_try_get_families (const TdmTrace *self)
+{
+  TdmFamilies **kept = (TdmFamilies **) &(self->original != NULL ? self->original : self)->families;
+  TdmFamilies *made = g_atomic_pointer_get (kept) == NULL ? tdm_families_new (&self->strings) : NULL;
+
+  /* Another thread may have been faster. */
+  if (made != NULL && !g_atomic_pointer_compare_and_exchange (kept, NULL, made))
+    tdm_families_free (made);
+  return g_atomic_pointer_get (kept);
+}
+
+const TdmFamilies *
+tdm_trace_get_families (const TdmTrace *self)
+{
+  const TdmFamilies *families = tdm_trace_try_get_families (self);
+
+  tdm_need_memory (families != NULL);
+  return families;
 }
 
 TdmTable *

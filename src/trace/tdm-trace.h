@@ -10,6 +10,7 @@
 #include "describe/tdm-damage.h"
 #include "describe/tdm-notice.h"
 #include "describe/tdm-system.h"
+#include "groups/tdm-families.h"
 #include "index/tdm-ledger.h"
 #include "index/tdm-revisions.h"
 #include "tdm-event-source.h"
@@ -32,6 +33,8 @@ typedef enum
   TDM_HAS_FRAMES,
   TDM_HAS_STACKS,
   TDM_HAS_CALLS,
+  TDM_HAS_OBJECTS,
+  TDM_HAS_NAMES,
 } TdmFeature;
 
 /* A time, and the last instant at or before it. */
@@ -41,8 +44,11 @@ typedef struct
   TdmInstant instant;
 } TdmTime;
 
-typedef struct
+typedef struct _TdmTrace TdmTrace;
+
+struct _TdmTrace
 {
+  TdmTrace *original; /* set in a copy that owns only its call sites */
   char *path;
   TdmFileFacts origin;
   TdmSystem system;
@@ -61,10 +67,12 @@ typedef struct
   TdmMapping *mappings;
   uint32_t n_allocations;
   uint32_t n_resources;
+  uint32_t n_objects; /* follow the resources, in the same array */
   uint32_t n_bindings;
   uint32_t n_mappings;
   TdmSpanIndex live_allocations;
   TdmSpanIndex live_resources;
+  TdmSpanIndex live_objects; /* numbers them from 0 */
   TdmSpanIndex live_mappings;
 
   TdmStrings strings;
@@ -88,7 +96,8 @@ typedef struct
   GArray *saved_snapshots; /* in the file when it was opened */
   TdmStacks stacks;
   TdmJournal journal;
-} TdmTrace;
+  TdmFamilies *families; /* made on first use */
+};
 
 TdmTrace *tdm_trace_ref (const TdmTrace *self);
 void tdm_trace_unref (TdmTrace *self);
@@ -97,6 +106,10 @@ bool tdm_trace_has (const TdmTrace *self, TdmFeature feature);
 
 /* Whether the heap belongs in a view of these totals. That of no preference does only while it is in use. */
 bool tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap heap);
+
+const TdmFamilies *tdm_trace_get_families (const TdmTrace *self);
+/* NULL when out of memory. */
+const TdmFamilies *tdm_trace_try_get_families (const TdmTrace *self);
 
 /* A table whose data is the trace itself. */
 TdmTable *tdm_trace_table_new (const TdmTableKind *kind, const TdmTrace *trace, uint32_t n_rows);
@@ -124,11 +137,11 @@ tdm_trace_get_description (const TdmTrace *self, uint32_t resource)
   return &self->descriptions.items[self->resources[resource].description];
 }
 
-/* The stacks' text that names where a resource was made, or TDM_NONE. */
-static inline uint32_t
-tdm_trace_get_resource_site (const TdmTrace *self, uint32_t resource)
+/* Where a resource was made, or NULL. */
+static inline const char *
+tdm_trace_name_site (const TdmTrace *self, uint32_t resource)
 {
-  return tdm_stacks_get_site (&self->stacks, tdm_stacks_get_of_resource (&self->stacks, resource));
+  return tdm_stacks_name_site (&self->stacks, tdm_stacks_get_of_resource (&self->stacks, resource));
 }
 
 /* The part of a binding's life in which its allocation lives. Empty if from >= to. */

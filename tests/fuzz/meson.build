@@ -1,7 +1,7 @@
 # scripts/fuzz builds for libFuzzer. In any other build a target only runs the files that it is given.
 for_libfuzzer = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 
-exercised_deps = [chart_dep, compare_dep, export_dep, import_dep, rmv_writer_dep]
+exercised_deps = [export_dep, findings_dep, import_dep, rmv_writer_dep]
 exercise_lib = static_library(
   'exercise',
   'harness.c',

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "container/tdm-crash-chunks.h"
 #include "container/tdm-rdf-file.h"
 #include "container/tdm-system-json.h"
 #include "tdm-error.h"
@@ -9,7 +10,6 @@
 #include "tdm-limits.h"
 #include "tdm-sort.h"
 
-#define CRASH_EVENTS_CHUNK "DDEvent"
 #define PROCESS_PATH_OFFSET 8
 
 static int
@@ -111,7 +111,7 @@ read_system (TdmContainer *self, TdmRdfFile *file, GError **error)
     tdm_system_set_text (&self->system.program,
                          (const char *) g_bytes_get_data (process, NULL) + PROCESS_PATH_OFFSET,
                          g_bytes_get_size (process) - PROCESS_PATH_OFFSET);
-  self->system.is_crash_dump = find_entry (file, CRASH_EVENTS_CHUNK) != NULL;
+  self->system.crash = tdm_crash_chunks_read (file);
   return (info == NULL || tdm_system_read_info (&self->system, info, error))
          && (overrides == NULL || tdm_system_read_overrides (&self->system, overrides, error));
 }

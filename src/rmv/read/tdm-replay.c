@@ -66,6 +66,9 @@ decode_description (const uint8_t *token, bool narrow)
   self.depth = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_DEPTH_LESS_ONE, narrow)) + 1;
   self.slices = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_SLICES_LESS_ONE, narrow)) + 1;
   self.format = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_FORMAT, narrow));
+  self.format_name =
+      tdm_image_format_spell (self.format, tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_SWIZZLE, narrow)),
+                              self.usage_flags & TDM_IMAGE_FOR_DEPTH);
   self.mip_levels = tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_MIP_LEVELS, narrow));
   self.samples = 1u << tdm_field_get (bytes, tdm_image_field (TDM_IMAGE_LOG2_SAMPLES, narrow));
   return self;

@@ -5,14 +5,13 @@
 
 #include <stdatomic.h>
 
-#include "build/tdm-coverage.h"
 #include "build/tdm-stages.h"
+#include "index/tdm-contest.h"
 #include "tdm-ordered-map.h"
 #include "tdm-parallel.h"
-#include "tdm-sort.h"
 
 #define PREFETCH_DISTANCE 12
-#define LEAVES_IN_CACHE 2048
+
 #define TURN_SIZE 256 /* in allocations or in bindings, whichever comes first */
 
 typedef struct
@@ -30,27 +29,6 @@ typedef struct
   TdmInstant until;
   uint32_t binding; /* the latest; any others are marked already */
 } Claim;
-
-/* A contested binding, between two of its allocation's edges. */
-typedef struct
-{
-  uint32_t edges[2];
-  TdmInstant from;
-  TdmUsage usage;
-} Contender;
-
-typedef struct
-{
-  const TdmBuilder *builder;
-  uint32_t allocation;
-  Contender *contenders; /* in order of their start */
-  size_t n_contenders;
-  TdmPair *endings; /* the instant at which each ends, and its number */
-  TdmCoverage coverage;
-  TdmUsage usages[TDM_N_USAGES]; /* of each level */
-  size_t levels[TDM_N_USAGES];   /* of each usage */
-  uint64_t reported[TDM_N_USAGES];
-} Contest;
 
 static bool
 holds_bytes (const TdmTrace *trace, const TdmBinding *binding)
@@ -119,151 +97,36 @@ mark_contested (const TdmBuilder *builder, const uint32_t *members, size_t n_mem
   return true;
 }
 
-/* Numbers the usages that occur and the distinct edges, and sets up the tree over them. */
+/* Counts the bytes of the contested ones of @members, with a level for each usage that occurs. */
 static bool
-prepare_contest (Contest *self, const uint32_t *members)
-{
-  const TdmTrace *trace = self->builder->trace;
-  size_t n_corners = 2 * self->n_contenders;
-  tdm_autodiscard TdmPair *corners = tdm_try_new (TdmPair, n_corners);
-  tdm_autodiscard uint64_t *edges = tdm_try_new (uint64_t, n_corners);
-  bool occurs[TDM_N_USAGES] = { false };
-  size_t n_edges = 0;
-  size_t n_levels = 0;
-
-  if (corners == NULL || edges == NULL)
-    return false;
-  for (uint32_t i = 0; i < self->n_contenders; i++)
-    {
-      const TdmBinding *binding = &trace->bindings[members[i]];
-      TdmRange range = tdm_trace_get_held_range (trace, binding);
-
-      __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, self->n_contenders - 1)]]);
-      self->contenders[i] = (Contender){ .from = binding->life.from, .usage = binding->usage };
-      self->endings[i] = (TdmPair){ tdm_trace_get_held_span (trace, binding).to, i };
-      corners[2 * (size_t) i] = (TdmPair){ range.base, 2 * i };
-      corners[2 * (size_t) i + 1] = (TdmPair){ tdm_range_end (range), 2 * i + 1 };
-      occurs[binding->usage] = true;
-    }
-  tdm_sort_pairs (self->endings, self->n_contenders);
-  tdm_sort_pairs (corners, n_corners);
-
-  for (size_t i = 0; i < n_corners; i++)
-    {
-      if (i == 0 || corners[i].key != corners[i - 1].key)
-        edges[n_edges++] = corners[i].key;
-      self->contenders[corners[i].value / 2].edges[corners[i].value % 2] = n_edges - 1;
-    }
-  for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
-    if (occurs[usage])
-      {
-        self->usages[n_levels] = usage;
-        self->levels[usage] = n_levels++;
-      }
-  return tdm_coverage_init (&self->coverage, edges, n_edges, n_levels);
-}
-
-static void
-cover (Contest *self, const Contender *contender, int change)
-{
-  tdm_coverage_update (&self->coverage, contender->edges[0], contender->edges[1],
-                       self->levels[contender->usage], change);
-}
-
-static void
-prefetch_cover (const Contest *self, const Contender *contender)
-{
-  tdm_coverage_prefetch (&self->coverage, contender->edges[0], contender->edges[1],
-                         self->levels[contender->usage]);
-}
-
-/* The contender that ends @ended-th, or the last to end. */
-static const Contender *
-get_ending (const Contest *self, size_t ended)
-{
-  return &self->contenders[self->endings[MIN (ended, self->n_contenders - 1)].value];
-}
-
-static void
-end_contender (Contest *self, size_t ended)
-{
-  __builtin_prefetch (get_ending (self, ended + PREFETCH_DISTANCE));
-  if (self->coverage.leaves > LEAVES_IN_CACHE)
-    prefetch_cover (self, get_ending (self, ended + 1));
-  cover (self, get_ending (self, ended), -1);
-}
-
-static void
-start_contender (Contest *self, size_t started)
-{
-  if (self->coverage.leaves > LEAVES_IN_CACHE && started + 1 < self->n_contenders)
-    prefetch_cover (self, &self->contenders[started + 1]);
-  cover (self, &self->contenders[started], +1);
-}
-
-static bool
-report_changes (Contest *self, TdmInstant instant, TdmVector *changes)
-{
-  if (!tdm_vector_reserve (changes, TDM_N_USAGES, sizeof (TdmAliasChange)))
-    return false;
-  for (size_t level = 0; level < self->coverage.levels; level++)
-    {
-      uint64_t bytes = tdm_coverage_get (&self->coverage, level);
-
-      ((TdmAliasChange *) changes->items)[changes->length] =
-          (TdmAliasChange){ instant, self->allocation, (int64_t) (bytes - self->reported[level]),
-                            self->usages[level] };
-      changes->length += bytes != self->reported[level];
-      self->reported[level] = bytes;
-    }
-  return true;
-}
-
-static inline TdmInstant
-get_next_instant (const Contest *self, size_t started, size_t ended)
-{
-  return MIN (started < self->n_contenders ? self->contenders[started].from : TDM_NEVER,
-              ended < self->n_contenders ? self->endings[ended].key : TDM_NEVER);
-}
-
-static bool
-run_contest (Contest *self, TdmVector *changes)
-{
-  for (size_t started = 0, ended = 0; !tdm_load_is_cancelled (self->builder->load, started + ended);)
-    {
-      TdmInstant now = get_next_instant (self, started, ended);
-
-      if (now == TDM_NEVER)
-        break;
-      if (self->endings[ended].key == now)
-        end_contender (self, ended++);
-      else
-        start_contender (self, started++);
-      if (get_next_instant (self, started, ended) != now && !report_changes (self, now, changes))
-        return false;
-    }
-  return true;
-}
-
-/* Keeps only the contested ones of @members, and counts their bytes. */
-static bool
-resolve_contested (const TdmBuilder *builder, uint32_t allocation, uint32_t *members, size_t n_members,
+resolve_contested (const TdmBuilder *builder, uint32_t allocation, const uint32_t *members, size_t n_members,
                    TdmVector *changes)
 {
-  Contest contest = { builder, allocation };
+  const TdmTrace *trace = builder->trace;
+  tdm_autodiscard TdmContender *contenders = tdm_try_new (TdmContender, n_members);
+  TdmContest contest = { allocation, contenders };
+  uint32_t occurring = 0;
 
+  if (contenders == NULL)
+    return false;
   for (size_t i = 0; i < n_members; i++)
-    if (builder->trace->bindings[members[i]].contested)
-      members[contest.n_contenders++] = members[i];
-  if (g_cancellable_is_cancelled (builder->load->cancellable))
-    return true;
+    {
+      const TdmBinding *binding = &trace->bindings[members[i]];
 
-  tdm_autodiscard Contender *contenders = contest.contenders = tdm_try_new (Contender, contest.n_contenders);
-  tdm_autodiscard TdmPair *endings = contest.endings = tdm_try_new (TdmPair, contest.n_contenders);
-  bool resolved = contenders != NULL && endings != NULL && prepare_contest (&contest, members)
-                  && run_contest (&contest, changes);
-  tdm_coverage_clear (&contest.coverage);
-  return resolved;
+      __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]]);
+      if (!binding->contested)
+        continue;
+      contenders[contest.n_contenders++] =
+          (TdmContender){ tdm_trace_get_held_range (trace, binding), tdm_trace_get_held_span (trace, binding),
+                          binding->usage };
+      occurring |= 1u << binding->usage;
+    }
+  for (size_t i = 0; i < contest.n_contenders; i++)
+    contenders[i].level = __builtin_popcount (occurring & ((1u << contenders[i].level) - 1));
+  for (; occurring != 0; occurring &= occurring - 1)
+    contest.tags[contest.n_levels++] = __builtin_ctz (occurring);
+  return g_cancellable_is_cancelled (builder->load->cancellable)
+         || tdm_contest_run (&contest, changes, builder->load->cancellable);
 }
 
 /* Takes the next allocations that no thread has: enough of them to be worth the taking. */

@@ -8,7 +8,7 @@
 
 #define SHARED_PAGE_BYTES UINT64_C (4096)
 
-G_STATIC_ASSERT (sizeof (TdmDescription) == 20);
+G_STATIC_ASSERT (sizeof (TdmDescription) == 2 * sizeof (char *) + 24);
 
 void
 tdm_builder_init (TdmBuilder *self, const TdmLoad *load)
@@ -393,8 +393,8 @@ tdm_builder_update_buffer (TdmBuilder *self, uint32_t resource, uint32_t usage_f
 void
 tdm_builder_fail (TdmBuilder *self, uint64_t size, TdmHeap heap)
 {
-  append (self, &self->trace->failures.vector, &(TdmFailure){ get_ticks (self), size, heap },
-          sizeof (TdmFailure));
+  append (self, &self->trace->failures.vector,
+          &(TdmFailure){ get_ticks (self), size, heap, self->event, TDM_NONE }, sizeof (TdmFailure));
   tdm_builder_note (self, TDM_NOTICE_FAILED_ALLOCATION);
 }
 

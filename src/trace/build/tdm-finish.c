@@ -4,6 +4,7 @@
 
 #include "build/tdm-stages.h"
 
+#include "calls/tdm-sites.h"
 #include "tdm-parallel.h"
 #include "tdm-sort.h"
 
@@ -85,6 +86,8 @@ index_lifetimes (void *data)
                               trace->n_allocations)
          && tdm_span_index_init (&trace->live_resources, trace->resources, sizeof (TdmResource),
                                  trace->n_resources)
+         && tdm_span_index_init (&trace->live_objects, trace->resources + trace->n_resources,
+                                 sizeof (TdmResource), trace->n_objects)
          && tdm_span_index_init (&trace->live_mappings, trace->mappings, sizeof (TdmMapping),
                                  trace->n_mappings);
 }
@@ -129,8 +132,10 @@ tdm_builder_finish (TdmBuilder *self)
     return NULL;
   tdm_strings_seal (&trace->strings);
   trace->duration = MAX (trace->duration, trace->instants[trace->n_instants - 1]);
+  tdm_stacks_seal (&trace->stacks);
   if (!tdm_revisions_seal (&trace->resource_names)
-      || !tdm_stacks_seal (&trace->stacks, self->load->cancellable) || !tdm_journal_seal (&trace->journal))
+      || !tdm_trace_find_sites (trace, (TdmSiteRules){ 0 }, self->load->cancellable)
+      || !tdm_journal_seal (&trace->journal))
     {
       tdm_fail_no_memory (self->load->error);
       return NULL;

@@ -5,6 +5,7 @@
  * Each thread enters its own share of the records, and has its own places in every instant. */
 
 #include "build/tdm-stages.h"
+#include "index/tdm-contest.h"
 #include "tdm-parallel.h"
 
 /* Each costs four bytes an instant. */
@@ -195,7 +196,7 @@ enter_alias_changes (Clerk *self, const TdmVector *vector, Slice slice)
 
   for (size_t i = slice.first; i < slice.end; i++)
     enter_in (self, &self->trace->allocations[changes[i].allocation], changes[i].instant,
-              (TdmChange){ .account = changes[i].usage, .bytes = changes[i].bytes });
+              (TdmChange){ .account = changes[i].tag, .bytes = changes[i].bytes });
 }
 
 static void

@@ -6,15 +6,6 @@
 
 #include "build/tdm-builder.h"
 
-/* A change in the bytes that one usage counts in one allocation, where bindings overlap. */
-typedef struct
-{
-  TdmInstant instant;
-  uint32_t allocation;
-  int64_t bytes : 56;
-  TdmUsage usage : 8;
-} TdmAliasChange;
-
 /* Lists the members of each allocation. Sets no error; false means out of memory. */
 bool tdm_builder_group_bindings (TdmBuilder *self);
 

@@ -88,7 +88,8 @@ tdm_stack_list (const TdmStacks *self, uint32_t stack, TdmStackEntry entries[TDM
 static bool
 is_plumbing (const TdmStacks *self, TdmStackEntry entry)
 {
-  static const char *const modules[] = { "/usr/lib/", "/usr/lib64/", "/lib/", "/lib64/", NULL };
+  static const char *const modules[] = { "/usr/lib/",         "/usr/lib64/",   "/lib/", "/lib64/",
+                                         "/run/host/usr/lib", "/run/host/lib", NULL };
   static const char *const files[] = { "/usr/include/", NULL };
   static const char *const functions[] = { "vma", "Vma", "vk::", "std::", NULL };
   TdmLocation location = tdm_stack_entry_get_location (self, entry);
@@ -111,16 +112,17 @@ count_plumbing (TdmStacks *self)
     }
 }
 
-TdmStackEntry
-tdm_stack_find_site (const TdmStacks *self, uint32_t stack)
+size_t
+tdm_stack_list_own (const TdmStacks *self, uint32_t stack, TdmStackEntry *entries, size_t most)
 {
   const uint32_t *end;
-  const uint32_t *first = get_frames (self, stack, &end);
+  size_t length = 0;
 
-  for (const uint32_t *frame = first; frame < end; frame++)
-    if (self->frames.items[*frame].n_plumbing < count_entries (self, *frame))
-      return get_entry (self, *frame, self->frames.items[*frame].n_plumbing);
-  return get_entry (self, *first, 0);
+  for (const uint32_t *frame = get_frames (self, stack, &end); frame < end && length < most; frame++)
+    for (uint32_t i = self->frames.items[*frame].n_plumbing;
+         i < count_entries (self, *frame) && length < most; i++)
+      entries[length++] = get_entry (self, *frame, i);
+  return length;
 }
 
 static void
@@ -169,23 +171,12 @@ tdm_stack_entry_append (const TdmStacks *self, TdmStackEntry entry, TdmStackStyl
   g_string_append_c (out, ')');
 }
 
-bool
-tdm_stacks_seal (TdmStacks *self, GCancellable *cancellable)
+void
+tdm_stacks_seal (TdmStacks *self)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-
-  count_plumbing (self);
-  for (size_t i = 0; i < self->stacks.length && (i % 4096 != 0 || !g_cancellable_is_cancelled (cancellable));
-       i++)
-    {
-      tdm_stack_entry_append (self, tdm_stack_find_site (self, i), TDM_STACK_WITH_LINE,
-                              g_string_truncate (text, 0));
-      self->stacks.items[i].site = tdm_strings_intern (&self->strings, text->str, text->len);
-      if (self->stacks.items[i].site == TDM_NONE)
-        return false;
-    }
+  if (!self->has_own_rule)
+    count_plumbing (self);
   tdm_strings_seal (&self->strings);
-  return true;
 }
 
 void
@@ -199,4 +190,5 @@ tdm_stacks_clear (TdmStacks *self)
   g_clear_pointer (&self->of_resources, g_free);
   g_clear_pointer (&self->of_allocations, g_free);
   tdm_strings_clear (&self->strings);
+  tdm_strings_clear (&self->sites);
 }

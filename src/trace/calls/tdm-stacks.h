@@ -37,9 +37,17 @@ typedef struct
 
 typedef struct
 {
+  uint32_t frame;
+  uint32_t location; /* TDM_NONE without symbols */
+} TdmStackEntry;
+
+typedef struct
+{
   uint32_t first; /* in @stack_frames, the innermost first */
   uint32_t depth;
-  uint32_t site; /* the text that names its call site */
+  uint32_t site; /* in @sites: what names its call site */
+  TdmStackEntry site_entry;
+  uint64_t site_key; /* of that text, so the same in every trace */
 } TdmStack;
 
 typedef struct
@@ -50,17 +58,15 @@ typedef struct
   TDM_VECTOR_OF (TdmLocation) locations;
   TDM_VECTOR_OF (uint32_t) stack_frames;
   TDM_VECTOR_OF (TdmStack) stacks;
+  TdmStrings sites;
+  /* The reader has said which frames are the program's own. The first of those is the site, named by its
+   * file. */
+  bool has_own_rule;
   uint32_t *of_resources; /* both NULL without stacks */
   uint32_t *of_allocations;
 } TdmStacks;
 
 #define TDM_MAX_STACK_ENTRIES (TDM_MAX_STACK_DEPTH * TDM_MAX_INLINED)
-
-typedef struct
-{
-  uint32_t frame;
-  uint32_t location; /* TDM_NONE without symbols */
-} TdmStackEntry;
 
 typedef enum
 {
@@ -69,24 +75,22 @@ typedef enum
 } TdmStackStyle;
 
 /* Fills in @entries from the innermost out, without Vulkan's loader and layers. Returns at least 1. */
-size_t tdm_stack_list (const TdmStacks *self, uint32_t stack,
-                       TdmStackEntry entries[TDM_MAX_STACK_ENTRIES]);
+size_t tdm_stack_list (const TdmStacks *self, uint32_t stack, TdmStackEntry entries[TDM_MAX_STACK_ENTRIES]);
 
-/* The call site: the innermost entry that is the program's own, rather than a system library's, the
- * standard library's, the Vulkan Memory Allocator's or Vulkan-Hpp's. Failing that, the innermost. */
-TdmStackEntry tdm_stack_find_site (const TdmStacks *self, uint32_t stack);
+/* The same without those of system libraries, the standard library, the Vulkan Memory Allocator and
+ * Vulkan-Hpp, and at most @most. It can be 0. */
+size_t tdm_stack_list_own (const TdmStacks *self, uint32_t stack, TdmStackEntry *entries, size_t most);
 
 /* Without symbols, either style gives the module and the offset, as in game+0x1a2b. */
-void tdm_stack_entry_append (const TdmStacks *self, TdmStackEntry entry, TdmStackStyle style,
-                             GString *out);
+void tdm_stack_entry_append (const TdmStacks *self, TdmStackEntry entry, TdmStackStyle style, GString *out);
 
 /* All of it is unknown for an entry without symbols. */
 TdmLocation tdm_stack_entry_get_location (const TdmStacks *self, TdmStackEntry entry);
 /* The module's path, or NULL. */
 const char *tdm_stack_entry_get_module (const TdmStacks *self, TdmStackEntry entry);
 
-/* For the builder: finds the call sites. Returns false when out of memory. */
-bool tdm_stacks_seal (TdmStacks *self, GCancellable *cancellable);
+/* For the builder. */
+void tdm_stacks_seal (TdmStacks *self);
 void tdm_stacks_clear (TdmStacks *self);
 
 /* NULL for TDM_NONE. */
@@ -118,5 +122,5 @@ tdm_stacks_get_site (const TdmStacks *self, uint32_t stack)
 static inline const char *
 tdm_stacks_name_site (const TdmStacks *self, uint32_t stack)
 {
-  return tdm_stacks_get_text (self, tdm_stacks_get_site (self, stack));
+  return tdm_strings_get (&self->sites, tdm_stacks_get_site (self, stack));
 }

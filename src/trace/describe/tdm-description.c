@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-cell.h"
+
 const TdmWord tdm_resource_type_words[TDM_N_RESOURCE_TYPES] = {
   { "image", N_ ("Image") },
   { "buffer", N_ ("Buffer") },
@@ -46,6 +48,8 @@ const TdmWord tdm_image_usage_words[12] = {
 TdmUsage
 tdm_description_find_usage (const TdmDescription *self)
 {
+  if (self->is_object)
+    return TDM_USAGE_OBJECT;
   switch (self->type)
     {
     case TDM_RESOURCE_IMAGE:
@@ -85,4 +89,14 @@ tdm_description_append_format (const TdmDescription *self, GString *out)
     g_string_append (out, tdm_image_format_name (self->format));
   else
     g_string_append_printf (out, "%u", self->format);
+}
+
+TdmCell
+tdm_description_get_flags (const TdmDescription *self, GString *text)
+{
+  if (self->usage_flags == 0)
+    return TDM_NULL_CELL;
+  return self->type == TDM_RESOURCE_IMAGE
+             ? tdm_cell_of_flags (self->usage_flags, TDM_WORDS (tdm_image_usage_words), true, text)
+             : tdm_cell_of_flags (self->usage_flags, TDM_WORDS (tdm_buffer_usage_words), true, text);
 }

@@ -2,6 +2,9 @@
 
 #include "describe/tdm-description.h"
 
+#define CHANNELS "XYZW"
+#define COLORS "RGBA"
+
 /* By the format's code. X, Y, Z and W are the channels in memory order, before the swizzle. */
 /* clang-format off */
 static const char *const formats[] = {
@@ -44,4 +47,48 @@ const char *
 tdm_image_format_name (uint64_t code)
 {
   return code < G_N_ELEMENTS (formats) ? formats[code] : NULL;
+}
+
+/* The colour that reads a channel, which is the first of them in a swizzle that repeats it. */
+static char
+find_color (char channel, uint32_t swizzle)
+{
+  size_t place = strchr (CHANNELS, channel) - CHANNELS;
+
+  for (size_t color = 0; color < 4; color++)
+    if ((swizzle >> 3 * color & 7) == place + 2)
+      return COLORS[color];
+  return COLORS[place];
+}
+
+const char *
+tdm_image_format_spell (uint32_t code, uint32_t swizzle, bool for_depth)
+{
+  static const char *const prefixes[][2] = {
+    { "ETC2", "ETC2_" }, { "ASTCLDR", "ASTC_" }, { "ASTCHDR", "ASTC_" }, { "BC6_", "BC6H_" }
+  };
+  static const char *const depths[][2] = { { "X32_FLOAT", "D32_FLOAT" },
+                                           { "X16_UNORM", "D16_UNORM" },
+                                           { "X8_UINT", "S8_UINT" } };
+  const char *name = tdm_image_format_name (code);
+  g_autoptr (GString) text = g_string_new (name);
+
+  if (name == NULL)
+    g_string_printf (text, "%u", code);
+  for (size_t i = 0; for_depth && i < G_N_ELEMENTS (depths); i++)
+    if (g_str_equal (text->str, depths[i][0]))
+      return g_intern_static_string (depths[i][1]);
+  for (size_t i = 0; i < G_N_ELEMENTS (prefixes); i++)
+    g_string_replace (text, prefixes[i][0], prefixes[i][1], 1);
+  if (g_str_has_prefix (text->str, "ASTC"))
+    g_strdelimit (text->str, "X", 'x');
+  /* Video formats name their channels otherwise, and never start with an X or these. */
+
+  bool has_channels =
+      *text->str == 'X' || g_str_has_prefix (text->str, "ETC2") || g_str_has_prefix (text->str, "Y8X8");
+
+  for (char *at = text->str; has_channels && *at != '\0'; at++)
+    if (strchr (CHANNELS, *at) != NULL && g_ascii_isdigit (at[1]))
+      *at = find_color (*at, swizzle);
+  return g_intern_string (text->str);
 }

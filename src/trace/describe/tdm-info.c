@@ -33,8 +33,8 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
       tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
   tdm_facts_add (facts, "container", N_ ("Container"), tdm_cell_word (trace->origin.format));
   tdm_facts_add (facts, "streams", N_ ("Streams"), tdm_cell_count (trace->origin.n_streams));
-  tdm_facts_add (facts, "crash_dump", system->is_crash_dump ? N_ ("Crash dump") : NULL,
-                 tdm_cell_flag (system->is_crash_dump));
+  tdm_facts_add (facts, "crash_dump", system->crash != NULL ? N_ ("Crash dump") : NULL,
+                 tdm_cell_flag (system->crash != NULL));
   tdm_facts_add (facts, "damaged", trace->damage->len > 0 ? N_ ("Damaged") : NULL,
                  tdm_cell_flag (trace->damage->len > 0));
 }

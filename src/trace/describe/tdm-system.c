@@ -2,6 +2,7 @@
 
 #include "describe/tdm-system.h"
 
+#include "describe/tdm-crash.h"
 #include "tdm-limits.h"
 #include "tdm-text.h"
 
@@ -30,6 +31,7 @@ tdm_system_init (TdmSystem *self)
 void
 tdm_system_clear (TdmSystem *self)
 {
+  g_clear_pointer (&self->crash, tdm_crash_free);
   char *texts[] = { self->gpu,
                     self->memory_type,
                     self->cpu,
@@ -73,4 +75,13 @@ tdm_system_get_process_name (const TdmSystem *self, uint32_t process_id)
        name > self->program && strchr ("/\\", name[-1]) == NULL;)
     name--;
   return name;
+}
+
+bool
+tdm_system_is_integrated (const TdmSystem *self)
+{
+  return self->says_integrated
+         || (self->memory_type != NULL
+             && (g_str_has_prefix (self->memory_type, "DDR")
+                 || g_str_has_prefix (self->memory_type, "LPDDR")));
 }

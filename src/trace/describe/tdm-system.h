@@ -5,6 +5,8 @@
 /* The machine and the program that a trace was taken on. Texts are NULL and numbers 0 where the file
  * does not say. */
 
+#include "describe/tdm-crash.h"
+
 #include <glib.h>
 #include <stdbool.h>
 
@@ -51,7 +53,10 @@ typedef struct
   uint32_t process_id;
   GHashTable *process_names; /* process id to name */
   GArray *experiments;       /* TdmExperiment: the driver settings in force */
-  bool is_crash_dump;
+  TdmCrash *crash;           /* only in a crash dump */
+  bool says_integrated;
+  uint64_t max_allocations; /* the device's limits */
+  uint64_t max_allocation_bytes;
   uint64_t recording_version; /* above 0 in our own recordings, whose addresses are made up */
 } TdmSystem;
 
@@ -59,6 +64,9 @@ void tdm_system_init (TdmSystem *self);
 void tdm_system_clear (TdmSystem *self);
 /* Replaces *@field with a fixed-size field's text, stripped, unless that is empty. */
 void tdm_system_set_text (char **field, const void *bytes, size_t size);
+
+/* Whether the GPU's memory is the computer's. */
+bool tdm_system_is_integrated (const TdmSystem *self);
 
 /* The name of a process, or NULL. */
 const char *tdm_system_get_process_name (const TdmSystem *self, uint32_t process_id);

@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-const TdmWord tdm_usage_words[TDM_N_USAGES + 1] = {
+const TdmWord tdm_usage_words[TDM_USAGE_OBJECT + 1] = {
   { "event", N_ ("Event") },
   { "shader_pipeline", N_ ("Shader pipeline") },
   { "descriptors", N_ ("Descriptors") },
@@ -16,6 +16,7 @@ const TdmWord tdm_usage_words[TDM_N_USAGES + 1] = {
   { "acceleration_structure", N_ ("Acceleration structure") },
   { "buffer", N_ ("Buffer") },
   { "heap", N_ ("Heap") },
+  { "object", N_ ("Object") },
 };
 
 const TdmWord tdm_unbound_word = { "unbound", N_ ("Unbound") };
@@ -23,7 +24,7 @@ const TdmWord tdm_unbound_word = { "unbound", N_ ("Unbound") };
 const char *
 tdm_usage_explain (TdmUsage usage)
 {
-  static const char *const explanations[TDM_N_USAGES + 1] = {
+  static const char *const explanations[TDM_USAGE_OBJECT + 1] = {
     N_ ("Small flags that the GPU and the CPU set and wait on."),
     N_ ("Compiled shaders and the state that goes with them."),
     N_ ("Descriptor heaps and pools: the tables through which shaders find resources."),
@@ -35,8 +36,8 @@ tdm_usage_explain (TdmUsage usage)
     N_ ("Buffers that hold the scene for ray tracing."),
     N_ ("Vertices, indices, constants and any other plain data."),
     N_ ("The API’s handle on an allocation. It lies under the other resources and holds no bytes itself."),
+    N_ ("A Vulkan object that takes no memory of ours to count, such as a fence or a descriptor set."),
   };
 
   return _ (explanations[usage]);
 }
-

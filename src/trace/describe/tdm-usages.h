@@ -20,13 +20,14 @@ typedef enum
   TDM_USAGE_TEXTURE,
   TDM_USAGE_ACCELERATION_STRUCTURE,
   TDM_USAGE_BUFFER,
-  TDM_USAGE_HEAP, /* lies under the others and holds no bytes */
+  TDM_USAGE_HEAP,   /* lies under the others and holds no bytes */
+  TDM_USAGE_OBJECT, /* a Vulkan object without memory, which is in no total */
 } TdmUsage;
 
 /* The usages that hold bytes. */
 #define TDM_N_USAGES TDM_USAGE_HEAP
 
-extern const TdmWord tdm_usage_words[TDM_N_USAGES + 1];
+extern const TdmWord tdm_usage_words[TDM_USAGE_OBJECT + 1];
 extern const TdmWord tdm_unbound_word;
 
 /* A translated sentence. */

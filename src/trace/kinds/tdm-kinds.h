@@ -77,6 +77,7 @@ typedef enum
 enum
 {
   TDM_IMAGE_FOR_READING = 1 << 0,
+  TDM_IMAGE_FOR_WRITING = 1 << 1,
   TDM_IMAGE_FOR_COLOR = 1 << 4,
   TDM_IMAGE_FOR_DEPTH = 1 << 5,
   TDM_BUFFER_FOR_UNIFORMS = 1 << 4,

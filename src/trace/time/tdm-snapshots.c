@@ -198,13 +198,20 @@ tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others)
 }
 
 GArray *
-tdm_snapshots_list_times (const GArray *snapshots)
+tdm_snapshots_list_times (const GArray *snapshots, const char *pattern)
 {
   GArray *times = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+  g_autofree char *folded = tdm_text_fold (pattern != NULL ? pattern : "*");
 
   for (guint i = 0; i < snapshots->len; i++)
-    if (i == 0 || tdm_snapshots_get (snapshots, i)->ticks != tdm_snapshots_get (snapshots, i - 1)->ticks)
-      g_array_append_val (times, tdm_snapshots_get (snapshots, i)->ticks);
+    {
+      const TdmSnapshot *snapshot = tdm_snapshots_get (snapshots, i);
+      g_autofree char *name = tdm_text_fold (snapshot->name);
+
+      if (g_pattern_match_simple (folded, name)
+          && (times->len == 0 || g_array_index (times, uint64_t, times->len - 1) != snapshot->ticks))
+        g_array_append_val (times, snapshot->ticks);
+    }
   return times;
 }
 

@@ -41,8 +41,9 @@ GArray *tdm_snapshots_subtract (const GArray *list, const GArray *other);
 
 /* The names that both lists have, once each, in the first one's order. They are borrowed from it. */
 GPtrArray *tdm_snapshots_list_shared_names (const GArray *snapshots, const GArray *others);
-/* The distinct times (uint64_t) of a list that is in order of time. */
-GArray *tdm_snapshots_list_times (const GArray *snapshots);
+/* The distinct times (uint64_t) of a list that is in order of time. With a @pattern such as "Menu*", in any
+ * letter case, only of those whose names match. */
+GArray *tdm_snapshots_list_times (const GArray *snapshots, const char *pattern);
 
 /* "Snapshot N", with the lowest N that is free. */
 char *tdm_snapshots_suggest_name (const GArray *snapshots);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "build/tdm-coverage.h"
+#include "index/tdm-coverage.h"
 
 /* Node 1 is the root, and node n has the children 2n and 2n + 1. Leaf i ends at edge i. The first and the
  * last leaf are empty, so every range has a leaf on either side, and the root never counts one. */

@@ -1,0 +1,28 @@
+findings_lib = static_library(
+  'findings',
+  'report/tdm-document.c',
+  'report/tdm-report.c',
+  'rules/tdm-inquiry.c',
+  'rules/tdm-rule-churn.c',
+  'rules/tdm-rule-crash.c',
+  'rules/tdm-rule-damage.c',
+  'rules/tdm-rule-idle.c',
+  'rules/tdm-rule-leak.c',
+  'rules/tdm-rule-leftover.c',
+  'rules/tdm-rule-many.c',
+  'rules/tdm-rule-overrun.c',
+  'rules/tdm-rule-refusal.c',
+  'rules/tdm-rule-uncompressed.c',
+  'tdm-finding.c',
+  'tdm-findings-table.c',
+  'tdm-findings.c',
+  'tdm-marker-table.c',
+  'tdm-suppressions.c',
+  kwargs: gio_pch,
+  dependencies: [chart_dep, compare_dep],
+)
+findings_dep = declare_dependency(
+  link_with: findings_lib,
+  include_directories: '.',
+  dependencies: [chart_dep, compare_dep],
+)

@@ -1,0 +1,223 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "describe/tdm-crash.h"
+#include "describe/tdm-system.h"
+#include "rules/tdm-rules.h"
+#include "tdm-resource-table.h"
+
+#define PAGE_BYTES 4096
+#define NAMED_PATHS 3
+
+typedef enum
+{
+  CAUSE_FREED,
+  CAUSE_LIVE,
+  CAUSE_OUTSIDE,
+  CAUSE_HANG
+} Cause;
+
+/* What was at the page that faulted. Each may be TDM_NONE. */
+typedef struct
+{
+  TdmRange page;
+  uint32_t allocation; /* a live one that holds it */
+  uint32_t last;       /* the last binding that covered it */
+  uint32_t nearest;    /* the nearest live binding that does not */
+  uint64_t distance;
+} Scene;
+
+static bool
+touches (TdmRange a, TdmRange b)
+{
+  return tdm_range_intersect (a, b).size > 0;
+}
+
+static Scene
+examine (const TdmTrace *trace)
+{
+  uint64_t address = trace->system.crash->address;
+  Scene scene = {
+    { address & ~(uint64_t) (PAGE_BYTES - 1), PAGE_BYTES }, TDM_NONE, TDM_NONE, TDM_NONE, UINT64_MAX
+  };
+
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
+    if (trace->allocations[i].life.to == TDM_NEVER && touches (trace->allocations[i].range, scene.page))
+      scene.allocation = i;
+  for (uint32_t i = 0; i < trace->n_bindings; i++)
+    {
+      const TdmBinding *binding = &trace->bindings[i];
+      TdmRange range = tdm_binding_get_range (binding);
+      uint64_t distance = range.base > address ? range.base - address : address - tdm_range_end (range);
+
+      if (binding->hidden || binding->usage == TDM_USAGE_HEAP || range.size == 0)
+        continue;
+      if (touches (range, scene.page))
+        {
+          if (scene.last == TDM_NONE
+              || tdm_trace_get_held_span (trace, binding).to
+                     >= tdm_trace_get_held_span (trace, &trace->bindings[scene.last]).to)
+            scene.last = i;
+        }
+      else if (binding->life.to == TDM_NEVER && distance <= scene.distance)
+        {
+          scene.nearest = i;
+          scene.distance = distance;
+        }
+    }
+  return scene;
+}
+
+uint64_t
+tdm_trace_find_fault_address (const TdmTrace *trace)
+{
+  Scene scene = examine (trace);
+  TdmRange owner = scene.last != TDM_NONE ? tdm_binding_get_range (&trace->bindings[scene.last]) : scene.page;
+
+  return tdm_range_contains (owner, trace->system.crash->address)
+             ? trace->system.crash->address
+             : tdm_range_intersect (owner, scene.page).base;
+}
+
+static char *
+name_suspect (const TdmInquiry *self, TdmFinding *finding, uint32_t binding)
+{
+  uint32_t id = self->trace->bindings[binding].resource;
+  TdmMember member = tdm_trace_get_member (self->trace, id, finding->ticks);
+  g_autofree char *description = tdm_describe_resource (
+      self->trace, id,
+      tdm_trace_clamp_to_life (self->trace, self->trace->resources[id].life, finding->ticks));
+
+  g_free (tdm_inquiry_blame_family (self, finding, id));
+  finding->size = member.size;
+  return member.name != TDM_NONE ? tdm_quote (tdm_strings_get (&self->trace->strings, member.name))
+                                 : g_steal_pointer (&description);
+}
+
+static bool
+is_mapped (const TdmTrace *trace, TdmRange page, bool *ever)
+{
+  for (uint32_t i = trace->n_mappings; i-- > 0;)
+    if (touches (trace->mappings[i].range, page))
+      {
+        *ever = true;
+        if (trace->mappings[i].life.to == TDM_NEVER)
+          return true;
+      }
+  return false;
+}
+
+static char *
+explain_use (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
+{
+  const TdmTrace *trace = self->trace;
+  const TdmBinding *binding = &trace->bindings[scene->last];
+  TdmSpan life = trace->resources[binding->resource].life;
+  TdmInstant lost = tdm_trace_get_held_span (trace, binding).to;
+  g_autofree char *name = name_suspect (self, finding, scene->last);
+  bool was_mapped = false;
+
+  if (life.to != TDM_NEVER)
+    tdm_finding_say (finding, _ ("It was created at %s and destroyed at %s, %s before the trace ends."),
+                     TIME_TEXT (trace->instants[life.from]), TIME_TEXT (trace->instants[life.to]),
+                     TIME_TEXT (trace->duration - trace->instants[life.to]));
+  if (lost != TDM_NEVER)
+    tdm_finding_say (
+        finding, "%s",
+        _ ("Keep it and its memory until the GPU has finished all work that uses it, and look for a descriptor that still points to it."));
+  if (life.to != TDM_NEVER)
+    return g_strdup_printf (_ ("The GPU used %s after it was destroyed"), name);
+  if (binding->life.to != TDM_NEVER)
+    return g_strdup_printf (_ ("The GPU used %s at an address that it had been moved from"), name);
+  if (lost != TDM_NEVER || scene->allocation == TDM_NONE)
+    return g_strdup_printf (_ ("The GPU used %s after its memory was freed"), name);
+  if (tdm_revisions_get (&trace->evicted, scene->allocation, trace->duration, false))
+    return g_strdup_printf (_ ("The GPU used %s while it was evicted"), name);
+  if (!is_mapped (trace, scene->page, &was_mapped)
+      && (was_mapped || tdm_trace_get_description (trace, binding->resource)->is_sparse))
+    return g_strdup_printf (_ ("The GPU used a part of %s that was not mapped"), name);
+  tdm_finding_say (
+      finding, "%s",
+      _ ("The trace shows nothing that took its memory away. Look for a write to something that is read-only."));
+  return g_strdup_printf (_ ("The GPU faulted on %s, which was alive"), name);
+}
+
+static char *
+explain_stray (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
+{
+  tdm_finding_say (finding, "%s",
+                   _ ("No resource was ever there. Look for an index out of bounds, or a wild pointer."));
+  if (scene->allocation != TDM_NONE)
+    return g_strdup (_ ("The GPU faulted on a part of an allocation that nothing was bound to"));
+  if (scene->nearest == TDM_NONE)
+    return g_strdup (_ ("The GPU used an address outside every resource"));
+
+  g_autofree char *name = name_suspect (self, finding, scene->nearest);
+
+  if (self->trace->bindings[scene->nearest].address > scene->page.base)
+    return g_strdup_printf (_ ("The GPU used an address %s before the start of %s"),
+                            SIZE_TEXT (scene->distance), name);
+  return scene->distance == 0 ? g_strdup_printf (_ ("The GPU went past the end of %s"), name)
+                              : g_strdup_printf (_ ("The GPU used an address %s past the end of %s"),
+                                                 SIZE_TEXT (scene->distance), name);
+}
+
+static void
+give_title (TdmFinding *finding, const TdmCrash *crash, const char *cause)
+{
+  g_autoptr (GPtrArray) paths = tdm_crash_list_paths (crash);
+  GStrv first = paths->len > 0 ? paths->pdata[0] : NULL;
+  g_autofree char *place = first != NULL ? tdm_quote (first[g_strv_length (first) - 1]) : NULL;
+
+  /* Translators: why the GPU crashed, and the name of a debug marker */
+  finding->title = paths->len == 1  ? g_strdup_printf (_ ("%s, in %s"), cause, place)
+                   : paths->len > 1 ? g_strdup_printf (_ ("%s, in %s or in work beside it"), cause, place)
+                                    : g_strdup (cause);
+  for (guint i = 0; i < MIN (paths->len, NAMED_PATHS); i++)
+    {
+      g_autofree char *path = g_strjoinv (" › ", paths->pdata[i]);
+
+      tdm_finding_say (finding, _ ("In progress: %s."), path);
+    }
+  if (paths->len == 0)
+    tdm_finding_say (finding, "%s", _ ("No debug marker of the program was in progress."));
+}
+
+void
+tdm_find_crash (TdmInquiry *self)
+{
+  static const TdmWord causes[] = { { "freed", N_ ("Freed") },
+                                    { "live", N_ ("Alive") },
+                                    { "outside", N_ ("Outside") },
+                                    { "hang", N_ ("Hang") } };
+  const TdmCrash *crash = self->trace->system.crash;
+
+  if (crash == NULL || self->to < self->trace->duration)
+    return;
+
+  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_CRASH, self->trace->duration, 1, 0);
+  g_autofree char *cause = NULL;
+
+  if (crash->address == 0)
+    {
+      finding->cause = &causes[CAUSE_HANG];
+      cause = g_strdup (crash->has_whole_fault_log ? _ ("The GPU hung") : _ ("The GPU hung or faulted"));
+      tdm_finding_say (
+          finding, "%s",
+          crash->has_whole_fault_log ? _ (
+              "There was no page fault. Look for a shader that never ends, or a wait that nothing signals.")
+                                     : _ ("The dump’s log of page faults is missing or damaged."));
+    }
+  else
+    {
+      Scene scene = examine (self->trace);
+
+      finding->cause = &causes[scene.allocation != TDM_NONE ? CAUSE_LIVE
+                               : scene.last != TDM_NONE     ? CAUSE_FREED
+                                                            : CAUSE_OUTSIDE];
+      tdm_finding_say (finding, _ ("The page fault was at %s."), tdm_format_address (crash->address).text);
+      cause = (scene.last != TDM_NONE ? explain_use : explain_stray) (self, finding, &scene);
+      finding->evidence = TDM_EVIDENCE_ADDRESS;
+      finding->address = tdm_trace_find_fault_address (self->trace);
+    }
+  give_title (finding, crash, cause);
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "index/tdm-contest.h"
+
+#include "index/tdm-coverage.h"
+#include "tdm-sort.h"
+
+#define PREFETCH_DISTANCE 12
+#define LEAVES_IN_CACHE 2048
+#define STEPS_BETWEEN_CHECKS 4096
+
+/* A contender, between two of the distinct edges. */
+typedef struct
+{
+  uint32_t edges[2];
+  TdmInstant from;
+  uint32_t level;
+} Entry;
+
+typedef struct
+{
+  const TdmContest *contest;
+  size_t length;
+  Entry *entries;
+  TdmPair *endings; /* the instant at which each ends, and its number */
+  TdmCoverage coverage;
+  uint64_t reported[TDM_MAX_CONTEST_LEVELS];
+} Sweep;
+
+static bool
+prepare (Sweep *self)
+{
+  tdm_autodiscard TdmPair *corners = tdm_try_new (TdmPair, 2 * self->length);
+  tdm_autodiscard uint64_t *edges = tdm_try_new (uint64_t, 2 * self->length);
+  size_t n_edges = 0;
+
+  if (corners == NULL || edges == NULL)
+    return false;
+  for (uint32_t i = 0; i < self->length; i++)
+    {
+      const TdmContender *contender = &self->contest->contenders[i];
+
+      self->entries[i] = (Entry){ .from = contender->span.from, .level = contender->level };
+      self->endings[i] = (TdmPair){ contender->span.to, i };
+      corners[2 * (size_t) i] = (TdmPair){ contender->range.base, 2 * i };
+      corners[2 * (size_t) i + 1] = (TdmPair){ tdm_range_end (contender->range), 2 * i + 1 };
+    }
+  tdm_sort_pairs (self->endings, self->length);
+  tdm_sort_pairs (corners, 2 * self->length);
+  for (size_t i = 0; i < 2 * self->length; i++)
+    {
+      if (i == 0 || corners[i].key != corners[i - 1].key)
+        edges[n_edges++] = corners[i].key;
+      self->entries[corners[i].value / 2].edges[corners[i].value % 2] = n_edges - 1;
+    }
+  return tdm_coverage_init (&self->coverage, edges, n_edges, self->contest->n_levels);
+}
+
+static void
+cover (Sweep *self, const Entry *entry, const Entry *next, int change)
+{
+  if (self->coverage.leaves > LEAVES_IN_CACHE)
+    tdm_coverage_prefetch (&self->coverage, next->edges[0], next->edges[1], next->level);
+  tdm_coverage_update (&self->coverage, entry->edges[0], entry->edges[1], entry->level, change);
+}
+
+/* The entry that ends @ended-th, or the last to end. */
+static const Entry *
+get_ending (const Sweep *self, size_t ended)
+{
+  return &self->entries[self->endings[MIN (ended, self->length - 1)].value];
+}
+
+static bool
+report (Sweep *self, TdmInstant instant, TdmVector *changes)
+{
+  if (!tdm_vector_reserve (changes, self->coverage.levels, sizeof (TdmAliasChange)))
+    return false;
+  for (size_t level = 0; level < self->coverage.levels; level++)
+    {
+      uint64_t bytes = tdm_coverage_get (&self->coverage, level);
+
+      ((TdmAliasChange *) changes->items)[changes->length] =
+          (TdmAliasChange){ instant, self->contest->allocation, (int64_t) (bytes - self->reported[level]),
+                            self->contest->tags[level] };
+      changes->length += bytes != self->reported[level];
+      self->reported[level] = bytes;
+    }
+  return true;
+}
+
+static inline TdmInstant
+get_next_instant (const Sweep *self, size_t started, size_t ended)
+{
+  return MIN (started < self->length ? self->entries[started].from : TDM_NEVER,
+              ended < self->length ? self->endings[ended].key : TDM_NEVER);
+}
+
+static bool
+sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
+{
+  for (size_t started = 0, ended = 0;
+       (started + ended) % STEPS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (cancellable);)
+    {
+      TdmInstant now = get_next_instant (self, started, ended);
+
+      if (now == TDM_NEVER)
+        break;
+      if (self->endings[ended].key == now)
+        {
+          __builtin_prefetch (get_ending (self, ended + PREFETCH_DISTANCE));
+          cover (self, get_ending (self, ended), get_ending (self, ended + 1), -1);
+          ended++;
+        }
+      else
+        {
+          cover (self, &self->entries[started], &self->entries[MIN (started + 1, self->length - 1)], +1);
+          started++;
+        }
+      if (get_next_instant (self, started, ended) != now && !report (self, now, changes))
+        return false;
+    }
+  return true;
+}
+
+bool
+tdm_contest_run (const TdmContest *self, TdmVector *changes, GCancellable *cancellable)
+{
+  tdm_autodiscard Entry *entries = tdm_try_new (Entry, self->n_contenders);
+  tdm_autodiscard TdmPair *endings = tdm_try_new (TdmPair, self->n_contenders);
+  Sweep state = { self, self->n_contenders, entries, endings };
+  bool done = entries != NULL && endings != NULL && prepare (&state) && sweep (&state, changes, cancellable);
+
+  tdm_coverage_clear (&state.coverage);
+  return done;
+}
