@@ -41,6 +41,36 @@
       <summary>Series colours</summary>
       <description>The colours that replace the usual ones, by the key of the heap or usage, as in {'texture': '#ff7800'}.</description>
     </key>
+    <key name="timeline-mode" type="s">
+      <choices>
+        <choice value="heap"/>
+        <choice value="count"/>
+        <choice value="size"/>
+      </choices>
+      <default>'heap'</default>
+      <summary>Timeline mode</summary>
+      <description>What the timeline of a newly opened trace shows.</description>
+    </key>
+    <key name="budget" type="t">
+      <default>0</default>
+      <summary>Budget</summary>
+      <description>The bytes at which the timeline draws a line, or 0 for none.</description>
+    </key>
+    <key name="wrappers" type="as">
+      <default>[]</default>
+      <summary>Wrappers</summary>
+      <description>Patterns for the functions that call sites look past, beyond those that are found.</description>
+    </key>
+    <key name="not-wrappers" type="as">
+      <default>[]</default>
+      <summary>Not wrappers</summary>
+      <description>Patterns for the functions that call sites never look past.</description>
+    </key>
+    <key name="table-columns" type="a{sa{sb}}">
+      <default>{}</default>
+      <summary>Chosen columns</summary>
+      <description>For each kind of table, named by its first three columns, the columns that were turned on or off.</description>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1280, 800)</default>
       <summary>Window size</summary>

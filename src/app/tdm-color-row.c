@@ -12,28 +12,21 @@ struct _TdmColorRow
   GtkWidget *reset_button;
   GtkColorButton *color_button;
 
-  TdmMode mode;
-  size_t series;
+  TdmSeries series;
 };
 
 G_DEFINE_FINAL_TYPE (TdmColorRow, tdm_color_row, ADW_TYPE_ACTION_ROW)
-
-static const char *
-get_key (const TdmColorRow *self)
-{
-  return tdm_series_get_word (self->mode, self->series)->key;
-}
 
 static void
 show_color (TdmColorRow *self)
 {
   TdmSettings *settings = tdm_settings_get_default ();
-  TdmColor color = tdm_palette_get_series (tdm_settings_get_palette (settings), self->mode, self->series);
+  TdmColor color = tdm_palette_get_series (tdm_settings_get_palette (settings), &self->series);
 
   gtk_color_chooser_set_rgba (GTK_COLOR_CHOOSER (self->color_button),
                               &(GdkRGBA){ (float) (color >> 16) / 255, (float) (color >> 8 & 0xff) / 255,
                                           (float) (color & 0xff) / 255, 1 });
-  gtk_widget_set_visible (self->reset_button, tdm_settings_has_color (settings, get_key (self)));
+  gtk_widget_set_visible (self->reset_button, tdm_settings_has_color (settings, self->series.key));
 }
 
 static void
@@ -42,7 +35,7 @@ on_color_set (TdmColorRow *self)
   GdkRGBA color;
 
   gtk_color_chooser_get_rgba (GTK_COLOR_CHOOSER (self->color_button), &color);
-  tdm_settings_set_color (tdm_settings_get_default (), get_key (self), &color);
+  tdm_settings_set_color (tdm_settings_get_default (), self->series.key, &color);
 }
 
 static void
@@ -50,7 +43,7 @@ on_reset_clicked (TdmColorRow *self)
 {
   /* The button is about to hide, and the focus would leave the row with it. */
   gtk_widget_grab_focus (GTK_WIDGET (self->color_button));
-  tdm_settings_set_color (tdm_settings_get_default (), get_key (self), NULL);
+  tdm_settings_set_color (tdm_settings_get_default (), self->series.key, NULL);
 }
 
 static void
@@ -74,15 +67,14 @@ tdm_color_row_init (TdmColorRow *self)
 GtkWidget *
 tdm_color_row_new (TdmMode mode, size_t series)
 {
-  const char *name = _ (tdm_series_get_word (mode, series)->title);
+  const char *name = tdm_mode_get_series (mode, series).title;
   /* Translators: %s is a heap or a usage, such as “Local” or “Texture” */
   g_autofree char *title = g_strdup_printf (_ ("Colour of %s"), name);
   /* Translators: %s is a heap or a usage, such as “Local” or “Texture” */
   g_autofree char *reset = g_strdup_printf (_ ("Reset the Colour of %s"), name);
   TdmColorRow *self = g_object_new (TDM_TYPE_COLOR_ROW, "title", name, NULL);
 
-  self->mode = mode;
-  self->series = series;
+  self->series = tdm_mode_get_series (mode, series);
   gtk_color_button_set_title (self->color_button, title);
   /* The focus goes to a plain button inside. */
   tdm_widget_describe (gtk_widget_get_first_child (GTK_WIDGET (self->color_button)), title, NULL);

@@ -12,6 +12,7 @@
 #include "events/tdm-events-pane.h"
 #include "events/tdm-frames-pane.h"
 #include "events/tdm-notices-pane.h"
+#include "findings/tdm-evidence-pane.h"
 #include "snapshot/tdm-allocations-pane.h"
 #include "snapshot/tdm-details-pane.h"
 #include "snapshot/tdm-heaps-pane.h"
@@ -42,6 +43,7 @@ static GType (*const pane_types[TDM_N_PLACES]) (void) = {
   [TDM_PLACE_SEGMENTS] = tdm_segments_pane_get_type,
   [TDM_PLACE_STACKS] = tdm_flame_pane_get_type,
   [TDM_PLACE_DETAILS] = tdm_details_pane_get_type,
+  [TDM_PLACE_EVIDENCE] = tdm_evidence_pane_get_type,
   [TDM_PLACE_DELTA] = tdm_delta_pane_get_type,
   [TDM_PLACE_LEAKS] = tdm_leaks_pane_get_type,
   [TDM_PLACE_GROWTH] = tdm_growth_pane_get_type,

@@ -107,24 +107,110 @@ tdm_settings_has_color (TdmSettings *self, const char *key)
   return g_variant_lookup (colors, key, "&s", NULL);
 }
 
+TdmMode
+tdm_settings_get_mode (TdmSettings *self)
+{
+  g_autofree char *key = g_settings_get_string (self->store, "timeline-mode");
+
+  return tdm_words_find (tdm_mode_words, TDM_N_MODES, key);
+}
+
+static char *
+name_kind (const TdmTableKind *kind)
+{
+  return g_strjoin (",", kind->columns[0].key, kind->n_columns > 1 ? kind->columns[1].key : NULL,
+                    kind->n_columns > 2 ? kind->columns[2].key : NULL, NULL);
+}
+
+static GVariant *
+get_choices (TdmSettings *self, const TdmTableKind *kind)
+{
+  g_autoptr (GVariant) kinds = g_settings_get_value (self->store, "table-columns");
+  g_autofree char *name = name_kind (kind);
+  GVariant *choices = g_variant_lookup_value (kinds, name, NULL);
+
+  return choices != NULL ? choices : g_variant_ref_sink (g_variant_new ("a{sb}", NULL));
+}
+
+TdmColumnSet
+tdm_settings_choose_columns (TdmSettings *self, const TdmTableKind *kind, TdmColumnSet *columns)
+{
+  g_autoptr (GVariant) choices = get_choices (self, kind);
+  TdmColumnSet chosen[2] = { 0 };
+  gboolean shown;
+
+  for (uint32_t i = 0; i < kind->n_columns; i++)
+    if (g_variant_lookup (choices, kind->columns[i].key, "b", &shown))
+      chosen[shown] |= (TdmColumnSet) 1 << i;
+  *columns = (*columns & ~chosen[false]) | chosen[true];
+  return chosen[true];
+}
+
+/* A floating copy of a dictionary in which @key has the floating @value, or with NULL has none. */
+static GVariant *
+replace_entry (GVariant *dictionary, const char *key, GVariant *value)
+{
+  GVariantBuilder kept;
+
+  g_variant_builder_init (&kept, g_variant_get_type (dictionary));
+  for (size_t i = 0; i < g_variant_n_children (dictionary); i++)
+    {
+      g_autoptr (GVariant) entry = g_variant_get_child_value (dictionary, i);
+      const char *other_key;
+
+      g_variant_get_child (entry, 0, "&s", &other_key);
+      if (!g_str_equal (other_key, key))
+        g_variant_builder_add_value (&kept, entry);
+    }
+  if (value != NULL)
+    g_variant_builder_add_value (&kept, g_variant_new_dict_entry (g_variant_new_string (key), value));
+  return g_variant_builder_end (&kept);
+}
+
 void
 tdm_settings_set_color (TdmSettings *self, const char *key, const GdkRGBA *color)
 {
   g_autoptr (GVariant) colors = g_settings_get_value (self->store, "series-colors");
-  g_autofree char *text = color != NULL ? g_strdup_printf ("#%06x", color_from_rgba (color)) : NULL;
-  GVariantBuilder kept;
-  GVariantIter iter;
-  const char *other_key;
-  const char *other_text;
 
-  g_variant_builder_init (&kept, G_VARIANT_TYPE ("a{ss}"));
-  g_variant_iter_init (&iter, colors);
-  while (g_variant_iter_next (&iter, "{&s&s}", &other_key, &other_text))
-    if (!g_str_equal (other_key, key))
-      g_variant_builder_add (&kept, "{ss}", other_key, other_text);
-  if (text != NULL)
-    g_variant_builder_add (&kept, "{ss}", key, text);
-  g_settings_set_value (self->store, "series-colors", g_variant_builder_end (&kept));
+  g_settings_set_value (
+      self->store, "series-colors",
+      replace_entry (colors, key,
+                     color != NULL ? g_variant_new_printf ("#%06x", color_from_rgba (color)) : NULL));
+}
+
+void
+tdm_settings_set_column (TdmSettings *self, const TdmTableKind *kind, uint32_t column, bool shown)
+{
+  g_autoptr (GVariant) kinds = g_settings_get_value (self->store, "table-columns");
+  g_autoptr (GVariant) choices = get_choices (self, kind);
+  g_autofree char *name = name_kind (kind);
+
+  g_settings_set_value (
+      self->store, "table-columns",
+      replace_entry (kinds, name,
+                     replace_entry (choices, kind->columns[column].key, g_variant_new_boolean (shown))));
+}
+
+static void
+set_membership (TdmSettings *self, const char *key, const char *item, bool is_member)
+{
+  g_auto (GStrv) items = g_settings_get_strv (self->store, key);
+  GVariantBuilder kept;
+
+  g_variant_builder_init (&kept, G_VARIANT_TYPE_STRING_ARRAY);
+  for (char **other = items; *other != NULL; other++)
+    if (!g_str_equal (*other, item))
+      g_variant_builder_add (&kept, "s", *other);
+  if (is_member)
+    g_variant_builder_add (&kept, "s", item);
+  g_settings_set_value (self->store, key, g_variant_builder_end (&kept));
+}
+
+void
+tdm_settings_set_wrapper (TdmSettings *self, const char *function, bool is_wrapper)
+{
+  set_membership (self, "wrappers", function, is_wrapper);
+  set_membership (self, "not-wrappers", function, !is_wrapper);
 }
 
 static gboolean
@@ -233,6 +319,7 @@ tdm_settings_init (TdmSettings *self)
   upgrade (self->store);
   follow (self, self->store, "changed::time-unit", announce);
   follow (self, self->store, "changed::size-unit", announce);
+  follow (self, self->store, "changed::budget", announce);
   follow (self, self->store, "changed::color-scheme", apply_color_scheme);
   follow (self, self->store, "changed::series-colors", make_palette);
   follow (self, adw_style_manager_get_default (), "notify::dark", make_palette);

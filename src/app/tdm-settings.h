@@ -2,12 +2,14 @@
 
 #pragma once
 
-/* What the user prefers, for all windows. The "changed" signal follows a change of the units or the palette.
+/* What the user prefers, for all windows. The "changed" signal follows a change of the units, the palette or
+ * the budget.
  */
 
 #include <adwaita.h>
 
 #include "tdm-palette.h"
+#include "tdm-table-write.h"
 
 #define TDM_TYPE_SETTINGS (tdm_settings_get_type ())
 G_DECLARE_FINAL_TYPE (TdmSettings, tdm_settings, TDM, SETTINGS, GObject)
@@ -31,3 +33,12 @@ void tdm_settings_set_color (TdmSettings *self, const char *key, const GdkRGBA *
 
 /* Gives @window the size of the one that was closed last, and stores its own when it closes. */
 void tdm_settings_keep_size (TdmSettings *self, GtkWindow *window);
+
+TdmMode tdm_settings_get_mode (TdmSettings *self);
+
+/* Applies the user's choice of columns to @columns, and returns those that the user turned on. */
+TdmColumnSet tdm_settings_choose_columns (TdmSettings *self, const TdmTableKind *kind, TdmColumnSet *columns);
+void tdm_settings_set_column (TdmSettings *self, const TdmTableKind *kind, uint32_t column, bool shown);
+
+/* Whether call sites look past @function, whatever the stacks say. */
+void tdm_settings_set_wrapper (TdmSettings *self, const char *function, bool is_wrapper);

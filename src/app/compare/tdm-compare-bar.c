@@ -44,7 +44,7 @@ use_pair (TdmSession *session, const char *name)
 
       if (found < 0)
         return false;
-      tdm_session_reveal_cursor (side, cursor, tdm_snapshots_get (snapshots, found)->ticks);
+      tdm_session_set_cursor (side, cursor, tdm_snapshots_get (snapshots, found)->ticks);
     }
   return true;
 }
@@ -156,7 +156,7 @@ on_loaded (void *owner, TdmSession *other, const GError *error)
   g_autoptr (GPtrArray) names = list_shared_names (view_state);
   if (names->len > 0 && use_pair (session, names->pdata[names->len - 1]))
     return;
-  tdm_session_reveal_cursor (session, TDM_CURSOR_BASE, view_state->trace->ledger.peak.ticks);
+  tdm_session_set_cursor (session, TDM_CURSOR_BASE, view_state->trace->ledger.peak.ticks);
   tdm_session_set_cursor (other, TDM_CURSOR_DIFF, trace->ledger.peak.ticks);
 }
 

@@ -5,7 +5,7 @@
 #include "tdm-allocation-sizes.h"
 #include "tdm-totals-table.h"
 #include "widgets/tdm-bars.h"
-#include "widgets/tdm-fold-bar.h"
+#include "widgets/tdm-group-chooser.h"
 #include "widgets/tdm-member-list.h"
 
 static const struct
@@ -29,7 +29,7 @@ struct _TdmDeltaPane
   TdmBars *usage_counts;
   TdmBars *sizes;
   TdmTableView *groups;
-  TdmFoldBar *fold;
+  TdmGroupChooser *grouping;
   TdmMemberList *members;
   TdmJob *job;
 
@@ -128,9 +128,10 @@ request_groups (TdmDeltaPane *self)
   const TdmComparison *comparison = tdm_pane_get_view_state (self)->comparison;
 
   if (comparison != NULL)
-    tdm_job_submit (self->job,
-                    &(Request){ tdm_comparison_ref (comparison), tdm_fold_bar_get_grouping (self->fold) },
-                    sizeof (Request));
+    tdm_job_submit (
+        self->job,
+        &(Request){ tdm_comparison_ref (comparison), tdm_group_chooser_get_grouping (self->grouping) },
+        sizeof (Request));
 }
 
 static void
@@ -161,7 +162,7 @@ tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tdm_delta_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_delta_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
-  g_type_ensure (TDM_TYPE_FOLD_BAR);
+  g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-delta-pane.ui"));
@@ -173,7 +174,7 @@ tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, sizes);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, groups);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, members);
-  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, fold);
+  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, grouping);
   gtk_widget_class_bind_template_callback (widget_class, request_groups);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
 }

@@ -3,7 +3,7 @@
 #include "compare/tdm-growth-pane.h"
 
 #include "tdm-growth.h"
-#include "widgets/tdm-fold-bar.h"
+#include "widgets/tdm-group-chooser.h"
 #include "widgets/tdm-member-list.h"
 
 struct _TdmGrowthPane
@@ -11,7 +11,7 @@ struct _TdmGrowthPane
   TdmPane parent_instance;
 
   TdmTableView *table;
-  TdmFoldBar *fold;
+  TdmGroupChooser *grouping;
   GtkLabel *moments_label;
   TdmMemberList *members;
 
@@ -89,7 +89,7 @@ request_table (TdmGrowthPane *self)
       ticks->len);
   tdm_job_submit (
       self->job,
-      &(Request){ tdm_trace_ref (view_state->trace), ticks, tdm_fold_bar_get_grouping (self->fold) },
+      &(Request){ tdm_trace_ref (view_state->trace), ticks, tdm_group_chooser_get_grouping (self->grouping) },
       sizeof (Request));
 }
 
@@ -153,14 +153,14 @@ tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tdm_growth_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_growth_pane_update;
-  g_type_ensure (TDM_TYPE_FOLD_BAR);
+  g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-growth-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, table);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, moments_label);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, members);
-  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, fold);
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, grouping);
   gtk_widget_class_bind_template_callback (widget_class, request_table);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
 }

@@ -2,7 +2,7 @@
 
 #include "compare/tdm-leaks-pane.h"
 
-#include "widgets/tdm-fold-bar.h"
+#include "widgets/tdm-group-chooser.h"
 #include "widgets/tdm-member-list.h"
 
 struct _TdmLeaksPane
@@ -11,7 +11,7 @@ struct _TdmLeaksPane
 
   GtkBox *toggle_box;
   GtkCheckButton *never_destroyed;
-  TdmFoldBar *fold;
+  TdmGroupChooser *grouping;
   TdmTableView *table;
   TdmMemberList *members;
 
@@ -95,8 +95,9 @@ request_table (TdmLeaksPane *self)
     query.presences |= (uint32_t) gtk_toggle_button_get_active (self->toggles[presence]) << presence;
   if (comparison != NULL)
     tdm_job_submit (self->job,
-                    &(Request){ tdm_comparison_ref (comparison), query, tdm_fold_bar_is_folded (self->fold),
-                                tdm_fold_bar_get_grouping (self->fold) },
+                    &(Request){ tdm_comparison_ref (comparison), query,
+                                tdm_group_chooser_is_grouped (self->grouping),
+                                tdm_group_chooser_get_grouping (self->grouping) },
                     sizeof (Request));
 }
 
@@ -134,14 +135,14 @@ tdm_leaks_pane_class_init (TdmLeaksPaneClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = tdm_leaks_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_leaks_pane_update;
-  g_type_ensure (TDM_TYPE_FOLD_BAR);
+  g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("compare/tdm-leaks-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, toggle_box);
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, never_destroyed);
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, table);
-  gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, fold);
+  gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, grouping);
   gtk_widget_class_bind_template_child (widget_class, TdmLeaksPane, members);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);

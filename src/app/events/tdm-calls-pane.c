@@ -50,7 +50,7 @@ on_picked (TdmCallsPane *self)
   const TdmCall *call = call_in_row (self, tdm_table_view_get_first_selected (self->table));
 
   if (call != NULL)
-    tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, call->ticks);
+    tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, call->ticks);
   show_call (self);
 }
 

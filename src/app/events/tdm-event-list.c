@@ -18,7 +18,7 @@ on_picked (TdmTableView *view)
   uint32_t row = tdm_table_view_get_first_selected (view);
 
   if (row != TDM_NONE)
-    tdm_session_reveal_cursor (tdm_pane_get_session (view), TDM_CURSOR_NOW, event_in_row (view, row).ticks);
+    tdm_session_set_cursor (tdm_pane_get_session (view), TDM_CURSOR_NOW, event_in_row (view, row).ticks);
 }
 
 static void

@@ -138,7 +138,7 @@ on_picked (TdmFramesPane *self, TdmTableView *view)
   if (view == self->frame_view)
     show_inside (self);
   if (row != TDM_NONE)
-    tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, get_span (self, view, row).to);
+    tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, get_span (self, view, row).to);
 }
 
 static void

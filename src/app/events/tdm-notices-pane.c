@@ -38,10 +38,10 @@ on_message_picked (TdmNoticesPane *self)
   if (row == TDM_NONE)
     return;
   explain (self, table, row, "text");
-  tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW,
-                             tdm_pane_get_view_state (self)
-                                 ->trace->journal.messages.items[tdm_table_get_identity (table, row)]
-                                 .ticks);
+  tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW,
+                          tdm_pane_get_view_state (self)
+                              ->trace->journal.messages.items[tdm_table_get_identity (table, row)]
+                              .ticks);
 }
 
 static void

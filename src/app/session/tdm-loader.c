@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "session/tdm-loader.h"
+#include "tdm-open.h"
 
 #include <glib/gi18n.h>
 
@@ -25,6 +25,7 @@ typedef struct
 {
   GFile *file;
   int *progress;
+  TdmMode mode;
   TdmTrace *trace;
   GArray *snapshots;
   TdmTimeline *timeline;
@@ -63,7 +64,7 @@ load (void *data, GCancellable *cancellable)
       return;
     }
   request->snapshots = tdm_snapshot_store_list (request->trace, &request->error);
-  request->timeline = tdm_timeline_new (request->trace, TDM_MODE_HEAP, 0);
+  request->timeline = tdm_timeline_new (request->trace, request->mode, 0);
 }
 
 static void
@@ -115,7 +116,9 @@ tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *ow
                        loaded,
                        owner };
   show_progress (self);
-  tdm_job_submit (self->job, &(Request){ g_object_ref (file), g_atomic_rc_box_acquire (self->progress) },
+  tdm_job_submit (self->job,
+                  &(Request){ g_object_ref (file), g_atomic_rc_box_acquire (self->progress),
+                              tdm_settings_get_mode (tdm_settings_get_default ()) },
                   sizeof (Request));
   return self;
 }

@@ -20,6 +20,7 @@ const TdmWord tdm_place_words[TDM_N_PLACES] = {
   { "segments", N_ ("Segments") },
   { "stacks", N_ ("Call Stacks") },
   { "details", N_ ("Resource Details") },
+  { "evidence", N_ ("Evidence") },
   { "delta", N_ ("Snapshot Delta") },
   { "leaks", N_ ("Leak Finder") },
   { "growth", N_ ("Growth") },

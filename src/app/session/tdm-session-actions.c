@@ -20,7 +20,7 @@ typedef struct
   GVariant *(*get_state) (TdmSession *self);
 } Action;
 
-/* The keys zoom about the selected range, or else the cursor, while that is in view. */
+/* The keys zoom about the pointer, or else the selected range or the cursor while that is in view. */
 static void
 zoom_by_steps (TdmSession *self, int steps)
 {
@@ -30,6 +30,11 @@ zoom_by_steps (TdmSession *self, int steps)
   bool has_focus =
       view_state->place != TDM_PLACE_TIMELINE && tdm_place_get_page (view_state->place) != TDM_PAGE_COMPARE;
 
+  if (view_state->place == TDM_PLACE_TIMELINE && self->pointer_share >= 0)
+    {
+      tdm_session_zoom (self, pow (ZOOM_STEP, steps), self->pointer_share);
+      return;
+    }
   if (view_state->place == TDM_PLACE_TIMELINE && (view_state->has_range || selected->len == 1))
     {
       focus = view_state->has_range
@@ -126,7 +131,8 @@ go_to_peak (TdmSession *self, GVariant *parameter)
   if (view_state->place == TDM_PLACE_TIMELINE && !can_zoom_out (self))
     view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, view_state->trace->duration);
   self->selection_is_new[TDM_PAGE_SNAPSHOT] = false;
-  tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
+  if (view_state->place == TDM_PLACE_TIMELINE)
+    tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
 }
 
 static void
@@ -284,6 +290,46 @@ can_delete_all (TdmSession *self)
   return has_editable (self->view_state.snapshots);
 }
 
+static bool
+has_range (TdmSession *self)
+{
+  return self->view_state.has_range;
+}
+
+static void
+compare_range (TdmSession *self, GVariant *parameter)
+{
+  if (self->view_state.other != NULL)
+    tdm_session_set_other (self, NULL);
+  tdm_session_set_cursor (self, TDM_CURSOR_BASE, self->view_state.range.from);
+  tdm_session_set_cursor (self, TDM_CURSOR_DIFF, self->view_state.range.to);
+  tdm_session_go (self, TDM_PLACE_DELTA);
+}
+
+static void
+list_range (TdmSession *self, GVariant *parameter)
+{
+  int fate = tdm_words_find (TDM_WORDS (tdm_fate_words), g_variant_get_string (parameter, NULL));
+
+  if (fate < 0)
+    return;
+  tdm_session_set_scope (self, TDM_SCOPE_RANGE + fate);
+  tdm_session_go (self, TDM_PLACE_RESOURCES);
+}
+
+static void
+open_finding (TdmSession *self, GVariant *parameter)
+{
+  tdm_session_open_finding (self, g_variant_get_uint32 (parameter));
+}
+
+static void
+show_all_groups (TdmSession *self, GVariant *parameter)
+{
+  tdm_session_select_finding (self, TDM_NONE);
+  tdm_session_show_group (self, NULL, NULL, 0);
+}
+
 static void
 switch_sides (TdmSession *self, GVariant *parameter)
 {
@@ -371,6 +417,10 @@ static const Action actions[] = {
   { "delete-snapshots", NULL, delete_snapshots, can_delete },
   { "delete-all-snapshots", NULL, delete_all_snapshots, can_delete_all },
   { "restore-snapshots", "a(st)", tdm_session_restore_snapshots },
+  { "compare-range", NULL, compare_range, has_range },
+  { "list-range", "s", list_range, has_range },
+  { "open-finding", "u", open_finding },
+  { "show-all-groups", NULL, show_all_groups },
   { "switch-sides", NULL, switch_sides },
   { "close-other", NULL, close_other, has_other },
   { "page", "s", show_page },

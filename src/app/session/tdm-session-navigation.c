@@ -39,8 +39,6 @@ arrive (TdmSession *self, Stop stop)
   view_state->resource = stop.resource;
   view_state->allocation = stop.allocation;
   view_state->event_subject = stop.event_subject;
-  if (stop.place != TDM_PLACE_TIMELINE && tdm_place_get_page (stop.place) != TDM_PAGE_COMPARE)
-    tdm_session_reveal_cursor (self, TDM_CURSOR_NOW, stop.ticks);
   tdm_session_notify (self, changes);
 }
 
@@ -99,9 +97,7 @@ tdm_session_compare_selected (TdmSession *self)
   /* As in RMV: the one selected last is the base. */
   tdm_session_set_cursor (self, TDM_CURSOR_BASE, tdm_snapshots_get (selected, 1)->ticks);
   tdm_session_set_cursor (self, TDM_CURSOR_DIFF, tdm_snapshots_get (selected, 0)->ticks);
-  if (!tdm_viewport_contains (self->view_state.view, self->view_state.cursors[TDM_CURSOR_BASE])
-      || !tdm_viewport_contains (self->view_state.view, self->view_state.cursors[TDM_CURSOR_DIFF]))
-    tdm_session_set_view (self, (TdmViewport){ 0, self->view_state.trace->duration });
+
   tdm_session_go (self, TDM_PLACE_DELTA);
 }
 

@@ -10,7 +10,14 @@ struct _TdmSession
   GObject parent_instance;
 
   TdmViewState view_state;
-  TdmTimeline *timelines[TDM_N_MODES]; /* the last one made for each mode */
+  TdmTrace *opened; /* the trace as it was loaded, which any thread may read */
+  TdmTimeline *overviews[TDM_N_MODES];
+  TdmTimeline *shaped;   /* the last one made with hidden series or a stacking */
+  TdmStacking *stacking; /* NULL unless it is the one that is chosen */
+  TdmMode mode_before_group;
+  double pointer_share;
+  TdmJob *findings_job;
+  TdmJob *sites_job;
   TdmJob *timeline_job;
   TdmJob *state_job;
   TdmJob *comparison_job;
@@ -33,6 +40,13 @@ struct _TdmSession
 void tdm_session_notify (TdmSession *self, TdmChanges changes);
 /* Takes a floating or new @toast. */
 void tdm_session_show_toast (TdmSession *self, AdwToast *toast);
+void tdm_session_init_series (TdmSession *self, TdmTimeline *timeline);
+void tdm_session_clear_series (TdmSession *self);
+/* Returns TDM_CHANGED_TIMELINE if the wanted one was at hand. */
+TdmChanges tdm_session_request_timeline (TdmSession *self);
+void tdm_session_restack (TdmSession *self);
+void tdm_session_init_findings (TdmSession *self);
+void tdm_session_request_findings (TdmSession *self);
 void tdm_session_init_snapshots (TdmSession *self);
 void tdm_session_init_navigation (TdmSession *self);
 void tdm_session_update_actions (TdmSession *self);

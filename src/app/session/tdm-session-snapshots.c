@@ -97,7 +97,7 @@ static void
 save_edit (GTask *task, void *source, void *edit, GCancellable *cancellable)
 {
   GError *error = NULL;
-  GArray *snapshots = tdm_snapshot_store_apply (TDM_SESSION (source)->view_state.trace, edit, &error);
+  GArray *snapshots = tdm_snapshot_store_apply (TDM_SESSION (source)->opened, edit, &error);
 
   if (snapshots != NULL)
     g_task_return_pointer (task, snapshots, (GDestroyNotify) g_array_unref);

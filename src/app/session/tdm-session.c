@@ -17,14 +17,11 @@ static guint signals[N_SIGNALS];
 
 G_DEFINE_FINAL_TYPE (TdmSession, tdm_session, G_TYPE_OBJECT)
 
-/* One kind of request serves the three things that the session derives. */
+/* One kind of request serves the state and the comparison. */
 typedef struct
 {
   TdmTrace *traces[2];
   uint64_t ticks[2];
-  TdmMode mode;
-  TdmSeriesSet hidden;
-  TdmTimeline *timeline;
   TdmState *state;
   TdmComparison *comparison;
 } Request;
@@ -36,28 +33,9 @@ request_clear (void *data)
 
   g_clear_pointer (&request->traces[0], tdm_trace_unref);
   g_clear_pointer (&request->traces[1], tdm_trace_unref);
-  g_clear_pointer (&request->timeline, tdm_timeline_free);
+
   g_clear_pointer (&request->state, tdm_state_unref);
   g_clear_pointer (&request->comparison, tdm_comparison_unref);
-}
-
-static void
-make_timeline (void *data, GCancellable *cancellable)
-{
-  Request *request = data;
-
-  request->timeline = tdm_timeline_new (request->traces[0], request->mode, request->hidden);
-}
-
-static void
-on_timeline_made (void *owner, void *data)
-{
-  TdmSession *self = owner;
-  Request *request = data;
-
-  g_clear_pointer (&self->timelines[request->mode], tdm_timeline_free);
-  self->view_state.timeline = self->timelines[request->mode] = g_steal_pointer (&request->timeline);
-  tdm_session_notify (self, TDM_CHANGED_TIMELINE);
 }
 
 static void
@@ -97,28 +75,6 @@ on_comparison_made (void *owner, void *data)
   tdm_session_notify (self, TDM_CHANGED_COMPARISON);
 }
 
-/* Returns TDM_CHANGED_TIMELINE if the wanted one was at hand. */
-static TdmChanges
-request_timeline (TdmSession *self)
-{
-  TdmViewState *view_state = &self->view_state;
-  TdmTimeline *cached = self->timelines[view_state->mode];
-  TdmSeriesSet hidden =
-      tdm_view_state_get_hidden (view_state) & ((1u << tdm_mode_count_series (view_state->mode)) - 1);
-
-  if (cached == NULL || tdm_timeline_get_hidden (cached) != hidden)
-    {
-      tdm_job_submit (
-          self->timeline_job,
-          &(Request){ { tdm_trace_ref (view_state->trace) }, .mode = view_state->mode, .hidden = hidden },
-          sizeof (Request));
-      return 0;
-    }
-  tdm_job_cancel (self->timeline_job);
-  view_state->timeline = cached;
-  return TDM_CHANGED_TIMELINE;
-}
-
 static void
 request_for_page (TdmSession *self)
 {
@@ -145,16 +101,12 @@ request_for_page (TdmSession *self)
     }
 }
 
-/* Both timelines of a comparison show the same series. */
+/* Both timelines of a comparison are in the same mode. */
 static void
 share_series (TdmSession *self)
 {
-  TdmViewState *other = &self->view_state.other->view_state;
-
-  other->mode = self->view_state.mode;
-  other->hidden_heaps = self->view_state.hidden_heaps;
-  other->hidden_usages = self->view_state.hidden_usages;
-  tdm_session_notify (self->view_state.other, TDM_CHANGED_SERIES);
+  self->view_state.other->view_state.mode = self->view_state.mode;
+  tdm_session_restack (self->view_state.other);
 }
 
 void
@@ -163,7 +115,7 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
   if (self->timeline_job == NULL)
     return;
   if (changes & TDM_CHANGED_SERIES)
-    changes |= request_timeline (self);
+    changes |= tdm_session_request_timeline (self);
   if (self->view_state.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_OTHER)))
     share_series (self);
   self->state_is_due |= (changes & TDM_CHANGED_CURSOR) != 0;
@@ -238,22 +190,18 @@ tdm_session_set_range (TdmSession *self, const TdmViewport *range)
 }
 
 void
-tdm_session_set_mode (TdmSession *self, TdmMode mode)
+tdm_session_set_scope (TdmSession *self, TdmScope scope)
 {
-  if (mode == self->view_state.mode)
+  if (scope == self->view_state.scope)
     return;
-  self->view_state.mode = mode;
-  tdm_session_notify (self, TDM_CHANGED_SERIES);
+  self->view_state.scope = scope;
+  tdm_session_notify (self, TDM_CHANGED_SCOPE);
 }
 
 void
-tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden)
+tdm_session_set_pointer (TdmSession *self, double share)
 {
-  if (hidden == tdm_view_state_get_hidden (&self->view_state))
-    return;
-  *(self->view_state.mode == TDM_MODE_HEAP ? &self->view_state.hidden_heaps
-                                           : &self->view_state.hidden_usages) = hidden;
-  tdm_session_notify (self, TDM_CHANGED_SERIES);
+  self->pointer_share = share;
 }
 
 void
@@ -264,17 +212,6 @@ tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
     return;
   self->view_state.cursors[cursor] = ticks;
   tdm_session_notify (self, cursor == TDM_CURSOR_NOW ? TDM_CHANGED_CURSOR : TDM_CHANGED_PAIR);
-}
-
-void
-tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
-{
-  const TdmViewState *view_state = &self->view_state;
-
-  tdm_session_set_cursor (self, cursor, ticks);
-  if (!tdm_viewport_contains (view_state->view, view_state->cursors[cursor]))
-    tdm_session_set_view (self, tdm_viewport_center (view_state->view, view_state->cursors[cursor],
-                                                     view_state->trace->duration));
 }
 
 static void
@@ -322,7 +259,15 @@ tdm_session_set_other (TdmSession *self, TdmSession *other)
 static void
 on_settings_changed (TdmSession *self, TdmSettings *settings)
 {
+  TdmUnits before = self->view_state.units;
+
   tdm_settings_get_units (settings, &self->view_state.units);
+  self->view_state.budget = g_settings_get_uint64 (tdm_settings_get_store (settings), "budget");
+  /* Findings are sentences, with the units in them. */
+  if (self->findings_job != NULL
+      && (before.time != self->view_state.units.time
+          || before.decimal_sizes != self->view_state.units.decimal_sizes))
+    tdm_session_request_findings (self);
   tdm_session_notify (self, TDM_CHANGED_STYLE);
 }
 
@@ -333,17 +278,17 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
   TdmSettings *settings = tdm_settings_get_default ();
   bool has_pair = snapshots->len >= 2;
 
-  self->timelines[TDM_MODE_HEAP] = timeline;
+  self->opened = tdm_trace_ref (trace);
   self->view_state = (TdmViewState){
     .trace = trace,
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
     .units.ticks_per_second = trace->ticks_per_second,
     .palette = tdm_settings_get_palette (settings),
-    .timeline = timeline,
+    .finding = TDM_NONE,
     .view = { 0, trace->duration },
     .cursors = {
-      [TDM_CURSOR_NOW] = trace->ledger.peak.ticks,
+      [TDM_CURSOR_NOW] = trace->system.crash != NULL ? trace->duration : trace->ledger.peak.ticks,
       [TDM_CURSOR_BASE] = has_pair ? tdm_snapshots_get (snapshots, 0)->ticks : 0,
       [TDM_CURSOR_DIFF] = has_pair ? tdm_snapshots_get (snapshots, snapshots->len - 1)->ticks : trace->ledger.peak.ticks,
     },
@@ -351,10 +296,12 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .allocation = TDM_NONE,
     .event_subject = TDM_NONE,
   };
+  tdm_session_init_series (self, timeline);
   tdm_session_init_snapshots (self);
   tdm_session_init_navigation (self);
   g_signal_connect_object (settings, "changed", G_CALLBACK (on_settings_changed), self, G_CONNECT_SWAPPED);
   on_settings_changed (self, settings);
+  tdm_session_init_findings (self);
   return self;
 }
 
@@ -365,6 +312,8 @@ tdm_session_dispose (GObject *object)
 
   g_clear_pointer (&self->timeline_job, tdm_job_free);
   g_clear_pointer (&self->state_job, tdm_job_free);
+  g_clear_pointer (&self->findings_job, tdm_job_free);
+  g_clear_pointer (&self->sites_job, tdm_job_free);
   g_clear_pointer (&self->comparison_job, tdm_job_free);
   g_clear_pointer (&self->reread_job, tdm_job_free);
   g_clear_handle_id (&self->reread_source, g_source_remove);
@@ -378,8 +327,9 @@ tdm_session_finalize (GObject *object)
 {
   TdmSession *self = TDM_SESSION (object);
 
-  for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
-    g_clear_pointer (&self->timelines[mode], tdm_timeline_free);
+  tdm_session_clear_series (self);
+  g_clear_pointer (&self->view_state.findings, tdm_findings_unref);
+  g_free (self->view_state.peak_sentence);
   g_clear_pointer (&self->view_state.state, tdm_state_unref);
   g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
   g_array_unref (self->view_state.snapshots);
@@ -388,6 +338,7 @@ tdm_session_finalize (GObject *object)
   g_array_unref (self->history[1]);
   g_ptr_array_unref (self->actions);
   tdm_trace_unref (self->view_state.trace);
+  tdm_trace_unref (self->opened);
   /* Without this, the heaps of the threads that worked on the trace would keep much of it. */
   malloc_trim (0);
   G_OBJECT_CLASS (tdm_session_parent_class)->finalize (object);
@@ -407,11 +358,11 @@ tdm_session_class_init (TdmSessionClass *klass)
 static void
 tdm_session_init (TdmSession *self)
 {
-  static const TdmJobKind timeline_kind = { make_timeline, on_timeline_made, request_clear, true };
+
   static const TdmJobKind state_kind = { make_state, on_state_made, request_clear };
   static const TdmJobKind comparison_kind = { make_comparison, on_comparison_made, request_clear };
 
-  self->timeline_job = tdm_job_new (&timeline_kind, self);
+  self->pointer_share = -1;
   self->state_job = tdm_job_new (&state_kind, self);
   self->comparison_job = tdm_job_new (&comparison_kind, self);
   self->state_is_due = self->comparison_is_due = true;

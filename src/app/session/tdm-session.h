@@ -9,6 +9,7 @@
 
 #include "session/tdm-place.h"
 #include "tdm-comparison.h"
+#include "tdm-findings.h"
 #include "tdm-palette.h"
 #include "tdm-snapshot-store.h"
 #include "tdm-timeline.h"
@@ -22,7 +23,7 @@ typedef enum
 {
   TDM_CHANGED_VIEW = 1 << 0,
   TDM_CHANGED_RANGE = 1 << 1,
-  TDM_CHANGED_SERIES = 1 << 2, /* the mode or the hidden series */
+  TDM_CHANGED_SERIES = 1 << 2, /* the mode, the stacking or the hidden series */
   TDM_CHANGED_TIMELINE = 1 << 3,
   TDM_CHANGED_STYLE = 1 << 4, /* units or colours */
   TDM_CHANGED_SNAPSHOTS = 1 << 5,
@@ -35,8 +36,12 @@ typedef enum
   TDM_CHANGED_PLACE = 1 << 12,
   TDM_CHANGED_SUBJECT = 1 << 13,
   TDM_CHANGED_FILE = 1 << 14,
-  TDM_CHANGED_SESSION = 1 << 15, /* only in a pane's first update */
-  TDM_CHANGED_ALL = (1 << 16) - 1,
+  TDM_CHANGED_FINDINGS = 1 << 15,
+  TDM_CHANGED_FINDING = 1 << 16,
+  TDM_CHANGED_SCOPE = 1 << 17,
+  TDM_CHANGED_SITES = 1 << 18,
+  TDM_CHANGED_SESSION = 1 << 19, /* only in a pane's first update */
+  TDM_CHANGED_ALL = (1 << 20) - 1,
 } TdmChanges;
 
 typedef enum
@@ -47,9 +52,28 @@ typedef enum
   TDM_N_CURSORS
 } TdmCursor;
 
+/* What the Resource List covers. Scopes from the range's on go by TdmFate. */
+typedef enum
+{
+  TDM_SCOPE_CURSOR,
+  TDM_SCOPE_TRACE,
+  TDM_SCOPE_RANGE,
+  TDM_N_SCOPES = TDM_SCOPE_RANGE + TDM_FATE_ANY + 1
+} TdmScope;
+
+/* How the count and size timelines are stacked, and what they are narrowed to. */
 typedef struct
 {
-  TdmTrace *trace;
+  bool is_grouped;
+  TdmGrouping grouping;
+  char *search;     /* or NULL */
+  char *only_title; /* NULL, or the title of @only */
+  TdmGroupId only;
+} TdmStackingChoice;
+
+typedef struct
+{
+  TdmTrace *trace;        /* replaced when its call sites change */
   GArray *snapshots;      /* by time; replaced, never changed */
   GArray *selected;       /* snapshots, in the order in which they were selected */
   bool selected_in_order; /* false after a deselection, when the table's order decides */
@@ -60,10 +84,19 @@ typedef struct
   TdmMode mode;
   TdmSeriesSet hidden_heaps;
   TdmSeriesSet hidden_usages;
-  TdmTimeline *timeline; /* follows the three above, a moment later */
+  TdmSeriesSet hidden_groups;
+  TdmStackingChoice stacking;
+  TdmTimeline *timeline; /* these two follow the above, a moment later */
+  TdmTimeline *overview; /* all of the mode, by heap or by usage */
+  uint64_t budget;
   TdmViewport view;
   TdmViewport range;
   bool has_range;
+  TdmScope scope;
+
+  TdmFindings *findings; /* NULL at first */
+  char *peak_sentence;
+  uint32_t finding; /* the selected one, or TDM_NONE */
   uint64_t cursors[TDM_N_CURSORS];
 
   /* These follow the cursors while their page shows. NULL at first. */
@@ -78,7 +111,8 @@ typedef struct
   TdmSubject event_subject; /* what the list of events is narrowed to, or TDM_NONE */
 } TdmViewState;
 
-/* Takes all three. The "message" signal carries an AdwToast for the window to show. */
+/* Takes all three; @timeline is of the mode to start in. The "message" signal carries an AdwToast for the
+ * window to show. */
 TdmSession *tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline);
 /* Lives as long as the session, and is always up to date. */
 const TdmViewState *tdm_session_get_view_state (TdmSession *self);
@@ -87,10 +121,11 @@ void tdm_session_say (TdmSession *self, const char *format, ...) G_GNUC_PRINTF (
 /* The session whose trace that cursor lies in: this one, or the other. */
 TdmSession *tdm_session_get_side (TdmSession *self, TdmCursor cursor);
 
-static inline TdmSeriesSet
-tdm_view_state_get_hidden (const TdmViewState *self)
+/* The selected finding, or NULL. */
+static inline const TdmFinding *
+tdm_view_state_get_finding (const TdmViewState *self)
 {
-  return self->mode == TDM_MODE_HEAP ? self->hidden_heaps : self->hidden_usages;
+  return self->finding != TDM_NONE ? tdm_findings_get (self->findings, self->finding) : NULL;
 }
 
 void tdm_session_set_view (TdmSession *self, TdmViewport view);
@@ -98,15 +133,32 @@ void tdm_session_zoom (TdmSession *self, double factor, double anchor);
 void tdm_session_pan (TdmSession *self, double share);
 /* NULL clears it. */
 void tdm_session_set_range (TdmSession *self, const TdmViewport *range);
-void tdm_session_set_mode (TdmSession *self, TdmMode mode);
-/* Of the current mode. */
-void tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden);
+void tdm_session_set_scope (TdmSession *self, TdmScope scope);
+/* Where the pointer is over the full graph, as a share of its width; below 0 if it is not. */
+void tdm_session_set_pointer (TdmSession *self, double share);
 void tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);
-/* Sets the cursor, and pans to it if it is out of view. */
-void tdm_session_reveal_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks);
+
 void tdm_session_switch_sides (TdmSession *self);
 /* NULL goes back to comparing within this trace. */
 void tdm_session_set_other (TdmSession *self, TdmSession *other);
+
+/* tdm-session-series.c */
+
+/* The user's choice, which is kept for the next trace too. */
+void tdm_session_set_mode (TdmSession *self, TdmMode mode);
+/* Of the current mode and stacking. */
+TdmSeriesSet tdm_view_state_get_hidden (const TdmViewState *self);
+void tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden);
+void tdm_session_set_grouping (TdmSession *self, bool is_grouped, TdmGrouping grouping);
+void tdm_session_set_search (TdmSession *self, const char *search);
+/* Narrows the timeline to one group, in that mode. NULL brings back what it showed before. */
+void tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const char *title, TdmMode mode);
+
+/* tdm-session-findings.c */
+
+/* Shows its evidence in the graph. TDM_NONE selects none. */
+void tdm_session_select_finding (TdmSession *self, uint32_t finding);
+void tdm_session_open_finding (TdmSession *self, uint32_t finding);
 
 /* tdm-session-snapshots.c */
 void tdm_session_select (TdmSession *self, const GArray *snapshots, bool in_order);

@@ -195,7 +195,7 @@ click (void *owner, double x, double y, int n_presses)
                                    binding != NULL ? tdm_trace_get_held_span (trace, binding)
                                                    : trace->allocations[self->bind_history->allocation].life,
                                    ticks);
-  tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, ticks);
+  tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, ticks);
   if (binding != NULL)
     tdm_session_set_subject (tdm_pane_get_session (self), binding->resource, binding->allocation);
   if (binding != NULL && n_presses == 2)

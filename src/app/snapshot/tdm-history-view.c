@@ -150,7 +150,7 @@ click (void *owner, double x, double y, int n_presses)
   TdmHistoryView *self = owner;
 
   if (self->history != NULL)
-    tdm_session_reveal_cursor (
+    tdm_session_set_cursor (
         tdm_pane_get_session (self), TDM_CURSOR_NOW,
         tdm_viewport_get_ticks (
             self->span, (x - MARGIN) / (gtk_widget_get_width (GTK_WIDGET (self->canvas)) - 2 * MARGIN)));
@@ -167,9 +167,8 @@ go_to_row (TdmHistoryView *self, uint32_t row)
 {
   g_auto (TdmScratch) scratch = { 0 };
 
-  tdm_session_reveal_cursor (
-      tdm_pane_get_session (self), TDM_CURSOR_NOW,
-      tdm_event_table_get (tdm_table_view_get_table (self->table), row, &scratch).ticks);
+  tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW,
+                          tdm_event_table_get (tdm_table_view_get_table (self->table), row, &scratch).ticks);
 }
 
 static void

@@ -6,7 +6,7 @@
 #include "tdm-totals-table.h"
 #include "widgets/tdm-bars.h"
 #include "widgets/tdm-filter-bar.h"
-#include "widgets/tdm-fold-bar.h"
+#include "widgets/tdm-group-chooser.h"
 #include "widgets/tdm-member-list.h"
 
 #define CHARTED_USAGES 6
@@ -22,7 +22,7 @@ struct _TdmResourcesPane
   TdmBars *sizes;
   TdmTableView *table;
   TdmFilterBar *filters;
-  TdmFoldBar *fold;
+  TdmGroupChooser *grouping;
   TdmMemberList *members;
 
   TdmJob *job;
@@ -82,7 +82,8 @@ request_table (TdmResourcesPane *self)
   if (state != NULL)
     tdm_job_submit (self->job,
                     &(Request){ tdm_state_ref (state), tdm_filter_bar_get (self->filters),
-                                tdm_fold_bar_is_folded (self->fold), tdm_fold_bar_get_grouping (self->fold) },
+                                tdm_group_chooser_is_grouped (self->grouping),
+                                tdm_group_chooser_get_grouping (self->grouping) },
                     sizeof (Request));
 }
 
@@ -182,7 +183,7 @@ tdm_resources_pane_class_init (TdmResourcesPaneClass *klass)
   TDM_PANE_CLASS (klass)->update = tdm_resources_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
   g_type_ensure (TDM_TYPE_FILTER_BAR);
-  g_type_ensure (TDM_TYPE_FOLD_BAR);
+  g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-resources-pane.ui"));
@@ -193,7 +194,7 @@ tdm_resources_pane_class_init (TdmResourcesPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, sizes);
   gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, table);
   gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, filters);
-  gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, fold);
+  gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, grouping);
   gtk_widget_class_bind_template_child (widget_class, TdmResourcesPane, members);
   gtk_widget_class_bind_template_callback (widget_class, request_table);
   gtk_widget_class_bind_template_callback (widget_class, show_members);

@@ -277,7 +277,7 @@ on_stepped (void *owner, void *data)
   if (walk->to != walk->from)
     {
       self->reveal_change = true;
-      tdm_session_reveal_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, walk->to);
+      tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, walk->to);
     }
   else if (walk->steps != 0)
     tdm_session_say (tdm_pane_get_session (self), walk->steps > 0 ? _ ("This segment has no later change")

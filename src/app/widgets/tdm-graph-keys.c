@@ -47,7 +47,7 @@ set_place (TdmGraph *self, uint64_t ticks)
 
   if (self->cursors != 0)
     {
-      tdm_session_reveal_cursor (session, self->active_cursor, ticks);
+      tdm_session_set_cursor (session, self->active_cursor, ticks);
       return;
     }
   if (!tdm_viewport_contains (view_state->view, ticks))

@@ -82,8 +82,8 @@ static void
 on_activate (TdmMomentButton *self, guint position)
 {
   gtk_menu_button_popdown (self->button);
-  tdm_session_reveal_cursor (tdm_session_get_side (tdm_pane_get_session (self), self->cursor), self->cursor,
-                             g_array_index (self->offered, uint64_t, position));
+  tdm_session_set_cursor (tdm_session_get_side (tdm_pane_get_session (self), self->cursor), self->cursor,
+                          g_array_index (self->offered, uint64_t, position));
 }
 
 static void

@@ -29,7 +29,8 @@ draw_picture (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *da
   const TdmCellPlace *place = data;
   g_auto (TdmPaint) paint = { 0 };
 
-  if (row_of (place) == TDM_NONE)
+  if (row_of (place) == TDM_NONE
+      || gtk_column_view_column_get_column_view (place->view->picture_widget) == NULL)
     return;
   tdm_paint_init (&paint, cr, gtk_widget_get_pango_context (GTK_WIDGET (area)), tdm_canvas_get_palette ());
   place->view->picture->draw (place->view->picture_owner, place->view->table, row_of (place), &paint,
@@ -62,7 +63,7 @@ place_in_tree (TdmTableView *self, GtkWidget *widget, uint32_t row, const char *
 {
   bool has_arrow = tdm_table_view_can_fold (self, row);
   uint32_t depth = self->table->kind.get_depth (self->table->data, row);
-  const char *arrow = g_hash_table_contains (self->folded, GUINT_TO_POINTER (row)) ? "▸ " : "▾ ";
+  const char *arrow = tdm_table_is_folded (self->table, self->toggled, row) ? "▸ " : "▾ ";
 
   gtk_widget_set_margin_start (widget,
                                (int) MIN (depth, MAX_INDENTS) * INDENT + (has_arrow ? 0 : INDENT * 2 / 3));
@@ -126,7 +127,10 @@ static GtkWidget *
 make_text_cell (const TdmColumn *column)
 {
   GtkWidget *widget =
-      g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+      g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow",
+                    g_str_equal (column->key, "name") ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
+                                                      : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                    NULL);
 
   /* It would wrap if it had the height of a row with a picture. */
   gtk_widget_set_valign (widget, GTK_ALIGN_CENTER);

@@ -51,8 +51,8 @@ static int
 width_of (TdmTableView *self, const TdmColumn *column)
 {
   static const char *const samples[] = {
-    [TDM_CELL_TEXT] = "X8Y8Z8W8_UNORM",
-    [TDM_CELL_WORD] = "Command buffer",
+    [TDM_CELL_TEXT] = "",
+    [TDM_CELL_WORD] = "",
     [TDM_CELL_FLAG] = "",
     [TDM_CELL_ID] = "0000000",
     [TDM_CELL_COUNT] = "0000000",
@@ -63,9 +63,10 @@ width_of (TdmTableView *self, const TdmColumn *column)
     [TDM_CELL_ADDRESS] = "0x000000000000",
     [TDM_CELL_PERCENT] = "100%",
   };
-  const char *sample = g_str_equal (column->key, "heap") ? "Unspecified" : samples[column->kind];
+
   int title = measure (self, _ (column->title)) + SORT_ARROW;
-  int content = measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : sample);
+  int content =
+      measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : samples[column->kind]);
 
   return MAX (title, content);
 }
@@ -77,7 +78,7 @@ set_width (GtkColumnViewColumn *widget, int width)
   g_object_set_data (G_OBJECT (widget), FITTED_KEY, GINT_TO_POINTER (width));
 }
 
-/* The longest text in the first rows, or for times the longest that there can be. */
+/* The longest text in the first rows and in some of the rest, or for times the longest that there can be. */
 static char *
 find_longest_text (TdmTableView *self, uint32_t column)
 {
@@ -87,8 +88,12 @@ find_longest_text (TdmTableView *self, uint32_t column)
     return g_strdup (tdm_format_time (&view_state->units, view_state->trace->duration).text);
 
   g_autofree char *longest = g_strdup ("");
-  for (guint position = 0; position < MIN (tdm_rows_count (self->table, self->rows), FITTED_ROWS); position++)
+  uint32_t n_rows = tdm_rows_count (self->table, self->rows);
+
+  for (uint64_t i = 0; i < MIN (n_rows, 2 * FITTED_ROWS); i++)
     {
+      uint64_t position =
+          i < FITTED_ROWS || n_rows <= 2 * FITTED_ROWS ? i : n_rows * (i - FITTED_ROWS) / FITTED_ROWS;
       TdmCell cell =
           tdm_table_get_cell (self->table, tdm_rows_get (self->rows, position), column, &self->scratch);
       char *text = tdm_cell_to_string (cell, &view_state->units);
@@ -103,22 +108,23 @@ find_longest_text (TdmTableView *self, uint32_t column)
   return g_utf8_substring (longest, 0, MIN (g_utf8_strlen (longest, -1), most));
 }
 
-void
-tdm_table_view_fit_columns (TdmTableView *self)
+static void
+widen_columns (TdmTableView *self)
 {
-  for (guint i = 0; self->table != NULL && i < self->column_widgets->len; i++)
+  for (guint i = 0; i < self->column_widgets->len; i++)
     {
-      const TdmColumn *column = &self->column_set[i];
+      TdmCellKind kind = self->column_set[i].kind;
       GtkColumnViewColumn *widget = self->column_widgets->pdata[i];
       int width = gtk_column_view_column_get_fixed_width (widget);
-      bool varies = column->kind == TDM_CELL_TICKS || column->kind == TDM_CELL_WORD
-                    || (column->flags & (TDM_COLUMN_WIDE | TDM_COLUMN_FITTED));
+      bool varies = kind == TDM_CELL_TICKS || kind == TDM_CELL_WORD || kind == TDM_CELL_TEXT;
 
-      if (!varies || width != GPOINTER_TO_INT (g_object_get_data (G_OBJECT (widget), FITTED_KEY)))
+      if (!varies || !(self->shown_columns >> i & 1)
+          || width != GPOINTER_TO_INT (g_object_get_data (G_OBJECT (widget), FITTED_KEY)))
         continue;
 
       g_autofree char *text = find_longest_text (self, i);
       int needed = measure (self, text);
+
       set_width (widget, MAX (width, needed));
     }
 }
@@ -197,30 +203,59 @@ place_columns (TdmTableView *self)
   guint position = 0;
 
   g_menu_remove_all (self->sort_menu);
-
+  if (self->picture_widget != NULL)
+    place_column (self, self->picture_widget, false, &position);
   for (guint i = 0; i < self->column_widgets->len; i++)
     {
-      if (self->picture != NULL && self->picture_widget != NULL && i == self->picture->position)
-        place_column (self, self->picture_widget, self->shown_columns != 0, &position);
-      place_column (self, self->column_widgets->pdata[i], (self->shown_columns >> i & 1) != 0, &position);
-      if (self->shown_columns >> i & 1)
-        tdm_menu_append_column (self->sort_menu, _ (self->column_set[i].title), "table.sort", i);
+      uint32_t column = self->order[i];
+      bool shown = (self->shown_columns >> column & 1) != 0;
+
+      place_column (self, self->column_widgets->pdata[column], shown, &position);
+      if (shown)
+        tdm_menu_append_column (self->sort_menu, _ (self->column_set[column].title), "table.sort", column);
+      if (self->shows_picture && g_str_equal (self->column_set[column].key, self->picture->after))
+        place_column (self, self->picture_widget, true, &position);
     }
   align_titles (self);
+}
+
+/* A column that has had a value stays, so that none comes and goes while a cursor moves. */
+void
+tdm_table_view_fit_columns (TdmTableView *self)
+{
+  if (self->table == NULL)
+    return;
+  if (self->table->n_rows > 0)
+    self->filled_columns |= tdm_table_find_filled_columns (self->table, self->chosen_columns);
+
+  TdmColumnSet shown = self->chosen_columns & self->filled_columns;
+  bool shows_picture =
+      self->picture != NULL && (self->picture->suits == NULL || self->picture->suits (self->table));
+
+  shown = shown != 0 ? shown : self->chosen_columns;
+  if (shown != self->shown_columns || shows_picture != self->shows_picture)
+    {
+      self->shown_columns = shown;
+      self->shows_picture = shows_picture;
+      place_columns (self);
+    }
+  widen_columns (self);
 }
 
 static void
 on_column_toggled (GSimpleAction *action, GVariant *state, TdmTableView *self)
 {
-  TdmColumnSet shown = self->shown_columns
-                       ^ (TdmColumnSet) 1
-                             << g_ascii_strtoull (g_action_get_name (G_ACTION (action)), NULL, 10);
+  uint32_t column = g_ascii_strtoull (g_action_get_name (G_ACTION (action)), NULL, 10);
+  TdmColumnSet bit = (TdmColumnSet) 1 << column;
 
-  if (shown == 0)
+  if (self->table == NULL || self->shown_columns == bit)
     return;
   g_simple_action_set_state (action, state);
-  self->shown_columns = shown;
-  place_columns (self);
+  self->chosen_columns ^= bit;
+  self->filled_columns |= bit;
+  tdm_settings_set_column (tdm_settings_get_default (), &self->table->kind, column,
+                           g_variant_get_boolean (state));
+  tdm_table_view_fit_columns (self);
 }
 
 static void
@@ -228,7 +263,7 @@ offer_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
 {
   g_autofree char *detailed = g_strdup_printf ("column.%u", number);
   g_autoptr (GSimpleAction) action = g_simple_action_new_stateful (
-      strchr (detailed, '.') + 1, NULL, g_variant_new_boolean ((self->shown_columns >> number & 1) != 0));
+      strchr (detailed, '.') + 1, NULL, g_variant_new_boolean ((self->chosen_columns >> number & 1) != 0));
 
   g_signal_connect (action, "change-state", G_CALLBACK (on_column_toggled), self);
   g_action_map_add_action (G_ACTION_MAP (self->column_actions), G_ACTION (action));
@@ -260,16 +295,22 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
   g_signal_handlers_block_by_func (sorter, on_sorter_changed, self);
   gtk_column_view_sort_by_column (self->columns, NULL, GTK_SORT_ASCENDING);
   self->shown_columns = 0;
+  self->shows_picture = false;
   place_columns (self);
   g_ptr_array_set_size (self->column_widgets, 0);
   g_menu_remove_all (self->column_menu);
 
   self->column_set = kind->columns;
-  self->shown_columns = choose_first_columns (self, kind);
+  tdm_table_kind_get_order (kind, self->order);
+  self->chosen_columns = choose_first_columns (self, kind);
+  self->filled_columns =
+      tdm_settings_choose_columns (tdm_settings_get_default (), kind, &self->chosen_columns);
+  if (self->chosen_columns == 0)
+    self->chosen_columns = choose_first_columns (self, kind);
   for (uint32_t i = 0; i < kind->n_columns; i++)
     {
       g_ptr_array_add (self->column_widgets, make_column (self, &kind->columns[i], i));
-      offer_column (self, &kind->columns[i], i);
+      offer_column (self, &kind->columns[self->order[i]], self->order[i]);
     }
   if (self->picture != NULL && self->picture_widget == NULL)
     {
@@ -278,7 +319,6 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
       g_object_set (self->picture_widget, "fixed-width", self->picture->width, "expand", TRUE, "resizable",
                     TRUE, NULL);
     }
-  place_columns (self);
 
   self->descending = self->first_descending;
   self->sort_column =

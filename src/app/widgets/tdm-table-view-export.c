@@ -99,12 +99,6 @@ submit (TdmTableView *self, GArray *rows, Form form, GFile *file)
   tdm_job_submit (self->export_job, &request, sizeof request);
 }
 
-static GArray *
-ref_all_rows (const TdmTableView *self)
-{
-  return self->rows != NULL ? g_array_ref (self->rows) : NULL;
-}
-
 /* The selected rows, or all if none is. */
 static void
 on_copy (GtkWidget *widget, const char *name, GVariant *parameter)
@@ -116,7 +110,7 @@ on_copy (GtkWidget *widget, const char *name, GVariant *parameter)
 
   g_autoptr (GArray) rows = tdm_table_view_get_first_selected (self) != TDM_NONE
                                 ? tdm_table_view_get_selected (self)
-                                : ref_all_rows (self);
+                                : tdm_table_view_ref_rows (self);
   if (tdm_rows_count (self->table, rows) > MAX_COPIED_ROWS)
     tdm_session_say (tdm_pane_get_session (self), _ ("Too many rows to copy; export them instead"));
   else
@@ -138,7 +132,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
       && !tdm_trace_check_output (tdm_pane_get_view_state (self)->trace, g_file_peek_path (file), &error))
     tdm_session_say (tdm_pane_get_session (self), _ ("Not exported: %s"), error->message);
   else if (self->table != NULL)
-    submit (self, ref_all_rows (self), g_str_has_suffix (lower, ".json") ? FORM_JSON : form, file);
+    submit (self, tdm_table_view_ref_rows (self), g_str_has_suffix (lower, ".json") ? FORM_JSON : form, file);
 }
 
 static void

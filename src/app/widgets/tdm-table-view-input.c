@@ -60,10 +60,12 @@ show_menu (TdmTableView *self, double x, double y)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
   g_autoptr (GMenuModel) links = list_links (self);
+  g_autoptr (GMenuModel) group = tdm_table_view_make_group_menu (self);
   graphene_point_t point;
 
   if (self->menu != NULL)
     g_menu_append_section (menu, NULL, self->menu);
+  g_menu_append_section (menu, NULL, group);
   g_menu_append_section (menu, NULL, links);
   g_menu_append_section (menu, NULL, self->copy_menu);
   if (gtk_widget_compute_point (GTK_WIDGET (self->columns), GTK_WIDGET (self),
@@ -115,7 +117,7 @@ on_pressed (TdmTableView *self, int n_presses, double x, double y, GtkGestureSin
       && is_on_arrow (self, place, row, x))
     {
       gtk_gesture_set_state (GTK_GESTURE (gesture), GTK_EVENT_SEQUENCE_CLAIMED);
-      tdm_table_view_fold (self, row, !g_hash_table_contains (self->folded, GUINT_TO_POINTER (row)));
+      tdm_table_view_fold (self, row, !tdm_table_is_folded (self->table, self->toggled, row));
     }
   if (place == NULL || gtk_gesture_single_get_current_button (gesture) != GDK_BUTTON_SECONDARY)
     return;

@@ -16,6 +16,16 @@ typedef struct
   uint32_t column; /* or TDM_PICTURE_COLUMN */
 } TdmCellPlace;
 
+#define TDM_MAX_SUMS 3
+
+/* The sums of a table's summed columns over some rows. */
+typedef struct
+{
+  const TdmColumn *columns[TDM_MAX_SUMS];
+  TdmCell cells[TDM_MAX_SUMS];
+  size_t length;
+} TdmTableSums;
+
 struct _TdmTableView
 {
   TdmPane parent_instance;
@@ -23,6 +33,7 @@ struct _TdmTableView
   GtkWidget *end_tools;
   GtkSearchEntry *search;
   GtkLabel *count;
+  GtkLabel *sums;
   GtkSpinner *spinner;
   GtkMenuButton *menu_button;
   GtkStack *stack;
@@ -40,8 +51,9 @@ struct _TdmTableView
   TdmJob *export_job;
   TdmTable *next_table;
   TdmTable *table;
-  GArray *rows;       /* the row at each position; NULL for the table's own order */
-  GHashTable *folded; /* the rows of a tree that hide those inside them */
+  GArray *rows;        /* the row at each position; NULL for the table's own order */
+  GHashTable *toggled; /* see tdm_table_is_folded() */
+  TdmTableSums shown_sums;
   GArray *identities; /* uint64_t, of the selection */
   bool reveal;
 
@@ -50,9 +62,13 @@ struct _TdmTableView
   TdmScratch scratch;
 
   const TdmColumn *column_set; /* the kind that the widgets were made for */
+  uint8_t order[TDM_MAX_COLUMNS];
+  TdmColumnSet chosen_columns;
+  TdmColumnSet filled_columns; /* in this table or an earlier one, or asked for anyway */
   TdmColumnSet shown_columns;
   GPtrArray *column_widgets; /* GtkColumnViewColumn, shown or not */
   GtkColumnViewColumn *picture_widget;
+  bool shows_picture;
   GHashTable *cells; /* the bound cell widgets */
   GSimpleActionGroup *column_actions;
   uint32_t sort_column;
@@ -79,15 +95,29 @@ void tdm_table_view_refresh (TdmTableView *self);
 uint32_t tdm_table_view_get_row (TdmTableView *self, guint position);
 void tdm_table_view_scroll_to (TdmTableView *self, guint position);
 
+/* tdm-table-view-tree.c */
+
 /* Whether the row has others inside it that can be hidden, which they cannot during a search or a sort. */
 bool tdm_table_view_can_fold (TdmTableView *self, uint32_t row);
 void tdm_table_view_fold (TdmTableView *self, uint32_t row, bool folded);
+
+/* tdm-table-view-sums.c */
+
+TdmTableSums tdm_table_sums_new (const TdmTable *table, const GArray *rows);
+bool tdm_table_has_sums (const TdmTable *table);
+void tdm_table_view_show_sums (TdmTableView *self);
+
+/* tdm-table-view-groups.c */
+
+/* What can be done with the group in the selected row. */
+GMenuModel *tdm_table_view_make_group_menu (TdmTableView *self);
+void tdm_table_view_install_group_actions (GtkWidgetClass *widget_class);
 
 /* tdm-table-view-columns.c */
 void tdm_table_view_init_columns (TdmTableView *self);
 /* Makes the columns for a new kind of table; does nothing for the kind that it has. */
 void tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind);
-/* Widens the columns whose text would be cut, except those that the user has resized. */
+/* Hides empty columns, and widens those whose text would be cut unless the user has resized them. */
 void tdm_table_view_fit_columns (TdmTableView *self);
 
 /* tdm-table-view-cells.c */

@@ -49,6 +49,7 @@ typedef struct
   char *search;
   TdmTableQuery query;
   GArray *rows;
+  TdmTableSums sums;
 } Request;
 
 static void
@@ -58,6 +59,8 @@ select_rows (void *data, GCancellable *cancellable)
 
   if (request->table != NULL && (*request->search != '\0' || request->query.sort_column != TDM_NONE))
     request->rows = tdm_table_select (request->table, &request->query, cancellable);
+  if (request->table != NULL)
+    request->sums = tdm_table_sums_new (request->table, request->rows);
 }
 
 static void
@@ -160,6 +163,7 @@ restore_selection (TdmTableView *self)
         missing -= gtk_bitset_add (selected, position);
     }
   tdm_row_model_set_selected (self->model, selected);
+  tdm_table_view_show_sums (self);
   if (self->reveal)
     tdm_table_view_scroll_to (self, gtk_bitset_get_minimum (selected));
 }
@@ -175,13 +179,13 @@ show_status (TdmTableView *self)
   adw_status_page_set_title (self->empty, total > 0 ? _ ("No Results") : self->empty_title);
   adw_status_page_set_description (self->empty, escaped);
   gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "rows" : "empty");
-  if (n_rows < total)
+  if (n_rows < total && *tdm_table_view_get_search (self) != '\0')
     /* Translators: how many rows match the search, and how many there are */
     tdm_label_printf (self->count, _ ("%s of %s"), tdm_format_count (n_rows).text,
                       tdm_format_count (total).text);
   else
     tdm_label_printf (self->count, ngettext ("%s row", "%s rows", total), tdm_format_count (total).text);
-  gtk_widget_set_visible (GTK_WIDGET (self->count), total > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->count), total > 0 && self->table->kind.starts_folded == NULL);
 }
 
 static void
@@ -213,6 +217,10 @@ on_rows_selected (void *owner, void *data)
   g_clear_pointer (&self->rows, g_array_unref);
   self->table = g_steal_pointer (&request->table);
   self->rows = g_steal_pointer (&request->rows);
+  self->shown_sums = request->sums;
+  if (self->table != NULL && self->rows == NULL && self->table->kind.get_depth != NULL
+      && (self->table->kind.starts_folded != NULL || g_hash_table_size (self->toggled) > 0))
+    self->rows = tdm_table_list_unfolded (self->table, self->toggled);
 
   grow_by (self, g_list_model_get_n_items (G_LIST_MODEL (self->model)) == 0 ? FIRST_ROWS : 0);
   if (self->grow_source == 0)
@@ -232,7 +240,7 @@ tdm_table_view_refresh (TdmTableView *self)
 
   request.query = (TdmTableQuery){ request.search, self->sort_column, self->descending };
   if (request.table != NULL && request.table->n_rows > FEW_ROWS
-      && (*request.search != '\0' || self->sort_column != TDM_NONE))
+      && (*request.search != '\0' || self->sort_column != TDM_NONE || tdm_table_has_sums (request.table)))
     {
       if (self->spinner_source == 0)
         self->spinner_source = g_timeout_add_once (SPINNER_DELAY_MS, start_spinner, self);
@@ -241,8 +249,6 @@ tdm_table_view_refresh (TdmTableView *self)
     }
   tdm_job_cancel (self->job);
   select_rows (&request, NULL);
-  if (request.table != NULL && request.rows == NULL && g_hash_table_size (self->folded) > 0)
-    request.rows = tdm_table_list_unfolded (request.table, self->folded);
   on_rows_selected (self, &request);
   request_clear (&request);
 }
@@ -254,7 +260,9 @@ tdm_table_view_set_table (TdmTableView *self, TdmTable *table)
 
   self->next_table = table != NULL ? tdm_table_ref (table) : NULL;
   g_clear_pointer (&old, tdm_table_unref);
-  g_hash_table_remove_all (self->folded);
+  /* Without identities, a row's number says nothing about the next table. */
+  if (table == NULL || table->kind.get_identity == NULL)
+    g_hash_table_remove_all (self->toggled);
   if (table != NULL
       && (table->kind.columns != self->column_set || table->kind.n_columns != self->column_widgets->len))
     {
@@ -278,19 +286,24 @@ tdm_table_view_set_search (TdmTableView *self, const char *text)
     gtk_editable_set_text (GTK_EDITABLE (self->search), text);
 }
 
-bool
-tdm_table_view_can_fold (TdmTableView *self, uint32_t row)
+const char *
+tdm_table_view_get_search (TdmTableView *self)
 {
-  return self->sort_column == TDM_NONE && *gtk_editable_get_text (GTK_EDITABLE (self->search)) == '\0'
-         && tdm_table_has_rows_inside (self->table, row);
+  return gtk_editable_get_text (GTK_EDITABLE (self->search));
+}
+
+GArray *
+tdm_table_view_ref_rows (TdmTableView *self)
+{
+  return self->rows != NULL ? g_array_ref (self->rows) : NULL;
 }
 
 void
-tdm_table_view_fold (TdmTableView *self, uint32_t row, bool folded)
+tdm_table_view_explain_no_results (TdmTableView *self, const char *text)
 {
-  if (folded ? g_hash_table_add (self->folded, GUINT_TO_POINTER (row))
-             : g_hash_table_remove (self->folded, GUINT_TO_POINTER (row)))
-    tdm_table_view_refresh (self);
+  g_autofree char *escaped = g_markup_escape_text (text, -1);
+
+  adw_status_page_set_description (self->empty, escaped);
 }
 
 static void
@@ -414,6 +427,7 @@ on_picked (TdmTableView *self)
   for (guint i = 0; kept && i < rows->len; i++)
     g_array_index (self->identities, uint64_t, i) =
         tdm_table_get_identity (self->table, g_array_index (rows, uint32_t, i));
+  tdm_table_view_show_sums (self);
   g_signal_emit_by_name (self, "picked");
 }
 
@@ -434,6 +448,7 @@ tdm_table_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
     return;
   tdm_table_view_fit_columns (TDM_TABLE_VIEW (pane));
   tdm_table_view_redraw (TDM_TABLE_VIEW (pane));
+  tdm_table_view_show_sums (TDM_TABLE_VIEW (pane));
 }
 
 static void
@@ -494,7 +509,7 @@ tdm_table_view_finalize (GObject *object)
   g_clear_object (&self->menu);
   g_array_unref (self->identities);
   g_hash_table_unref (self->cells);
-  g_hash_table_unref (self->folded);
+  g_hash_table_unref (self->toggled);
   g_object_unref (self->column_actions);
   g_object_unref (self->model);
   g_free (self->empty_title);
@@ -528,6 +543,7 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, end_tools);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, search);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, count);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, sums);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, spinner);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, menu_button);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, stack);
@@ -545,6 +561,7 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   gtk_widget_class_install_action (widget_class, "table.sort", "u", tdm_table_view_sort);
   gtk_widget_class_install_action (widget_class, "table.follow", "u", tdm_table_view_follow);
   tdm_table_view_install_export_actions (widget_class);
+  tdm_table_view_install_group_actions (widget_class);
 }
 
 static void
@@ -555,7 +572,7 @@ tdm_table_view_init (TdmTableView *self)
   self->model = g_object_new (TDM_TYPE_ROW_MODEL, NULL);
   self->identities = g_array_new (FALSE, FALSE, sizeof (uint64_t));
   self->cells = g_hash_table_new (NULL, NULL);
-  self->folded = g_hash_table_new (NULL, NULL);
+  self->toggled = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->sort_column = TDM_NONE;
   self->empty_title = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -26,10 +26,11 @@ G_DECLARE_FINAL_TYPE (TdmTableView, tdm_table_view, TDM, TABLE_VIEW, TdmPane)
 typedef struct
 {
   const char *title; /* untranslated */
-  uint32_t position; /* among the visible columns */
+  const char *after; /* the key of the column before it */
   int width;
   int height;
   void (*draw) (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area);
+  bool (*suits) (const TdmTable *table); /* optional */
 } TdmPictureColumn;
 
 typedef enum
@@ -63,6 +64,13 @@ void tdm_table_view_set_first_sort (TdmTableView *self, const char *key, bool de
  */
 void tdm_table_view_set_first_columns (TdmTableView *self, const char *const *keys);
 void tdm_table_view_redraw (TdmTableView *self);
+/* The rows that match the search, or NULL for all. */
+GArray *tdm_table_view_ref_rows (TdmTableView *self);
+const char *tdm_table_view_get_search (TdmTableView *self);
+/* Says more on why the search finds nothing, until the next one. */
+void tdm_table_view_explain_no_results (TdmTableView *self, const char *text);
+/* Selects and reveals a row of a tree, unfolding those that it lies in. */
+void tdm_table_view_select_in_tree (TdmTableView *self, uint32_t row);
 
 void tdm_table_view_set_search (TdmTableView *self, const char *text);
 

@@ -1,0 +1,167 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The findings, and the call sites that they and every list go by. */
+
+#include "calls/tdm-sites.h"
+#include "tdm-session-private.h"
+#include "tdm-settings.h"
+
+typedef struct
+{
+  TdmTrace *trace;
+  TdmUnits units;
+  TdmFindings *findings;
+  char *peak_sentence;
+} Inquiry;
+
+static void
+inquire (void *data, GCancellable *cancellable)
+{
+  Inquiry *request = data;
+
+  request->findings = tdm_findings_new (request->trace, TDM_ALL_FINDINGS, 0, request->trace->duration,
+                                        &request->units, cancellable);
+  request->peak_sentence = tdm_trace_describe_peak (request->trace, &request->units);
+}
+
+static void
+inquiry_clear (void *data)
+{
+  Inquiry *request = data;
+
+  g_clear_pointer (&request->findings, tdm_findings_unref);
+  g_free (request->peak_sentence);
+  tdm_trace_unref (request->trace);
+}
+
+static void
+on_found (void *owner, void *data)
+{
+  TdmViewState *view_state = &TDM_SESSION (owner)->view_state;
+  Inquiry *request = data;
+
+  g_clear_pointer (&view_state->findings, tdm_findings_unref);
+  g_free (view_state->peak_sentence);
+  view_state->findings = g_steal_pointer (&request->findings);
+  view_state->peak_sentence = g_steal_pointer (&request->peak_sentence);
+  if (view_state->finding >= view_state->findings->items->len)
+    view_state->finding = TDM_NONE;
+  tdm_session_notify (owner, TDM_CHANGED_FINDINGS | TDM_CHANGED_FINDING);
+}
+
+void
+tdm_session_request_findings (TdmSession *self)
+{
+  tdm_job_submit (self->findings_job,
+                  &(Inquiry){ tdm_trace_ref (self->view_state.trace), self->view_state.units },
+                  sizeof (Inquiry));
+}
+
+void
+tdm_session_select_finding (TdmSession *self, uint32_t number)
+{
+  TdmViewState *view_state = &self->view_state;
+
+  if (number == view_state->finding || view_state->findings == NULL)
+    return;
+  view_state->finding = number < view_state->findings->items->len ? number : TDM_NONE;
+
+  const TdmFinding *finding = tdm_view_state_get_finding (view_state);
+
+  if (finding != NULL && finding->evidence == TDM_EVIDENCE_GROUP)
+    {
+      TdmGrouper grouper = tdm_grouper_new (view_state->trace, TDM_GROUP_BY_FAMILY, 0);
+      g_autofree char *family = tdm_grouper_make_title (
+          &grouper, tdm_trace_get_member (view_state->trace, finding->subject, finding->ticks));
+
+      tdm_session_show_group (self, &finding->group, finding->name != NULL ? finding->name : family,
+                              finding->size > 0 ? TDM_MODE_SIZE : TDM_MODE_COUNT);
+    }
+  else
+    tdm_session_show_group (self, NULL, NULL, 0);
+  if (finding != NULL && !tdm_viewport_contains (view_state->view, finding->ticks))
+    tdm_session_set_view (
+        self, tdm_viewport_center (view_state->view, finding->ticks, view_state->trace->duration));
+  tdm_session_notify (self, TDM_CHANGED_FINDING);
+}
+
+void
+tdm_session_open_finding (TdmSession *self, uint32_t finding)
+{
+  tdm_session_select_finding (self, finding);
+  if (self->view_state.finding != TDM_NONE)
+    tdm_session_show_time (self, TDM_PLACE_EVIDENCE, tdm_view_state_get_finding (&self->view_state)->ticks);
+}
+
+typedef struct
+{
+  TdmTrace *opened;
+  GStrv skip;
+  GStrv keep;
+  TdmTrace *trace;
+} Survey;
+
+static void
+survey (void *data, GCancellable *cancellable)
+{
+  Survey *request = data;
+
+  request->trace =
+      tdm_trace_with_sites (request->opened, (TdmSiteRules){ (const char *const *) request->skip,
+                                                             (const char *const *) request->keep });
+}
+
+static void
+survey_clear (void *data)
+{
+  Survey *request = data;
+
+  g_clear_pointer (&request->trace, tdm_trace_unref);
+  g_strfreev (request->skip);
+  g_strfreev (request->keep);
+  tdm_trace_unref (request->opened);
+}
+
+static void
+on_surveyed (void *owner, void *data)
+{
+  TdmSession *self = owner;
+  Survey *request = data;
+
+  if (request->trace == self->view_state.trace)
+    return;
+  tdm_trace_unref (self->view_state.trace);
+  self->view_state.trace = g_steal_pointer (&request->trace);
+  tdm_session_request_findings (self);
+  tdm_session_show_group (self, NULL, NULL, 0);
+  tdm_session_restack (self);
+  tdm_session_notify (self, TDM_CHANGED_SITES | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR);
+}
+
+static void
+request_sites (TdmSession *self)
+{
+  GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
+
+  if (self->sites_job != NULL)
+    tdm_job_submit (self->sites_job,
+                    &(Survey){ tdm_trace_ref (self->opened), g_settings_get_strv (store, "wrappers"),
+                               g_settings_get_strv (store, "not-wrappers") },
+                    sizeof (Survey));
+}
+
+void
+tdm_session_init_findings (TdmSession *self)
+{
+  static const TdmJobKind findings_kind = { inquire, on_found, inquiry_clear, true };
+  static const TdmJobKind sites_kind = { survey, on_surveyed, survey_clear, true };
+  GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
+
+  self->findings_job = tdm_job_new (&findings_kind, self);
+  self->sites_job = tdm_job_new (&sites_kind, self);
+  g_signal_connect_object (store, "changed::wrappers", G_CALLBACK (request_sites), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (store, "changed::not-wrappers", G_CALLBACK (request_sites), self,
+                           G_CONNECT_SWAPPED);
+  request_sites (self);
+  tdm_session_request_findings (self);
+}
