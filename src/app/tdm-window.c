@@ -38,6 +38,8 @@ struct _TdmWindow
   TdmLoader *loader;
   TdmSession *session;
   TdmToaster *toaster;
+  TdmSubject awaited_subject;
+  uint64_t awaited_ticks;
 };
 
 G_DEFINE_FINAL_TYPE (TdmWindow, tdm_window, ADW_TYPE_APPLICATION_WINDOW)
@@ -109,6 +111,22 @@ say (TdmWindow *self, const char *text)
   on_message (self, toast);
 }
 
+void
+tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks)
+{
+  const TdmTrace *trace = self->loader == NULL && self->session != NULL
+                              ? tdm_session_get_view_state (self->session)->trace
+                              : NULL;
+
+  self->awaited_subject = trace == NULL ? subject : TDM_NONE;
+  self->awaited_ticks = ticks;
+  /* The file may have changed since the other window read it. */
+  if (trace != NULL
+      && (tdm_subject_is_resource (subject) ? subject < trace->n_resources + trace->n_objects
+                                            : tdm_subject_get_allocation (subject) < trace->n_allocations))
+    tdm_session_show_subject (self->session, subject, ticks);
+}
+
 static void
 show_session (TdmWindow *self, TdmSession *session)
 {
@@ -128,6 +146,7 @@ show_session (TdmWindow *self, TdmSession *session)
   gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
   show_stack_page (self, "trace");
   gtk_widget_grab_focus (GTK_WIDGET (view));
+  tdm_window_show_subject (self, self->awaited_subject, self->awaited_ticks);
   g_signal_emit (self, opened_signal, 0);
 }
 
@@ -292,6 +311,7 @@ tdm_window_init (TdmWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->toaster = tdm_toaster_new (self->toasts);
+  self->awaited_subject = TDM_NONE;
   tdm_box_wrap_children (self->ways_in);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));

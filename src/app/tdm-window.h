@@ -5,6 +5,8 @@
 /* One trace's window: the welcome page, the load, and then the trace.
  * The "opened" signal follows each load that succeeds. */
 
+#include "tdm-records.h"
+
 #include <adwaita.h>
 
 #define TDM_TYPE_WINDOW (tdm_window_get_type ())
@@ -14,3 +16,6 @@ TdmWindow *tdm_window_new (GtkApplication *application);
 void tdm_window_open (TdmWindow *self, GFile *file);
 /* The file that it shows or is loading, or NULL. */
 GFile *tdm_window_get_file (TdmWindow *self);
+
+/* Opens a resource or an allocation, now or when the trace has loaded. */
+void tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks);

@@ -104,6 +104,13 @@ void tdm_trace_unref (TdmTrace *self);
 
 bool tdm_trace_has (const TdmTrace *self, TdmFeature feature);
 
+/* The CPU sees all memory of an integrated GPU too, but not for that reason. */
+static inline bool
+tdm_trace_has_resizable_bar (const TdmTrace *self)
+{
+  return tdm_heaps_has_resizable_bar (&self->heaps) && !tdm_system_is_integrated (&self->system);
+}
+
 /* Whether the heap belongs in a view of these totals. That of no preference does only while it is in use. */
 bool tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap heap);
 

@@ -17,6 +17,7 @@ struct _TdmCompareBar
   TdmMomentButton *base_button;
   TdmMomentButton *diff_button;
   GtkMenuButton *pairs_button;
+  GtkWidget *backwards;
   GtkWidget *open_button;
   GtkWidget *close_button;
   GtkWidget *loading_box;
@@ -121,6 +122,9 @@ show_traces (TdmCompareBar *self, const TdmViewState *view_state)
 static void
 tdm_compare_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
+  gtk_widget_set_visible (TDM_COMPARE_BAR (pane)->backwards,
+                          view_state->other == NULL
+                              && view_state->cursors[TDM_CURSOR_BASE] > view_state->cursors[TDM_CURSOR_DIFF]);
   if (changes & TDM_CHANGED_OTHER)
     show_traces (TDM_COMPARE_BAR (pane), view_state);
   if (changes & (TDM_CHANGED_OTHER | TDM_CHANGED_SNAPSHOTS))
@@ -205,6 +209,7 @@ tdm_compare_bar_class_init (TdmCompareBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmCompareBar, graph);
   gtk_widget_class_bind_template_child (widget_class, TdmCompareBar, other_box);
   gtk_widget_class_bind_template_child (widget_class, TdmCompareBar, other_label);
+  gtk_widget_class_bind_template_child (widget_class, TdmCompareBar, backwards);
   gtk_widget_class_bind_template_callback (widget_class, on_open_clicked);
   gtk_widget_class_bind_template_callback (widget_class, stop_loading);
   gtk_widget_class_install_action (widget_class, "compare.use-pair", "s", on_use_pair);

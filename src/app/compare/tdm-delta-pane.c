@@ -8,14 +8,29 @@
 #include "widgets/tdm-group-chooser.h"
 #include "widgets/tdm-member-list.h"
 
+typedef enum
+{
+  BY_HEAP,
+  BY_USAGE,
+  BY_SIZE,
+  N_SOURCES
+} Source;
+
 static const struct
 {
+  Source source;
   const char *key;
   const char *title;
-} heap_charts[] = {
-  { "requested_bytes", N_ ("Requested by heap") }, { "committed_bytes", N_ ("Committed by heap") },
-  { "bound_bytes", N_ ("Bound by heap") },         { "unbound_bytes", N_ ("Unbound by heap") },
-  { "allocations", N_ ("Allocations by heap") },   { "resources", N_ ("Resources by heap") },
+} charts[] = {
+  { BY_USAGE, "bytes", N_ ("Bytes by usage") },
+  { BY_USAGE, "count", N_ ("Resources by usage") },
+  { BY_HEAP, "requested_bytes", N_ ("Requested by heap") },
+  { BY_HEAP, "committed_bytes", N_ ("Committed by heap") },
+  { BY_HEAP, "bound_bytes", N_ ("Bound by heap") },
+  { BY_HEAP, "unbound_bytes", N_ ("Unbound by heap") },
+  { BY_HEAP, "allocations", N_ ("Allocations by heap") },
+  { BY_HEAP, "resources", N_ ("Resources by heap") },
+  { BY_SIZE, "count", N_ ("Allocations by size") },
 };
 
 struct _TdmDeltaPane
@@ -25,15 +40,13 @@ struct _TdmDeltaPane
   GtkGrid *grid;
   TdmBars *bytes;
   TdmBars *counts;
-  TdmBars *usage_bytes;
-  TdmBars *usage_counts;
-  TdmBars *sizes;
+
   TdmTableView *groups;
   TdmGroupChooser *grouping;
   TdmMemberList *members;
   TdmJob *job;
 
-  TdmBars *heaps[G_N_ELEMENTS (heap_charts)];
+  TdmBars *details[G_N_ELEMENTS (charts)];
 };
 
 G_DEFINE_FINAL_TYPE (TdmDeltaPane, tdm_delta_pane, TDM_TYPE_PANE)
@@ -62,17 +75,16 @@ show_charts (TdmDeltaPane *self, const TdmComparison *comparison)
 
   show_sums (self->bytes, sums, TDM_CELL_BYTES_CHANGE);
   show_sums (self->counts, sums, TDM_CELL_COUNT_CHANGE);
-  for (size_t i = 0; i < G_N_ELEMENTS (heap_charts); i++)
-    tdm_bars_show_column (self->heaps[i], heaps, heap_charts[i].key, NULL, 0);
-  tdm_bars_show_column (self->usage_bytes, usages, "bytes", NULL, 0);
-  tdm_bars_show_column (self->usage_counts, usages, "count", NULL, 0);
-  tdm_bars_show_column (self->sizes, sizes, "count", NULL, 0);
+  for (size_t i = 0; i < G_N_ELEMENTS (charts); i++)
+    tdm_bars_show_column (self->details[i],
+                          (const TdmTable *[N_SOURCES]){ heaps, usages, sizes }[charts[i].source],
+                          charts[i].key);
 }
 
 static TdmTable *
 find_members (const TdmMemberQuery *query)
 {
-  return tdm_comparison_get_members (query->comparison, tdm_group_table_get (query->source, query->row));
+  return tdm_comparison_get_members (query->comparison, tdm_group_table_get (query->source, query->row)->id);
 }
 
 static void
@@ -169,9 +181,7 @@ tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, grid);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, bytes);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, counts);
-  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, usage_bytes);
-  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, usage_counts);
-  gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, sizes);
+
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, groups);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, members);
   gtk_widget_class_bind_template_child (widget_class, TdmDeltaPane, grouping);
@@ -186,12 +196,10 @@ tdm_delta_pane_init (TdmDeltaPane *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
-  tdm_bars_hide_unchanged (self->usage_bytes);
-  tdm_bars_hide_unchanged (self->usage_counts);
-  tdm_bars_hide_unchanged (self->sizes);
-  for (int i = 0; i < (int) G_N_ELEMENTS (heap_charts); i++)
+  for (int i = 0; i < (int) G_N_ELEMENTS (charts); i++)
     {
-      self->heaps[i] = g_object_new (TDM_TYPE_BARS, "title", _ (heap_charts[i].title), NULL);
-      gtk_grid_attach (self->grid, GTK_WIDGET (self->heaps[i]), 1 + i / 2, i % 2, 1, 1);
+      self->details[i] = g_object_new (TDM_TYPE_BARS, "title", _ (charts[i].title), NULL);
+      tdm_bars_hide_unchanged (self->details[i]);
+      gtk_grid_attach (self->grid, GTK_WIDGET (self->details[i]), i % 2, i / 2, 1, 1);
     }
 }

@@ -13,6 +13,7 @@ struct _TdmGrowthPane
   TdmTableView *table;
   TdmGroupChooser *grouping;
   GtkLabel *moments_label;
+  GtkEditable *pattern;
   TdmMemberList *members;
 
   TdmJob *job;
@@ -23,7 +24,8 @@ G_DEFINE_FINAL_TYPE (TdmGrowthPane, tdm_growth_pane, TDM_TYPE_PANE)
 typedef struct
 {
   TdmTrace *trace;
-  GArray *ticks;
+  GArray *ticks; /* none for the whole run */
+  bool lacks_moments;
   TdmGrouping grouping;
   TdmTable *table;
 } Request;
@@ -33,9 +35,11 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
-  if (request->ticks->len >= TDM_GROWTH_LEAST_MOMENTS)
-    request->table = tdm_growth_table_new (request->trace, (const uint64_t *) request->ticks->data,
-                                           request->ticks->len, request->grouping, true, cancellable);
+  if (!request->lacks_moments)
+    request->table = tdm_growth_table_new (request->trace,
+                                           (TdmGrowthQuery){ (const uint64_t *) request->ticks->data,
+                                                             request->ticks->len, request->grouping, true },
+                                           cancellable);
 }
 
 static void
@@ -54,60 +58,70 @@ on_done (void *owner, void *data)
   TdmGrowthPane *self = owner;
   const Request *request = data;
 
-  if (request->ticks->len >= TDM_GROWTH_LEAST_MOMENTS)
+  if (!request->lacks_moments)
     tdm_table_view_set_empty_text (self->table, _ ("Too Many Snapshots"),
                                    _ ("Select some on the Timeline page to follow the groups over those."));
   else
     tdm_table_view_set_empty_text (
         self->table, _ ("Three Snapshots Needed"),
-        _ ("Add a snapshot at each moment that should look the same, such as each return to a menu."));
+        _ ("Fewer match the pattern. Clear it to follow the groups over the whole run."));
   tdm_table_view_set_table (self->table, request->table);
 }
 
-/* Over the snapshots that are selected, if there are enough of them; else over all. */
+/* Over the snapshots that match the pattern or are selected; without enough of those, over the whole run. */
 static void
 request_table (TdmGrowthPane *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
-  bool only_selected = view_state->selected->len >= TDM_GROWTH_LEAST_MOMENTS;
+  const char *pattern = gtk_editable_get_text (self->pattern);
   g_autoptr (GArray) chosen = tdm_snapshots_new ();
+  g_autofree char *file = g_filename_display_basename (view_state->trace->path);
 
   for (guint i = 0; i < view_state->snapshots->len; i++)
-    if (!only_selected
-        || tdm_snapshots_find (view_state->selected, tdm_snapshots_get (view_state->snapshots, i)) >= 0)
+    if (*pattern != '\0'
+        || (view_state->selected->len >= TDM_GROWTH_LEAST_MOMENTS
+            && tdm_snapshots_find (view_state->selected, tdm_snapshots_get (view_state->snapshots, i)) >= 0))
       tdm_snapshots_append (chosen, tdm_snapshots_get (view_state->snapshots, i));
 
-  GArray *ticks = tdm_snapshots_list_times (chosen);
+  GArray *ticks = tdm_snapshots_list_times (chosen, *pattern != '\0' ? pattern : NULL);
+  g_autofree char *name = tdm_text_printable (file);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->moments_label), ticks->len >= TDM_GROWTH_LEAST_MOMENTS);
-  tdm_label_printf (
-      self->moments_label,
-      only_selected
-          ? ngettext ("Over the %u selected snapshot", "Over the %u selected snapshots", ticks->len)
-          : ngettext ("Over all %u snapshot; select some on the Timeline page to narrow this",
-                      "Over all %u snapshots; select some on the Timeline page to narrow this", ticks->len),
-      ticks->len);
-  tdm_job_submit (
-      self->job,
-      &(Request){ tdm_trace_ref (view_state->trace), ticks, tdm_group_chooser_get_grouping (self->grouping) },
-      sizeof (Request));
+  if (ticks->len >= TDM_GROWTH_LEAST_MOMENTS || *pattern != '\0')
+    /* Translators: %s is a file's name */
+    tdm_label_printf (self->moments_label,
+                      ngettext ("%s, over %u snapshot", "%s, over %u snapshots", ticks->len), name,
+                      ticks->len);
+  else
+    /* Translators: %s is a file's name */
+    tdm_label_printf (self->moments_label, _ ("%s, over the whole run"), name);
+  if (ticks->len < TDM_GROWTH_LEAST_MOMENTS)
+    g_array_set_size (ticks, 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->pattern),
+                          view_state->snapshots->len >= TDM_GROWTH_LEAST_MOMENTS || *pattern != '\0');
+  tdm_job_submit (self->job,
+                  &(Request){ tdm_trace_ref (view_state->trace), ticks, ticks->len == 0 && *pattern != '\0',
+                              tdm_group_chooser_get_grouping (self->grouping) },
+                  sizeof (Request));
 }
 
 static void
 draw_trend (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area)
 {
-  TdmTrend trend = tdm_growth_table_get (table, row);
-  TdmColor color = trend.verdict == TDM_VERDICT_GROWING && trend.group != NULL
+  const TdmTally *tallies = tdm_group_table_get_tallies (table, row);
+  uint32_t n_moments = tdm_table_get_groups (table)->groups->n_moments;
+  bool counts = tdm_group_table_get (table, row)->usage == TDM_USAGE_OBJECT;
+  TdmColor color = tdm_growth_table_get_verdict (table, row) == TDM_VERDICT_GROWING
                        ? paint->palette->increase
                        : paint->palette->usages[TDM_USAGE_HEAP];
-  double step = MIN (area.width / trend.n_moments, area.height);
+  double step = MIN (area.width / n_moments, area.height);
   int64_t highest = 1;
 
-  for (uint32_t i = 0; i < trend.n_moments; i++)
-    highest = MAX (highest, trend.tallies[i].bytes);
-  for (uint32_t i = 0; i < trend.n_moments; i++)
+  for (uint32_t i = 0; i < n_moments; i++)
+    highest = MAX (highest, counts ? tallies[i].count : tallies[i].bytes);
+  for (uint32_t i = 0; i < n_moments; i++)
     {
-      double height = MAX (area.height * (double) trend.tallies[i].bytes / (double) highest, 1);
+      double height =
+          MAX (area.height * (double) (counts ? tallies[i].count : tallies[i].bytes) / (double) highest, 1);
 
       tdm_paint_fill (paint, (TdmRect){ i * step, area.height - height, step - (step > 4 ? 2 : 0), height },
                       color, 1);
@@ -126,7 +140,7 @@ show_members (TdmGrowthPane *self)
   const TdmTable *table = tdm_table_view_get_table (self->table);
   uint32_t row = tdm_table_view_get_first_selected (self->table);
 
-  if (row == TDM_NONE || tdm_growth_table_get (table, row).group == NULL)
+  if (row == TDM_NONE || tdm_group_table_get (table, row)->remainder != NULL)
     tdm_member_list_show (self->members, NULL);
   else
     tdm_member_list_show (self->members, &(TdmMemberQuery){ find_members, tdm_table_ref (table), row });
@@ -135,7 +149,7 @@ show_members (TdmGrowthPane *self)
 static void
 tdm_growth_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
+  if (changes & (TDM_CHANGED_SITES | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     request_table (TDM_GROWTH_PANE (pane));
 }
 
@@ -161,6 +175,7 @@ tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, moments_label);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, members);
   gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, grouping);
+  gtk_widget_class_bind_template_child (widget_class, TdmGrowthPane, pattern);
   gtk_widget_class_bind_template_callback (widget_class, request_table);
   gtk_widget_class_bind_template_callback (widget_class, show_members);
 }
@@ -169,7 +184,7 @@ static void
 tdm_growth_pane_init (TdmGrowthPane *self)
 {
   static const TdmJobKind kind = { work, on_done, request_clear, true };
-  static const TdmPictureColumn trend = { N_ ("Trend"), TDM_N_GROUP_COLUMNS, 140, 24, draw_trend };
+  static const TdmPictureColumn trend = { N_ ("Trend"), "delta_resources", 100, 24, draw_trend };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);

@@ -89,7 +89,8 @@ static void
 request_table (TdmLeaksPane *self)
 {
   const TdmComparison *comparison = tdm_pane_get_view_state (self)->comparison;
-  TdmLeakQuery query = { .never_destroyed = gtk_check_button_get_active (self->never_destroyed) };
+  TdmLeakQuery query = { .never_destroyed = gtk_check_button_get_active (self->never_destroyed),
+                         .with_objects = true };
 
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     query.presences |= (uint32_t) gtk_toggle_button_get_active (self->toggles[presence]) << presence;
@@ -110,7 +111,7 @@ show_members (TdmLeaksPane *self)
 static void
 on_activated (TdmLeaksPane *self, uint32_t row)
 {
-  if (!tdm_table_is_of_groups (tdm_table_view_get_table (self->table)))
+  if (tdm_table_get_groups (tdm_table_view_get_table (self->table)) == NULL)
     tdm_open_resource_row (self->table, row);
 }
 

@@ -147,6 +147,16 @@ tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks)
 }
 
 void
+tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSubject subject, uint64_t ticks)
+{
+  if ((trace->original != NULL ? trace->original : trace) == self->opened)
+    tdm_session_show_subject (self, subject, ticks);
+  else
+    g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "show-subject",
+                                    g_variant_new ("(^ayut)", trace->path, subject, ticks));
+}
+
+void
 tdm_session_show_events (TdmSession *self, TdmSubject subject)
 {
   Stop stop = current_stop (self);

@@ -181,6 +181,9 @@ void tdm_session_compare_selected (TdmSession *self);
 void tdm_session_show_resource (TdmSession *self, TdmPlace place, uint32_t resource, uint64_t ticks);
 void tdm_session_show_allocation (TdmSession *self, uint32_t allocation, uint64_t ticks);
 void tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks);
+/* What is in the second trace opens in a window of that trace. */
+void tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSubject subject,
+                                  uint64_t ticks);
 void tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks);
 /* The events of one resource or allocation; with TDM_NONE, of all. */
 void tdm_session_show_events (TdmSession *self, TdmSubject subject);

@@ -130,7 +130,7 @@ tdm_allocations_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmC
     {
       g_autofree char *aliasing = tdm_state_describe_aliasing (view_state->state, &view_state->units);
 
-      gtk_label_set_text (self->aliasing, aliasing);
+      gtk_label_set_text (self->aliasing, aliasing != NULL ? aliasing : "");
     }
   if (view_state->state != NULL && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
     show_inside (self, view_state, (changes & TDM_CHANGED_SUBJECT) != 0);
@@ -164,7 +164,7 @@ tdm_allocations_pane_class_init (TdmAllocationsPaneClass *klass)
 static void
 tdm_allocations_pane_init (TdmAllocationsPane *self)
 {
-  static const TdmPictureColumn bars = { N_ ("Contents"), 1, 240, 20, draw_bar };
+  static const TdmPictureColumn bars = { N_ ("Contents"), "size_bytes", 160, 20, draw_bar };
   static const char *const resource_columns[] = { "id", "name", "usage", "address", "size_bytes", NULL };
 
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -71,15 +71,16 @@ show_usages (TdmHeapCard *self, const TdmViewState *view_state)
 }
 
 static void
-introduce (TdmHeapCard *self, const TdmHeaps *heaps)
+introduce (TdmHeapCard *self, const TdmTrace *trace)
 {
+  const TdmHeaps *heaps = &trace->heaps;
   const char *name = _ (tdm_heap_words[self->heap].title);
   /* Translators: %s is a heap's name */
   g_autofree char *totals = g_strdup_printf (_ ("%s totals"), name);
   /* Translators: %s is a heap's name */
   g_autofree char *usages = g_strdup_printf (_ ("%s by usage"), name);
   const char *note =
-      tdm_heaps_has_resizable_bar (heaps)
+      tdm_trace_has_resizable_bar (trace)
           ? _ ("Resizable BAR (SAM) is on, so the CPU sees all video memory and there is no invisible heap.")
           : _ ("On this GPU all video memory counts as local, so there is no invisible heap.");
 
@@ -97,7 +98,7 @@ tdm_heap_card_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges 
   const TdmHeaps *heaps = &view_state->trace->heaps;
 
   if (changes & TDM_CHANGED_SESSION)
-    introduce (self, heaps);
+    introduce (self, view_state->trace);
   if (view_state->state == NULL || !(changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE)))
     return;
 

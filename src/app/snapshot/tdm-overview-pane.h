@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* The resource overview: a treemap. */
+/* The resource overview: a breakdown as a tree and as a treemap, which select each other. */
 
 #include "widgets/tdm-pane.h"
 

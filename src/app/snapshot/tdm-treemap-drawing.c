@@ -8,18 +8,17 @@
 #define LEAST_LABEL_WIDTH 56
 
 TdmColor
-tdm_facet_get_color (TdmFacet facet, uint32_t value, const TdmPalette *palette)
+tdm_facet_get_color (TdmFacet facet, uint64_t value, const TdmPalette *palette)
 {
   if (value == TDM_CLASS_NONE)
     return palette->neutral;
-  if (value == TDM_CLASS_NO_STACK)
-    return palette->usages[TDM_USAGE_HEAP];
+
   if (facet == TDM_FACET_USAGE)
     return palette->usages[value];
   if (facet == TDM_FACET_PREFERRED_HEAP || facet == TDM_FACET_ACTUAL_HEAP)
     return palette->heaps[value];
   if (tdm_facet_is_age (facet))
-    return tdm_palette_get_ramp (1 - value / (TDM_N_AGES - 1.0));
+    return tdm_palette_get_ramp (1 - (double) value / (TDM_N_AGES - 1.0));
   return tdm_palette_get_category (palette, facet == TDM_FACET_IN_PREFERRED_HEAP ? !value : value);
 }
 
@@ -50,32 +49,32 @@ static void
 draw_tile (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, const TdmUnits *units)
 {
   const TdmPalette *palette = paint->palette;
+  uint32_t resource = map->tree->portions[tile->portion].resource;
   TdmColor color = tdm_facet_get_color (map->query.coloring, tile->color, palette);
   /* Under a colouring that says something about unbound ranges too, they are paler. */
-  bool pale = tile->portion.resource == TDM_NONE && tile->color != TDM_CLASS_NONE;
+  bool pale = resource == TDM_NONE && tile->color != TDM_CLASS_NONE;
   TdmColor ink = pale ? palette->text : tdm_color_get_contrast (color);
   TdmRect rect = tdm_box_snap (tile->box);
 
   rect.width -= rect.width > 2;
   rect.height -= rect.height > 2;
   tdm_paint_fill (paint, rect, color, pale ? 0.3 : 1);
-  if (tile->count == 1 && tile->portion.resource != TDM_NONE
-      && map->state->resources[tile->portion.resource].aliased)
+  if (tile->count == 1 && resource != TDM_NONE && map->tree->state->resources[resource].aliased)
     tdm_paint_hatch (paint, rect, ink, 0.3);
-  if (rect.width >= LEAST_LABEL_WIDTH && rect.height >= paint->line_height + PADDING)
+  if (tile->is_labelled && rect.width >= LEAST_LABEL_WIDTH && rect.height >= paint->line_height + PADDING)
     draw_label (map, tile, paint, units, rect, ink);
 }
 
 static void
 draw_heading (const TdmTreemap *map, const TdmTileGroup *group, const TdmPaint *paint, const TdmUnits *units)
 {
-  g_autofree char *name =
-      tdm_facet_name_class (map->query.levels[group->level], group->path[group->level], map->state, units);
-  g_autofree char *text = g_strdup_printf ("%s · %s", name, tdm_format_size (units, group->bytes).text);
+  const TdmBranch *branch = tdm_breakdown_get (map->tree, group->branch);
+  g_autofree char *name = tdm_breakdown_name (map->tree, group->branch);
+  g_autofree char *text = g_strdup_printf ("%s · %s", name, tdm_format_size (units, branch->counted).text);
   TdmRect rect = tdm_box_snap (group->box);
 
   rect = (TdmRect){ rect.x + 1, rect.y, rect.width - 3, map->query.heading_height - 1 };
-  tdm_paint_fill (paint, rect, paint->palette->text, group->level == map->query.depth ? 0.16 : 0.07);
+  tdm_paint_fill (paint, rect, paint->palette->text, branch->parent == map->root ? 0.16 : 0.07);
   rect.x += PADDING;
   rect.width -= 2 * PADDING;
   tdm_paint_text (paint, rect, 0, tdm_paint_measure (paint, text) <= rect.width ? text : name,

@@ -166,8 +166,7 @@ tdm_bars_finish (TdmBars *self)
 }
 
 void
-tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key, const TdmColor *colors,
-                      uint32_t skipped_rows)
+tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key)
 {
   uint32_t column = tdm_table_kind_find_column (&table->kind, key);
   g_auto (TdmScratch) scratch = { 0 };
@@ -178,9 +177,8 @@ tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key, con
       g_autofree char *label = tdm_cell_to_string (tdm_table_get_cell (table, row, 0, &scratch),
                                                    &tdm_pane_get_view_state (self)->units);
 
-      if ((skipped_rows >> row & 1) == 0)
-        tdm_bars_add (self, label, tdm_table_get_cell (table, row, column, &scratch),
-                      colors != NULL ? colors[row] : tdm_canvas_get_palette ()->accent);
+      tdm_bars_add (self, label, tdm_table_get_cell (table, row, column, &scratch),
+                    tdm_canvas_get_palette ()->accent);
     }
   tdm_bars_finish (self);
 }

@@ -18,9 +18,7 @@ void tdm_bars_reset (TdmBars *self, uint64_t limit);
 void tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color);
 /* Call after the last bar. */
 void tdm_bars_finish (TdmBars *self);
-/* All three steps: a bar for each of a table's few rows, labelled by its first column. @colors has one
- * for each row, or is NULL. Bit n of @skipped_rows leaves out row n. */
-void tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key, const TdmColor *colors,
-                           uint32_t skipped_rows);
+/* All three steps: a bar for each of a table's few rows, labelled by its first column. */
+void tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key);
 /* From now on, a change of zero takes no row. Screen readers still get it. */
 void tdm_bars_hide_unchanged (TdmBars *self);

@@ -57,9 +57,11 @@ on_changed (TdmFilterBar *self)
 }
 
 void
-tdm_filter_bar_add_usage (TdmFilterBar *self, const TdmWord *word, unsigned bit)
+tdm_filter_bar_add_usage (TdmFilterBar *self, const TdmWord *word, unsigned bit, bool shown)
 {
   tdm_check_menu_add (self->usages, word, bit);
+  tdm_check_menu_set_hidden (self->usages,
+                             tdm_check_menu_get_hidden (self->usages) | (uint32_t) !shown << bit);
 }
 
 static void

@@ -12,5 +12,5 @@
 G_DECLARE_FINAL_TYPE (TdmFilterBar, tdm_filter_bar, TDM, FILTER_BAR, GtkBox)
 
 /* Adds a choice to the usages, such as heap resources or unbound ranges. */
-void tdm_filter_bar_add_usage (TdmFilterBar *self, const TdmWord *word, unsigned bit);
+void tdm_filter_bar_add_usage (TdmFilterBar *self, const TdmWord *word, unsigned bit, bool shown);
 TdmFilter tdm_filter_bar_get (TdmFilterBar *self);

@@ -45,11 +45,7 @@ tdm_open_resource_row (TdmTableView *view, uint32_t row)
   const TdmState *state;
   const TdmLiveResource *resource = tdm_resource_table_get (tdm_table_view_get_table (view), row, &state);
 
-  if (state->trace == tdm_session_get_view_state (session)->trace)
-    tdm_session_show_resource (session, TDM_PLACE_DETAILS, resource->id, state->time.ticks);
-  else
-    tdm_session_say (session,
-                     _ ("This resource is in the second trace; open that in a window to see its details"));
+  tdm_session_show_subject_of (session, state->trace, resource->id, state->time.ticks);
 }
 
 void
@@ -66,6 +62,41 @@ tdm_pick_resource_row (TdmTableView *view)
                                                               : TDM_NONE);
 }
 
+static bool
+is_of_range (const TdmTable *table)
+{
+  return tdm_table_is_of_resources (table) && tdm_resource_table_get_state (table)->is_range;
+}
+
+static void
+draw_lifetime (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area)
+{
+  const TdmViewState *view_state = tdm_pane_get_view_state (owner);
+  const TdmState *state;
+  const TdmLiveResource *resource = tdm_resource_table_get (table, row, &state);
+  TdmSpan life = state->trace->resources[resource->id].life;
+  TdmViewport span = view_state->scope >= TDM_SCOPE_RANGE && view_state->has_range
+                         ? view_state->range
+                         : (TdmViewport){ 0, state->trace->duration };
+  double from = CLAMP (tdm_viewport_get_share (span, state->trace->instants[life.from]), 0, 1);
+  double to =
+      life.to != TDM_NEVER ? CLAMP (tdm_viewport_get_share (span, state->trace->instants[life.to]), 0, 1) : 1;
+  TdmRect bar = { 0, floor (area.height / 4), area.width, floor (area.height / 2) };
+
+  tdm_paint_fill (paint, bar, paint->palette->text, paint->palette->grid_alpha);
+  bar.x = MIN (floor (from * area.width), area.width - 2);
+  bar.width = MAX (floor (to * area.width) - bar.x, 2);
+  tdm_paint_fill (paint, bar, paint->palette->usages[resource->usage], 1);
+}
+
+void
+tdm_show_lifetimes (TdmTableView *view)
+{
+  static const TdmPictureColumn lifetimes = { N_ ("Lifetime"), "name", 160, 18, draw_lifetime, is_of_range };
+
+  tdm_table_view_set_picture (view, &lifetimes, view);
+}
+
 static void
 open_row (TdmTableView *view, uint32_t row)
 {
@@ -76,8 +107,9 @@ open_row (TdmTableView *view, uint32_t row)
 
   if (allocation == NULL)
     tdm_open_resource_row (view, row);
-  else if (state->trace == tdm_pane_get_view_state (view)->trace)
-    tdm_session_show_allocation (tdm_pane_get_session (view), allocation->id, state->time.ticks);
+  else
+    tdm_session_show_subject_of (tdm_pane_get_session (view), state->trace,
+                                 allocation->id | TDM_SUBJECT_ALLOCATION, state->time.ticks);
 }
 
 static void
@@ -88,6 +120,7 @@ on_done (void *owner, void *data)
   if (self->table == NULL)
     {
       self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Group Members"), "vexpand", TRUE, NULL);
+      tdm_show_lifetimes (self->table);
       g_signal_connect (self->table, "activated", G_CALLBACK (open_row), NULL);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
       tdm_table_view_set_empty_text (self->table, _ ("No Resources"),

@@ -28,3 +28,6 @@ void tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view);
 void tdm_open_resource_row (TdmTableView *view, uint32_t row);
 /* Makes the first selected row of a table of resources the session's resource. */
 void tdm_pick_resource_row (TdmTableView *view);
+
+/* Gives each row a lifetime bar whenever @view has a table of the resources of a range. */
+void tdm_show_lifetimes (TdmTableView *view);
