@@ -67,8 +67,8 @@ is_same_file (GFile *a, GFile *b)
              && status[0].st_ino == status[1].st_ino);
 }
 
-void
-tdm_application_open (TdmApplication *self, GFile *file)
+static TdmWindow *
+open_window (TdmApplication *self, GFile *file)
 {
   TdmWindow *empty = NULL;
 
@@ -77,16 +77,36 @@ tdm_application_open (TdmApplication *self, GFile *file)
       GFile *shown = TDM_IS_WINDOW (item->data) ? tdm_window_get_file (item->data) : NULL;
 
       if (shown != NULL && is_same_file (shown, file))
-        {
-          gtk_window_present (item->data);
-          return;
-        }
+        return item->data;
       if (TDM_IS_WINDOW (item->data) && shown == NULL && empty == NULL)
         empty = item->data;
     }
 
   TdmWindow *window = empty != NULL ? empty : add_window (self);
+
   tdm_window_open (window, file);
+  return window;
+}
+
+void
+tdm_application_open (TdmApplication *self, GFile *file)
+{
+  gtk_window_present (GTK_WINDOW (open_window (self, file)));
+}
+
+static void
+on_show_subject (GSimpleAction *action, GVariant *parameter, void *self)
+{
+  const char *path;
+  TdmSubject subject;
+  uint64_t ticks;
+
+  g_variant_get (parameter, "(^&ayut)", &path, &subject, &ticks);
+
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  TdmWindow *window = open_window (self, file);
+
+  tdm_window_show_subject (window, subject, ticks);
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -236,8 +256,13 @@ static void
 tdm_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
-    { "new-window", on_new_window }, { "record", on_record }, { "preferences", on_preferences },
-    { "shortcuts", on_shortcuts },   { "about", on_about },   { "quit", on_quit },
+    { "new-window", on_new_window },
+    { "record", on_record },
+    { "show-subject", on_show_subject, "(ayut)" },
+    { "preferences", on_preferences },
+    { "shortcuts", on_shortcuts },
+    { "about", on_about },
+    { "quit", on_quit },
   };
   static const char *const accelerators[][2] = {
     { "<Control>n", "app.new-window" },

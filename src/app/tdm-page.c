@@ -121,6 +121,15 @@ tdm_page_grab_focus (GtkWidget *widget)
          || (row != NULL && gtk_widget_grab_focus (GTK_WIDGET (row)));
 }
 
+bool
+tdm_page_has_stale_focus (GtkWidget *focus)
+{
+  GtkWidget *page = gtk_widget_get_ancestor (focus, TDM_TYPE_PAGE);
+
+  return page != NULL && gtk_widget_get_parent (focus) == GTK_WIDGET (TDM_PAGE (page)->sidebar)
+         && !gtk_list_box_row_is_selected (GTK_LIST_BOX_ROW (focus));
+}
+
 static void
 tdm_page_class_init (TdmPageClass *klass)
 {

@@ -10,3 +10,6 @@
 G_DECLARE_FINAL_TYPE (TdmPage, tdm_page, TDM, PAGE, TdmPane)
 
 GtkWidget *tdm_page_new (TdmPageId id);
+
+/* Whether @focus is the sidebar's row of a pane that no longer shows. */
+bool tdm_page_has_stale_focus (GtkWidget *focus);

@@ -16,13 +16,15 @@ struct _TdmTraceView
   GtkInfoBar *damage_bar;
   GtkLabel *damage_label;
   GtkInfoBar *stale_bar;
+  GtkInfoBar *crash_bar;
+  GtkLabel *crash_label;
   GtkInfoBar *experiments_bar;
   GtkLabel *experiments_label;
   AdwViewStack *pages;
   TdmTimelinePage *timeline_page;
 
   GtkWidget *page_widgets[TDM_N_PAGES];
-  TdmJob *export_job;
+
   GtkWidget *old_focus; /* weak: what had the focus before the place changed */
   guint focus_source;
 };
@@ -41,7 +43,9 @@ show_banners (TdmTraceView *self, const TdmViewState *view_state, bool first)
   if (!first)
     return;
   gtk_widget_set_visible (GTK_WIDGET (self->damage_bar), damage != NULL);
-  gtk_widget_set_visible (GTK_WIDGET (self->experiments_bar), n_experiments > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->experiments_bar),
+                          n_experiments > 0 && view_state->trace->system.crash == NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->crash_bar), view_state->trace->system.crash != NULL);
   tdm_label_printf (
       self->experiments_label,
       ngettext ("%u driver experiment was on during this capture, and may have changed its memory use.",
@@ -56,7 +60,8 @@ restore_focus (void *data)
 {
   TdmTraceView *self = data;
   GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
-  bool was_hidden = self->old_focus == NULL || !gtk_widget_get_mapped (self->old_focus);
+  bool was_hidden = self->old_focus == NULL || !gtk_widget_get_mapped (self->old_focus)
+                    || tdm_page_has_stale_focus (self->old_focus);
 
   self->focus_source = 0;
   if (was_hidden && !(focus != NULL && gtk_widget_get_mapped (focus) && GTK_IS_EDITABLE (focus)))
@@ -71,6 +76,13 @@ tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 
   if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
     show_banners (self, view_state, (changes & TDM_CHANGED_SESSION) != 0);
+  if ((changes & TDM_CHANGED_FINDINGS) && view_state->findings != NULL
+      && view_state->trace->system.crash != NULL)
+    {
+      g_autofree char *cause = tdm_text_printable (tdm_findings_get (view_state->findings, 0)->title);
+
+      tdm_label_printf (self->crash_label, "%s", cause);
+    }
   if ((changes & TDM_CHANGED_PLACE) && !(changes & TDM_CHANGED_SESSION) && self->focus_source == 0)
     {
       g_set_weak_pointer (&self->old_focus, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
@@ -113,8 +125,8 @@ focus_search (TdmTraceView *self)
 {
   GtkWidget *entry = find_search_entry (GTK_WIDGET (self));
 
-  if (entry != NULL)
-    gtk_widget_grab_focus (entry);
+  if (entry != NULL && gtk_widget_grab_focus (entry))
+    gtk_editable_select_region (GTK_EDITABLE (entry), 0, -1);
 }
 
 static void
@@ -124,84 +136,10 @@ find_address (TdmTraceView *self)
   focus_search (self);
 }
 
-typedef struct
-{
-  TdmTrace *trace;
-  GArray *snapshots;
-  GFile *file;
-  uint64_t n_omitted;
-  GError *error;
-} Export;
-
-static void
-write_export (FILE *out, void *data)
-{
-  Export *request = data;
-
-  request->n_omitted = tdm_perfetto_write (request->trace, request->snapshots, out);
-}
-
-static void
-run_export (void *data, GCancellable *cancellable)
-{
-  Export *request = data;
-  const char *path = g_file_peek_path (request->file);
-
-  if (path == NULL || tdm_trace_check_output (request->trace, path, &request->error))
-    tdm_output_to_file (request->file, write_export, request, cancellable, &request->error);
-}
-
-static void
-export_clear (void *data)
-{
-  Export *request = data;
-
-  tdm_trace_unref (request->trace);
-  g_array_unref (request->snapshots);
-  g_object_unref (request->file);
-  g_clear_error (&request->error);
-}
-
-static void
-on_exported (void *owner, void *data)
-{
-  const Export *request = data;
-  g_autofree char *omitted = tdm_describe_omitted_work (request->n_omitted);
-
-  if (request->error != NULL)
-    tdm_session_say (tdm_pane_get_session (owner), _ ("Not exported: %s"), request->error->message);
-  else
-    tdm_session_say (tdm_pane_get_session (owner), "%s",
-                     request->n_omitted > 0 ? omitted : _ ("Exported for Perfetto"));
-}
-
-static void
-on_export_chosen (GtkWidget *widget, GFile *file)
-{
-  static const TdmJobKind kind = { run_export, on_exported, export_clear };
-  TdmTraceView *self = TDM_TRACE_VIEW (widget);
-  const TdmViewState *view_state = tdm_pane_get_view_state (self);
-
-  if (self->export_job == NULL)
-    self->export_job = tdm_job_new (&kind, self);
-  tdm_job_submit (self->export_job,
-                  &(Export){ tdm_trace_ref (view_state->trace), g_array_ref (view_state->snapshots),
-                             g_object_ref (file) },
-                  sizeof (Export));
-  tdm_session_say (tdm_pane_get_session (self), _ ("Exporting…"));
-}
-
-static void
-export_events (TdmTraceView *self)
-{
-  tdm_choose_output (GTK_WIDGET (self), _ ("Export for Perfetto"),
-                     tdm_pane_get_view_state (self)->trace->path, ".json", on_export_chosen);
-}
-
 static void
 tdm_trace_view_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_TRACE_VIEW (object)->export_job, tdm_job_free);
+
   g_clear_handle_id (&TDM_TRACE_VIEW (object)->focus_source, g_source_remove);
   g_clear_weak_pointer (&TDM_TRACE_VIEW (object)->old_focus);
   G_OBJECT_CLASS (tdm_trace_view_parent_class)->dispose (object);
@@ -230,6 +168,8 @@ tdm_trace_view_class_init (TdmTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, experiments_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, pages);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, timeline_page);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, crash_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, crash_label);
   gtk_widget_class_bind_template_callback (widget_class, on_banner_response);
 }
 
@@ -258,7 +198,7 @@ tdm_trace_view_new (TdmSession *session, GActionMap *actions)
 
   tdm_pane_set_session (TDM_PANE (self), session);
   tdm_timeline_page_add_actions (self->timeline_page, actions);
-  tdm_action_map_add (actions, "export-events", G_CALLBACK (export_events), self);
+  tdm_add_export_actions (TDM_PANE (self), actions);
   tdm_action_map_add (actions, "search", G_CALLBACK (focus_search), self);
   tdm_action_map_add (actions, "find-address", G_CALLBACK (find_address), self);
   return self;

@@ -21,6 +21,7 @@ typedef enum
   TDM_CELL_BYTES_CHANGE,
   TDM_CELL_TICKS,
   TDM_CELL_ADDRESS,
+  TDM_CELL_OFFSET, /* hexadecimal for people, and a number for programs */
   TDM_CELL_PERCENT,
 } TdmCellKind;
 

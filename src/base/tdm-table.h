@@ -17,10 +17,9 @@ typedef enum
   TDM_COLUMN_ALERT = 1 << 2,  /* a flag that is rarely set, and matters when it is */
   TDM_COLUMN_LINK = 1 << 3,   /* names something that has a view of its own */
   TDM_COLUMN_TREE = 1 << 4,   /* is indented by its row's depth */
-  TDM_COLUMN_FITTED = 1 << 5, /* is as wide as its texts */
-  TDM_COLUMN_SUMMED = 1 << 6, /* its sum over some rows means something */
-  TDM_COLUMN_NAMED = 1 << 7,  /* its title is a text from the trace */
-  TDM_COLUMN_BAR = 1 << 8,    /* a percentage that is drawn too */
+  TDM_COLUMN_SUMMED = 1 << 5, /* its sum over some rows means something */
+  TDM_COLUMN_NAMED = 1 << 6,  /* its title is a text from the trace */
+  TDM_COLUMN_BAR = 1 << 7,    /* a percentage that is drawn too */
 } TdmColumnFlags;
 
 typedef struct

@@ -39,16 +39,15 @@ typedef struct
   { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS, (ending_flags) }
 /* clang-format on */
 
-/* Offsets and distances are counts, which are never rounded. */
 static const TdmColumn owner_columns[] = {
   LEADING_COLUMNS,
-  { "offset_bytes", N_ ("Offset in bytes"), TDM_CELL_COUNT },
+  { "offset_bytes", N_ ("Offset"), TDM_CELL_OFFSET },
   TRAILING_COLUMNS (0),
 };
 
 static const TdmColumn neighbour_columns[] = {
   LEADING_COLUMNS,
-  { "distance_bytes", N_ ("Bytes away"), TDM_CELL_COUNT },
+  { "distance_bytes", N_ ("Distance"), TDM_CELL_BYTES },
   { "side", N_ ("Side"), TDM_CELL_WORD },
   TRAILING_COLUMNS (TDM_COLUMN_EXTRA),
 };
@@ -187,7 +186,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                                : NULL),
     tdm_cell_address (occupant->range.base),
     tdm_cell_bytes (occupant->range.size),
-    tdm_cell_count (measure (occupant->range, rows->address)),
+    tdm_cell_number (rows->of_neighbours ? TDM_CELL_BYTES : TDM_CELL_OFFSET,
+                     measure (occupant->range, rows->address)),
     tdm_cell_word (&sides[occupant->range.base > rows->address]),
     ticks_or_null (trace, occupant->life.from),
     ticks_or_null (trace, occupant->life.to),
@@ -217,9 +217,11 @@ tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts 
 {
   Rows rows = { tdm_trace_ref (trace), address, parts == TDM_ADDRESS_NEIGHBOURS,
                 g_array_new (FALSE, FALSE, sizeof (Occupant)) };
-  TdmTableKind kind = rows.of_neighbours
-                          ? (TdmTableKind){ neighbour_columns, G_N_ELEMENTS (neighbour_columns), get_cell }
-                          : (TdmTableKind){ owner_columns, G_N_ELEMENTS (owner_columns), get_cell };
+  static const char *const leading[] = { "name",         "kind", "distance_bytes", "side",     "size_bytes",
+                                         "offset_bytes", "fate", "from_ticks",     "to_ticks", NULL };
+  TdmTableKind kind = { rows.of_neighbours ? neighbour_columns : owner_columns,
+                        rows.of_neighbours ? G_N_ELEMENTS (neighbour_columns) : G_N_ELEMENTS (owner_columns),
+                        get_cell, .leading = leading };
 
   for (uint32_t i = 0; (parts & TDM_ADDRESS_ALLOCATIONS) && i < trace->n_allocations; i++)
     if (tdm_range_contains (trace->allocations[i].range, address))
@@ -241,4 +243,10 @@ tdm_address_table_get (const TdmTable *table, uint32_t row, uint64_t *ticks)
 
   *ticks = last_ticks_of (rows->trace, occupant);
   return occupant->subject;
+}
+
+bool
+tdm_table_is_of_occupants (const TdmTable *table)
+{
+  return table->kind.get_cell == get_cell;
 }

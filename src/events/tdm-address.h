@@ -21,3 +21,5 @@ typedef enum
 TdmTable *tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts parts);
 /* The row's resource or allocation, and the last time at which it was there. */
 TdmSubject tdm_address_table_get (const TdmTable *table, uint32_t row, uint64_t *ticks);
+
+bool tdm_table_is_of_occupants (const TdmTable *table);

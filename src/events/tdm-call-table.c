@@ -260,13 +260,13 @@ tdm_call_table_new (const TdmTrace *trace, uint64_t from, uint64_t to)
     { "thread", N_ ("Thread"), TDM_CELL_ID },
     { "thread_id", N_ ("Thread id"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "thread_name", N_ ("Thread name"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "call", N_ ("Call"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
-    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_FITTED | TDM_COLUMN_LINK },
+    { "call", N_ ("Call"), TDM_CELL_TEXT },
+    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK },
     { "handle", N_ ("Handle"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA },
     { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
     { "result", N_ ("Result"), TDM_CELL_TEXT },
     { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "call_site", N_ ("Call site"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA | TDM_COLUMN_FITTED },
+    { "call_site", N_ ("Call site"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
   };
   static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, NULL, get_identity, search };
   uint32_t first = from > 0 ? tdm_count_timed_in (trace->journal.calls, from - 1) : 0;

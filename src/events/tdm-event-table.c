@@ -192,7 +192,7 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
     { "type", N_ ("Type"), TDM_CELL_WORD },
     { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK | TDM_COLUMN_WIDE },
     { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "call", N_ ("Call"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+    { "call", N_ ("Call"), TDM_CELL_TEXT },
     { "thread", N_ ("Thread"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "call_arguments", N_ ("Call’s arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },
   };

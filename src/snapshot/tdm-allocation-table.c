@@ -35,7 +35,7 @@ enum
 
 static const TdmColumn columns[N_COLUMNS] = {
   { "address", N_ ("Address"), TDM_CELL_ADDRESS },
-  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+  { "name", N_ ("Name"), TDM_CELL_TEXT },
   { "size_bytes", N_ ("Size"), TDM_CELL_BYTES, TDM_COLUMN_SUMMED },
   { "heap", N_ ("Heap"), TDM_CELL_WORD },
   { "resources", N_ ("Resources"), TDM_CELL_COUNT },
@@ -55,7 +55,7 @@ static const TdmColumn columns[N_COLUMNS] = {
   { "evicted", N_ ("Evicted"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
   { "external", N_ ("External"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA },
   { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-  { "call_site", N_ ("Call site"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+  { "call_site", N_ ("Call site"), TDM_CELL_TEXT },
 };
 
 typedef struct

@@ -21,7 +21,7 @@ enum
   { { first, first_title, TDM_CELL_TEXT, TDM_COLUMN_WIDE }, \
     { "description", N_ ("RMV’s description"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
     { "usage", N_ ("Usage"), TDM_CELL_WORD }, __VA_ARGS__, \
-    { "kind", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_FITTED }, \
+    { "kind", N_ ("Description"), TDM_CELL_TEXT }, \
     { last, last_title, TDM_CELL_TEXT, last_flags } }
 #define COLUMNS(...) \
   { COLUMNS_FROM ("name", N_ ("Name"), "call_site", N_ ("Call site"), TDM_COLUMN_WIDE, __VA_ARGS__), \

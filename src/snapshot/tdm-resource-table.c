@@ -61,14 +61,14 @@ const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
   { "aliased", N_ ("Aliased"), TDM_CELL_FLAG, TDM_COLUMN_EXTRA }, \
   { "created_ticks", N_ ("Created"), TDM_CELL_TICKS }, \
   { "destroyed_ticks", N_ ("Destroyed"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA }, \
-  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT, TDM_COLUMN_FITTED }, \
+  { "dimensions", N_ ("Dimensions"), TDM_CELL_TEXT }, \
   { "format", N_ ("RMV’s format"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
   { "mip_levels", N_ ("Mip levels"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
   { "allocation", N_ ("Allocation"), TDM_CELL_ADDRESS, TDM_COLUMN_EXTRA }, \
-  { "format_name", N_ ("Format"), TDM_CELL_TEXT, TDM_COLUMN_FITTED }, \
+  { "format_name", N_ ("Format"), TDM_CELL_TEXT }, \
   { "samples", N_ ("Samples"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
-  { "usage_flags", N_ ("Usage flags"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA | TDM_COLUMN_FITTED }, \
-  { "object", N_ ("Vulkan type"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA | TDM_COLUMN_FITTED }, \
+  { "usage_flags", N_ ("Usage flags"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
+  { "object", N_ ("Vulkan type"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
   { "presence", N_ ("Side"), TDM_CELL_WORD }
 /* clang-format on */
 

@@ -64,7 +64,7 @@ TdmTable *
 tdm_stack_table_new (const TdmTrace *trace, uint32_t stack)
 {
   static const TdmColumn columns[N_COLUMNS] = {
-    { "function", N_ ("Function"), TDM_CELL_TEXT, TDM_COLUMN_FITTED },
+    { "function", N_ ("Function"), TDM_CELL_TEXT },
     { "line", N_ ("Line"), TDM_CELL_ID },
     { "file", N_ ("File"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
     { "module", N_ ("Module"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },

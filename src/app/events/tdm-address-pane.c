@@ -65,12 +65,14 @@ static void
 on_search_changed (TdmAddressPane *self)
 {
   const char *text = gtk_editable_get_text (self->entry);
-  uint64_t address;
+  const TdmTrace *trace = tdm_pane_get_view_state (self)->trace;
+  g_autofree char *word = tdm_text_fold (text);
+  uint64_t address =
+      g_str_equal (word, "fault") && trace->system.crash != NULL ? tdm_trace_find_fault_address (trace) : 0;
 
-  if (tdm_parse_address (text, &address))
+  if (address != 0 || tdm_parse_address (text, &address))
     {
-      tdm_job_submit (self->job, &(Request){ tdm_trace_ref (tdm_pane_get_view_state (self)->trace), address },
-                      sizeof (Request));
+      tdm_job_submit (self->job, &(Request){ tdm_trace_ref (trace), address }, sizeof (Request));
       return;
     }
   tdm_job_cancel (self->job);
@@ -95,8 +97,8 @@ on_key (TdmAddressPane *self, guint key, guint code, GdkModifierType modifiers)
   return FALSE;
 }
 
-static void
-open_row (TdmTableView *view, uint32_t row)
+void
+tdm_open_address_row (TdmTableView *view, uint32_t row)
 {
   uint64_t ticks;
   TdmSubject subject = tdm_address_table_get (tdm_table_view_get_table (view), row, &ticks);
@@ -133,8 +135,8 @@ tdm_address_pane_class_init (TdmAddressPaneClass *klass)
 static void
 link_rows (TdmTableView *view)
 {
-  g_signal_connect (view, "activated", G_CALLBACK (open_row), NULL);
-  g_signal_connect (view, "followed", G_CALLBACK (open_row), NULL);
+  g_signal_connect (view, "activated", G_CALLBACK (tdm_open_address_row), NULL);
+  g_signal_connect (view, "followed", G_CALLBACK (tdm_open_address_row), NULL);
 }
 
 static void

@@ -8,3 +8,6 @@
 
 #define TDM_TYPE_ADDRESS_PANE (tdm_address_pane_get_type ())
 G_DECLARE_FINAL_TYPE (TdmAddressPane, tdm_address_pane, TDM, ADDRESS_PANE, TdmPane)
+
+/* Opens the occupant in that row of a table of an address. */
+void tdm_open_address_row (TdmTableView *view, uint32_t row);

@@ -10,14 +10,17 @@
 #include "widgets/tdm-graph.h"
 #include "widgets/tdm-mode-chooser.h"
 
-#define GRAPH_SHARE 0.64
+#define GRAPH_SHARE 0.58
+#define FINDINGS_SHARE 0.55
 
 struct _TdmTimelinePage
 {
   TdmPane parent_instance;
 
   GtkPaned *paned;
-  TdmCheckMenu *filter;
+  GtkPaned *lower;
+  GtkWidget *range_bar;
+  GtkMenuButton *list_button;
   GtkLabel *range_label;
   TdmGraph *graph;
   GtkAdjustment *adjustment;
@@ -25,7 +28,7 @@ struct _TdmTimelinePage
   GtkWidget *system_box;
 
   GSimpleAction *rename_action;
-  TdmMode filter_mode;
+
   bool showing_view;
 };
 
@@ -60,46 +63,25 @@ show_range (TdmTimelinePage *self, const TdmViewState *view_state)
   int64_t change = tdm_timeline_get_total (view_state->timeline, range.to)
                    - tdm_timeline_get_total (view_state->timeline, range.from);
 
-  if (!view_state->has_range)
-    gtk_label_set_text (self->range_label, "");
-  else
-    /* Translators: a duration, and a signed size or count */
-    tdm_label_printf (
-        self->range_label, _ ("Selected %s, net change %s"),
-        tdm_format_time (&view_state->units, range.to - range.from).text,
-        tdm_mode_format_change (tdm_timeline_get_mode (view_state->timeline), &view_state->units, change)
-            .text);
-}
-
-static void
-show_filter (TdmTimelinePage *self, const TdmViewState *view_state, bool first)
-{
-  if (first || view_state->mode != self->filter_mode)
-    {
-      tdm_check_menu_reset (self->filter, view_state->mode == TDM_MODE_HEAP ? _ ("Heaps") : _ ("Usages"));
-      for (unsigned series = 0; series < tdm_mode_count_series (view_state->mode); series++)
-        tdm_check_menu_add (self->filter, tdm_series_get_word (view_state->mode, series), series);
-    }
-  self->filter_mode = view_state->mode;
-  tdm_check_menu_set_hidden (self->filter, tdm_view_state_get_hidden (view_state));
-}
-
-static void
-on_filter_changed (TdmTimelinePage *self)
-{
-  tdm_session_set_hidden (tdm_pane_get_session (self), tdm_check_menu_get_hidden (self->filter));
+  gtk_widget_set_visible (self->range_bar, view_state->has_range);
+  /* Translators: a duration, and a signed size or count */
+  tdm_label_printf (
+      self->range_label, _ ("Selected %s, net change %s"),
+      tdm_format_time (&view_state->units, range.to - range.from).text,
+      tdm_mode_format_change (tdm_timeline_get_mode (view_state->timeline), &view_state->units, change).text);
 }
 
 /* The window may not have been shown yet. */
-static int
-get_window_height (TdmTimelinePage *self)
+static void
+share_room (TdmTimelinePage *self)
 {
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)));
   int width;
   int height;
 
   gtk_window_get_default_size (GTK_WINDOW (window), &width, &height);
-  return MAX (gtk_widget_get_height (GTK_WIDGET (window)), height);
+  gtk_paned_set_position (self->paned, (int) (GRAPH_SHARE * MAX (gtk_widget_get_height (window), height)));
+  gtk_paned_set_position (self->lower, (int) (FINDINGS_SHARE * MAX (gtk_widget_get_width (window), width)));
 }
 
 static void
@@ -108,13 +90,12 @@ tdm_timeline_page_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
   TdmTimelinePage *self = TDM_TIMELINE_PAGE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    gtk_paned_set_position (self->paned, (int) (GRAPH_SHARE * get_window_height (self)));
+    share_room (self);
   if (changes & TDM_CHANGED_VIEW)
     show_view (self, view_state);
   if (changes & (TDM_CHANGED_RANGE | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))
     show_range (self, view_state);
-  if (changes & TDM_CHANGED_SERIES)
-    show_filter (self, view_state, (changes & TDM_CHANGED_SESSION) != 0);
+
   g_simple_action_set_enabled (self->rename_action,
                                view_state->selected->len == 1
                                    && !tdm_snapshots_get (view_state->selected, 0)->recorded);
@@ -205,21 +186,24 @@ tdm_timeline_page_class_init (TdmTimelinePageClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tdm_timeline_page_finalize;
   widget_class->grab_focus = tdm_timeline_page_grab_focus;
   TDM_PANE_CLASS (klass)->update = tdm_timeline_page_update;
-  g_type_ensure (TDM_TYPE_CHECK_MENU);
+  g_type_ensure (TDM_TYPE_FINDING_LIST);
   g_type_ensure (TDM_TYPE_GRAPH);
   g_type_ensure (TDM_TYPE_LEGEND);
-  g_type_ensure (TDM_TYPE_MODE_CHOOSER);
+  g_type_ensure (TDM_TYPE_SERIES_BAR);
   g_type_ensure (TDM_TYPE_SNAPSHOT_LIST);
   g_type_ensure (TDM_TYPE_SYSTEM_PANE);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("timeline/tdm-timeline-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, paned);
-  gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, filter);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, lower);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, range_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, list_button);
+
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, range_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, graph);
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, adjustment);
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, snapshots);
   gtk_widget_class_bind_template_child (widget_class, TdmTimelinePage, system_box);
-  gtk_widget_class_bind_template_callback (widget_class, on_filter_changed);
+
   gtk_widget_class_bind_template_callback (widget_class, on_scrolled);
 }
 
@@ -233,7 +217,10 @@ tdm_timeline_page_init (TdmTimelinePage *self)
   GtkEventController *arrows =
       g_object_new (GTK_TYPE_EVENT_CONTROLLER_KEY, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
+  g_autoptr (GMenuModel) fates = tdm_range_menu_new ();
+
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_menu_model (self->list_button, fates);
   tdm_widget_add_keys (GTK_WIDGET (self), keys, G_N_ELEMENTS (keys));
   g_signal_connect_swapped (arrows, "key-pressed", G_CALLBACK (pass_arrows_to_page), self);
   gtk_widget_add_controller (GTK_WIDGET (self->snapshots), arrows);

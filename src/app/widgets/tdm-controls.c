@@ -103,3 +103,23 @@ tdm_action_map_add (GActionMap *map, const char *name, GCallback callback, void 
   g_action_map_add_action (map, G_ACTION (action));
   return action;
 }
+
+void
+tdm_entry_show_error (GtkEditable *entry, const GError *error)
+{
+  (error == NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (entry), "error");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (entry), error != NULL ? error->message : NULL);
+}
+
+bool
+tdm_entry_read_size (GtkEditable *entry, uint64_t *bytes)
+{
+  const char *text = gtk_editable_get_text (entry);
+  g_autoptr (GError) error = NULL;
+  bool valid = tdm_parse_size (text, bytes, &error);
+
+  tdm_entry_show_error (entry, *text != '\0' ? error : NULL);
+  if (!valid)
+    *bytes = 0;
+  return valid;
+}

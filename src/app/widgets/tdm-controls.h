@@ -24,3 +24,8 @@ void tdm_inscription_show (GtkInscription *inscription, const char *text);
 /* Adds an action without a parameter that calls @callback with @object first, while that lives.
  * The result is borrowed. */
 GSimpleAction *tdm_action_map_add (GActionMap *map, const char *name, GCallback callback, void *object);
+
+/* Marks the entry as wrong, with the reason as its tooltip; NULL takes that away. */
+void tdm_entry_show_error (GtkEditable *entry, const GError *error);
+/* Text that is no size is marked, and reads as 0. */
+bool tdm_entry_read_size (GtkEditable *entry, uint64_t *bytes);

@@ -20,29 +20,13 @@ static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (TdmFilterBar, tdm_filter_bar, GTK_TYPE_BOX)
 
-/* Text that is no size is marked, and does not filter. */
-static bool
-read_size (GtkEditable *entry, uint64_t *bytes)
-{
-  const char *text = gtk_editable_get_text (entry);
-  g_autoptr (GError) error = NULL;
-  bool valid = tdm_parse_size (text, bytes, &error);
-
-  (valid || *text == '\0' ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (entry),
-                                                                                     "error");
-  gtk_widget_set_tooltip_text (GTK_WIDGET (entry), valid || *text == '\0' ? NULL : error->message);
-  if (!valid)
-    *bytes = 0;
-  return valid;
-}
-
 TdmFilter
 tdm_filter_bar_get (TdmFilterBar *self)
 {
   TdmFilter filter = { tdm_check_menu_get_hidden (self->heaps), tdm_check_menu_get_hidden (self->usages) };
 
-  read_size (self->min_entry, &filter.min_size);
-  filter.has_max_size = read_size (self->max_entry, &filter.max_size);
+  tdm_entry_read_size (self->min_entry, &filter.min_size);
+  filter.has_max_size = tdm_entry_read_size (self->max_entry, &filter.max_size);
   return filter;
 }
 

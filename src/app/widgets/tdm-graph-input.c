@@ -19,6 +19,17 @@ share_at (const TdmGraph *self, double x)
   return self->chart.buckets != NULL ? CLAMP ((x - self->chart.plot.x) / self->chart.plot.width, 0, 1) : 0.5;
 }
 
+/* The same within the zoomed range, which in the slim graph is only a part of the width. */
+static double
+share_of_view_at (TdmGraph *self, double x)
+{
+  double share =
+      tdm_viewport_get_share (tdm_pane_get_view_state (self)->view,
+                              tdm_viewport_get_ticks (tdm_graph_get_view (self), share_at (self, x)));
+
+  return self->cursors == 0 ? share_at (self, x) : CLAMP (share, 0, 1);
+}
+
 static const TdmSnapshot *
 snapshot_at (const TdmGraph *self, double x, double y)
 {
@@ -35,6 +46,7 @@ refresh_pointer (TdmGraph *self)
   if (self->drag == TDM_DRAG_PAN || self->space_is_down)
     name = self->drag == TDM_DRAG_PAN ? "grabbing" : "grab";
   else if ((self->cursors == 0 && snapshot_at (self, self->pointer_x, self->pointer_y) != NULL)
+           || tdm_chart_find_flag (&self->chart, self->pointer_x, self->pointer_y) >= 0
            || tdm_graph_find_failure (self, self->pointer_x, self->pointer_y) != NULL)
     name = "pointer";
   gtk_widget_set_cursor_from_name (GTK_WIDGET (self->canvas), name);
@@ -53,12 +65,15 @@ on_motion (TdmGraph *self, double x, double y)
   self->motion_y = y;
   self->pointer_x = x;
   self->pointer_y = y;
+  if (self->cursors == 0)
+    tdm_session_set_pointer (tdm_pane_get_session (self), share_at (self, x));
   refresh_pointer (self);
 }
 
 static void
 on_leave (TdmGraph *self)
 {
+  tdm_session_set_pointer (tdm_pane_get_session (self), -1);
   self->hovering = false;
   if (gtk_widget_get_mapped (GTK_WIDGET (self->canvas)))
     refresh_pointer (self);
@@ -125,6 +140,10 @@ on_drag_update (TdmGraph *self, double dx, double dy)
                            &(TdmViewport){ MIN (self->drag_ticks, ticks), MAX (self->drag_ticks, ticks) });
   else if (self->drag == TDM_DRAG_CURSOR)
     move_cursor (self, self->drag_x + dx);
+  else if (self->drag == TDM_DRAG_PAN && self->cursors != 0)
+    tdm_session_set_view (session, tdm_viewport_center (view_state->view,
+                                                        tdm_chart_get_ticks (&self->chart, self->drag_x + dx),
+                                                        view_state->trace->duration));
   else if (self->drag == TDM_DRAG_PAN)
     tdm_session_set_view (session, tdm_viewport_pan (self->gesture_view, -dx / self->chart.plot.width,
                                                      view_state->trace->duration));
@@ -156,6 +175,15 @@ make_menu (TdmGraph *self, uint64_t ticks)
 
   append_with_ticks (menu, _ ("_Add Snapshot"), "win.add-snapshot-at", ticks);
   append_with_ticks (menu, _ ("_Look Inside"), "win.look-at", ticks);
+  if (self->cursors == 0 && tdm_pane_get_view_state (self)->has_range)
+    {
+      g_autoptr (GMenuModel) fates = tdm_range_menu_new ();
+      g_autoptr (GMenu) range = g_menu_new ();
+
+      g_menu_append (range, _ ("_Compare Its Ends"), "win.compare-range");
+      g_menu_append_submenu (range, _ ("List _What Was"), fates);
+      g_menu_append_section (menu, NULL, G_MENU_MODEL (range));
+    }
   if (self->cursors == 0)
     g_menu_append (zoom, _ ("Zoom to _Selection"), "win.zoom-to-selection");
   g_menu_append (zoom, _ ("_Reset Zoom"), "win.zoom-reset");
@@ -188,8 +216,8 @@ zoom_to_frame (TdmGraph *self, double x)
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
   TdmViewport span;
 
-  if (tdm_trace_find_beat_span (view_state->trace,
-                                tdm_viewport_get_ticks (view_state->view, share_at (self, x)), &span))
+  if (tdm_trace_find_beat_span (
+          view_state->trace, tdm_viewport_get_ticks (tdm_graph_get_view (self), share_at (self, x)), &span))
     tdm_session_set_view (tdm_pane_get_session (self),
                           tdm_viewport_fit (span.from, span.to, view_state->trace->duration));
 }
@@ -204,6 +232,7 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
   guint button = gtk_gesture_single_get_current_button (gesture);
   const TdmSnapshot *snapshot = snapshot_at (self, x, y);
   bool on_track = tdm_rect_contains (self->chart.track, x, y);
+  int flag = tdm_chart_find_flag (&self->chart, x, y);
 
   if (self->chart.buckets != NULL && button == GDK_BUTTON_SECONDARY)
     tdm_graph_show_menu (self, x, y);
@@ -212,6 +241,11 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
   if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0 || self->space_is_down
       || on_track)
     return;
+  if (flag >= 0)
+    {
+      (n_presses == 2 ? tdm_session_open_finding : tdm_session_select_finding) (session, flag - 1);
+      return;
+    }
   if (tdm_graph_find_failure (self, x, y) != NULL)
     {
       tdm_session_show_time (session, TDM_PLACE_OVERVIEW, tdm_graph_find_failure (self, x, y)->ticks);
@@ -235,7 +269,7 @@ on_scroll (TdmGraph *self, double dx, double dy, GtkEventControllerScroll *contr
       gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL ? 1 : TOUCHPAD_STEP;
 
   if (modifiers & GDK_CONTROL_MASK)
-    tdm_session_zoom (session, pow (WHEEL_ZOOM, -dy / step), share_at (self, self->pointer_x));
+    tdm_session_zoom (session, pow (WHEEL_ZOOM, -dy / step), share_of_view_at (self, self->pointer_x));
   else
     tdm_session_pan (session, (modifiers & GDK_SHIFT_MASK ? dx + dy : dx) / step * WHEEL_PAN);
   return TRUE;
@@ -303,6 +337,7 @@ on_unmap (TdmGraph *self)
 {
   gtk_widget_remove_controller (gtk_event_controller_get_widget (self->space_watcher), self->space_watcher);
   self->space_watcher = NULL;
+  tdm_session_set_pointer (tdm_pane_get_session (self), -1);
   self->space_is_down = self->hovering = false;
   self->drag = TDM_DRAG_NONE;
 }

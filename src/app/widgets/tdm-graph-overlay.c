@@ -56,24 +56,33 @@ static G_GNUC_PRINTF (2, 3) Line line_new (TdmShortText value, const char *forma
   va_start (arguments, format);
   g_vsnprintf (line.label.text, sizeof line.label.text, format, arguments);
   va_end (arguments);
+
+  const char *end;
+
+  /* A long name may have been cut inside a character. */
+  g_utf8_validate (line.label.text, -1, &end);
+  line.label.text[end - line.label.text] = '\0';
   return line;
 }
 
 static size_t
-list_series (const TdmViewState *view_state, const TdmBucket *bucket, Line lines[MAX_LINES])
+list_series (const TdmViewState *view_state, const TdmTimeline *timeline, const TdmBucket *bucket,
+             Line lines[MAX_LINES])
 {
-  TdmMode mode = tdm_timeline_get_mode (view_state->timeline);
+  TdmMode mode = tdm_timeline_get_mode (timeline);
   TdmShare shares[TDM_MAX_SERIES];
   size_t length = tdm_series_rank (bucket->values, NAMED_SERIES, shares);
 
   for (size_t i = 0; i < length; i++)
     {
-      bool is_one = shares[i].series < tdm_mode_count_series (mode);
+      const TdmSeries *series = shares[i].series < tdm_timeline_count_series (timeline)
+                                    ? tdm_timeline_get_series (timeline, shares[i].series)
+                                    : NULL;
 
       lines[i] = line_new (tdm_mode_format (mode, &view_state->units, shares[i].value), "%s",
-                           is_one ? _ (tdm_series_get_word (mode, shares[i].series)->title) : _ ("Other"));
-      lines[i].has_color = is_one;
-      lines[i].color = is_one ? tdm_palette_get_series (view_state->palette, mode, shares[i].series) : 0;
+                           series != NULL ? series->title : _ ("The rest"));
+      lines[i].has_color = series != NULL;
+      lines[i].color = series != NULL ? tdm_palette_get_series (view_state->palette, series) : 0;
     }
   lines[length] = line_new (tdm_mode_format (mode, &view_state->units, bucket->total), "%s", _ ("Total"));
   lines[length].is_total = length > 0;
@@ -119,7 +128,7 @@ list_lines (TdmGraph *self, const TdmBucket *bucket, Line lines[MAX_LINES])
     }
   if (tdm_rect_contains (self->chart.process, self->pointer_x, self->pointer_y))
     return list_sample (view_state, bucket->at, lines);
-  return list_series (view_state, bucket, lines);
+  return list_series (view_state, tdm_graph_get_timeline (self), bucket, lines);
 }
 
 static void
@@ -213,6 +222,22 @@ draw_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport range)
   tdm_paint_outline (paint, shade, 1, paint->palette->text, paint->palette->dim_alpha);
 }
 
+/* What the full graph does not show is paler. */
+static void
+draw_zoomed_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport view)
+{
+  TdmRect plot = self->chart.plot;
+  double left = tdm_chart_get_x (&self->chart, view.from);
+  double right = MAX (tdm_chart_get_x (&self->chart, view.to) + 1, left + 3);
+
+  tdm_paint_fill (paint, (TdmRect){ plot.x, plot.y, left - plot.x, plot.height }, paint->palette->background,
+                  0.5);
+  tdm_paint_fill (paint, (TdmRect){ right, plot.y, MAX (plot.x + plot.width - right, 0), plot.height },
+                  paint->palette->background, 0.5);
+  tdm_paint_outline (paint, (TdmRect){ left, plot.y, right - left, plot.height }, 1, paint->palette->text,
+                     paint->palette->dim_alpha);
+}
+
 static void
 draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmViewState *view_state, TdmCursor cursor,
              Tags *tags)
@@ -226,8 +251,6 @@ draw_cursor (const TdmGraph *self, const TdmPaint *paint, const TdmViewState *vi
   bool is_earlier = (view_state->cursors[TDM_CURSOR_BASE] <= view_state->cursors[TDM_CURSOR_DIFF])
                     == (cursor == TDM_CURSOR_BASE);
 
-  if (!tdm_viewport_contains (self->chart.view, ticks))
-    return;
   tdm_paint_fill (paint, (TdmRect){ x - 2, plot.y, 4, plot.height }, paint->palette->background, 0.8);
   tdm_paint_fill (paint, (TdmRect){ x - 1, 0, 2, plot.y + plot.height + 3 }, color, 1);
   if (cursor == TDM_CURSOR_NOW)
@@ -246,6 +269,8 @@ tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
 
   if (view_state->has_range && self->cursors == 0)
     draw_range (self, paint, view_state->range);
+  if (self->cursors != 0 && !tdm_viewport_equal (view_state->view, self->chart.view))
+    draw_zoomed_range (self, paint, view_state->view);
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if (self->cursors >> cursor & 1)
       draw_cursor (self, paint, view_state, cursor, &tags);
@@ -263,19 +288,23 @@ tdm_graph_describe (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
   const TdmUnits *units = &view_state->units;
-  TdmMode mode = tdm_timeline_get_mode (view_state->timeline);
+  const TdmTimeline *timeline = tdm_graph_get_timeline (self);
+  TdmViewport view = tdm_graph_get_view (self);
+  g_autofree char *title = tdm_timeline_make_title (timeline);
   const TdmBucket *hovered = get_hovered (self);
   GString *text = g_string_new (NULL);
   Line lines[MAX_LINES];
 
   /* Translators: a timeline mode, two times, and a size or a count */
-  g_string_printf (
-      text, _ ("%s from %s to %s, highest %s"), _ (tdm_mode_words[mode].title),
-      tdm_format_time (units, view_state->view.from).text, tdm_format_time (units, view_state->view.to).text,
-      tdm_mode_format (
-          mode, units,
-          tdm_timeline_get_peak (view_state->timeline, view_state->view.from, view_state->view.to).total)
-          .text);
+  g_string_printf (text, _ ("%s from %s to %s, highest %s"), title, tdm_format_time (units, view.from).text,
+                   tdm_format_time (units, view.to).text,
+                   tdm_mode_format (tdm_timeline_get_mode (timeline), units,
+                                    tdm_timeline_get_peak (timeline, view.from, view.to).total)
+                       .text);
+  if (!tdm_viewport_equal (view, view_state->view))
+    g_string_append_printf (text, "\n%s: %s – %s", _ ("Visible range"),
+                            tdm_format_time (units, view_state->view.from).text,
+                            tdm_format_time (units, view_state->view.to).text);
   for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
     if (self->cursors >> cursor & 1)
       g_string_append_printf (text, "\n%s: %s", _ (cursor_names[cursor]),

@@ -43,6 +43,9 @@ struct _TdmGraph
   TdmViewport gesture_view; /* when the pan or the pinch began */
 };
 
+/* The slim graph is an overview: it shows all of the trace and every series, whatever the full one does. */
+const TdmTimeline *tdm_graph_get_timeline (TdmGraph *self);
+TdmViewport tdm_graph_get_view (TdmGraph *self);
 /* The failed allocation whose mark is at the point, or NULL. */
 const TdmFailure *tdm_graph_find_failure (TdmGraph *self, double x, double y);
 

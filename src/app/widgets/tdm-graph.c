@@ -8,18 +8,50 @@
 
 G_DEFINE_FINAL_TYPE (TdmGraph, tdm_graph, TDM_TYPE_PANE)
 
+const TdmTimeline *
+tdm_graph_get_timeline (TdmGraph *self)
+{
+  return self->cursors != 0 ? tdm_pane_get_view_state (self)->overview
+                            : tdm_pane_get_view_state (self)->timeline;
+}
+
+TdmViewport
+tdm_graph_get_view (TdmGraph *self)
+{
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+
+  return self->cursors != 0 ? (TdmViewport){ 0, view_state->trace->duration } : view_state->view;
+}
+
 static TdmChartSpec
 get_spec (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const TdmStacking *stacking = tdm_timeline_get_stacking (view_state->timeline);
 
-  return (TdmChartSpec){ view_state->timeline,
-                         view_state->view,
+  return (TdmChartSpec){ tdm_graph_get_timeline (self),
+                         tdm_graph_get_view (self),
                          view_state->units,
                          view_state->snapshots,
                          self->cursors == 0 ? view_state->selected : NULL,
                          self->cursors != 0,
-                         gtk_widget_get_scale_factor (GTK_WIDGET (self)) };
+                         gtk_widget_get_scale_factor (GTK_WIDGET (self)),
+                         self->cursors == 0 && (stacking == NULL || !stacking->is_narrowed)
+                             ? view_state->budget
+                             : 0 };
+}
+
+static GArray *
+list_flags (TdmGraph *self)
+{
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  GArray *flags = self->cursors == 0 && view_state->findings != NULL
+                      ? tdm_findings_list_flags (view_state->findings)
+                      : NULL;
+
+  if (flags != NULL && view_state->finding < flags->len)
+    g_array_index (flags, TdmFlag, view_state->finding).is_selected = true;
+  return flags;
 }
 
 static void
@@ -36,6 +68,9 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   TdmGraph *self = owner;
   TdmChartSpec spec = get_spec (self);
 
+  g_autoptr (GArray) flags = list_flags (self);
+
+  spec.flags = flags;
   tdm_chart_draw (&self->chart, &spec, paint, area);
   g_clear_pointer (&self->drawn_snapshots, g_array_unref);
   self->drawn_snapshots = g_array_ref (tdm_pane_get_view_state (self)->snapshots);
@@ -63,10 +98,10 @@ tdm_graph_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges chan
   TdmGraph *self = TDM_GRAPH (pane);
 
   if (changes
-      & (TDM_CHANGED_VIEW | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS
-         | TDM_CHANGED_SELECTED))
+      & ((self->cursors == 0 ? TDM_CHANGED_VIEW | TDM_CHANGED_FINDING : 0) | TDM_CHANGED_TIMELINE
+         | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     tdm_canvas_invalidate (self->canvas);
-  else if (changes & (TDM_CHANGED_RANGE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR))
+  else if (changes & (TDM_CHANGED_VIEW | TDM_CHANGED_RANGE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR))
     tdm_graph_refresh_overlay (self);
 }
 

@@ -97,8 +97,8 @@ tdm_show_lifetimes (TdmTableView *view)
   tdm_table_view_set_picture (view, &lifetimes, view);
 }
 
-static void
-open_row (TdmTableView *view, uint32_t row)
+void
+tdm_open_member_row (TdmTableView *view, uint32_t row)
 {
   const TdmTable *table = tdm_table_view_get_table (view);
   const TdmState *state = NULL;
@@ -121,7 +121,7 @@ on_done (void *owner, void *data)
     {
       self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("Group Members"), "vexpand", TRUE, NULL);
       tdm_show_lifetimes (self->table);
-      g_signal_connect (self->table, "activated", G_CALLBACK (open_row), NULL);
+      g_signal_connect (self->table, "activated", G_CALLBACK (tdm_open_member_row), NULL);
       gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->table));
       tdm_table_view_set_empty_text (self->table, _ ("No Resources"),
                                      _ ("The group has none at this moment."));

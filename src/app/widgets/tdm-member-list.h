@@ -26,6 +26,8 @@ void tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view);
 
 /* Opens the resource in that row of a table of resources, at its state's time. */
 void tdm_open_resource_row (TdmTableView *view, uint32_t row);
+/* The same in a table of resources or of allocations. */
+void tdm_open_member_row (TdmTableView *view, uint32_t row);
 /* Makes the first selected row of a table of resources the session's resource. */
 void tdm_pick_resource_row (TdmTableView *view);
 

@@ -9,6 +9,8 @@ struct _TdmMomentButton
   GtkMenuButton *button;
   GtkLabel *label;
   GtkListView *list;
+  GtkEditable *entry;
+  GtkLabel *problem;
 
   TdmCursor cursor;
   GArray *offered; /* uint64_t: the ticks of each item in the list */
@@ -67,6 +69,7 @@ fill_list (GtkMenuButton *button, void *data)
   g_autoptr (GArray) moments = list_moments (get_side (self));
   GtkStringList *texts = gtk_string_list_new (NULL);
 
+  gtk_editable_set_text (self->entry, "");
   g_array_set_size (self->offered, moments->len);
   for (guint i = 0; i < moments->len; i++)
     {
@@ -79,11 +82,39 @@ fill_list (GtkMenuButton *button, void *data)
 }
 
 static void
-on_activate (TdmMomentButton *self, guint position)
+go_to (TdmMomentButton *self, uint64_t ticks)
 {
   gtk_menu_button_popdown (self->button);
   tdm_session_set_cursor (tdm_session_get_side (tdm_pane_get_session (self), self->cursor), self->cursor,
-                          g_array_index (self->offered, uint64_t, position));
+                          ticks);
+}
+
+static void
+on_activate (TdmMomentButton *self, guint position)
+{
+  go_to (self, g_array_index (self->offered, uint64_t, position));
+}
+
+static void
+on_typed (TdmMomentButton *self)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), FALSE);
+}
+
+static void
+on_entered (TdmMomentButton *self)
+{
+  const TdmViewState *side = get_side (self);
+  g_autoptr (GError) error = NULL;
+  uint64_t ticks;
+
+  if (tdm_moment_parse (side->trace, side->snapshots, gtk_editable_get_text (self->entry), &ticks, &error))
+    {
+      go_to (self, ticks);
+      return;
+    }
+  tdm_label_printf (self->problem, "%s", error->message);
+  gtk_widget_set_visible (GTK_WIDGET (self->problem), TRUE);
 }
 
 static void
@@ -127,7 +158,11 @@ tdm_moment_button_class_init (TdmMomentButtonClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmMomentButton, button);
   gtk_widget_class_bind_template_child (widget_class, TdmMomentButton, label);
   gtk_widget_class_bind_template_child (widget_class, TdmMomentButton, list);
+  gtk_widget_class_bind_template_child (widget_class, TdmMomentButton, entry);
+  gtk_widget_class_bind_template_child (widget_class, TdmMomentButton, problem);
   gtk_widget_class_bind_template_callback (widget_class, on_activate);
+  gtk_widget_class_bind_template_callback (widget_class, on_typed);
+  gtk_widget_class_bind_template_callback (widget_class, on_entered);
 }
 
 static void

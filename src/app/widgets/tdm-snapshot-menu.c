@@ -18,3 +18,15 @@ tdm_snapshot_menu_new (void)
   g_menu_append_section (menu, NULL, G_MENU_MODEL (edit));
   return G_MENU_MODEL (menu);
 }
+
+GMenuModel *
+tdm_range_menu_new (void)
+{
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Created"), "win.list-range::created");
+  g_menu_append (menu, _ ("_Destroyed"), "win.list-range::destroyed");
+  g_menu_append (menu, _ ("_Kept"), "win.list-range::kept");
+  g_menu_append (menu, _ ("_Transient"), "win.list-range::transient");
+  return G_MENU_MODEL (menu);
+}

@@ -61,6 +61,7 @@ width_of (TdmTableView *self, const TdmColumn *column)
     [TDM_CELL_BYTES_CHANGE] = "+0000.00 MiB",
     [TDM_CELL_TICKS] = "00.000000 s",
     [TDM_CELL_ADDRESS] = "0x000000000000",
+    [TDM_CELL_OFFSET] = "0x00000000",
     [TDM_CELL_PERCENT] = "100%",
   };
 

@@ -91,7 +91,7 @@ add_memory (TdmFacts *facts, const TdmSystem *system, const TdmHeaps *heaps)
   tdm_facts_add (facts, "host_bytes", N_ ("Host heap"),
                  tdm_cell_if_known (TDM_CELL_BYTES, tdm_heaps_get_size (heaps, TDM_HEAP_HOST)));
   tdm_facts_add (facts, "resizable_bar", N_ ("Resizable BAR (SAM)"),
-                 heaps->has_segments ? tdm_cell_flag (tdm_heaps_has_resizable_bar (heaps)) : TDM_NULL_CELL);
+                 heaps->has_segments ? tdm_cell_flag (tdm_trace_has_resizable_bar (trace)) : TDM_NULL_CELL);
 }
 
 static void
