@@ -2,6 +2,13 @@
 
 #include "tdm-exports.h"
 
+#include "report/tdm-document.h"
+#include "report/tdm-report.h"
+#include "tdm-open.h"
+#include "tdm-output.h"
+#include "tdm-perfetto.h"
+#include "widgets/tdm-chooser.h"
+
 #include <glib/gi18n.h>
 
 #define JOB_KEY "tdm-export-job"

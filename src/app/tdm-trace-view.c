@@ -3,6 +3,7 @@
 #include "tdm-trace-view.h"
 #include "tdm-open.h"
 
+#include "tdm-exports.h"
 #include "tdm-output.h"
 #include "tdm-page.h"
 #include "tdm-perfetto.h"

@@ -12,6 +12,8 @@
     <file preprocess="xml-stripblanks">events/tdm-events-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-frames-pane.ui</file>
     <file preprocess="xml-stripblanks">events/tdm-notices-pane.ui</file>
+    <file preprocess="xml-stripblanks">findings/tdm-evidence-pane.ui</file>
+    <file preprocess="xml-stripblanks">findings/tdm-finding-list.ui</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-compare-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/actions/tdm-timeline-symbolic.svg</file>
     <file preprocess="xml-stripblanks">icons/scalable/apps/org.tidemark.Tidemark.svg</file>
@@ -22,6 +24,7 @@
     <file preprocess="xml-stripblanks">snapshot/tdm-overview-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-resources-pane.ui</file>
     <file preprocess="xml-stripblanks">snapshot/tdm-segments-pane.ui</file>
+    <file preprocess="xml-stripblanks">snapshot/tdm-treemap-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-about-window.ui</file>
     <file preprocess="xml-stripblanks">tdm-color-row.ui</file>
     <file preprocess="xml-stripblanks">tdm-page.ui</file>
@@ -32,13 +35,13 @@
     <file preprocess="xml-stripblanks">tdm-shortcuts-window.ui</file>
     <file preprocess="xml-stripblanks">tdm-trace-view.ui</file>
     <file preprocess="xml-stripblanks">tdm-window.ui</file>
+    <file preprocess="xml-stripblanks">timeline/tdm-series-bar.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-snapshot-list.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-system-pane.ui</file>
     <file preprocess="xml-stripblanks">timeline/tdm-timeline-page.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-cursor-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-filter-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-flame-pane.ui</file>
-    <file preprocess="xml-stripblanks">widgets/tdm-fold-bar.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-moment-button.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-table-view.ui</file>
   </gresource>

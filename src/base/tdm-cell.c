@@ -69,6 +69,9 @@ tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out)
     case TDM_CELL_TICKS:
       label = tdm_format_time (units, cell.number);
       break;
+    case TDM_CELL_OFFSET:
+      g_string_append_printf (out, "+0x%" PRIx64, cell.number);
+      return;
     case TDM_CELL_ADDRESS:
       label = tdm_format_address (cell.number);
       break;

@@ -12,6 +12,7 @@ snapshot_lib = static_library(
   'tdm-group-table.c',
   'tdm-groups.c',
   'tdm-layers.c',
+  'tdm-listing.c',
   'tdm-occupancy.c',
   'tdm-residency.c',
   'tdm-resource-table.c',

@@ -11,9 +11,12 @@
 #include "tdm-comparison.h"
 #include "tdm-details.h"
 #include "tdm-event-table.h"
+#include "tdm-finding.h"
+#include "tdm-findings.h"
 #include "tdm-frames.h"
 #include "tdm-group-table.h"
 #include "tdm-growth.h"
+#include "tdm-listing.h"
 #include "tdm-notice-table.h"
 #include "tdm-occupancy.h"
 #include "tdm-perfetto.h"
@@ -132,25 +135,28 @@ ask_about_an_allocation (const Inquiry *self, const TdmState *state, const TdmLi
 static void
 ask_for_a_treemap (const Inquiry *self, const TdmState *state)
 {
-  TdmTreemapQuery query = { .coloring = pick_below (self, TDM_N_FACETS),
-                            .width = CHART_WIDTH,
-                            .height = CHART_HEIGHT,
-                            .heading_height = 16 };
+  TdmBreakdownQuery levels = { 0 };
 
-  for (size_t level = 0; level < TDM_TREEMAP_LEVELS; level++)
-    query.levels[level] = pick_below (self, TDM_N_FACETS);
+  for (size_t level = 0; level < TDM_BREAKDOWN_LEVELS; level++)
+    levels.levels[level] = pick_below (self, TDM_N_FACETS);
 
-  g_autoptr (TdmTreemap) treemap = tdm_treemap_new (state, &query);
+  g_autoptr (TdmBreakdown) tree = tdm_breakdown_new (state, &levels, &self->units);
+  TdmTreemapQuery query = { pick_below (self, TDM_N_FACETS),
+                            tdm_breakdown_get (tree, pick_below (self, tree->branches->len))->identity,
+                            CHART_WIDTH, CHART_HEIGHT, 16 };
+  g_autoptr (TdmTreemap) treemap = tdm_treemap_new (tree, &query);
   const TdmTile *tile =
       tdm_treemap_find_tile (treemap, pick_below (self, CHART_WIDTH), pick_below (self, CHART_HEIGHT));
 
-  g_assert_cmpint (treemap->bytes, ==, tdm_totals_sum (&state->totals).virtual);
+  check_table (self, tdm_breakdown_table_new (tree));
+  g_assert_cmpint (tdm_breakdown_get (tree, 0)->counted, ==, tdm_totals_sum (&state->totals).virtual);
   if (tile == NULL)
     return;
   check_sentence (tdm_treemap_name_tile (treemap, tile));
-  check_sentence (tdm_treemap_describe_tile (treemap, tile, &self->units));
+  check_sentence (tdm_treemap_describe_tile (treemap, tile));
   if (query.coloring != TDM_FACET_NONE)
-    check_sentence (tdm_facet_name_class (query.coloring, tile->color, state, &self->units));
+    check_sentence (
+        tdm_facet_name_class (query.coloring, 0, state, &tree->portions[tile->portion], &self->units));
 }
 
 static void
@@ -219,18 +225,74 @@ ask_for_a_timeline (const Inquiry *self, TdmMode mode)
   check_table (self, tdm_timeline_table_new (timeline, buckets));
 }
 
+/* However it is stacked, the whole is the same as by usage. */
+static void
+ask_for_a_stacking (const Inquiry *self)
+{
+  TdmStackingQuery query = { TDM_MODE_COUNT + pick_below (self, 2), pick_below (self, TDM_N_GROUPINGS),
+                             .focus = pick_view (self) };
+  g_autoptr (TdmStacking) stacking = tdm_stacking_new (self->trace, &query, NULL);
+  g_autoptr (TdmTimeline) stacked = tdm_timeline_new_stacked (stacking, 0);
+  g_autoptr (TdmTimeline) plain = tdm_timeline_new (self->trace, query.mode, 0);
+  uint64_t ticks = pick_ticks (self);
+
+  g_assert_cmpint (tdm_timeline_get_total (stacked, ticks), ==, tdm_timeline_get_total (plain, ticks));
+  g_assert_cmpint (tdm_timeline_get_peak (stacked, query.focus.from, query.focus.to).total, ==,
+                   tdm_timeline_get_peak (plain, query.focus.from, query.focus.to).total);
+  check_table (self, tdm_timeline_table_new (stacked, tdm_timeline_get_buckets (stacked, query.focus.from,
+                                                                                query.focus.to, N_BUCKETS)));
+}
+
+static void
+ask_about_a_range (const Inquiry *self)
+{
+  TdmViewport view = pick_view (self);
+  g_autoptr (TdmState) state =
+      tdm_state_new_over (self->trace, view.from, view.to, pick_below (self, TDM_FATE_ANY + 1));
+  g_autoptr (GArray) rows = tdm_state_filter_resources (state, &(TdmFilter){ .with_objects = true });
+  TdmTable *table = tdm_resource_table_new (state, rows);
+  TdmTable *groups = tdm_group_table_new (table, pick_below (self, TDM_N_GROUPINGS));
+  TdmTotals flat = tdm_listing_add_up (table, NULL);
+  TdmTotals folded = tdm_listing_add_up (groups, NULL);
+
+  g_assert_cmpmem (&flat, sizeof flat, &folded, sizeof folded);
+  check_table (self, groups);
+  check_table (self, table);
+}
+
+static void
+ask_for_findings (const Inquiry *self)
+{
+  TdmViewport view = pick_view (self);
+  g_autoptr (TdmFindings) findings =
+      tdm_findings_new (self->trace, TDM_ALL_FINDINGS, view.from, view.to, &self->units, NULL);
+
+  for (guint i = 0; i < findings->items->len; i++)
+    {
+      TdmTable *evidence = tdm_finding_list_evidence (tdm_findings_get (findings, i), self->trace);
+
+      check_sentence (tdm_finding_make_paragraph (tdm_findings_get (findings, i), self->trace, &self->units));
+      if (evidence != NULL)
+        check_table (self, evidence);
+    }
+  check_table (self, tdm_findings_table_new (findings));
+  if (self->trace->system.crash != NULL)
+    check_table (self, tdm_marker_table_new (self->trace));
+}
+
 static void
 ask_for_a_comparison (const Inquiry *self, const TdmComparison *comparison)
 {
   TdmLeakQuery query = { pick_below (self, 1u << TDM_N_PRESENCES), pick_below (self, 2) };
   TdmTally tallies[TDM_N_PRESENCES];
+  g_autoptr (TdmTable) groups = tdm_comparison_group (comparison, pick_below (self, TDM_N_GROUPINGS));
 
-  check_table (self, tdm_table_ref (comparison->groups));
+  check_table (self, tdm_table_ref (groups));
   check_table (self, tdm_usage_table_new (&comparison->delta, true));
   check_table (self, tdm_size_class_table_new (comparison->diff, comparison->base));
   check_table (self, tdm_comparison_find_leaks (comparison, query, tallies));
-  if (comparison->groups->n_rows > 0)
-    check_table (self, tdm_comparison_get_members (comparison, tdm_group_table_get (comparison->groups, 0)));
+  if (groups->n_rows > 0)
+    check_table (self, tdm_comparison_get_members (comparison, tdm_group_table_get (groups, 0)->id));
 }
 
 static void
@@ -241,11 +303,18 @@ ask_for_growth_and_a_ruling (const Inquiry *self)
   for (size_t i = 0; i < G_N_ELEMENTS (ticks); i++)
     ticks[i] = pick_ticks (self);
 
-  TdmTable *growth = tdm_growth_table_new (self->trace, ticks, G_N_ELEMENTS (ticks),
-                                           pick_below (self, TDM_N_GROUPINGS), true, NULL);
-  TdmRule rule = { pick_below (self, TDM_RULE_GROWTH + 1), pick_below (self, TDM_N_HEAPS) };
+  for (size_t i = 1; i < G_N_ELEMENTS (ticks); i++)
+    ticks[i] = MAX (ticks[i], ticks[i - 1]);
+
+  TdmTable *growth =
+      tdm_growth_table_new (self->trace,
+                            (TdmGrowthQuery){ ticks, pick_below (self, 2) * G_N_ELEMENTS (ticks),
+                                              pick_below (self, TDM_N_GROUPINGS), true },
+                            NULL);
+  TdmRule rule = { pick_below (self, TDM_N_RULE_KINDS), pick_below (self, TDM_N_HEAPS) };
   g_autoptr (GArray) rules = g_array_append_val (g_array_new (FALSE, FALSE, sizeof rule), rule);
-  g_autoptr (TdmTable) rulings = tdm_ruling_table_new (rules, self->trace, self->trace);
+  g_autoptr (TdmTable) rulings =
+      tdm_ruling_table_new (rules, self->trace, self->trace, pick_below (self, TDM_N_GROUPINGS));
 
   if (growth->n_rows > 1)
     check_table (self, tdm_growth_table_get_members (growth, 0));
@@ -318,6 +387,9 @@ ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
     ask_for_a_timeline (&self, mode);
   ask_for_a_comparison (&self, comparison);
   ask_for_growth_and_a_ruling (&self);
+  ask_for_a_stacking (&self);
+  ask_about_a_range (&self);
+  ask_for_findings (&self);
   ask_for_events (&self);
   ask_about_an_address (&self);
   ask_for_frames_and_an_export (&self);
@@ -334,7 +406,7 @@ compare_traces (const TdmTrace *base, const TdmTrace *diff, uint32_t seed)
   Inquiry self = inquiry_new (base, NULL, random);
   g_autoptr (TdmComparison) comparison = tdm_comparison_new (base, pick_ticks (&self), diff, diff->duration);
 
-  check_table (&self, tdm_table_ref (comparison->groups));
+  check_table (&self, tdm_comparison_group (comparison, pick_below (&self, TDM_N_GROUPINGS)));
   ask_for_flames (&self, comparison);
   ask_for_an_alignment (&self, diff);
 }

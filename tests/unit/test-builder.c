@@ -2,8 +2,8 @@
 
 /* A trace from the builder alone, with no file, answers like any other. */
 
-#include "tdm-event-table.h"
 #include "build/tdm-plain-events.h"
+#include "tdm-event-table.h"
 #include "tdm-state.h"
 #include "tdm-table-select.h"
 #include "tdm-timeline.h"
@@ -14,7 +14,9 @@
 static TdmTrace *
 build (void)
 {
-  static const TdmDescription image = { TDM_IMAGE_FOR_COLOR, 64, 32, 1, .type = TDM_RESOURCE_IMAGE };
+  static const TdmDescription image = {
+    .usage_flags = TDM_IMAGE_FOR_COLOR, 64, 32, 1, .type = TDM_RESOURCE_IMAGE
+  };
   TdmLoad load = { "built" };
   g_auto (TdmBuilder) builder = { 0 };
 

@@ -5,18 +5,21 @@
 
 #include <stdatomic.h>
 
-#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
 #include "tdm-alignment.h"
 #include "tdm-error.h"
 #include "tdm-event-table.h"
+#include "tdm-finding.h"
+#include "tdm-findings.h"
 #include "tdm-growth.h"
+#include "tdm-open.h"
 #include "tdm-output.h"
 #include "tdm-perfetto.h"
 #include "tdm-segment.h"
 #include "tdm-snapshot-store.h"
+#include "tdm-stacking.h"
 #include "tdm-table-select.h"
 #include "wrap.h"
 
@@ -254,9 +257,14 @@ static void
 follow_growth (const TdmTrace *trace, GCancellable *cancellable)
 {
   const uint64_t ticks[] = { 0, trace->duration / 3, trace->duration / 2, trace->duration };
-  g_autoptr (TdmTable) table =
-      tdm_growth_table_new (trace, ticks, G_N_ELEMENTS (ticks), TDM_GROUP_BY_NAME, true, cancellable);
+  g_autoptr (TdmTable) table = tdm_growth_table_new (
+      trace, (TdmGrowthQuery){ ticks, G_N_ELEMENTS (ticks), TDM_GROUP_BY_NAME, true }, cancellable);
 
+  g_autoptr (TdmStacking) stacking = tdm_stacking_new (
+      trace, &(TdmStackingQuery){ TDM_MODE_SIZE, .focus = { 0, trace->duration } }, cancellable);
+
+  tdm_findings_unref (
+      tdm_findings_new (trace, TDM_ALL_FINDINGS, 0, trace->duration, &(TdmUnits){ 0 }, cancellable));
   g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "e", 0 }, cancellable));
 }
 

@@ -9,7 +9,7 @@ static const TdmRect whole = { 0, 0, 1100, 430 };
 
 /* Of the bundled sample, at its peak. */
 static TdmTreemap *
-map_new (TdmTreemapQuery query)
+map_new (TdmBreakdownQuery levels, TdmFacet coloring)
 {
   g_autofree char *path = g_test_build_filename (G_TEST_BUILT, "..", "..", "data", "sample.rmv", NULL);
   g_autoptr (TdmTrace) trace = tdm_trace_open (path, NULL, NULL, NULL, NULL);
@@ -17,10 +17,10 @@ map_new (TdmTreemapQuery query)
   g_assert_nonnull (trace);
 
   g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak.ticks);
-  query.width = whole.width;
-  query.height = whole.height;
-  query.heading_height = 18;
-  return tdm_treemap_new (state, &query);
+  g_autoptr (TdmBreakdown) tree = tdm_breakdown_new (state, &levels, &(TdmUnits){ 0 });
+
+  return tdm_treemap_new (tree, &(TdmTreemapQuery){ coloring, tdm_breakdown_get (tree, 0)->identity,
+                                                    whole.width, whole.height, 18 });
 }
 
 static double
@@ -47,20 +47,22 @@ assert_tiles_lie_apart_and_hold_everything (const TdmTreemap *map)
         g_assert_cmpfloat (shared_area (box, tiles[other].box), <, TOLERANCE);
       bytes += tiles[i].bytes;
     }
-  g_assert_cmpuint (bytes, ==, tdm_totals_sum (&map->state->totals).virtual);
+  g_assert_cmpuint (bytes, ==, tdm_totals_sum (&map->tree->state->totals).virtual);
 }
 
 static void
 assert_in_proportion (const TdmTreemap *map, TdmRect box, uint64_t bytes)
 {
-  g_assert_cmpfloat_with_epsilon (
-      box.width * box.height, whole.width * whole.height * (double) bytes / (double) map->bytes, TOLERANCE);
+  g_assert_cmpfloat_with_epsilon (box.width * box.height,
+                                  whole.width * whole.height * (double) bytes
+                                      / (double) tdm_breakdown_get (map->tree, 0)->counted,
+                                  TOLERANCE);
 }
 
 static void
 test_tiles_are_in_proportion (void)
 {
-  g_autoptr (TdmTreemap) map = map_new ((TdmTreemapQuery){ .coloring = TDM_FACET_USAGE });
+  g_autoptr (TdmTreemap) map = map_new ((TdmBreakdownQuery){ 0 }, TDM_FACET_USAGE);
 
   assert_tiles_lie_apart_and_hold_everything (map);
   for (guint i = 0; i < map->tiles->len; i++)
@@ -79,8 +81,8 @@ test_every_grouping_keeps_every_byte (void)
 {
   for (TdmFacet facet = TDM_FACET_USAGE; facet < TDM_N_FACETS; facet++)
     {
-      g_autoptr (TdmTreemap) map = map_new (
-          (TdmTreemapQuery){ .levels = { facet, TDM_FACET_USAGE, TDM_FACET_ALLOCATION }, .coloring = facet });
+      g_autoptr (TdmTreemap) map =
+          map_new ((TdmBreakdownQuery){ .levels = { facet, TDM_FACET_USAGE, TDM_FACET_ALLOCATION } }, facet);
 
       assert_tiles_lie_apart_and_hold_everything (map);
       g_assert_cmpuint (map->groups->len, >, 0);
@@ -88,8 +90,8 @@ test_every_grouping_keeps_every_byte (void)
         {
           const TdmTileGroup *group = &g_array_index (map->groups, TdmTileGroup, i);
 
-          if (group->level == 0)
-            assert_in_proportion (map, group->box, group->bytes);
+          if (tdm_breakdown_get (map->tree, group->branch)->parent == 0)
+            assert_in_proportion (map, group->box, tdm_breakdown_get (map->tree, group->branch)->counted);
         }
     }
 }

@@ -3,7 +3,11 @@
 #include "tdm-evidence-pane.h"
 
 #include "events/tdm-address-pane.h"
+#include "tdm-address.h"
 #include "tdm-finding-list.h"
+#include "tdm-stack-table.h"
+#include "widgets/tdm-member-list.h"
+#include "widgets/tdm-table-view.h"
 
 #include <glib/gi18n.h>
 

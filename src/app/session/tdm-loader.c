@@ -7,6 +7,7 @@
 
 #include "session/tdm-job.h"
 #include "tdm-error.h"
+#include "tdm-settings.h"
 
 #define PROGRESS_STEPS 1000
 #define PROGRESS_INTERVAL_MS 50

@@ -3,6 +3,8 @@
 #include "snapshot/tdm-heaps-pane.h"
 
 #include "snapshot/tdm-heap-card.h"
+#include "tdm-allocation-sizes.h"
+#include "widgets/tdm-bars.h"
 
 struct _TdmHeapsPane
 {

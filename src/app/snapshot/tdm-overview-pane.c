@@ -2,7 +2,12 @@
 
 #include "tdm-overview-pane.h"
 
+#include "tdm-allocation-picture.h"
+#include "tdm-paint.h"
+#include "tdm-rect.h"
 #include "tdm-treemap-view.h"
+#include "widgets/tdm-filter-bar.h"
+#include "widgets/tdm-table-view.h"
 
 #include <glib/gi18n.h>
 
@@ -238,9 +243,21 @@ tdm_overview_pane_class_init (TdmOverviewPaneClass *klass)
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   g_type_ensure (TDM_TYPE_TREEMAP_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("snapshot/tdm-overview-pane.ui"));
-  BIND (
-      TdmOverviewPane first_level second_level third_level coloring filters tree map picked_bar picked_label;
-      on_options_changed on_shown on_row_picked on_row_activated on_tile_picked activate_branch)
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, first_level);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, second_level);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, third_level);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, coloring);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, filters);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, tree);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, map);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, picked_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmOverviewPane, picked_label);
+  gtk_widget_class_bind_template_callback (widget_class, on_options_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_shown);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_picked);
+  gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
+  gtk_widget_class_bind_template_callback (widget_class, on_tile_picked);
+  gtk_widget_class_bind_template_callback (widget_class, activate_branch);
 }
 
 static void

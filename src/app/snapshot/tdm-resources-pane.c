@@ -3,6 +3,7 @@
 #include "snapshot/tdm-resources-pane.h"
 
 #include "tdm-allocation-sizes.h"
+#include "tdm-listing.h"
 #include "tdm-totals-table.h"
 #include "widgets/tdm-bars.h"
 #include "widgets/tdm-filter-bar.h"

@@ -3,6 +3,9 @@
 #include "tdm-treemap-view.h"
 
 #include "tdm-treemap-drawing.h"
+#include "widgets/tdm-canvas.h"
+#include "widgets/tdm-swatch.h"
+#include "widgets/tdm-wrap-box.h"
 
 #include <glib/gi18n.h>
 

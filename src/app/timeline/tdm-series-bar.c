@@ -2,6 +2,10 @@
 
 #include "tdm-series-bar.h"
 
+#include "tdm-settings.h"
+#include "widgets/tdm-group-chooser.h"
+#include "widgets/tdm-mode-chooser.h"
+
 #include <glib/gi18n.h>
 
 struct _TdmSeriesBar

@@ -2,6 +2,8 @@
 
 #include "timeline/tdm-timeline-page.h"
 
+#include "findings/tdm-finding-list.h"
+#include "tdm-series-bar.h"
 #include "timeline/tdm-legend.h"
 #include "timeline/tdm-snapshot-list.h"
 #include "timeline/tdm-system-pane.h"
@@ -9,6 +11,7 @@
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-graph.h"
 #include "widgets/tdm-mode-chooser.h"
+#include "widgets/tdm-snapshot-menu.h"
 
 #define GRAPH_SHARE 0.58
 #define FINDINGS_SHARE 0.55

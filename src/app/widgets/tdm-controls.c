@@ -2,6 +2,8 @@
 
 #include "widgets/tdm-controls.h"
 
+#include "tdm-quantity.h"
+
 #include <glib/gi18n.h>
 
 /* Wrapping a word takes the square of its length, and a text from a file can be one word of 64 KiB. */

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "report/tdm-report.h"
 #include "tdm-open.h"
 #include "widgets/tdm-graph-private.h"
 

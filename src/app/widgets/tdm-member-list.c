@@ -154,7 +154,7 @@ tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view)
   const TdmTable *table = tdm_table_view_get_table (view);
   uint32_t row = tdm_table_view_get_first_selected (view);
 
-  if (row == TDM_NONE || !tdm_table_is_of_groups (table))
+  if (row == TDM_NONE || tdm_table_get_groups (table) == NULL)
     tdm_member_list_show (self, NULL);
   else
     tdm_member_list_show (self, &(TdmMemberQuery){ unfold, tdm_table_ref (table), row });

@@ -2,6 +2,8 @@
 
 #include "widgets/tdm-moment-button.h"
 
+#include "time/tdm-moment.h"
+
 struct _TdmMomentButton
 {
   TdmPane parent_instance;

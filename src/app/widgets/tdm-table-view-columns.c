@@ -2,6 +2,7 @@
 
 /* The table's columns: their widths, choosing them, and sorting by their headers. */
 
+#include "tdm-settings.h"
 #include "widgets/tdm-table-view-private.h"
 
 #define CELL_PADDING 16

@@ -67,8 +67,10 @@ add_gpu (TdmFacts *facts, const TdmSystem *system)
 }
 
 static void
-add_memory (TdmFacts *facts, const TdmSystem *system, const TdmHeaps *heaps)
+add_memory (TdmFacts *facts, const TdmTrace *self)
 {
+  const TdmSystem *system = &self->system;
+  const TdmHeaps *heaps = &self->heaps;
   static const TdmWord section = { "memory", N_ ("Video Memory") };
   const TdmAdapter *adapter = &system->adapter;
   uint64_t bandwidth = (uint64_t) adapter->megabytes_per_second << 20;
@@ -91,7 +93,7 @@ add_memory (TdmFacts *facts, const TdmSystem *system, const TdmHeaps *heaps)
   tdm_facts_add (facts, "host_bytes", N_ ("Host heap"),
                  tdm_cell_if_known (TDM_CELL_BYTES, tdm_heaps_get_size (heaps, TDM_HEAP_HOST)));
   tdm_facts_add (facts, "resizable_bar", N_ ("Resizable BAR (SAM)"),
-                 heaps->has_segments ? tdm_cell_flag (tdm_trace_has_resizable_bar (trace)) : TDM_NULL_CELL);
+                 heaps->has_segments ? tdm_cell_flag (tdm_trace_has_resizable_bar (self)) : TDM_NULL_CELL);
 }
 
 static void
@@ -125,7 +127,7 @@ tdm_trace_get_info (const TdmTrace *self)
 
   add_trace (facts, self);
   add_gpu (facts, &self->system);
-  add_memory (facts, &self->system, &self->heaps);
+  add_memory (facts, self);
   add_computer (facts, &self->system);
   return facts;
 }
