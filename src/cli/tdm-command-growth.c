@@ -2,6 +2,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-growth.h"
+#include "tdm-run.h"
 #include "time/tdm-snapshots.h"
 
 /* A snapshot that is called that wins over a pattern. */
@@ -140,6 +141,11 @@ run (TdmCli *cli)
 
   if (moments == NULL || !tdm_cli_parse_grouping (cli, &grouping))
     return false;
+
+  TdmRun whole = tdm_run_over (input->trace, 0, input->trace->duration);
+
+  if (fail && moments->len == 0 && tdm_run_is_too_short (&whole))
+    return tdm_cli_refuse (cli, _ ("The run is too short to show a leak, so nothing was checked"));
 
   g_autoptr (TdmTable) table =
       tdm_growth_table_new (input->trace,

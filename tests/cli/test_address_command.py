@@ -33,7 +33,7 @@ def test_moves_orphans_and_reuse(cli, script, trace):
         (None, 7, 128, None, "alive", None)]
     assert cli.rows("offset_bytes to_ticks fate", "address", path, address, "--allocations") == [
         (MIB + 7, 64, "freed"), (7, None, "alive")]
-    assert "1048583" in cli("address", path, address).stdout.replace(",", "")
+    assert "+0x100007" in cli("address", path, address).stdout
 
 
 def test_neighbours(cli, script, trace):

@@ -7,23 +7,26 @@ from script import BASE, MIB, PAGE, UNIT, Script
 
 
 def write_levels(script, **pages):
-    """One snapshot for each figure, when the group of that name has that many pages."""
+    """One snapshot for each figure, when the group of that name has that many buffers of a page."""
     script.allocate(BASE, 64 * MIB)
-    for id, name in enumerate(pages):
-        script.buffer(id).name(id, name)
+    alive = [0] * len(pages)
     for step, counts in enumerate(zip(*pages.values()), 1):
         script.at(step * UNIT)
-        for id, count in enumerate(counts):
-            script.bind(id, BASE + id * MIB, count * PAGE)
+        for group, (name, count) in enumerate(zip(pages, counts)):
+            for id in range(100 * group + alive[group], 100 * group + count):
+                script.buffer(id).name(id, name).bind(id, BASE + id * PAGE, PAGE)
+            for id in range(100 * group + count, 100 * group + alive[group]):
+                script.destroy(id)
+        alive = counts
         script.snapshot(f"menu {step}")
 
 
 def test_growth_tells_a_leak_from_a_cache(cli, script, trace):
-    write_levels(script, leak=(1, 1, 3), cache=(1, 9, 9), pool=(1, 9, 5), shrinks=(2, 2, 1), level=(1, 9, 1))
+    write_levels(script, leak=(1, 2, 3), cache=(1, 9, 9), pool=(1, 9, 5), shrinks=(2, 2, 1), level=(1, 9, 1))
     assert cli.rows("name verdict bytes delta_bytes", "growth", trace()) == [
         ("cache", "settled", [PAGE, 9 * PAGE, 9 * PAGE], 8 * PAGE),
         ("pool", "varying", [PAGE, 9 * PAGE, 5 * PAGE], 4 * PAGE),
-        ("leak", "growing", [PAGE, PAGE, 3 * PAGE], 2 * PAGE),
+        ("leak", "growing", [PAGE, 2 * PAGE, 3 * PAGE], 2 * PAGE),
         ("shrinks", "varying", [2 * PAGE, 2 * PAGE, PAGE], -PAGE)]
 
 
@@ -35,12 +38,11 @@ def test_growth_fails_only_for_a_group_that_grows_over_the_given_moments(cli, sc
     assert "Growing" in cli("growth", trace(), *early, "--fail", status=1).stdout
 
 
-def test_growing_unbound_bytes_are_a_row_but_no_leak(cli, script, trace):
+def test_allocations_that_pile_up_empty_are_a_leak(cli, script, trace):
     for step in 1, 2, 3:
         script.at(step * UNIT).allocate(step * BASE, MIB).snapshot(f"menu {step}")
-    assert "Not a leak" in cli("growth", trace(), "--fail").stdout
-    assert cli.json("growth", trace()) == []
-    assert cli.rows("bytes", "growth", trace(), "--unbound", "--fail") == [[MIB, 2 * MIB, 3 * MIB]]
+    assert cli.rows("bytes verdict", "growth", trace(), "--fail", status=1) == [
+        ([MIB, 2 * MIB, 3 * MIB], "growing")]
 
 
 @pytest.mark.parametrize("moments", [(), ("start", "end"), ("start", "end", "menu 9")])
@@ -88,7 +90,7 @@ def test_a_limit_holds_up_to_its_own_figures_highest(cli, build, option, highest
 def test_growth_against_a_baseline_blames_what_grew(cli, build, baseline, limit, limit_bytes, status):
     assert_has(cli.json("check", build, "--baseline", baseline, "--max-growth", limit, status=status), {
         "rules": [{"limit_bytes": limit_bytes, "actual_bytes": MIB,
-                   "groups": [{"name": "shadow map", "delta_bytes": 2 * MIB}]}]})
+                   "groups": [{"name": "shadow map", "delta_bytes": 2 * MIB}, {}, {}]}]})
 
 
 def test_a_build_that_shrank_passes(cli, build, baseline):
@@ -102,7 +104,7 @@ def test_the_log_blames_groups_only_for_the_rule_that_failed(cli, build):
     assert passed.startswith("PASS  Bound memory: 5.00 MiB at ")
     assert failed.startswith("FAIL  Requested memory (Host): 3.00 MiB") and failed.endswith("limit 1.00 MiB")
     assert excess.strip() == "Over by 2.00 MiB."
-    assert [line.split()[0] for line in blame if "MiB" in line] == ["upload"]
+    assert [line.split()[0] for line in blame if "MiB" in line] == ["upload", "Allocators’"]
     assert cli("check", build, *rules, "--csv", status=1).stdout.splitlines()[1:] == [
         f"max-bound,,{1024 * MIB},{5 * MIB},32,true", f"max-heap,host,{MIB},{3 * MIB},64,false"]
 

@@ -34,7 +34,7 @@ def test_calls_are_tied_to_their_events_and_resources(cli, journal, trace):
     path = journal.add_to(trace())
     assert cli.json("events", path, "--calls")[1] == {
         "number": 1, "ticks": 640, "thread": 1, "call": "vkCreateBuffer", "object": "buffer#2",
-        "result": "VK_SUCCESS", "call_site": "make (gpu.c:10)",
+        "result": "VK_SUCCESS", "call_site": "load (load.c:20)",
         "arguments": [{"name": "buffer", "value": "buffer#2", "handle": "0xb0"},
                       {"name": "size", "value": 2 * MIB}, {"name": "usage", "value": "VERTEX_BUFFER"},
                       {"name": "priority", "value": 0.5}]}
@@ -52,7 +52,7 @@ def test_live_bytes_by_stack_and_their_change(cli, journal, trace):
         f"game+0x2002;{tail} {2 * MIB}", f"game+0x2001;{tail} {MIB}"]
     assert cli("stacks", path, "--base", 640, "--folded").stdout == f"game+0x2002;{tail} {-2 * MIB}\n"
     assert cli.rows("call_site resources size_bytes", "resources", path, "--at", 640, "--by-call-site") == [
-        ("make (gpu.c:10)", 2, 3 * MIB)]
+        ("load (load.c:20)", 2, 3 * MIB)]
 
 
 def test_the_call_site_is_outside_allocators_and_system_libraries(cli, script, trace):

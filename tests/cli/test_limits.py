@@ -115,7 +115,7 @@ def test_long_texts_are_cut(cli, script, trace):
 def test_growth_over_too_many_snapshots_asks_for_fewer(capped, cli, tmp_path):
     path = costly.many_snapshots(tmp_path / "costly.rmv")
     assert "too many moments" in capped(GIB, "growth", path, status=2).stderr
-    assert len(cli.json("growth", path, "--at", 0, "--at", 32, "--at", "end")) == 20_000
+    assert len(cli.json("growth", path, "--at", 0, "--at", 32, "--at", "end", "--by", "name")) == 20_000
     capped(GIB, "snapshot", "delete", path, "7")
     assert cli.rows("name", "snapshot", "list", path, "--limit", 8) == list("01234568")
 
@@ -125,7 +125,7 @@ def test_growth_over_too_many_groups_asks_for_fewer_moments(cli, tmp_path):
               *(costly.buffer(i) + costly.bind(i, BASE, i + 1) for i in range(20_000)),
               costly.userdata(1, b"")]
     path = files.write_rdf(tmp_path / "costly.rmv", [costly.tokens(costly.TIMESTAMP + b"".join(events))])
-    assert "too many moments" in cli("growth", path, status=2).stderr
+    assert "too many moments" in cli("growth", path, "--by", "name", status=2).stderr
 
 
 def busy_events():

@@ -93,6 +93,6 @@ def test_output_is_utf_8_in_any_locale(cli, path):
 def test_allocations_say_what_aliasing_saves_and_show_the_column_that_sorts(cli, script, trace):
     script.allocate(BASE, 8 * MIB).buffer(1).bind(1, BASE, 4 * MIB)
     script.at(320).buffer(2).bind(2, BASE + MIB, 2 * MIB)
-    assert cli("allocations", trace(), "--at", 0).stdout.endswith("\nNothing is aliased\n")
+    assert "alias" not in cli("allocations", trace(), "--at", 0).stdout
     lines = cli("allocations", trace(), "--sort", "aliasing_saves_bytes").stdout.splitlines()
     assert "Aliasing saves" in lines[0] and lines[-1] == "2 aliased resources save 2.00 MiB"

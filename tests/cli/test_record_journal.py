@@ -66,7 +66,7 @@ def test_stacks_are_stored_once_and_only_on_request(cli, record):
 def test_a_reader_that_skips_the_journal_gets_the_same_figures(cli, record, tmp_path):
     path = record()
     bare = write_rdf(tmp_path / "bare.rmv", [c for c in read_rdf(path) if c.kind != "TidemarkJournal"])
-    for command in ["state", "--at", "peak"], ["snapshot", "list"], ["growth"], ["frames", "--submits"]:
+    for command in ["state", "--at", "peak"], ["snapshot", "list"], ["timeline"], ["frames", "--submits"]:
         assert cli.json(*command, bare) == cli.json(*command, path)
     assert cli.json("info", bare)["calls"] is None
 

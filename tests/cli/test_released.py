@@ -25,4 +25,5 @@ def test_snapshots_open_and_take_another_edit(cli, tmp_path, name):
 
 @pytest.mark.parametrize("command", ANSWERS)
 def test_a_recording_gives_the_same_answers(cli, command):
-    assert_has(cli.json(*command.split(), RELEASED / "recording.rmv"), ANSWERS[command])
+    # The release did not look past wrappers for a call site.
+    assert_has(cli.json(*command.split(), RELEASED / "recording.rmv", "--no-skip", "*"), ANSWERS[command])

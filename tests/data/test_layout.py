@@ -18,7 +18,7 @@ def test_no_files_of_the_recorder_include_each_other_in_a_circle():
 
 @pytest.mark.parametrize("folder", ["trace", "timeline", "snapshot", "events", "compare", "cli", "app"])
 def test_the_formats_headers_are_out_of_reach(build_dir, folder):
-    commands = re.findall(rf'"command": "(.* -o src/{folder}/\S+\.c)"',
+    commands = re.findall(rf'"command": "(.* -o src/{folder}/\S+ -c \S+\.c)"',
                           (build_dir / "compile_commands.json").read_text())
     assert commands and not [command for command in commands
                              if re.search(r"-I\S*src/(format|rmv)\b", command)]
