@@ -57,7 +57,7 @@ static GType (*const pane_types[TDM_N_PLACES]) (void) = {
 };
 
 static void
-build (TdmPage *self, const TdmTrace *trace)
+build (TdmPage *self)
 {
   gtk_box_prepend (
       GTK_BOX (self),
@@ -65,11 +65,22 @@ build (TdmPage *self, const TdmTrace *trace)
   for (TdmPlace place = tdm_page_get_first_place (self->id); place < tdm_page_get_first_place (self->id + 1);
        place++)
     gtk_list_box_append (self->sidebar,
-                         g_object_new (GTK_TYPE_LIST_BOX_ROW, "visible", tdm_place_suits (place, trace),
+                         g_object_new (GTK_TYPE_LIST_BOX_ROW, "tooltip-text", _ (tdm_place_questions[place]),
                                        "child",
                                        g_object_new (GTK_TYPE_LABEL, "label",
                                                      _ (tdm_place_words[place].title), "xalign", 0.0, NULL),
                                        NULL));
+}
+
+/* The sidebar offers only what has something to show. */
+static bool
+has_content (TdmPlace place, const TdmViewState *view_state)
+{
+  if (place == view_state->place)
+    return true;
+  if (place == TDM_PLACE_DETAILS || place == TDM_PLACE_EVIDENCE)
+    return (place == TDM_PLACE_DETAILS ? view_state->resource : view_state->finding) != TDM_NONE;
+  return tdm_place_suits (place, view_state->trace) && (place != TDM_PLACE_LOGS || view_state->other != NULL);
 }
 
 static void
@@ -79,7 +90,11 @@ tdm_page_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges chang
   const char *key = tdm_place_words[view_state->place].key;
 
   if (changes & TDM_CHANGED_SESSION)
-    build (self, view_state->trace);
+    build (self);
+  for (TdmPlace first = tdm_page_get_first_place (self->id), place = first;
+       place < tdm_page_get_first_place (self->id + 1); place++)
+    gtk_widget_set_visible (GTK_WIDGET (gtk_list_box_get_row_at_index (self->sidebar, (int) (place - first))),
+                            has_content (place, view_state));
   if (!(changes & TDM_CHANGED_PLACE) || tdm_place_get_page (view_state->place) != self->id)
     return;
   if (gtk_stack_get_child_by_name (self->stack, key) == NULL)

@@ -103,8 +103,8 @@ on_message (TdmWindow *self, AdwToast *toast)
     tdm_toaster_show (self->toaster, toast);
 }
 
-static void
-say (TdmWindow *self, const char *text)
+void
+tdm_window_say (TdmWindow *self, const char *text)
 {
   g_autoptr (AdwToast) toast = tdm_toast_new (text);
 
@@ -176,7 +176,7 @@ on_loaded (void *owner, TdmSession *session, const GError *error)
       give_up (self, "error");
     }
   if (error != NULL && self->session != NULL)
-    say (self, error->message);
+    tdm_window_say (self, error->message);
 }
 
 void
@@ -222,7 +222,7 @@ on_open_sample (GSimpleAction *action, GVariant *parameter, void *self)
   g_autoptr (GError) error = NULL;
 
   if (!tdm_application_open_sample (application_of (self), &error))
-    say (self, error->message);
+    tdm_window_say (self, error->message);
 }
 
 static void

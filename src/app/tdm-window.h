@@ -19,3 +19,6 @@ GFile *tdm_window_get_file (TdmWindow *self);
 
 /* Opens a resource or an allocation, now or when the trace has loaded. */
 void tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks);
+
+/* Shows plain text as a toast. */
+void tdm_window_say (TdmWindow *self, const char *text);

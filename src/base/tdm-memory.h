@@ -20,12 +20,14 @@ void *tdm_try_alloc (size_t count, size_t item_size) G_GNUC_MALLOC;
 
 #define tdm_try_new(Type, count) ((Type *) tdm_try_alloc ((count), sizeof (Type)))
 
+#define TDM_NO_MEMORY_MESSAGE "Out of memory"
+
 /* For a query, which has no way to fail: without memory it ends as g_malloc() does. */
 static inline void
 tdm_need_memory (bool got)
 {
   if (G_UNLIKELY (!got))
-    g_error ("Out of memory");
+    g_error (TDM_NO_MEMORY_MESSAGE);
 }
 
 /* Like g_autofree, but a large block goes back to the system, where a worker's heap would keep it. */

@@ -57,6 +57,8 @@ typedef struct
   bool (*matches) (const void *data, uint32_t row, const char *folded, TdmScratch *scratch);
   /* Optional: keys, ending in NULL, of the columns that people see first. Programs get the table's order. */
   const char *const *leading;
+  /* Optional: how many rows lie inside one of a tree, where walking over them would take too long. */
+  uint32_t (*count_inside) (const void *data, uint32_t row);
 } TdmTableKind;
 
 typedef struct

@@ -267,8 +267,8 @@ draw_flags (const Drawing *self)
       tdm_paint_fill_rounded (paint, (TdmRect){ tag.x - 1, tag.y - 1, side + 2, side + 2 }, 5,
                               paint->palette->background, 1);
       tdm_paint_fill_rounded (paint, tag, 4, color, 1);
-      tdm_paint_text (paint, tag, 0.5, tdm_format_count (flag->number + 1).text,
-                      tdm_color_get_contrast (color), 1);
+      tdm_paint_text (paint, tag, 0.5, tdm_format_count (flag->number).text, tdm_color_get_contrast (color),
+                      1);
     }
 }
 

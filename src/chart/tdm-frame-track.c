@@ -5,7 +5,9 @@
 #include "tdm-tracks.h"
 
 #define SUBMIT_HEIGHT 4
-#define LEAST_BAND_WIDTH 3
+/* Narrower stripes beat against the pixels. */
+#define LEAST_BAND_WIDTH 8
+#define LEAST_SUBMIT_GAP 4
 
 static uint64_t
 ticks_of (const TdmTrace *trace, const TdmVector *beats, size_t index)
@@ -54,7 +56,7 @@ skip_ahead (const TdmTrace *trace, const TdmVector *beats, size_t index, TdmRect
   return x >= area.x + area.width ? beats->length : MAX (next, index + 1);
 }
 
-/* Frames too narrow to tell apart share a band, which is darker and has no number. */
+/* Frames too narrow to tell apart share a band, which has their mean shade and no number. */
 static void
 draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view)
 {
@@ -73,7 +75,8 @@ draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmView
       TdmShortText number = tdm_format_count (next);
 
       tdm_paint_fill (paint, band, paint->palette->text,
-                      next > first + 1 ? 0.3 : 0.1 + 0.1 * (double) (first % 2));
+                      next > first + 1 || band.width < LEAST_BAND_WIDTH ? 0.15
+                                                                        : 0.1 + 0.1 * (double) (first % 2));
       if (has_room && tdm_paint_measure (paint, number.text) < band.width)
         tdm_paint_text (paint, band, 0.5, number.text, paint->palette->text, paint->palette->dim_alpha);
       first = next;
@@ -92,8 +95,12 @@ tdm_frame_track_draw (const TdmPaint *paint, TdmRect area, const TdmTrace *trace
     {
       double x = x_of (area, view, ticks_of (trace, submits, i));
 
-      cairo_rectangle (paint->cr, x, area.y + area.height - SUBMIT_HEIGHT, 1, SUBMIT_HEIGHT);
       i = skip_ahead (trace, submits, i, area, view, x + 1);
+
+      double gap = i < submits->length ? x_of (area, view, ticks_of (trace, submits, i)) - x : 1;
+
+      cairo_rectangle (paint->cr, x, area.y + area.height - SUBMIT_HEIGHT,
+                       gap <= LEAST_SUBMIT_GAP ? MAX (gap, 1) : 1, SUBMIT_HEIGHT);
     }
   tdm_paint_set_color (paint, paint->palette->accent, 1);
   cairo_fill (paint->cr);

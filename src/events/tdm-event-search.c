@@ -3,6 +3,7 @@
 /* The search text is matched once against every type, usage and name, which leaves a few look-ups for each
  * event. */
 
+#include "groups/tdm-grouping.h"
 #include "tdm-call-table.h"
 #include "tdm-event-table.h"
 #include "tdm-parallel.h"
@@ -16,8 +17,9 @@ typedef struct
   const char *folded;
   bool is_number;
   uint64_t number;
+  TdmRange sizes; /* those that read as the size that is searched for */
   bool types[TDM_N_EVENT_TYPES];
-  bool usages[TDM_N_USAGES + 1];
+  bool usages[TDM_USAGE_OBJECT + 1];
   bool *names;
   TdmCallSearch calls;
   void *fields;   /* the source's own search, or NULL */
@@ -33,6 +35,32 @@ covers (const Search *self, const TdmEvent *event)
     return tdm_range_contains (tdm_event_get_effect (self->trace, event).range, self->number);
   return allocation != TDM_NONE
          && tdm_range_contains (self->trace->allocations[allocation].range, self->number);
+}
+
+static uint64_t
+get_size (const TdmTrace *trace, const TdmEvent *event)
+{
+  if (event->type == TDM_EVENT_RESOURCE_BIND || event->type == TDM_EVENT_PAGE_TABLE_UPDATE)
+    return tdm_event_get_effect (trace, event).range.size;
+  if (tdm_subject_is_resource (event->subject))
+    return tdm_trace_get_member (trace, event->subject, trace->duration).size;
+  return event->subject != TDM_NONE
+             ? trace->allocations[tdm_subject_get_allocation (event->subject)].range.size
+             : 0;
+}
+
+/* Sizes are shown to two decimals. A bare number is an address or an id. */
+static TdmRange
+find_sizes (const char *folded)
+{
+  uint64_t size;
+
+  if (!g_str_has_suffix (folded, "b") || !tdm_parse_size (folded, &size, NULL) || size == 0)
+    return (TdmRange){ 0 };
+
+  uint64_t reach = (UINT64_C (1) << (g_bit_storage (size) - 1) / 10 * 10) / 200;
+
+  return (TdmRange){ size - reach, 2 * reach + 1 };
 }
 
 static bool
@@ -57,6 +85,7 @@ static bool
 event_matches (const Search *self, const TdmEvent *event)
 {
   return self->types[event->type] || (self->is_number && covers (self, event))
+         || (self->sizes.size > 0 && tdm_range_contains (self->sizes, get_size (self->trace, event)))
          || (tdm_subject_is_resource (event->subject) && resource_matches (self, event))
          || (self->fields != NULL && self->trace->events.kind->matches (self->fields, event))
          || (tdm_trace_has (self->trace, TDM_HAS_CALLS) && call_matches (self, event));
@@ -93,10 +122,11 @@ tdm_events_search (const TdmTrace *trace, const TdmEventSet *set, const char *fo
   self->set = set;
   self->cancellable = cancellable;
   self->folded = folded;
+  self->sizes = find_sizes (folded);
   self->is_number = tdm_parse_address (folded, &self->number);
   for (uint32_t name = 0; name < trace->strings.offsets.length; name++)
     names[name] = tdm_text_contains (tdm_strings_get (&trace->strings, name), folded);
-  for (TdmUsage usage = 0; usage <= TDM_USAGE_HEAP; usage++)
+  for (TdmUsage usage = 0; usage <= TDM_USAGE_OBJECT; usage++)
     self->usages[usage] = tdm_word_matches (&tdm_usage_words[usage], folded);
   for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)
     self->types[type] = tdm_word_matches (&tdm_event_type_words[type], folded);

@@ -188,9 +188,9 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
   static const TdmColumn columns[] = {
     { "number", N_ ("Number"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "ticks", N_ ("Time"), TDM_CELL_TICKS },
-    { "stream", N_ ("Stream"), TDM_CELL_ID },
+    { "stream", N_ ("Stream"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "type", N_ ("Type"), TDM_CELL_WORD },
-    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK | TDM_COLUMN_WIDE },
+    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK },
     { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
     { "call", N_ ("Call"), TDM_CELL_TEXT },
     { "thread", N_ ("Thread"), TDM_CELL_ID, TDM_COLUMN_EXTRA },

@@ -3,7 +3,10 @@
 #include "tdm-bind-history.h"
 
 #define MOST_DRAWN_BINDINGS 2000
-#define STRIDE (TDM_BIND_HISTORY_COLUMNS + 1)
+#define MOST_DRAWN_SLIVERS 16
+#define STRIDE (TDM_BIND_HISTORY_COLUMNS + 2)
+/* Less than this is what rounding left. */
+#define LEAST_SHARE 1e-7
 
 static TdmPastBinding
 make_occupant (const TdmBindHistory *self, const TdmTrace *trace, uint32_t number)
@@ -23,41 +26,49 @@ make_occupant (const TdmBindHistory *self, const TdmTrace *trace, uint32_t numbe
   };
 }
 
-static size_t
-cell_of (float share, size_t n_cells)
+/* A corner between cells is shared out among the four around it. */
+static void
+mark_corner (double *sums, float time, float address, double sign)
 {
-  return MIN ((size_t) (share * (float) n_cells), n_cells - 1);
+  double x = (double) time * TDM_BIND_HISTORY_COLUMNS;
+  double y = (double) address * TDM_BIND_HISTORY_ROWS;
+  double *cell = sums + (size_t) y * STRIDE + (size_t) x;
+
+  x -= (double) (size_t) x;
+  y -= (double) (size_t) y;
+  cell[0] += sign * (1 - x) * (1 - y);
+  cell[1] += sign * x * (1 - y);
+  cell[STRIDE] += sign * (1 - x) * y;
+  cell[STRIDE + 1] += sign * x * y;
 }
 
 /* Marks each rectangle's corners and sums up, which costs the same whatever its size. */
 static void
-paint_usage (uint8_t *grid, const GArray *occupants, TdmUsage usage)
+paint_usage (TdmBindCell *grid, const GArray *occupants, TdmUsage usage)
 {
-  g_autofree int32_t *sums = g_new0 (int32_t, (size_t) STRIDE * (TDM_BIND_HISTORY_ROWS + 1));
+  g_autofree double *sums = g_new0 (double, (size_t) STRIDE *(TDM_BIND_HISTORY_ROWS + 2));
 
   for (guint i = 0; i < occupants->len; i++)
     {
       const TdmPastBinding *occupant = &g_array_index (occupants, TdmPastBinding, i);
-      size_t left = cell_of (occupant->from, TDM_BIND_HISTORY_COLUMNS);
-      size_t right = cell_of (occupant->to, TDM_BIND_HISTORY_COLUMNS) + 1;
-      size_t top = cell_of (occupant->base, TDM_BIND_HISTORY_ROWS) * STRIDE;
-      size_t bottom = (cell_of (occupant->end, TDM_BIND_HISTORY_ROWS) + 1) * STRIDE;
 
-      sums[top + left]++;
-      sums[top + right]--;
-      sums[bottom + left]--;
-      sums[bottom + right]++;
+      mark_corner (sums, occupant->from, occupant->base, +1);
+      mark_corner (sums, occupant->to, occupant->base, -1);
+      mark_corner (sums, occupant->from, occupant->end, -1);
+      mark_corner (sums, occupant->to, occupant->end, +1);
     }
   for (size_t row = 0; row < TDM_BIND_HISTORY_ROWS; row++)
     {
-      int32_t covering = 0;
+      double covered = 0;
 
       for (size_t column = 0; column < TDM_BIND_HISTORY_COLUMNS; column++)
         {
-          covering += sums[row * STRIDE + column];
+          TdmBindCell *cell = &grid[row * TDM_BIND_HISTORY_COLUMNS + column];
+
+          covered += sums[row * STRIDE + column];
           sums[(row + 1) * STRIDE + column] += sums[row * STRIDE + column];
-          if (covering > 0)
-            grid[row * TDM_BIND_HISTORY_COLUMNS + column] = usage;
+          if (covered > LEAST_SHARE)
+            *cell = (TdmBindCell){ MIN (cell->share + (float) covered, 1), usage };
         }
     }
 }
@@ -69,6 +80,7 @@ tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation)
   TdmBindHistory *self = g_new (TdmBindHistory, 1);
   GArray *by_usage[TDM_N_USAGES];
   size_t count = 0;
+  size_t n_slivers = 0;
 
   *self = (TdmBindHistory){ allocation, trace->instants[life.from],
                             life.to == TDM_NEVER ? trace->duration : trace->instants[life.to],
@@ -86,11 +98,11 @@ tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation)
       TdmPastBinding occupant = make_occupant (self, trace, i);
       g_array_append_val (by_usage[binding->usage], occupant);
       count++;
+      n_slivers += (occupant.end - occupant.base) * TDM_BIND_HISTORY_ROWS < 2;
     }
 
-  if (count > MOST_DRAWN_BINDINGS)
-    self->grid = memset (g_new (uint8_t, (size_t) TDM_BIND_HISTORY_COLUMNS * TDM_BIND_HISTORY_ROWS),
-                         TDM_USAGE_HEAP, (size_t) TDM_BIND_HISTORY_COLUMNS * TDM_BIND_HISTORY_ROWS);
+  if (count > MOST_DRAWN_BINDINGS || n_slivers > MOST_DRAWN_SLIVERS)
+    self->grid = g_new0 (TdmBindCell, (size_t) TDM_BIND_HISTORY_COLUMNS * TDM_BIND_HISTORY_ROWS);
   for (TdmUsage usage = TDM_N_USAGES; usage-- > 0;)
     {
       if (self->grid != NULL && by_usage[usage]->len > 0)

@@ -23,13 +23,17 @@ typedef struct
 
 typedef struct
 {
+  float share;    /* of it that is bound */
+  TdmUsage usage; /* the highest that touches it */
+} TdmBindCell;
+
+typedef struct
+{
   uint32_t allocation;
   uint64_t from_ticks;
   uint64_t to_ticks;
   GArray *occupants; /* TdmPastBinding, the lowest priority first */
-  /* With too many occupants to draw one by one: for each row and column, the highest usage that touches
-   * it, or TDM_USAGE_HEAP for none. Else NULL. */
-  uint8_t *grid;
+  TdmBindCell *grid; /* by row and column, where occupants are too many or too small to draw; else NULL */
 } TdmBindHistory;
 
 TdmBindHistory *tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation);

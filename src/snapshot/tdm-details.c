@@ -105,6 +105,10 @@ tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
 
   tdm_facts_begin_section (facts, &sections[0]);
   add_columns (facts, table, resource_keys);
+  if (self->trace->resources[resource->id].life.to == TDM_NEVER)
+    tdm_facts_add (
+        facts, NULL, N_ ("Destroyed"),
+        tdm_cell_text (self->trace->system.crash != NULL ? _ ("Not before the crash") : _ ("Never")));
   add_description (facts, self, resource->id);
   tdm_facts_begin_section (facts, &sections[1]);
   add_columns (facts, table, physical_keys);
@@ -116,7 +120,8 @@ tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
   tdm_facts_begin_section (facts, &sections[2]);
   add_columns (facts, allocation, allocation_keys);
   tdm_facts_add (facts, "offset_bytes", N_ ("Offset in it"),
-                 tdm_cell_bytes (resource->range.base - self->allocations[resource->allocation].range.base));
+                 tdm_cell_number (TDM_CELL_OFFSET,
+                                  resource->range.base - self->allocations[resource->allocation].range.base));
   return facts;
 }
 

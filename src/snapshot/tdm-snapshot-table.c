@@ -2,22 +2,23 @@
 
 #include <glib/gi18n.h>
 
-#include "time/tdm-snapshots.h"
 #include "tdm-totals-table.h"
+#include "time/tdm-snapshots.h"
 
 static const TdmColumn columns[] = {
   { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
   { "ticks", N_ ("Time"), TDM_CELL_TICKS },
   { "allocations", N_ ("Allocations"), TDM_CELL_COUNT },
-  { "resources", N_ ("Resources"), TDM_CELL_COUNT },
+  { "resources", N_ ("Resources and heaps"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA },
   { "virtual_bytes", N_ ("Virtual"), TDM_CELL_BYTES },
   { "bound_bytes", N_ ("Bound"), TDM_CELL_BYTES },
   { "unbound_bytes", N_ ("Unbound"), TDM_CELL_BYTES },
-  { "committed.local_bytes", N_ ("In local"), TDM_CELL_BYTES },
-  { "committed.invisible_bytes", N_ ("In invisible"), TDM_CELL_BYTES },
-  { "committed.host_bytes", N_ ("In host"), TDM_CELL_BYTES },
-  { "committed.unspecified_bytes", N_ ("Elsewhere"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
+  { "committed.local_bytes", N_ ("Committed in local"), TDM_CELL_BYTES },
+  { "committed.invisible_bytes", N_ ("Committed in invisible"), TDM_CELL_BYTES },
+  { "committed.host_bytes", N_ ("Committed in host"), TDM_CELL_BYTES },
+  { "committed.unspecified_bytes", N_ ("Committed elsewhere"), TDM_CELL_BYTES, TDM_COLUMN_EXTRA },
   { "recorded", N_ ("Recorded"), TDM_CELL_FLAG },
+  { "own_resources", N_ ("Resources"), TDM_CELL_COUNT },
 };
 
 typedef struct
@@ -47,7 +48,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                               totals.heaps[TDM_HEAP_INVISIBLE].committed,
                               totals.heaps[TDM_HEAP_HOST].committed,
                               totals.heaps[TDM_HEAP_UNSPECIFIED].committed,
-                              snapshot->recorded };
+                              snapshot->recorded,
+                              sums.own_resources };
   return tdm_cell_number (columns[column].kind, values[column - 1]);
 }
 
@@ -64,8 +66,11 @@ get_identity (const void *data, uint32_t row)
   return ticks ^ (uint64_t) (row - first) << 48;
 }
 
-const TdmTableKind tdm_snapshot_table_kind = { columns, G_N_ELEMENTS (columns), get_cell, NULL,
-                                               get_identity };
+static const char *const leading[] = { "name",          "ticks",       "virtual_bytes", "bound_bytes",
+                                       "unbound_bytes", "allocations", "own_resources", NULL };
+
+const TdmTableKind tdm_snapshot_table_kind = { columns, G_N_ELEMENTS (columns), get_cell,
+                                               NULL,    get_identity,           .leading = leading };
 
 static void
 rows_free (void *data)

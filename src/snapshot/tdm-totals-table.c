@@ -29,7 +29,8 @@ tdm_totals_get_facts (const TdmTotals *totals, bool is_change)
   TdmCellKind bytes = signed_if (is_change, TDM_CELL_BYTES);
 
   tdm_facts_add (facts, "allocations", N_ ("Allocations"), tdm_cell_number (count, sums.allocations));
-  tdm_facts_add (facts, "resources", N_ ("Resources"), tdm_cell_number (count, sums.resources));
+  tdm_facts_add (facts, "resources", NULL, tdm_cell_number (count, sums.resources));
+  tdm_facts_add (facts, NULL, N_ ("Resources"), tdm_cell_number (count, sums.own_resources));
   tdm_facts_add (facts, "virtual_bytes", N_ ("Virtual"), tdm_cell_number (bytes, sums.virtual));
   tdm_facts_add (facts, "bound_bytes", N_ ("Bound"), tdm_cell_number (bytes, sums.bound));
   tdm_facts_add (facts, "unbound_bytes", N_ ("Unbound"), tdm_cell_number (bytes, sums.unbound));

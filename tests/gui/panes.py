@@ -76,8 +76,7 @@ def set_moment(app, name, seconds, button="Moment"):
     label = f"{name} · {seconds:.6f} s"
     choose(app, button, label)
     shows_moment(app, label, button)
-    # On a busy machine the first click after this list can get lost, so spend it on empty room.
-    app.click(app.point("Panes", down=0.9))
+
 
 
 def read_moment(app, button="Moment"):

@@ -59,7 +59,7 @@ show_sums (TdmBars *bars, const TdmFacts *facts, TdmCellKind kind)
     {
       const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
 
-      if (fact->value.kind == kind)
+      if (fact->value.kind == kind && fact->title != NULL)
         tdm_bars_add (bars, _ (fact->title), fact->value, 0);
     }
   tdm_bars_finish (bars);

@@ -209,6 +209,8 @@ tdm_events_pane_init (TdmEventsPane *self)
   for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)
     if (tdm_event_type_words[type].key != NULL && type != TDM_EVENT_FAILED_ALLOCATION)
       tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
+  /* They are most of a real capture, and say the least. */
+  tdm_check_menu_set_hidden (self->types, 1u << TDM_EVENT_PAGE_TABLE_UPDATE);
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
   tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));
   tdm_event_list_attach (self->table);

@@ -1,24 +1,19 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "events/tdm-frames-pane.h"
+#include "tdm-frames-pane.h"
 
-#include "tdm-frames.h"
+#include "tdm-frame-tree.h"
 #include "tdm-queue-labels.h"
-#include "tdm-work-table.h"
 #include "widgets/tdm-table-view.h"
+
+#include <glib/gi18n.h>
 
 struct _TdmFramesPane
 {
   TdmPane parent_instance;
-
-  TdmTableView *frame_view;
-  TdmTableView *inside_view;
-  GtkWidget *levels;
-  GtkToggleButton *work_button;
-  GtkToggleButton *labels_button;
-
+  TdmTableView *tree;
+  TdmTableView *label_view;
   TdmJob *job;
-  TdmFrames *frames;
   TdmQueueLabels *labels;
 };
 
@@ -27,7 +22,7 @@ G_DEFINE_FINAL_TYPE (TdmFramesPane, tdm_frames_pane, TDM_TYPE_PANE)
 typedef struct
 {
   TdmTrace *trace;
-  TdmFrames *frames;
+  TdmTable *tree;
   TdmQueueLabels *labels;
 } Request;
 
@@ -36,8 +31,9 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
-  request->frames = tdm_frames_new (request->trace);
-  request->labels = tdm_queue_labels_new (request->trace);
+  request->tree = tdm_frame_tree_new (request->trace);
+  request->labels =
+      request->trace->journal.queue_labels.length > 0 ? tdm_queue_labels_new (request->trace) : NULL;
 }
 
 static void
@@ -46,57 +42,41 @@ request_clear (void *data)
   Request *request = data;
 
   tdm_trace_unref (request->trace);
-  g_clear_pointer (&request->frames, tdm_frames_unref);
+  g_clear_pointer (&request->tree, tdm_table_unref);
   g_clear_pointer (&request->labels, tdm_queue_labels_unref);
 }
 
-static TdmTable *
-list_inside (TdmFramesPane *self, const TdmTrace *trace, uint32_t frame)
+static TdmViewport
+get_span (TdmFramesPane *self, TdmTableView *view, uint32_t row)
 {
-  uint32_t first;
-  uint32_t n_submits;
-
-  if (gtk_toggle_button_get_active (self->labels_button))
-    return tdm_queue_label_table_new (self->labels, frame != TDM_NONE ? tdm_frames_table_get_span (
-                                                        tdm_table_view_get_table (self->frame_view), frame)
-                                                                      : (TdmViewport){ 0, UINT64_MAX });
-  tdm_frames_get_submits (self->frames, frame, &first, &n_submits);
-  return gtk_toggle_button_get_active (self->work_button) ? tdm_work_table_new (trace, first, n_submits, true)
-                                                          : tdm_submit_table_new (self->frames, frame);
-}
-
-/* Of the selected frame. A trace that never presents has no frame to select, and a recording may have labels
- * outside its frames, so there it is of the whole trace. */
-static void
-show_inside (TdmFramesPane *self)
-{
-  const TdmTrace *trace = tdm_pane_get_view_state (self)->trace;
-  uint32_t frame = tdm_table_view_get_first_selected (self->frame_view);
-  bool has_levels = trace->journal.submissions.length + trace->journal.queue_labels.length > 0;
-  bool shown =
-      self->frames != NULL
-      && (has_levels || (trace->submits.length > 0 && (frame != TDM_NONE || trace->presents.length == 0)));
-  g_autoptr (TdmTable) table = shown ? list_inside (self, trace, frame) : NULL;
-
-  gtk_widget_set_visible (self->levels, has_levels);
-  gtk_widget_set_visible (GTK_WIDGET (self->labels_button), trace->journal.queue_labels.length > 0);
-  gtk_widget_set_visible (GTK_WIDGET (self->inside_view), shown);
-  gtk_widget_set_visible (GTK_WIDGET (self->frame_view), trace->presents.length > 0 || !shown);
-  tdm_table_view_set_empty_text (self->inside_view,
-                                 gtk_toggle_button_get_active (self->labels_button) ? _ ("No Queue Labels")
-                                                                                    : _ ("No Submits"),
-                                 _ ("This frame has none."));
-  tdm_table_view_set_table (self->inside_view, table);
+  return (view == self->tree ? tdm_frame_tree_get_span
+                             : tdm_queue_label_table_get_span) (tdm_table_view_get_table (view), row);
 }
 
 static void
-on_level_toggled (TdmFramesPane *self, GtkToggleButton *button)
+show_labels (TdmFramesPane *self)
 {
-  if (self->frames == NULL || !gtk_toggle_button_get_active (button))
-    return;
-  g_object_set (self->inside_view, "title", gtk_button_get_label (GTK_BUTTON (button)), NULL);
-  tdm_table_view_select (self->inside_view, NULL, 0, false);
-  show_inside (self);
+  uint32_t row = tdm_table_view_get_first_selected (self->tree);
+  g_autoptr (TdmTable) table =
+      self->labels != NULL ? tdm_queue_label_table_new (
+          self->labels, row != TDM_NONE ? get_span (self, self->tree, row) : (TdmViewport){ 0, UINT64_MAX })
+                           : NULL;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->label_view), table != NULL);
+  tdm_table_view_set_table (self->label_view, table);
+}
+
+static void
+follow_cursor (TdmFramesPane *self)
+{
+  const TdmTable *table = tdm_table_view_get_table (self->tree);
+  uint64_t ticks = tdm_pane_get_view_state (self)->cursors[TDM_CURSOR_NOW];
+  uint32_t row = tdm_table_view_get_first_selected (self->tree);
+
+  if (table != NULL && table->n_rows > 0
+      && (row == TDM_NONE || !tdm_viewport_contains (get_span (self, self->tree, row), ticks)))
+    tdm_table_view_select_near (self->tree, tdm_frame_tree_find (table, ticks));
+  show_labels (self);
 }
 
 static void
@@ -104,30 +84,11 @@ on_done (void *owner, void *data)
 {
   TdmFramesPane *self = owner;
 
-  self->frames = g_steal_pointer (&((Request *) data)->frames);
   self->labels = g_steal_pointer (&((Request *) data)->labels);
-
-  g_autoptr (TdmTable) table = tdm_frame_table_new (self->frames);
-
   tdm_table_view_set_empty_text (
-      self->frame_view, _ ("No Frames"),
+      self->tree, _ ("No Frames"),
       _ ("This trace has no presents and no submits. Some drivers do not record them."));
-  tdm_table_view_set_table (self->frame_view, table);
-}
-
-/* A row of work has only the time of its submit. */
-static TdmViewport
-get_span (TdmFramesPane *self, TdmTableView *view, uint32_t row)
-{
-  const TdmTable *table = tdm_table_view_get_table (view);
-  uint64_t ticks;
-
-  if (view == self->inside_view && gtk_toggle_button_get_active (self->labels_button))
-    return tdm_queue_label_table_get_span (table, row);
-  if (view == self->frame_view || !gtk_toggle_button_get_active (self->work_button))
-    return tdm_frames_table_get_span (table, row);
-  tdm_work_table_get_resource (table, row, &ticks);
-  return (TdmViewport){ ticks, ticks };
+  tdm_table_view_set_table (self->tree, ((Request *) data)->tree);
 }
 
 static void
@@ -135,10 +96,10 @@ on_picked (TdmFramesPane *self, TdmTableView *view)
 {
   uint32_t row = tdm_table_view_get_first_selected (view);
 
-  if (view == self->frame_view)
-    show_inside (self);
   if (row != TDM_NONE)
     tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, get_span (self, view, row).to);
+  if (view == self->tree)
+    show_labels (self);
 }
 
 static void
@@ -146,10 +107,11 @@ on_activated (TdmFramesPane *self, uint32_t row, TdmTableView *view)
 {
   TdmSession *session = tdm_pane_get_session (self);
   TdmViewport span = get_span (self, view, row);
+  uint32_t resource =
+      view == self->tree ? tdm_frame_tree_get_resource (tdm_table_view_get_table (view), row) : TDM_NONE;
 
-  if (view == self->inside_view && gtk_toggle_button_get_active (self->work_button))
-    tdm_session_show_subject (
-        session, tdm_work_table_get_resource (tdm_table_view_get_table (view), row, &span.to), span.from);
+  if (resource != TDM_NONE)
+    tdm_session_show_subject (session, resource, span.from);
   else
     tdm_session_set_view (
         session, tdm_viewport_fit (span.from, span.to, tdm_pane_get_view_state (self)->trace->duration));
@@ -161,13 +123,14 @@ tdm_frames_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
   if (changes & TDM_CHANGED_SESSION)
     tdm_job_submit (TDM_FRAMES_PANE (pane)->job, &(Request){ tdm_trace_ref (view_state->trace) },
                     sizeof (Request));
+  else if (changes & TDM_CHANGED_CURSOR)
+    follow_cursor (TDM_FRAMES_PANE (pane));
 }
 
 static void
 tdm_frames_pane_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_FRAMES_PANE (object)->job, tdm_job_free);
-  g_clear_pointer (&TDM_FRAMES_PANE (object)->frames, tdm_frames_unref);
   g_clear_pointer (&TDM_FRAMES_PANE (object)->labels, tdm_queue_labels_unref);
   G_OBJECT_CLASS (tdm_frames_pane_parent_class)->dispose (object);
 }
@@ -181,15 +144,11 @@ tdm_frames_pane_class_init (TdmFramesPaneClass *klass)
   TDM_PANE_CLASS (klass)->update = tdm_frames_pane_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("events/tdm-frames-pane.ui"));
-  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, frame_view);
-  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, inside_view);
-  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, levels);
-  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, work_button);
-  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, labels_button);
-  gtk_widget_class_bind_template_callback (widget_class, on_level_toggled);
+  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, tree);
+  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, label_view);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
-  gtk_widget_class_bind_template_callback (widget_class, show_inside);
+  gtk_widget_class_bind_template_callback (widget_class, follow_cursor);
 }
 
 static void
@@ -199,5 +158,6 @@ tdm_frames_pane_init (TdmFramesPane *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
-  tdm_table_view_set_empty_text (self->frame_view, _ ("Counting…"), NULL);
+  tdm_table_view_set_empty_text (self->tree, _ ("Counting…"), NULL);
+  tdm_table_view_set_empty_text (self->label_view, _ ("No Queue Labels"), _ ("This frame has none."));
 }

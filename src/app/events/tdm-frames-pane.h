@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* The frames, each opening to its submits, their work, or its queue labels. */
+/* The tree of frames and their work, above the queue labels of the selected row. */
 
 #include "widgets/tdm-pane.h"
 

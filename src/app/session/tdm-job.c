@@ -2,6 +2,8 @@
 
 #include "session/tdm-job.h"
 
+#include "tdm-memory.h"
+
 struct _TdmJob
 {
   const TdmJobKind *kind;
@@ -10,6 +12,16 @@ struct _TdmJob
   void *waiting;
   GCancellable *cancellable; /* of the running request */
 };
+
+/* One request on its thread. It holds a reference to its job. */
+typedef struct
+{
+  TdmJob *job;
+  void *request;
+} Run;
+
+static GSList *busy_jobs;
+static void (*report_no_memory) (void);
 
 static void start_next (TdmJob *self);
 
@@ -24,24 +36,33 @@ drop (const TdmJob *self, void **request)
 static void
 work (GTask *task, void *source, void *data, GCancellable *cancellable)
 {
-  const TdmJob *self = data;
+  const Run *run = data;
 
-  self->kind->work (self->running, cancellable);
+  run->job->kind->work (run->request, cancellable);
   g_task_return_boolean (task, TRUE);
+}
+
+static void
+move_on (TdmJob *self)
+{
+  busy_jobs = g_slist_remove (busy_jobs, self);
+  self->running = NULL;
+  g_clear_object (&self->cancellable);
+  start_next (self);
 }
 
 static void
 on_worked (GObject *source, GAsyncResult *result, void *data)
 {
-  TdmJob *self = data;
+  g_autofree Run *run = data;
+  TdmJob *self = run->job;
   bool wanted = g_task_propagate_boolean (G_TASK (result), NULL); /* false once it is cancelled */
-  void *request = g_steal_pointer (&self->running);
 
-  g_clear_object (&self->cancellable);
-  start_next (self);
+  if (run->request == self->running)
+    move_on (self);
   if (wanted)
-    self->kind->done (self->owner, request);
-  drop (self, &request);
+    self->kind->done (self->owner, run->request);
+  drop (self, &run->request);
   g_rc_box_release (self);
 }
 
@@ -54,8 +75,12 @@ start_next (TdmJob *self)
   self->running = g_steal_pointer (&self->waiting);
   self->cancellable = g_cancellable_new ();
 
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_worked, g_rc_box_acquire (self));
-  g_task_set_task_data (task, self, NULL);
+  busy_jobs = g_slist_prepend (busy_jobs, self);
+
+  Run *run = g_memdup2 (&(Run){ g_rc_box_acquire (self), self->running }, sizeof *run);
+  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_worked, run);
+
+  g_task_set_task_data (task, run, NULL);
   g_task_run_in_thread (task, work);
 }
 
@@ -91,4 +116,41 @@ tdm_job_cancel (TdmJob *self)
 {
   g_cancellable_cancel (self->cancellable);
   drop (self, &self->waiting);
+}
+
+/* The thread may have been another's helper, so nothing says whose work it was. */
+static void
+give_up_all (void *data)
+{
+  g_autoptr (GSList) jobs = g_slist_copy (busy_jobs);
+
+  for (const GSList *item = jobs; item != NULL; item = item->next)
+    {
+      tdm_job_cancel (item->data);
+      move_on (item->data);
+    }
+  report_no_memory ();
+}
+
+/* GLib ends the program when this returns, so a worker stays here for good. */
+static void
+on_fatal_error (const char *domain, GLogLevelFlags level, const char *message, void *main_thread)
+{
+  if (g_thread_self () == main_thread
+      || (strstr (message, "failed to allocate") == NULL && !g_str_equal (message, TDM_NO_MEMORY_MESSAGE)))
+    {
+      g_log_default_handler (domain, level, message, NULL);
+      return;
+    }
+  g_idle_add_once (give_up_all, NULL);
+  for (;;)
+    pause ();
+}
+
+void
+tdm_jobs_survive_no_memory (void (*report) (void))
+{
+  report_no_memory = report;
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, g_thread_self ());
+  g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, g_thread_self ());
 }

@@ -27,3 +27,6 @@ void tdm_job_free (TdmJob *self);
 /* Copies the @size bytes of @request, and takes what they own. */
 void tdm_job_submit (TdmJob *self, const void *request, size_t size);
 void tdm_job_cancel (TdmJob *self);
+
+/* From now on, work that runs out of memory is given up, and @report is called on this thread. */
+void tdm_jobs_survive_no_memory (void (*report) (void));

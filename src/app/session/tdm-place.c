@@ -33,6 +33,27 @@ const TdmWord tdm_place_words[TDM_N_PLACES] = {
   { "notices", N_ ("Notices") },
 };
 
+const char *const tdm_place_questions[TDM_N_PLACES] = {
+  [TDM_PLACE_HEAPS] = N_ ("How full is each heap?"),
+  [TDM_PLACE_OVERVIEW] = N_ ("Where did the memory go?"),
+  [TDM_PLACE_RESOURCES] = N_ ("What is alive now, or in a range of time?"),
+  [TDM_PLACE_ALLOCATIONS] = N_ ("How well are the allocations used?"),
+  [TDM_PLACE_SEGMENTS] = N_ ("How fragmented is physical memory?"),
+  [TDM_PLACE_STACKS] = N_ ("Which code holds the memory?"),
+  [TDM_PLACE_DETAILS] = N_ ("What happened to the chosen resource?"),
+  [TDM_PLACE_EVIDENCE] = N_ ("What is behind the chosen finding?"),
+  [TDM_PLACE_DELTA] = N_ ("What changed between the two moments?"),
+  [TDM_PLACE_LEAKS] = N_ ("Which resources came, went or stayed?"),
+  [TDM_PLACE_GROWTH] = N_ ("What keeps growing over the run?"),
+  [TDM_PLACE_STACK_DELTA] = N_ ("Which code made the change?"),
+  [TDM_PLACE_LOGS] = N_ ("Where do two runs part?"),
+  [TDM_PLACE_EVENTS] = N_ ("What happened, in order?"),
+  [TDM_PLACE_CALLS] = N_ ("What did the program ask of Vulkan?"),
+  [TDM_PLACE_FRAMES] = N_ ("What did each frame do?"),
+  [TDM_PLACE_ADDRESS] = N_ ("What was ever at an address?"),
+  [TDM_PLACE_NOTICES] = N_ ("What is odd in this trace?"),
+};
+
 TdmPlace
 tdm_page_get_first_place (TdmPageId page)
 {

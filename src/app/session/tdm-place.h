@@ -42,6 +42,9 @@ typedef enum
 extern const TdmWord tdm_page_words[TDM_N_PAGES];
 extern const TdmWord tdm_place_words[TDM_N_PLACES];
 
+/* The question that each pane answers, untranslated. */
+extern const char *const tdm_place_questions[TDM_N_PLACES];
+
 /* A page's places run from its first up to the next page's first. */
 TdmPlace tdm_page_get_first_place (TdmPageId page);
 TdmPageId tdm_place_get_page (TdmPlace place);

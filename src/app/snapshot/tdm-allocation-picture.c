@@ -60,6 +60,34 @@ place_member (const Bar *bar, uint32_t member)
                     floor (bar->area.height * (lane + 1) / n_lanes) - top - (lane + 1 < n_lanes) };
 }
 
+/* What is narrower than this many pixels is drawn as its share of them. */
+#define LEAST_SOLID_WIDTH 2
+#define LEAST_SHARE 0.15
+
+typedef struct
+{
+  double share;
+  TdmUsage usage;
+} Pixel;
+
+/* Returns false for a resource that is wide enough to draw. */
+static bool
+add_share (const Bar *bar, const TdmLiveResource *resource, Pixel *pixels)
+{
+  TdmRange held = tdm_state_get_held_range (bar->state, resource);
+  double scale = bar->area.width / (double) bar->allocation->range.size;
+  double left = (double) (held.base - bar->allocation->range.base) * scale;
+  double right = left + (double) held.size * scale;
+
+  for (size_t x = (size_t) left;
+       right - left < LEAST_SOLID_WIDTH && (double) x < MIN (right, bar->area.width); x++)
+    {
+      pixels[x].share += MIN (right, (double) x + 1) - MAX (left, (double) x);
+      pixels[x].usage = resource->usage;
+    }
+  return right - left < LEAST_SOLID_WIDTH;
+}
+
 void
 tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
                      const TdmLiveAllocation *allocation)
@@ -68,6 +96,7 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
   g_autofree uint8_t *lanes = bar.lanes;
   double reach[MOST_LANES] = { 0 };
   GArray *rects[TDM_N_USAGES] = { NULL };
+  g_autofree Pixel *pixels = g_new0 (Pixel, (size_t) area.width + 1);
 
   /* One fill for each usage, and nothing for pixels that are drawn already: there can be thousands. */
   for (uint32_t i = 0; i < allocation->n_members; i++)
@@ -75,7 +104,7 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
       const TdmLiveResource *resource = tdm_state_get_member (state, allocation, i);
       TdmRect rect = place_member (&bar, i);
 
-      if (rect.x + rect.width <= reach[lanes[i]])
+      if (add_share (&bar, resource, pixels) || rect.x + rect.width <= reach[lanes[i]])
         continue;
       reach[lanes[i]] = rect.x + rect.width;
       if (rects[resource->usage] == NULL)
@@ -90,6 +119,10 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
         tdm_paint_fill_all (paint, rects[usage], paint->palette->usages[usage]);
         g_array_unref (rects[usage]);
       }
+  for (size_t x = 0; (double) x < area.width; x++)
+    if (pixels[x].share > 0)
+      tdm_paint_fill (paint, (TdmRect){ area.x + (double) x, area.y, 1, area.height },
+                      paint->palette->usages[pixels[x].usage], CLAMP (pixels[x].share, LEAST_SHARE, 1));
 }
 
 static const TdmLiveAllocation *

@@ -57,6 +57,20 @@ on_done (void *owner, void *data)
   tdm_canvas_invalidate (self->canvas);
 }
 
+/* Even the least that is bound shows. */
+static TdmColor
+get_color (const TdmPalette *palette, TdmBindCell cell)
+{
+  float share = cell.share > 0 ? MAX (cell.share, 0.15F) : 0;
+  TdmColor color = 0;
+
+  for (unsigned shift = 0; shift < 24; shift += 8)
+    color |= (TdmColor) (share * (float) (palette->usages[cell.usage] >> shift & 0xff)
+                         + (1 - share) * (float) (palette->neutral >> shift & 0xff))
+             << shift;
+  return color;
+}
+
 static void
 draw_grid (const TdmBindHistoryView *self, const TdmPaint *paint)
 {
@@ -65,9 +79,7 @@ draw_grid (const TdmBindHistoryView *self, const TdmPaint *paint)
   uint32_t *pixels = (uint32_t *) cairo_image_surface_get_data (image);
 
   for (size_t i = 0; pixels != NULL && i < (size_t) TDM_BIND_HISTORY_COLUMNS * TDM_BIND_HISTORY_ROWS; i++)
-    pixels[i] = self->bind_history->grid[i] < TDM_N_USAGES
-                    ? paint->palette->usages[self->bind_history->grid[i]]
-                    : paint->palette->neutral;
+    pixels[i] = get_color (paint->palette, self->bind_history->grid[i]);
   cairo_surface_mark_dirty (image);
   cairo_save (paint->cr);
   cairo_translate (paint->cr, self->plot.x, self->plot.y);

@@ -227,6 +227,9 @@ tdm_resources_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmCha
   if ((changes & TDM_CHANGED_SESSION) && tdm_trace_has (view_state->trace, TDM_HAS_OBJECTS))
     tdm_filter_bar_add_usage (self->filters, &tdm_usage_words[TDM_USAGE_OBJECT], TDM_USAGE_OBJECT, true);
   gtk_drop_down_set_selected (self->scope, view_state->scope);
+  /* Only single resources have lifetimes to show. */
+  if ((changes & TDM_CHANGED_SCOPE) && view_state->scope != TDM_SCOPE_CURSOR)
+    tdm_group_chooser_set_plain (self->grouping);
   if (changes
       & (TDM_CHANGED_SCOPE
          | (view_state->scope == TDM_SCOPE_CURSOR ? TDM_CHANGED_STATE

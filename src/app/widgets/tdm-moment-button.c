@@ -83,10 +83,18 @@ fill_list (GtkMenuButton *button, void *data)
   gtk_list_view_set_model (self->list, GTK_SELECTION_MODEL (model));
 }
 
+static gboolean
+close_list (GtkWidget *button, GdkFrameClock *clock, void *data)
+{
+  gtk_menu_button_popdown (GTK_MENU_BUTTON (button));
+  return G_SOURCE_REMOVE;
+}
+
 static void
 go_to (TdmMomentButton *self, uint64_t ticks)
 {
-  gtk_menu_button_popdown (self->button);
+  /* GTK 4.8 loses the next click if a popover closes while it is still handling one. */
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->button), close_list, NULL, NULL);
   tdm_session_set_cursor (tdm_session_get_side (tdm_pane_get_session (self), self->cursor), self->cursor,
                           ticks);
 }

@@ -6,7 +6,10 @@
 #include "widgets/tdm-table-view-private.h"
 
 #define CELL_PADDING 16
-#define SORT_ARROW 12
+#define SORT_ARROW 20
+/* The text with the most characters may not be the widest. */
+#define SLACK 8
+#define TREE_ROOM 32
 #define FITTED_ROWS 64
 #define FITTED_CHARACTERS 30
 #define FITTED_CODE_CHARACTERS 44
@@ -56,7 +59,7 @@ width_of (TdmTableView *self, const TdmColumn *column)
     [TDM_CELL_WORD] = "",
     [TDM_CELL_FLAG] = "",
     [TDM_CELL_ID] = "0000000",
-    [TDM_CELL_COUNT] = "0000000",
+    [TDM_CELL_COUNT] = "000000",
     [TDM_CELL_COUNT_CHANGE] = "+000000",
     [TDM_CELL_BYTES] = "0000.00 MiB",
     [TDM_CELL_BYTES_CHANGE] = "+0000.00 MiB",
@@ -125,7 +128,8 @@ widen_columns (TdmTableView *self)
         continue;
 
       g_autofree char *text = find_longest_text (self, i);
-      int needed = measure (self, text);
+      int needed =
+          measure (self, text) + SLACK + (self->column_set[i].flags & TDM_COLUMN_TREE ? TREE_ROOM : 0);
 
       set_width (widget, MAX (width, needed));
     }
@@ -174,7 +178,10 @@ align_titles (TdmTableView *self)
       for (guint i = 0; GTK_IS_LABEL (label) && i < self->column_widgets->len; i++)
         if (tdm_cell_kind_is_figure (self->column_set[i].kind)
             && g_str_equal (gtk_label_get_text (GTK_LABEL (label)), _ (self->column_set[i].title)))
-          gtk_widget_set_halign (box, GTK_ALIGN_END);
+          /* This also puts the sort arrow, which takes room while it is blank, on the far side. */
+          gtk_widget_set_direction (box, gtk_widget_get_direction (title) == GTK_TEXT_DIR_RTL
+                                             ? GTK_TEXT_DIR_LTR
+                                             : GTK_TEXT_DIR_RTL);
     }
 }
 
@@ -229,6 +236,9 @@ tdm_table_view_fit_columns (TdmTableView *self)
     return;
   if (self->table->n_rows > 0)
     self->filled_columns |= tdm_table_find_filled_columns (self->table, self->chosen_columns);
+
+  if (self->sort_column != TDM_NONE)
+    self->filled_columns |= (TdmColumnSet) 1 << self->sort_column;
 
   TdmColumnSet shown = self->chosen_columns & self->filled_columns;
   bool shows_picture =
@@ -325,9 +335,15 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
   self->descending = self->first_descending;
   self->sort_column =
       self->first_sort_key != NULL ? tdm_table_kind_find_column (kind, self->first_sort_key) : TDM_NONE;
+  if (self->sort_column != TDM_NONE && !(self->chosen_columns >> self->sort_column & 1))
+    self->sort_column = TDM_NONE;
   if (self->sort_column != TDM_NONE)
-    gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[self->sort_column],
-                                    self->descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+    {
+      self->shown_columns = (TdmColumnSet) 1 << self->sort_column;
+      place_columns (self);
+      gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[self->sort_column],
+                                      self->descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+    }
   g_signal_handlers_unblock_by_func (sorter, on_sorter_changed, self);
 }
 

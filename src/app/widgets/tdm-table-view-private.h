@@ -33,7 +33,9 @@ struct _TdmTableView
   GtkWidget *end_tools;
   GtkSearchEntry *search;
   GtkLabel *count;
+  GtkWidget *footer;
   GtkLabel *sums;
+  GtkLabel *footer_count;
   GtkSpinner *spinner;
   GtkMenuButton *menu_button;
   GtkStack *stack;

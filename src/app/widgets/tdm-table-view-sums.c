@@ -50,7 +50,7 @@ tdm_table_view_show_sums (TdmTableView *self)
 {
   bool has_sums = self->table != NULL && self->shown_sums.length > 0;
 
-  gtk_widget_set_visible (GTK_WIDGET (self->sums), has_sums);
+  gtk_widget_set_visible (self->footer, has_sums);
   if (!has_sums)
     return;
 

@@ -173,6 +173,7 @@ show_status (TdmTableView *self)
 {
   guint n_rows = count_rows (self);
   guint total = self->table != NULL ? self->table->n_rows : 0;
+  GtkLabel *count = self->shown_sums.length > 0 ? self->footer_count : self->count;
   const char *description = total > 0 ? _ ("Nothing here matches the search.") : self->empty_description;
   g_autofree char *escaped = g_markup_escape_text (description != NULL ? description : "", -1);
 
@@ -181,11 +182,11 @@ show_status (TdmTableView *self)
   gtk_stack_set_visible_child_name (self->stack, n_rows > 0 ? "rows" : "empty");
   if (n_rows < total && *tdm_table_view_get_search (self) != '\0')
     /* Translators: how many rows match the search, and how many there are */
-    tdm_label_printf (self->count, _ ("%s of %s"), tdm_format_count (n_rows).text,
-                      tdm_format_count (total).text);
+    tdm_label_printf (count, _ ("%s of %s"), tdm_format_count (n_rows).text, tdm_format_count (total).text);
   else
-    tdm_label_printf (self->count, ngettext ("%s row", "%s rows", total), tdm_format_count (total).text);
-  gtk_widget_set_visible (GTK_WIDGET (self->count), total > 0 && self->table->kind.starts_folded == NULL);
+    tdm_label_printf (count, ngettext ("%s row", "%s rows", total), tdm_format_count (total).text);
+  gtk_widget_set_visible (GTK_WIDGET (self->count), FALSE);
+  gtk_widget_set_visible (GTK_WIDGET (count), total > 0 && self->table->kind.starts_folded == NULL);
 }
 
 static void
@@ -543,7 +544,10 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, end_tools);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, search);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, count);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, footer);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, sums);
+  gtk_widget_class_bind_template_child (widget_class, TdmTableView, footer_count);
+
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, spinner);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, menu_button);
   gtk_widget_class_bind_template_child (widget_class, TdmTableView, stack);

@@ -5,8 +5,8 @@
 /* Every change to every total, in order of time, with the totals written out at regular steps.
  * The state and the timeline both read it, which is why they agree to the byte. */
 
-#include "describe/tdm-usages.h"
 #include "describe/tdm-heaps.h"
+#include "describe/tdm-usages.h"
 #include "tdm-memory.h"
 
 /* Signed, so that a difference has the type of a total. */
@@ -32,6 +32,7 @@ typedef struct
 {
   int64_t allocations;
   int64_t resources;
+  int64_t own_resources; /* without the heap resources that lie under them */
   int64_t virtual;
   int64_t bound;
   int64_t unbound;
