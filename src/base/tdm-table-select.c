@@ -257,6 +257,9 @@ tdm_table_list_unfolded (const TdmTable *table, GHashTable *toggled)
         continue;
       g_array_append_val (rows, row);
       deepest = tdm_table_is_folded (table, toggled, row) ? depth : UINT32_MAX;
+      row += deepest == depth && table->kind.count_inside != NULL
+                 ? table->kind.count_inside (table->data, row)
+                 : 0;
     }
   return rows;
 }

@@ -6,9 +6,6 @@
 #include "tdm-residency.h"
 #include "tdm-resource-table.h"
 
-/* Drivers overlap a few bytes of their own resources. */
-#define LEAST_SAVING 4096
-
 enum
 {
   COLUMN_ADDRESS,
@@ -227,7 +224,7 @@ tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units)
     count += state->resources[row].aliased;
   for (uint32_t row = 0; row < state->n_allocations; row++)
     saved += state->allocations[row].saved;
-  if (saved < LEAST_SAVING)
+  if (saved < TDM_LEAST_SAVING)
     return NULL;
   /* Translators: a count and a size */
   return g_strdup_printf (ngettext ("%s aliased resource saves %s", "%s aliased resources save %s", count),

@@ -64,5 +64,8 @@ const TdmLiveAllocation *tdm_allocation_table_get (const TdmTable *table, uint32
 char *tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks);
 char *tdm_describe_allocation (const TdmTrace *trace, uint32_t id);
 
+/* Drivers overlap a few bytes of their own resources. */
+#define TDM_LEAST_SAVING 4096
+
 /* One sentence on how much is aliased in the whole state, and what that saves. NULL if next to nothing. */
 char *tdm_state_describe_aliasing (const TdmState *state, const TdmUnits *units);

@@ -86,14 +86,15 @@ request_table (TdmGrowthPane *self)
   GArray *ticks = tdm_snapshots_list_times (chosen, *pattern != '\0' ? pattern : NULL);
   g_autofree char *name = tdm_text_printable (file);
 
-  if (ticks->len >= TDM_GROWTH_LEAST_MOMENTS || *pattern != '\0')
-    /* Translators: %s is a file's name */
-    tdm_label_printf (self->moments_label,
-                      ngettext ("%s, over %u snapshot", "%s, over %u snapshots", ticks->len), name,
-                      ticks->len);
+  g_autofree char *over =
+      ticks->len >= TDM_GROWTH_LEAST_MOMENTS || *pattern != '\0'
+          ? g_strdup_printf (ngettext ("Over %u snapshot", "Over %u snapshots", ticks->len), ticks->len)
+          : g_strdup (_ ("Over the whole run"));
+
+  if (view_state->other == NULL)
+    gtk_label_set_text (self->moments_label, over);
   else
-    /* Translators: %s is a file's name */
-    tdm_label_printf (self->moments_label, _ ("%s, over the whole run"), name);
+    tdm_label_printf (self->moments_label, "%s · %s", name, over);
   if (ticks->len < TDM_GROWTH_LEAST_MOMENTS)
     g_array_set_size (ticks, 0);
   gtk_widget_set_visible (GTK_WIDGET (self->pattern),
@@ -149,7 +150,7 @@ show_members (TdmGrowthPane *self)
 static void
 tdm_growth_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if (changes & (TDM_CHANGED_SITES | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
+  if (changes & (TDM_CHANGED_SITES | TDM_CHANGED_OTHER | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     request_table (TDM_GROWTH_PANE (pane));
 }
 

@@ -4,6 +4,10 @@
 
 #include "tdm-memory.h"
 
+#include <unistd.h>
+
+#include "tdm-memory.h"
+
 struct _TdmJob
 {
   const TdmJobKind *kind;

@@ -76,6 +76,8 @@ tdm_place_get_page (TdmPlace place)
 bool
 tdm_place_suits (TdmPlace place, const TdmTrace *trace)
 {
+  if (place == TDM_PLACE_FRAMES)
+    return trace->presents.length + trace->submits.length > 0;
   if (place == TDM_PLACE_STACKS || place == TDM_PLACE_STACK_DELTA)
     return tdm_trace_has (trace, TDM_HAS_STACKS);
   return (place != TDM_PLACE_LOGS && place != TDM_PLACE_CALLS) || tdm_trace_has (trace, TDM_HAS_CALLS);

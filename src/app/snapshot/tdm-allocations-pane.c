@@ -82,10 +82,15 @@ show_inside (TdmAllocationsPane *self, const TdmViewState *view_state, bool reve
   g_autoptr (TdmTable) table = tdm_resource_table_new (state, rows);
 
   gtk_label_set_text (self->title, title);
-  tdm_label_printf (self->figures, _ ("Unbound %s · Largest gap %s · Aliasing saves %s"),
-                    tdm_format_size (units, allocation->range.size - allocation->bound).text,
-                    tdm_format_size (units, allocation->largest_gap).text,
-                    tdm_format_size (units, allocation->saved).text);
+  if (allocation->saved < TDM_LEAST_SAVING)
+    tdm_label_printf (self->figures, _ ("Unbound %s · Largest gap %s"),
+                      tdm_format_size (units, allocation->range.size - allocation->bound).text,
+                      tdm_format_size (units, allocation->largest_gap).text);
+  else
+    tdm_label_printf (self->figures, _ ("Unbound %s · Largest gap %s · Aliasing saves %s"),
+                      tdm_format_size (units, allocation->range.size - allocation->bound).text,
+                      tdm_format_size (units, allocation->largest_gap).text,
+                      tdm_format_size (units, allocation->saved).text);
   tdm_table_view_set_table (self->resources, table);
   tdm_table_view_select (self->resources, &(uint64_t){ view_state->resource }, 1, reveal);
 }

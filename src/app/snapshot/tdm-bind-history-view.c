@@ -128,7 +128,11 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   else
     draw_occupants (self, paint, view_state->trace);
 
-  TdmRect ruler = { self->plot.x, self->plot.height, self->plot.width, line };
+  double needed =
+      2 * tdm_paint_measure (paint, tdm_format_time (&view_state->units, self->bind_history->to_ticks).text)
+      + line;
+  double start = CLAMP (area.width - needed, 0, self->plot.x);
+  TdmRect ruler = { start, self->plot.height, area.width - start, line };
   tdm_paint_text (paint, (TdmRect){ 0, 0, left, line }, 1, tdm_format_size (&view_state->units, 0).text, ink,
                   paint->palette->dim_alpha);
   tdm_paint_text (paint, (TdmRect){ 0, self->plot.height - line, left, line }, 1,

@@ -18,6 +18,7 @@ tdm_totals_sum (const TdmTotals *self)
     }
   for (TdmUsage usage = 0; usage <= TDM_USAGE_HEAP; usage++)
     sums.resources += self->usages[usage].count;
+  sums.own_resources = sums.resources - self->usages[TDM_USAGE_HEAP].count;
   sums.unbound = sums.virtual - sums.bound;
   return sums;
 }
