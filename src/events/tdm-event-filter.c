@@ -11,6 +11,7 @@ typedef struct
   TdmSubject subject;
   uint8_t *occupants; /* of an allocation: whether each resource was ever bound in it */
   bool alive;         /* of a resource: between its create and its destroy */
+  bool is_mapped;     /* whether the last map of its allocation reached it */
 } Tracker;
 
 static bool
@@ -30,6 +31,31 @@ concerns_allocation (const Tracker *self, const TdmEvent *event)
   return event->subject == self->subject
          || (event->number >= allocation->created_event && event->number <= allocation->freed_event
              && touches_pages (self->trace, event, allocation->range));
+}
+
+/* Only a recording's call says which part of the allocation is mapped. */
+static bool
+map_reaches (const TdmTrace *trace, const TdmEvent *event, const TdmBinding *binding)
+{
+  const TdmJournal *journal = &trace->journal;
+  uint32_t call = tdm_journal_find_call (journal, event->number);
+  TdmRange mapped = trace->allocations[binding->allocation].range;
+  TdmArgument arguments[TDM_MAX_ARGUMENTS];
+
+  for (size_t i = 0, length = call != TDM_NONE ? tdm_journal_get_arguments (
+                                  journal, &journal->calls.items[call], arguments)
+                                               : 0;
+       i < length; i++)
+    {
+      const char *name =
+          arguments[i].kind == TDM_ARGUMENT_BYTES ? tdm_journal_get_text (journal, arguments[i].name) : "";
+
+      if (g_str_equal (name, "offset"))
+        mapped.base += arguments[i].value;
+      else if (g_str_equal (name, "size"))
+        mapped.size = arguments[i].value;
+    }
+  return tdm_range_intersect (mapped, tdm_binding_get_range (binding)).size > 0;
 }
 
 static bool
@@ -60,13 +86,17 @@ concerns_resource (Tracker *self, const TdmEvent *event)
     return false;
   if (type == TDM_EVENT_PAGE_TABLE_UPDATE)
     return touches_pages (self->trace, event, tdm_binding_get_range (binding));
-  return tdm_subject_get_allocation (event->subject) == binding->allocation;
+  if (tdm_subject_get_allocation (event->subject) != binding->allocation)
+    return false;
+  if (type == TDM_EVENT_CPU_MAP && tdm_event_get_effect (trace, event).way == TDM_WAY_USUAL)
+    self->is_mapped = map_reaches (trace, event, binding);
+  return type != TDM_EVENT_CPU_MAP || self->is_mapped;
 }
 
 static uint8_t *
 find_occupants (const TdmTrace *trace, uint32_t allocation)
 {
-  uint8_t *occupants = g_new0 (uint8_t, trace->n_resources + 1);
+  uint8_t *occupants = g_new0 (uint8_t, trace->n_resources + trace->n_objects + 1);
 
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     if (trace->bindings[i].allocation == allocation)
@@ -77,7 +107,7 @@ find_occupants (const TdmTrace *trace, uint32_t allocation)
 static Tracker
 tracker_new (const TdmTrace *trace, const TdmEventFilter *filter)
 {
-  Tracker self = { trace, filter->subject };
+  Tracker self = { trace, filter->subject, .is_mapped = true };
 
   if (tdm_subject_is_resource (self.subject))
     self.alive = trace->instants[trace->resources[self.subject].life.from] < filter->from;

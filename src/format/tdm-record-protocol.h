@@ -19,6 +19,7 @@
 #define TDM_ENV_LAUNCHER "TIDEMARK_RECORD_LAUNCHER"
 
 #define TDM_SNAPSHOT_LABEL "tidemark:snapshot"
+#define TDM_FRAME_LABEL "tidemark:frame"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
 #define TDM_RECORD_RATE 10000000
 /* The longest that an event waits to be written. */

@@ -117,6 +117,15 @@ tdm_write_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, TdmHe
 }
 
 void
+tdm_write_external_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, TdmHeap heap)
+{
+  tdm_write_allocate (self, address, size, heap);
+  if (!self->failed)
+    tdm_field_set (self->bytes + self->length - tdm_token_bytes[TDM_TOKEN_VIRTUAL_ALLOCATE],
+                   TDM_ALLOCATE_EXTERNAL, 1);
+}
+
+void
 tdm_write_free (TdmTokenWriter *self, uint64_t address)
 {
   put (self, TDM_TOKEN_VIRTUAL_FREE, 0, VALUES ({ TDM_FREE_ADDRESS, address }));
@@ -272,4 +281,18 @@ tdm_write_failed_allocation (TdmTokenWriter *self, uint64_t size, TdmHeap heap)
        VALUES ({ TDM_USERDATA_KIND, TDM_USERDATA_BINARY }, { TDM_USERDATA_LENGTH, TDM_FAILURE_BYTES },
                { TDM_FAILURE_MAGIC, TDM_FAILURE_SIGNATURE }, { TDM_FAILURE_HEAP, heap },
                { TDM_FAILURE_SIZE, size }));
+}
+
+void
+tdm_write_object_mark (TdmTokenWriter *self, TdmObjectMark mark, uint32_t number, const char *name)
+{
+  size_t length = name != NULL ? strnlen (name, MAX_TEXT) : 0;
+  uint8_t *payload = put (self, TDM_TOKEN_USERDATA, TDM_OBJECT_MARK_BYTES + length,
+                          VALUES ({ TDM_USERDATA_KIND, TDM_USERDATA_BINARY },
+                                  { TDM_USERDATA_LENGTH, TDM_OBJECT_MARK_BYTES + length },
+                                  { TDM_FAILURE_MAGIC, TDM_MARK_SIGNATURE | (uint64_t) mark << 40 },
+                                  { TDM_MARK_NUMBER, number }));
+
+  if (payload != NULL && length > 0)
+    memcpy (payload + TDM_OBJECT_MARK_BYTES, name, length);
 }

@@ -41,6 +41,8 @@ void tdm_write_bytes (TdmTokenWriter *self, const void *bytes, size_t length);
 
 /* @size rounds up to whole pages. */
 void tdm_write_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, TdmHeap heap);
+/* The same for memory that is shared with another API or process. */
+void tdm_write_external_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, TdmHeap heap);
 void tdm_write_free (TdmTokenWriter *self, uint64_t address);
 /* A resource whose description is all zeros. */
 void tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type);
@@ -63,3 +65,6 @@ void tdm_write_userdata (TdmTokenWriter *self, TdmUserdataKind kind, const void 
 void tdm_write_name (TdmTokenWriter *self, uint32_t id, const char *name, uint64_t lag);
 void tdm_write_snapshot (TdmTokenWriter *self, const char *name);
 void tdm_write_failed_allocation (TdmTokenWriter *self, uint64_t size, TdmHeap heap);
+
+/* @name is NULL unless the object is named. */
+void tdm_write_object_mark (TdmTokenWriter *self, TdmObjectMark mark, uint32_t number, const char *name);

@@ -2,6 +2,8 @@
 
 #include "tdm-token.h"
 
+#include "tdm-object-kinds.h"
+
 const uint8_t tdm_token_bytes[TDM_N_TOKEN_TYPES] = {
   [TDM_TOKEN_TIMESTAMP] = 12,
   [TDM_TOKEN_RESOURCE_UPDATE] = 14,
@@ -102,5 +104,18 @@ tdm_userdata_decode (const uint8_t *token, TdmUserdata *userdata)
       return length >= 12;
     default:
       return true;
+    }
+}
+
+const char *
+tdm_object_type_get_name (uint32_t type)
+{
+#define NAME_KIND(Name, number)                                                                              \
+  case number:                                                                                               \
+    return "Vk" #Name;
+
+  switch (type)
+    {
+      TDM_OBJECT_KINDS (NAME_KIND) default : return "VkObject";
     }
 }

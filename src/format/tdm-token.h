@@ -105,7 +105,9 @@ typedef enum
   TDM_PAGES_BY_KERNEL = TDM_FIELD (138, 1),
   TDM_USERDATA_KIND = TDM_FIELD (8, 4),
   TDM_USERDATA_LENGTH = TDM_FIELD (12, 20),
-  TDM_FAILURE_MAGIC = TDM_FIELD (32, 48), /* these three in binary USERDATA */
+  TDM_FAILURE_MAGIC = TDM_FIELD (32, 48), /* these five in binary USERDATA */
+  TDM_MARK_KIND = TDM_FIELD (72, 8),
+  TDM_MARK_NUMBER = TDM_FIELD (80, 32),
   TDM_FAILURE_HEAP = TDM_FIELD (80, 2),
   TDM_FAILURE_SIZE = TDM_FIELD (96, 64),
   TDM_MISC_KIND = TDM_FIELD (8, 4),
@@ -287,6 +289,46 @@ tdm_token_is_failure (const uint8_t *token)
          && tdm_field_get (token, TDM_USERDATA_LENGTH) >= TDM_FAILURE_BYTES
          && tdm_field_get (token, TDM_FAILURE_MAGIC) == TDM_FAILURE_SIGNATURE;
 }
+
+/* What happens to an object without a resource is binary USERDATA of the same form. Its number is a
+ * VkObjectType in the first kind, and else says which object it is: they count from 0 as they begin. */
+typedef enum
+{
+  TDM_OBJECT_MARK_NONE,
+  TDM_OBJECT_BEGINS = 2,
+  TDM_OBJECT_ENDS,
+  TDM_OBJECT_IS_NAMED, /* the name follows */
+} TdmObjectMark;
+
+#define TDM_MARK_SIGNATURE (TDM_FAILURE_SIGNATURE & UINT64_C (0xffffffffff))
+#define TDM_OBJECT_MARK_BYTES 10
+
+static inline TdmObjectMark
+tdm_token_get_object_mark (const uint8_t *token)
+{
+  uint64_t kind = tdm_field_get (token, TDM_MARK_KIND);
+
+  return tdm_token_type (token) == TDM_TOKEN_USERDATA
+                 && tdm_field_get (token, TDM_USERDATA_KIND) == TDM_USERDATA_BINARY
+                 && tdm_field_get (token, TDM_USERDATA_LENGTH) >= TDM_OBJECT_MARK_BYTES
+                 && (uint32_t) kind - TDM_OBJECT_BEGINS <= TDM_OBJECT_IS_NAMED - TDM_OBJECT_BEGINS
+                 && tdm_field_get (token, TDM_FAILURE_MAGIC) == (TDM_MARK_SIGNATURE | kind << 40)
+             ? kind
+             : TDM_OBJECT_MARK_NONE;
+}
+
+/* The name in such a token, which is not terminated. */
+static inline const char *
+tdm_token_get_object_name (const uint8_t *token, size_t *length)
+{
+  const char *name = (const char *) token + TDM_USERDATA_BYTES + TDM_OBJECT_MARK_BYTES;
+
+  *length = strnlen (name, tdm_field_get (token, TDM_USERDATA_LENGTH) - TDM_OBJECT_MARK_BYTES);
+  return name;
+}
+
+/* As in VkFence. An unknown one is VkObject. */
+const char *tdm_object_type_get_name (uint32_t type);
 
 /* A USERDATA token's payload, taken apart. */
 typedef struct

@@ -103,9 +103,11 @@ move_index (TdmTraceFile *self, uint64_t offset)
   return moved;
 }
 
-/* The gap grows with the index, so that moving it costs no more than the chunks in between. */
+/* @place is the entry's offset in the index. The gap grows with the index, so that moving it costs no more
+ * than the chunks in between. */
 static bool
-append_chunk (TdmTraceFile *self, const char *name, TdmRdfEntry entry, const void *header, const void *data)
+append_chunk (TdmTraceFile *self, const char *name, TdmRdfEntry entry, const void *header, const void *data,
+              uint64_t place)
 {
   memcpy (entry.name, name, strnlen (name, sizeof entry.name));
   entry.version = 1;
@@ -117,8 +119,9 @@ append_chunk (TdmTraceFile *self, const char *name, TdmRdfEntry entry, const voi
   if ((end > self->header.index_offset && !move_index (self, end + self->header.index_size + LEAST_GAP))
       || !write_at (self, entry.header_offset, header, entry.header_size)
       || !write_at (self, entry.data_offset, data, entry.stored_size)
-      || !write_at (self, get_size (self), &entry, sizeof entry)
-      || !commit (self, self->header.index_offset, self->header.index_size + sizeof entry))
+      || !write_at (self, self->header.index_offset + place, &entry, sizeof entry)
+      || !commit (self, self->header.index_offset,
+                  self->header.index_size + (place == self->header.index_size ? sizeof entry : 0)))
     return false;
   self->chunks_end = end;
   return true;
@@ -127,7 +130,23 @@ append_chunk (TdmTraceFile *self, const char *name, TdmRdfEntry entry, const voi
 bool
 tdm_trace_file_append (TdmTraceFile *self, const char *name, const void *data, size_t size)
 {
-  return append_chunk (self, name, (TdmRdfEntry){ .stored_size = size }, "", data);
+  return append_chunk (self, name, (TdmRdfEntry){ .stored_size = size }, "", data, self->header.index_size);
+}
+
+bool
+tdm_trace_file_replace (TdmTraceFile *self, const char *name, const void *data, size_t size)
+{
+  TdmRdfEntry entry;
+  uint64_t place = 0;
+
+  for (; place < self->header.index_size; place += sizeof entry)
+    {
+      if (!read_at (self->fd, self->header.index_offset + place, &entry, sizeof entry))
+        return false;
+      if (strncmp (entry.name, name, sizeof entry.name) == 0)
+        break;
+    }
+  return append_chunk (self, name, (TdmRdfEntry){ .stored_size = size }, "", data, place);
 }
 
 bool
@@ -178,7 +197,8 @@ count_chunk (TdmTraceFile *self, const TdmRdfEntry *entry)
 {
   TdmRdfTokensHeader tokens;
 
-  self->chunks_end = entry->data_offset + entry->stored_size;
+  if (entry->data_offset + entry->stored_size > self->chunks_end)
+    self->chunks_end = entry->data_offset + entry->stored_size;
   if (strncmp (entry->name, TDM_RDF_STATUS, sizeof entry->name) == 0)
     self->status_offset = entry->data_offset;
   else if (strncmp (entry->name, TDM_RDF_JOURNAL, sizeof entry->name) == 0)
@@ -225,7 +245,7 @@ append_packed (TdmTraceFile *self, TdmRing ring, uint32_t process_id, uint8_t *b
       bytes += length;
     }
   return append_chunk (self, ring != TDM_RING_JOURNAL ? TDM_RDF_TOKENS : TDM_RDF_JOURNAL, entry, &header,
-                       bytes);
+                       bytes, self->header.index_size);
 }
 
 static bool

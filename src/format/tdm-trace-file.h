@@ -36,6 +36,8 @@ bool tdm_trace_file_create (TdmTraceFile *self, const char *path);
 bool tdm_trace_file_resume (TdmTraceFile *self);
 
 bool tdm_trace_file_append (TdmTraceFile *self, const char *name, const void *data, size_t size);
+/* Adds a chunk that takes the place of the first with that name. */
+bool tdm_trace_file_replace (TdmTraceFile *self, const char *name, const void *data, size_t size);
 /* Writes what @backlog has beyond the file. */
 bool tdm_trace_file_flush (TdmTraceFile *self, TdmBacklog *backlog);
 /* Follows the file if it was renamed. If it was replaced or deleted, puts a copy back, and sets *@is_new. */

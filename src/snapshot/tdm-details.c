@@ -35,16 +35,37 @@ add_columns (TdmFacts *facts, const TdmTable *table, const char *const *keys)
     }
 }
 
-static void
-add_for_people (TdmWord name, TdmCell cell, void *facts)
+typedef struct
 {
-  tdm_facts_add (facts, NULL, name.title, cell);
+  TdmFacts *facts;
+  const TdmDescription *description;
+} Described;
+
+/* A recording knows formats that its events have no code for. */
+static TdmCell
+correct_format (const Described *described, TdmWord name, TdmCell cell)
+{
+  const TdmDescription *description = described->description;
+
+  return g_str_equal (name.key, "format") && description->format == 0 && description->format_name != NULL
+             ? tdm_cell_text (description->format_name)
+             : cell;
 }
 
 static void
-add_for_programs (TdmWord name, TdmCell cell, void *facts)
+add_for_people (TdmWord name, TdmCell cell, void *data)
 {
-  tdm_facts_add (facts, name.key, NULL, cell);
+  const Described *described = data;
+  bool is_format = g_str_equal (name.key, "format") && described->description->format_name != NULL;
+
+  tdm_facts_add (described->facts, NULL, name.title,
+                 is_format ? tdm_cell_text (described->description->format_name) : cell);
+}
+
+static void
+add_for_programs (TdmWord name, TdmCell cell, void *described)
+{
+  tdm_facts_add (((Described *) described)->facts, name.key, NULL, correct_format (described, name, cell));
 }
 
 static void
@@ -64,10 +85,14 @@ add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
   TdmEvent created = tdm_event_reader_get (reader, trace->resources[id].created_event);
   uint32_t flags = tdm_revisions_get (&trace->buffer_usage_flags, id, state->time.ticks, TDM_NONE);
   g_autoptr (GString) text = g_string_new (NULL);
-  const TdmFieldVisitor visitors[] = { { add_for_people, facts, true, text },
-                                       { add_for_programs, facts, false, text } };
+  Described described = { facts, tdm_trace_get_description (trace, id) };
+  const TdmFieldVisitor visitors[] = { { add_for_people, &described, true, text },
+                                       { add_for_programs, &described, false, text } };
 
   tdm_facts_begin_section (facts, &section);
+  tdm_facts_add (facts, "object", N_ ("Vulkan type"), tdm_cell_text (described.description->object));
+  if (described.description->is_object)
+    return;
   tdm_facts_add (facts, "type", N_ ("Type"),
                  tdm_cell_word (&tdm_resource_type_words[tdm_trace_get_description (trace, id)->type]));
   for (const TdmFieldVisitor *visitor = visitors; visitor < visitors + G_N_ELEMENTS (visitors); visitor++)
@@ -76,7 +101,7 @@ add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
       if (flags != TDM_NONE)
         visitor->func (
             updated, tdm_cell_of_flags (flags, TDM_WORDS (tdm_buffer_usage_words), visitor->for_people, text),
-            facts);
+            &described);
     }
   tdm_event_visit_fields (trace, &created, TDM_FIELDS_OWN,
                           &(TdmFieldVisitor){ add_driver_id, facts, false, text });

@@ -19,6 +19,8 @@ const TdmWord tdm_event_type_words[TDM_N_EVENT_TYPES] = {
   { "virtual_allocate", N_ ("Allocate memory") },
   { "resource_create", N_ ("Create resource") },
   { "resource_destroy", N_ ("Destroy resource") },
+  { "object_create", N_ ("Create object") },
+  { "object_destroy", N_ ("Destroy object") },
 };
 
 TdmEventReader *
@@ -72,6 +74,8 @@ tdm_event_get_action (const TdmTrace *trace, const TdmEvent *event)
     [TDM_EVENT_VIRTUAL_ALLOCATE] = { { "allocated", N_ ("Allocated") } },
     [TDM_EVENT_VIRTUAL_FREE] = { { "freed", N_ ("Freed") } },
     [TDM_EVENT_RESOURCE_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
+    [TDM_EVENT_OBJECT_CREATE] = { { "created", N_ ("Created") } },
+    [TDM_EVENT_OBJECT_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
   };
   const TdmWord *action = &actions[event->type][tdm_event_get_effect (trace, event).way];
 

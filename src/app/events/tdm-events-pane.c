@@ -158,6 +158,9 @@ tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
   if ((changes & TDM_CHANGED_SESSION) && view_state->trace->failures.length > 0)
     tdm_check_menu_add (self->types, &tdm_event_type_words[TDM_EVENT_FAILED_ALLOCATION],
                         TDM_EVENT_FAILED_ALLOCATION);
+  for (TdmEventType type = TDM_EVENT_OBJECT_CREATE; type < TDM_N_EVENT_TYPES; type++)
+    if ((changes & TDM_CHANGED_SESSION) && tdm_trace_has (view_state->trace, TDM_HAS_OBJECTS))
+      tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
   if (refilter)
     {
       show_subject (self, view_state);
@@ -206,7 +209,7 @@ tdm_events_pane_init (TdmEventsPane *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
   tdm_check_menu_reset (self->types, _ ("Types"));
-  for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)
+  for (TdmEventType type = 0; type < TDM_EVENT_OBJECT_CREATE; type++)
     if (tdm_event_type_words[type].key != NULL && type != TDM_EVENT_FAILED_ALLOCATION)
       tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
   /* They are most of a real capture, and say the least. */

@@ -6,8 +6,6 @@
 
 #include <unistd.h>
 
-#include "tdm-memory.h"
-
 struct _TdmJob
 {
   const TdmJobKind *kind;

@@ -71,12 +71,27 @@ find_heap (const TdmTrace *trace, uint32_t id)
   return allocation != TDM_NONE ? &tdm_heap_words[trace->allocations[allocation].heap] : NULL;
 }
 
+/* The members are the most when the last is created, and have their bytes only once that is bound. */
+static TdmInstant
+find_moment (const TdmTrace *trace, const TdmLeak *leak)
+{
+  TdmInstant moment = leak->high.at;
+
+  for (size_t id = TDM_BISECT (i, trace->n_resources, trace->resources[i].life.from < leak->high.at);
+       !leak->is_of_allocations && id < trace->n_resources && trace->resources[id].life.from == leak->high.at;
+       id++)
+    if (trace->resources[id].binding != TDM_NONE && !trace->resources[id].rebound)
+      moment = MAX (moment, trace->bindings[trace->resources[id].binding].life.from);
+  return moment;
+}
+
 static void
 report (TdmInquiry *self, TdmLeak *leak)
 {
   const TdmTrace *trace = self->trace;
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_LEAK, trace->instants[leak->high.at],
-                                         leak->high.count, leak->high.bytes);
+  TdmFinding *finding =
+      tdm_inquiry_add (self, TDM_FINDING_LEAK, MIN (trace->instants[find_moment (trace, leak)], self->to),
+                       leak->high.count, leak->high.bytes);
   g_autofree char *what = leak->is_of_allocations
                               ? blame_allocations (self, finding, leak)
                               : tdm_inquiry_blame (self, finding, leak->rise.typical, leak->group);

@@ -193,6 +193,10 @@ tdm_system_read_info (TdmSystem *self, GBytes *json, GError **error)
   get_text (root, "driver.packagingVersion", &self->driver_package);
   get_text (root, "tidemark.date", &self->date);
   self->recording_version = get_number (root, "tidemark.version");
+  get_text (root, "tidemark.engine", &self->engine);
+  self->says_integrated = get_number (root, "tidemark.integrated") != 0;
+  self->max_allocations = get_number (root, "tidemark.maxAllocations");
+  self->max_allocation_bytes = get_number (root, "tidemark.maxAllocationBytes");
   read_gpu (self, find (root, "gpus"));
   read_processes (self, find (root, "processes"));
   return true;

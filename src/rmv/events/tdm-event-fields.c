@@ -199,6 +199,22 @@ visit_userdata_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
     tdm_visit (visitor, &hides_heap, tdm_cell_flag (userdata.hides_heap));
 }
 
+static void
+visit_object_fields (const uint8_t *token, const TdmFieldVisitor *visitor)
+{
+  static const TdmFieldInfo type = { "object", N_ ("Type") };
+  static const TdmFieldInfo text = { "text", N_ ("Text") };
+  size_t length;
+  const char *bytes = tdm_token_get_object_name (token, &length);
+  g_autofree char *name = tdm_text_from_bytes (bytes, length);
+
+  if (tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS)
+    tdm_visit (visitor, &type,
+               tdm_cell_text (tdm_object_type_get_name (tdm_field_get (token, TDM_MARK_NUMBER))));
+  if (tdm_token_get_object_mark (token) == TDM_OBJECT_IS_NAMED)
+    tdm_visit (visitor, &text, tdm_cell_text (name));
+}
+
 void
 tdm_token_visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set,
                         const TdmFieldVisitor *visitor)
@@ -207,6 +223,11 @@ tdm_token_visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set
     {
       tdm_description_visit_fields (tdm_event_get_token (event),
                                     tdm_event_get_version (event) < TDM_VERSION_1_6, visitor);
+      return;
+    }
+  if (tdm_token_get_object_mark (tdm_event_get_token (event)) != TDM_OBJECT_MARK_NONE)
+    {
+      visit_object_fields (tdm_event_get_token (event), visitor);
       return;
     }
   for (const TdmFieldInfo *info = tdm_event_get_fields (event->type); info->key != NULL; info++)

@@ -38,6 +38,10 @@ tdm_token_get_event_type (const uint8_t *token)
     [TDM_TOKEN_RESOURCE_DESTROY] = TDM_EVENT_RESOURCE_DESTROY,
   };
 
+  TdmObjectMark mark = tdm_token_get_object_mark (token);
+
+  if (mark == TDM_OBJECT_BEGINS || mark == TDM_OBJECT_ENDS)
+    return mark == TDM_OBJECT_BEGINS ? TDM_EVENT_OBJECT_CREATE : TDM_EVENT_OBJECT_DESTROY;
   return tdm_token_is_failure (token) ? TDM_EVENT_FAILED_ALLOCATION : types[tdm_token_type (token)];
 }
 

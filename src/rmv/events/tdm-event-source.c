@@ -77,8 +77,11 @@ get_effect (const void *data, const TdmEvent *event)
     case TDM_EVENT_RESOURCE_REFERENCE:
       return (TdmEffect){ tdm_field_get (token, TDM_REFERENCE_EVICT) };
     case TDM_EVENT_USERDATA:
-      return (TdmEffect){ kind == TDM_USERDATA_NAME || kind == TDM_USERDATA_LATE_NAME ? TDM_WAY_USUAL
-                                                                                      : TDM_WAY_OPPOSITE };
+      return (TdmEffect){ kind == TDM_USERDATA_NAME
+                                  || tdm_token_get_object_mark (token) == TDM_OBJECT_IS_NAMED
+                                  || kind == TDM_USERDATA_LATE_NAME
+                              ? TDM_WAY_USUAL
+                              : TDM_WAY_OPPOSITE };
     default:
       return (TdmEffect){ TDM_WAY_USUAL };
     }

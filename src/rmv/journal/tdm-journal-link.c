@@ -12,6 +12,46 @@
 /* The calls count only the events of the recorder's own stream. */
 #define CALL_STREAM 0
 
+#define MAX_FORMAT_BYTES 64
+
+/* The call has the Vulkan format, of which the event may have only a relative's code, or none. */
+static void
+link_format (TdmBuilder *builder, const TdmCall *call, uint32_t image)
+{
+  const TdmJournal *journal = &builder->trace->journal;
+  TdmArgument arguments[TDM_MAX_ARGUMENTS];
+
+  for (size_t i = 0, length = tdm_journal_get_arguments (journal, call, arguments); i < length; i++)
+    {
+      const char *name =
+          arguments[i].kind == TDM_ARGUMENT_WORDS ? tdm_journal_get_text (journal, arguments[i].value) : NULL;
+
+      if (name != NULL && g_ascii_isupper (*name) && strlen (name) <= MAX_FORMAT_BYTES
+          && g_str_equal (tdm_journal_get_text (journal, arguments[i].name), "format"))
+        tdm_builder_set_format (builder, image, g_intern_string (name));
+    }
+}
+
+static void
+link_event (TdmBuilder *builder, const TdmCall *call, const TdmEvent *event)
+{
+  TdmTrace *trace = builder->trace;
+  size_t failure =
+      event->type == TDM_EVENT_FAILED_ALLOCATION
+          ? TDM_BISECT (i, trace->failures.length, trace->failures.items[i].event < event->number)
+          : SIZE_MAX;
+
+  if (failure < trace->failures.length)
+    trace->failures.items[failure].stack = call->stack;
+  if (event->type == TDM_EVENT_RESOURCE_CREATE
+      && tdm_description_has_shape (tdm_trace_get_description (trace, event->subject)))
+    link_format (builder, call, event->subject);
+  if (call->stack != TDM_NONE
+      && (event->type == TDM_EVENT_RESOURCE_CREATE || event->type == TDM_EVENT_OBJECT_CREATE
+          || event->type == TDM_EVENT_VIRTUAL_ALLOCATE))
+    tdm_builder_set_stack (builder, event->subject, call->stack);
+}
+
 static void
 link_calls (TdmBuilder *builder, TdmJournal *journal)
 {
@@ -34,9 +74,7 @@ link_calls (TdmBuilder *builder, TdmJournal *journal)
             continue;
           own--;
           call->first_event = MIN (call->first_event, next);
-          if (call->stack != TDM_NONE
-              && (event.type == TDM_EVENT_RESOURCE_CREATE || event.type == TDM_EVENT_VIRTUAL_ALLOCATE))
-            tdm_builder_set_stack (builder, event.subject, call->stack);
+          link_event (builder, call, &event);
         }
       call->first_event = MIN (call->first_event, next);
       call->end_event = next;
@@ -55,7 +93,35 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
     {
       uint32_t *resource = &journal->objects.items[i].resource;
 
+      uint32_t object = journal->objects.items[i].object;
+      const TdmTrace *trace = reader->builder.trace;
+
       *resource = *resource != 0 ? tdm_id_map_get (&by_driver_id, *resource) : TDM_NONE;
+      if (object < trace->n_objects)
+        *resource = trace->n_resources + object;
+    }
+  return true;
+}
+
+bool
+tdm_reader_prepare_journal (TdmReader *self)
+{
+  const TdmJournal *journal = &self->builder.trace->journal;
+  const char *engine = self->builder.trace->system.engine;
+  bool is_sound = true;
+
+  if (self->file->container.journal_length > 0 && !tdm_reader_read_journal (self, &is_sound))
+    return tdm_fail_no_memory (self->load->error);
+  self->journal_is_unsound = !is_sound;
+  /* Zink lets every image be drawn to, since OpenGL does not say which will be. */
+  self->knows_targets = engine != NULL && strstr (engine, "zink") != NULL && journal->calls.length > 0;
+  for (size_t i = 0; self->knows_targets && i < journal->nodes.length; i++)
+    {
+      const TdmWorkNode *node = &journal->nodes.items[i];
+
+      if (node->kind == TDM_WORK_ATTACHMENT && node->object != TDM_NONE
+          && !tdm_id_map_set (&self->targets, journal->objects.items[node->object].resource, 0, NULL))
+        return tdm_fail_no_memory (self->load->error);
     }
   return true;
 }
@@ -66,16 +132,13 @@ tdm_reader_link_journal (TdmReader *self)
   TdmTrace *trace = self->builder.trace;
   TdmJournal *journal = &trace->journal;
   TdmDamage damage = { self->file->container.journal_damage };
-  bool is_sound = true;
 
-  if (self->file->container.journal_length > 0 && !tdm_reader_read_journal (self, &is_sound))
-    return tdm_fail_no_memory (self->load->error);
   /* A real program can pass one long label to a million calls. */
   if (trace->system.recording_version == 0
       && self->spelled_bytes > tdm_spelled_limit (self->file->container.weight))
     return tdm_fail (self->load->error, TDM_ERROR_LIMIT,
                      _ ("Its call log repeats far more text than any of its size"));
-  if (!is_sound)
+  if (self->journal_is_unsound)
     damage.kind = TDM_DAMAGE_JOURNAL;
   if (damage.kind != TDM_DAMAGE_NONE)
     g_array_append_val (trace->damage, damage);

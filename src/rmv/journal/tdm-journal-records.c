@@ -163,6 +163,7 @@ read_object (Reader *self)
 
   object.handle = take (self, UINT64_MAX);
   object.resource = take (self, UINT32_MAX);
+  object.object = tdm_field_cursor_has_more (&self->fields) ? take_optional (self, UINT32_MAX) : TDM_NONE;
   object.ordinal = last != TDM_NONE ? last + 1 : 1;
   if (ADD (self, objects, object))
     self->out_of_memory = !tdm_id_map_set (&self->ordinals, object.kind, object.ordinal, NULL);

@@ -64,6 +64,7 @@ reader_clear (TdmReader *self)
 {
   tdm_builder_clear (&self->builder);
   tdm_vector_clear (&self->namings);
+  tdm_id_map_clear (&self->targets);
   g_free (self->driver_ids);
 }
 
@@ -74,8 +75,9 @@ tdm_rmv_read (TdmSource *source, const TdmLoad *load)
 {
   g_auto (TdmReader) self = { 0 };
 
-  if (!read_and_scan (&self, source, load) || !tdm_reader_replay (&self) || !end_events (&self)
-      || !tdm_load_continue (load, 0.55) || !tdm_reader_link_journal (&self))
+  if (!read_and_scan (&self, source, load) || !tdm_reader_prepare_journal (&self)
+      || !tdm_reader_replay (&self) || !end_events (&self) || !tdm_load_continue (load, 0.55)
+      || !tdm_reader_link_journal (&self))
     return NULL;
   g_clear_pointer (&self.driver_ids, g_free);
   return tdm_builder_finish (&self.builder);

@@ -37,26 +37,32 @@ typedef struct
 
   uint64_t n_tokens[TDM_N_TOKEN_TYPES];
   uint64_t n_shareable_images;
+  uint64_t n_objects;
   uint32_t n_events;
 
   uint32_t *driver_ids; /* of each resource; NULL if no naming and no journal can refer to them */
   TdmVector namings;    /* TdmNaming */
   bool has_marks;
   bool has_correlations;
+  bool journal_is_unsound;
+  bool knows_targets; /* whether only these images, by their driver's ids, count as colour targets */
+  TdmIdMap targets;
   uint64_t spelled_bytes; /* of the journal's texts, each as often as it is referred to */
 } TdmReader;
 
 /* Cuts each stream at its damage, counts the tokens, and finds the trace's start and end. */
 bool tdm_reader_scan (TdmReader *self);
 
+/* Reads a recording's journal, and finds in it what the replay needs. */
+bool tdm_reader_prepare_journal (TdmReader *self);
 /* Gives the builder the events in order. */
 bool tdm_reader_replay (TdmReader *self);
 
 /* Gives resources their names, and hides the implicit ones. Sets no error; false means out of memory. */
 bool tdm_reader_resolve_names (void *reader);
 
-/* Reads a recording's journal, and ties it to the events. */
+/* Ties the journal to the events. */
 bool tdm_reader_link_journal (TdmReader *self);
 
-/* The first part of that. Sets no error; false means out of memory. */
+/* The first part of tdm_reader_prepare_journal(). Sets no error; false means out of memory. */
 bool tdm_reader_read_journal (TdmReader *self, bool *is_sound);

@@ -24,6 +24,11 @@ typedef struct
   TdmReader *reader;
   TdmBuilder *builder;
   KnownDescription known[1 << LOG2_KNOWN_DESCRIPTIONS];
+  struct
+  {
+    uint32_t type;
+    uint32_t number; /* plus one */
+  } last_object;
 } Replay;
 
 /* While one batch is applied to the records and to the page table, the next one is filled. */
@@ -74,6 +79,25 @@ decode_description (const uint8_t *token, bool narrow)
   return self;
 }
 
+static const char *
+get_vulkan_type (TdmResourceType type)
+{
+  static const char *const names[TDM_N_RESOURCE_TYPES] = { [TDM_RESOURCE_IMAGE] = "VkImage",
+                                                           [TDM_RESOURCE_BUFFER] = "VkBuffer",
+                                                           [TDM_RESOURCE_GPU_EVENT] = "VkEvent",
+                                                           [TDM_RESOURCE_QUERY_HEAP] = "VkQueryPool",
+                                                           [TDM_RESOURCE_TIMESTAMP] = "VkQueryPool",
+                                                           [TDM_RESOURCE_HEAP] = "VkDeviceMemory",
+                                                           [TDM_RESOURCE_PIPELINE] = "VkPipeline",
+                                                           [TDM_RESOURCE_DESCRIPTOR_HEAP] = "VkBuffer",
+                                                           [TDM_RESOURCE_DESCRIPTOR_POOL] =
+                                                               "VkDescriptorPool",
+                                                           [TDM_RESOURCE_COMMAND_ALLOCATOR] =
+                                                               "VkCommandPool" };
+
+  return g_intern_static_string (names[type]);
+}
+
 /* Programs repeat a few descriptions, so the bits are looked up before they are taken apart. */
 static inline uint32_t
 describe (Replay *self, const uint8_t *token, bool narrow)
@@ -91,10 +115,26 @@ describe (Replay *self, const uint8_t *token, bool narrow)
 
   if (known->bits[0] != key.bits[0] || known->bits[1] != key.bits[1] || known->kind != key.kind)
     {
-      key.number = tdm_builder_describe (self->builder, decode_description (token, narrow));
+      TdmDescription description = decode_description (token, narrow);
+
+      description.object = self->builder->trace->system.recording_version > 0 ? get_vulkan_type (type) : NULL;
+      key.number = tdm_builder_describe (self->builder, description);
       *known = key;
     }
   return known->number;
+}
+
+static uint32_t
+describe_by_use (Replay *self, const uint8_t *token, uint32_t number)
+{
+  TdmDescription description = self->builder->trace->descriptions.items[number];
+
+  if (description.type != TDM_RESOURCE_IMAGE
+      || tdm_field_get (token + TDM_CREATE_BYTES, TDM_IMAGE_PRESENTABLE)
+      || tdm_id_map_get (&self->reader->targets, tdm_field_get (token, TDM_CREATE_ID)) != TDM_NONE)
+    return number;
+  description.usage_flags &= ~TDM_IMAGE_FOR_COLOR;
+  return tdm_builder_describe (self->builder, description);
 }
 
 static inline void
@@ -106,7 +146,9 @@ apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t nam
       tdm_builder_destroy (self->builder, namesake);
     }
 
-  uint32_t number = tdm_builder_create (self->builder, describe (self, token, version < TDM_VERSION_1_6));
+  uint32_t description = describe (self, token, version < TDM_VERSION_1_6);
+  uint32_t number = tdm_builder_create (
+      self->builder, self->reader->knows_targets ? describe_by_use (self, token, description) : description);
 
   if (self->reader->driver_ids != NULL)
     self->reader->driver_ids[number] = tdm_field_get (token, TDM_CREATE_ID);
@@ -123,6 +165,42 @@ apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
                         has_preference ? MIN (tdm_field_get (token, TDM_ALLOCATE_HEAP), TDM_HEAP_HOST)
                                        : TDM_HEAP_UNSPECIFIED,
                         version >= TDM_VERSION_1_8 && tdm_field_get (token, TDM_ALLOCATE_EXTERNAL));
+}
+
+static void
+apply_object_mark (Replay *self, const uint8_t *token, TdmObjectMark mark)
+{
+  TdmBuilder *builder = self->builder;
+  const TdmTrace *trace = builder->trace;
+  uint32_t number = tdm_field_get (token, TDM_MARK_NUMBER);
+
+  if (mark == TDM_OBJECT_BEGINS)
+    {
+      if (self->last_object.number == 0 || self->last_object.type != number)
+        self->last_object.number =
+            tdm_builder_describe (builder, (TdmDescription){ .object = g_intern_static_string (
+                                                                 tdm_object_type_get_name (number)),
+                                                             .type = TDM_RESOURCE_INTERNAL,
+                                                             .is_object = true })
+            + 1;
+      self->last_object.type = number;
+      tdm_builder_create_object (builder, self->last_object.number - 1);
+      return;
+    }
+
+  uint32_t id = self->reader->n_tokens[TDM_TOKEN_RESOURCE_CREATE] + number;
+  size_t length;
+  const char *name = tdm_token_get_object_name (token, &length);
+
+  if (number >= trace->n_objects || trace->resources[id].life.to != TDM_NEVER)
+    tdm_builder_note (builder, TDM_NOTICE_UNKNOWN_RESOURCE);
+  else if (mark == TDM_OBJECT_ENDS)
+    tdm_builder_destroy (builder, id);
+  else
+    {
+      tdm_builder_set_subject (builder, builder->event, id);
+      tdm_builder_name (builder, id, trace->instants[builder->now], name, length);
+    }
 }
 
 /* @resource is what a naming is likely about; tdm_reader_resolve_names() has the last word. */
@@ -202,7 +280,10 @@ apply_event (Replay *self, const TdmBatchEvent *event, const uint8_t *token, uin
                                tdm_field_get (token, TDM_REFERENCE_EVICT));
       break;
     case TDM_TOKEN_USERDATA:
-      apply_userdata (self->reader, token, event->resource);
+      if (tdm_token_get_object_mark (token) != TDM_OBJECT_MARK_NONE)
+        apply_object_mark (self, token, tdm_token_get_object_mark (token));
+      else
+        apply_userdata (self->reader, token, event->resource);
       break;
     case TDM_TOKEN_MISC:
       apply_misc (builder, tdm_field_get (token, TDM_MISC_KIND));
@@ -303,7 +384,7 @@ reserve (TdmReader *self)
                                          counts[TDM_TOKEN_VIRTUAL_ALLOCATE] + self->n_shareable_images,
                                          counts[TDM_TOKEN_RESOURCE_CREATE],
                                          counts[TDM_TOKEN_RESOURCE_BIND] + counts[TDM_TOKEN_RESOURCE_UPDATE],
-                                         counts[TDM_TOKEN_PAGE_TABLE_UPDATE] }))
+                                         counts[TDM_TOKEN_PAGE_TABLE_UPDATE], self->n_objects }))
     return false;
   file->bookmark_step = MAX (EVENTS_PER_BOOKMARK_LANE * n_streams, LEAST_BOOKMARK_STEP);
   file->bookmarks = tdm_try_new (TdmLane, (self->n_events / file->bookmark_step + 1) * n_streams);

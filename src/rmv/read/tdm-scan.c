@@ -58,6 +58,8 @@ scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
       if (type == TDM_TOKEN_RESOURCE_CREATE)
         self->n_shareable_images += (tdm_field_get (token, TDM_CREATE_TYPE) == TDM_RESOURCE_IMAGE)
                                     & ((token[TDM_CREATE_BYTES] & TDM_IMAGE_IS_SHAREABLE) != 0);
+      if (type == TDM_TOKEN_USERDATA)
+        self->n_objects += tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS;
       scan.token += length;
       scan.clock = clock;
       scan.latest = MAX (scan.latest, clock);

@@ -46,13 +46,15 @@ tdm_builder_reserve (TdmBuilder *self, TdmCapacity capacity)
   /* Each would be granted alone, since none is in use before the last is made. */
   if (!tdm_memory_has_room (
           capacity.events * sizeof (TdmSubject) + capacity.allocations * sizeof (TdmAllocation)
-          + capacity.resources * sizeof (TdmResource) + capacity.bindings * sizeof (TdmBinding)
-          + capacity.page_updates * sizeof (TdmMapping) + capacity.likely_instants * sizeof *trace->instants))
+          + (capacity.resources + capacity.objects) * sizeof (TdmResource)
+          + capacity.bindings * sizeof (TdmBinding) + capacity.page_updates * sizeof (TdmMapping)
+          + capacity.likely_instants * sizeof *trace->instants))
     return tdm_fail_no_memory (self->load->error);
   trace->instants = self->clock.instants = tdm_try_new (uint64_t, (size_t) capacity.events + 1);
   trace->subjects = tdm_try_new (TdmSubject, capacity.events);
   trace->allocations = tdm_try_new (TdmAllocation, capacity.allocations);
-  trace->resources = tdm_try_new (TdmResource, capacity.resources);
+  trace->resources = tdm_try_new (TdmResource, capacity.resources + capacity.objects);
+  self->first_object = capacity.resources;
   trace->bindings = tdm_try_new (TdmBinding, capacity.bindings);
   trace->mappings = self->page_table.mappings =
       tdm_try_new (TdmMapping, capacity.page_updates * TDM_MAPPINGS_PER_UPDATE);
@@ -243,11 +245,10 @@ tdm_builder_describe (TdmBuilder *self, TdmDescription description)
              : 0;
 }
 
-uint32_t
-tdm_builder_create (TdmBuilder *self, uint32_t description)
+static inline uint32_t
+add_resource (TdmBuilder *self, uint32_t number, uint32_t description)
 {
   TdmTrace *trace = self->trace;
-  uint32_t number = trace->n_resources++;
 
   trace->resources[number] = (TdmResource){
     .life = { self->now, TDM_NEVER },
@@ -452,7 +453,8 @@ tdm_builder_set_stack (TdmBuilder *self, TdmSubject subject, uint32_t stack)
 {
   bool is_resource = tdm_subject_is_resource (subject);
   uint32_t **stacks = is_resource ? &self->trace->stacks.of_resources : &self->trace->stacks.of_allocations;
-  uint32_t count = is_resource ? self->trace->n_resources : self->trace->n_allocations;
+  uint32_t count =
+      is_resource ? self->trace->n_resources + self->trace->n_objects : self->trace->n_allocations;
 
   if (*stacks == NULL && !self->out_of_memory
       && require (self, (*stacks = tdm_try_new (uint32_t, count)) != NULL))

@@ -21,6 +21,7 @@ typedef struct
   size_t resources;
   size_t bindings; /* and updates of buffers */
   size_t page_updates;
+  size_t objects; /* with any, @resources must be exact */
 } TdmCapacity;
 
 /* Numbers the distinct times. */
@@ -45,6 +46,7 @@ typedef struct
   TdmOrderedMap allocations; /* the live ones, by address */
   TdmIdMap descriptions;     /* by hash */
   uint64_t total_bytes;
+  uint32_t first_object;
   bool has_shareable;
   bool has_hidden;
   bool events_have_ended;
@@ -102,6 +104,8 @@ uint32_t tdm_builder_describe (TdmBuilder *self, TdmDescription description);
 /* Returns the resource's number. They count from 0. */
 uint32_t tdm_builder_create (TdmBuilder *self, uint32_t description);
 
+/* The same for an object without memory, whose numbers follow those of all resources. */
+uint32_t tdm_builder_create_object (TdmBuilder *self, uint32_t description);
 /* These take a live resource, or TDM_NONE for one that the file does not know. */
 void tdm_builder_bind (TdmBuilder *self, uint32_t resource, TdmRange range);
 void tdm_builder_update_buffer (TdmBuilder *self, uint32_t resource, uint32_t usage_flags);
@@ -118,6 +122,7 @@ void tdm_builder_set_subject (TdmBuilder *self, uint32_t event, TdmSubject subje
 void tdm_builder_name (TdmBuilder *self, uint32_t resource, uint64_t ticks, const char *name, size_t length);
 void tdm_builder_set_stack (TdmBuilder *self, TdmSubject subject, uint32_t stack);
 
+void tdm_builder_set_format (TdmBuilder *self, uint32_t resource, const char *interned_name);
 /* Takes a resource out of every figure. Only before tdm_builder_end_events(). */
 void tdm_builder_hide (TdmBuilder *self, uint32_t resource);
 

@@ -7,9 +7,9 @@
  *
  * Here everything is numbered from 0, with TDM_NONE for nothing, and a text is one of @strings. */
 
+#include "calls/tdm-stacks.h"
 #include "tdm-kinds.h"
 #include "tdm-sort.h"
-#include "calls/tdm-stacks.h"
 #include "tdm-strings.h"
 
 typedef struct
@@ -25,6 +25,7 @@ typedef struct
   uint32_t kind;
   uint32_t ordinal;
   uint32_t resource; /* in the trace */
+  uint32_t object;   /* for the reader: its place among the objects without memory */
 } TdmVulkanObject;
 
 typedef struct

@@ -85,7 +85,9 @@ tdm_description_append_dimensions (const TdmDescription *self, GString *out)
 void
 tdm_description_append_format (const TdmDescription *self, GString *out)
 {
-  if (tdm_image_format_name (self->format) != NULL)
+  if (self->format == 0 && self->format_name != NULL)
+    g_string_append (out, self->format_name);
+  else if (tdm_image_format_name (self->format) != NULL)
     g_string_append (out, tdm_image_format_name (self->format));
   else
     g_string_append_printf (out, "%u", self->format);

@@ -26,8 +26,7 @@ typedef struct
   bool is_sparse;
   bool is_shareable; /* an image whose memory may be another process's */
   bool is_object;    /* has no memory */
-  bool is_backdrop;  /* a buffer over a whole allocation, in which others are placed */
-  uint8_t unused[2];
+  uint8_t unused[3];
 } TdmDescription;
 
 extern const TdmWord tdm_resource_type_words[TDM_N_RESOURCE_TYPES];

@@ -49,7 +49,8 @@ typedef struct
   char *driver_version;
   char *driver_package;
   char *program;
-  char *date; /* ISO 8601, in the traced machine's time zone */
+  char *engine; /* what the program calls its Vulkan engine */
+  char *date;   /* ISO 8601, in the traced machine's time zone */
   uint32_t process_id;
   GHashTable *process_names; /* process id to name */
   GArray *experiments;       /* TdmExperiment: the driver settings in force */
