@@ -71,6 +71,31 @@
       <summary>Chosen columns</summary>
       <description>For each kind of table, named by its first three columns, the columns that were turned on or off.</description>
     </key>
+    <key name="record-command" type="s">
+      <default>''</default>
+      <summary>Recorded command</summary>
+      <description>The command that was last typed into the Record dialog.</description>
+    </key>
+    <key name="record-folder" type="s">
+      <default>''</default>
+      <summary>Working folder</summary>
+      <description>The folder that a recorded program runs in, or nothing for Tidemark’s own.</description>
+    </key>
+    <key name="record-variables" type="s">
+      <default>''</default>
+      <summary>Environment variables</summary>
+      <description>The variables that a recorded program gets, as NAME=VALUE with a shell’s quoting.</description>
+    </key>
+    <key name="record-opengl" type="b">
+      <default>false</default>
+      <summary>Record through Zink</summary>
+      <description>Whether a recorded program’s OpenGL runs on Vulkan.</description>
+    </key>
+    <key name="record-stacks" type="b">
+      <default>false</default>
+      <summary>Record call stacks</summary>
+      <description>Whether a recording keeps the stack of each allocation and object.</description>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1280, 800)</default>
       <summary>Window size</summary>

@@ -18,6 +18,8 @@ struct _TdmRecordWindow
 
   GtkStack *stack;
   GtkEditable *command;
+  GtkEditable *folder;
+  GtkEditable *variables;
   GtkCheckButton *opengl;
   GtkCheckButton *stacks;
   GtkLabel *folder_label;
@@ -135,6 +137,56 @@ on_news (void *owner, TdmRecordingNews news)
 }
 
 static void
+on_program_chosen (GtkWidget *widget, GFile *file)
+{
+  TdmRecordWindow *self = TDM_RECORD_WINDOW (widget);
+  g_autofree char *path = g_file_get_parse_name (file);
+  g_autofree char *quoted = g_shell_quote (path);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  gtk_editable_set_text (self->command, quoted);
+  gtk_editable_set_text (self->folder, folder);
+}
+
+static void
+on_folder_chosen (GtkWidget *widget, GFile *file)
+{
+  g_autofree char *path = g_file_get_parse_name (file);
+
+  gtk_editable_set_text (TDM_RECORD_WINDOW (widget)->folder, path);
+}
+
+static void
+choose_program (GtkWidget *self)
+{
+  tdm_choose_path (self, _ ("Choose a Program"), GTK_FILE_CHOOSER_ACTION_OPEN, on_program_chosen);
+}
+
+static void
+choose_folder (GtkWidget *self)
+{
+  tdm_choose_path (self, _ ("Choose a Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, on_folder_chosen);
+}
+
+static GStrv
+parse_variables (const char *text, GError **error)
+{
+  g_auto (GStrv) words = NULL;
+
+  if (text[strspn (text, " \t")] == '\0')
+    return g_new0 (char *, 1);
+  if (!g_shell_parse_argv (text, NULL, &words, error))
+    return NULL;
+  for (char **word = words; *word != NULL; word++)
+    if (**word == '=' || strchr (*word, '=') == NULL)
+      {
+        tdm_fail (error, TDM_ERROR_INVALID, _ ("“%s” is no variable: write it as NAME=VALUE."), *word);
+        return NULL;
+      }
+  return g_steal_pointer (&words);
+}
+
+static void
 on_start (TdmRecordWindow *self)
 {
   const char *text = gtk_editable_get_text (self->command);
@@ -143,7 +195,13 @@ on_start (TdmRecordWindow *self)
 
   if (self->recording != NULL)
     return;
-  if (!g_shell_parse_argv (text, NULL, &words, &error))
+
+  g_auto (GStrv) variables = parse_variables (gtk_editable_get_text (self->variables), &error);
+  g_autoptr (GFile) folder = *gtk_editable_get_text (self->folder) != '\0'
+                                 ? g_file_parse_name (gtk_editable_get_text (self->folder))
+                                 : NULL;
+
+  if (variables == NULL || !g_shell_parse_argv (text, NULL, &words, &error))
     {
       show_problem (self, g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)
                               ? _ ("Type the command that starts the program.")
@@ -155,7 +213,9 @@ on_start (TdmRecordWindow *self)
   self->recording = tdm_recording_start (
       &(TdmRecordingOptions){ (const char *const *) words, output,
                               .opengl = gtk_check_button_get_active (self->opengl), .own_group = true,
-                              .stacks = gtk_check_button_get_active (self->stacks) },
+                              .stacks = gtk_check_button_get_active (self->stacks),
+                              .folder = folder != NULL ? g_file_peek_path (folder) : NULL,
+                              .variables = (const char *const *) variables },
       on_news, self, &error);
   if (self->recording == NULL)
     {
@@ -214,6 +274,10 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, problem);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, status);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stop_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, folder);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, variables);
+  gtk_widget_class_bind_template_callback (widget_class, choose_program);
+  gtk_widget_class_bind_template_callback (widget_class, choose_folder);
   gtk_widget_class_bind_template_callback (widget_class, on_start);
   gtk_widget_class_bind_template_callback (widget_class, on_snapshot);
   gtk_widget_class_bind_template_callback (widget_class, on_stop);
@@ -224,8 +288,14 @@ tdm_record_window_init (TdmRecordWindow *self)
 {
   static const TdmJobKind kind = { resolve_symbols, open_traces, finish_clear };
   g_autofree char *folder = g_filename_display_name (get_folder ());
+  GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
+  g_settings_bind (store, "record-command", self->command, "text", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-variables", self->variables, "text", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-opengl", self->opengl, "active", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-stacks", self->stacks, "active", G_SETTINGS_BIND_DEFAULT);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
 }

@@ -32,7 +32,7 @@ write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, void *
   for (gsize i = 0; (level & G_LOG_LEVEL_ERROR) && i < n_fields; i++)
     if (g_str_equal (fields[i].key, "MESSAGE")
         && (strstr (fields[i].value, "failed to allocate") != NULL
-            || g_str_equal (fields[i].value, "Out of memory")))
+            || g_str_equal (fields[i].value, TDM_NO_MEMORY_MESSAGE)))
       {
         fprintf (stderr, "tidemark-cli: %s\n", _ ("There is not enough memory"));
         _exit (TDM_EXIT_FILE);
@@ -121,6 +121,7 @@ main (int argc, char **argv)
   int n_words = 1;
 
   tdm_program_init ();
+  tdm_symbol_servers_hide ();
   g_set_prgname ("tidemark-cli");
   g_set_print_handler (print_unconverted);
   g_log_set_writer_func (write_log, NULL, NULL);

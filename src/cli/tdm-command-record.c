@@ -3,8 +3,8 @@
 #include <glib-unix.h>
 #include <signal.h>
 
-#include "tdm-open.h"
 #include "tdm-commands.h"
+#include "tdm-open.h"
 #include "tdm-recording.h"
 #include "tdm-symbols.h"
 
@@ -128,11 +128,12 @@ count_messages (const TdmJournal *journal, TdmMessageLevel level)
   return count;
 }
 
-/* A trace's closing summary. Returns what it never freed. */
-static int64_t
+/* A trace's closing summary. Returns how many resources and objects it never destroyed. */
+static uint64_t
 add_summary (TdmFacts *facts, const TdmTrace *trace)
 {
-  TdmTotals last = tdm_ledger_get_totals_at (&trace->ledger, trace->duration);
+  g_autoptr (TdmState) state = tdm_state_new (trace, trace->duration);
+  TdmSums last = tdm_totals_sum (&state->totals);
 
   tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (trace->system.program));
   tdm_facts_add (facts, "process_id", NULL, tdm_cell_id (trace->system.process_id));
@@ -144,7 +145,13 @@ add_summary (TdmFacts *facts, const TdmTrace *trace)
   tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
                  tdm_cell_bytes (trace->ledger.peak.bytes));
   tdm_facts_add (facts, "never_freed_bytes", trace->damage->len == 0 ? N_ ("Never freed") : NULL,
-                 tdm_cell_bytes (tdm_totals_sum (&last).virtual));
+                 tdm_cell_bytes (last.virtual));
+  tdm_facts_add (facts, "never_destroyed_resources",
+                 trace->damage->len == 0 ? N_ ("Resources never destroyed") : NULL,
+                 tdm_cell_count (last.own_resources));
+  tdm_facts_add (facts, "never_destroyed_objects",
+                 trace->damage->len == 0 ? N_ ("Other objects never destroyed") : NULL,
+                 tdm_cell_count (state->n_objects));
 
   const struct
   {
@@ -160,7 +167,21 @@ add_summary (TdmFacts *facts, const TdmTrace *trace)
   for (size_t i = 0; i < G_N_ELEMENTS (troubles); i++)
     tdm_facts_add (facts, troubles[i].key, troubles[i].count > 0 ? troubles[i].label : NULL,
                    tdm_cell_count (troubles[i].count));
-  return tdm_totals_sum (&last).virtual;
+  return last.own_resources + state->n_objects;
+}
+
+static void
+print_findings (const TdmTrace *trace, const TdmUnits *units)
+{
+  g_autoptr (TdmFindings) findings = tdm_findings_new (
+      trace, TDM_ALL_FINDINGS & ~(1u << TDM_FINDING_INCOMPLETE), 0, trace->duration, units, NULL);
+
+  for (guint i = 0; i < findings->items->len && tdm_findings_get (findings, i)->severity != TDM_SEVERITY_INFO;
+       i++)
+    {
+      fputc ('\n', stderr);
+      tdm_cli_print_finding (tdm_findings_get (findings, i), stderr);
+    }
 }
 
 /* For people on standard error, since standard output is the program's; for programs into @facts. */
@@ -185,19 +206,24 @@ sum_up (const TdmCli *cli, const TdmRecordedFile *file, bool has_stacks, TdmFact
       return;
     }
 
-  int64_t never_freed = add_summary (facts, trace);
+  uint64_t n_left = add_summary (facts, trace);
+  TdmUnits units = { cli->units.time, cli->units.decimal_sizes, trace->ticks_per_second };
 
   if (!tdm_cli_is_for_people (cli))
     return;
   tdm_cli_message (file->error == 0 ? _ ("Recorded “%s”") : _ ("Only the start of the run is in “%s”"),
                    shown);
-  tdm_facts_write_text (
-      facts, &(TdmUnits){ cli->units.time, cli->units.decimal_sizes, trace->ticks_per_second }, stderr);
-  if (never_freed > 0 && file->error == 0)
+  tdm_facts_write_text (facts, &units, stderr);
+  if (n_left > 0 && file->error == 0)
     /* Translators: %s is a command */
-    tdm_cli_message (_ ("“%s” lists what was never freed"),
-                     has_stacks ? "tidemark-cli resources --by-call-site TRACE"
-                                : "tidemark-cli resources --group TRACE");
+    tdm_cli_message (_ ("“%s” lists what was never destroyed"),
+                     has_stacks ? "tidemark-cli resources --objects --by call-site TRACE"
+                                : "tidemark-cli resources --objects --by family TRACE");
+  else if (tdm_ledger_get_totals_at (&trace->ledger, trace->duration).usages[TDM_USAGE_HEAP].count > 0
+           && file->error == 0)
+    /* Translators: %s is a command */
+    tdm_cli_message (_ ("“%s” lists what was never freed"), "tidemark-cli allocations TRACE");
+  print_findings (trace, &units);
 }
 
 static void
@@ -275,7 +301,7 @@ run (TdmCli *cli)
     TDM_TEXT_OPTION ("output", &output, N_ ("The trace to write"), N_ ("FILE")),
     TDM_FLAG_OPTION ("force", &force, N_ ("Replace the file if it exists")),
     TDM_FLAG_OPTION ("opengl", &opengl, N_ ("Run an OpenGL program on Vulkan, through Zink")),
-    TDM_FLAG_OPTION ("stacks", &stacks, N_ ("Record the call stack of each allocation, buffer and image")),
+    TDM_FLAG_OPTION ("stacks", &stacks, N_ ("Record the call stack of each allocation and object")),
     TDM_TEXT_OPTION ("every", &every, N_ ("Take a snapshot at this interval, such as 5s"), N_ ("TIME")),
     TDM_FLAG_OPTION (
         "stdin", &keep_input,

@@ -7,14 +7,17 @@ static bool
 run (TdmCli *cli)
 {
   g_auto (GStrv) folders = NULL;
+  gboolean asks_servers = FALSE;
   const GOptionEntry entries[] = {
     { "from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
       N_ ("Look for programs and libraries in this folder first; can be repeated"), N_ ("FOLDER") },
+    TDM_FLAG_OPTION ("debuginfod", &asks_servers,
+                     N_ ("Ask the symbol servers that DEBUGINFOD_URLS names too")),
     G_OPTION_ENTRY_NULL,
   };
   TdmSymbolCounts counts;
 
-  if (!tdm_cli_parse (cli, entries))
+  if (!tdm_cli_parse (cli, entries) || (asks_servers && !tdm_symbol_servers_allow (&cli->error)))
     return false;
   if (!tdm_resolve_symbols (tdm_cli_get_operand (cli, 0), (const char *const *) folders, &counts, NULL,
                             &cli->error))

@@ -1,12 +1,15 @@
 # Needs only libc and zstd, so that it can run inside a traced program.
-format_lib = static_library(
-  'format',
+format_sources = files(
   'tdm-backlog.c',
   'tdm-journal-writer.c',
   'tdm-record-protocol.c',
   'tdm-token-writer.c',
   'tdm-token.c',
   'tdm-trace-file.c',
+)
+format_lib = static_library(
+  'format',
+  format_sources,
   dependencies: [kinds_dep, zstd_dep],
   gnu_symbol_visibility: 'hidden',
 )

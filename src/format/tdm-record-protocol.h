@@ -20,6 +20,8 @@
 
 #define TDM_SNAPSHOT_LABEL "tidemark:snapshot"
 #define TDM_FRAME_LABEL "tidemark:frame"
+/* The id of a message of the layer's own. */
+#define TDM_EXPORTED_MESSAGE "Tidemark-freed-after-export"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
 #define TDM_RECORD_RATE 10000000
 /* The longest that an event waits to be written. */

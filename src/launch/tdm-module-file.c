@@ -49,6 +49,12 @@ tdm_module_file_free (TdmModuleFile *self)
   g_free (self);
 }
 
+bool
+tdm_module_file_has_lines (TdmModuleFile *self)
+{
+  return dwfl_module_getdwarf (self->module, &(Dwarf_Addr){ 0 }) != NULL;
+}
+
 typedef char *(*Demangler) (const char *name, char *buffer, size_t *size, int *status);
 
 /* From the C++ library, which any machine that ran a C++ program has. */
@@ -130,7 +136,7 @@ static const char *
 make_absolute (TdmModuleFile *self, Dwarf_Die *unit, const char *file)
 {
   Dwarf_Attribute attribute;
-  const char *folder = dwarf_formstring (dwarf_attr (unit, DW_AT_comp_dir, &attribute));
+  const char *folder = dwarf_formstring (dwarf_attr_integrate (unit, DW_AT_comp_dir, &attribute));
 
   if (file == NULL || folder == NULL || !g_path_is_absolute (folder))
     return file;
@@ -204,6 +210,14 @@ look_up_lines (TdmModuleFile *self, uint64_t offset, TdmSymbol symbols[TDM_MAX_I
   if (line == NULL || dwarf_lineno (line, &number) != 0)
     return 0;
   symbols[0] = (TdmSymbol){ NULL, make_absolute (self, unit, dwarf_linesrc (line, NULL, NULL)), number };
+
+  Dwarf_Die split = { 0 };
+  uint8_t type = 0;
+
+  /* With -gsplit-dwarf the unit has only the lines, and its .dwo file the functions. */
+  if (dwarf_cu_info (unit->cu, NULL, &type, NULL, &split, NULL, NULL, NULL) == 0 && type == DW_UT_skeleton
+      && split.addr != NULL)
+    unit = &split;
   list_functions (unit, offset - bias, functions);
   for (guint i = functions->len; i-- > 0 && length < TDM_MAX_INLINED; length++)
     {

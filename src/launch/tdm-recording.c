@@ -56,25 +56,6 @@ find_layer (void)
 }
 
 static void
-prepend_to_list (GSubprocessLauncher *launcher, const char *variable, const char *item)
-{
-  const char *old = g_getenv (variable);
-  g_autofree char *list = g_strjoin (":", item, old != NULL && *old != '\0' ? old : NULL, NULL);
-
-  g_subprocess_launcher_setenv (launcher, variable, list, TRUE);
-}
-
-/* Without a GPU, Zink refuses a software Vulkan driver unless it is told to take one. */
-static void
-use_zink (GSubprocessLauncher *launcher)
-{
-  g_subprocess_launcher_setenv (launcher, "MESA_LOADER_DRIVER_OVERRIDE", "zink", TRUE);
-  g_subprocess_launcher_setenv (launcher, "__GLX_VENDOR_LIBRARY_NAME", "mesa", TRUE);
-  if (!g_file_test ("/dev/dri", G_FILE_TEST_EXISTS) && !g_file_test ("/dev/nvidiactl", G_FILE_TEST_EXISTS))
-    g_subprocess_launcher_setenv (launcher, "LIBGL_ALWAYS_SOFTWARE", "1", FALSE);
-}
-
-static void
 set_up_child (void *own_group)
 {
   signal (SIGXFSZ, SIG_DFL);
@@ -88,21 +69,12 @@ spawn (TdmRecording *self, const TdmRecordingOptions *options, const char *layer
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_INHERIT_FDS | (options->keep_input ? G_SUBPROCESS_FLAGS_STDIN_INHERIT : 0));
 
-  /* The loader ignores the additional path once the whole path is set. */
-  prepend_to_list (launcher, g_getenv ("VK_LAYER_PATH") != NULL ? "VK_LAYER_PATH" : "VK_ADD_LAYER_PATH",
-                   layer);
-  prepend_to_list (launcher, "VK_INSTANCE_LAYERS", TDM_LAYER_NAME);
-  g_subprocess_launcher_setenv (launcher, TDM_ENV_OUTPUT, self->output.path, TRUE);
-  g_subprocess_launcher_setenv (launcher, TDM_ENV_LAUNCHER, self->socket_name, TRUE);
-  if (options->stacks)
-    g_subprocess_launcher_setenv (launcher, TDM_ENV_STACKS, "1", TRUE);
-  /* The validation layer would fall silent after a few repeats of a message. */
-  g_subprocess_launcher_setenv (launcher, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", FALSE);
+  tdm_environment_set_up (launcher, options, layer, self->output.path, self->socket_name);
+  g_subprocess_launcher_set_cwd (launcher, options->folder);
   g_subprocess_launcher_set_child_setup (launcher, set_up_child, options->own_group ? self : NULL, NULL);
   if (options->output_to_stderr)
     g_subprocess_launcher_take_stdout_fd (launcher, dup (STDERR_FILENO));
-  if (options->opengl)
-    use_zink (launcher);
+
   self->program = g_subprocess_launcher_spawnv (launcher, options->command, error);
   if (self->program == NULL)
     return false;
@@ -331,5 +303,5 @@ tdm_recording_explain_failure (const TdmRecording *self)
           ? _ (
               "Nothing was recorded: the program never created a Vulkan device, not through Zink either. Is Mesa’s Zink driver installed?")
           : _ (
-              "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A 32-bit or sandboxed program cannot load the layer."));
+              "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A sandboxed program cannot load the layer, and a 32-bit one needs the 32-bit layer."));
 }

@@ -13,12 +13,14 @@ typedef struct
 {
   const char *const *command;
   const char *output;
-  bool replace;          /* an existing output, but only if a whole new trace comes of it */
-  bool opengl;           /* through Zink */
-  bool keep_input;       /* else the program reads nothing */
-  bool own_group;        /* so that a signal reaches its children too, and the terminal's does not */
-  bool stacks;           /* to be resolved afterwards, with tdm_resolve_symbols() */
-  bool output_to_stderr; /* the program's standard output */
+  bool replace;                 /* an existing output, but only if a whole new trace comes of it */
+  bool opengl;                  /* through Zink */
+  bool keep_input;              /* else the program reads nothing */
+  bool own_group;               /* so that a signal reaches its children too, and the terminal's does not */
+  bool stacks;                  /* to be resolved afterwards, with tdm_resolve_symbols() */
+  bool output_to_stderr;        /* the program's standard output */
+  const char *folder;           /* to run it in, or NULL */
+  const char *const *variables; /* NAME=VALUE, or NULL */
 } TdmRecordingOptions;
 
 typedef struct _TdmRecording TdmRecording;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "tdm-symbols.h"
+#include "tdm-open.h"
 
 #include "journal/tdm-journal-append.h"
 #include "tdm-module-file.h"
@@ -13,6 +13,29 @@ typedef struct
   TdmJournalWriter writer;
   TdmSymbolCounts *counts;
 } Resolver;
+
+static char *symbol_servers;
+
+void
+tdm_symbol_servers_hide (void)
+{
+  symbol_servers = g_strdup (g_getenv (TDM_ENV_SYMBOL_SERVERS));
+  g_unsetenv (TDM_ENV_SYMBOL_SERVERS);
+}
+
+const char *
+tdm_symbol_servers_get (void)
+{
+  return symbol_servers;
+}
+
+bool
+tdm_symbol_servers_allow (GError **error)
+{
+  return (symbol_servers != NULL && *symbol_servers != '\0'
+          && g_setenv (TDM_ENV_SYMBOL_SERVERS, symbol_servers, TRUE))
+         || tdm_fail (error, TDM_ERROR_INVALID, _ ("%s names no symbol server"), TDM_ENV_SYMBOL_SERVERS);
+}
 
 /* 0 for nothing, 1 for a function, 2 for a line. */
 static int
@@ -38,21 +61,30 @@ resolve_frame (Resolver *self, uint32_t number, TdmModuleFile *file)
   self->counts->n_with_line += MAX (found, known) == 2;
 }
 
+/* The first file that has lines, or else the first that opens. */
 static TdmModuleFile *
 open_module (const TdmStacks *stacks, const TdmModule *module, const char *const *folders)
 {
   const char *path = tdm_stacks_get_text (stacks, module->path);
-  const char *build_id = tdm_stacks_get_text (stacks, module->build_id);
   g_autofree char *name = g_path_get_basename (path);
-  TdmModuleFile *file = NULL;
+  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (TdmModuleFile) first = NULL;
 
-  for (size_t i = 0; file == NULL && folders != NULL && folders[i] != NULL; i++)
+  for (size_t i = 0; folders != NULL && folders[i] != NULL; i++)
+    g_ptr_array_add (paths, g_build_filename (folders[i], name, NULL));
+  g_ptr_array_add (paths, g_strdup (path));
+  for (guint i = 0; i < 2 * paths->len; i++)
     {
-      g_autofree char *other = g_build_filename (folders[i], name, NULL);
+      g_autofree char *candidate = g_strconcat (paths->pdata[i / 2], i % 2 == 1 ? ".debug" : "", NULL);
+      g_autoptr (TdmModuleFile) file =
+          tdm_module_file_open (candidate, tdm_stacks_get_text (stacks, module->build_id));
 
-      file = tdm_module_file_open (other, build_id);
+      if (file != NULL && tdm_module_file_has_lines (file))
+        return g_steal_pointer (&file);
+      if (first == NULL)
+        first = g_steal_pointer (&file);
     }
-  return file != NULL ? file : tdm_module_file_open (path, build_id);
+  return g_steal_pointer (&first);
 }
 
 /* Module by module, so that only one's debug information is in memory. */

@@ -17,6 +17,15 @@ typedef struct
   uint32_t n_with_line;
 } TdmSymbolCounts;
 
+/* Call first in main(). Distributions name a symbol server in everyone's environment, where elfutils would
+ * ask it unbidden, so this takes the variable away. */
+void tdm_symbol_servers_hide (void);
+#define TDM_ENV_SYMBOL_SERVERS "DEBUGINFOD_URLS"
+/* What the variable was, or NULL. */
+const char *tdm_symbol_servers_get (void);
+/* Lets lookups ask them. Call it only while there is one thread. */
+bool tdm_symbol_servers_allow (GError **error);
+
 /* Adds what is still unknown. A module is taken from its recorded path, or else by its name from one of
  * @folders (which may be NULL), and only if its build id is the recorded one. The error gives the cause
  * alone. */

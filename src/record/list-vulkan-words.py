@@ -6,6 +6,7 @@ Prints the names of the enums and flags that the call log spells out, as rows fo
 
 import re
 import sys
+from collections.abc import Iterator
 
 # A type in Vulkan's header: its family in tdm-vulkan-words.h, and the prefix that its names lose.
 FAMILIES = {
@@ -34,7 +35,13 @@ FAMILIES = {
 }
 
 
-def list_rows(header):
+# Formats that real programs use, and that are newer than our oldest headers.
+NEWER_FORMATS = {"A1B5G5R5_UNORM_PACK16": 1000470000, "A8_UNORM": 1000470001}
+
+
+def list_rows(header: str) -> Iterator[str]:
+    for word, value in NEWER_FORMATS.items():
+        yield f'{{ TDM_VK_FORMAT, {value}, "{word}" }},'
     for type_name, (family, prefix) in FAMILIES.items():
         body = re.search(rf"typedef enum {type_name} {{(.*?)}}", header, re.DOTALL)[1]
         # Aliases, whose value is another name, are left out.

@@ -107,9 +107,9 @@ uint32_t
 tdm_define_object (TdmObject *object)
 {
   if (object != NULL && object->number == 0)
-    object->number = tdm_journal_put (
-        tdm_recorder_get_journal (), TDM_RECORD_OBJECT,
-        TDM_FIELDS (tdm_define_words (TDM_VK_OBJECT_TYPE, object->type), object->handle, object->id));
+    object->number = tdm_journal_put (tdm_recorder_get_journal (), TDM_RECORD_OBJECT,
+                                      TDM_FIELDS (tdm_define_words (TDM_VK_OBJECT_TYPE, object->type),
+                                                  object->handle, object->id, object->serial));
   return object != NULL ? object->number : 0;
 }
 

@@ -30,6 +30,8 @@
   CALL (CmdDrawMeshTasksEXT, DRAWS, (uint32_t a, uint32_t b, uint32_t c), (a, b, c)) \
   TDM_INDIRECT (CALL, CmdDrawMeshTasksIndirectEXT) \
   TDM_INDIRECT_COUNT (CALL, CmdDrawMeshTasksIndirectCountEXT) \
+  CALL (CmdExecuteGeneratedCommandsNV, DRAWS, (VkBool32 a, const VkGeneratedCommandsInfoNV *b), (a, b))      \
+  CALL (CmdTraceRaysIndirect2KHR, DISPATCHES, (VkDeviceAddress a), (a))                                      \
   CALL (CmdDispatch, DISPATCHES, (uint32_t a, uint32_t b, uint32_t c), (a, b, c)) \
   CALL (CmdDispatchIndirect, DISPATCHES, (VkBuffer a, VkDeviceSize b), (a, b)) \
   CALL (CmdDispatchBase, DISPATCHES, \

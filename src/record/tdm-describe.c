@@ -107,7 +107,7 @@ tdm_image_info_from (const VkImageCreateInfo *info)
       code_of (info->format),
       TDM_MIN (info->mipLevels, MAX_MIP_LEVELS),
     },
-    .slices = TDM_MIN (info->arrayLayers, MAX_SLICES),
+    .format = info->format, .extent = info->extent, .slices = TDM_MIN (info->arrayLayers, MAX_SLICES),
     .log2_samples = info->samples != 0 ? __builtin_ctz (info->samples) : 0,
     .is_1d = info->imageType == VK_IMAGE_TYPE_1D,
     .is_linear = info->tiling == VK_IMAGE_TILING_LINEAR,
@@ -128,11 +128,18 @@ tdm_buffer_info_from (const VkBufferCreateInfo *info)
   uint16_t flags = (info->usage & (2 * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT - 1))
                    | map_flags (info->usage, usage, TDM_N_ELEMENTS (usage));
 
+  /* vkd3d-proton lets every buffer hold anything, so a special usage counts only without the general ones. */
+  bool is_general = (info->usage
+                     & (VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT
+                        | VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_VERTEX_BUFFER_BIT))
+                    != 0;
+
   /* A trace knows an acceleration structure by this bit standing alone. */
   if (info->usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR)
-    flags = TDM_BUFFER_FOR_RAY_TRACING;
+    flags = (is_general ? flags : 0) | TDM_BUFFER_FOR_RAY_TRACING;
   return (TdmBufferInfo){ info->size, flags,
-                          info->flags & (2 * VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT - 1) };
+                          info->flags & (2 * VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT - 1),
+                          (info->usage & TDM_DESCRIPTOR_BUFFER_USAGES) && !is_general };
 }
 
 uint8_t
@@ -176,9 +183,10 @@ tdm_write_image_info (TdmTokenWriter *out, uint32_t id, const TdmImageInfo *info
 void
 tdm_write_buffer_info (TdmTokenWriter *out, uint32_t id, const TdmBufferInfo *info)
 {
-  uint8_t *description = tdm_write_description (out, id, TDM_RESOURCE_BUFFER, 0);
+  uint8_t *description = tdm_write_description (
+      out, id, info->holds_descriptors ? TDM_RESOURCE_DESCRIPTOR_HEAP : TDM_RESOURCE_BUFFER, 0);
 
-  if (description == NULL)
+  if (description == NULL || info->holds_descriptors)
     return;
   tdm_field_set (description, TDM_BUFFER_CREATE_FLAGS, info->create_flags);
   tdm_field_set (description, TDM_BUFFER_USAGE_FLAGS, info->usage_flags);

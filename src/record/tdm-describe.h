@@ -11,6 +11,8 @@
 typedef struct
 {
   TdmImage image;
+  VkFormat format;
+  VkExtent3D extent;
   uint16_t slices;
   uint8_t log2_samples;
   bool is_1d;
@@ -24,6 +26,7 @@ typedef struct
   uint64_t size;
   uint16_t usage_flags;
   uint8_t create_flags;
+  bool holds_descriptors;
 } TdmBufferInfo;
 
 TdmImageInfo tdm_image_info_from (const VkImageCreateInfo *info);

@@ -48,3 +48,11 @@ tdm_find_in_chain (const void *chain, VkStructureType type)
     item = item->pNext;
   return item;
 }
+
+uint32_t
+tdm_get_flags (const void *chain, TdmFlags2Type type, uint32_t flags)
+{
+  const TdmFlags2 *wider = tdm_find_in_chain (chain, (VkStructureType) type);
+
+  return wider != NULL ? (uint32_t) wider->flags : flags;
+}

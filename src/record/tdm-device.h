@@ -6,6 +6,9 @@
 
 #include "tdm-counted-calls.h"
 #include "tdm-journal-format.h"
+#include "tdm-machine.h"
+#include "tdm-newer-vulkan.h"
+#include "tdm-object-kinds.h"
 #include <stdatomic.h>
 
 #include <stdbool.h>
@@ -13,20 +16,6 @@
 
 #define TDM_N_ELEMENTS(array) (sizeof (array) / sizeof *(array))
 #define TDM_MIN(a, b) ((a) < (b) ? (a) : (b))
-
-/* VkMemoryMapInfo, which is newer than our oldest headers. VkMemoryUnmapInfo ends after the memory. */
-typedef struct
-{
-  VkStructureType sType;
-  const void *pNext;
-  VkFlags flags;
-  VkDeviceMemory memory;
-  VkDeviceSize offset;
-  VkDeviceSize size;
-} TdmMapInfo;
-
-typedef VkResult (*TdmMapMemory2) (VkDevice device, const TdmMapInfo *info, void **data);
-typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
 
 /* clang-format off */
 #define TDM_DEVICE_CALLS(CALL) \
@@ -44,13 +33,24 @@ typedef VkResult (*TdmUnmapMemory2) (VkDevice device, const TdmMapInfo *info);
   CALL (QueueBeginDebugUtilsLabelEXT) CALL (CmdInsertDebugUtilsLabelEXT) CALL (CmdBeginDebugUtilsLabelEXT) \
   CALL (QueueEndDebugUtilsLabelEXT) CALL (CmdEndDebugUtilsLabelEXT) CALL (CmdDebugMarkerBeginEXT) \
   CALL (CmdDebugMarkerEndEXT) CALL (SetDeviceMemoryPriorityEXT) CALL (AllocateCommandBuffers) \
-  CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CreateImageView) \
-  CALL (DestroyImageView) CALL (CreateFramebuffer) CALL (DestroyFramebuffer) CALL (CmdBeginRenderPass) \
-  CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2) \
-  CALL (CmdEndRendering) CALL (DestroyRenderPass) TDM_COUNTED_CALLS (CALL)
+  CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CmdBeginRenderPass)    \
+  CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2)       \
+  CALL (CmdEndRendering) CALL (CreateRenderPass2) CALL (CreateDeferredOperationKHR) CALL (GetMemoryFdKHR)    \
+  CALL (AllocateDescriptorSets) CALL (FreeDescriptorSets) CALL (ResetDescriptorPool) TDM_COUNTED_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32
+
+#define TDM_NUMBER_KIND(Name, type) TDM_KIND_##Name,
+
+typedef enum
+{
+  TDM_DESTROYED_OBJECT_KINDS (TDM_NUMBER_KIND) TDM_N_DESTROYED_KINDS
+} TdmObjectKind;
+
+typedef VkResult (*TdmCreateFunc) (VkDevice device, const void *info, const void *allocator,
+                                   uint64_t *object);
+typedef void (*TdmDestroyFunc) (VkDevice device, uint64_t object, const void *allocator);
 
 /* Entries of the lists of instances and devices are reused but never freed, so they are read without a lock.
  */
@@ -66,13 +66,16 @@ typedef struct
   TdmEntry entry;
   VkDevice handle;
   VkPhysicalDevice gpu;
-  PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* only of the trace's GPU, if it has budgets */
-  VkPhysicalDeviceMemoryProperties memory;
+  PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* if its GPU has budgets */
+  TdmGpu facts;
   VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
 #define TDM_DECLARE_CALL(name, ...) PFN_vk##name name;
   TDM_DEVICE_CALLS (TDM_DECLARE_CALL)
-  TdmMapMemory2 MapMemory2;
-  TdmUnmapMemory2 UnmapMemory2;
+  /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define TDM_DECLARE_NEWER_CALL(name, Result, parameters) Result (*name) parameters;
+  TDM_NEWER_CALLS (TDM_DECLARE_NEWER_CALL)
+  TdmCreateFunc create[TDM_N_DESTROYED_KINDS];
+  TdmDestroyFunc destroy[TDM_N_DESTROYED_KINDS];
 } TdmDevice;
 
 /* The device of a VkDevice, a VkQueue or a VkCommandBuffer. */
@@ -88,3 +91,6 @@ void *tdm_entry_claim (TdmEntry *_Atomic *list, size_t size);
 
 /* The structure of that type in a pNext chain, or NULL. */
 const void *tdm_find_in_chain (const void *chain, VkStructureType type);
+
+/* The lower half of the flags in such a structure of the chain, or else @flags. */
+uint32_t tdm_get_flags (const void *chain, TdmFlags2Type type, uint32_t flags);

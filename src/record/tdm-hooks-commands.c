@@ -12,20 +12,8 @@ allocate_buffers (VkDevice handle, const VkCommandBufferAllocateInfo *info, VkCo
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->AllocateCommandBuffers (handle, info, buffers);
 
-  if (result != VK_SUCCESS || !tdm_recorder_lock ())
-    return result;
-
-  TdmObject *pool = tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_POOL, TDM_HANDLE (info->commandPool));
-
-  for (uint32_t i = 0; pool != NULL && i < info->commandBufferCount; i++)
-    {
-      TdmObject *object = tdm_object_add_part (pool, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (buffers[i]));
-
-      if (object != NULL)
-        object->work = calloc (1, sizeof *object->work);
-      tdm_define_object (object);
-    }
-  tdm_recorder_leave ();
+  tdm_record_objects ("vkAllocateCommandBuffers", device, result, VK_OBJECT_TYPE_COMMAND_BUFFER, buffers,
+                      result == VK_SUCCESS ? info->commandBufferCount : 0, TDM_HANDLE (info->commandPool));
   return result;
 }
 
@@ -34,8 +22,7 @@ free_buffers (VkDevice handle, VkCommandPool pool, uint32_t count, const VkComma
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  for (uint32_t i = 0; i < count; i++)
-    tdm_record_forget (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (buffers[i]));
+  tdm_record_ends ("vkFreeCommandBuffers", device, VK_OBJECT_TYPE_COMMAND_BUFFER, buffers, count);
   device->FreeCommandBuffers (handle, pool, count, buffers);
 }
 
@@ -95,6 +82,10 @@ insert_label (VkCommandBuffer handle, const VkDebugUtilsLabelEXT *label)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
+  TdmWorkList *work = tdm_label_ends_frame (label) ? tdm_objects_get_work (device, handle) : NULL;
+
+  if (work != NULL)
+    work->ends_frame = true;
   tdm_record_snapshot_label ("vkCmdInsertDebugUtilsLabelEXT", label);
   if (device->CmdInsertDebugUtilsLabelEXT != NULL)
     device->CmdInsertDebugUtilsLabelEXT (handle, label);
@@ -159,6 +150,7 @@ count_command (VkCommandBuffer handle, unsigned field)
 #define COUNTED_HOOK(Call, field, parameters, arguments) TDM_HOOK (Call, count_##Call),
 
 TDM_COUNTED_CALLS (DEFINE_COUNTED)
+DEFINE_COUNTED (CmdExecuteGeneratedCommandsEXT, DRAWS, (VkBool32 a, const void *b), (a, b))
 
 /* clang-format off */
 const TdmHook tdm_command_hooks[] = {
@@ -171,6 +163,7 @@ const TdmHook tdm_command_hooks[] = {
   TDM_HOOK (CmdEndDebugUtilsLabelEXT, end_label),
   TDM_HOOK (CmdDebugMarkerBeginEXT, begin_marker),
   TDM_HOOK (CmdDebugMarkerEndEXT, end_marker),
+  TDM_HOOK (CmdExecuteGeneratedCommandsEXT, count_CmdExecuteGeneratedCommandsEXT),
   TDM_COUNTED_CALLS (COUNTED_HOOK)
   { NULL },
 };

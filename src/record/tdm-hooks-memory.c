@@ -19,7 +19,8 @@ tdm_record_budgets (const TdmDevice *device)
                                         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &polled });
   if (!tdm_recorder_lock ())
     return;
-  tdm_sampler_set_budgets (&polled, device->memory.memoryHeapCount);
+  if (tdm_recorder_is_of_gpu (&device->facts))
+    tdm_sampler_set_budgets (&polled, device->facts.memory.memoryHeapCount);
   tdm_recorder_leave ();
 }
 
@@ -54,6 +55,25 @@ log_allocate_chain (const TdmDevice *device, const void *chain)
                    from_fd != NULL ? from_fd->handleType : from_host->handleType);
 }
 
+static void
+note_sharing (TdmObject *object, const void *chain)
+{
+  const VkExportMemoryAllocateInfo *exported =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+  const VkImportMemoryFdInfoKHR *from_fd =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+  const VkImportMemoryHostPointerInfoEXT *from_host =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+  const VkMemoryDedicatedAllocateInfo *dedicated =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+
+  object->memory.is_external = (exported != NULL && exported->handleTypes != 0)
+                               || (from_fd != NULL && from_fd->handleType != 0)
+                               || (from_host != NULL && from_host->handleType != 0);
+  object->memory.is_dedicated =
+      dedicated != NULL && (dedicated->buffer != VK_NULL_HANDLE || dedicated->image != VK_NULL_HANDLE);
+}
+
 /* A heap resource lies over each allocation. It has the exact size that was asked for, and the name. */
 static void
 write_allocation (TdmObject *object, TdmTokenWriter *out, uint64_t size, TdmHeap heap)
@@ -75,7 +95,7 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->AllocateMemory (handle, info, allocator, memory);
   VkMemoryPropertyFlags properties =
-      device->memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
+      device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
 
   tdm_record_budgets (device);
 
@@ -88,6 +108,8 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
                           ? tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (*memory))
                           : NULL;
 
+  if (object != NULL)
+    note_sharing (object, info->pNext);
   if (object != NULL)
     write_allocation (object, out, info->allocationSize, tdm_heap_of_memory (properties));
   else if (result != VK_SUCCESS)
@@ -106,10 +128,39 @@ static void
 free_memory (VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks *allocator)
 {
   const TdmDevice *device = tdm_device_of (handle);
+  TdmTokenWriter *out = memory != VK_NULL_HANDLE ? tdm_call_begin ("vkFreeMemory") : NULL;
+  TdmObject *object =
+      out != NULL ? tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory))
+                  : NULL;
 
-  tdm_record_destroy ("vkFreeMemory", "memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
+  if (object != NULL && object->memory.was_exported)
+    tdm_messages_remark (
+        out, TDM_EXPORTED_MESSAGE,
+        "Memory was freed after it was exported. It lives on while its file descriptor is open, or while anything that imported it does.");
+  if (object != NULL)
+    tdm_object_destroy (object, out);
+  if (out != NULL)
+    tdm_call_end (TDM_NO_RESULT);
   device->FreeMemory (handle, memory, allocator);
   tdm_record_budgets (device);
+}
+
+static VkResult
+export_memory (VkDevice handle, const VkMemoryGetFdInfoKHR *info, int *fd)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->GetMemoryFdKHR (handle, info, fd);
+
+  if (tdm_call_begin ("vkGetMemoryFdKHR") == NULL)
+    return result;
+
+  TdmObject *object =
+      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (info->memory));
+
+  if (object != NULL && result == VK_SUCCESS)
+    object->memory.was_exported = true;
+  tdm_log_flags ("handleType", TDM_VK_EXTERNAL_MEMORY, info->handleType);
+  return tdm_call_end (result);
 }
 
 static void
@@ -186,6 +237,7 @@ unmap_memory2 (VkDevice handle, const TdmMapInfo *info)
 const TdmHook tdm_memory_hooks[] = {
   TDM_HOOK (AllocateMemory, allocate_memory),
   TDM_HOOK (FreeMemory, free_memory),
+  TDM_HOOK (GetMemoryFdKHR, export_memory),
   TDM_HOOK (SetDeviceMemoryPriorityEXT, set_priority),
   TDM_HOOK (MapMemory, map_memory),
   TDM_HOOK (UnmapMemory, unmap_memory),

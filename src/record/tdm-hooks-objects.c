@@ -1,186 +1,222 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Objects whose memory the driver keeps to itself, so that only their number shows; and names. */
+/* Objects that have no resource in a trace, and the names of all objects. */
 
+#include "tdm-call.h"
 #include "tdm-hooks.h"
+#include "tdm-recorder.h"
 
-/* What a kind of object says about itself: at most one field, or a descriptor pool's sizes. */
-typedef struct
+#include <stdlib.h>
+
+/* A call can make thousands. */
+#define MOST_LOGGED 8
+
+/* Of these kinds, only a command buffer's handle is a pointer. */
+static uint64_t
+get_handle (VkObjectType type, const void *handles, uint32_t index)
 {
-  VkObjectType type;
-  TdmResourceType resource;
-  TdmField field;
-  uint64_t value;
-  const VkDescriptorPoolCreateInfo *pool;
-} Creation;
-
-/* Begins a call that makes an object, and logs that as @name. Returns false if nothing is being recorded. */
-static bool
-begin_create (const char *call, const char *name, const TdmDevice *device, uint64_t handle, Creation creation)
-{
-  TdmTokenWriter *out = tdm_call_begin (call);
-  TdmObject *object = out != NULL && handle != 0 ? tdm_objects_add (device, creation.type, handle) : NULL;
-
-  if (object != NULL && creation.pool != NULL)
-    tdm_write_descriptor_pool (out, tdm_object_take_id (object), creation.pool);
-  else if (object != NULL)
-    {
-      uint8_t *description = tdm_write_description (out, tdm_object_take_id (object), creation.resource, 0);
-
-      if (description != NULL)
-        tdm_field_set (description, creation.field, creation.value);
-    }
-  if (out != NULL)
-    tdm_log_object (name, object);
-  return out != NULL;
+  return type == VK_OBJECT_TYPE_COMMAND_BUFFER ? TDM_HANDLE (((const VkCommandBuffer *) handles)[index])
+                                               : ((const uint64_t *) handles)[index];
 }
 
-/* Of several pipelines, those that failed are null, whatever the call returns. */
-static void
-record_pipeline (const char *call, const TdmDevice *device, VkResult result, VkPipeline pipeline,
-                 VkPipelineCreateFlags flags, VkShaderStageFlags stages)
+void
+tdm_record_objects (const char *call, const TdmDevice *device, VkResult result, VkObjectType type,
+                    const void *handles, uint32_t count, uint64_t pool)
 {
-  if (!begin_create (call, "pipeline", device, TDM_HANDLE (pipeline),
-                     (Creation){ VK_OBJECT_TYPE_PIPELINE, TDM_RESOURCE_PIPELINE, TDM_PIPELINE_STAGES,
-                                 tdm_stages_from (stages) }))
+  TdmTokenWriter *out = tdm_call_begin_traced (call);
+
+  if (out == NULL)
     return;
-  tdm_log_flags ("stages", TDM_VK_SHADER_STAGE, stages);
-  tdm_log_flags ("flags", TDM_VK_PIPELINE_CREATE, flags);
-  tdm_log_device (device);
+
+  TdmObject *owner =
+      pool != 0 ? tdm_objects_find (device,
+                                    type == VK_OBJECT_TYPE_COMMAND_BUFFER ? VK_OBJECT_TYPE_COMMAND_POOL
+                                                                          : VK_OBJECT_TYPE_DESCRIPTOR_POOL,
+                                    pool)
+                : NULL;
+
+  for (uint32_t i = 0; i < count; i++)
+    {
+      uint64_t handle = get_handle (type, handles, i);
+
+      if (handle == 0 || (pool != 0 && owner == NULL))
+        continue;
+
+      TdmObject *object = tdm_object_begin (owner != NULL ? tdm_object_add_part (owner, type, handle)
+                                                          : tdm_objects_add (device, type, handle),
+                                            out);
+
+      if (object != NULL && type == VK_OBJECT_TYPE_COMMAND_BUFFER)
+        {
+          object->work = calloc (1, sizeof *object->work);
+          tdm_define_object (object);
+        }
+      if (i < MOST_LOGGED)
+        tdm_log_object ("object", object);
+    }
+  if (count != 1)
+    tdm_log_number ("count", count);
+  if (owner != NULL)
+    tdm_log_object ("pool", owner);
   tdm_call_end (result);
 }
 
-static VkResult
-create_graphics_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t count,
-                           const VkGraphicsPipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
-                           VkPipeline *pipelines)
+void
+tdm_record_ends (const char *call, const TdmDevice *device, VkObjectType type, const void *handles,
+                 uint32_t count)
 {
-  const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateGraphicsPipelines (handle, cache, count, infos, allocator, pipelines);
+  TdmTokenWriter *out = tdm_call_begin (call);
 
+  if (out == NULL)
+    return;
   for (uint32_t i = 0; i < count; i++)
     {
-      /* A library or a link of libraries may leave its stages pointing anywhere. */
-      bool has_stages =
-          !(infos[i].flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR)
-          && tdm_find_in_chain (infos[i].pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR) == NULL;
-      VkShaderStageFlags stages = 0;
+      TdmObject *object = tdm_objects_find (device, type, get_handle (type, handles, i));
 
-      for (uint32_t stage = 0; has_stages && infos[i].pStages != NULL && stage < infos[i].stageCount; stage++)
-        stages |= infos[i].pStages[stage].stage;
-      record_pipeline ("vkCreateGraphicsPipelines", device, result, pipelines[i], infos[i].flags, stages);
+      if (i < MOST_LOGGED)
+        tdm_log_object ("object", object);
+      if (object != NULL)
+        tdm_object_destroy (object, out);
     }
+  if (count != 1)
+    tdm_log_number ("count", count);
+  tdm_call_end (TDM_NO_RESULT);
+}
+
+/* Returns @result. */
+static VkResult
+record_object (const char *call, const TdmDevice *device, VkResult result, VkObjectType type,
+               const uint64_t *handle, const void *info)
+{
+  TdmTokenWriter *out = tdm_call_begin_traced (call);
+
+  if (out == NULL)
+    return result;
+
+  TdmObject *object =
+      result == VK_SUCCESS ? tdm_object_begin (tdm_objects_add (device, type, *handle), out) : NULL;
+
+  if (object != NULL)
+    tdm_object_note_attachments (object, info);
+  tdm_log_object ("object", object);
+  tdm_log_device (device);
+  return tdm_call_end (result);
+}
+
+#define DEFINE_CREATE(Name, type)                                                                            \
+  static VkResult create_##Name (VkDevice handle, const void *info, const void *allocator, uint64_t *object) \
+  {                                                                                                          \
+    const TdmDevice *device = tdm_device_of (handle);                                                        \
+    return record_object ("vkCreate" #Name, device,                                                          \
+                          device->create[TDM_KIND_##Name](handle, info, allocator, object), type, object,    \
+                          info);                                                                             \
+  }
+
+#define DEFINE_DESTROY(Name, type)                                                                           \
+  static void destroy_##Name (VkDevice handle, uint64_t object, const void *allocator)                       \
+  {                                                                                                          \
+    const TdmDevice *device = tdm_device_of (handle);                                                        \
+    tdm_record_destroy ("vkDestroy" #Name, "object", device, type, object);                                  \
+    device->destroy[TDM_KIND_##Name](handle, object, allocator);                                             \
+  }
+
+#define NAME_TYPE(Name, type) TYPE_OF_##Name = (type),
+
+TDM_PLAIN_OBJECT_KINDS (DEFINE_CREATE)
+TDM_DESTROYED_OBJECT_KINDS (DEFINE_DESTROY)
+
+enum
+{
+  TDM_DESTROYED_OBJECT_KINDS (NAME_TYPE)
+};
+
+static VkResult
+create_pass2 (VkDevice handle, const VkRenderPassCreateInfo2 *info, const VkAllocationCallbacks *allocator,
+              VkRenderPass *pass)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->CreateRenderPass2 (handle, info, allocator, pass);
+
+  tdm_record_objects ("vkCreateRenderPass2", device, result, VK_OBJECT_TYPE_RENDER_PASS,
+                      &(uint64_t){ result == VK_SUCCESS ? TDM_HANDLE (*pass) : 0 }, 1, 0);
   return result;
 }
 
 static VkResult
-create_compute_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t count,
-                          const VkComputePipelineCreateInfo *infos, const VkAllocationCallbacks *allocator,
-                          VkPipeline *pipelines)
+create_operation (VkDevice handle, const VkAllocationCallbacks *allocator, VkDeferredOperationKHR *operation)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateComputePipelines (handle, cache, count, infos, allocator, pipelines);
+  VkResult result = device->CreateDeferredOperationKHR (handle, allocator, operation);
 
-  for (uint32_t i = 0; i < count; i++)
-    record_pipeline ("vkCreateComputePipelines", device, result, pipelines[i], infos[i].flags,
-                     VK_SHADER_STAGE_COMPUTE_BIT);
+  tdm_record_objects ("vkCreateDeferredOperationKHR", device, result, VK_OBJECT_TYPE_DEFERRED_OPERATION_KHR,
+                      &(uint64_t){ result == VK_SUCCESS ? TDM_HANDLE (*operation) : 0 }, 1, 0);
   return result;
 }
 
-/* The handles of a deferred creation are not there yet, so those go unrecorded. */
 static VkResult
-create_ray_tracing_pipelines (VkDevice handle, VkDeferredOperationKHR operation, VkPipelineCache cache,
-                              uint32_t count, const VkRayTracingPipelineCreateInfoKHR *infos,
-                              const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
+create_shaders (VkDevice handle, uint32_t count, const void *infos, const void *allocator, uint64_t *shaders)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result =
-      device->CreateRayTracingPipelinesKHR (handle, operation, cache, count, infos, allocator, pipelines);
+  VkResult result = device->CreateShadersEXT (handle, count, infos, allocator, shaders);
 
-  for (uint32_t i = 0; i < count && result != VK_OPERATION_DEFERRED_KHR; i++)
-    record_pipeline ("vkCreateRayTracingPipelinesKHR", device, result, pipelines[i], infos[i].flags,
-                     VK_SHADER_STAGE_RAYGEN_BIT_KHR);
+  tdm_record_objects ("vkCreateShadersEXT", device, result, (VkObjectType) TYPE_OF_ShaderEXT, shaders, count,
+                      0);
   return result;
 }
 
-static uint64_t
-query_kind_of (VkQueryType type)
+static VkResult
+create_binaries (VkDevice handle, const void *info, const void *allocator, TdmBinaryHandles *binaries)
 {
-  return type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT ? 2 : type != VK_QUERY_TYPE_OCCLUSION;
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->CreatePipelineBinariesKHR (handle, info, allocator, binaries);
+
+  if (binaries->handles != NULL)
+    tdm_record_objects ("vkCreatePipelineBinariesKHR", device, result,
+                        (VkObjectType) TYPE_OF_PipelineBinaryKHR, binaries->handles,
+                        result >= VK_SUCCESS ? binaries->count : 0, 0);
+  return result;
 }
 
-static void
-log_descriptor_pool (const VkDescriptorPoolCreateInfo *info)
+static VkResult
+allocate_sets (VkDevice handle, const VkDescriptorSetAllocateInfo *info, VkDescriptorSet *sets)
 {
-  uint64_t descriptors = 0;
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->AllocateDescriptorSets (handle, info, sets);
 
-  for (uint32_t i = 0; i < info->poolSizeCount; i++)
-    descriptors += info->pPoolSizes[i].descriptorCount;
-  tdm_log_number ("maxSets", info->maxSets);
-  tdm_log_number ("descriptorCount", descriptors);
-  tdm_log_flags ("flags", TDM_VK_DESCRIPTOR_POOL_CREATE, info->flags);
+  /* A full pool is how programs learn that they need another. */
+  if (result == VK_SUCCESS)
+    tdm_record_objects ("vkAllocateDescriptorSets", device, result, VK_OBJECT_TYPE_DESCRIPTOR_SET, sets,
+                        info->descriptorSetCount, TDM_HANDLE (info->descriptorPool));
+  return result;
 }
 
-static void
-log_command_pool (const VkCommandPoolCreateInfo *info)
+static VkResult
+free_sets (VkDevice handle, VkDescriptorPool pool, uint32_t count, const VkDescriptorSet *sets)
 {
-  tdm_log_number ("queueFamilyIndex", info->queueFamilyIndex);
-  tdm_log_flags ("flags", TDM_VK_COMMAND_POOL_CREATE, info->flags);
+  const TdmDevice *device = tdm_device_of (handle);
+
+  tdm_record_ends ("vkFreeDescriptorSets", device, VK_OBJECT_TYPE_DESCRIPTOR_SET, sets, count);
+  return device->FreeDescriptorSets (handle, pool, count, sets);
 }
 
-static void
-log_query_pool (const VkQueryPoolCreateInfo *info)
+static VkResult
+reset_pool (VkDevice handle, VkDescriptorPool pool, VkDescriptorPoolResetFlags flags)
 {
-  tdm_log_words ("queryType", TDM_VK_QUERY_TYPE, info->queryType);
-  tdm_log_number ("queryCount", info->queryCount);
+  const TdmDevice *device = tdm_device_of (handle);
+  TdmTokenWriter *out = tdm_call_begin ("vkResetDescriptorPool");
+
+  if (out != NULL)
+    {
+      TdmObject *object =
+          tdm_log_handle ("descriptorPool", device, VK_OBJECT_TYPE_DESCRIPTOR_POOL, TDM_HANDLE (pool));
+
+      if (object != NULL)
+        tdm_object_destroy_parts (object, out);
+      tdm_call_end (VK_SUCCESS);
+    }
+  return device->ResetDescriptorPool (handle, pool, flags);
 }
 
-static void
-log_event (const VkEventCreateInfo *info)
-{
-  tdm_log_flags ("flags", TDM_VK_EVENT_CREATE, info->flags);
-}
-
-/* These differ only in their types. The last arguments are a Creation, and may use `info`. */
-#define DEFINE_CREATE(kind, Kind, name, ...)                                                                 \
-  static VkResult create_##kind (VkDevice handle, const Vk##Kind##CreateInfo *info,                          \
-                                 const VkAllocationCallbacks *allocator, Vk##Kind *object)                   \
-  {                                                                                                          \
-    const TdmDevice *device = tdm_device_of (handle);                                                        \
-    VkResult result = device->Create##Kind (handle, info, allocator, object);                                \
-    if (!begin_create ("vkCreate" #Kind, name, device, result == VK_SUCCESS ? TDM_HANDLE (*object) : 0,      \
-                       (Creation){ __VA_ARGS__ }))                                                           \
-      return result;                                                                                         \
-    log_##kind (info);                                                                                       \
-    tdm_log_device (device);                                                                                 \
-    return tdm_call_end (result);                                                                            \
-  }
-
-#define DEFINE_DESTROY(kind, Kind, name, type)                                                               \
-  static void destroy_##kind (VkDevice handle, Vk##Kind object, const VkAllocationCallbacks *allocator)      \
-  {                                                                                                          \
-    const TdmDevice *device = tdm_device_of (handle);                                                        \
-    tdm_record_destroy ("vkDestroy" #Kind, name, device, type, TDM_HANDLE (object));                         \
-    device->Destroy##Kind (handle, object, allocator);                                                       \
-  }
-
-/* clang-format off */
-DEFINE_CREATE (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info)
-DEFINE_CREATE (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL,
-               TDM_RESOURCE_COMMAND_ALLOCATOR)
-DEFINE_CREATE (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL,
-               info->queryType == VK_QUERY_TYPE_TIMESTAMP ? TDM_RESOURCE_TIMESTAMP : TDM_RESOURCE_QUERY_HEAP,
-               TDM_QUERY_KIND, info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 0 : query_kind_of (info->queryType))
-DEFINE_CREATE (event, Event, "event", VK_OBJECT_TYPE_EVENT, TDM_RESOURCE_GPU_EVENT, TDM_EVENT_GPU_ONLY,
-               (info->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT) != 0)
-DEFINE_DESTROY (pipeline, Pipeline, "pipeline", VK_OBJECT_TYPE_PIPELINE)
-DEFINE_DESTROY (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL)
-DEFINE_DESTROY (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL)
-DEFINE_DESTROY (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL)
-DEFINE_DESTROY (event, Event, "event", VK_OBJECT_TYPE_EVENT)
-/* clang-format on */
-
-/* The names of objects that are not in the log are left out of it too. */
 static void
 record_name (const char *call, const TdmDevice *device, VkObjectType type, uint64_t handle, const char *name)
 {
@@ -191,10 +227,7 @@ record_name (const char *call, const TdmDevice *device, VkObjectType type, uint6
 
   TdmObject *object = tdm_objects_find (device, type, handle);
 
-  /* A render pass is of interest only for its name. */
-  if (object == NULL && type == VK_OBJECT_TYPE_RENDER_PASS)
-    object = tdm_objects_add (device, type, handle);
-  if (object == NULL || (object->number == 0 && type != VK_OBJECT_TYPE_RENDER_PASS))
+  if (object == NULL)
     {
       tdm_recorder_leave ();
       return;
@@ -217,32 +250,37 @@ set_name (VkDevice handle, const VkDebugUtilsObjectNameInfoEXT *info)
                                                     : VK_SUCCESS;
 }
 
-/* The older extension numbers the kinds of object that we record in the same way. */
+/* The older extension numbers the kinds of object in the same way, but for swapchains. */
 static VkResult
 set_marker_name (VkDevice handle, const VkDebugMarkerObjectNameInfoEXT *info)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  record_name ("vkDebugMarkerSetObjectNameEXT", device, (VkObjectType) info->objectType, info->object,
-               info->pObjectName);
+  record_name ("vkDebugMarkerSetObjectNameEXT", device,
+               info->objectType == VK_DEBUG_REPORT_OBJECT_TYPE_SWAPCHAIN_KHR_EXT
+                   ? VK_OBJECT_TYPE_SWAPCHAIN_KHR
+                   : (VkObjectType) info->objectType,
+               info->object, info->pObjectName);
   return device->DebugMarkerSetObjectNameEXT != NULL ? device->DebugMarkerSetObjectNameEXT (handle, info)
                                                      : VK_SUCCESS;
 }
 
+#define CREATE_HOOK(Name, type) TDM_HOOK (Create##Name, create_##Name),
+#define DESTROY_HOOK(Name, type) TDM_HOOK (Destroy##Name, destroy_##Name),
+
+/* clang-format off */
 const TdmHook tdm_object_hooks[] = {
-  TDM_HOOK (CreateGraphicsPipelines, create_graphics_pipelines),
-  TDM_HOOK (CreateComputePipelines, create_compute_pipelines),
-  TDM_HOOK (CreateRayTracingPipelinesKHR, create_ray_tracing_pipelines),
-  TDM_HOOK (DestroyPipeline, destroy_pipeline),
-  TDM_HOOK (CreateDescriptorPool, create_descriptor_pool),
-  TDM_HOOK (DestroyDescriptorPool, destroy_descriptor_pool),
-  TDM_HOOK (CreateCommandPool, create_command_pool),
-  TDM_HOOK (DestroyCommandPool, destroy_command_pool),
-  TDM_HOOK (CreateQueryPool, create_query_pool),
-  TDM_HOOK (DestroyQueryPool, destroy_query_pool),
-  TDM_HOOK (CreateEvent, create_event),
-  TDM_HOOK (DestroyEvent, destroy_event),
+  TDM_PLAIN_OBJECT_KINDS (CREATE_HOOK)
+  TDM_DESTROYED_OBJECT_KINDS (DESTROY_HOOK)
+  TDM_HOOK (CreateRenderPass2, create_pass2),
+  TDM_HOOK (CreateDeferredOperationKHR, create_operation),
+  TDM_HOOK (CreateShadersEXT, create_shaders),
+  TDM_HOOK (CreatePipelineBinariesKHR, create_binaries),
+  TDM_HOOK (AllocateDescriptorSets, allocate_sets),
+  TDM_HOOK (FreeDescriptorSets, free_sets),
+  TDM_HOOK (ResetDescriptorPool, reset_pool),
   TDM_HOOK (SetDebugUtilsObjectNameEXT, set_name),
   TDM_HOOK (DebugMarkerSetObjectNameEXT, set_marker_name),
   { NULL },
 };
+/* clang-format on */

@@ -7,55 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static VkResult
-create_view (VkDevice handle, const VkImageViewCreateInfo *info, const VkAllocationCallbacks *allocator,
-             VkImageView *view)
+void
+tdm_object_note_attachments (TdmObject *self, const void *info)
 {
-  const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateImageView (handle, info, allocator, view);
+  const VkFramebufferCreateInfo *framebuffer = info;
 
-  if (result != VK_SUCCESS || !tdm_recorder_lock ())
-    return result;
-
-  TdmObject *object = tdm_objects_add (device, VK_OBJECT_TYPE_IMAGE_VIEW, TDM_HANDLE (*view));
-
-  if (object != NULL)
-    object->viewed = info->image;
-  tdm_recorder_leave ();
-  return result;
+  if (self->type == VK_OBJECT_TYPE_IMAGE_VIEW)
+    self->viewed = ((const VkImageViewCreateInfo *) info)->image;
+  if (self->type == VK_OBJECT_TYPE_FRAMEBUFFER && !(framebuffer->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)
+      && (self->views = calloc (framebuffer->attachmentCount + 1, sizeof (VkImageView))) != NULL)
+    for (uint32_t i = 0; i < framebuffer->attachmentCount; i++)
+      self->views[i] = framebuffer->pAttachments[i];
 }
-
-static VkResult
-create_framebuffer (VkDevice handle, const VkFramebufferCreateInfo *info,
-                    const VkAllocationCallbacks *allocator, VkFramebuffer *framebuffer)
-{
-  const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateFramebuffer (handle, info, allocator, framebuffer);
-
-  if (result != VK_SUCCESS || (info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT) || !tdm_recorder_lock ())
-    return result;
-
-  TdmObject *object = tdm_objects_add (device, VK_OBJECT_TYPE_FRAMEBUFFER, TDM_HANDLE (*framebuffer));
-
-  if (object != NULL && (object->views = calloc (info->attachmentCount + 1, sizeof (VkImageView))) != NULL)
-    for (uint32_t i = 0; i < info->attachmentCount; i++)
-      object->views[i] = info->pAttachments[i];
-  tdm_recorder_leave ();
-  return result;
-}
-
-/* Destroying these is no event and no call in the log. */
-#define DEFINE_FORGET(kind, Kind, type)                                                                      \
-  static void destroy_##kind (VkDevice handle, Vk##Kind object, const VkAllocationCallbacks *allocator)      \
-  {                                                                                                          \
-    const TdmDevice *device = tdm_device_of (handle);                                                        \
-    tdm_record_forget (device, type, TDM_HANDLE (object));                                                   \
-    device->Destroy##Kind (handle, object, allocator);                                                       \
-  }
-
-DEFINE_FORGET (view, ImageView, VK_OBJECT_TYPE_IMAGE_VIEW)
-DEFINE_FORGET (framebuffer, Framebuffer, VK_OBJECT_TYPE_FRAMEBUFFER)
-DEFINE_FORGET (pass, RenderPass, VK_OBJECT_TYPE_RENDER_PASS)
 
 /* A pass without a name goes by its size. Returns the command buffer's work with the lock held, or NULL
  * without it. */
@@ -71,8 +34,9 @@ begin_group (const TdmDevice *device, VkCommandBuffer handle, VkRenderPass pass,
 
   snprintf (name, sizeof name, "%u×%u", extent.width, extent.height);
   tdm_work_list_begin (work, TDM_WORK_RENDER_PASS,
-                       named != NULL ? named->name
-                                     : tdm_journal_define_text (tdm_recorder_get_journal (), name));
+                       named != NULL && named->name != 0
+                           ? named->name
+                           : tdm_journal_define_text (tdm_recorder_get_journal (), name));
   return work;
 }
 
@@ -167,17 +131,16 @@ end_rendering (VkCommandBuffer handle)
   tdm_record_group_end (handle, TDM_WORK_RENDER_PASS)->CmdEndRendering (handle);
 }
 
+static void
+end_rendering2 (VkCommandBuffer handle, const void *info)
+{
+  tdm_record_group_end (handle, TDM_WORK_RENDER_PASS)->CmdEndRendering2 (handle, info);
+}
+
 const TdmHook tdm_pass_hooks[] = {
-  TDM_HOOK (CreateImageView, create_view),
-  TDM_HOOK (DestroyImageView, destroy_view),
-  TDM_HOOK (CreateFramebuffer, create_framebuffer),
-  TDM_HOOK (DestroyFramebuffer, destroy_framebuffer),
-  TDM_HOOK (DestroyRenderPass, destroy_pass),
-  TDM_HOOK (CmdBeginRenderPass, begin_pass),
-  TDM_HOOK (CmdBeginRenderPass2, begin_pass2),
-  TDM_HOOK (CmdBeginRendering, begin_rendering),
-  TDM_HOOK (CmdEndRenderPass, end_pass),
-  TDM_HOOK (CmdEndRenderPass2, end_pass2),
-  TDM_HOOK (CmdEndRendering, end_rendering),
-  { NULL },
+
+  TDM_HOOK (CmdBeginRenderPass, begin_pass),     TDM_HOOK (CmdBeginRenderPass2, begin_pass2),
+  TDM_HOOK (CmdBeginRendering, begin_rendering), TDM_HOOK (CmdEndRenderPass, end_pass),
+  TDM_HOOK (CmdEndRenderPass2, end_pass2),       TDM_HOOK (CmdEndRendering, end_rendering),
+  TDM_HOOK (CmdEndRendering2, end_rendering2),   { NULL },
 };

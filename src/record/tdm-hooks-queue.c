@@ -6,6 +6,7 @@
 #include "tdm-record-protocol.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void
 note_queue (const char *call, const TdmDevice *device, VkQueue queue, uint32_t family, uint32_t index)
@@ -20,7 +21,9 @@ note_queue (const char *call, const TdmDevice *device, VkQueue queue, uint32_t f
   if (object == NULL)
     object = tdm_objects_add (device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
   if (object != NULL && !(flags & VK_QUEUE_GRAPHICS_BIT))
-    object->submit_kind = flags & VK_QUEUE_COMPUTE_BIT ? TDM_MISC_COMPUTE_SUBMIT : TDM_MISC_COPY_SUBMIT;
+    object->queue.submit_kind = flags & VK_QUEUE_COMPUTE_BIT ? TDM_MISC_COMPUTE_SUBMIT : TDM_MISC_COPY_SUBMIT;
+  if (object != NULL && object->queue.labels == NULL)
+    object->queue.labels = calloc (1, sizeof *object->queue.labels);
   tdm_log_object ("queue", object);
   tdm_log_number ("queueFamilyIndex", family);
   tdm_log_number ("queueIndex", index);
@@ -54,8 +57,15 @@ typedef struct
   const VkSubmitInfo2 *second;
 } Batches;
 
+typedef struct
+{
+  TdmOpenLabels *labels;
+  bool ends_frame;
+} Submit;
+
 static void
-for_each_buffer (const TdmDevice *device, Batches batches, void (*func) (TdmObject *buffer))
+for_each_buffer (const TdmDevice *device, Batches batches, void (*func) (TdmObject *buffer, Submit *submit),
+                 Submit *submit)
 {
   for (uint32_t batch = 0; batch < batches.count; batch++)
     {
@@ -63,27 +73,31 @@ for_each_buffer (const TdmDevice *device, Batches batches, void (*func) (TdmObje
                                              : batches.second[batch].commandBufferInfoCount;
 
       for (uint32_t i = 0; i < count; i++)
-        func (tdm_objects_find (
-            device, VK_OBJECT_TYPE_COMMAND_BUFFER,
-            TDM_HANDLE (batches.first != NULL ? batches.first[batch].pCommandBuffers[i]
-                                              : batches.second[batch].pCommandBufferInfos[i].commandBuffer)));
+        func (
+            tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER,
+                              TDM_HANDLE (batches.first != NULL
+                                              ? batches.first[batch].pCommandBuffers[i]
+                                              : batches.second[batch].pCommandBufferInfos[i].commandBuffer)),
+            submit);
     }
 }
 
 static void
-log_buffer (TdmObject *buffer)
+log_buffer (TdmObject *buffer, Submit *submit)
 {
+  submit->ends_frame |= buffer != NULL && buffer->work != NULL && buffer->work->ends_frame;
   tdm_log_object ("commandBuffer", buffer);
 }
 
 static void
-write_submission (TdmObject *buffer)
+write_submission (TdmObject *buffer, Submit *submit)
 {
   TdmJournalWriter *journal = tdm_recorder_get_journal ();
 
   if (buffer != NULL && buffer->work != NULL)
     tdm_journal_put (journal, TDM_RECORD_SUBMISSION,
-                     TDM_FIELDS (buffer->number, buffer->name, tdm_work_list_define (buffer->work, journal)));
+                     TDM_FIELDS (buffer->number, buffer->name,
+                                 tdm_work_list_define (buffer->work, submit->labels, journal)));
 }
 
 /* This comes before the driver's call, after which another thread may reset the command buffers. Returns
@@ -98,15 +112,19 @@ record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches
   if (out == NULL)
     return 0;
 
-  const TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+  TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
+  Submit submit = { object != NULL && object->queue.labels != NULL ? object->queue.labels
+                                                                   : &(TdmOpenLabels){ 0 } };
 
-  tdm_write_misc (out, object != NULL ? object->submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
+  tdm_write_misc (out, object != NULL ? object->queue.submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
   tdm_log_number ("submitCount", batches.count);
-  for_each_buffer (device, batches, log_buffer);
+  for_each_buffer (device, batches, log_buffer, &submit);
+  if (submit.ends_frame)
+    tdm_write_misc (out, TDM_MISC_PRESENT);
 
   uint32_t call = tdm_call_write (VK_SUCCESS);
 
-  for_each_buffer (device, batches, write_submission);
+  for_each_buffer (device, batches, write_submission, &submit);
   tdm_recorder_leave ();
   return call;
 }
@@ -163,6 +181,12 @@ get_snapshot_name (const VkDebugUtilsLabelEXT *label)
   return text + length + strspn (text + length, " ");
 }
 
+bool
+tdm_label_ends_frame (const VkDebugUtilsLabelEXT *label)
+{
+  return label != NULL && label->pLabelName != NULL && strcmp (label->pLabelName, TDM_FRAME_LABEL) == 0;
+}
+
 static void
 log_label (TdmTokenWriter *out, const VkDebugUtilsLabelEXT *label)
 {
@@ -171,6 +195,8 @@ log_label (TdmTokenWriter *out, const VkDebugUtilsLabelEXT *label)
   char numbered[32];
 
   tdm_log_text ("pLabelName", label->pLabelName);
+  if (tdm_label_ends_frame (label))
+    tdm_write_misc (out, TDM_MISC_PRESENT);
   if (name == NULL)
     return;
   if (*name == '\0')

@@ -4,14 +4,19 @@
 
 #include "tdm-hooks.h"
 
+#include <stdio.h>
+#include <string.h>
+
 static VkResult
-create_buffer (VkDevice handle, const VkBufferCreateInfo *info, const VkAllocationCallbacks *allocator,
+create_buffer (VkDevice handle, const VkBufferCreateInfo *given, const VkAllocationCallbacks *allocator,
                VkBuffer *buffer)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateBuffer (handle, info, allocator, buffer);
+  VkResult result = device->CreateBuffer (handle, given, allocator, buffer);
+  VkBufferCreateInfo info[] = { *given };
   VkMemoryRequirements needs = { 0 };
 
+  info->usage = tdm_get_flags (given->pNext, TDM_BUFFER_USAGE_2, given->usage);
   if (result == VK_SUCCESS)
     device->GetBufferMemoryRequirements (handle, *buffer, &needs);
 
@@ -27,6 +32,7 @@ create_buffer (VkDevice handle, const VkBufferCreateInfo *info, const VkAllocati
     {
       object->size = needs.size;
       object->buffer = tdm_buffer_info_from (info);
+      object->is_sparse = (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0;
       tdm_write_buffer_info (out, tdm_object_take_id (object), &object->buffer);
     }
   tdm_log_object ("buffer", object);
@@ -56,11 +62,16 @@ log_image_info (const VkImageCreateInfo *info)
 }
 
 static VkResult
-create_image (VkDevice handle, const VkImageCreateInfo *info, const VkAllocationCallbacks *allocator,
+create_image (VkDevice handle, const VkImageCreateInfo *given, const VkAllocationCallbacks *allocator,
               VkImage *image)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateImage (handle, info, allocator, image);
+  VkResult result = device->CreateImage (handle, given, allocator, image);
+  VkImageCreateInfo info[] = { *given };
+
+  info->usage = tdm_get_flags (given->pNext, TDM_IMAGE_USAGE_2, given->usage);
+  info->flags = tdm_get_flags (given->pNext, TDM_IMAGE_FLAGS_2, given->flags);
+
   TdmImageInfo described = tdm_image_info_from (info);
   VkMemoryRequirements needs = { 0 };
 
@@ -81,6 +92,7 @@ create_image (VkDevice handle, const VkImageCreateInfo *info, const VkAllocation
       object->size = needs.size;
       object->alignment = needs.alignment;
       object->image = described;
+      object->is_sparse = (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) != 0;
       tdm_write_image_info (out, tdm_object_take_id (object), &described, needs.size, needs.alignment);
     }
   tdm_log_object ("image", object);
@@ -125,9 +137,42 @@ take_plane (TdmObject *image, TdmTokenWriter *out, const VkMemoryRequirements *n
 
   if (object != NULL)
     object->size = needs->size;
+  tdm_log_words ("format", TDM_VK_FORMAT, image->image.format);
   if (object != NULL && object != image)
     tdm_write_image_info (out, tdm_object_take_id (object), &image->image, needs->size, needs->alignment);
   return object;
+}
+
+/* Alignment can leave a little of the memory beside a buffer that is meant to cover it. */
+#define COVER_SLACK (UINT64_C (64) << 10)
+#define LEAST_CHUNK (UINT64_C (1) << 20)
+
+/* Some engines bind one buffer over a whole chunk, and place things inside it by offsets that Vulkan never
+ * sees. The buffer counts for the bytes that no other resource has, so its name says what those are. */
+static void
+note_cover (TdmObject *memory, const TdmObject *object, uint64_t offset, TdmTokenWriter *out)
+{
+  const char *engine = memory->device->facts.engine;
+  bool was_told = memory->memory.has_placed && memory->memory.cover != 0;
+  bool covers = offset == 0 && object->size + COVER_SLACK >= memory->size;
+  char name[256];
+
+  if (was_told || memory->memory.is_dedicated || memory->size < LEAST_CHUNK)
+    return;
+  if (covers && object->type == VK_OBJECT_TYPE_BUFFER)
+    memory->memory.cover = object->handle;
+  memory->memory.has_placed |= !covers || strcmp (engine, "DXVK") == 0 || strcmp (engine, "vkd3d") == 0;
+
+  const TdmObject *cover =
+      memory->memory.has_placed
+          ? tdm_objects_find (memory->device, VK_OBJECT_TYPE_BUFFER, memory->memory.cover)
+          : NULL;
+
+  if (cover == NULL)
+    return;
+  snprintf (name, sizeof name, "%.200s (opaque: used or free)",
+            cover->name_text != NULL ? cover->name_text : "Rest of a chunk");
+  tdm_write_name (out, cover->id, name, 0);
 }
 
 /* Returns @result. */
@@ -141,7 +186,7 @@ record_bind (const char *call, const TdmDevice *device, VkResult result, const B
 
   TdmObject *object = tdm_log_handle (bind->type == VK_OBJECT_TYPE_IMAGE ? "image" : "buffer", device,
                                       bind->type, bind->handle);
-  const TdmObject *memory =
+  TdmObject *memory =
       tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (bind->memory));
 
   tdm_log_bytes ("memoryOffset", bind->offset);
@@ -149,7 +194,10 @@ record_bind (const char *call, const TdmDevice *device, VkResult result, const B
   if (result == VK_SUCCESS && object != NULL && bind->plane != 0)
     object = take_plane (object, out, &bind->needs);
   if (result == VK_SUCCESS && object != NULL && memory != NULL)
-    tdm_write_bind (out, object->id, memory->address + bind->offset, object->size);
+    {
+      tdm_write_bind (out, object->id, memory->address + bind->offset, object->size);
+      note_cover (memory, object, bind->offset, out);
+    }
   return tdm_call_end (result);
 }
 

@@ -5,53 +5,119 @@
 
 #include "tdm-hooks.h"
 
+#include <search.h>
+
 #define MAX_ASPECTS 8
+
+/* Where a bind lies in its resource: a range of bytes, or a box in one of an image's subresources. */
+typedef struct
+{
+  uint64_t subresource;
+  uint64_t from[3];
+  uint64_t to[3];
+} Box;
 
 typedef struct
 {
   VkObjectType type;
   uint64_t handle;
-  TdmSparseBox box;
+  Box box;
   VkDeviceMemory memory; /* null to unbind */
   uint64_t offset;
-  uint64_t size; /* in bytes, or for an image's box in tiles */
+  VkExtent3D tile; /* of an image's box */
 } Bind;
 
-static bool
-overlaps (const TdmSparseBox *a, const TdmSparseBox *b)
+/* Parts never overlap, so one that does is the one that is looked for. */
+static int
+compare_parts (const void *a, const void *b)
 {
-  bool overlap = a->subresource == b->subresource;
+  const TdmSparseRange *left = &((const TdmObject *) a)->range;
+  const TdmSparseRange *right = &((const TdmObject *) b)->range;
 
-  for (size_t axis = 0; axis < TDM_N_ELEMENTS (a->from); axis++)
-    overlap &= a->from[axis] < b->to[axis] && b->from[axis] < a->to[axis];
-  return overlap;
+  if (left->subresource != right->subresource)
+    return left->subresource < right->subresource ? -1 : 1;
+  return (left->from >= right->to) - (right->from >= left->to);
 }
 
-/* A part that is replaced only in part ends as a whole. */
 static void
-replace_parts (TdmObject *owner, const TdmObject *memory, const Bind *bind, TdmTokenWriter *out)
+add_part (TdmObject *owner, TdmSparseRange range, TdmTokenWriter *out)
 {
-  for (TdmObject *old = owner->first_part, *next; old != NULL; old = next)
-    {
-      next = old->next_part;
-      if (overlaps (&old->box, &bind->box))
-        tdm_object_destroy (old, out);
-    }
+  TdmObject *part = range.from < range.to ? tdm_object_add_part (owner, owner->type, 0) : NULL;
 
-  TdmObject *part = memory != NULL ? tdm_object_add_part (owner, bind->type, 0) : NULL;
   if (part == NULL)
     return;
-  part->box = bind->box;
-  part->size = bind->box.subresource != 0 ? bind->size * owner->alignment : bind->size;
-  if (bind->type == VK_OBJECT_TYPE_IMAGE)
+  part->range = range;
+  part->size = range.to - range.from;
+  if (tsearch (part, &owner->tiles, compare_parts) == NULL)
+    tdm_recorder_note_no_memory ();
+  if (owner->type == VK_OBJECT_TYPE_IMAGE)
     tdm_write_image_info (out, tdm_object_take_id (part), &owner->image, part->size, owner->alignment);
   else
     tdm_write_buffer_info (out, tdm_object_take_id (part), &owner->buffer);
-  tdm_write_bind (out, part->id, memory->address + bind->offset, part->size);
+  tdm_write_bind (out, part->id, range.address, part->size);
+  if (owner->name_text != NULL)
+    tdm_write_name (out, part->id, owner->name_text, 0);
+}
+
+/* The address 0 unbinds. What is left of a part on either side goes on as a new one. */
+static void
+replace_range (TdmObject *owner, TdmSparseRange range, TdmTokenWriter *out)
+{
+  TdmObject wanted = { .range = range };
+
+  for (TdmObject **found;
+       range.from < range.to && (found = tfind (&wanted, &owner->tiles, compare_parts)) != NULL;)
+    {
+      TdmObject *part = *found;
+      TdmSparseRange old = part->range;
+
+      tdelete (part, &owner->tiles, compare_parts);
+      tdm_object_destroy (part, out);
+      add_part (owner, (TdmSparseRange){ old.subresource, old.from, range.from, old.address }, out);
+      add_part (owner,
+                (TdmSparseRange){ old.subresource, range.to, old.to, old.address + range.to - old.from },
+                out);
+    }
+  if (range.address != 0)
+    add_part (owner, range, out);
+}
+
+static uint64_t
+count_tiles (uint64_t texels, uint32_t tile)
+{
+  return (texels + tile - 1) / tile + (texels == 0);
+}
+
+/* Tiles are numbered row by row, as a box takes them from its memory. Rows that follow each other are one
+ * part. */
+static void
+replace_box (TdmObject *owner, const Bind *bind, uint64_t address, TdmTokenWriter *out)
+{
+  const Box *box = &bind->box;
+  unsigned level = TDM_MIN ((uint16_t) (box->subresource >> 32), 31);
+  uint64_t columns = count_tiles (owner->image.extent.width >> level, bind->tile.width);
+  uint64_t rows = count_tiles (owner->image.extent.height >> level, bind->tile.height);
+  uint64_t length = count_tiles (box->to[0] - box->from[0], bind->tile.width) * owner->alignment;
+  TdmSparseRange run = { box->subresource, .address = address };
+
+  for (uint64_t z = box->from[2] / bind->tile.depth; z < count_tiles (box->to[2], bind->tile.depth); z++)
+    for (uint64_t y = box->from[1] / bind->tile.height; y < count_tiles (box->to[1], bind->tile.height); y++)
+      {
+        uint64_t from = ((z * rows + y) * columns + box->from[0] / bind->tile.width) * owner->alignment;
+
+        if (from != run.to)
+          {
+            replace_range (owner, run, out);
+            run = (TdmSparseRange){ box->subresource, from, from,
+                                    address != 0 ? run.address + run.to - run.from : 0 };
+          }
+        run.to += length;
+      }
+  replace_range (owner, run, out);
 }
 
 static void
-log_box (const TdmSparseBox *box)
+log_box (const Box *box)
 {
   static const char *const names[][2] = { { "x", "width" }, { "y", "height" }, { "z", "depth" } };
 
@@ -86,8 +152,15 @@ record_bind (const TdmDevice *device, const Bind *bind)
 
   tdm_log_bytes ("memoryOffset", bind->offset);
   log_box (&bind->box);
-  if (owner != NULL)
-    replace_parts (owner, memory, bind, out);
+
+  uint64_t address = memory != NULL ? memory->address + bind->offset : 0;
+
+  if (owner != NULL && bind->type == VK_OBJECT_TYPE_IMAGE)
+    tdm_log_words ("format", TDM_VK_FORMAT, owner->image.format);
+  if (owner != NULL && bind->box.subresource == 0)
+    replace_range (owner, (TdmSparseRange){ 0, bind->box.from[0], bind->box.to[0], address }, out);
+  else if (owner != NULL && bind->tile.width != 0 && bind->tile.height != 0 && bind->tile.depth != 0)
+    replace_box (owner, bind, address, out);
   tdm_call_end (VK_SUCCESS);
 }
 
@@ -101,17 +174,7 @@ record_ranges (const TdmDevice *device, VkObjectType type, uint64_t handle, uint
                           handle,
                           { 0, { range->resourceOffset }, { range->resourceOffset + range->size, 1, 1 } },
                           range->memory,
-                          range->memoryOffset,
-                          range->size });
-}
-
-static uint64_t
-count_tiles (VkExtent3D extent, VkExtent3D tile)
-{
-  if (tile.width == 0 || tile.height == 0 || tile.depth == 0)
-    return 0;
-  return (uint64_t) ((extent.width + tile.width - 1) / tile.width)
-         * ((extent.height + tile.height - 1) / tile.height) * ((extent.depth + tile.depth - 1) / tile.depth);
+                          range->memoryOffset });
 }
 
 static void
@@ -137,7 +200,7 @@ record_boxes (const TdmDevice *device, const VkSparseImageMemoryBindInfo *info)
 
       for (uint32_t i = 0; i < n_aspects; i++)
         if (aspects[i].formatProperties.aspectMask & where->aspectMask)
-          bind.size = count_tiles (box->extent, aspects[i].formatProperties.imageGranularity);
+          bind.tile = aspects[i].formatProperties.imageGranularity;
       record_bind (device, &bind);
     }
 }

@@ -19,7 +19,9 @@ create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
     .usage = info->imageUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
   };
 
-  if (tdm_call_begin ("vkCreateSwapchainKHR") == NULL)
+  TdmTokenWriter *out = tdm_call_begin_traced ("vkCreateSwapchainKHR");
+
+  if (out == NULL)
     return result;
 
   TdmObject *object = result == VK_SUCCESS
@@ -27,6 +29,7 @@ create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                           : NULL;
   if (object != NULL)
     {
+      tdm_object_begin (object, out);
       object->image = tdm_image_info_from (&image);
       object->image.is_presentable = true;
       object->size = (uint64_t) image.extent.width * image.extent.height * image.arrayLayers
@@ -78,6 +81,8 @@ get_images (VkDevice handle, VkSwapchainKHR swapchain, uint32_t *count, VkImage 
       tdm_log_handle ("swapchain", device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (swapchain));
   for (uint32_t i = 0; object != NULL && i < *count; i++)
     record_image (object, images[i], out);
+  if (object != NULL)
+    tdm_log_words ("format", TDM_VK_FORMAT, object->image.format);
   return tdm_call_end (result);
 }
 

@@ -6,7 +6,7 @@
 
 #include "tdm-call.h"
 
-/* Each list ends with a hook without a name. A hook also serves its name with KHR appended. */
+/* Each list ends with a hook without a name. A hook also serves its name with KHR or EXT appended. */
 typedef struct
 {
   const char *name;
@@ -23,13 +23,24 @@ extern const TdmHook tdm_memory_hooks[];
 extern const TdmHook tdm_pass_hooks[];
 extern const TdmHook tdm_resource_hooks[];
 extern const TdmHook tdm_object_hooks[];
+extern const TdmHook tdm_pool_hooks[];
 extern const TdmHook tdm_queue_hooks[];
 extern const TdmHook tdm_sparse_hooks[];
 extern const TdmHook tdm_swapchain_hooks[];
 
 /* What the hooks of several files share. */
+/* Keeps what a render pass needs of a new view's or framebuffer's create info. */
+void tdm_object_note_attachments (TdmObject *self, const void *info);
+/* A whole call that makes @count objects, of which those that failed are null. With a @pool, they end with
+ * that. */
+void tdm_record_objects (const char *call, const TdmDevice *device, VkResult result, VkObjectType type,
+                         const void *handles, uint32_t count, uint64_t pool);
+/* A whole call that ends @count objects. */
+void tdm_record_ends (const char *call, const TdmDevice *device, VkObjectType type, const void *handles,
+                      uint32_t count);
 /* Returns the command buffer's device. */
 const TdmDevice *tdm_record_group_end (VkCommandBuffer handle, TdmWorkKind kind);
+bool tdm_label_ends_frame (const VkDebugUtilsLabelEXT *label);
 /* Logs the call only if its label asks for a snapshot. */
 void tdm_record_snapshot_label (const char *call, const VkDebugUtilsLabelEXT *label);
 

@@ -12,6 +12,7 @@ typedef struct
 {
   TdmEntry entry;
   VkInstance handle;
+  char engine[TDM_MAX_ENGINE_BYTES];
   VkDebugUtilsMessengerEXT messenger;
   PFN_vkGetInstanceProcAddr get_proc_addr;
   PFN_vkDestroyInstance destroy;
@@ -25,6 +26,7 @@ typedef struct
 } Instance;
 
 static TdmEntry *_Atomic instances;
+static const char *const suffixes[] = { "", "KHR", "EXT" };
 static PFN_vkVoidFunction get_instance_proc_addr (VkInstance instance, const char *name);
 static PFN_vkVoidFunction get_device_proc_addr (VkDevice device, const char *name);
 
@@ -88,6 +90,10 @@ load_instance (Instance *self, const VkInstanceCreateInfo *info)
 {
   PFN_vkCreateDebugUtilsMessengerEXT listen = INSTANCE_CALL (self, CreateDebugUtilsMessengerEXT, "");
 
+  snprintf (self->engine, sizeof self->engine, "%s",
+            info->pApplicationInfo != NULL && info->pApplicationInfo->pEngineName != NULL
+                ? info->pApplicationInfo->pEngineName
+                : "");
   self->destroy = INSTANCE_CALL (self, DestroyInstance, "");
   self->submit_message = INSTANCE_CALL (self, SubmitDebugUtilsMessageEXT, "");
   self->get_properties = INSTANCE_CALL (self, GetPhysicalDeviceProperties, "");
@@ -153,11 +159,17 @@ submit_message (VkInstance handle, VkDebugUtilsMessageSeverityFlagBitsEXT severi
 
 /* A call that became part of Vulkan may be there only under its extension's name. */
 static PFN_vkVoidFunction
-load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name, const char *extension_name)
+load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name)
 {
-  PFN_vkVoidFunction call = next (device, name);
+  PFN_vkVoidFunction call = NULL;
+  char whole[VK_MAX_EXTENSION_NAME_SIZE];
 
-  return call != NULL ? call : next (device, extension_name);
+  for (size_t i = 0; call == NULL && i < TDM_N_ELEMENTS (suffixes); i++)
+    {
+      snprintf (whole, sizeof whole, "%s%s", name, suffixes[i]);
+      call = next (device, whole);
+    }
+  return call;
 }
 
 static void
@@ -165,15 +177,16 @@ load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PF
 {
   uint32_t n_families = TDM_MAX_QUEUE_FAMILIES;
 
-#define LOAD_CALL(name, ...)                                                                                 \
-  self->name = (PFN_vk##name) load_call (next, self->handle, "vk" #name, "vk" #name "KHR");
+#define LOAD(member, name) self->member = (__typeof__ (self->member)) load_call (next, self->handle, name);
+#define LOAD_CALL(name, ...) LOAD (name, "vk" #name)
+#define LOAD_CREATE(Name, type) LOAD (create[TDM_KIND_##Name], "vkCreate" #Name)
+#define LOAD_DESTROY(Name, type) LOAD (destroy[TDM_KIND_##Name], "vkDestroy" #Name)
   TDM_DEVICE_CALLS (LOAD_CALL)
+  TDM_NEWER_CALLS (LOAD_CALL)
+  TDM_PLAIN_OBJECT_KINDS (LOAD_CREATE)
+  TDM_DESTROYED_OBJECT_KINDS (LOAD_DESTROY)
   self->GetDeviceProcAddr = next;
   self->gpu = gpu;
-  self->MapMemory2 = (TdmMapMemory2) load_call (next, self->handle, "vkMapMemory2", "vkMapMemory2KHR");
-  self->UnmapMemory2 =
-      (TdmUnmapMemory2) load_call (next, self->handle, "vkUnmapMemory2", "vkUnmapMemory2KHR");
-  instance->get_memory (gpu, &self->memory);
   instance->get_families (gpu, &n_families, self->families);
 }
 
@@ -193,23 +206,41 @@ has_budgets (const Instance *instance, VkPhysicalDevice gpu)
   return found;
 }
 
+static TdmGpu
+describe_gpu (const Instance *instance, VkPhysicalDevice gpu)
+{
+  TdmGpu facts = { .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
+  VkPhysicalDeviceMaintenance3Properties limits = {
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES
+  };
+
+  instance->get_properties (gpu, &facts.properties);
+  instance->get_memory (gpu, &facts.memory);
+  limits.pNext = facts.properties.apiVersion >= VK_API_VERSION_1_2 ? &facts.driver : NULL;
+  if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_1)
+    instance->get_properties2 (
+        gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits });
+  facts.max_allocation_bytes = limits.maxMemoryAllocationSize;
+  memcpy (facts.engine, instance->engine, sizeof facts.engine);
+  return facts;
+}
+
 static void
 start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *device)
 {
-  TdmGpu facts = { .memory = device->memory,
-                   .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
-
-  instance->get_properties (gpu, &facts.properties);
-  if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_2)
-    instance->get_properties2 (
-        gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &facts.driver });
-  device->get_budgets = tdm_recorder_start (&facts, tdm_call_log_reset) && has_budgets (instance, gpu)
-                            ? instance->get_memory2
-                            : NULL;
+  device->facts = describe_gpu (instance, gpu);
+  device->get_budgets =
+      tdm_recorder_is_wanted () && has_budgets (instance, gpu) ? instance->get_memory2 : NULL;
+  tdm_recorder_start (&device->facts, tdm_call_log_reset);
   tdm_record_budgets (device);
-  if (tdm_call_begin ("vkCreateDevice") == NULL)
+
+  TdmTokenWriter *out = tdm_call_begin_traced ("vkCreateDevice");
+
+  if (out == NULL)
     return;
-  tdm_log_object ("device", tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle)));
+  tdm_log_object (
+      "device",
+      tdm_object_begin (tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle)), out));
   tdm_call_end (VK_SUCCESS);
 }
 
@@ -247,9 +278,15 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
 
   if (self == NULL)
     return;
-  if (tdm_call_begin ("vkDestroyDevice") != NULL)
+
+  TdmTokenWriter *out = tdm_call_begin ("vkDestroyDevice");
+
+  if (out != NULL)
     {
-      tdm_log_device (self);
+      TdmObject *object = tdm_log_handle ("device", self, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (handle));
+
+      if (object != NULL)
+        tdm_object_destroy (object, out);
       tdm_objects_forget (self);
       tdm_recorder_note_likely_end ();
       tdm_call_end (TDM_NO_RESULT);
@@ -268,9 +305,9 @@ find_hook (const TdmHook *hooks, const char *name)
     {
       size_t length = strlen (hooks->name);
 
-      if (strncmp (name, hooks->name, length) == 0
-          && (name[length] == '\0' || strcmp (name + length, "KHR") == 0))
-        return hooks->function;
+      for (size_t i = 0; i < TDM_N_ELEMENTS (suffixes) && strncmp (name, hooks->name, length) == 0; i++)
+        if (strcmp (name + length, suffixes[i]) == 0)
+          return hooks->function;
     }
   return NULL;
 }
@@ -288,6 +325,7 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
                                           tdm_pass_hooks,
                                           tdm_resource_hooks,
                                           tdm_object_hooks,
+                                          tdm_pool_hooks,
                                           tdm_queue_hooks,
                                           tdm_sparse_hooks,
                                           tdm_swapchain_hooks };

@@ -2,6 +2,7 @@
 
 #include "tdm-machine.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -97,7 +98,7 @@ put_computer (FILE *out)
   put_text (out,
             "\"os\":{\"type\":\"Linux\",\"name\":", read_setting ("/etc/os-release", "PRETTY_NAME", line));
   put_text (out, ",\"description\":", kernel.release);
-  fprintf (out, ",\"memory\":{\"physical\":%ld}},", sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE));
+  fprintf (out, ",\"memory\":XX);
 }
 
 static void
@@ -120,22 +121,58 @@ put_gpu (FILE *out, const TdmGpu *gpu)
   fputs ("},", out);
 }
 
-static void
-put_program (FILE *out)
+/* Under Wine the executable is Wine's own, and the command line has the program. Returns whether it does. */
+static bool
+find_windows_program (char path[PATH_MAX])
 {
+  FILE *file = fopen ("/proc/self/cmdline", "re");
+  char *word = NULL;
+  size_t size;
+  bool found = false;
+
+  while (file != NULL && !found && getdelim (&word, &size, '\0', file) > 0)
+    found =
+        strlen (word) > strlen (".exe") && strcasecmp (word + strlen (word) - strlen (".exe"), ".exe") == 0;
+  if (found)
+    snprintf (path, PATH_MAX, "%s", word);
+  if (file != NULL)
+    fclose (file);
+  free (word);
+  return found;
+}
+
+bool
+tdm_process_is_wine (void)
+{
+  void *library = dlopen ("ntdll.so", RTLD_LAZY | RTLD_NOLOAD);
+
+  return library != NULL && dlclose (library) == 0;
+}
+
+static void
+put_program (FILE *out, const TdmGpu *gpu)
+{
+  const char *name = program_invocation_short_name;
   char path[PATH_MAX] = "";
   char date[32] = "";
   struct tm now;
 
-  if (readlink ("/proc/self/exe", path, sizeof path - 1) < 0)
+  if (tdm_process_is_wine () && find_windows_program (path))
+    for (name = path + strlen (path); name > path && name[-1] != '\\' && name[-1] != '/';)
+      name--;
+  else if (readlink ("/proc/self/exe", path, sizeof path - 1) < 0)
     path[0] = '\0';
   if (localtime_r (&(time_t){ time (NULL) }, &now) != NULL)
     strftime (date, sizeof date, "%F %T", &now);
-  put_text (out, "\"processes\":[{\"name\":", program_invocation_short_name);
+  put_text (out, "\"processes\":[{\"name\":", name);
   put_text (out, ",\"path\":", path);
   fprintf (out, ",\"processId\":%d}],\"tidemark\":{\"version\":%d", getpid (), TDM_RECORDING_VERSION);
   put_text (out, ",\"date\":", date);
-  fputc ('}', out);
+  put_text (out, ",\"engine\":", gpu->engine);
+  fprintf (out, ",\"integrated\":%d,\"maxAllocations\":%" PRIu32 ",\"maxAllocationBytes\":%" PRIu64 "}",
+           gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
+               || gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+           gpu->properties.limits.maxMemoryAllocationCount, gpu->max_allocation_bytes & INT64_MAX);
 }
 
 char *
@@ -150,7 +187,7 @@ tdm_gpu_describe_system (const TdmGpu *self)
   fputc ('{', out);
   put_computer (out);
   put_gpu (out, self);
-  put_program (out);
+  put_program (out, self);
   fputc ('}', out);
   fclose (out);
   return json;

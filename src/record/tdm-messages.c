@@ -28,6 +28,28 @@ define_id (TdmJournalWriter *journal, const VkDebugUtilsMessengerCallbackDataEXT
   return tdm_journal_define_text (journal, message->messageIdNumber != 0 ? number : NULL);
 }
 
+static void
+write_message (uint64_t units, TdmMessageLevel level, VkDebugUtilsMessageTypeFlagsEXT types,
+               const VkDebugUtilsMessengerCallbackDataEXT *message)
+{
+  TdmJournalWriter *journal = tdm_recorder_get_journal ();
+  uint32_t source = tdm_define_words (TDM_VK_MESSAGE_TYPE, types);
+  uint32_t id = define_id (journal, message);
+  uint32_t text = tdm_journal_define_text (journal, message->pMessage != NULL ? message->pMessage : "");
+  uint32_t wording = tdm_journal_define (journal, TDM_RECORD_WORDING, TDM_FIELDS (level, source, id, text));
+  uint32_t thread = tdm_define_thread ();
+
+  tdm_journal_put (journal, TDM_RECORD_MESSAGE,
+                   TDM_FIELDS (tdm_journal_advance (journal, units), wording, thread));
+}
+
+void
+tdm_messages_remark (const TdmTokenWriter *events, const char *id, const char *text)
+{
+  write_message (events->units, TDM_MESSAGE_INFO, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+                 &(VkDebugUtilsMessengerCallbackDataEXT){ .pMessageIdName = id, .pMessage = text });
+}
+
 static VkBool32
 on_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
             const VkDebugUtilsMessengerCallbackDataEXT *message, void *data)
@@ -39,17 +61,7 @@ on_message (VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessage
 
   if (is_chatter || is_passing_on || !tdm_recorder_enter_early (&units))
     return VK_FALSE;
-
-  TdmJournalWriter *journal = tdm_recorder_get_journal ();
-  uint32_t source = tdm_define_words (TDM_VK_MESSAGE_TYPE, types);
-  uint32_t id = define_id (journal, message);
-  uint32_t text = tdm_journal_define_text (journal, message->pMessage != NULL ? message->pMessage : "");
-  uint32_t wording =
-      tdm_journal_define (journal, TDM_RECORD_WORDING, TDM_FIELDS (level_of (severity), source, id, text));
-  uint32_t thread = tdm_define_thread ();
-
-  tdm_journal_put (journal, TDM_RECORD_MESSAGE,
-                   TDM_FIELDS (tdm_journal_advance (journal, units), wording, thread));
+  write_message (units, level_of (severity), types, message);
   tdm_recorder_leave ();
   return VK_FALSE;
 }

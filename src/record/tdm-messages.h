@@ -4,6 +4,8 @@
 
 /* Keeps what the driver and the layers below have to say. */
 
+#include "tdm-token-writer.h"
+
 #include <vulkan/vulkan.h>
 
 extern const VkDebugUtilsMessengerCreateInfoEXT tdm_messenger_info;
@@ -14,3 +16,6 @@ void tdm_messages_submit (PFN_vkSubmitDebugUtilsMessageEXT next, VkInstance inst
                           VkDebugUtilsMessageSeverityFlagBitsEXT severity,
                           VkDebugUtilsMessageTypeFlagsEXT types,
                           const VkDebugUtilsMessengerCallbackDataEXT *message);
+
+/* With the recorder's lock held: keeps a remark of our own. */
+void tdm_messages_remark (const TdmTokenWriter *events, const char *id, const char *text);

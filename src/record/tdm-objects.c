@@ -2,8 +2,10 @@
 
 #include "tdm-objects.h"
 
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FIRST_BUCKETS 1024
 #define FIRST_ADDRESS (UINT64_C (1) << 32)
@@ -17,6 +19,7 @@ static TdmObject **buckets;
 static size_t n_buckets;
 static size_t n_objects;
 static uint32_t last_id;
+static uint32_t last_serial;
 static _Atomic uint64_t n_freed_command_buffers;
 static uint64_t next_address = FIRST_ADDRESS;
 
@@ -102,12 +105,21 @@ tdm_objects_find (const TdmDevice *device, VkObjectType type, uint64_t handle)
 }
 
 static void
+keep_part (void *part)
+{
+}
+
+static void
 free_linked (TdmObject **link)
 {
   TdmObject *object = *link;
 
   *link = object->next_in_bucket;
   n_objects--;
+  tdestroy (object->tiles, keep_part);
+  free (object->name_text);
+  if (object->type == VK_OBJECT_TYPE_QUEUE)
+    free (object->queue.labels);
   if (object->type == VK_OBJECT_TYPE_FRAMEBUFFER)
     free (object->views);
   if (object->type == VK_OBJECT_TYPE_COMMAND_BUFFER && object->work != NULL)
@@ -122,6 +134,7 @@ free_linked (TdmObject **link)
 void
 tdm_objects_forget (const TdmDevice *device)
 {
+  last_serial = device != NULL ? last_serial : 0;
   for (size_t i = 0; i < n_buckets; i++)
     for (TdmObject **link = &buckets[i]; *link != NULL;)
       if (device == NULL || (*link)->device == device)
@@ -137,6 +150,16 @@ tdm_object_take_id (TdmObject *self)
   return self->id = last_id;
 }
 
+TdmObject *
+tdm_object_begin (TdmObject *self, TdmTokenWriter *out)
+{
+  if (self == NULL)
+    return NULL;
+  tdm_write_object_mark (out, TDM_OBJECT_BEGINS, self->type, NULL);
+  self->serial = ++last_serial;
+  return self;
+}
+
 void
 tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
 {
@@ -144,23 +167,33 @@ tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
 
   if (next_address + room > ADDRESS_LIMIT)
     next_address = FIRST_ADDRESS;
-  tdm_recorder_note_allocated ((int64_t) self->size);
+  tdm_recorder_note_allocated (&self->device->facts, (int64_t) self->size);
   self->address = next_address;
   next_address += room;
   for (uint64_t done = 0; done < self->size; done += MAX_ALLOCATION)
-    tdm_write_allocate (out, self->address + done, TDM_MIN (self->size - done, MAX_ALLOCATION), heap);
+    (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY && self->memory.is_external
+         ? tdm_write_external_allocate
+         : tdm_write_allocate) (out, self->address + done, TDM_MIN (self->size - done, MAX_ALLOCATION), heap);
 }
 
 void
-tdm_object_name (const TdmObject *self, TdmTokenWriter *out, const char *name)
+tdm_object_name (TdmObject *self, TdmTokenWriter *out, const char *name)
 {
   char estimated[MAX_NAME];
 
+  if (self->is_sparse || self->type == VK_OBJECT_TYPE_BUFFER)
+    {
+      free (self->name_text);
+      self->name_text = strdup (name);
+    }
+  if (self->serial != 0)
+    tdm_write_object_mark (out, TDM_OBJECT_IS_NAMED, self->serial - 1, name);
   if (self->is_estimated)
     snprintf (estimated, sizeof estimated, "%.400s (estimated size)", name);
   if (self->id != 0)
     tdm_write_name (out, self->id, self->is_estimated ? estimated : name, 0);
-  for (const TdmObject *part = self->first_part; part != NULL && self->type != VK_OBJECT_TYPE_SWAPCHAIN_KHR;
+  for (const TdmObject *part = self->first_part;
+       part != NULL && (self->type == VK_OBJECT_TYPE_IMAGE || self->type == VK_OBJECT_TYPE_BUFFER);
        part = part->next_part)
     if (part->id != 0)
       tdm_write_name (out, part->id, name, 0);
@@ -173,8 +206,10 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
 
   if (self->id != 0)
     tdm_write_destroy (out, self->id);
+  if (self->serial != 0)
+    tdm_write_object_mark (out, TDM_OBJECT_ENDS, self->serial - 1, NULL);
   if (self->address != 0)
-    tdm_recorder_note_allocated (-(int64_t) self->size);
+    tdm_recorder_note_allocated (&self->device->facts, -(int64_t) self->size);
   for (uint64_t done = 0; self->address != 0 && done < self->size; done += MAX_ALLOCATION)
     tdm_write_free (out, self->address + done);
   if (self->part_link != NULL)
@@ -187,27 +222,20 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
 }
 
 void
-tdm_object_destroy (TdmObject *self, TdmTokenWriter *out)
+tdm_object_destroy_parts (TdmObject *self, TdmTokenWriter *out)
 {
   for (TdmObject *part = self->first_part, *next; part != NULL; part = next)
     {
       next = part->next_part;
       destroy_alone (part, out);
     }
-  destroy_alone (self, out);
 }
 
 void
-tdm_record_forget (const TdmDevice *device, VkObjectType type, uint64_t handle)
+tdm_object_destroy (TdmObject *self, TdmTokenWriter *out)
 {
-  if (handle == 0 || !tdm_recorder_lock ())
-    return;
-
-  TdmObject *object = tdm_objects_find (device, type, handle);
-
-  if (object != NULL)
-    destroy_alone (object, NULL);
-  tdm_recorder_leave ();
+  tdm_object_destroy_parts (self, out);
+  destroy_alone (self, out);
 }
 
 TdmWorkList *

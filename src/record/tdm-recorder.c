@@ -32,13 +32,15 @@ static pthread_cond_t filling_up = PTHREAD_COND_INITIALIZER;
 
 /* Under the lock. The two writers hold only what the current call wrote. */
 static Phase phase;
-static TdmGpu first_gpu;
+static TdmGpu named_gpu;
 static void (*on_fork) (void);
 static char output[PATH_MAX];
 static char launcher[NAME_MAX];
 static TdmTokenWriter events;
 static TdmJournalWriter journal;
 static uint64_t allocated_bytes;
+static uint64_t named_gpu_bytes;
+static uint64_t named_gpu_peak;
 static bool flush_is_due;
 static bool flush_is_urgent;
 static bool is_exiting;
@@ -172,8 +174,8 @@ begin (void)
   sigset_t before;
 
   tdm_token_writer_init (&events, TDM_VERSION_1_8, getpid (), start, TDM_RECORD_RATE);
-  events.length = allocated_bytes = 0;
-  phase = tdm_spool_open (output, launcher, &first_gpu, start) ? PHASE_RECORDING : PHASE_STOPPED;
+  events.length = allocated_bytes = named_gpu_bytes = named_gpu_peak = 0;
+  phase = tdm_spool_open (output, launcher, &named_gpu, start) ? PHASE_RECORDING : PHASE_STOPPED;
   if (phase == PHASE_STOPPED)
     return;
   write_sample (tdm_process_memory_read (&memory) ? &memory : NULL);
@@ -216,7 +218,7 @@ tdm_recorder_is_wanted (void)
   return secure_getenv (TDM_ENV_OUTPUT) != NULL;
 }
 
-bool
+void
 tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
 {
   const char *path = secure_getenv (TDM_ENV_OUTPUT);
@@ -225,8 +227,9 @@ tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
   static atomic_flag watches_forks = ATOMIC_FLAG_INIT;
 
   if (path == NULL)
-    return false;
-  if (stacks != NULL && strcmp (stacks, "1") == 0)
+    return;
+  /* Unwinding through Wine's dispatcher can crash, and would stop short of the program's own frames. */
+  if (stacks != NULL && strcmp (stacks, "1") == 0 && !tdm_process_is_wine ())
     tdm_unwind_enable ();
   if (!atomic_flag_test_and_set (&watches_forks))
     pthread_atfork (lock_for_fork, unlock_in_parent, reset_in_child);
@@ -237,7 +240,7 @@ tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
       /* The program may change its folder later. */
       char *folder = path[0] != '/' ? get_current_dir_name () : NULL;
 
-      first_gpu = *gpu;
+      named_gpu = *gpu;
       on_fork = forget_parent;
       snprintf (output, sizeof output, "%s%s%s", folder != NULL ? folder : "", folder != NULL ? "/" : "",
                 path);
@@ -246,11 +249,7 @@ tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
       begin ();
     }
 
-  bool is_first = gpu->properties.vendorID == first_gpu.properties.vendorID
-                  && gpu->properties.deviceID == first_gpu.properties.deviceID;
-
   pthread_mutex_unlock (&lock);
-  return is_first;
 }
 
 /* Takes the lock if the phase is at least @earliest and recording has not stopped. */
@@ -313,13 +312,29 @@ tdm_recorder_note_no_memory (void)
 }
 
 void
-tdm_recorder_note_allocated (int64_t change)
+tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change)
 {
   TdmBacklogMemory *shared = tdm_spool_get_backlog ()->memory;
 
   allocated_bytes += change;
   if (allocated_bytes > shared->peak_bytes)
     shared->peak_bytes = allocated_bytes;
+  if (tdm_recorder_is_of_gpu (gpu))
+    named_gpu_bytes += change;
+  else if (change > 0 && allocated_bytes - named_gpu_bytes > named_gpu_peak)
+    {
+      named_gpu_bytes = allocated_bytes - named_gpu_bytes;
+      named_gpu = *gpu;
+      tdm_spool_set_gpu (gpu);
+    }
+  if (named_gpu_bytes > named_gpu_peak)
+    named_gpu_peak = named_gpu_bytes;
+}
+
+bool
+tdm_recorder_is_of_gpu (const TdmGpu *gpu)
+{
+  return tdm_gpu_is_same_model (gpu, &named_gpu);
 }
 
 void

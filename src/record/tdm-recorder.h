@@ -15,7 +15,7 @@ bool tdm_recorder_is_wanted (void);
 /* Starts recording, unless that has begun already. The first GPU names the trace; returns whether @gpu is
  * of that model. A forked child calls @forget_parent, with the lock held, before it begins a file of its own.
  */
-bool tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void));
+void tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void));
 
 /* Takes the lock and returns the stream, its clock set to now. Returns NULL, without the lock, if nothing
  * is being recorded. Never call into the driver before leaving. */
@@ -31,7 +31,9 @@ TdmJournalWriter *tdm_recorder_get_journal (void);
 /* With the lock held: gives up when leaving, for want of memory. */
 void tdm_recorder_note_no_memory (void);
 
-/* With the lock held: the process's allocations grew or shrank by that many bytes. */
-void tdm_recorder_note_allocated (int64_t change);
+/* With the lock held: the allocations on @gpu grew or shrank by that many bytes. The trace is named after
+ * the GPU that had the most, and not after one that was only probed. */
+void tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change);
+bool tdm_recorder_is_of_gpu (const TdmGpu *gpu);
 /* With the lock held: the program may well end after this call, without a word. */
 void tdm_recorder_note_likely_end (void);

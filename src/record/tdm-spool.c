@@ -79,9 +79,9 @@ write_machine (const TdmGpu *gpu)
 
   tdm_gpu_get_segments (gpu, segments);
 
-  bool written = system != NULL && tdm_trace_file_append (&file, TDM_RDF_SEGMENTS, segments, sizeof segments)
-                 && tdm_trace_file_append (&file, TDM_RDF_ADAPTER, &adapter, sizeof adapter)
-                 && tdm_trace_file_append (&file, TDM_RDF_SYSTEM, system, strlen (system));
+  bool written = system != NULL && tdm_trace_file_replace (&file, TDM_RDF_SEGMENTS, segments, sizeof segments)
+                 && tdm_trace_file_replace (&file, TDM_RDF_ADAPTER, &adapter, sizeof adapter)
+                 && tdm_trace_file_replace (&file, TDM_RDF_SYSTEM, system, strlen (system));
 
   free (system);
   return written;
@@ -122,6 +122,15 @@ tdm_spool_open (const char *output, const char *launcher, const TdmGpu *gpu, uin
   announce (error);
   tdm_spool_unlock ();
   return error == 0;
+}
+
+void
+tdm_spool_set_gpu (const TdmGpu *gpu)
+{
+  tdm_spool_lock ();
+  if (!has_stopped && !write_machine (gpu))
+    give_up (errno);
+  tdm_spool_unlock ();
 }
 
 TdmBacklog *

@@ -8,7 +8,9 @@
 
 /* Creates the backlog and the file, whose streams both start at @start_ticks. */
 bool tdm_spool_open (const char *output, const char *launcher, const TdmGpu *gpu, uint64_t start_ticks);
-/* Valid once that has succeeded. */
+/* Names the trace after another GPU. */
+void tdm_spool_set_gpu (const TdmGpu *gpu);
+/* Valid once the file is open. */
 TdmBacklog *tdm_spool_get_backlog (void);
 
 /* Returns false once the recording has stopped. */

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #define MAX_BUILD_ID_BYTES 64
+#define LOG2_KNOWN_ENDS 8
 #define ALIGN_UP(size, alignment) (((size) + (alignment) -1) / (alignment) * (alignment))
 
 typedef int (*Unwinder) (void **addresses, int most);
@@ -44,6 +45,22 @@ count_unloads (struct dl_phdr_info *info, size_t size, void *count)
   return 1;
 }
 
+/* libunwind gives up at some frames, such as those of ms_abi functions, where the C library goes on. So the
+ * first stack that ends at an address is taken both ways, and the answer is kept as the address's lowest bit.
+ */
+static void
+go_further (TdmBacktrace *self)
+{
+  static _Atomic uint64_t ends[1 << LOG2_KNOWN_ENDS];
+  uint64_t end = (uintptr_t) self->addresses[self->depth - 1];
+  _Atomic uint64_t *known = &ends[end * UINT64_C (0x9e3779b97f4a7c15) >> (64 - LOG2_KNOWN_ENDS)];
+
+  if (*known == end << 1)
+    return;
+  self->depth = backtrace (self->addresses, TDM_MAX_STACK_DEPTH + TDM_OWN_FRAMES);
+  *known = end << 1 | (self->depth > 0 && (uintptr_t) self->addresses[self->depth - 1] != end);
+}
+
 bool
 tdm_unwind (TdmBacktrace *self)
 {
@@ -53,6 +70,8 @@ tdm_unwind (TdmBacktrace *self)
     return false;
   dl_iterate_phdr (count_unloads, &self->n_unloads);
   self->depth = unwind (self->addresses, TDM_MAX_STACK_DEPTH + TDM_OWN_FRAMES);
+  if (unwind != backtrace && self->depth > 0 && self->depth < TDM_MAX_STACK_DEPTH + TDM_OWN_FRAMES)
+    go_further (self);
   return self->depth > 0;
 }
 

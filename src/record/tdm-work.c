@@ -90,6 +90,9 @@ tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind)
          && (self->open[place - 1].has_ended
              || node_at (self, self->open[place - 1].node)[TDM_NODE_KIND] != kind))
     place--;
+  if (place == 0 && kind == TDM_WORK_LABEL && self->n_stray_ends < TDM_MAX_WORK_DEPTH)
+    self->stray_ends[self->n_stray_ends++] =
+        (TdmStrayEnd){ count_nodes (self), { self->counts[0], self->counts[1] } };
   if (place == 0)
     return;
 
@@ -139,6 +142,7 @@ tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t
 {
   if (secondary == self)
     return;
+  self->ends_frame |= secondary->ends_frame;
   copy_node (self,
              (Node){ TDM_WORK_COMMAND_BUFFER, 0, name, object, secondary->counts[0], secondary->counts[1] },
              self->n_open);
@@ -146,8 +150,8 @@ tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t
     copy_node (self, node_at (secondary, node), self->n_open + 1 + node_at (secondary, node)[TDM_NODE_DEPTH]);
 }
 
-uint32_t
-tdm_work_list_define (TdmWorkList *self, TdmJournalWriter *journal)
+static uint32_t
+define (TdmWorkList *self, TdmJournalWriter *journal)
 {
   const uint64_t *fields = self->counts;
 
@@ -157,4 +161,50 @@ tdm_work_list_define (TdmWorkList *self, TdmJournalWriter *journal)
     fields = memcpy (self->fields.bytes, self->counts, sizeof self->counts);
   return self->record = tdm_journal_define (journal, TDM_RECORD_WORK, fields,
                                             HEAD_FIELDS + (size_t) count_nodes (self) * TDM_N_NODE_FIELDS);
+}
+
+static void
+copy_into_labels (TdmWorkList *self, const TdmWorkList *work, TdmOpenLabels *labels)
+{
+  uint64_t counted[2] = { 0 };
+  uint32_t node = 0;
+
+  for (uint32_t i = 0; i < labels->length; i++)
+    tdm_work_list_begin (self, TDM_WORK_LABEL, labels->names[i]);
+  for (uint32_t i = 0; i <= work->n_stray_ends; i++)
+    {
+      TdmStrayEnd end = i < work->n_stray_ends
+                            ? work->stray_ends[i]
+                            : (TdmStrayEnd){ count_nodes (work), { work->counts[0], work->counts[1] } };
+
+      /* A label that ends inside a pass lasts to the end of the pass. */
+      for (; node < count_nodes (work) && (node < end.n_nodes || node_at (work, node)[TDM_NODE_DEPTH] > 0);
+           node++)
+        copy_node (self, node_at (work, node), self->n_open + node_at (work, node)[TDM_NODE_DEPTH]);
+      tdm_work_list_count (self, TDM_NODE_DRAWS, end.counts[0] - counted[0]);
+      tdm_work_list_count (self, TDM_NODE_DISPATCHES, end.counts[1] - counted[1]);
+      memcpy (counted, end.counts, sizeof counted);
+      if (i < work->n_stray_ends && labels->length > 0)
+        {
+          labels->length--;
+          tdm_work_list_end (self, TDM_WORK_LABEL);
+        }
+    }
+}
+
+uint32_t
+tdm_work_list_define (TdmWorkList *self, TdmOpenLabels *labels, TdmJournalWriter *journal)
+{
+  static TdmWorkList inside;
+  bool is_inside = labels->length > 0;
+
+  if (is_inside)
+    {
+      tdm_work_list_reset (&inside);
+      copy_into_labels (&inside, self, labels);
+    }
+  for (uint32_t i = 0; i < self->n_open && labels->length < TDM_MAX_WORK_DEPTH / 2; i++)
+    if (!self->open[i].has_ended && node_at (self, self->open[i].node)[TDM_NODE_KIND] == TDM_WORK_LABEL)
+      labels->names[labels->length++] = node_at (self, self->open[i].node)[TDM_NODE_NAME];
+  return define (is_inside ? &inside : self, journal);
 }

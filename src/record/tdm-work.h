@@ -13,6 +13,20 @@ typedef struct
   bool has_ended; /* but something that began inside it has not */
 } TdmOpenGroup;
 
+/* Where a label ends that an earlier command buffer began. */
+typedef struct
+{
+  uint32_t n_nodes;
+  uint64_t counts[2];
+} TdmStrayEnd;
+
+/* The labels that a queue's command buffers have left open, the outermost first. */
+typedef struct
+{
+  uint32_t names[TDM_MAX_WORK_DEPTH];
+  uint32_t length;
+} TdmOpenLabels;
+
 typedef struct
 {
   TdmBuffer fields;
@@ -21,6 +35,9 @@ typedef struct
   uint32_t n_open;
   uint32_t n_unmatched[TDM_N_WORK_KINDS]; /* groups that began, and have no place among the open ones */
   uint32_t record;                        /* the WORK record that holds all this, or 0 */
+  TdmStrayEnd stray_ends[TDM_MAX_WORK_DEPTH];
+  uint32_t n_stray_ends;
+  bool ends_frame;
 } TdmWorkList;
 
 void tdm_work_list_reset (TdmWorkList *self);
@@ -33,5 +50,5 @@ void tdm_work_list_count (TdmWorkList *self, unsigned field, uint64_t count);
 void tdm_work_list_attach (TdmWorkList *self, uint32_t image, uint32_t name, uint64_t bytes);
 /* Adds a secondary command buffer with all that is in it. */
 void tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t object, uint32_t name);
-/* With the recorder's lock held. */
-uint32_t tdm_work_list_define (TdmWorkList *self, TdmJournalWriter *journal);
+/* With the recorder's lock held. The work lies inside the @labels until it ends them, and updates those. */
+uint32_t tdm_work_list_define (TdmWorkList *self, TdmOpenLabels *labels, TdmJournalWriter *journal);

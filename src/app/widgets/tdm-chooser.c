@@ -67,6 +67,12 @@ tdm_choose_trace (GtkWidget *widget, const char *title, TdmChosenFunc chosen)
 }
 
 void
+tdm_choose_path (GtkWidget *widget, const char *title, GtkFileChooserAction action, TdmChosenFunc chosen)
+{
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser_new (widget, title, action, chosen)));
+}
+
+void
 tdm_choose_output (GtkWidget *widget, const char *title, const char *trace_path, const char *suffix,
                    TdmChosenFunc chosen)
 {

@@ -261,6 +261,27 @@ add_resource (TdmBuilder *self, uint32_t number, uint32_t description)
   return trace->subjects[self->event] = number;
 }
 
+uint32_t
+tdm_builder_create (TdmBuilder *self, uint32_t description)
+{
+  return add_resource (self, self->trace->n_resources++, description);
+}
+
+uint32_t
+tdm_builder_create_object (TdmBuilder *self, uint32_t description)
+{
+  return add_resource (self, self->first_object + self->trace->n_objects++, description);
+}
+
+void
+tdm_builder_set_format (TdmBuilder *self, uint32_t resource, const char *interned_name)
+{
+  TdmDescription description = *tdm_trace_get_description (self->trace, resource);
+
+  description.format_name = interned_name;
+  self->trace->resources[resource].description = tdm_builder_describe (self, description);
+}
+
 /* Makes the resource the event's subject, and returns whether it is known. */
 static inline bool
 concern_resource (TdmBuilder *self, uint32_t resource)

@@ -42,7 +42,8 @@ tdm_system_clear (TdmSystem *self)
                     self->driver_version,
                     self->driver_package,
                     self->program,
-                    self->date };
+                    self->date,
+                    self->engine };
 
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     g_free (texts[i]);
