@@ -2,6 +2,7 @@
 
 #include "tdm-application.h"
 #include "tdm-program.h"
+#include "tdm-symbols.h"
 
 int
 main (int argc, char **argv)

@@ -6,7 +6,9 @@
 
 #include "tdm-application.h"
 #include "tdm-recording.h"
+#include "tdm-settings.h"
 #include "tdm-symbols.h"
+#include "widgets/tdm-chooser.h"
 #include "widgets/tdm-pane.h"
 
 /* A program that forks many recording children must not bury the desktop in windows. */

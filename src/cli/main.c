@@ -5,6 +5,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-program.h"
+#include "tdm-symbols.h"
 
 static const TdmCommand *const commands[] = {
   &tdm_command_findings,        &tdm_command_report,       &tdm_command_info,

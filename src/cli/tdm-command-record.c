@@ -3,7 +3,10 @@
 #include <glib-unix.h>
 #include <signal.h>
 
+#include "tdm-cli-findings.h"
 #include "tdm-commands.h"
+#include "tdm-finding.h"
+#include "tdm-findings.h"
 #include "tdm-open.h"
 #include "tdm-recording.h"
 #include "tdm-symbols.h"

@@ -1,5 +1,6 @@
 launch_lib = static_library(
   'launch',
+  'tdm-environment.c',
   'tdm-module-file.c',
   'tdm-recorded-process.c',
   'tdm-recording-output.c',

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "tdm-environment.h"
 #include "tdm-error.h"
 #include "tdm-program.h"
 #include "tdm-record-protocol.h"

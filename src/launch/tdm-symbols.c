@@ -7,6 +7,8 @@
 #include "tdm-module-file.h"
 #include "tdm-sort.h"
 
+#include <glib/gi18n.h>
+
 typedef struct
 {
   const TdmStacks *stacks;

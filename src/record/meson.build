@@ -47,7 +47,12 @@ shared_module(
   install: true,
   install_dir: layer_dir,
 )
-import('fs').copyfile('VkLayer_tidemark.json', install: true, install_dir: layer_dir)
+configure_file(
+  input: 'VkLayer_tidemark.json.in',
+  output: 'VkLayer_tidemark.json',
+  configuration: {'NAME': 'VkLayer_tidemark', 'BITS': 8 * meson.get_compiler('c').sizeof('void *')},
+  install_dir: layer_dir,
+)
 
 # A second one for 32-bit programs, where the compiler and zstd allow it.
 if (host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
@@ -67,5 +72,10 @@ if (host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
     install: true,
     install_dir: layer_dir,
   )
-  import('fs').copyfile('VkLayer_tidemark32.json', install: true, install_dir: layer_dir)
+  configure_file(
+    input: 'VkLayer_tidemark.json.in',
+    output: 'VkLayer_tidemark32.json',
+    configuration: {'NAME': 'VkLayer_tidemark32', 'BITS': 32},
+    install_dir: layer_dir,
+  )
 endif

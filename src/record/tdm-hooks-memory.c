@@ -3,6 +3,8 @@
 /* Allocating, freeing and mapping memory. */
 
 #include "tdm-hooks.h"
+#include "tdm-messages.h"
+#include "tdm-record-protocol.h"
 #include "tdm-sampler.h"
 
 void

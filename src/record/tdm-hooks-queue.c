@@ -113,8 +113,8 @@ record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches
     return 0;
 
   TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
-  Submit submit = { object != NULL && object->queue.labels != NULL ? object->queue.labels
-                                                                   : &(TdmOpenLabels){ 0 } };
+  TdmOpenLabels none = { .length = 0 };
+  Submit submit = { .labels = object != NULL && object->queue.labels != NULL ? object->queue.labels : &none };
 
   tdm_write_misc (out, object != NULL ? object->queue.submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
   tdm_log_number ("submitCount", batches.count);

@@ -2,6 +2,7 @@
 
 /* The layer's place in the Vulkan loader's chain. */
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

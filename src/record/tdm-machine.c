@@ -98,7 +98,8 @@ put_computer (FILE *out)
   put_text (out,
             "\"os\":{\"type\":\"Linux\",\"name\":", read_setting ("/etc/os-release", "PRETTY_NAME", line));
   put_text (out, ",\"description\":", kernel.release);
-  fprintf (out, ",\"memory\":XX);
+  fprintf (out, ",\"memory\":{\"physical\":%" PRIu64 "}},",
+           (uint64_t) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE));
 }
 
 static void

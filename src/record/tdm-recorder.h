@@ -12,9 +12,8 @@
 
 /* Whether the program was started to be recorded. */
 bool tdm_recorder_is_wanted (void);
-/* Starts recording, unless that has begun already. The first GPU names the trace; returns whether @gpu is
- * of that model. A forked child calls @forget_parent, with the lock held, before it begins a file of its own.
- */
+/* Starts recording, unless that has begun already. A forked child calls @forget_parent, with the lock held,
+ * before it begins a file of its own. */
 void tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void));
 
 /* Takes the lock and returns the stream, its clock set to now. Returns NULL, without the lock, if nothing
