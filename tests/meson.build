@@ -3,7 +3,12 @@ shared_module('interrupt', 'tools/interrupt.c', override_options: ['b_sanitize=n
 
 if vulkan_dep.found()
   executable('vulkan-workload', 'tools/vulkan-workload.c', dependencies: [vulkan_dep, dependency('threads')])
-  executable('vulkan-features', 'tools/vulkan-features.c', dependencies: vulkan_dep)
+  executable(
+    'vulkan-scene',
+    files('tools/scene.c', 'tools/scenes-engines.c', 'tools/scenes-features.c', 'tools/scenes-objects.c'),
+    dependencies: [vulkan_dep, dependency('threads')],
+    c_args: '-g',
+  )
   shared_module('mock-features', 'tools/mock-features.c', dependencies: vulkan_dep.partial_dependency(includes: true))
   executable('vulkan-game', 'tools/vulkan-game.c', dependencies: vulkan_dep, c_args: '-g')
 endif

@@ -34,7 +34,7 @@ def driver_env(build_dir, tmp_path):
 @pytest.fixture
 def record(cli, build_dir, tmp_path, driver_env):
     def record(scene):
-        done = cli("record", "--output", tmp_path / "out.rmv", "--", build_dir / "tests" / "vulkan-features",
+        done = cli("record", "--output", tmp_path / "out.rmv", "--", build_dir / "tests" / "vulkan-scene",
                    scene, env=driver_env, status=None)
         if done.returncode == UNSUPPORTED and "TIDEMARK_DRIVERS" in os.environ:
             pytest.skip(f"the driver cannot do {scene}")

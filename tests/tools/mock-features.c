@@ -4,6 +4,8 @@
  * buffers, disjoint images, VK_KHR_map_memory2 and budgets. It serves one instance and one device, and the
  * GPU never uses what it fakes. */
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <vulkan/vk_layer.h>
 
@@ -25,6 +27,8 @@ static PFN_vkGetInstanceProcAddr next_of_instance;
 static PFN_vkGetDeviceProcAddr next_of_device;
 static PFN_vkEnumerateDeviceExtensionProperties next_list_extensions;
 static PFN_vkGetPhysicalDeviceMemoryProperties next_get_memory;
+static PFN_vkGetPhysicalDeviceProperties next_get_properties;
+static PFN_vkCmdEndRendering next_end_rendering;
 
 #define BELOW_INSTANCE(name) ((PFN_vk##name) next_of_instance (instance, "vk" #name))
 #define BELOW(device, name) ((PFN_vk##name) next_of_device ((device), "vk" #name))
@@ -52,6 +56,7 @@ create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *
   instance = *handle;
   next_list_extensions = BELOW_INSTANCE (EnumerateDeviceExtensionProperties);
   next_get_memory = BELOW_INSTANCE (GetPhysicalDeviceMemoryProperties);
+  next_get_properties = BELOW_INSTANCE (GetPhysicalDeviceProperties);
   return result;
 }
 
@@ -68,7 +73,11 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
   link->u.pLayerInfo = link->u.pLayerInfo->pNext;
   plain.pEnabledFeatures = NULL;
   plain.enabledExtensionCount = 0;
-  return create (gpu, &plain, allocator, handle);
+
+  VkResult result = create (gpu, &plain, allocator, handle);
+
+  next_end_rendering = BELOW (*handle, CmdEndRendering);
+  return result;
 }
 
 static VkResult
@@ -92,6 +101,38 @@ get_memory (VkPhysicalDevice gpu, VkPhysicalDeviceMemoryProperties2 *properties)
     budgets->heapBudget[0] = properties->memoryProperties.memoryHeaps[0].size / 2;
 }
 
+/* With MOCK_GPU set, the GPU is an integrated one of that name. */
+static void
+get_properties (VkPhysicalDevice gpu, VkPhysicalDeviceProperties *properties)
+{
+  const char *name = getenv ("MOCK_GPU");
+
+  next_get_properties (gpu, properties);
+  if (name == NULL)
+    return;
+  snprintf (properties->deviceName, sizeof properties->deviceName, "%s", name);
+  properties->deviceID = (uint8_t) name[0];
+  properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU;
+}
+
+static void
+end_rendering (VkCommandBuffer commands, const void *info)
+{
+  next_end_rendering (commands);
+}
+
+static void
+execute_generated (VkCommandBuffer commands, VkBool32 is_preprocessed, const void *info)
+{
+}
+
+static VkResult
+export_memory (VkDevice device, const VkMemoryGetFdInfoKHR *info, int *fd)
+{
+  *fd = -1;
+  return VK_SUCCESS;
+}
+
 static void
 get_format (VkPhysicalDevice gpu, VkFormat format, VkFormatProperties *properties)
 {
@@ -105,6 +146,8 @@ create_buffer (VkDevice device, const VkBufferCreateInfo *info, const VkAllocati
   VkBufferCreateInfo plain = *info;
 
   plain.flags = 0;
+  plain.pNext = NULL;
+  plain.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
   return BELOW (device, CreateBuffer) (device, &plain, allocator, buffer);
 }
 
@@ -115,7 +158,8 @@ create_image (VkDevice device, const VkImageCreateInfo *info, const VkAllocation
   VkImageCreateInfo plain = *info;
 
   plain.flags = 0;
-  plain.format = VK_FORMAT_R8_UNORM;
+  if (plain.format != VK_FORMAT_R8G8B8A8_UNORM)
+    plain.format = VK_FORMAT_R8_UNORM;
   return BELOW (device, CreateImage) (device, &plain, allocator, image);
 }
 
@@ -171,6 +215,10 @@ find_hook (const char *name)
     { "vkEnumerateDeviceExtensionProperties", (PFN_vkVoidFunction) list_extensions },
     { "vkGetPhysicalDeviceMemoryProperties2", (PFN_vkVoidFunction) get_memory },
     { "vkGetPhysicalDeviceFormatProperties", (PFN_vkVoidFunction) get_format },
+    { "vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction) get_properties },
+    { "vkCmdEndRendering2KHR", (PFN_vkVoidFunction) end_rendering },
+    { "vkCmdExecuteGeneratedCommandsEXT", (PFN_vkVoidFunction) execute_generated },
+    { "vkGetMemoryFdKHR", (PFN_vkVoidFunction) export_memory },
     { "vkCreateBuffer", (PFN_vkVoidFunction) create_buffer },
     { "vkCreateImage", (PFN_vkVoidFunction) create_image },
     { "vkGetImageMemoryRequirements2", (PFN_vkVoidFunction) get_image_needs },

@@ -1,22 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
+/* Scenes that use what only newer drivers have. */
 
-/* Uses what only newer drivers have, for the recorder's tests: `vulkan-features SCENE`. It exits with 77 if
- * the driver lacks it.
- *
- *   sparse    binds 1 MiB and 2 MiB of a sparse buffer of 64 MiB, and then unbinds the first
- *   disjoint  binds the two planes of a 1024 by 1024 video image to an allocation each, and prints their
- * sizes map2      maps and unmaps through VK_KHR_map_memory2 budget    holds an allocation for long enough to
- * be sampled, with VK_EXT_memory_budget at hand */
-
-#include <stdbool.h>
-#include <stdio.h>
-#include <string.h>
-#include <unistd.h>
-#include <vulkan/vulkan.h>
-
-#define MIB ((VkDeviceSize) 1 << 20)
-#define UNSUPPORTED 77
+#include "scene.h"
 
 /* VkMemoryMapInfoKHR and VkMemoryUnmapInfoKHR, which are newer than our oldest headers. */
 #define TYPE_MAP_INFO 1000271000
@@ -31,62 +17,33 @@ typedef struct
   VkDeviceSize size;
 } MapInfo;
 
-static VkInstance instance;
-static VkPhysicalDevice gpu;
-static VkDevice device;
-
-static void
-check (VkResult result)
+static VkBuffer
+create_sparse_buffer (VkDeviceSize size)
 {
-  if (result == VK_ERROR_FEATURE_NOT_PRESENT || result == VK_ERROR_EXTENSION_NOT_PRESENT)
-    _exit (UNSUPPORTED);
-  if (result >= VK_SUCCESS)
-    return;
-  fprintf (stderr, "A Vulkan call returned %d\n", result);
-  _exit (1);
+  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                              .flags =
+                                  VK_BUFFER_CREATE_SPARSE_BINDING_BIT | VK_BUFFER_CREATE_SPARSE_RESIDENCY_BIT,
+                              .size = size, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT };
+  VkBuffer buffer;
+
+  check (vkCreateBuffer (device, &info, NULL, &buffer));
+  return buffer;
 }
 
 static void
-open_device (const char *extension, bool sparse)
+submit_sparse (VkBuffer buffer, const VkSparseMemoryBind *binds, uint32_t n_binds)
 {
-  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1 };
-  VkDeviceQueueCreateInfo queues = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
-                                     .pQueuePriorities = (float[]){ 1 } };
-  VkPhysicalDeviceFeatures features = { .sparseBinding = sparse, .sparseResidencyBuffer = sparse };
-
-  check (vkCreateInstance (
-      &(VkInstanceCreateInfo){ VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application },
-      NULL, &instance));
-  check (vkEnumeratePhysicalDevices (instance, &(uint32_t){ 1 }, &gpu));
-  check (vkCreateDevice (
-      gpu,
-      &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
-                             .pQueueCreateInfos = &queues, .enabledExtensionCount = extension != NULL,
-                             .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features },
-      NULL, &device));
-}
-
-static VkDeviceMemory
-allocate (VkDeviceSize size)
-{
-  VkDeviceMemory memory;
-
-  check (vkAllocateMemory (
-      device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size }, NULL, &memory));
-  return memory;
-}
-
-static void
-bind_sparse (VkBuffer buffer, const VkSparseMemoryBind *binds, uint32_t n_binds)
-{
-  VkQueue queue;
-
-  vkGetDeviceQueue (device, 0, 0, &queue);
   check (vkQueueBindSparse (
       queue, 1,
       &(VkBindSparseInfo){ VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .bufferBindCount = 1,
                            .pBufferBinds = &(VkSparseBufferMemoryBindInfo){ buffer, n_binds, binds } },
       VK_NULL_HANDLE));
+}
+
+static void
+bind_sparse (VkBuffer buffer, const VkSparseMemoryBind *binds, uint32_t n_binds)
+{
+  submit_sparse (buffer, binds, n_binds);
   check (vkQueueWaitIdle (queue));
   usleep (1000);
 }
@@ -94,15 +51,9 @@ bind_sparse (VkBuffer buffer, const VkSparseMemoryBind *binds, uint32_t n_binds)
 static void
 play_sparse (void)
 {
-  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                              .flags =
-                                  VK_BUFFER_CREATE_SPARSE_BINDING_BIT | VK_BUFFER_CREATE_SPARSE_RESIDENCY_BIT,
-                              .size = 64 * MIB, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT };
-  VkBuffer buffer;
-
   open_device (NULL, true);
-  check (vkCreateBuffer (device, &info, NULL, &buffer));
 
+  VkBuffer buffer = create_sparse_buffer (64 * MIB);
   VkDeviceMemory memory = allocate (8 * MIB);
 
   bind_sparse (buffer,
@@ -177,20 +128,64 @@ play_budget (void)
     }
 }
 
-int
-main (int argc, char **argv)
+/* Binds 64 KiB tiles one call at a time, as vkd3d-proton does, and prints what a call took in nanoseconds. */
+static void
+play_tiles (void)
 {
-  const char *scene = argc == 2 ? argv[1] : "";
+  enum
+  {
+    N_TILES = 16384,
+    TILE = 65536
+  };
+  open_device (NULL, true);
 
-  if (strcmp (scene, "sparse") == 0)
-    play_sparse ();
-  else if (strcmp (scene, "disjoint") == 0)
-    play_disjoint ();
-  else if (strcmp (scene, "map2") == 0)
-    play_map2 ();
-  else if (strcmp (scene, "budget") == 0)
-    play_budget ();
-  else
-    return 2;
-  return 0;
+  VkBuffer buffer = create_sparse_buffer ((VkDeviceSize) N_TILES * TILE);
+  VkDeviceMemory memory = allocate ((VkDeviceSize) N_TILES * TILE);
+
+  name_object (VK_OBJECT_TYPE_BUFFER, (uint64_t) buffer, "terrain");
+
+  double start = now_ns ();
+
+  for (VkDeviceSize offset = 0; offset < (VkDeviceSize) N_TILES * TILE; offset += TILE)
+    submit_sparse (buffer, &(VkSparseMemoryBind){ offset, TILE, memory, offset }, 1);
+  printf ("%.0f\n", (now_ns () - start) / N_TILES);
 }
+
+static void
+play_hole (void)
+{
+  open_device (NULL, true);
+
+  VkBuffer buffer = create_sparse_buffer (64 * MIB);
+
+  bind_sparse (buffer, &(VkSparseMemoryBind){ 0, 64 * MIB, allocate (64 * MIB), 0 }, 1);
+  bind_sparse (buffer, &(VkSparseMemoryBind){ 8 * MIB, MIB }, 1);
+}
+
+static void
+play_export (void)
+{
+  VkExportMemoryAllocateInfo export = { VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, NULL,
+                                        VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT };
+  VkDeviceMemory memory[2];
+  int fd;
+
+  open_device (VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, false);
+  for (int i = 0; i < 2; i++)
+    check (vkAllocateMemory (device,
+                             &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &export, MIB },
+                             NULL, &memory[i]));
+  check (CALL (vkGetMemoryFdKHR) (device,
+                                  &(VkMemoryGetFdInfoKHR){ VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
+                                                           memory[0], export.handleTypes },
+                                  &fd));
+  for (int i = 0; i < 2; i++)
+    vkFreeMemory (device, memory[i], NULL);
+}
+
+const Scene feature_scenes[] = {
+  { "sparse", play_sparse }, { "tiles", play_tiles },
+  { "hole", play_hole },     { "disjoint", play_disjoint },
+  { "map2", play_map2 },     { "budget", play_budget },
+  { "export", play_export }, { NULL },
+};

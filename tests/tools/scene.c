@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "scene.h"
+
+#include <string.h>
+#include <time.h>
+
+const char *engine_name;
+VkPhysicalDevice gpu;
+VkDevice device;
+VkQueue queue;
+
+void
+check (VkResult result)
+{
+  if (result == VK_ERROR_FEATURE_NOT_PRESENT || result == VK_ERROR_EXTENSION_NOT_PRESENT)
+    _exit (UNSUPPORTED);
+  if (result >= VK_SUCCESS)
+    return;
+  fprintf (stderr, "A Vulkan call returned %d\n", result);
+  _exit (1);
+}
+
+double
+now_ns (void)
+{
+  struct timespec time;
+
+  clock_gettime (CLOCK_MONOTONIC, &time);
+  return (double) time.tv_sec * 1e9 + (double) time.tv_nsec;
+}
+
+void
+open_device (const char *extension, bool sparse)
+{
+  static VkInstance instance;
+  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = engine_name,
+                                    .apiVersion = VK_API_VERSION_1_3 };
+  VkDeviceQueueCreateInfo queues = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+                                     .pQueuePriorities = (float[]){ 1 } };
+  VkPhysicalDeviceFeatures features = { .sparseBinding = sparse, .sparseResidencyBuffer = sparse };
+  const char *debug_utils = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+
+  if (instance == VK_NULL_HANDLE)
+    check (vkCreateInstance (
+        &(VkInstanceCreateInfo){ VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+                                 .enabledExtensionCount = 1, .ppEnabledExtensionNames = &debug_utils },
+        NULL, &instance));
+  check (vkEnumeratePhysicalDevices (instance, &(uint32_t){ 1 }, &gpu));
+  check (vkCreateDevice (
+      gpu,
+      &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+                             .pQueueCreateInfos = &queues, .enabledExtensionCount = extension != NULL,
+                             .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features },
+      NULL, &device));
+  vkGetDeviceQueue (device, 0, 0, &queue);
+}
+
+void
+name_object (VkObjectType type, uint64_t handle, const char *name)
+{
+  check (CALL (vkSetDebugUtilsObjectNameEXT) (
+      device, &(VkDebugUtilsObjectNameInfoEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
+                                                type, handle, name }));
+}
+
+VkDeviceMemory
+allocate (VkDeviceSize size)
+{
+  VkDeviceMemory memory;
+
+  check (vkAllocateMemory (
+      device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size }, NULL, &memory));
+  return memory;
+}
+
+VkBuffer
+create_buffer (const char *name, VkDeviceSize size, VkBufferUsageFlags usage, const void *chain)
+{
+  VkBuffer buffer;
+
+  check (vkCreateBuffer (device,
+                         &(VkBufferCreateInfo){ VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, chain, 0, size, usage },
+                         NULL, &buffer));
+  if (name != NULL)
+    name_object (VK_OBJECT_TYPE_BUFFER, (uint64_t) buffer, name);
+  return buffer;
+}
+
+VkImage
+create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage)
+{
+  VkImageCreateInfo info = { VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                             .imageType = VK_IMAGE_TYPE_2D,
+                             .format = format,
+                             .extent = { side, side, 1 },
+                             .mipLevels = 1,
+                             .arrayLayers = 1,
+                             .samples = VK_SAMPLE_COUNT_1_BIT,
+                             .usage = usage };
+  VkImage image;
+
+  check (vkCreateImage (device, &info, NULL, &image));
+  name_object (VK_OBJECT_TYPE_IMAGE, (uint64_t) image, name);
+  return image;
+}
+
+VkCommandPool
+create_command_pool (void)
+{
+  VkCommandPool pool;
+
+  check (vkCreateCommandPool (
+      device, &(VkCommandPoolCreateInfo){ VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL, &pool));
+  return pool;
+}
+
+VkCommandBuffer
+begin_commands (VkCommandPool pool)
+{
+  VkCommandBuffer commands;
+
+  check (vkAllocateCommandBuffers (
+      device,
+      &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool,
+                                      .commandBufferCount = 1 },
+      &commands));
+  check (vkBeginCommandBuffer (commands,
+                               &(VkCommandBufferBeginInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO }));
+  return commands;
+}
+
+void
+submit (VkCommandBuffer commands)
+{
+  check (vkEndCommandBuffer (commands));
+  check (vkQueueSubmit (
+      queue, 1,
+      &(VkSubmitInfo){ VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands },
+      VK_NULL_HANDLE));
+  check (vkQueueWaitIdle (queue));
+}
+
+int
+main (int argc, char **argv)
+{
+  const Scene *const lists[] = { feature_scenes, engine_scenes, object_scenes };
+
+  for (size_t i = 0; argc == 2 && i < sizeof lists / sizeof (const Scene *); i++)
+    for (const Scene *scene = lists[i]; scene->name != NULL; scene++)
+      if (strcmp (scene->name, argv[1]) == 0)
+        {
+          scene->play ();
+          return 0;
+        }
+  return 2;
+}
