@@ -55,9 +55,9 @@ class Cli:
     def json(self, *args, **options):
         return json.loads(self(*args, "--json", **options).stdout)
 
-    def rows(self, keys, *args):
+    def rows(self, keys, *args, **options):
         """From a list, each row's value for one key, or its tuple of values for keys between spaces."""
-        rows = [tuple(row[key] for key in keys.split()) for row in self.json(*args)]
+        rows = [tuple(row[key] for key in keys.split()) for row in self.json(*args, **options)]
         return rows if " " in keys else [row[0] for row in rows]
 
 

@@ -68,7 +68,7 @@ const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
   { "format_name", N_ ("Format"), TDM_CELL_TEXT }, \
   { "samples", N_ ("Samples"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA }, \
   { "usage_flags", N_ ("Usage flags"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
-  { "object", N_ ("Vulkan type"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA }, \
+  { "object", N_ ("Vulkan type"), TDM_CELL_TEXT }, \
   { "presence", N_ ("Side"), TDM_CELL_WORD }
 /* clang-format on */
 

@@ -73,9 +73,9 @@ def baseline(build_dir, tmp_path):
 
 @pytest.mark.parametrize("option, highest, ticks, blamed", [
     ("--max-bound=", 5 * MIB, 32, ["shadow map", "mesh"]),
-    ("--max-virtual=", 12 * MIB, 96, ["mesh"]),
-    ("--max-heap=host=", 3 * MIB, 64, ["upload"]),
-    ("--max-heap=local=", 12 * MIB, 96, ["mesh"]),
+    ("--max-virtual=", 12 * MIB, 96, ["mesh", "Allocators’ spare room"]),
+    ("--max-heap=host=", 3 * MIB, 64, ["upload", "Allocators’ spare room"]),
+    ("--max-heap=local=", 12 * MIB, 96, ["mesh", "Allocators’ spare room"]),
 ])
 def test_a_limit_holds_up_to_its_own_figures_highest(cli, build, option, highest, ticks, blamed):
     assert cli.json("check", build, f"{option}{highest}")["passed"]
@@ -106,7 +106,7 @@ def test_the_log_blames_groups_only_for_the_rule_that_failed(cli, build):
     assert excess.strip() == "Over by 2.00 MiB."
     assert [line.split()[0] for line in blame if "MiB" in line] == ["upload", "Allocators’"]
     assert cli("check", build, *rules, "--csv", status=1).stdout.splitlines()[1:] == [
-        f"max-bound,,{1024 * MIB},{5 * MIB},32,true", f"max-heap,host,{MIB},{3 * MIB},64,false"]
+        f"max-bound,,{1024 * MIB},{5 * MIB},32,true,,", f"max-heap,host,{MIB},{3 * MIB},64,false,,"]
 
 
 @pytest.mark.parametrize("rules", [

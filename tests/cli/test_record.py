@@ -17,7 +17,7 @@ def test_known_amounts_from_several_threads_are_clean_under_validation(cli, work
                env={"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG": "layer"})
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in done.stderr
     assert set(cli.rows("severity", "messages", output)) == {"info"}  # the layer's greeting
-    assert "Never freed          16.00 MiB" in done.stderr
+    assert "Never freed 16.00 MiB Resources never destroyed 8 " in " ".join(done.stderr.split())
 
     state = cli.json("state", output)
     assert (state["allocations"], state["virtual_bytes"], state["bound_bytes"]) == (4, 16 * MIB, 8 * MIB)

@@ -59,7 +59,7 @@ def test_an_inlined_function_has_its_own_line_and_its_callers(cli, record):
 
 def test_stacks_are_stored_once_and_only_on_request(cli, record):
     with_stacks, without = cli.json("info", record()), cli.json("info", record(stacks=False))
-    assert 0 < with_stacks["call_stacks"] < 25 < with_stacks["calls"] == without["calls"]
+    assert 0 < with_stacks["call_stacks"] < 40 < with_stacks["calls"] == without["calls"]
     assert without["call_stacks"] is None
 
 

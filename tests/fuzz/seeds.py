@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from random import Random
 
+import crash
 import files
 from files import Chunk
 from random_trace import RandomTrace
@@ -61,6 +62,9 @@ def containers(build_dir, path):
     process = Chunk("TraceProcessInfo", struct.pack("<II", 1234, 10) + b"/bin/game\0")
     yield files.write_rdf(path, [*chunks, process, files.snapshot_index(1, 0xFFFF)]).read_bytes()
     yield files.write_rdf(path, [*chunks[-3:], Chunk("DDEvent", b"")]).read_bytes()
+    for address in 0, BASE, 2 * BASE:
+        fault = crash.chunk(crash.KERNEL, crash.fault(address))
+        yield files.write_rdf(path, [*chunks, fault, crash.MARKERS]).read_bytes()
 
     *machine, tokens, one, two = files.read_legacy(small("legacy").write(path))
     computer = struct.pack("<16s48s8xQIiii", b"Vendor", b"CPU\n", 1, 2, 3, 4, 5)

@@ -64,7 +64,8 @@ tdm_inquiry_blame (const TdmInquiry *self, TdmFinding *finding, uint32_t id, Tdm
   if (finding->name != NULL)
     return tdm_quote (finding->name);
 
-  const char *kind = member.usage == TDM_USAGE_OBJECT ? description->object : _ (finding->usage->title);
+  const char *kind =
+      description->object != NULL && finding->size == 0 ? description->object : _ (finding->usage->title);
   const char *trait = description->format_name;
 
   if (trait == NULL && tdm_description_get_flags (description, flags).kind != TDM_CELL_NULL && flags->len > 0)

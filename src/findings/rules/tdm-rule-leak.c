@@ -85,6 +85,16 @@ find_moment (const TdmTrace *trace, const TdmLeak *leak)
   return moment;
 }
 
+/* Such as the semaphores that Zink makes on a thread of its own. Memory may be made there for the program. */
+static bool
+is_of_library (const TdmTrace *trace, const TdmFinding *finding)
+{
+  TdmStackEntry own;
+
+  return finding->size == 0 && finding->stack != TDM_NONE
+         && tdm_stack_list_own (&trace->stacks, finding->stack, &own, 1) == 0;
+}
+
 static void
 report (TdmInquiry *self, TdmLeak *leak)
 {
@@ -118,6 +128,13 @@ report (TdmInquiry *self, TdmLeak *leak)
         TIME_TEXT (trace->instants[leak->rise.since]), COUNT_TEXT (finding->count));
   if (life.to != TDM_NEVER && life.to <= tdm_run_get_end (&self->run))
     tdm_finding_say (finding, "%s", _ ("They are freed only at the end."));
+  if (is_of_library (trace, finding))
+    {
+      finding->severity = TDM_SEVERITY_WARNING;
+      tdm_finding_say (
+          finding, "%s",
+          _ ("No function of the program is on their stack, so the leak is a library’s or the driver’s."));
+    }
   if (finding->call_site == NULL && trace->system.recording_version > 0)
     tdm_finding_say (finding, "%s", _ ("Record with call stacks to see the line that makes them."));
 }
