@@ -12,7 +12,7 @@ from gi.repository import Gio, GLib
 from programs import ROOT
 
 # Generous, since only a failing test waits this long.
-TIMEOUT = 30
+TIMEOUT = int(os.environ.get("TIDEMARK_PATIENCE", 30))
 POLL_INTERVAL = 0.02
 
 

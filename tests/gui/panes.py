@@ -106,6 +106,17 @@ def toggle_filter(app, menu, *choices):
         app.close_popover(item)
 
 
+def group(app, grouping):
+    choose(app, "Grouping", grouping)
+
+
+def show_columns(app, *titles):
+    for title in titles:
+        app.click("Table Menu")
+        app.pick("Columns")
+        pick(app, title)
+
+
 def search(app, table, text):
     field = app.find(f"Search {table}")
     app.click(field)

@@ -4,7 +4,7 @@ import pytest
 
 from desktop import eventually, wait_for
 from graph import Graph, figures, size
-from panes import (choose, drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows, shows_sizes,
+from panes import (group, choose, drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows, shows_sizes,
                    write_game)
 from script import MIB, Script
 
@@ -24,11 +24,12 @@ def app(launch, game):
     app.click("Compare")
     shows_moment(app, "Menu 1 · 2.000000 s", BASE_MOMENT)
     shows_moment(app, "Menu 3 · 8.000000 s", DIFF_MOMENT)
+    app.click("More Charts")
     return app
 
 
 def shows_delta(app, cli, base, diff, *paths):
-    comparison = cli.json("compare", *paths, "--base", base, "--diff", diff)
+    comparison = cli.json("compare", *paths, "--base", base, "--diff", diff, "--by", "family")
     delta = comparison["delta"]
     shows_sizes(app, "Memory",
                 {kind.title(): delta[f"{kind}_bytes"] for kind in ("virtual", "bound", "unbound")},
@@ -48,6 +49,7 @@ def test_the_delta_follows_both_cursors_and_opens_groups(app, cli, game):
 
     app.click("Switch")
     shows_delta(app, cli, "Menu 3", "Menu 1", game)
+    app.find("Backwards")
     graph = Graph(app)
     base = drag_cursor(app, graph, 8, 6, BASE_MOMENT)
     shows_delta(app, cli, base, "Menu 1", game)
@@ -75,6 +77,8 @@ def test_the_leak_finder_lists_sets_and_opens_a_resource_when_it_lived(app, cli,
         count, total = comparison[key]["resources"], size(comparison[key]["size_bytes"])
         eventually(lambda: app.find(key.replace("_", " ").capitalize(), "label").parent.labels()[1],
                    f"{count} resource{'s' * (count != 1)}, {total}")
+    lists("credits", "shader cache", "minimap")
+    group(app, "Ungrouped")
     lists("credits", "shader cache", "minimap", "minimap")
     app.click("Never destroyed")
     lists("shader cache", "minimap", "minimap")
@@ -94,7 +98,7 @@ def test_the_leak_finder_lists_sets_and_opens_a_resource_when_it_lived(app, cli,
 
 
 def shows_growth(app, cli, path, *moments):
-    rows = cli.rows("name verdict delta_bytes", "growth", path, "--unbound", *moments)
+    rows = cli.rows("name verdict delta_bytes", "growth", path, "--unbound", "--by", "family", *moments)
     shows_rows(app, "Groups", ("Name", "Verdict", "Change in size"),
                [(name, verdict.title(), size(change, signed=True)) for name, verdict, change in rows])
     return {name: verdict for name, verdict, _ in rows}

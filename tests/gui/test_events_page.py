@@ -66,7 +66,7 @@ def test_rows_follow_the_cursor_and_link_to_objects(launch, story):
 def test_filters_and_search(launch, story):
     app = open_pane(launch, story)
     table, graph = app.table("Events"), Graph(app)
-    toggle_filter(app, "Types", "Queue", "Free memory")
+    toggle_filter(app, "Types (12 of 13)", "Queue", "Free memory")
     shows_events(app, [0, 1, 2, 3, 6, 7])
     table.click(1, button=RIGHT)
     app.pick("Only This Object’s Events")
@@ -92,8 +92,8 @@ def test_finding_an_address(launch, story):
     app.key("ctrl+l")
     app.find("GPU address")
     app.type("0xffff800100100123")
-    shows_rows(app, "Owners", ("Kind", "Offset in bytes", "Then"),
-               [("Allocation", "1048867", "Still alive"), ("Buffer", "1048867", "Destroyed")])
+    shows_rows(app, "Owners", ("Kind", "Offset", "Then"),
+               [("Allocation", "+0x100123", "Still alive"), ("Buffer", "+0x100123", "Destroyed")])
     app.table("Owners").click("sky", count=2)
     eventually(lambda: app.state("pane"), "details")
     app.find_text("sky")
@@ -102,8 +102,7 @@ def test_finding_an_address(launch, story):
     app.find("GPU address")
     app.type(hex(HIGH + 4 * MIB + PAGE))
     app.find("Nothing Was Ever There")
-    shows_rows(app, "Neighbours", ("Name", "Bytes away", "Side"),
-               [("sky", str(2 * MIB + PAGE), "Ends below")])
+    shows_rows(app, "Neighbours", ("Name", "Distance", "Side"), [("sky", "2.00 MiB", "Ends below")])
     app.type("g")
     app.find("Not an Address")
     app.key("ctrl+l")
@@ -128,14 +127,11 @@ def test_notices(launch, script, trace):
 def test_frames(launch, story):
     app = open_pane(launch, story, "Frames")
     frames, graph = app.table("Frames"), Graph(app)
-    for rows in [("1", "4.00 MiB"), ("2", "64.00 MiB")], [("2", "64.00 MiB"), ("1", "4.00 MiB")]:
-        frames.click_header("Allocated")
-        shows_rows(app, "Frames", ("Frame", "Allocated"), rows)
-    frames.click(0)
-    shows_rows(app, "Submits", ("Submit", "Kind", "Destroyed"), [("2", "copy submit", "1")])
-    app.table("Submits").click(0, count=2)
+    shows_rows(app, "Frames", ("Name", "Allocated"), [("Frame 1", "4.00 MiB"), ("Submit 1", "4.00 MiB"),
+                                                      ("Frame 2", "64.00 MiB"), ("Submit 2", "64.00 MiB")])
+    frames.click("Submit 2", "Allocated", count=2)
     shows_view(graph, 5, 9)
-    frames.click(1, count=2)
+    frames.click("Frame 1", "Allocated", count=2)
     shows_view(graph, 0, 5)
 
     app.key("h")

@@ -25,7 +25,7 @@ def test_the_window_speaks_german(launch, game, german):
     app.find("3 Zeilen")
     app.key("alt+2")
     app.click("Ressourcenliste")
-    eventually(lambda: {"Größe", "Zweck"} - set(app.table("Ressourcen").headers()), set())
+    eventually(lambda: {"Anzahl", "Zweck"} - set(app.table("Ressourcen").headers()), set())
     app.key("ctrl+f")
     app.type("Renderziel")
     eventually(lambda: sorted(app.table("Ressourcen").column("Name")), ["bloom", "blur", "shadow map"])

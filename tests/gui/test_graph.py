@@ -62,13 +62,13 @@ def test_the_stack_and_its_figures_under_the_pointer(launch, scene):
     eventually(graph.mode, "Resource usage size")
     assert list(graph.read(graph.at(3)).items())[1:] == [
         ("Unbound", "426.00 MiB"), ("Texture", "96.00 MiB"), ("Render target", "64.00 MiB"),
-        ("Buffer", "32.00 MiB"), ("Other", "22.00 MiB"), ("Total", "640.00 MiB")]
+        ("Buffer", "32.00 MiB"), ("The rest", "22.00 MiB"), ("Total", "640.00 MiB")]
     assert app.find("Legend").labels() == LEGEND
     assert "each byte counts once" in app.find("Texture", "button").description
     assert "GPU profile" in app.find("Internal", "button").description
 
 
-def test_filtering_by_legend_and_by_checkboxes(launch, scene):
+def test_filtering_by_legend(launch, scene):
     app = launch(scene)
     graph = Graph(app)
     app.choose("Timeline mode", "Resource usage size")
@@ -78,13 +78,10 @@ def test_filtering_by_legend_and_by_checkboxes(launch, scene):
     eventually(graph.highest, "150.00 MiB")
     assert graph.read(graph.at(3))["Texture"] == "96.00 MiB"
 
-    app.click("Usages (9 of 11)")
-    everything = app.menu_item("All")
-    assert not app.menu_item("Render target").has("checked")
-    for item, highest in ("All", "960.00 MiB"), ("All", "0 B"), ("Shader pipeline", "2.00 MiB"):
-        app.click(app.menu_item(item))
-        eventually(graph.highest, highest)
-    app.close_popover(everything)
+    for name in LEGEND:
+        if name not in ("Unbound", "Render target", "Shader pipeline"):
+            app.click(app.find(name, "button"))
+    eventually(graph.highest, "2.00 MiB")
     # The axis has rescaled: 2 MiB fill the plot.
     eventually(lambda: app.pixel(graph.at(8, 0.3)), "DC8ADD")
     assert [name for name in LEGEND if app.find(name, "button").has("pressed")] == ["Shader pipeline"]

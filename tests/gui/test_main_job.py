@@ -45,10 +45,8 @@ def add_snapshot(app, graph, cli, path, across):
     saved, = (row for row in cli.json("snapshot", "list", path) if row not in before)
     eventually(app.table("Snapshots").selected, [saved["name"]])
     row, = (row for row in app.table("Snapshots").rows() if row["Name"] == saved["name"])
-    assert list(row.values())[2:10] == [
-        str(saved["allocations"]), str(saved["resources"]),
-        *(size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound", "unbound")),
-        *(size(saved["committed"][f"{heap}_bytes"]) for heap in ("local", "invisible", "host"))]
+    assert [row[title] for title in ("Allocations", "Virtual", "Bound", "Unbound")] == [
+        str(saved["allocations"]), *(size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound", "unbound"))]
     return saved["name"]
 
 
@@ -63,6 +61,7 @@ def do_main_job(launch, cli, path):
     base, diff = (add_snapshot(app, graph, cli, path, across) for across in (0.075, 0.6))
     app.table("Snapshots").click(base, hold="ctrl")
     app.click("Compare Snapshots")
+    app.click("More Charts")
     delta = cli.json("compare", path, "--base", base, "--diff", diff)["delta"]
     assert delta["resources"] != 0
     for chart, (group, key) in DELTA_CHARTS.items():

@@ -5,7 +5,7 @@ import pytest
 import game
 from desktop import eventually, wait_for
 from graph import Graph, figures
-from panes import go, pick, search, shows_rows
+from panes import go, group, pick, search, shows_rows
 
 LEAK = game.site("make_minimap", "the planted leak")
 
@@ -19,6 +19,7 @@ def test_the_leak_finder_leads_to_the_line_that_leaks(launch, recording):
     app = launch(recording)
     app.click("Compare")
     go(app, "Leak Finder")
+    group(app, "Ungrouped")
     shows_rows(app, "Resources", ("Name", "Call site"), [("minimap", LEAK)] * 3)
     app.table("Resources").click(0, "Name", count=2)
     eventually(lambda: [(row["Function"], row["Line"]) for row in app.table("Call Stack").rows(2)],
@@ -26,10 +27,10 @@ def test_the_leak_finder_leads_to_the_line_that_leaks(launch, recording):
                 ("play_level", str(game.line_of("calls the leak")))])
 
     app.key("alt+Left")
-    app.click("By Call Site")
+    group(app, "By Call Site")
     shows_rows(app, "Resources", ("Call site", "Count", "Total size"), [(LEAK, "3", "12.00 MiB")])
     go(app, "Growth")
-    app.click("By Call Site")
+    group(app, "By Call Site")
     wait_for(lambda: app.table("Groups").rows(1), lambda rows: rows and rows[0].get("Call site") == LEAK)
 
     go(app, "Stack Delta")
@@ -66,11 +67,12 @@ def test_calls_work_and_messages(launch, recording):
                ["vkCreateBuffer", "vkBindBufferMemory", "vkDestroyBuffer"])
 
     go(app, "Frames")
-    app.click("Work")
-    eventually(lambda: app.table("Work").column("Draws", 4), ["5"] * 4)
-    app.table("Work").click(0, "Kind")
-    app.key("Left")
-    eventually(lambda: app.table("Work").column("Kind", 3), ["Submit", "Submit", "Command buffer"])
+    frames = app.table("Frames")
+    frames.click(0, "Name")
+    for kind in "Submit 1", "main":
+        app.key("Right")
+        frames.click(kind, "Name")
+    assert frames.column("Draws", 3)[2] == "5"
 
     go(app, "Notices")
     app.table("Notices").click("GAME-slow-path")
@@ -82,10 +84,9 @@ def test_two_logs_open_on_their_first_difference(launch, cli, build_dir, recordi
     other = game.record(cli, build_dir, tmp_path / "other.rmv", "extra", "larger")
     app = launch(recording)
     app.click("Compare")
-    go(app, "Call Logs")
-    app.find("Two Recordings Needed")
     app.click("Compare with Another Trace…")
     app.choose_file("Compare with Another Trace", other)
+    go(app, "Call Logs")
     app.find_text("2 differences")
     app.click("Differences only")
     shows_rows(app, "Calls", ("Difference", "Diff call"),

@@ -10,7 +10,7 @@ import pytest
 from desktop import eventually, wait_for
 from driver import BACK, FORWARD, MIDDLE
 from graph import Graph, figures
-from panes import go, write_game
+from panes import go, group, write_game
 from programs import ROOT
 from script import BASE, MIB, SECOND
 
@@ -165,6 +165,7 @@ def test_numbers_follow_the_locale_but_csv_and_json_do_not(launch, cli, script, 
 
     app.key("alt+2")
     go(app, "Resource List")
+    group(app, "Ungrouped")
     resources = app.table("Resources")
     eventually(lambda: sorted(resources.column("Size")), ["1,00 MiB", "1,50 MiB"])
     resources.click("1,50 MiB", "Size")

@@ -46,8 +46,8 @@ def select(app, *steps, gives):
 def test_sorting_selecting_and_opening(launch, marked):
     app = launch(marked)
     graph, table = Graph(app), app.table("Snapshots")
-    assert table.headers() == ["Name", "Time", "Allocations", "Resources", "Virtual", "Bound", "Unbound",
-                               "In local", "In invisible", "In host", "Recorded"]
+    assert table.headers() == ["Name", "Time", "Virtual", "Bound", "Unbound", "Allocations", "Resources",
+                               "Recorded"]
     assert table.column("Recorded") == ["No", "No", "No", "Yes"]
     select(app, "Four", gives=["Four"])
     x, y = graph.at(4, 0.6)

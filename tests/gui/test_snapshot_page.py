@@ -8,7 +8,7 @@ import pytest
 from desktop import eventually, wait_for
 from driver import RIGHT
 from graph import Graph, figures, size
-from panes import (POOL, UPLOADS, choose, drag_cursor, go, pick, search, set_moment,
+from panes import (group, show_columns, POOL, UPLOADS, choose, drag_cursor, go, pick, search, set_moment,
                    shows_facts, shows_moment, shows_rows, shows_sizes, toggle_filter, write_game)
 from script import BASE, GIB, MIB, SECOND
 
@@ -27,6 +27,8 @@ def open_pane(launch, path, pane, moment=("Menu 2", 5)):
     app.click("Snapshot")
     set_moment(app, *moment)
     go(app, pane)
+    if pane == "Resource List":
+        group(app, "Ungrouped")
     return app
 
 
@@ -68,12 +70,12 @@ def test_heaps_follow_the_cursor_and_warn(launch, cli, script, trace):
     set_moment(app, "Start", 0)
     app.gone(warning)
     for pane, reason in (("Resource Overview", "No memory is allocated"), ("Resource List", "None is alive"),
-                         ("Allocations", "No memory is allocated"), ("Resource Details", "No Resource")):
+                         ("Allocations", "No memory is allocated")):
         go(app, pane)
         app.find_text(reason)
     app.click("Compare")
     go(app, "Growth")
-    app.find("Three Snapshots Needed")
+    app.find("Over the whole run")
 
 
 def test_resizable_bar_and_memory_without_a_heap(launch, cli, script, trace):
@@ -95,12 +97,13 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
               for key, row in state["usage"].items() if row["bytes"]}
     heaps = {heap.title(): state["heaps"][heap]["requested_bytes"] for heap in ("invisible", "host")}
     total = {"Total": state["virtual_bytes"]}
-    choose(app, "Second grouping", "None")
+    for level, grouping in ("Third", "None"), ("Second", "None"), ("First", "Preferred heap"):
+        choose(app, f"{level} grouping", grouping)
     shows_sizes(app, "Treemap", total | heaps)
 
     treemap = app.find("Treemap", "image")
     heading, largest = app.point(treemap, 0.1, 0.015), app.point(treemap, 0.1, 0.5)
-    app.click(heading)
+    app.click(heading, count=2)
     eventually(lambda: list(figures(app.describe("Treemap")).items())[:2],
                [("Total", size(heaps["Invisible"])), ("shadow map", "64.00 MiB")])
     app.click("Leave the Group")
@@ -136,10 +139,8 @@ def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch,
     app = open_pane(launch, game, "Resource List", ("Menu 1", 2))
     table = app.table("Resources")
     state = cli.json("state", game, "--at", "Menu 1")
-    shows_sizes(app, "Bound and unbound", {"Bound": state["bound_bytes"], "Unbound": state["unbound_bytes"]})
-    for kind in "requested", "committed":
-        shows_sizes(app, f"{kind.title()} by heap", {
-            heap.title(): state["heaps"][heap][f"{kind}_bytes"] for heap in ("local", "invisible", "host")})
+    shows_sizes(app, "Bytes by preferred heap",
+                {heap.title(): state["heaps"][heap]["bound_bytes"] for heap in ("local", "invisible", "host")})
     shows_resources(app, cli, game, "--at", "Menu 1", *LARGEST_FIRST)
 
     toggle_filter(app, "Usages", "All", "Buffer")
@@ -161,7 +162,7 @@ def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch,
     app.find("Nothing here matches the search.")
 
     search(app, "Resources", "")
-    app.click("Fold into Groups")
+    group(app, "By Exact Name")
     groups = cli.rows("name resources size_bytes", "resources", game, "--at", moment, "--usage", "buffer",
                       "--group")
     shows_rows(app, "Resources", ("Name", "Count", "Total size"),
@@ -174,21 +175,19 @@ def test_the_list_chooses_columns_copies_and_exports(launch, cli, game, tmp_path
     app = open_pane(launch, game, "Resource List")
     table = app.table("Resources")
     search(app, "Resources", "shadow")
-    shown = {"Preferred heap": "Invisible", "In local": "0 B", "In invisible": "60.00 MiB",
-             "In host": "4.00 MiB", "Unmapped": "0 B", "Commit type": "Placed", "Created": "1.000000 s",
-             "Dimensions": "64×64", "Mip levels": "1"}
+    show_columns(app, "In invisible", "In host")
+    shown = {"Preferred heap": "Invisible", "In invisible": "60.00 MiB", "In host": "4.00 MiB",
+             "Created": "1.000000 s", "Dimensions": "64×64"}
     shows_rows(app, "Resources", shown, [tuple(shown.values())])
 
-    app.click("Table Menu")
-    app.pick("Columns")
-    pick(app, "Usage")
+    show_columns(app, "Usage")
     wait_for(lambda: "Usage" not in table.headers())
 
     table.click("shadow map", button=RIGHT)
     pick(app, "Copy as CSV")
     copied = wait_for(app.clipboard, lambda text: "shadow map" in text)
     keys = copied.splitlines()[0]
-    assert "usage" not in keys and len(keys.split(",")) == len(table.headers())
+    assert "usage" not in keys and len(keys.split(",")) == len(set(table.headers()) - {"Lifetime"})
     same = ("resources", game, "--at", "Menu 2", "--search", "shadow", "--columns", keys)
     assert copied == cli(*same, "--csv").stdout
     table.click("shadow map", "Name")
@@ -268,7 +267,6 @@ def test_every_pane_of_both_pages_follows_its_cursors(launch, cli, game):
     app = open_pane(launch, game, "Resource Overview")
     eventually(lambda: figures(app.describe("Treemap")).get("Total"), "160.00 MiB")
     go(app, "Resource List")
-    app.click("Fold into Groups")
     wait_for(lambda: "Count" in app.table("Resources").headers())
     app.table("Resources").click("level mesh")
     app.table("Group Members").click("level mesh", count=2)

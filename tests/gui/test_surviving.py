@@ -60,7 +60,8 @@ def test_names_are_shown_as_they_are(launch, script, trace):
 
     app.key("alt+2")
     go(app, "Resource List")
-    app.table("Resources").click(SHOWN + "<", count=2)
+    app.table("Resources").click(SHOWN + "<")
+    app.table("Group Members").click(SHOWN + "<", count=2)
     eventually(lambda: app.state("pane"), "details")
     app.find(SHOWN + "<", "label")
     app.key("alt+4")

@@ -30,9 +30,8 @@ def test_a_real_crash_dump(launch, cli, shared, tmp_path):
     info = cli.json("info", path)
     app = launch(path)
     Graph(app)
-    app.find("This is a crash dump, so snapshot edits are kept in your data folder")
-    app.find_text(f"{len(info['driver_experiments'])} driver experiments were on")
-    app.click("System Information")
+    app.find(cli.rows("title", "findings", path, "--kind", "crash")[0])
+    app.key("ctrl+i")
     eventually(lambda: app.state("system-info"), True)
     app.find(info["gpu"])
     for experiment in info["driver_experiments"]:

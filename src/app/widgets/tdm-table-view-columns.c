@@ -150,19 +150,6 @@ make_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
   return widget;
 }
 
-/* A column that is merely invisible still has a widget in every row, so it is taken out instead. */
-static void
-place_column (TdmTableView *self, GtkColumnViewColumn *widget, bool shown, guint *position)
-{
-  bool placed = gtk_column_view_column_get_column_view (widget) != NULL;
-
-  if (placed && !shown)
-    gtk_column_view_remove_column (self->columns, widget);
-  if (!placed && shown)
-    gtk_column_view_insert_column (self->columns, *position, widget);
-  *position += shown;
-}
-
 /* GTK has no property for a title's alignment, so its label is looked up in the header. */
 static void
 align_titles (TdmTableView *self)
@@ -207,24 +194,43 @@ tdm_table_view_sort (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
-place_columns (TdmTableView *self)
+append_columns (TdmTableView *self)
 {
-  guint position = 0;
-
-  g_menu_remove_all (self->sort_menu);
-  if (self->picture_widget != NULL)
-    place_column (self, self->picture_widget, false, &position);
   for (guint i = 0; i < self->column_widgets->len; i++)
     {
       uint32_t column = self->order[i];
-      bool shown = (self->shown_columns >> column & 1) != 0;
 
-      place_column (self, self->column_widgets->pdata[column], shown, &position);
-      if (shown)
-        tdm_menu_append_column (self->sort_menu, _ (self->column_set[column].title), "table.sort", column);
+      if (self->shown_columns >> column & 1)
+        {
+          gtk_column_view_append_column (self->columns, self->column_widgets->pdata[column]);
+          tdm_menu_append_column (self->sort_menu, _ (self->column_set[column].title), "table.sort", column);
+        }
       if (self->shows_picture && g_str_equal (self->column_set[column].key, self->picture->after))
-        place_column (self, self->picture_widget, true, &position);
+        gtk_column_view_append_column (self->columns, self->picture_widget);
     }
+}
+
+/* A column that is merely invisible still has a widget in every row, and a screen reader meets one that was
+ * inserted last. So all are taken out, and the shown ones appended. */
+static void
+place_columns (TdmTableView *self)
+{
+  GtkSorter *sorter = gtk_column_view_get_sorter (self->columns);
+  GListModel *placed = gtk_column_view_get_columns (self->columns);
+
+  g_signal_handlers_block_by_func (sorter, on_sorter_changed, self);
+  for (guint i = g_list_model_get_n_items (placed); i-- > 0;)
+    {
+      g_autoptr (GtkColumnViewColumn) widget = g_list_model_get_item (placed, i);
+
+      gtk_column_view_remove_column (self->columns, widget);
+    }
+  g_menu_remove_all (self->sort_menu);
+  append_columns (self);
+  if (self->sort_column != TDM_NONE && self->shown_columns >> self->sort_column & 1)
+    gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[self->sort_column],
+                                    self->descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
+  g_signal_handlers_unblock_by_func (sorter, on_sorter_changed, self);
   align_titles (self);
 }
 
@@ -302,10 +308,7 @@ choose_first_columns (const TdmTableView *self, const TdmTableKind *kind)
 void
 tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
 {
-  GtkSorter *sorter = gtk_column_view_get_sorter (self->columns);
-
-  g_signal_handlers_block_by_func (sorter, on_sorter_changed, self);
-  gtk_column_view_sort_by_column (self->columns, NULL, GTK_SORT_ASCENDING);
+  self->sort_column = TDM_NONE;
   self->shown_columns = 0;
   self->shows_picture = false;
   place_columns (self);
@@ -337,14 +340,6 @@ tdm_table_view_set_columns (TdmTableView *self, const TdmTableKind *kind)
       self->first_sort_key != NULL ? tdm_table_kind_find_column (kind, self->first_sort_key) : TDM_NONE;
   if (self->sort_column != TDM_NONE && !(self->chosen_columns >> self->sort_column & 1))
     self->sort_column = TDM_NONE;
-  if (self->sort_column != TDM_NONE)
-    {
-      self->shown_columns = (TdmColumnSet) 1 << self->sort_column;
-      place_columns (self);
-      gtk_column_view_sort_by_column (self->columns, self->column_widgets->pdata[self->sort_column],
-                                      self->descending ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
-    }
-  g_signal_handlers_unblock_by_func (sorter, on_sorter_changed, self);
 }
 
 void
