@@ -53,7 +53,11 @@ measure_steps (uint64_t parts)
 static uint32_t
 count_needed_steps (const TdmRun *run)
 {
-  return run->is_chosen ? MIN (LEAST_CHOSEN_STEPS, run->n_parts) : LEAST_STEPS;
+  guint n_marks = run->trace->recorded_snapshots->len;
+  /* A program that marks its rounds, and has only three, cannot show more. */
+  bool has_few_rounds = n_marks == LEAST_CHOSEN_STEPS || n_marks == LEAST_CHOSEN_STEPS + 1;
+
+  return run->is_chosen || has_few_rounds ? MIN (LEAST_CHOSEN_STEPS, run->n_parts) : LEAST_STEPS;
 }
 
 bool

@@ -293,7 +293,7 @@ class Table:
 
     @staticmethod
     def _texts(row):
-        return [cell.children[0].name for cell in row.children if cell.children]
+        return [cell.children[0].name.lstrip("▸▾  ") for cell in row.children if cell.children]
 
     @staticmethod
     def _title(header):

@@ -115,6 +115,7 @@ def show_columns(app, *titles):
         app.click("Table Menu")
         app.pick("Columns")
         pick(app, title)
+        wait_for(lambda: not app.find("Table Menu").has("checked"))
 
 
 def search(app, table, text):

@@ -44,7 +44,7 @@ def test_a_range_lists_what_it_kept(launch, script, trace):
     app.drag(graph.at(3), graph.at(7.5))
     app.click("List What Was")
     pick(app, "Kept")
-    shows_rows(app, "Resources", ("Name", "Count"), [("credits", "1"), ("shader cache", "1"), ("minimap", "2")])
+    shows_rows(app, "Resources", ["Name"], [("credits",), ("shader cache",), ("minimap",), ("minimap",)])
     choose(app, "Time covered", "Transient in Range")
     shows_rows(app, "Resources", ["Name"], [("level mesh",)])
 
@@ -59,8 +59,9 @@ def test_the_graph_shows_when_a_family_lived_and_a_budget(launch, script, trace)
     group(app, "By Family")
     eventually(lambda: graph.read(graph.at(6)).get("level mesh"), "20.00 MiB")
     app.click("Budget")
-    app.type("100 MiB\n")
-    app.find("Budget 100.00 MiB")
+    app.type("100 MiB")
+    app.key("Return")
+    app.find("Budget 100 MiB")
 
 
 def test_the_breakdown_selects_in_the_treemap(launch, script, trace):
@@ -83,7 +84,8 @@ def test_a_page_change_keeps_the_view_and_a_moment_can_be_typed(launch, script, 
     app.click("Snapshot")
     app.click("Moment")
     app.click("Typed moment")
-    app.type("65%\n")
+    app.type("65%")
+    app.key("Return")
     shows_moment(app, "6.500000 s")
     app.click("Timeline")
     eventually(lambda: app.state("pane"), "timeline")

@@ -106,6 +106,9 @@ def shows_growth(app, cli, path, *moments):
 
 def test_growth_tells_the_leak_from_the_cache(app, cli, game):
     go(app, "Growth")
+    app.find("Over the whole run")
+    app.click("Snapshot pattern")
+    app.type("*")
     verdicts = shows_growth(app, cli, game)
     assert (verdicts["minimap"], verdicts["shader cache"]) == ("growing", "settled")
     app.table("Groups").click("minimap")
@@ -114,12 +117,14 @@ def test_growth_tells_the_leak_from_the_cache(app, cli, game):
 
     cli("snapshot", "add", game, "--at", "end", "--name", "Exit")
     shows_growth(app, cli, game)
+    app.click("Snapshot pattern")
+    app.key("ctrl+a", "BackSpace")
     app.click("Timeline")
     app.table("Snapshots").click("Menu 2")
     app.table("Snapshots").click("Exit", hold="shift")
     eventually(app.table("Snapshots").selected, ["Menu 2", "Menu 3", "Exit"])
     app.click("Compare")
-    app.find("Over the 3 selected snapshots")
+    app.find("Over 3 snapshots")
     shows_growth(app, cli, game, "--at", "Menu 2", "--at", "Menu 3", "--at", "Exit")
 
 

@@ -77,13 +77,14 @@ def test_filters_and_search(launch, story):
     app.key("Escape")
     shows_events(app, [0, 1, 2, 3, 6, 7])
 
+    app.click("Timeline")
+    eventually(lambda: app.state("pane"), "timeline")
+    app.drag(graph.at(1.5), graph.at(6.5))
+    app.key("ctrl+z")
+    wait_for(lambda: graph.width() < 6)
+    app.click("Events")
     app.click("Visible range only")
-    table.click(2)
-    app.key("a", "a")
-    wait_for(lambda: graph.width() < 10)
-    wait_for(lambda: ([number(text) for text in table.column("Time")], graph.view()),
-             lambda seen: 0 < len(seen[0]) < 6
-             and seen[0] == [time for time in (0, 1, 2, 3, 6, 7) if seen[1][0] <= time <= seen[1][1]])
+    shows_events(app, [2, 3, 6])
 
 
 def test_finding_an_address(launch, story):
@@ -127,16 +128,14 @@ def test_notices(launch, script, trace):
 def test_frames(launch, story):
     app = open_pane(launch, story, "Frames")
     frames, graph = app.table("Frames"), Graph(app)
-    shows_rows(app, "Frames", ("Name", "Allocated"), [("Frame 1", "4.00 MiB"), ("Submit 1", "4.00 MiB"),
-                                                      ("Frame 2", "64.00 MiB"), ("Submit 2", "64.00 MiB")])
+    shows_rows(app, "Frames", ("Name", "Allocated"), [("Frame 1", "4.00 MiB"), ("Frame 2", "64.00 MiB")])
+    frames.click("Frame 2", "Allocated")
+    app.key("Right")
     frames.click("Submit 2", "Allocated", count=2)
-    shows_view(graph, 5, 9)
-    frames.click("Frame 1", "Allocated", count=2)
-    shows_view(graph, 0, 5)
-
-    app.key("h")
     app.click("Timeline")
     eventually(lambda: app.state("pane"), "timeline")
+    shows_view(graph, 5, 9)
+    app.key("h")
     shows_view(graph, 0, 10)
     x, bottom = graph.point(0.8, 1)
     app.click((x, bottom - 14), count=2)

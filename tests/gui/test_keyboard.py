@@ -78,6 +78,8 @@ def test_walk_the_treemap_and_open_a_resource(app):
     wait_for(lambda: figures(app.describe("Treemap"))["Total"] != total)
     app.key("Escape", "Escape")
     eventually(lambda: figures(app.describe("Treemap"))["Total"], total)
+    app.key("Right")
+    wait_for(selection)
     app.key("Return")
     eventually(lambda: app.state("pane"), "details")
 
@@ -107,6 +109,9 @@ def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
         app.key(key)
         for pane in panes:
             go(app, pane)
+            if pane == "Snapshot Delta":
+                app.click("More Charts")
+                app.find("Memory", "image")
 
             def list_faults():
                 widgets = [widget for widget in app.windows()[0].walk() if widget.showing]

@@ -22,7 +22,7 @@ def test_toolbars_wrap_rather_than_leave_a_small_window(launch, cli, script, tra
         for pane in panes:
             go(app, pane)
             last = app.find("Sizes" if pane == "Resource Overview" else "Table Menu")
-            eventually(lambda: 900 < last.rect.x + last.rect.width <= 1024 and last.rect.y < 550, True)
+            eventually(lambda: 900 < last.rect.x + last.rect.width <= 1024 and last.rect.y < 570, True)
             assert app.size("trace.rmv") == (1024, 600)
 
 

@@ -99,7 +99,7 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
     total = {"Total": state["virtual_bytes"]}
     for level, grouping in ("Third", "None"), ("Second", "None"), ("First", "Preferred heap"):
         choose(app, f"{level} grouping", grouping)
-    shows_sizes(app, "Treemap", total | heaps)
+    shows_sizes(app, "Treemap", total | heaps | {"In no allocation": 0})
 
     treemap = app.find("Treemap", "image")
     heading, largest = app.point(treemap, 0.1, 0.015), app.point(treemap, 0.1, 0.5)
@@ -107,7 +107,7 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
     eventually(lambda: list(figures(app.describe("Treemap")).items())[:2],
                [("Total", size(heaps["Invisible"])), ("shadow map", "64.00 MiB")])
     app.click("Leave the Group")
-    shows_sizes(app, "Treemap", total | heaps)
+    shows_sizes(app, "Treemap", total | heaps | {"In no allocation": 0})
 
     by_usage = app.pixel(largest)
     choose(app, "Colouring", "In preferred heap")
@@ -143,7 +143,7 @@ def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch,
                 {heap.title(): state["heaps"][heap]["bound_bytes"] for heap in ("local", "invisible", "host")})
     shows_resources(app, cli, game, "--at", "Menu 1", *LARGEST_FIRST)
 
-    toggle_filter(app, "Usages", "All", "Buffer")
+    toggle_filter(app, "Usages (10 of 11)", "All", "All", "Buffer")
     table.click_header("Name")
     options = ("--usage", "buffer", "--sort", "name")
     shows_resources(app, cli, game, "--at", "Menu 1", *options)
