@@ -33,7 +33,8 @@ def chunk(provider, *events):
     return files.Chunk("DDEvent", bytes(4) + header + b"".join(events), header)
 
 
-MARKERS = chunk(USER, begin(7, 1, "Frame"), begin(7, 2, "Shadows"), end(7, 2), begin(7, 3, "Bloom"), end(7, 3),
+MARKERS = chunk(USER, begin(7, 1, "Frame"), begin(7, 2, "Shadows"), end(7, 2), begin(7, 3, "Bloom"),
+                end(7, 3),
                 begin(7, 4, "UI"), end(7, 4), end(7, 1), begin(8, 1, "Upload"), end(8, 1),
                 progress(7, 3, 2), progress(8, FINISHED, FINISHED))
 

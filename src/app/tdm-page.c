@@ -28,6 +28,7 @@ struct _TdmPage
   TdmPane parent_instance;
 
   GtkListBox *sidebar;
+  GtkLabel *question;
   GtkStack *stack;
 
   TdmPageId id;
@@ -65,11 +66,32 @@ build (TdmPage *self)
   for (TdmPlace place = tdm_page_get_first_place (self->id); place < tdm_page_get_first_place (self->id + 1);
        place++)
     gtk_list_box_append (self->sidebar,
-                         g_object_new (GTK_TYPE_LIST_BOX_ROW, "tooltip-text", _ (tdm_place_questions[place]),
-                                       "child",
+                         g_object_new (GTK_TYPE_LIST_BOX_ROW, "child",
                                        g_object_new (GTK_TYPE_LABEL, "label",
                                                      _ (tdm_place_words[place].title), "xalign", 0.0, NULL),
                                        NULL));
+}
+
+/* A tooltip would cover the next row. */
+static void
+explain (TdmPage *self, GtkListBoxRow *row)
+{
+  if (row != NULL)
+    gtk_label_set_text (
+        self->question,
+        _ (tdm_place_questions[tdm_page_get_first_place (self->id) + gtk_list_box_row_get_index (row)]));
+}
+
+static void
+explain_current (TdmPage *self)
+{
+  explain (self, gtk_list_box_get_selected_row (self->sidebar));
+}
+
+static void
+on_pointer_moved (TdmPage *self, double x, double y)
+{
+  explain (self, gtk_list_box_get_row_at_y (self->sidebar, (int) y));
 }
 
 /* The sidebar offers only what has something to show. */
@@ -103,6 +125,7 @@ tdm_page_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges chang
   gtk_list_box_select_row (
       self->sidebar, gtk_list_box_get_row_at_index (
                          self->sidebar, (int) (view_state->place - tdm_page_get_first_place (self->id))));
+  explain_current (self);
 }
 
 static void
@@ -155,6 +178,9 @@ tdm_page_class_init (TdmPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmPage, sidebar);
   gtk_widget_class_bind_template_child (widget_class, TdmPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, TdmPage, question);
+  gtk_widget_class_bind_template_callback (widget_class, explain_current);
+  gtk_widget_class_bind_template_callback (widget_class, on_pointer_moved);
   gtk_widget_class_bind_template_callback (widget_class, on_row_activated);
 }
 

@@ -113,6 +113,15 @@ tally_moments (TdmGroups *groups, const uint64_t *ticks, GCancellable *cancellab
   return unbound;
 }
 
+static int
+compare_verdicts (const void *a, const void *b, void *data)
+{
+  const TdmVerdict *verdicts = data;
+
+  return (verdicts[*(const uint32_t *) b] == TDM_VERDICT_GROWING)
+         - (verdicts[*(const uint32_t *) a] == TDM_VERDICT_GROWING);
+}
+
 TdmTable *
 tdm_growth_table_new (const TdmTrace *trace, TdmGrowthQuery query, GCancellable *cancellable)
 {
@@ -144,6 +153,9 @@ tdm_growth_table_new (const TdmTrace *trace, TdmGrowthQuery query, GCancellable 
   mark_growing (&list, &run, unbound, cancellable);
   g_array_append_vals (list.order, &unbound,
                        query.with_unbound || list.verdicts[unbound] == TDM_VERDICT_GROWING);
+  /* Over a whole run, what was loaded at its start would bury the leaks. */
+  if (!run.is_chosen)
+    g_array_sort_with_data (list.order, compare_verdicts, list.verdicts);
   return tdm_group_list_table_new (list);
 }
 

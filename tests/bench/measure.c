@@ -11,10 +11,14 @@
 
 #include <stdio.h>
 
-#include "tdm-rmv.h"
-#include "tdm-open.h"
+#include "tdm-address.h"
+#include "tdm-breakdown.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
+#include "tdm-finding.h"
+#include "tdm-findings.h"
+#include "tdm-open.h"
+#include "tdm-rmv.h"
 #include "tdm-snapshot-store.h"
 
 #define COLUMNS 1920
@@ -98,6 +102,39 @@ query_comparison (Bench *self, int round)
 }
 
 static void
+query_breakdown (Bench *self, int round)
+{
+  g_autoptr (TdmState) state = tdm_state_new (self->trace, any_time (self));
+
+  tdm_breakdown_unref (tdm_breakdown_new (state, &TDM_USUAL_BREAKDOWN, &(TdmUnits){ 0 }));
+}
+
+static void
+query_stacking (Bench *self, int round)
+{
+  tdm_stacking_unref (tdm_stacking_new (
+      self->trace,
+      &(TdmStackingQuery){ TDM_MODE_SIZE, TDM_GROUP_BY_FAMILY, .focus = { 0, self->trace->duration } },
+      NULL));
+}
+
+static void
+query_findings (Bench *self, int round)
+{
+  tdm_findings_unref (
+      tdm_findings_new (self->trace, TDM_ALL_FINDINGS, 0, self->trace->duration, &(TdmUnits){ 0 }, NULL));
+}
+
+static void
+query_address (Bench *self, int round)
+{
+  if (self->trace->n_bindings > 0)
+    tdm_table_unref (tdm_address_table_new (
+        self->trace, self->trace->bindings[g_rand_int (self->random) % self->trace->n_bindings].address,
+        TDM_ADDRESS_BINDINGS));
+}
+
+static void
 save_snapshot (Bench *self, int round)
 {
   g_autoptr (GError) error = NULL;
@@ -144,6 +181,10 @@ measure_queries (Bench *self)
   measure (self, "Totals of a state", query_totals, 1000);
   measure (self, "All live resources, with counted bytes", query_state, 40);
   measure (self, "Delta and groups", query_comparison, 20);
+  measure (self, "A state and its breakdown", query_breakdown, 20);
+  measure (self, "Stacking by family", query_stacking, 5);
+  measure (self, "All findings", query_findings, 5);
+  measure (self, "An address’s history", query_address, 20);
 }
 
 static int

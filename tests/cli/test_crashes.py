@@ -21,7 +21,8 @@ def dump(script, trace):
 def test_the_cause_and_the_marker(cli, dump, address, cause, resource):
     path = dump(crash.chunk(crash.KERNEL, crash.fault(address)), crash.MARKERS)
     finding, = cli.json("findings", path, "--fail", status=1)
-    assert_has(finding, {"kind": "crash", "severity": "error", "cause": cause, "markers": [["Frame", "Bloom"]]})
+    assert_has(finding,
+               {"kind": "crash", "severity": "error", "cause": cause, "markers": [["Frame", "Bloom"]]})
     assert (finding["resource"] and finding["resource"]["name"]) == resource and "Bloom" in finding["title"]
 
 

@@ -4,12 +4,12 @@ tools/mock-features.c stands in for it, unless TIDEMARK_DRIVERS names a newer on
 as scripts/test-newest does.
 """
 
-import json
 import os
 from unittest.mock import ANY
 
 import pytest
 
+import mock_layer
 from lavapipe import lavapipe_env
 from script import MIB
 
@@ -21,16 +21,7 @@ def driver_env(build_dir, tmp_path):
     env = lavapipe_env(build_dir)
     if "TIDEMARK_DRIVERS" in os.environ:
         return env
-    (tmp_path / "mock.json").write_text(json.dumps({"file_format_version": "1.1.2", "layer": {
-        "name": "VK_LAYER_TIDEMARK_mock", "type": "GLOBAL", "api_version": "1.3.0",
-        "library_path": str(build_dir / "tests" / "libmock-features.so"),
-        "implementation_version": "1", "description": "Pretends",
-        "functions": {"vkGetInstanceProcAddr": "mock_get_instance_proc_addr",
-                      "vkGetDeviceProcAddr": "mock_get_device_proc_addr"},
-        "device_extensions": [{"name": name, "spec_version": "1"}
-                              for name in ("VK_KHR_map_memory2", "VK_EXT_memory_budget",
-                                           "VK_KHR_external_memory_fd")]}}))
-    return {**env, "VK_ADD_LAYER_PATH": str(tmp_path), "VK_INSTANCE_LAYERS": "VK_LAYER_TIDEMARK_mock"}
+    return {**env, **mock_layer.write_manifest(build_dir, tmp_path)}
 
 
 @pytest.fixture
@@ -93,7 +84,8 @@ def test_memory_that_is_freed_after_its_export_may_live_on(cli, record):
 def test_vkd3d_protons_buffers_have_their_true_usage(cli, record):
     assert [row for row in cli.rows("name usage usage_flags", "resources", record("vkd3d", needs_mock=True))
             if row[0]] == [
-        ("anything", "buffer", ANY), ("bvh", "acceleration_structure", ANY), ("descriptors", "descriptors", ANY),
+        ("anything", "buffer", ANY), ("bvh", "acceleration_structure", ANY),
+        ("descriptors", "descriptors", ANY),
         ("indices", "buffer", "index")]
 
 

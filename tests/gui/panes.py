@@ -78,7 +78,6 @@ def set_moment(app, name, seconds, button="Moment"):
     shows_moment(app, label, button)
 
 
-
 def read_moment(app, button="Moment"):
     return wait_for(lambda: next(widget.name for widget in app.find(button).walk() if widget.role == "label"))
 

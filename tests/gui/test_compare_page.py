@@ -4,7 +4,8 @@ import pytest
 
 from desktop import eventually, wait_for
 from graph import Graph, figures, size
-from panes import (group, choose, drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows, shows_sizes,
+from panes import (group, choose, drag_cursor, go, set_moment, shows_facts, shows_moment, shows_rows,
+                   shows_sizes,
                    write_game)
 from script import MIB, Script
 

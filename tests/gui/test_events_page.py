@@ -6,7 +6,7 @@ import pytest
 
 from desktop import eventually, wait_for
 from driver import RIGHT
-from graph import Graph, number
+from graph import Graph
 from panes import go, search, shows_rows, toggle_filter
 from script import BASE, MIB, PAGE, SECOND
 

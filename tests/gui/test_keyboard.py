@@ -6,6 +6,9 @@ from desktop import eventually, wait_for
 from graph import Graph, figures
 from panes import go, search, shows_moment, write_game
 
+CHARTS = {"Resource Overview": {"Treemap"}, "Segments": {"Map of the segment"}, "Snapshot Delta": {"Memory"},
+          "Allocations": {"Resources in the allocation", "Addresses against time"},
+          "Resource Details": {"Timeline of the resource"}}
 PANES = {
     "alt+2": ["Heap Overview", "Resource Overview", "Resource List", "Allocations", "Segments",
               "Resource Details"],
@@ -109,6 +112,8 @@ def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
         app.key(key)
         for pane in panes:
             go(app, pane)
+            if pane == "Allocations":
+                app.table("Allocations").click(0, "Size")
             if pane == "Snapshot Delta":
                 app.click("More Charts")
                 app.find("Memory", "image")
@@ -120,9 +125,7 @@ def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
                 return [(pane, widget.role) for widget in widgets
                         if widget.role in ("button", "toggle button", "check box", "text box", "combo box")
                         and not widget.name and not widget.labels() and not widget.parent.name]
-            eventually(list_faults, [])
-    assert charts >= {"Timeline graph", "Treemap", "Resources in the allocation", "Addresses against time",
-                      "Map of the segment", "Timeline of the resource", "Memory"}
+            eventually(lambda: (list_faults(), CHARTS.get(pane, {"Timeline graph"}) - charts), ([], set()))
 
 
 def focused_row(app, table):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from desktop import eventually
+from desktop import eventually, wait_for
 from graph import Graph
 from panes import go, write_game
 from script import BASE, MIB, SECOND
@@ -34,3 +34,25 @@ def test_high_contrast_darkens_what_is_faint(launch, script, trace):
         app.choose("Timeline mode", "Resource usage size")
         eventually(lambda: app.pixel(graph.point(0.6, 0.6)), unbound)
         app.quit()
+
+
+MAIN_COLUMNS = {
+    "overview": ("Breakdown", "Counted"), "resources": ("Resources", "Counted"),
+    "allocations": ("Allocations", "Unbound"), "segments": ("Blocks", "Size"),
+    "delta": ("Changed Groups", "Change in size"), "leaks": ("Resources", "Total size"),
+    "growth": ("Groups", "Change in size"), "events": ("Events", "Arguments"), "frames": ("Frames", "Peak"),
+}
+
+
+def test_every_pane_shows_its_main_columns_in_a_small_window(launch, sample):
+    app = launch(sample)
+    Graph(app)
+    app.resize("sample.rmv", 1024, 700)
+    for pane, (table, column) in MAIN_COLUMNS.items():
+        app.activate("pane", pane)
+
+        def right_edge():
+            cell = app.table(table).cell(0, column).rect
+            return pane, cell.x + min(cell.width, 200)
+        wait_for(right_edge, lambda seen: 150 < seen[1] <= 1024)
+        assert app.size("sample.rmv") == (1024, 700)

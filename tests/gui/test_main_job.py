@@ -46,7 +46,8 @@ def add_snapshot(app, graph, cli, path, across):
     eventually(app.table("Snapshots").selected, [saved["name"]])
     row, = (row for row in app.table("Snapshots").rows() if row["Name"] == saved["name"])
     assert [row[title] for title in ("Allocations", "Virtual", "Bound", "Unbound")] == [
-        str(saved["allocations"]), *(size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound", "unbound"))]
+        str(saved["allocations"]),
+        *(size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound", "unbound"))]
     return saved["name"]
 
 

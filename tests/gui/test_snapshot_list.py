@@ -47,7 +47,8 @@ def test_sorting_selecting_and_opening(launch, marked):
     app = launch(marked)
     graph, table = Graph(app), app.table("Snapshots")
     assert table.headers() == ["Name", "Time", "Virtual", "Bound", "Unbound", "Allocations", "Resources",
-                               "Committed in local", "Committed in invisible", "Committed in host", "Recorded"]
+                               "Committed in local", "Committed in invisible", "Committed in host",
+                               "Recorded"]
     assert table.column("Recorded") == ["No", "No", "No", "Yes"]
     select(app, "Four", gives=["Four"])
     x, y = graph.at(4, 0.6)

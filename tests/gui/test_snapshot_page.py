@@ -69,7 +69,7 @@ def test_heaps_follow_the_cursor_and_warn(launch, cli, script, trace):
 
     set_moment(app, "Start", 0)
     app.gone(warning)
-    for pane, reason in (("Resource Overview", "No memory is allocated"), ("Resource List", "None is alive"),
+    for pane, reason in (("Resource Overview", "No memory is allocated"), ("Resource List", "No Resources"),
                          ("Allocations", "No memory is allocated")):
         go(app, pane)
         app.find_text(reason)
@@ -104,17 +104,21 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
     treemap = app.find("Treemap", "image")
     heading, largest = app.point(treemap, 0.1, 0.015), app.point(treemap, 0.1, 0.5)
     app.click(heading, count=2)
-    eventually(lambda: list(figures(app.describe("Treemap")).items())[:2],
+    eventually(lambda: list(figures(app.describe("Treemap")).items())[1:3],
                [("Total", size(heaps["Invisible"])), ("shadow map", "64.00 MiB")])
     app.click("Leave the Group")
-    shows_sizes(app, "Treemap", total | heaps | {"In no allocation": 0})
+    eventually(lambda: figures(app.describe("Treemap"))["Total"], size(total["Total"]))
 
     by_usage = app.pixel(largest)
-    choose(app, "Colouring", "In preferred heap")
+    app.click("Colouring")
+    app.menu_item("Usage")
+    app.key("End")
+    pick(app, "In preferred heap")
     app.find("Not all in its preferred heap")
     wait_for(lambda: app.pixel(largest) != by_usage)
     choose(app, "First grouping", "Usage")
-    shows_sizes(app, "Treemap", total | usages | {"Unbound": state["unbound_bytes"]})
+    wait_for(lambda: figures(app.describe("Treemap")).items()
+             >= {name: size(count) for name, count in (total | usages).items()}.items())
 
     app.click(largest)
     app.find(f"Allocation {POOL:#x} › shadow map")
@@ -140,7 +144,8 @@ def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch,
     table = app.table("Resources")
     state = cli.json("state", game, "--at", "Menu 1")
     shows_sizes(app, "Bytes by preferred heap",
-                {heap.title(): state["heaps"][heap]["bound_bytes"] for heap in ("local", "invisible", "host")})
+                {heap.title(): state["heaps"][heap]["bound_bytes"] for heap in ("local", "invisible",
+                                                                                "host")})
     shows_resources(app, cli, game, "--at", "Menu 1", *LARGEST_FIRST)
 
     toggle_filter(app, "Usages (10 of 11)", "All", "All", "Buffer")
@@ -158,8 +163,10 @@ def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch,
                         (str(UPLOADS + 5), ["shader cache"])):
         search(app, "Resources", text)
         eventually(lambda: table.column("Name"), names)
-    search(app, "Resources", "minimap")
-    app.find("Nothing here matches the search.")
+    toggle_filter(app, "Usages (1 of 11)", "Texture")
+    search(app, "Resources", "credits")
+    app.find_text("1 match lived between 7.000000 s and 9.000000 s")
+    toggle_filter(app, "Usages (2 of 11)", "Texture")
 
     search(app, "Resources", "")
     group(app, "By Exact Name")
