@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "writer/tdm-container-writer.h"
 #include "time/tdm-snapshots.h"
+#include "writer/tdm-container-writer.h"
 
 #define KIB UINT64_C (1024)
 #define MIB (1024 * KIB)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "tdm-commands.h"
+#include "tdm-open.h"
 #include "tdm-output.h"
 #include "tdm-perfetto.h"
 

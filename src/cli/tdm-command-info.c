@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-commands.h"
 #include "describe/tdm-info.h"
+#include "tdm-commands.h"
 #include "tdm-notice-table.h"
 
 static bool

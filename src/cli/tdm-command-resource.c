@@ -12,7 +12,8 @@ parse_id (TdmCli *cli, const TdmTrace *trace, uint32_t *id)
   const char *text = tdm_cli_get_operand (cli, 1);
   guint64 value = 0;
 
-  if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT32, &value, NULL) || value >= trace->n_resources + trace->n_objects)
+  if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT32, &value, NULL)
+      || value >= trace->n_resources + trace->n_objects)
     return tdm_cli_refuse (cli, _ ("There is no resource “%s”; “tidemark-cli resources” lists the ids"),
                            text);
   *id = (uint32_t) value;

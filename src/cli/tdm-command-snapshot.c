@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "tdm-commands.h"
 #include "tdm-sidecar.h"
 #include "tdm-snapshot-store.h"
-#include "tdm-commands.h"
 #include "tdm-totals-table.h"
 
 static bool

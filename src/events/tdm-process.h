@@ -14,4 +14,3 @@ TdmTable *tdm_budget_table_new (const TdmTrace *trace);
 
 /* The last sample at or before @ticks, else the first; NULL if there is none. */
 const TdmSample *tdm_trace_get_sample (const TdmTrace *self, uint64_t ticks);
-

@@ -49,4 +49,3 @@ enum
   TDM_NODE_BYTES,
   TDM_N_NODE_FIELDS
 };
-

@@ -5,8 +5,8 @@
 /* A trace's snapshots as the user sees them, and edits to them. An edit is applied under a lock to the
  * list as it is on the disk then, so programs that edit one trace lose nothing of each other's. */
 
-#include "time/tdm-snapshots.h"
 #include "tdm-trace.h"
+#include "time/tdm-snapshots.h"
 
 /* Why edits go to the user's data folder, as a translated phrase, or NULL if they go into the file. */
 const char *tdm_snapshot_store_why_apart (const TdmTrace *trace);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-open.h"
 #include "tdm-recording-output.h"
+#include "tdm-open.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-
 #include "tdm-marks.h"
 
 #include "time/tdm-snapshots.h"

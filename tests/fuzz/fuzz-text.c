@@ -5,13 +5,13 @@
 
 #include <stdio.h>
 
-#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
 #include "tdm-address.h"
 #include "tdm-error.h"
 #include "tdm-event-table.h"
+#include "tdm-open.h"
 #include "tdm-resource-table.h"
 #include "tdm-sidecar.h"
 #include "tdm-snapshot-store.h"

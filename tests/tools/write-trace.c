@@ -7,8 +7,8 @@
 
 #include <stdio.h>
 
-#include "writer/tdm-container-writer.h"
 #include "time/tdm-snapshots.h"
+#include "writer/tdm-container-writer.h"
 
 #define START (UINT64_C (32) * 1000000000)
 #define MAX_STREAMS 2048

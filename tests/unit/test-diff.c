@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-
 #include "tdm-diff.h"
 
 #define MAX_LENGTH 60

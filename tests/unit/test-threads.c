@@ -6,12 +6,12 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "tdm-open.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
 #include "session/tdm-job.h"
 #include "tdm-event-table.h"
+#include "tdm-open.h"
 #include "tdm-parallel.h"
 #include "tdm-residency.h"
 #include "tdm-snapshot-store.h"

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-
 #include "widgets/tdm-wrap-box.h"
 
 #include <stdbool.h>

@@ -5,9 +5,9 @@
 /* What either container holds, in one neutral form. */
 
 #include "describe/tdm-damage.h"
+#include "describe/tdm-heaps.h"
 #include "describe/tdm-system.h"
 #include "tdm-chunks.h"
-#include "describe/tdm-heaps.h"
 #include "tdm-source.h"
 #include "tdm-token.h"
 

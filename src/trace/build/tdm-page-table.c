@@ -24,8 +24,12 @@ keep_part (TdmPageTable *self, const TdmMapping *old, uint64_t base, uint64_t en
   return add_mapping (self, &part);
 }
 
-bool tdm_page_table_update (TdmPageTable *self, TdmMapping mapping, bool unmap) {
-TdmRange range = mapping.range; uint64_t end = tdm_range_end (range); TdmInstant now = mapping.life.from;
+bool
+tdm_page_table_update (TdmPageTable *self, TdmMapping mapping, bool unmap)
+{
+  TdmRange range = mapping.range;
+  uint64_t end = tdm_range_end (range);
+  TdmInstant now = mapping.life.from;
 
   if (range.size == 0)
     return true;
@@ -48,7 +52,8 @@ TdmRange range = mapping.range; uint64_t end = tdm_range_end (range); TdmInstant
         return false;
     }
 
-mapping.life.to = TDM_NEVER;  return unmap || add_mapping (self, &mapping);
+  mapping.life.to = TDM_NEVER;
+  return unmap || add_mapping (self, &mapping);
 }
 
 void
