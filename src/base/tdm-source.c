@@ -16,6 +16,8 @@
 #define BLOCK_BYTES ((size_t) 1 << 20)
 #define LOCK_PATIENCE (10 * G_TIME_SPAN_SECOND)
 #define POLL_MILLISECONDS 50
+#define SAMPLE_BYTES 4096
+#define N_SAMPLES 64
 
 bool
 tdm_lock_file (int fd, int operation, GCancellable *cancellable)
@@ -217,6 +219,20 @@ tdm_source_read (const TdmSource *self, uint64_t offset, void *buffer, size_t le
       done += MAX (got, 0);
     }
   return true;
+}
+
+char *
+tdm_source_digest (const TdmSource *self, uint32_t part)
+{
+  g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
+  const uint64_t heading[] = { self->size, part };
+  guchar sample[SAMPLE_BYTES];
+
+  g_checksum_update (digest, (const guchar *) heading, sizeof heading);
+  for (uint64_t at = 0; at < self->size; at += MAX (sizeof sample, self->size / N_SAMPLES))
+    if (tdm_source_read (self, at, sample, MIN (sizeof sample, self->size - at)))
+      g_checksum_update (digest, sample, (gssize) MIN (sizeof sample, self->size - at));
+  return g_strdup (g_checksum_get_string (digest));
 }
 
 bool

@@ -37,6 +37,10 @@ bool tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length);
 
 /* Returns false unless all of the range could be read. Any thread may call it. */
 bool tdm_source_read (const TdmSource *self, uint64_t offset, void *buffer, size_t length);
+/* What tells it from other files, by samples of its bytes and by @part. Stored snapshots are filed under it,
+ * so it must never change. */
+char *tdm_source_digest (const TdmSource *self, uint32_t part);
+
 /* The bytes are on the disk when this returns, so that writes reach it in order. */
 bool tdm_source_write (TdmSource *self, uint64_t offset, const void *bytes, size_t length, GError **error);
 /* Writes at the end; on failure the file is cut back to its old size. */

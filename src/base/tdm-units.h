@@ -8,6 +8,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tdm-terms.h"
+
 __extension__ typedef unsigned __int128 TdmWide;
 
 typedef enum
@@ -24,6 +26,7 @@ typedef struct
   TdmTimeUnit time;
   bool decimal_sizes;
   uint32_t ticks_per_second; /* with 0, times are always ticks */
+  TdmDialect dialect;
 } TdmUnits;
 
 /* A short text that needs no freeing. It lives to the end of the expression that returned it. */

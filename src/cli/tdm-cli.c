@@ -85,6 +85,8 @@ check_common_options (TdmCli *self, const char *time_unit)
     setlocale (LC_MESSAGES, "C");
   if (self->json && self->csv)
     return tdm_cli_refuse (self, _ ("Choose one of --json and --csv"));
+  if (self->device < -1)
+    return tdm_cli_refuse (self, _ ("--device cannot be negative"));
   if (self->limit < 0)
     return tdm_cli_refuse (self, _ ("--limit cannot be negative"));
   if (self->search != NULL && !g_utf8_validate (self->search, -1, NULL))
@@ -114,6 +116,8 @@ tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
     TDM_TEXT_OPTION ("time-unit", &time_unit, N_ ("Show times in ticks, ms, s (default) or clock"),
                      N_ ("UNIT")),
     TDM_FLAG_OPTION ("decimal", &decimal, N_ ("Show sizes in MB rather than MiB")),
+    { "device", 0, 0, G_OPTION_ARG_INT, &self->device,
+      N_ ("Of a file with several GPUs, this one (default: that with the highest peak)"), "N" },
     { "skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->skip,
       N_ ("Look past these functions or files for call sites; can be repeated"), N_ ("PATTERN") },
     { "no-skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->no_skip,
@@ -127,6 +131,7 @@ tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
     g_option_context_add_main_entries (context, list_entries, GETTEXT_PACKAGE);
   g_option_context_add_main_entries (context, common_entries, GETTEXT_PACKAGE);
   self->limit = G_MAXINT;
+  self->device = -1;
   if (!g_option_context_parse_strv (context, &self->arguments, &self->error))
     return false;
   drop_separator (self->arguments);
@@ -162,8 +167,8 @@ const TdmInput *
 tdm_cli_load (TdmCli *self, const char *path)
 {
   Progress progress = { g_get_monotonic_time () + QUIET_TIME };
-  TdmTrace *trace =
-      tdm_trace_open (path, isatty (STDERR_FILENO) ? show_progress : NULL, &progress, NULL, &self->error);
+  TdmTrace *trace = tdm_trace_load (&(TdmLoad){ path, NULL, isatty (STDERR_FILENO) ? show_progress : NULL,
+                                                &progress, &self->error, (uint32_t) self->device + 1 });
   g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (GError) warning = NULL;
 
@@ -182,7 +187,10 @@ tdm_cli_load (TdmCli *self, const char *path)
           loaded, (TdmSiteRules){ (const char *const *) self->skip, (const char *const *) self->no_skip });
     }
   if (self->n_inputs == 0)
-    self->units.ticks_per_second = trace->ticks_per_second;
+    {
+      self->units.ticks_per_second = trace->ticks_per_second;
+      self->units.dialect = trace->origin.dialect;
+    }
   self->inputs[self->n_inputs] = (TdmInput){ trace, tdm_snapshot_store_list (trace, &warning) };
 
   g_autofree char *damage =

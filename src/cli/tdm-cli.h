@@ -59,6 +59,7 @@ struct _TdmCli
   int limit;
   char *by;
   gboolean by_site;
+  int device; /* or -1 */
   GStrv skip;
   GStrv no_skip;
 

@@ -58,12 +58,21 @@ count (const Tally *self, TdmInstant instant, uint32_t event, TdmCounter counter
 static void
 count_lifetimes (const Tally *self, const TdmTrace *trace)
 {
-  for (const TdmAllocation *allocation = trace->allocations;
-       allocation < trace->allocations + trace->n_allocations; allocation++)
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
     {
+      const TdmAllocation *allocation = &trace->allocations[i];
+
       count (self, allocation->life.from, allocation->created_event, TDM_COUNTER_ALLOCATED,
-             allocation->range.size);
-      count (self, allocation->life.to, allocation->freed_event, TDM_COUNTER_FREED, allocation->range.size);
+             tdm_trace_get_allocation_size (trace, i, false));
+      count (self, allocation->life.to, allocation->freed_event, TDM_COUNTER_FREED,
+             tdm_trace_get_allocation_size (trace, i, true));
+    }
+  for (size_t i = 0; i < trace->resizes.length; i++)
+    {
+      const TdmResize *resize = &trace->resizes.items[i];
+
+      count (self, resize->instant, resize->event,
+             resize->growth > 0 ? TDM_COUNTER_ALLOCATED : TDM_COUNTER_FREED, tdm_magnitude (resize->growth));
     }
   for (uint32_t i = 0; i < trace->n_resources; i++)
     {

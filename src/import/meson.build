@@ -1,9 +1,18 @@
 import_lib = static_library(
   'import',
+  'pytorch/tdm-pickle.c',
+  'pytorch/tdm-pytorch.c',
+  'pytorch/tdm-torch-file.c',
+  'pytorch/tdm-torch-memory.c',
+  'pytorch/tdm-torch-rewind.c',
+  'pytorch/tdm-torch-stacks.c',
+  'pytorch/tdm-torch-steps.c',
   'tdm-open.c',
   'tdm-sidecar.c',
   'tdm-snapshot-store.c',
+  'vma/tdm-vma-layout.c',
+  'vma/tdm-vma.c',
   kwargs: gio_pch,
-  dependencies: rmv_dep,
+  dependencies: [json_dep, rmv_dep],
 )
 import_dep = declare_dependency(link_with: import_lib, include_directories: '.', dependencies: trace_dep)

@@ -5,16 +5,23 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "build/tdm-load.h"
+#include "pytorch/tdm-pickle.h"
+#include "pytorch/tdm-pytorch.h"
 #include "tdm-rmv.h"
+#include "vma/tdm-vma.h"
 
 typedef struct
 {
   TdmRecognizeFunc recognizes;
   TdmTrace *(*read) (TdmSource *source, const TdmLoad *load);
+  bool is_precious; /* whatever starts so, even if it does not open */
 } Format;
 
 static const Format formats[] = {
-  { tdm_rmv_recognizes, tdm_rmv_read },
+  { tdm_rmv_recognizes, tdm_rmv_read, true },
+  { tdm_pickle_recognizes, tdm_pytorch_read, true },
+  { tdm_vma_recognizes, tdm_vma_read, false },
 };
 
 static const struct
@@ -53,7 +60,7 @@ could_be_trace (const char *start)
 static const Format *
 identify (const TdmSource *source, GError **error)
 {
-  const char *cause = _ ("It is not a memory trace (.rmv) or a crash dump (.rgd)");
+  const char *cause = _ (TDM_NOT_A_TRACE);
   char start[512] = "";
 
   if (source->size == 0)
@@ -70,15 +77,22 @@ identify (const TdmSource *source, GError **error)
 }
 
 TdmTrace *
+tdm_trace_load (const TdmLoad *load)
+{
+  g_autoptr (TdmSource) source = tdm_source_open (load->path, could_be_trace, load->cancellable, load->error);
+  const Format *format = source != NULL ? identify (source, load->error) : NULL;
+  g_autoptr (TdmTrace) trace = format != NULL ? format->read (g_steal_pointer (&source), load) : NULL;
+
+  return trace != NULL && tdm_load_check_device (load, MAX (trace->origin.devices, 1))
+             ? g_steal_pointer (&trace)
+             : NULL;
+}
+
+TdmTrace *
 tdm_trace_open (const char *path, TdmProgressFunc progress, void *progress_data, GCancellable *cancellable,
                 GError **error)
 {
-  g_autoptr (TdmSource) source = tdm_source_open (path, could_be_trace, cancellable, error);
-  const Format *format = source != NULL ? identify (source, error) : NULL;
-
-  return format != NULL ? format->read (g_steal_pointer (&source),
-                                        &(TdmLoad){ path, cancellable, progress, progress_data, error })
-                        : NULL;
+  return tdm_trace_load (&(TdmLoad){ path, cancellable, progress, progress_data, error });
 }
 
 static bool
@@ -86,8 +100,12 @@ is_trace (const char *path)
 {
   g_autoptr (TdmSource) source =
       g_file_test (path, G_FILE_TEST_IS_REGULAR) ? tdm_source_open (path, could_be_trace, NULL, NULL) : NULL;
+  const Format *format = source != NULL ? identify (source, NULL) : NULL;
+  g_autoptr (TdmTrace) trace = format != NULL && !format->is_precious
+                                   ? format->read (g_steal_pointer (&source), &(TdmLoad){ path })
+                                   : NULL;
 
-  return source != NULL && identify (source, NULL) != NULL;
+  return format != NULL && (format->is_precious || trace != NULL);
 }
 
 bool

@@ -11,5 +11,8 @@
 TdmTrace *tdm_trace_open (const char *path, TdmProgressFunc progress, void *progress_data,
                           GCancellable *cancellable, GError **error);
 
+/* The same with all that a load can be asked. */
+TdmTrace *tdm_trace_load (const TdmLoad *load);
+
 /* Refuses a @path to write to that is this trace or another. */
 bool tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error);

@@ -205,7 +205,8 @@ tdm_sidecar_open (TdmSidecar *self, const TdmTrace *trace, bool for_update, GErr
   if (entries == NULL)
     return !for_update || tdm_fail_errno (error);
 
-  g_autofree char *digest = tdm_rmv_digest_events (trace);
+  g_autofree char *digest =
+      trace->origin.digest != NULL ? g_strdup (trace->origin.digest) : tdm_rmv_digest_events (trace);
 
   self->prefix = g_build_filename (folder, digest, NULL);
   choose_set (self, trace, folder, entries);

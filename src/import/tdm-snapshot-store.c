@@ -19,6 +19,8 @@ tdm_snapshot_store_why_apart (const TdmTrace *trace)
 
   if (trace->system.crash != NULL || g_str_has_suffix (lower, ".rgd"))
     return _ ("This is a crash dump");
+  if (trace->origin.digest != NULL)
+    return _ ("This kind of file is never written to");
   if (trace->damage->len > 0)
     return _ ("This trace is damaged");
   if (!tdm_rmv_is_in_place (trace) || g_str_equal (trace->path, "-"))
@@ -82,7 +84,7 @@ read_from_file (const TdmTrace *trace, const TdmSource *source, GError **error)
 GArray *
 tdm_snapshot_store_reread (const TdmTrace *trace, GError **error)
 {
-  if (g_str_equal (trace->path, "-")
+  if (trace->origin.digest != NULL || g_str_equal (trace->path, "-")
       || (!tdm_rmv_is_in_place (trace) && !g_file_test (trace->path, G_FILE_TEST_IS_REGULAR)))
     return tdm_snapshot_store_list (trace, NULL);
 

@@ -30,8 +30,10 @@ list_allocations (TdmState *self, const GArray *live)
   g_autofree TdmPair *order = g_new (TdmPair, live->len + 1);
 
   for (guint i = 0; i < live->len; i++)
-    order[i] = (TdmPair){ trace->allocations[g_array_index (live, uint32_t, i)].range.base,
-                          g_array_index (live, uint32_t, i) };
+    order[i] = (TdmPair){
+      tdm_trace_get_allocation_range (trace, g_array_index (live, uint32_t, i), self->time.ticks).base,
+      g_array_index (live, uint32_t, i)
+    };
   tdm_sort_pairs (order, live->len);
 
   self->n_allocations = live->len;
@@ -43,7 +45,8 @@ list_allocations (TdmState *self, const GArray *live)
 
       self->allocations[row] =
           (TdmLiveAllocation){ order[row].value, TDM_NONE,
-                               tdm_allocation_get_heap (allocation, self->time.instant), allocation->range };
+                               tdm_allocation_get_heap (allocation, self->time.instant),
+                               tdm_trace_get_allocation_range (trace, order[row].value, self->time.ticks) };
       tdm_id_map_set (&self->allocation_rows, order[row].value, row, NULL);
     }
 }
@@ -136,7 +139,7 @@ list_members (TdmState *self)
     self->members[i] = order[i].value;
 }
 
-/* The name of its only heap resource, else that of its only resource if bound at its start. */
+/* Its own name, else that of its only heap resource, else that of its only resource if bound at its start. */
 static void
 name_allocations (TdmState *self)
 {
@@ -154,6 +157,8 @@ name_allocations (TdmState *self)
     {
       TdmLiveAllocation *allocation = &self->allocations[row];
 
+      allocation->name =
+          tdm_revisions_get (&self->trace->allocation_names, allocation->id, 0, allocation->name);
       if (allocation->name == TDM_NONE && allocation->n_members == 1
           && tdm_state_get_member (self, allocation, 0)->range.base == allocation->range.base)
         allocation->name = tdm_state_get_member (self, allocation, 0)->name;

@@ -128,10 +128,18 @@ enter_share (size_t number, void *data)
     if (changes[i].tag < TDM_MAX_SERIES)
       enter (self, share, changes[i].instant,
              (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[i].tag), .bytes = changes[i].bytes });
-  for (uint32_t i = 0;
-       self->stacking->mode == TDM_MODE_SIZE && !self->stacking->is_narrowed && i < trace->n_allocations; i++)
+  if (self->stacking->mode != TDM_MODE_SIZE || self->stacking->is_narrowed)
+    return;
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
     enter_span (self, share, trace->allocations[i].life, TDM_ACCOUNT_REQUESTED,
-                (int64_t) trace->allocations[i].range.size);
+                (int64_t) tdm_trace_get_allocation_size (trace, i, false));
+  for (size_t i = 0; i < trace->resizes.length; i++)
+    {
+      const TdmResize *resize = &trace->resizes.items[i];
+
+      enter_span (self, share, (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
+                  TDM_ACCOUNT_REQUESTED, resize->growth);
+    }
 }
 
 static void

@@ -12,8 +12,16 @@
 #define TDM_MAX_STREAMS 1024u
 #define TDM_MAX_CHUNKS (1u << 22)
 #define TDM_MAX_INFO_BYTES (8u << 20)
-#define TDM_MAX_JSON_DEPTH 64
+
 #define TDM_MAX_JSON_VALUES 200000
+
+/* Of a PyTorch snapshot. Values are those that are remembered, or wait for their list at one time. */
+#define TDM_MAX_PICKLE_DEPTH 64
+#define TDM_MAX_PICKLE_VALUES 250000000u
+#define TDM_MAX_DEVICES 64u
+/* Of an allocator's dump. */
+#define TDM_MAX_DUMP_BYTES (UINT64_C (128) << 20)
+#define TDM_MAX_DUMP_VALUES 4000000
 /* Longer texts are cut. */
 #define TDM_MAX_NAME_BYTES (32u << 10)
 #define TDM_MAX_SNAPSHOT_NAME_BYTES 1024

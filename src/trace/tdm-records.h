@@ -19,7 +19,18 @@ typedef struct
   TdmHeap heap : 8;            /* before that */
   bool external : 1;
   bool for_shared_image : 1; /* stands for another process's memory, and ends with the image */
+  bool resized : 1;          /* @range is then all that it ever covers */
 } TdmAllocation;
+
+/* An allocation grows or shrinks under its resources. */
+typedef struct
+{
+  TdmRange range;
+  int64_t growth;
+  TdmInstant instant;
+  uint32_t allocation;
+  uint32_t event;
+} TdmResize;
 
 typedef struct
 {
@@ -84,7 +95,8 @@ typedef struct
   uint64_t size;
   TdmHeap heap;
   uint32_t event;
-  uint32_t stack; /* or TDM_NONE */
+  uint32_t stack;       /* or TDM_NONE */
+  uint64_t device_free; /* where the file says */
 } TdmFailure;
 
 /* What an event is about: a resource's number, an allocation's with this bit, or TDM_NONE. */

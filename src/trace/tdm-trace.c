@@ -31,10 +31,11 @@ trace_clear (void *data)
     }
 
   void *arrays[] = { self->path,     self->instants, self->allocations, self->resources,
-                     self->bindings, self->mappings, self->subjects };
-  TdmVector *vectors[] = { &self->resource_names, &self->resource_bindings, &self->buffer_usage_flags,
-                           &self->cpu_mapped,     &self->evicted,           &self->presents,
-                           &self->submits,        &self->failures.vector,   &self->descriptions.vector };
+                     self->bindings, self->mappings, self->subjects,    self->origin.digest };
+  TdmVector *vectors[] = { &self->resource_names,   &self->resource_bindings, &self->buffer_usage_flags,
+                           &self->cpu_mapped,       &self->evicted,           &self->presents,
+                           &self->submits,          &self->failures.vector,   &self->descriptions.vector,
+                           &self->allocation_names, &self->allocation_ranges, &self->resizes.vector };
 
   for (size_t i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_free (arrays[i]);
@@ -50,6 +51,7 @@ trace_clear (void *data)
   tdm_strings_clear (&self->strings);
   tdm_ledger_clear (&self->ledger);
   tdm_journal_clear (&self->journal);
+  tdm_tracks_clear (&self->tracks);
   tdm_stacks_clear (&self->stacks);
   tdm_system_clear (&self->system);
   if (self->events.kind != NULL)
@@ -69,12 +71,27 @@ bool
 tdm_trace_has (const TdmTrace *self, TdmFeature feature)
 {
   const size_t counts[] = {
-    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,  [TDM_HAS_FRAMES] = self->presents.length,
-    [TDM_HAS_STACKS] = self->stacks.stacks.length, [TDM_HAS_CALLS] = self->journal.calls.length,
-    [TDM_HAS_OBJECTS] = self->n_objects,           [TDM_HAS_NAMES] = self->strings.offsets.length,
+    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,
+    [TDM_HAS_FRAMES] = self->presents.length,
+    [TDM_HAS_STACKS] = self->stacks.stacks.length,
+    [TDM_HAS_CALLS] = self->journal.calls.length,
+    [TDM_HAS_OBJECTS] = self->n_objects,
+    [TDM_HAS_NAMES] = self->strings.offsets.length,
+    [TDM_HAS_TIME] = self->origin.dialect != TDM_DIALECT_DUMP,
+    [TDM_HAS_HEAPS] = self->origin.dialect != TDM_DIALECT_TENSORS,
   };
 
   return counts[feature] > 0;
+}
+
+TdmRange
+tdm_trace_get_allocation_range (const TdmTrace *self, uint32_t allocation, uint64_t ticks)
+{
+  uint32_t resize = self->allocations[allocation].resized
+                        ? tdm_revisions_get (&self->allocation_ranges, allocation, ticks, TDM_NONE)
+                        : TDM_NONE;
+
+  return resize != TDM_NONE ? self->resizes.items[resize].range : self->allocations[allocation].range;
 }
 
 bool
@@ -82,7 +99,8 @@ tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap hea
 {
   if (heap == TDM_HEAP_UNSPECIFIED)
     return totals != NULL && totals->heaps[heap].requested + totals->heaps[heap].committed > 0;
-  return tdm_heaps_has (&self->heaps, heap);
+  return tdm_heaps_has (&self->heaps, heap)
+         && (heap == TDM_HEAP_LOCAL || tdm_trace_has (self, TDM_HAS_HEAPS));
 }
 
 const TdmFamilies *

@@ -10,6 +10,7 @@
 #include "describe/tdm-damage.h"
 #include "describe/tdm-notice.h"
 #include "describe/tdm-system.h"
+#include "describe/tdm-tracks.h"
 #include "groups/tdm-families.h"
 #include "index/tdm-ledger.h"
 #include "index/tdm-revisions.h"
@@ -24,6 +25,10 @@ typedef struct
   uint32_t n_streams;
   uint64_t weight; /* what the limits go by; see tdm-limits.h */
 
+  TdmDialect dialect;
+  uint64_t devices; /* a bit for each that the file has; 0 in a format without that choice */
+  uint32_t device;
+  char *digest; /* NULL in RMV's format, the only one that is written to */
 } TdmFileFacts;
 
 /* What only some traces have. */
@@ -35,6 +40,8 @@ typedef enum
   TDM_HAS_CALLS,
   TDM_HAS_OBJECTS,
   TDM_HAS_NAMES,
+  TDM_HAS_TIME,  /* more than one moment */
+  TDM_HAS_HEAPS, /* and usages, to tell its memory apart by */
 } TdmFeature;
 
 /* A time, and the last instant at or before it. */
@@ -83,6 +90,9 @@ struct _TdmTrace
   TdmRevisions cpu_mapped; /* of allocations */
   TdmRevisions evicted;    /* of allocations */
 
+  TdmRevisions allocation_names;
+  TdmRevisions allocation_ranges; /* places in @resizes */
+  TDM_VECTOR_OF (TdmResize) resizes;
   TdmLedger ledger;
 
   uint32_t n_events;
@@ -94,6 +104,7 @@ struct _TdmTrace
   TDM_VECTOR_OF (TdmFailure) failures;
   GArray *recorded_snapshots;
   GArray *saved_snapshots; /* in the file when it was opened */
+  TdmTracks tracks;
   TdmStacks stacks;
   TdmJournal journal;
   TdmFamilies *families; /* made on first use */
@@ -127,6 +138,28 @@ TdmTime tdm_trace_get_time (const TdmTrace *self, uint64_t ticks);
 uint64_t tdm_trace_get_damaged_from (const TdmTrace *self);
 /* Sentences about all the damage, or NULL. */
 char *tdm_trace_describe_damage (const TdmTrace *self, const TdmUnits *units);
+
+/* Where an allocation lies at that time, or did last. */
+TdmRange tdm_trace_get_allocation_range (const TdmTrace *self, uint32_t allocation, uint64_t ticks);
+
+/* How large an allocation is at the start of its life, or at the end. */
+static inline uint64_t
+tdm_trace_get_allocation_size (const TdmTrace *self, uint32_t allocation, bool at_end)
+{
+  const TdmAllocation *record = &self->allocations[allocation];
+
+  return !record->resized ? record->range.size
+                          : tdm_trace_get_allocation_range (
+                                self, allocation, at_end ? UINT64_MAX : self->instants[record->life.from])
+                                .size;
+}
+
+/* A title in the words of the trace's users, translated. */
+static inline const char *
+tdm_trace_term (const TdmTrace *self, const char *title)
+{
+  return tdm_term (self->origin.dialect, title);
+}
 
 /* The name's number in the trace's strings, or TDM_NONE. */
 uint32_t tdm_trace_get_resource_name (const TdmTrace *self, uint32_t resource, uint64_t ticks);

@@ -51,7 +51,8 @@ chooser_new (GtkWidget *widget, const char *title, GtkFileChooserAction action, 
 void
 tdm_choose_trace (GtkWidget *widget, const char *title, TdmChosenFunc chosen)
 {
-  static const char *const suffixes[] = { "rmv", "rgd", "rmv.zst", "rmv.gz", "rgd.zst", "rgd.gz" };
+  static const char *const suffixes[] = { "rmv",    "rgd", "rmv.zst",   "rmv.gz", "rgd.zst", "rgd.gz",
+                                          "pickle", "pkl", "pickle.gz", "pkl.gz", "json",    "json.gz" };
   GtkFileChooser *chooser = chooser_new (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
   g_autoptr (GtkFileFilter) traces = gtk_file_filter_new ();
   g_autoptr (GtkFileFilter) all = gtk_file_filter_new ();

@@ -6,50 +6,13 @@
 #include <json-glib/json-glib.h>
 
 #include "tdm-error.h"
+#include "tdm-json-text.h"
 #include "tdm-limits.h"
 #include "tdm-memory.h"
 
 #define MEGA 1000000
-#define BYTE_ORDER_MARK "\ufeff"
-/* The most memory that parsing takes. */
-#define BYTES_PER_VALUE 512
+/* What making a text valid can take. */
 #define COPIES_OF_TEXT 6
-
-/* JSON-GLib recurses once per level and allocates several times per value. */
-static bool
-check_limits (const char *text, size_t length, GError **error)
-{
-  size_t values = 0;
-  int depth = 0;
-  char quote = '\0';
-
-  for (size_t i = g_str_has_prefix (text, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0; i < length; i++)
-    {
-      /* It also takes one document after another, and leaks all but the last. */
-      if (depth == 0 && !g_ascii_isspace (text[i]) && (values > 0 || (text[i] != '{' && text[i] != '[')))
-        return false;
-      if (quote != '\0' && text[i] == '\\')
-        i++;
-      else if (quote != '\0')
-        quote = text[i] == quote ? '\0' : quote;
-      else if (text[i] == '"')
-        quote = text[i];
-      /* Its parser also takes comments and single quotes, inside which brackets could hide. */
-      else if (text[i] == '\'' || text[i] == '/' || text[i] == '#')
-        return false;
-      else
-        {
-          depth += (text[i] == '[' || text[i] == '{') - (depth > 0 && (text[i] == ']' || text[i] == '}'));
-          values += text[i] == ',' || text[i] == '[' || text[i] == '{';
-        }
-      if (depth > TDM_MAX_JSON_DEPTH || values > TDM_MAX_JSON_VALUES)
-        return tdm_fail (error, TDM_ERROR_LIMIT,
-                         _ ("Its JSON is nested more than %d deep or has more than %d values"),
-                         TDM_MAX_JSON_DEPTH, TDM_MAX_JSON_VALUES);
-    }
-  return tdm_memory_has_room (values * BYTES_PER_VALUE + length * COPIES_OF_TEXT)
-         || tdm_fail_no_memory (error);
-}
 
 /* Sets *@root to NULL for malformed JSON. */
 static bool
@@ -65,7 +28,7 @@ parse (GBytes *json, JsonNode **root, GError **error)
       g_utf8_make_valid (size > 0 ? bytes : "", size > 0 ? (gssize) strnlen (bytes, size) : 0);
   GError *past_limits = NULL;
 
-  if (check_limits (text, strlen (text), &past_limits))
+  if (tdm_json_text_prepare (text, TDM_MAX_JSON_VALUES, &past_limits))
     *root = json_from_string (text, NULL);
   if (past_limits == NULL)
     return true;

@@ -191,6 +191,50 @@ tdm_builder_free (TdmBuilder *self, uint64_t address)
 }
 
 static void
+add_resize (TdmBuilder *self, TdmResize resize)
+{
+  TdmTrace *trace = self->trace;
+
+  require (self, tdm_revisions_add (&trace->allocation_ranges, resize.allocation,
+                                    trace->instants[resize.instant], trace->resizes.length));
+  append (self, &trace->resizes.vector, &resize, sizeof resize);
+}
+
+void
+tdm_builder_resize (TdmBuilder *self, uint64_t address, TdmRange range)
+{
+  uint32_t number = concern_allocation (self, address);
+
+  if (number == TDM_NONE || self->out_of_memory)
+    return;
+
+  TdmAllocation *allocation = &self->trace->allocations[number];
+
+  if (!allocation->resized)
+    add_resize (
+        self, (TdmResize){ allocation->range, 0, allocation->life.from, number, allocation->created_event });
+  add_resize (self, (TdmResize){ range, (int64_t) (range.size - allocation->range.size), self->now, number,
+                                 self->event });
+  tdm_ordered_map_remove (&self->allocations, allocation->range.base);
+  require (self, tdm_ordered_map_set (&self->allocations, range.base, number));
+  self->total_bytes += range.size - MIN (range.size, allocation->range.size);
+  allocation->range = range;
+  allocation->resized = true;
+}
+
+void
+tdm_builder_name_allocation (TdmBuilder *self, uint32_t allocation, const char *name)
+{
+  uint32_t text = *name != '\0'
+                      ? tdm_strings_intern (&self->trace->strings, name, strnlen (name, TDM_MAX_NAME_BYTES))
+                      : TDM_NONE;
+
+  require (self, *name == '\0'
+                     || (text != TDM_NONE
+                         && tdm_revisions_add (&self->trace->allocation_names, allocation, 0, text)));
+}
+
+static void
 set_flag (TdmBuilder *self, TdmRevisions *revisions, uint64_t address, bool value)
 {
   uint32_t number = concern_allocation (self, address);

@@ -92,6 +92,10 @@ tdm_builder_begin_event (TdmBuilder *self, TdmInstant instant)
 /* Allocations are found by any address inside them. */
 void tdm_builder_allocate (TdmBuilder *self, TdmRange range, TdmHeap heap, bool external);
 void tdm_builder_free (TdmBuilder *self, uint64_t address);
+/* For one that was made at an earlier time. Its live resources must lie inside @range. */
+void tdm_builder_resize (TdmBuilder *self, uint64_t address, TdmRange range);
+/* An empty name is none. */
+void tdm_builder_name_allocation (TdmBuilder *self, uint32_t allocation, const char *name);
 void tdm_builder_set_cpu_mapped (TdmBuilder *self, uint64_t address, bool mapped);
 void tdm_builder_set_evicted (TdmBuilder *self, uint64_t address, bool evicted);
 

@@ -65,6 +65,19 @@ restore_first_usages (TdmTrace *trace)
     trace->resources[updates[i].object].usage = tdm_trace_get_description (trace, updates[i].object)->usage;
 }
 
+static void
+widen_resized_allocations (TdmTrace *trace)
+{
+  for (size_t i = 0; i < trace->resizes.length; i++)
+    {
+      TdmRange once = trace->resizes.items[i].range;
+      TdmRange *range = &trace->allocations[trace->resizes.items[i].allocation].range;
+      uint64_t base = MIN (range->base, once.base);
+
+      *range = (TdmRange){ base, MAX (tdm_range_end (*range), tdm_range_end (once)) - base };
+    }
+}
+
 static bool
 finish_lifetimes (void *data)
 {
@@ -73,7 +86,8 @@ finish_lifetimes (void *data)
 
   return finish_bindings (self) && tdm_builder_group_bindings (self)
          && tdm_revisions_seal (&trace->resource_bindings) && tdm_revisions_seal (&trace->buffer_usage_flags)
-         && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted);
+         && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted)
+         && tdm_revisions_seal (&trace->allocation_names) && tdm_revisions_seal (&trace->allocation_ranges);
 }
 
 static bool
@@ -114,6 +128,7 @@ tdm_builder_end_events (TdmBuilder *self, bool (*give_names) (void *data), void 
   tdm_page_table_clear (&self->page_table);
   tdm_ordered_map_clear (&self->allocations);
   restore_first_usages (self->trace);
+  widen_resized_allocations (self->trace);
   if (!tdm_builder_check (self))
     return false;
   tdm_parallel_run (G_N_ELEMENTS (finishers) - first, run_finisher, finishers + first);
@@ -133,6 +148,7 @@ tdm_builder_finish (TdmBuilder *self)
   tdm_strings_seal (&trace->strings);
   trace->duration = MAX (trace->duration, trace->instants[trace->n_instants - 1]);
   tdm_stacks_seal (&trace->stacks);
+  tdm_tracks_seal (&trace->tracks);
   if (!tdm_revisions_seal (&trace->resource_names)
       || !tdm_trace_find_sites (trace, (TdmSiteRules){ 0 }, self->load->cancellable)
       || !tdm_journal_seal (&trace->journal))

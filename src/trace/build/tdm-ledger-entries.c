@@ -204,14 +204,32 @@ enter_allocations (Clerk *self, Slice slice)
 {
   const TdmTrace *trace = self->trace;
 
-  for (size_t i = slice.first; i < slice.end; i++)
+  for (uint32_t i = slice.first; i < slice.end; i++)
     {
       const TdmAllocation *allocation = &trace->allocations[i];
 
-      enter_span_in (self, allocation, allocation->life,
-                     (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
-                                  .count = 1,
-                                  .bytes = (int64_t) allocation->range.size });
+      if (allocation->life.from >= allocation->life.to)
+        continue;
+      enter_in (self, allocation, allocation->life.from,
+                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
+                             .count = 1,
+                             .bytes = (int64_t) tdm_trace_get_allocation_size (trace, i, false) });
+      enter_in (self, allocation, allocation->life.to,
+                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
+                             .count = -1,
+                             .bytes = -(int64_t) tdm_trace_get_allocation_size (trace, i, true) });
+    }
+}
+
+static void
+enter_resizes (Clerk *self, Slice slice)
+{
+  for (size_t i = slice.first; i < slice.end; i++)
+    {
+      const TdmResize *resize = &self->trace->resizes.items[i];
+
+      enter_in (self, &self->trace->allocations[resize->allocation], resize->instant,
+                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
     }
 }
 
@@ -258,6 +276,7 @@ enter_share (size_t share, void *data)
       enter_bindings (&clerk, cut (trace->n_bindings, i, self->n_slices));
       enter_resources (&clerk, cut (trace->n_resources, i, self->n_slices));
       enter_allocations (&clerk, cut (trace->n_allocations, i, self->n_slices));
+      enter_resizes (&clerk, cut (trace->resizes.length, i, self->n_slices));
       enter_mappings (&clerk, cut (trace->n_mappings, i, self->n_slices));
       for (const TdmVector *v = builder->alias_changes; v < builder->alias_changes + builder->n_alias_vectors;
            v++)

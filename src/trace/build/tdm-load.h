@@ -6,6 +6,7 @@
 
 #include <gio/gio.h>
 
+#include "index/tdm-coverage.h"
 #include "tdm-error.h"
 
 /* Called on the loading thread, with a share from 0 to 1. */
@@ -18,7 +19,17 @@ typedef struct
   TdmProgressFunc progress;
   void *progress_data;
   GError **error;
+  uint32_t device; /* of a file that has several: its number plus one */
 } TdmLoad;
+
+/* The one with the highest peak. */
+#define TDM_ANY_DEVICE 0
+/* Untranslated. */
+#define TDM_NOT_A_TRACE                                                                                      \
+  N_ ("It is not a memory trace (.rmv), a crash dump (.rgd), a PyTorch memory snapshot or an allocator’s dump")
+
+/* Refuses a device that is not among the bits of @devices. */
+bool tdm_load_check_device (const TdmLoad *self, uint64_t devices);
 
 /* Reports progress, and returns false if the load was cancelled. */
 static inline bool

@@ -41,7 +41,8 @@ get_effect (const void *data, const TdmEvent *event)
         effect.range = tdm_binding_get_range (&trace->bindings[binding]);
     }
   else if (event->subject != TDM_NONE)
-    effect.range = trace->allocations[tdm_subject_get_allocation (event->subject)].range;
+    effect.range =
+        tdm_trace_get_allocation_range (trace, tdm_subject_get_allocation (event->subject), event->ticks);
   return effect;
 }
 

@@ -26,9 +26,11 @@ tdm_stack_entry_get_module (const TdmStacks *self, TdmStackEntry entry)
 static const char *
 get_base_name (const char *path)
 {
-  const char *slash = path != NULL ? memrchr (path, '/', strnlen (path, 2 * (size_t) MAX_NAME_BYTES)) : NULL;
+  size_t start = path != NULL ? strnlen (path, 2 * (size_t) MAX_NAME_BYTES) : 0;
 
-  return slash != NULL ? slash + 1 : path;
+  while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\')
+    start--;
+  return path != NULL ? path + start : NULL;
 }
 
 static bool
@@ -157,7 +159,8 @@ tdm_stack_entry_append (const TdmStacks *self, TdmStackEntry entry, TdmStackStyl
     append_address (self, entry, out);
   else
     append_name (out, tdm_stacks_get_text (self, location.function));
-  if (style == TDM_STACK_FUNCTION || (location.function == TDM_NONE && location.file == TDM_NONE))
+  if (style == TDM_STACK_FUNCTION
+      || (location.file == TDM_NONE && (location.function == TDM_NONE || self->has_own_rule)))
     return;
 
   g_string_append (out, " (");

@@ -1,0 +1,293 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-torch-file.h"
+
+#include <glib/gi18n.h>
+#include <inttypes.h>
+
+#include "tdm-error.h"
+
+#define ADDRESS_MASK ((UINT64_C (1) << TDM_TORCH_ADDRESS_BITS) - 1)
+#define SMALL_SEGMENT_BYTES (UINT64_C (2) << 20)
+/* Of a stack's innermost frames, C++ ones among them. */
+#define MAX_FRAMES 1024
+
+/* clang-format off */
+#define KEYS(KEY) \
+  KEY (action) KEY (addr) KEY (size) KEY (stream) KEY (frames) KEY (time_us) KEY (user_metadata) \
+  KEY (device_free) KEY (pool_id) KEY (filename) KEY (name) KEY (line) KEY (device) KEY (address) \
+  KEY (total_size) KEY (segment_type) KEY (blocks) KEY (is_expandable) KEY (segment_pool_id) \
+  KEY (requested_size) KEY (state) KEY (history) KEY (real_size) KEY (stage) KEY (segments) \
+  KEY (device_traces) KEY (external_annotations) KEY (allocator_settings) KEY (trace_alloc_overflowed) \
+  KEY (host_segments)
+#define AS_CONSTANT(key) KEY_##key,
+#define AS_TEXT(key) #key,
+
+typedef enum { KEYS (AS_CONSTANT) N_KEYS } Key;
+
+/* The pickle's first texts: the keys, then the actions in the order of TdmTorchAction. */
+static const char *const words[] = {
+  KEYS (AS_TEXT)
+  "alloc", "free_completed", "segment_alloc", "segment_free", "segment_map", "segment_unmap", "oom",
+  "snapshot", "annotate",
+};
+/* clang-format on */
+
+G_STATIC_ASSERT (N_KEYS <= TDM_PICKLE_MAX_KEYS && G_N_ELEMENTS (words) == N_KEYS + TDM_TORCH_OTHER);
+
+static bool
+has (const TdmPickleFields *fields, Key key)
+{
+  return (fields->present >> key & 1) != 0;
+}
+
+static uint64_t
+get_number (const TdmPickleFields *fields, Key key)
+{
+  return has (fields, key) ? fields->values[key].number : 0;
+}
+
+static TdmPickleRef
+get_ref (const TdmPickleFields *fields, Key key)
+{
+  return has (fields, key) ? fields->values[key].ref : TDM_PICKLE_NOTHING;
+}
+
+/* An empty one counts as none. */
+static uint32_t
+get_text (const TdmTorchFile *self, const TdmPickleFields *fields, Key key)
+{
+  uint32_t text = tdm_pickle_get (get_ref (fields, key), TDM_PICKLE_TEXT);
+
+  return *tdm_torch_file_get_text (self, text) != '\0' ? text : TDM_NONE;
+}
+
+static const char *
+get_string (const TdmTorchFile *self, const TdmPickleFields *fields, Key key)
+{
+  return tdm_torch_file_get_text (self, get_text (self, fields, key));
+}
+
+static uint32_t
+get_stack (const TdmPickleFields *fields)
+{
+  return tdm_pickle_get (get_ref (fields, KEY_frames), TDM_PICKLE_FOLDED_LIST);
+}
+
+static inline TdmPickleRef
+add (TdmTorchFile *self, uint32_t kind, TdmVector *records, const void *record, size_t size)
+{
+  void *place = records->length >> TDM_PICKLE_NUMBER_BITS == 0 ? tdm_vector_grow (records, size) : NULL;
+
+  self->pickle.out_of_memory |= place == NULL;
+  if (place != NULL)
+    memcpy (place, record, size);
+  return TDM_PICKLE_REF (kind, records->length - 1);
+}
+
+/* In PyTorch's own words, as in "large, stream 0, pool 1, 0". */
+static uint32_t
+name_segment (TdmTorchFile *self, const TdmPickleFields *fields, const char *type, Key pool_key)
+{
+  const char *pool = get_string (self, fields, pool_key);
+  bool is_private = *pool != '\0' && !g_str_equal (pool, "0, 0");
+  char name[128];
+
+  g_snprintf (name, sizeof name, "%.16s, stream %" PRIu64 "%s%.48s", type, get_number (fields, KEY_stream),
+              is_private ? ", pool " : "", is_private ? pool : "");
+  return tdm_strings_intern (&self->pickle.texts, name, strlen (name));
+}
+
+static TdmPickleRef
+add_event (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  uint32_t word = tdm_pickle_get (get_ref (fields, KEY_action), TDM_PICKLE_TEXT) - N_KEYS;
+  TdmTorchAction action = MIN (word, TDM_TORCH_OTHER);
+  TdmTorchEvent event = { get_number (fields, action == TDM_TORCH_OOM ? KEY_device_free : KEY_addr)
+                              & ADDRESS_MASK,
+                          action,
+                          .size = get_number (fields, KEY_size),
+                          get_number (fields, KEY_time_us),
+                          get_stack (fields),
+                          get_text (self, fields, KEY_user_metadata) };
+
+  if (action >= TDM_TORCH_SEGMENT_ALLOC && action <= TDM_TORCH_SEGMENT_UNMAP)
+    event.name = name_segment (self, fields,
+                               action >= TDM_TORCH_SEGMENT_MAP     ? "expandable"
+                               : event.size == SMALL_SEGMENT_BYTES ? "small"
+                                                                   : "large",
+                               KEY_pool_id);
+  return add (self, TDM_TORCH_EVENT, &self->events.vector, &event, sizeof event);
+}
+
+static TdmPickleRef
+add_frame (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  TdmTorchFrame frame = { get_text (self, fields, KEY_filename), get_text (self, fields, KEY_name),
+                          (uint32_t) MIN (get_number (fields, KEY_line), INT32_MAX) };
+  uint32_t number = tdm_key_set_try_add (&self->frame_keys, tdm_hash_bytes (&frame, sizeof frame));
+
+  self->pickle.out_of_memory |= number == TDM_NONE;
+  return number == self->frames.length
+             ? add (self, TDM_TORCH_FRAME, &self->frames.vector, &frame, sizeof frame)
+             : TDM_PICKLE_REF (TDM_TORCH_FRAME, number);
+}
+
+/* An entry of an old block's history is read as a block too. */
+static TdmPickleRef
+add_block (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  TdmPickleList history = tdm_pickle_get_list (&self->pickle, get_ref (fields, KEY_history));
+  uint32_t first = history.length > 0 ? tdm_pickle_get (history.items[0], TDM_TORCH_BLOCK) : TDM_NONE;
+  TdmTorchBlock block = { { get_number (fields, KEY_address) & ADDRESS_MASK, get_number (fields, KEY_size) },
+                          get_number (fields, has (fields, KEY_requested_size) ? KEY_requested_size
+                                              : has (fields, KEY_real_size)    ? KEY_real_size
+                                                                               : KEY_size),
+                          get_stack (fields),
+                          get_text (self, fields, KEY_user_metadata),
+                          !g_str_equal (get_string (self, fields, KEY_state), "inactive") };
+
+  if (first != TDM_NONE && block.stack == TDM_NONE)
+    block.stack = self->blocks.items[first].stack;
+  if (first != TDM_NONE && !has (fields, KEY_requested_size))
+    block.requested = self->blocks.items[first].requested;
+  return add (self, TDM_TORCH_BLOCK, &self->blocks.vector, &block, sizeof block);
+}
+
+static TdmPickleRef
+add_segment (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  TdmTorchSegment segment = {
+    { get_number (fields, KEY_address) & ADDRESS_MASK, get_number (fields, KEY_total_size) },
+    get_number (fields, KEY_device),
+    get_ref (fields, KEY_blocks),
+    get_stack (fields),
+    name_segment (self, fields, get_string (self, fields, KEY_segment_type), KEY_segment_pool_id),
+    get_number (fields, KEY_is_expandable) != 0
+  };
+
+  return add (self, TDM_TORCH_SEGMENT, &self->segments.vector, &segment, sizeof segment);
+}
+
+static TdmPickleRef
+add_annotation (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  TdmTorchAnnotation annotation = { get_number (fields, KEY_time_us), get_number (fields, KEY_device),
+                                    get_text (self, fields, KEY_name),
+                                    g_str_equal (get_string (self, fields, KEY_stage), "START") };
+
+  return add (self, TDM_TORCH_ANNOTATION, &self->annotations.vector, &annotation, sizeof annotation);
+}
+
+static TdmPickleRef
+take_root (TdmTorchFile *self, const TdmPickleFields *fields)
+{
+  self->segment_list = get_ref (fields, KEY_segments);
+  self->device_lists = get_ref (fields, KEY_device_traces);
+  self->annotation_list = get_ref (fields, KEY_external_annotations);
+  self->has_host_memory = tdm_pickle_get_list (&self->pickle, get_ref (fields, KEY_host_segments)).length > 0;
+  self->has_overflowed = get_ref (fields, KEY_allocator_settings) == TDM_PICKLE_REF (TDM_TORCH_OVERFLOW, 0);
+  return TDM_PICKLE_REF (TDM_TORCH_ROOT, 0);
+}
+
+/* A dictionary is known by its keys. */
+static TdmPickleRef
+fold_dict (TdmPickle *pickle, const TdmPickleFields *fields)
+{
+  TdmTorchFile *self = (TdmTorchFile *) pickle;
+
+  if (has (fields, KEY_action))
+    return add_event (self, fields);
+  if (has (fields, KEY_filename))
+    return add_frame (self, fields);
+  if (has (fields, KEY_total_size))
+    return add_segment (self, fields);
+  if (has (fields, KEY_state) || has (fields, KEY_real_size))
+    return add_block (self, fields);
+  if (has (fields, KEY_stage))
+    return add_annotation (self, fields);
+  if (has (fields, KEY_segments))
+    return take_root (self, fields);
+  return TDM_PICKLE_REF (
+      get_number (fields, KEY_trace_alloc_overflowed) != 0 ? TDM_TORCH_OVERFLOW : TDM_PICKLE_DICT, 0);
+}
+
+/* Each event has a list of frames of its own, and few of them differ. */
+static uint32_t
+fold_frames (TdmPickle *pickle, uint32_t before, const TdmPickleValue *items, size_t length)
+{
+  TdmTorchFile *self = (TdmTorchFile *) pickle;
+  TdmTorchStack start = before != TDM_NONE ? self->stacks.items[before] : (TdmTorchStack){ 0 };
+  TdmTorchStack stack = { (uint32_t) self->stack_frames.length, start.depth };
+
+  pickle->out_of_memory |= self->stack_frames.length > INT32_MAX
+                           || !tdm_vector_reserve (&self->stack_frames.vector, MAX_FRAMES, sizeof (uint32_t));
+  if (pickle->out_of_memory)
+    return 0;
+
+  uint32_t *frames = memcpy (self->stack_frames.items + stack.first, self->stack_frames.items + start.first,
+                             start.depth * sizeof *frames);
+
+  for (size_t i = 0; i < length && stack.depth < MAX_FRAMES; i++)
+    {
+      frames[stack.depth] = tdm_pickle_get (items[i].ref, TDM_TORCH_FRAME);
+      stack.depth += frames[stack.depth] != TDM_NONE;
+    }
+
+  uint32_t number =
+      tdm_key_set_try_add (&self->stack_keys, tdm_hash_bytes (frames, stack.depth * sizeof *frames));
+
+  pickle->out_of_memory |= number == TDM_NONE;
+  if (number == self->stacks.length)
+    {
+      self->stack_frames.length += stack.depth;
+      add (self, 0, &self->stacks.vector, &stack, sizeof stack);
+    }
+  return number;
+}
+
+bool
+tdm_torch_file_read (TdmTorchFile *self, const TdmSource *source, const TdmLoad *load)
+{
+  self->pickle = (TdmPickle){ .n_keys = N_KEYS, fold_dict, TDM_TORCH_FRAME, fold_frames };
+  for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
+    if (tdm_strings_intern (&self->pickle.texts, words[i], strlen (words[i])) == TDM_NONE)
+      return tdm_fail_no_memory (load->error);
+  if (!tdm_pickle_read (&self->pickle, source, load))
+    return false;
+
+  TdmPickleList list = tdm_pickle_get_list (&self->pickle, self->pickle.root);
+
+  tdm_key_set_clear (&self->frame_keys);
+  tdm_key_set_clear (&self->stack_keys);
+  if (list.length > 0 && tdm_pickle_get (list.items[0], TDM_TORCH_SEGMENT) != TDM_NONE)
+    self->segment_list = self->pickle.root;
+  else if (self->pickle.root != TDM_PICKLE_REF (TDM_TORCH_ROOT, 0))
+    return tdm_fail (load->error, TDM_ERROR_UNREADABLE,
+                     _ ("It is a pickle, but not a PyTorch memory snapshot"));
+  return true;
+}
+
+TdmTorchHistory
+tdm_torch_file_get_history (TdmTorchFile *self, uint32_t device)
+{
+  TdmPickleList lists = tdm_pickle_get_list (&self->pickle, self->device_lists);
+
+  return (TdmTorchHistory){ self, device,
+                            tdm_pickle_get_list (&self->pickle, device < lists.length ? lists.items[device]
+                                                                                      : TDM_PICKLE_NOTHING) };
+}
+
+void
+tdm_torch_file_clear (TdmTorchFile *self)
+{
+  TdmVector *vectors[] = { &self->events.vector,     &self->frames.vector, &self->stack_frames.vector,
+                           &self->stacks.vector,     &self->blocks.vector, &self->segments.vector,
+                           &self->annotations.vector };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (vectors); i++)
+    tdm_vector_clear (vectors[i]);
+  tdm_key_set_clear (&self->frame_keys);
+  tdm_key_set_clear (&self->stack_keys);
+  tdm_pickle_clear (&self->pickle);
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-torch-rewind.h"
+
+static void
+add_blocks (const TdmTorchFile *file, const TdmTorchSegment *segment, TdmTorchMemory *memory)
+{
+  TdmPickleList list = tdm_pickle_get_list (&file->pickle, segment->blocks);
+  uint64_t address = segment->range.base;
+
+  for (size_t i = 0; i < list.length && address < tdm_range_end (segment->range); i++)
+    {
+      uint32_t number = tdm_pickle_get (list.items[i], TDM_TORCH_BLOCK);
+
+      if (number == TDM_NONE)
+        break;
+
+      const TdmTorchBlock *block = &file->blocks.items[number];
+
+      /* One list could be given to every segment, so a block that lies elsewhere ends it. */
+      if ((block->range.base != 0 && block->range.base < address) || block->range.size == 0
+          || block->range.size > segment->range.size || memory->tensors.n_live > file->blocks.length)
+        break;
+      address = MAX (address, block->range.base);
+      if (block->is_active)
+        tdm_torch_memory_add_tensor (
+            memory, (TdmTorchThing){ { address, block->requested }, block->stack, block->name });
+      address += block->range.size;
+    }
+}
+
+static void
+add_final_state (const TdmTorchHistory *history, TdmTorchMemory *memory, bool segments_only)
+{
+  const TdmTorchFile *file = history->file;
+  TdmPickleList list = tdm_pickle_get_list (&file->pickle, file->segment_list);
+
+  for (size_t i = 0; i < list.length && !memory->out_of_memory; i++)
+    {
+      uint32_t number = tdm_pickle_get (list.items[i], TDM_TORCH_SEGMENT);
+      const TdmTorchSegment *segment = number != TDM_NONE ? &file->segments.items[number] : NULL;
+
+      if (segment != NULL && segment->device == history->device
+          && tdm_torch_memory_add_segment (memory,
+                                           (TdmTorchThing){ segment->range, segment->stack, segment->name,
+                                                            .is_expandable = segment->is_expandable },
+                                           false)
+          && !segments_only)
+        add_blocks (file, segment, memory);
+    }
+}
+
+/* What a free brings back has no stack: the free's own says nothing of where it was made. */
+static bool
+undo (TdmTorchEvent *event, TdmTorchMemory *memory)
+{
+  TdmTorchThing thing = { { event->address, event->size },
+                          TDM_NONE,
+                          event->action == TDM_TORCH_FREE ? TDM_NONE : event->name,
+                          .is_expandable = event->action == TDM_TORCH_SEGMENT_UNMAP };
+
+  switch (event->action)
+    {
+    case TDM_TORCH_ALLOC:
+    case TDM_TORCH_SEGMENT_ALLOC:
+      if (!(event->action == TDM_TORCH_ALLOC ? tdm_torch_memory_take_tensor : tdm_torch_memory_take_segment) (
+              memory, event->address, &thing))
+        return false;
+      event->size = thing.range.size;
+      event->stack = event->stack != TDM_NONE ? event->stack : thing.stack;
+      event->name = event->action == TDM_TORCH_ALLOC ? event->name : thing.name;
+      return true;
+    case TDM_TORCH_FREE:
+      return tdm_torch_memory_add_tensor (memory, thing);
+    case TDM_TORCH_SEGMENT_FREE:
+    case TDM_TORCH_SEGMENT_UNMAP:
+      return tdm_torch_memory_add_segment (memory, thing, thing.is_expandable);
+    case TDM_TORCH_SEGMENT_MAP:
+      return tdm_torch_memory_unmap (memory, thing.range);
+    default:
+      return true;
+    }
+}
+
+uint64_t
+tdm_torch_rewind (const TdmTorchHistory *history, TdmTorchMemory *memory, bool segments_only)
+{
+  add_final_state (history, memory, segments_only);
+
+  uint64_t peak = memory->reserved;
+
+  for (size_t i = history->refs.length; i-- > 0 && !memory->out_of_memory;)
+    {
+      TdmTorchEvent *event = tdm_torch_history_get (history, i);
+
+      if (event != NULL && !segments_only)
+        event->misfits = !undo (event, memory);
+      else if (event != NULL && event->action > TDM_TORCH_FREE)
+        {
+          TdmTorchEvent copy = *event;
+
+          undo (&copy, memory);
+        }
+      peak = MAX (peak, memory->reserved);
+    }
+  return peak;
+}

@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-vma-layout.h"
+
+#include <glib/gi18n.h>
+
+#include "tdm-error.h"
+
+/* A pool's name is repeated in each of its blocks. */
+#define POOL_NAME_CHARACTERS 200
+
+static JsonNode *
+get_node (JsonObject *object, const char *key, GType type)
+{
+  JsonNode *node = object != NULL ? json_object_get_member (object, key) : NULL;
+
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+JsonObject *
+tdm_json_get_object (JsonObject *object, const char *key)
+{
+  return get_node (object, key, JSON_TYPE_OBJECT) != NULL ? json_object_get_object_member (object, key)
+                                                          : NULL;
+}
+
+JsonArray *
+tdm_json_get_array (JsonObject *object, const char *key)
+{
+  return get_node (object, key, JSON_TYPE_ARRAY) != NULL ? json_object_get_array_member (object, key) : NULL;
+}
+
+const char *
+tdm_json_get_text (JsonObject *object, const char *key)
+{
+  return get_node (object, key, G_TYPE_STRING) != NULL ? json_object_get_string_member (object, key) : NULL;
+}
+
+uint64_t
+tdm_json_get_number (JsonObject *object, const char *key)
+{
+  /* A program that passes JSON through can turn a whole number into a real one. */
+  double real =
+      get_node (object, key, G_TYPE_DOUBLE) != NULL ? json_object_get_double_member (object, key) : 0;
+
+  if (get_node (object, key, G_TYPE_INT64) != NULL)
+    return (uint64_t) json_object_get_int_member (object, key);
+  return real > 0 && real < 0x1p63 ? (uint64_t) real : 0;
+}
+
+guint
+tdm_json_count_items (JsonArray *array)
+{
+  return array != NULL ? json_array_get_length (array) : 0;
+}
+
+JsonObject *
+tdm_json_get_item (JsonArray *array, guint index)
+{
+  return JSON_NODE_HOLDS_OBJECT (json_array_get_element (array, index))
+             ? json_array_get_object_element (array, index)
+             : NULL;
+}
+
+static GList *
+list_keys (JsonObject *object)
+{
+  return object != NULL ? json_object_get_members (object) : NULL;
+}
+
+static bool
+has_flag (JsonObject *object, const char *flag)
+{
+  JsonArray *flags = tdm_json_get_array (object, "Flags");
+
+  for (guint i = 0; i < tdm_json_count_items (flags); i++)
+    if (json_node_get_value_type (json_array_get_element (flags, i)) == G_TYPE_STRING
+        && g_str_equal (json_array_get_string_element (flags, i), flag))
+      return true;
+  return false;
+}
+
+typedef struct
+{
+  TdmVmaLayout *layout;
+  GHashTable *type_heaps; /* of Vulkan: a type's name to its TdmHeap plus one */
+  bool is_too_old;
+} Walk;
+
+static void
+read_heap (Walk *self, JsonObject *heap, JsonObject *types)
+{
+  g_autoptr (GList) keys = list_keys (types);
+  JsonObject *budget = tdm_json_get_object (heap, "Budget");
+  TdmHeapBudget figures = {
+    tdm_json_get_number (budget, "BudgetBytes") + tdm_json_get_number (budget, "Budget"),
+    tdm_json_get_number (budget, "UsageBytes") + tdm_json_get_number (budget, "Usage")
+  };
+
+  g_array_append_vals (self->layout->budgets, &figures, budget != NULL);
+  for (const GList *key = keys; key != NULL; key = key->next)
+    if (g_str_has_prefix (key->data, "Type "))
+      {
+        JsonObject *type = tdm_json_get_object (types, key->data);
+        TdmHeap ours = !has_flag (type, "DEVICE_LOCAL")  ? TDM_HEAP_HOST
+                       : has_flag (type, "HOST_VISIBLE") ? TDM_HEAP_LOCAL
+                                                         : TDM_HEAP_INVISIBLE;
+
+        g_hash_table_insert (self->type_heaps, key->data, GUINT_TO_POINTER (ours + 1));
+        self->layout->heap_sizes[ours] =
+            MAX (self->layout->heap_sizes[ours], tdm_json_get_number (heap, "Size"));
+      }
+}
+
+static TdmHeap
+find_heap (const Walk *self, const char *type, JsonObject *pool)
+{
+  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->type_heaps, type));
+
+  if (known > 0)
+    return known - 1;
+  if (g_str_has_prefix (type, "GPU_UPLOAD"))
+    return TDM_HEAP_LOCAL;
+  return g_str_has_prefix (type, "DEFAULT")
+                 || (g_str_has_prefix (type, "CUSTOM") && has_flag (pool, "MEMORY_POOL_L1"))
+             ? TDM_HEAP_INVISIBLE
+             : TDM_HEAP_HOST;
+}
+
+static void
+read_dedicated (Walk *self, JsonArray *list, const char *name, TdmHeap heap)
+{
+  for (guint i = 0; i < tdm_json_count_items (list); i++)
+    {
+      JsonObject *entry = tdm_json_get_item (list, i);
+      TdmVmaBlock block = { g_strdup_printf ("%s, dedicated", name), heap,
+                            tdm_json_get_number (entry, "Size"), entry, true };
+
+      g_array_append_val (self->layout->blocks, block);
+    }
+}
+
+static void
+read_pool (Walk *self, JsonObject *pool, const char *type, const char *own_name)
+{
+  JsonObject *blocks = tdm_json_get_object (pool, "Blocks");
+  g_autoptr (GList) ids = list_keys (blocks);
+  g_autofree char *whole =
+      own_name != NULL ? g_strdup_printf ("%s, pool %s", type, own_name) : g_strdup (type);
+  g_autofree char *name = tdm_text_shorten (whole, POOL_NAME_CHARACTERS);
+  TdmHeap heap = find_heap (self, type, pool);
+
+  self->is_too_old |= tdm_json_get_array (pool, "Blocks") != NULL;
+  for (const GList *id = ids; id != NULL; id = id->next)
+    {
+      JsonObject *object = tdm_json_get_object (blocks, id->data);
+      TdmVmaBlock block = { g_strdup_printf ("%s, block %s", name, (const char *) id->data), heap,
+                            tdm_json_get_number (object, "TotalBytes"), object };
+
+      g_array_append_val (self->layout->blocks, block);
+    }
+  /* On Direct3D's first heap tier, each of a type's three pools lists the same dedicated allocations. */
+  if (own_name != NULL || strstr (type, " - Textures") == NULL)
+    read_dedicated (self, tdm_json_get_array (pool, "DedicatedAllocations"), name, heap);
+}
+
+static void
+read_custom_pools (Walk *self, JsonArray *pools, const char *type)
+{
+  for (guint i = 0; i < tdm_json_count_items (pools); i++)
+    {
+      const char *name = tdm_json_get_text (tdm_json_get_item (pools, i), "Name");
+
+      read_pool (self, tdm_json_get_item (pools, i), type, name != NULL ? name : "");
+    }
+}
+
+static void
+read_old_pool (Walk *self, JsonObject *pool, const char *id)
+{
+  g_autofree char *type =
+      g_strdup_printf ("Type %" G_GUINT64_FORMAT, tdm_json_get_number (pool, "MemoryTypeIndex"));
+  g_autofree char *name = g_strjoin (" - ", id, tdm_json_get_text (pool, "Name"), NULL);
+
+  read_pool (self, pool, type, name);
+}
+
+static void
+read_section (Walk *self, const char *title, JsonObject *section)
+{
+  g_autoptr (GList) keys = list_keys (section);
+
+  for (const GList *key = keys; key != NULL; key = key->next)
+    if (g_str_equal (title, "DefaultPools"))
+      read_pool (self, tdm_json_get_object (section, key->data), key->data, NULL);
+    else if (g_str_equal (title, "CustomPools"))
+      read_custom_pools (self, tdm_json_get_array (section, key->data), key->data);
+    else if (g_str_equal (title, "Pools"))
+      read_old_pool (self, tdm_json_get_object (section, key->data), key->data);
+    else if (g_str_equal (title, "DedicatedAllocations"))
+      read_dedicated (self, tdm_json_get_array (section, key->data), key->data,
+                      find_heap (self, key->data, NULL));
+}
+
+static void
+read_general (TdmVmaLayout *self, JsonObject *general, JsonObject *total)
+{
+  self->gpu = tdm_json_get_text (general, "GPU");
+  self->is_direct3d = g_strcmp0 (tdm_json_get_text (general, "API"), "Direct3D 12") == 0;
+  self->is_integrated =
+      get_node (general, "UMA", G_TYPE_BOOLEAN) != NULL && json_object_get_boolean_member (general, "UMA");
+  self->heap_sizes[TDM_HEAP_INVISIBLE] =
+      self->is_integrated ? 0 : tdm_json_get_number (general, "DedicatedVideoMemory");
+  self->heap_sizes[TDM_HEAP_HOST] = tdm_json_get_number (general, "SharedSystemMemory");
+  self->n_blocks = tdm_json_get_number (total, general != NULL ? "BlockCount" : "Blocks");
+  self->n_entries = tdm_json_get_number (total, general != NULL ? "AllocationCount" : "Allocations");
+  self->entry_bytes = tdm_json_get_number (total, general != NULL ? "AllocationBytes" : "UsedBytes");
+  self->block_bytes = general != NULL ? tdm_json_get_number (total, "BlockBytes")
+                                      : self->entry_bytes + tdm_json_get_number (total, "UnusedBytes");
+}
+
+bool
+tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error)
+{
+  JsonObject *info = tdm_json_get_object (root, "MemoryInfo");
+  JsonObject *heaps = info != NULL ? info : root;
+  g_autoptr (GList) heap_keys = list_keys (heaps);
+  g_autoptr (GList) keys = list_keys (root);
+  g_autoptr (GHashTable) type_heaps = g_hash_table_new (g_str_hash, g_str_equal);
+  Walk walk = { self, type_heaps, tdm_json_get_object (root, "DetailedMap") != NULL };
+
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (TdmVmaBlock));
+  self->budgets = g_array_new (FALSE, FALSE, sizeof (TdmHeapBudget));
+  read_general (self, tdm_json_get_object (root, "General"), tdm_json_get_object (root, "Total"));
+  for (const GList *key = heap_keys; key != NULL; key = key->next)
+    {
+      JsonObject *heap = tdm_json_get_object (heaps, key->data);
+
+      if (info != NULL || g_str_has_prefix (key->data, "Heap "))
+        read_heap (&walk, heap, info != NULL ? tdm_json_get_object (heap, "MemoryPools") : heap);
+    }
+  for (const GList *key = keys; key != NULL; key = key->next)
+    read_section (&walk, key->data, tdm_json_get_object (root, key->data));
+
+  if (walk.is_too_old || tdm_json_get_array (root, "Pools") != NULL)
+    return tdm_fail (error, TDM_ERROR_UNREADABLE,
+                     _ ("It is a dump in a layout older than VMA 2.1 and D3D12MA 2.0"));
+  if (tdm_json_get_object (root, "Total") == NULL
+      || (info == NULL && tdm_json_get_object (root, "Heap 0") == NULL))
+    return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is JSON, but not a dump of VMA or D3D12MA"));
+  return self->blocks->len > 0 || self->n_blocks == 0
+         || tdm_fail (
+             error, TDM_ERROR_UNREADABLE,
+             _ ("The dump has totals but no detailed map; pass true for the detailedMap argument when you make it"));
+}
+
+void
+tdm_vma_layout_clear (TdmVmaLayout *self)
+{
+  for (guint i = 0; self->blocks != NULL && i < self->blocks->len; i++)
+    g_free (g_array_index (self->blocks, TdmVmaBlock, i).name);
+  g_clear_pointer (&self->blocks, g_array_unref);
+  g_clear_pointer (&self->budgets, g_array_unref);
+}

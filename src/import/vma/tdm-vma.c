@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-vma.h"
+
+#include <glib/gi18n.h>
+
+#include "build/tdm-plain-events.h"
+#include "tdm-error.h"
+#include "tdm-json-text.h"
+#include "tdm-limits.h"
+#include "tdm-unpacker.h"
+#include "tdm-vma-layout.h"
+
+#define FIRST_ADDRESS (UINT64_C (1) << 32)
+#define LAST_ADDRESS (UINT64_C (1) << 46)
+#define BLOCK_ALIGNMENT (UINT64_C (1) << 16)
+#define MAX_HEAP_BYTES (UINT64_C (1) << 60)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static bool
+is_utf16 (const char *start)
+{
+  return memcmp (start, "\xff\xfe", 2) == 0 || memcmp (start, "\xfe\xff", 2) == 0
+         || memcmp (start, "{", 2) == 0;
+}
+
+bool
+tdm_vma_recognizes (const char *start)
+{
+  size_t place = 0;
+
+  while (place < TDM_MAGIC_BYTES && g_ascii_isspace (start[place]))
+    place++;
+  return is_utf16 (start) || memcmp (start, BYTE_ORDER_MARK, strlen (BYTE_ORDER_MARK)) == 0
+         || place == TDM_MAGIC_BYTES || start[place] == '{';
+}
+
+static JsonNode *
+parse (const TdmSource *source, GError **error)
+{
+  if (source->size > TDM_MAX_DUMP_BYTES)
+    {
+      tdm_fail (error, TDM_ERROR_LIMIT,
+                _ ("It is text, and larger than the %s that an allocator’s dump may have"),
+                tdm_format_round_size (&(TdmUnits){ 0 }, TDM_MAX_DUMP_BYTES).text);
+      return NULL;
+    }
+
+  g_autofree char *bytes =
+      tdm_memory_has_room (source->size * 4) ? tdm_try_new (char, source->size + 2) : NULL;
+
+  if (bytes == NULL || !tdm_source_read (source, 0, bytes, source->size))
+    {
+      tdm_fail_no_memory (error);
+      return NULL;
+    }
+
+  g_autofree char *converted = is_utf16 (bytes) ? g_convert (bytes, (gssize) (source->size & ~UINT64_C (1)),
+                                                             "UTF-8", "UTF-16", NULL, NULL, NULL)
+                                                : NULL;
+  const char *start = converted != NULL ? converted : bytes;
+  g_autofree char *text = g_utf8_make_valid (
+      start + (g_str_has_prefix (start, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), -1);
+  g_autoptr (GError) problem = NULL;
+  g_autoptr (JsonNode) root = NULL;
+
+  if (strstr (text, "\"Total\"") == NULL && strstr (text, "\"General\"") == NULL)
+    tdm_fail (error, TDM_ERROR_UNREADABLE, "%s", _ (TDM_NOT_A_TRACE));
+  else if (tdm_json_text_prepare (text, TDM_MAX_DUMP_VALUES, &problem)
+           && (root = json_from_string (text, NULL)) != NULL && JSON_NODE_HOLDS_OBJECT (root))
+    return g_steal_pointer (&root);
+  else if (problem != NULL)
+    g_propagate_error (error, g_steal_pointer (&problem));
+  else
+    tdm_fail (error, TDM_ERROR_UNREADABLE,
+              _ ("It starts like an allocator’s dump, but its JSON is cut short or damaged"));
+  return NULL;
+}
+
+static TdmDescription
+describe (JsonObject *entry, const char *type, bool is_direct3d)
+{
+  /* The bits for render targets, depth, and acceleration structures. */
+  static const uint64_t bits[2][3] = { { 0x10, 0x20, 0x100000 }, { 0x1, 0x2, 0x100 } };
+  /* Vulkan's first nine usages of a buffer are the trace's too. */
+  static const uint64_t shared_usages = 0x1ff;
+  uint64_t usage = tdm_json_get_number (entry, "Usage");
+
+  if (g_str_has_prefix (type, "IMAGE") || g_str_has_prefix (type, "TEXTURE"))
+    return (TdmDescription){ .usage_flags = usage & bits[is_direct3d][0]   ? TDM_IMAGE_FOR_COLOR
+                                            : usage & bits[is_direct3d][1] ? TDM_IMAGE_FOR_DEPTH
+                                                                           : TDM_IMAGE_FOR_READING,
+                             .type = TDM_RESOURCE_IMAGE };
+  if (g_str_equal (type, "BUFFER"))
+    return (TdmDescription){ .usage_flags = usage & bits[is_direct3d][2] ? TDM_BUFFER_FOR_RAY_TRACING
+                                            : is_direct3d                ? 0
+                                                                         : (uint32_t) (usage & shared_usages),
+                             .type = TDM_RESOURCE_BUFFER };
+  return (TdmDescription){ .type = TDM_RESOURCE_INTERNAL };
+}
+
+/* VMA 2 keeps a name or a printed pointer under one key. */
+static const char *
+find_name (JsonObject *entry)
+{
+  const char *name = tdm_json_get_text (entry, "Name");
+  const char *data = tdm_json_get_text (entry, "UserData");
+
+  if (name != NULL || data == NULL)
+    return name;
+  return g_regex_match_simple ("^(0x[[:xdigit:]]+|[[:xdigit:]]{8}|[[:xdigit:]]{16})$", data, 0, 0) ? NULL
+                                                                                                   : data;
+}
+
+/* Returns the bytes that it says it has. */
+static uint64_t
+add_entry (TdmBuilder *builder, JsonObject *entry, TdmRange block, bool is_direct3d)
+{
+  const char *type = tdm_json_get_text (entry, "Type");
+  const char *name = find_name (entry);
+  uint64_t size = tdm_json_get_number (entry, "Size");
+
+  if (entry == NULL || g_strcmp0 (type, "FREE") == 0)
+    return 0;
+  tdm_plain_events_begin (builder, 0, TDM_EVENT_RESOURCE_CREATE);
+
+  uint32_t id = tdm_builder_create (
+      builder, tdm_builder_describe (builder, describe (entry, type != NULL ? type : "", is_direct3d)));
+
+  tdm_builder_bind (builder, id,
+                    (TdmRange){ block.base + MIN (tdm_json_get_number (entry, "Offset"), block.size),
+                                MIN (size, LAST_ADDRESS) });
+  if (name != NULL && *name != '\0')
+    tdm_builder_name (builder, id, 0, name, strlen (name));
+  return size;
+}
+
+static bool
+add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
+{
+  static const char snapshot[] = "Dump";
+  TdmRange range = { FIRST_ADDRESS };
+  uint64_t block_bytes = 0;
+  uint64_t entry_bytes = 0;
+
+  for (guint i = 0; i < layout->blocks->len; i++)
+    {
+      const TdmVmaBlock *block = &g_array_index (layout->blocks, TdmVmaBlock, i);
+      JsonArray *entries = block->is_dedicated ? NULL : tdm_json_get_array (block->object, "Suballocations");
+
+      range = (TdmRange){ (tdm_range_end (range) + BLOCK_ALIGNMENT) & -BLOCK_ALIGNMENT, block->size };
+      if (range.size == 0 || range.size > LAST_ADDRESS || tdm_range_end (range) > LAST_ADDRESS)
+        return tdm_fail (builder->load->error, TDM_ERROR_UNREADABLE,
+                         _ ("A block of the dump has no size, or one that no GPU has"));
+      tdm_plain_events_begin (builder, 0, TDM_EVENT_VIRTUAL_ALLOCATE);
+      tdm_builder_allocate (builder, range, block->heap, false);
+      tdm_builder_name_allocation (builder, i, block->name);
+      block_bytes += range.size;
+      if (block->is_dedicated)
+        entry_bytes += add_entry (builder, block->object, range, layout->is_direct3d);
+      for (guint j = 0; j < tdm_json_count_items (entries); j++)
+        entry_bytes += add_entry (builder, tdm_json_get_item (entries, j), range, layout->is_direct3d);
+    }
+  tdm_plain_events_begin (builder, 0, TDM_EVENT_USERDATA);
+  tdm_builder_snapshot (builder, snapshot, strlen (snapshot));
+  if (layout->n_blocks != layout->blocks->len || layout->block_bytes != block_bytes
+      || layout->n_entries != builder->trace->n_resources || layout->entry_bytes != entry_bytes)
+    tdm_builder_note (builder, TDM_NOTICE_TOTALS_DIFFER);
+  return true;
+}
+
+static void
+describe_system (TdmTrace *trace, const TdmVmaLayout *layout)
+{
+  TdmJournal *journal = &trace->journal;
+  uint32_t n_budgets = MIN (layout->budgets->len, TDM_MAX_SAMPLED_HEAPS);
+
+  if (layout->gpu != NULL)
+    tdm_system_set_text (&trace->system.gpu, layout->gpu, strlen (layout->gpu));
+  trace->system.says_integrated = layout->is_integrated;
+  for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
+    trace->heaps.segments[heap].size = MIN (layout->heap_sizes[heap], MAX_HEAP_BYTES);
+  if (n_budgets == 0)
+    return;
+  journal->budgets.vector =
+      (TdmVector){ g_memdup2 (layout->budgets->data, n_budgets * sizeof (TdmHeapBudget)), n_budgets,
+                   n_budgets };
+  journal->samples.vector =
+      (TdmVector){ g_memdup2 (&(TdmSample){ .n_budgets = n_budgets }, sizeof (TdmSample)), 1, 1 };
+  journal->n_sampled_heaps = n_budgets;
+}
+
+TdmTrace *
+tdm_vma_read (TdmSource *source, const TdmLoad *load)
+{
+  static const TdmWord formats[] = { { "vma", N_ ("Dump of the Vulkan Memory Allocator") },
+                                     { "d3d12ma", N_ ("Dump of the D3D12 Memory Allocator") } };
+  g_autoptr (TdmSource) owned = source;
+  g_autoptr (JsonNode) root = parse (owned, load->error);
+  g_auto (TdmVmaLayout) layout = { 0 };
+  g_auto (TdmBuilder) builder = { 0 };
+  size_t n_entries = 0;
+
+  if (root == NULL || !tdm_vma_layout_read (&layout, json_node_get_object (root), load->error))
+    return NULL;
+  for (guint i = 0; i < layout.blocks->len; i++)
+    n_entries += 1
+                 + tdm_json_count_items (tdm_json_get_array (
+                     g_array_index (layout.blocks, TdmVmaBlock, i).object, "Suballocations"));
+
+  uint32_t n_events = (uint32_t) n_entries + layout.blocks->len + 1;
+
+  tdm_builder_init (&builder, load);
+  builder.trace->origin = (TdmFileFacts){ &formats[layout.is_direct3d], 1, source->size, TDM_DIALECT_DUMP,
+                                          .digest = tdm_source_digest (source, 0) };
+  describe_system (builder.trace, &layout);
+  return tdm_builder_reserve (&builder,
+                              (TdmCapacity){ n_events, 1, layout.blocks->len, n_entries, n_entries })
+                 && tdm_plain_events_attach (&builder, n_events) && add_blocks (&builder, &layout)
+             ? tdm_builder_finish (&builder)
+             : NULL;
+}
