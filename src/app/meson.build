@@ -62,6 +62,7 @@ app_sources = files(
   'timeline/tdm-snapshot-list.c',
   'timeline/tdm-system-pane.c',
   'timeline/tdm-timeline-page.c',
+  'widgets/tdm-adapt.c',
   'widgets/tdm-bars.c',
   'widgets/tdm-canvas.c',
   'widgets/tdm-check-menu.c',

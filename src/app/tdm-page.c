@@ -79,7 +79,9 @@ explain (TdmPage *self, GtkListBoxRow *row)
   if (row != NULL)
     gtk_label_set_text (
         self->question,
-        _ (tdm_place_questions[tdm_page_get_first_place (self->id) + gtk_list_box_row_get_index (row)]));
+        tdm_pane_term (
+            self,
+            _ (tdm_place_questions[tdm_page_get_first_place (self->id) + gtk_list_box_row_get_index (row)])));
 }
 
 static void

@@ -205,7 +205,7 @@ on_start (TdmRecordWindow *self)
 
   if (variables == NULL || !g_shell_parse_argv (text, NULL, &words, &error))
     {
-      show_problem (self, g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)
+      show_problem (self, error == NULL || g_error_matches (error, G_SHELL_ERROR, G_SHELL_ERROR_EMPTY_STRING)
                               ? _ ("Type the command that starts the program.")
                               : error->message);
       return;

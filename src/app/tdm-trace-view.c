@@ -4,6 +4,7 @@
 #include "tdm-open.h"
 
 #include "tdm-exports.h"
+#include "tdm-notice-table.h"
 #include "tdm-output.h"
 #include "tdm-page.h"
 #include "tdm-perfetto.h"
@@ -149,7 +150,7 @@ tdm_trace_view_dispose (GObject *object)
 static gboolean
 tdm_trace_view_grab_focus (GtkWidget *widget)
 {
-  return gtk_widget_grab_focus (GTK_WIDGET (TDM_TRACE_VIEW (widget)->timeline_page));
+  return gtk_widget_grab_focus (adw_view_stack_get_visible_child (TDM_TRACE_VIEW (widget)->pages));
 }
 
 static void
@@ -192,12 +193,26 @@ tdm_trace_view_init (TdmTraceView *self)
                            G_CONNECT_SWAPPED);
 }
 
+/* Of one moment there is no timeline, and nothing happened. */
+static void
+show_one_moment (TdmTraceView *self, const TdmTrace *trace)
+{
+  g_object_set (adw_view_stack_get_page (self->pages, self->page_widgets[TDM_PAGE_TIMELINE]), "title",
+                _ ("Findings"), "icon-name", "dialog-information-symbolic", NULL);
+  g_object_set (adw_view_stack_get_page (self->pages, self->page_widgets[TDM_PAGE_SNAPSHOT]), "title",
+                _ ("Memory"), NULL);
+  g_object_set (adw_view_stack_get_page (self->pages, self->page_widgets[TDM_PAGE_EVENTS]), "title",
+                _ ("Notices"), "visible", tdm_trace_count_warnings (trace) > 0, NULL);
+}
+
 TdmTraceView *
 tdm_trace_view_new (TdmSession *session, GActionMap *actions)
 {
   TdmTraceView *self = g_object_new (TDM_TYPE_TRACE_VIEW, NULL);
 
   tdm_pane_set_session (TDM_PANE (self), session);
+  if (!tdm_trace_has (tdm_session_get_view_state (session)->trace, TDM_HAS_TIME))
+    show_one_moment (self, tdm_session_get_view_state (session)->trace);
   tdm_timeline_page_add_actions (self->timeline_page, actions);
   tdm_add_export_actions (TDM_PANE (self), actions);
   tdm_action_map_add (actions, "search", G_CALLBACK (focus_search), self);

@@ -27,6 +27,7 @@ struct _TdmWindow
   GtkLabel *file_label;
   GtkWidget *history_buttons;
   GtkButton *notices_button;
+  GtkMenuButton *device_button;
   GtkMenuButton *menu_button;
   GMenuModel *trace_menu;
   GtkBox *ways_in;
@@ -35,6 +36,7 @@ struct _TdmWindow
   GtkProgressBar *progress;
 
   GFile *file;
+  uint32_t device; /* as in TdmLoad */
   TdmLoader *loader;
   TdmSession *session;
   TdmToaster *toaster;
@@ -128,6 +130,28 @@ tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks)
 }
 
 static void
+offer_devices (TdmWindow *self, const TdmFileFacts *origin)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  for (uint32_t device = 0; device < TDM_MAX_DEVICES; device++)
+    if (origin->devices >> device & 1)
+      {
+        g_autofree char *label = g_strdup_printf (_ ("Device %u"), device);
+        g_autofree char *action = g_strdup_printf ("win.device(%u)", device);
+
+        g_menu_append (menu, label, action);
+        if (device == origin->device)
+          gtk_menu_button_set_label (self->device_button, label);
+      }
+  g_simple_action_set_state (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), "device")),
+                             g_variant_new_int32 ((int32_t) origin->device));
+  gtk_menu_button_set_menu_model (self->device_button, G_MENU_MODEL (menu));
+  gtk_widget_set_visible (GTK_WIDGET (self->device_button),
+                          g_menu_model_get_n_items (G_MENU_MODEL (menu)) > 1);
+}
+
+static void
 show_session (TdmWindow *self, TdmSession *session)
 {
   size_t warnings = tdm_trace_count_warnings (tdm_session_get_view_state (session)->trace);
@@ -144,6 +168,7 @@ show_session (TdmWindow *self, TdmSession *session)
   gtk_menu_button_set_menu_model (self->menu_button, self->trace_menu);
   adw_button_content_set_label (ADW_BUTTON_CONTENT (gtk_button_get_child (self->notices_button)), notices);
   gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
+  offer_devices (self, &tdm_session_get_view_state (session)->trace->origin);
   show_stack_page (self, "trace");
   gtk_widget_grab_focus (GTK_WIDGET (view));
   tdm_window_show_subject (self, self->awaited_subject, self->awaited_ticks);
@@ -187,7 +212,7 @@ tdm_window_open (TdmWindow *self, GFile *file)
 
   g_set_object (&self->file, file);
   g_clear_pointer (&self->loader, tdm_loader_free);
-  self->loader = tdm_loader_new (file, self->progress, on_loaded, self);
+  self->loader = tdm_loader_new (file, self->device, self->progress, on_loaded, self);
   adw_status_page_set_title (self->loading_page, title);
   show_stack_page (self, "loading");
 }
@@ -235,6 +260,19 @@ static void
 on_reload (GSimpleAction *action, GVariant *parameter, void *self)
 {
   tdm_window_open (self, TDM_WINDOW (self)->file);
+}
+
+static void
+on_device (GSimpleAction *action, GVariant *parameter, void *data)
+{
+  TdmWindow *self = data;
+  uint32_t device = (uint32_t) g_variant_get_int32 (parameter);
+
+  if (self->session == NULL || device >= TDM_MAX_DEVICES
+      || !(tdm_session_get_view_state (self->session)->trace->origin.devices >> device & 1))
+    return;
+  self->device = device + 1;
+  tdm_window_open (self, self->file);
 }
 
 static gboolean
@@ -291,6 +329,7 @@ tdm_window_class_init (TdmWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, history_buttons);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, notices_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, device_button);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, trace_menu);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, ways_in);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, loading_page);
@@ -302,9 +341,11 @@ tdm_window_class_init (TdmWindowClass *klass)
 static void
 tdm_window_init (TdmWindow *self)
 {
-  static const GActionEntry actions[] = {
-    { "open", on_open }, { "open-sample", on_open_sample }, { "cancel", on_cancel }, { "reload", on_reload }
-  };
+  static const GActionEntry actions[] = { { "open", on_open },
+                                          { "open-sample", on_open_sample },
+                                          { "cancel", on_cancel },
+                                          { "reload", on_reload },
+                                          { "device", on_device, "i", "0" } };
   GtkDropTarget *drop = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
   GtkEventController *click =
       g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0, "propagation-phase", GTK_PHASE_CAPTURE, NULL);

@@ -42,7 +42,7 @@ tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out)
       tdm_text_append_printable (out, cell.text);
       break;
     case TDM_CELL_WORD:
-      g_string_append (out, _ (cell.word->title));
+      g_string_append (out, tdm_term (units->dialect, _ (cell.word->title)));
       break;
     case TDM_CELL_FLAG:
       g_string_append (out, cell.number ? _ ("Yes") : _ ("No"));

@@ -52,9 +52,11 @@ tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const 
 }
 
 bool
-tdm_fact_is_shown (const TdmFact *fact)
+tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect)
 {
-  return fact->title != NULL && fact->value.kind != TDM_CELL_NULL;
+  return fact->title != NULL && fact->value.kind != TDM_CELL_NULL
+         && tdm_term_applies (dialect, _ (fact->title))
+         && (fact->section->title == NULL || tdm_term_applies (dialect, _ (fact->section->title)));
 }
 
 void
@@ -65,18 +67,19 @@ tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out)
   size_t width = 0;
 
   for (guint i = 0; i < self->items->len; i++)
-    if (tdm_fact_is_shown (&facts[i]))
-      width = MAX (width, tdm_text_width (_ (facts[i].title)));
+    if (tdm_fact_is_shown (&facts[i], units->dialect))
+      width = MAX (width, tdm_text_width (tdm_term (units->dialect, _ (facts[i].title))));
 
   for (guint i = 0; i < self->items->len; i++)
     {
-      if (!tdm_fact_is_shown (&facts[i]))
+      if (!tdm_fact_is_shown (&facts[i], units->dialect))
         continue;
       if (facts[i].section != section && facts[i].section->title != NULL)
-        fprintf (out, "%s%s\n", section != NULL ? "\n" : "", _ (facts[i].section->title));
+        fprintf (out, "%s%s\n", section != NULL ? "\n" : "",
+                 tdm_term (units->dialect, _ (facts[i].section->title)));
       section = facts[i].section;
 
-      const char *title = _ (facts[i].title);
+      const char *title = tdm_term (units->dialect, _ (facts[i].title));
       g_autofree char *value = tdm_cell_to_string (facts[i].value, units);
       /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every fact has a section */
       fprintf (out, "%s%s%*s  %s\n", section->title != NULL ? "  " : "", title,

@@ -29,7 +29,7 @@ void tdm_facts_begin_section (TdmFacts *self, const TdmWord *section);
 void tdm_facts_add (TdmFacts *self, const char *key, const char *title, TdmCell value);
 void tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
-bool tdm_fact_is_shown (const TdmFact *fact);
+bool tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect);
 void tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out);
 /* Writes the facts as members of the object that @json is in. */
 void tdm_facts_write_json (const TdmFacts *self, TdmJson *json);

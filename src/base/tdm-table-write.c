@@ -18,12 +18,13 @@ has_column (const TdmExcerpt *self, uint32_t column)
 }
 
 TdmColumnSet
-tdm_table_kind_get_usual_columns (const TdmTableKind *kind)
+tdm_table_kind_get_usual_columns (const TdmTableKind *kind, TdmDialect dialect)
 {
   TdmColumnSet columns = 0;
 
   for (uint32_t column = 0; column < kind->n_columns; column++)
-    if (!(kind->columns[column].flags & TDM_COLUMN_EXTRA))
+    if (!(kind->columns[column].flags & TDM_COLUMN_EXTRA)
+        && tdm_term_applies (dialect, _ (kind->columns[column].title)))
       columns |= (TdmColumnSet) 1 << column;
   return columns;
 }
@@ -36,21 +37,42 @@ says_something (TdmCell cell, const TdmColumn *column)
   return cell.kind != TDM_CELL_NULL && (cell.number != 0 || !(column->flags & TDM_COLUMN_ALERT));
 }
 
+/* A tensor is named after its call site, and all its bytes count. */
+static TdmColumnSet
+find_echoes (const TdmTable *table, TdmColumnSet columns)
+{
+  static const char *const pairs[][2] = { { "name", "call_site" },
+                                          { "size_bytes", "counted_bytes" },
+                                          { "delta_bytes", "delta_counted_bytes" } };
+  TdmColumnSet echoes = 0;
+
+  for (size_t i = 0; i < G_N_ELEMENTS (pairs); i++)
+    {
+      uint32_t first = tdm_table_kind_find_column (&table->kind, pairs[i][0]);
+      uint32_t second = tdm_table_kind_find_column (&table->kind, pairs[i][1]);
+      bool is_tree = table->kind.get_depth != NULL && i > 0;
+
+      if (first != TDM_NONE && second != TDM_NONE && (columns >> first & columns >> second & 1))
+        echoes |= (TdmColumnSet) 1 << (is_tree ? first : second);
+    }
+  return echoes;
+}
+
 TdmColumnSet
-tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns)
+tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns, TdmDialect dialect)
 {
   g_auto (TdmScratch) scratch = { 0 };
+  bool is_inspected = table->n_rows > 0 && table->n_rows <= MAX_INSPECTED_ROWS;
   TdmColumnSet filled = 0;
 
-  if (table->n_rows == 0 || table->n_rows > MAX_INSPECTED_ROWS)
-    return columns;
-  for (uint32_t row = 0; row < table->n_rows && filled != columns; row++)
+  for (uint32_t row = 0; is_inspected && row < table->n_rows && filled != columns; row++)
     for (uint32_t column = 0; column < table->kind.n_columns; column++)
       if ((columns & ~filled) >> column & 1)
         filled |= (TdmColumnSet) says_something (tdm_table_get_cell (table, row, column, &scratch),
                                                  &table->kind.columns[column])
                   << column;
-  return filled != 0 ? filled : columns;
+  filled = filled != 0 ? filled : columns;
+  return dialect == TDM_DIALECT_TENSORS ? filled & ~find_echoes (table, filled) : filled;
 }
 
 /* Line 0 holds the titles, and the rows follow. */
@@ -68,7 +90,7 @@ read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_
   if (line == 0)
     tdm_text_append_printable (text, kind->columns[column].flags & TDM_COLUMN_NAMED
                                          ? kind->columns[column].title
-                                         : _ (kind->columns[column].title));
+                                         : tdm_term (units->dialect, _ (kind->columns[column].title)));
   else
     tdm_cell_append (tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, scratch),
                      units, text);

@@ -20,9 +20,9 @@ typedef struct
 } TdmExcerpt;
 
 /* All columns but the extra ones. */
-TdmColumnSet tdm_table_kind_get_usual_columns (const TdmTableKind *kind);
+TdmColumnSet tdm_table_kind_get_usual_columns (const TdmTableKind *kind, TdmDialect dialect);
 /* Those of @columns that are not empty in every row. A long table keeps them all. */
-TdmColumnSet tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns);
+TdmColumnSet tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns, TdmDialect dialect);
 
 void tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out);
 void tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out);

@@ -15,7 +15,7 @@ typedef enum
   TDM_DIALECT_DUMP,    /* one moment of an allocator */
 } TdmDialect;
 
-/* The translation of an untranslated @title, or of what the dialect says in its place. */
-const char *tdm_term (TdmDialect dialect, const char *title);
-/* Whether what has that title means anything there. */
+/* What the dialect says in place of a translated @text, which is most often that text. */
+const char *tdm_term (TdmDialect dialect, const char *text) __attribute__ ((format_arg (2)));
+/* Whether what has that translated title means anything there. */
 bool tdm_term_applies (TdmDialect dialect, const char *title);

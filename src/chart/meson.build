@@ -7,6 +7,7 @@ chart_lib = static_library(
   'tdm-paint.c',
   'tdm-palette.c',
   'tdm-process-track.c',
+  'tdm-slice-track.c',
   kwargs: gio_pch,
   dependencies: [timeline_dep, pangocairo_dep],
 )

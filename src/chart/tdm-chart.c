@@ -13,6 +13,7 @@
 #define MARKER_REACH 3
 #define BUDGET_REACH 3
 #define MAX_PROCESS_SHARE 0.35
+#define MAX_SLICES_SHARE 0.25
 
 static void
 lay_out (const Drawing *self, TdmRect area)
@@ -26,6 +27,9 @@ lay_out (const Drawing *self, TdmRect area)
   double process = self->spec->slim ? 0
                                     : MIN (tdm_process_track_measure (self->paint, self->trace),
                                            floor (area.height * MAX_PROCESS_SHARE));
+  double slices = self->spec->slim ? 0
+                                   : MIN (tdm_slice_track_measure (self->paint, self->trace),
+                                          floor (area.height * MAX_SLICES_SHARE));
   int64_t highest = 1;
 
   chart->ledger = &self->trace->ledger;
@@ -33,11 +37,12 @@ lay_out (const Drawing *self, TdmRect area)
       self->mode == TDM_MODE_HEAP ? TDM_ALL_HEAPS & ~tdm_timeline_get_hidden (self->spec->timeline) : 0;
   chart->view = self->spec->view;
   chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
-                           MAX (area.height - above - below - track - process, 1) };
+                           MAX (area.height - above - below - track - slices - process, 1) };
   chart->ruler = (TdmRect){ chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below };
   chart->track =
       (TdmRect){ chart->plot.x, chart->ruler.y + below + 1, chart->plot.width, MAX (track - GAP / 2.0, 0) };
-  chart->process = (TdmRect){ chart->plot.x, chart->ruler.y + below + track, chart->plot.width, process };
+  chart->slices = (TdmRect){ chart->plot.x, chart->ruler.y + below + track, chart->plot.width, slices };
+  chart->process = (TdmRect){ chart->plot.x, chart->slices.y + slices, chart->plot.width, process };
   chart->failures = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
                                              (uint32_t) (chart->plot.width * self->spec->scale));
@@ -116,7 +121,8 @@ draw_track (const Drawing *self, TdmRect area)
   tdm_frame_track_draw (self->paint, track, self->trace, self->chart->view);
   if (!self->spec->slim)
     tdm_paint_text (self->paint, (TdmRect){ area.x, track.y, track.x - area.x - GAP, track.height }, 1,
-                    self->trace->presents.length > 0 ? _ ("Frames") : _ ("Submits"),
+                    self->trace->presents.length > 0 ? tdm_trace_term (self->trace, _ ("Frames"))
+                                                     : _ ("Submits"),
                     self->paint->palette->text, self->paint->palette->dim_alpha);
 }
 
@@ -180,6 +186,8 @@ tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint,
   tdm_chart_draw_damage (&drawing);
   draw_ruler (&drawing);
   draw_track (&drawing, area);
+  if (self->slices.height > 0)
+    tdm_slice_track_draw (paint, self->slices, self->plot.x - area.x, drawing.trace, self->view, spec->range);
   if (self->process.height > 0)
     tdm_process_track_draw (paint, self->process, self->plot.x - area.x, drawing.trace, self->view,
                             &spec->units);

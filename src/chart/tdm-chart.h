@@ -22,12 +22,13 @@ typedef struct
   const TdmTimeline *timeline;
   TdmViewport view;
   TdmUnits units;
-  const GArray *snapshots; /* by time, or NULL */
-  const GArray *selected;  /* the snapshots to highlight, or NULL */
-  bool slim;               /* without the value axis and the markers' names */
-  int scale;               /* device pixels to one of the area's */
-  uint64_t budget;         /* a line in a graph of bytes, unless it is 0 */
-  const GArray *flags;     /* TdmFlag, or NULL */
+  const GArray *snapshots;  /* by time, or NULL */
+  const GArray *selected;   /* the snapshots to highlight, or NULL */
+  bool slim;                /* without the value axis and the markers' names */
+  int scale;                /* device pixels to one of the area's */
+  uint64_t budget;          /* a line in a graph of bytes, unless it is 0 */
+  const GArray *flags;      /* TdmFlag, or NULL */
+  const TdmViewport *range; /* the selected one, or NULL */
 } TdmChartSpec;
 
 /* Where a marker can be clicked. */
@@ -47,6 +48,7 @@ typedef struct
   TdmRect plot;
   TdmRect ruler;
   TdmRect track;    /* frames and submits; it has no height in a trace without them */
+  TdmRect slices;   /* labels and work, in the same way */
   TdmRect process;  /* the process's memory, in the same way */
   double top;       /* the value at the plot's upper edge */
   GArray *buckets;  /* TdmBucket, one for each device pixel where there are enough ticks */

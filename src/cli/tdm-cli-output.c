@@ -19,7 +19,7 @@ find_column (TdmCli *self, const TdmTableKind *kind, const char *key, uint32_t *
 static bool
 choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
 {
-  *columns = self->columns == NULL && tdm_cli_is_for_people (self) ? tdm_table_kind_get_usual_columns (kind)
+  *columns = self->columns == NULL && tdm_cli_is_for_people (self) ? tdm_table_kind_get_usual_columns (kind, self->units.dialect)
                                                                    : TDM_ALL_COLUMNS;
   if (self->columns == NULL || g_str_equal (self->columns, "all"))
     return true;
@@ -47,7 +47,7 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
   if (self->columns == NULL && tdm_cli_is_for_people (self))
-    excerpt->columns = tdm_table_find_filled_columns (table, excerpt->columns);
+    excerpt->columns = tdm_table_find_filled_columns (table, excerpt->columns, self->units.dialect);
   if (self->sort != NULL && self->columns == NULL && tdm_cli_is_for_people (self))
     excerpt->columns |= (TdmColumnSet) 1 << query.sort_column;
   if (self->descending && self->sort == NULL)
@@ -99,10 +99,12 @@ tdm_cli_write_aside (TdmCli *self, const TdmTable *table, const char *key)
   else if (!self->csv && table->n_rows > 0)
     {
       putchar ('\n');
-      tdm_excerpt_write_text (&(TdmExcerpt){ table, NULL,
-                                             tdm_table_find_filled_columns (
-                                                 table, tdm_table_kind_get_usual_columns (&table->kind)) },
-                              &self->units, stdout);
+      tdm_excerpt_write_text (
+          &(TdmExcerpt){ table, NULL,
+                         tdm_table_find_filled_columns (
+                             table, tdm_table_kind_get_usual_columns (&table->kind, self->units.dialect),
+                             self->units.dialect) },
+          &self->units, stdout);
     }
 }
 
@@ -160,8 +162,11 @@ tdm_cli_write_totals (TdmCli *self, const char *key, TdmCell ticks, const TdmTot
   if (self->json)
     tdm_json_begin_object (&self->writer, key);
   tdm_cli_write_facts (self, facts);
+  if (!tdm_cli_is_for_people (self) || tdm_term_applies (self->units.dialect, _("Heap")))
+    {
   write_keyed (self, heaps, "heaps");
   write_keyed (self, usages, "usage");
+    }
   tdm_cli_end_object (self);
 }
 

@@ -90,7 +90,7 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
   g_autofree char *name = rule.kind == TDM_RULE_HEAP
                               ? g_strdup_printf ("%s (%s)", _ (tdm_rule_words[rule.kind].title),
                                                  _ (tdm_heap_words[rule.heap].title))
-                              : g_strdup (_ (tdm_rule_words[rule.kind].title));
+                              : g_strdup (tdm_term (cli->units.dialect, _ (tdm_rule_words[rule.kind].title)));
 
   /* Translators: PASS or FAIL, a rule's name, the size that was found, a time, and a size */
   printf (_ ("%s  %s: %s at %s, limit %s\n"), verdict, name, actual.text,

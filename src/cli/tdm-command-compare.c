@@ -63,16 +63,22 @@ run (TdmCli *cli)
 
   if (!tdm_cli_parse (cli, entries))
     return false;
-  if (base_text == NULL || diff_text == NULL)
+  if ((base_text == NULL || diff_text == NULL) && tdm_cli_get_operand (cli, 1) == NULL)
     return tdm_cli_refuse (cli, _ ("Give both --base and --diff"));
 
   const TdmInput *base = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   const TdmInput *diff = base != NULL && tdm_cli_get_operand (cli, 1) != NULL
                              ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
                              : base;
+
+  /* A dump has only one moment. */
+  if (diff != NULL
+      && ((base_text == NULL && tdm_trace_has (base->trace, TDM_HAS_TIME))
+          || (diff_text == NULL && tdm_trace_has (diff->trace, TDM_HAS_TIME))))
+    return tdm_cli_refuse (cli, _ ("Give both --base and --diff"));
   if (diff == NULL || !tdm_cli_parse_grouping (cli, &grouping)
-      || !tdm_cli_parse_moment (cli, base, base_text, NULL, &base_ticks)
-      || !tdm_cli_parse_moment (cli, diff, diff_text, NULL, &diff_ticks))
+      || !tdm_cli_parse_moment (cli, base, base_text, "end", &base_ticks)
+      || !tdm_cli_parse_moment (cli, diff, diff_text, "end", &diff_ticks))
     return false;
 
   g_autoptr (TdmComparison) comparison =

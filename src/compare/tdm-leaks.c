@@ -277,15 +277,21 @@ tdm_run_find_leaks (const TdmRun *run, GCancellable *cancellable)
   g_autoptr (GArray) survivors = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   Search self = { run, run->trace, cancellable, g_array_new (FALSE, FALSE, sizeof (TdmLeak)), survivors };
 
+  /* A tensor's folder is only where its file lies, and PyTorch keeps its empty segments on purpose. */
+  bool is_of_tensors = run->trace->origin.dialect == TDM_DIALECT_TENSORS;
+
+  g_array_set_clear_func (self.leaks, leak_clear);
+  if (is_of_tensors && tdm_run_is_too_short (run))
+    return self.leaks;
   list_survivors (&self);
   search_by (&self, TDM_GROUP_BY_FAMILY, 0);
   if (tdm_trace_has (run->trace, TDM_HAS_STACKS))
     search_by (&self, TDM_GROUP_BY_STACK, 0);
-  for (uint32_t depth = tdm_trace_get_families (run->trace)->deepest; depth > 0; depth--)
+  for (uint32_t depth = tdm_trace_get_families (run->trace)->deepest; depth > 0 && !is_of_tensors; depth--)
     search_by (&self, TDM_GROUP_BY_FOLDER, depth);
   drop_merged (&self);
-  g_array_set_clear_func (self.leaks, leak_clear);
-  search_allocations (&self);
+  if (!is_of_tensors)
+    search_allocations (&self);
   g_free (self.owners);
   return self.leaks;
 }

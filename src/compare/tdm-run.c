@@ -3,6 +3,7 @@
 #include "tdm-run.h"
 
 #define LEAST_BEATS 8
+#define LEAST_STEPS 3
 
 /* The beats between two instants. */
 typedef struct
@@ -68,9 +69,37 @@ find_edges (TdmRun *self)
     self->edges[i] = tdm_trace_get_time (self->trace, self->ticks[i]).instant;
 }
 
+/* A script's steps are alike, and each is a part. A short rest after the last belongs to that. */
+static TdmRun
+cut_by_steps (const TdmTrace *trace, uint64_t from, uint64_t to)
+{
+  TdmInstant first = tdm_trace_get_time (trace, from).instant;
+  TdmInstant last = tdm_trace_get_time (trace, to).instant;
+  Beats steps = find_beats (&trace->presents, first, last);
+  g_autofree uint64_t *ticks = g_new (uint64_t, steps.length + 2);
+
+  if (steps.length >= 2
+      && (last - steps.items[steps.length - 1].instant) * UINT64_C (2)
+             < steps.items[steps.length - 1].instant - steps.items[steps.length - 2].instant)
+    steps.length--;
+  ticks[0] = from;
+  for (size_t i = 0; i < steps.length; i++)
+    ticks[i + 1] = trace->instants[steps.items[i].instant];
+  ticks[steps.length + 1] = to;
+
+  TdmRun self = tdm_run_between (trace, ticks, (uint32_t) steps.length + 2);
+
+  self.teardown = find_last_creation (trace, last);
+  self.is_timed = self.n_parts < LEAST_STEPS;
+  return self;
+}
+
 TdmRun
 tdm_run_over (const TdmTrace *trace, uint64_t from, uint64_t to)
 {
+  if (trace->origin.dialect == TDM_DIALECT_TENSORS)
+    return cut_by_steps (trace, from, to);
+
   TdmInstant first = tdm_trace_get_time (trace, from).instant;
   TdmInstant last = tdm_trace_get_time (trace, to).instant;
   TdmInstant last_creation = find_last_creation (trace, last);
@@ -107,6 +136,9 @@ tdm_run_is_too_short (const TdmRun *self)
 {
   uint64_t length = self->ticks[self->n_parts] - self->ticks[0];
 
+  /* Within a step or two, weights and activations look like a leak. */
+  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
+    return self->is_timed;
   return length == 0
          || (self->is_timed && length < self->trace->ticks_per_second
              && self->trace->recorded_snapshots->len < 3);

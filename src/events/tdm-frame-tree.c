@@ -28,6 +28,7 @@ typedef struct
   TdmTable *work;
   uint64_t *frame_rows;  /* of each frame, and then of what follows the last */
   uint64_t *submit_rows; /* of each submit in @work, and then its end */
+  TdmDialect dialect;
 } Tree;
 
 /* A frame has no row of work, and only a submit's own row has a submit. */
@@ -88,7 +89,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     }
   if (column == COLUMN_DRAWS || column == COLUMN_DISPATCHES)
     return add_up_frame (tree, place.frame, column, scratch);
-  g_string_printf (tdm_scratch_begin_text (scratch), _ ("Frame %u"), place.frame + 1);
+  g_string_printf (tdm_scratch_begin_text (scratch), tdm_term (tree->dialect, _ ("Frame %u")),
+                   place.frame + 1);
   return column == COLUMN_NAME ? tdm_cell_text (scratch->text->str) : TDM_NULL_CELL;
 }
 
@@ -152,9 +154,12 @@ tdm_frame_tree_new (const TdmTrace *trace)
                                      .leading = leading,
                                      .count_inside = count_inside };
   g_autoptr (TdmFrames) frames = tdm_frames_new (trace);
-  Tree tree = { tdm_frame_table_new (frames), tdm_submit_table_new (frames, TDM_NONE),
+  Tree tree = { tdm_frame_table_new (frames),
+                tdm_submit_table_new (frames, TDM_NONE),
                 tdm_work_table_new (trace, 0, trace->submits.length, true),
-                g_new0 (uint64_t, trace->presents.length + 1), g_new0 (uint64_t, trace->submits.length + 1) };
+                g_new0 (uint64_t, trace->presents.length + 1),
+                g_new0 (uint64_t, trace->submits.length + 1),
+                trace->origin.dialect };
 
   /* The work ends early where there is too much of it. */
   for (uint32_t submit = 0; submit < trace->submits.length; submit++)

@@ -15,6 +15,7 @@
 #define NANOSECONDS 1000000000u
 #define PROCESS 1
 #define FRAME_THREAD 1
+#define LABEL_THREAD 2
 /* A queue's number among the objects, and a recorded thread's, count from these. */
 #define FIRST_QUEUE_THREAD 1000000
 #define FIRST_CALL_THREAD 100
@@ -219,6 +220,26 @@ write_queue_labels (Writer *self)
 }
 
 static void
+write_labels (Writer *self)
+{
+  const TdmTracks *tracks = &self->trace->tracks;
+
+  for (const TdmSliceRow *row = tracks->rows.items;
+       row != NULL && row < tracks->rows.items + tracks->rows.length; row++)
+    for (size_t i = 0; i < row->slices.length && row->slices.items[i].timing == 0 && !ferror (self->json.out);
+         i++)
+      {
+        const TdmSlice *slice = &row->slices.items[i];
+
+        begin_event (self, "X", tdm_strings_get (&tracks->strings, slice->name), slice->from);
+        write_microseconds (self, "dur",
+                            nanoseconds_of (self, slice->to) - nanoseconds_of (self, slice->from));
+        begin_arguments (self, LABEL_THREAD);
+        end_event (self);
+      }
+}
+
+static void
 write_samples (Writer *self)
 {
   const TdmJournal *journal = &self->trace->journal;
@@ -327,6 +348,7 @@ tdm_perfetto_write (const TdmTrace *trace, const GArray *snapshots, FILE *out)
   write_beats (&writer, frame_table, false);
   write_beats (&writer, submit_table, true);
   write_queue_labels (&writer);
+  write_labels (&writer);
   write_calls (&writer);
   write_incidents (&writer);
   write_samples (&writer);

@@ -84,6 +84,15 @@ tdm_findings_describe_checks (const TdmFindings *self)
 {
   if (self->trace->n_allocations == 0 && self->trace->n_objects == 0)
     return g_strdup (_ ("The trace has no allocations, so there was nothing to check."));
+  if (!tdm_trace_has (self->trace, TDM_HAS_TIME))
+    return g_strdup (
+        _ ("Checked for full heaps, idle memory and many small allocations. One moment cannot show a leak."));
+  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
+    return g_strdup (
+        self->is_too_short
+            ? _ ("Checked for running out of memory. Showing a leak takes at least three steps.")
+            : _ (
+                "Checked for running out of memory, leaks, unused reserved memory and segments that come and go."));
   return g_strdup (
       self->is_too_short
           ? _ (
@@ -101,6 +110,8 @@ tdm_trace_describe_peak (const TdmTrace *trace, const TdmUnits *units)
   TdmShortText size = tdm_format_size (units, trace->ledger.peak.bytes);
   TdmShortText time = tdm_format_time (units, state->time.ticks);
 
+  if (!tdm_trace_has (trace, TDM_HAS_TIME) && largest != NULL)
+    return g_strdup_printf (_ ("The blocks take %s. The largest families are %s."), size.text, largest);
   return largest != NULL ? g_strdup_printf (_ ("The peak is %s, at %s. The largest families then are %s."),
                                             size.text, time.text, largest)
                          : g_strdup_printf (_ ("The peak is %s, at %s."), size.text, time.text);

@@ -211,7 +211,8 @@ tdm_allocation_table_get (const TdmTable *table, uint32_t row, const TdmState **
 char *
 tdm_describe_allocation (const TdmTrace *trace, uint32_t id)
 {
-  return g_strdup_printf (_ ("Allocation %s"), tdm_format_address (trace->allocations[id].range.base).text);
+  return g_strdup_printf (tdm_trace_term (trace, _ ("Allocation %s")),
+                          tdm_format_address (trace->allocations[id].range.base).text);
 }
 
 char *

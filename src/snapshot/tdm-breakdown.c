@@ -283,7 +283,8 @@ name_whole (const TdmBreakdown *self, const TdmBranch *branch)
   if (branch->facet != TDM_FACET_NONE)
     return tdm_facet_name_class (branch->facet, branch->folder_depth, self->state, portion, &self->units);
   if (portion->resource == TDM_NONE)
-    return g_strdup_printf (_ ("Unbound at %s"), tdm_format_address (portion->range.base).text);
+    return g_strdup_printf (tdm_term (self->units.dialect, _ ("Unbound at %s")),
+                            tdm_format_address (portion->range.base).text);
   return tdm_describe_resource (self->state->trace, self->state->resources[portion->resource].id,
                                 self->state->time.ticks);
 }

@@ -192,7 +192,7 @@ tdm_facet_name_class (TdmFacet facet, uint32_t depth, const TdmState *state, con
   if (facet == TDM_FACET_ALLOCATION)
     return tdm_describe_allocation (state->trace, value);
   if (value == TDM_CLASS_NONE || !tdm_facet_is_age (facet))
-    return g_strdup (get_plain_name (facet, value));
+    return g_strdup (tdm_term (units->dialect, get_plain_name (facet, value)));
   /* Translators: things made from this time on, up to the next such label's */
   return g_strdup_printf (
       /* Translators: %s is the time at which an age class begins */

@@ -214,11 +214,13 @@ tdm_flame_new (const TdmState *state, const TdmState *base, bool of_allocations)
   *self = (TdmFlame){ { base != NULL ? tdm_state_ref (base) : NULL, tdm_state_ref (state) },
                       of_allocations,
                       g_array_new (FALSE, FALSE, sizeof (TdmFlameNode)) };
-  g_array_append_vals (nodes,
-                       &(TdmFlameNode){ .name = intern (&builder, of_allocations ? _ ("All allocations")
-                                                                                 : _ ("All resources")),
-                                        .parent = TDM_NONE },
-                       1);
+  g_array_append_vals (
+      nodes,
+      &(TdmFlameNode){ .name =
+                           intern (&builder, tdm_trace_term (state->trace, of_allocations ? _ ("All allocations")
+                                                                                   : _ ("All resources"))),
+                       .parent = TDM_NONE },
+      1);
   add_state (&builder, 0);
   add_state (&builder, 1);
   tdm_id_map_clear (&builder.children);

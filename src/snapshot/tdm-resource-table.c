@@ -350,6 +350,7 @@ tdm_describe_resource (const TdmTrace *trace, uint32_t id, uint64_t ticks)
   if (id >= trace->n_resources)
     return g_strdup_printf ("%s %u", tdm_trace_get_description (trace, id)->object, id);
   /* Translators: a resource without a name: its usage and its id, as in “Texture 12” */
-  return g_strdup_printf (C_ ("resource", "%s %u"),
-                          _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].title), id);
+  return g_strdup_printf (
+      C_ ("resource", "%s %u"),
+      tdm_trace_term (trace, _ (tdm_usage_words[tdm_trace_get_resource_usage (trace, id, ticks)].title)), id);
 }

@@ -260,8 +260,9 @@ tdm_treemap_name_tile (const TdmTreemap *self, const TdmTile *tile)
       tile->last == tile->branch + branch->n_inside ? tdm_breakdown_name (self->tree, tile->branch) : NULL;
 
   if (name != NULL)
-    return tdm_text_abridge (tile->count == 1 && branch->n_resources == 0 ? _ (tdm_unbound_word.title)
-                                                                          : name);
+    return tdm_text_abridge (tile->count == 1 && branch->n_resources == 0
+                                 ? tdm_term (self->tree->units.dialect, _ (tdm_unbound_word.title))
+                                 : name);
   return g_strdup_printf (branch->n_resources > 0
                               ? ngettext ("%s small resource", "%s small resources", tile->count)
                               : ngettext ("%s small unbound range", "%s small unbound ranges", tile->count),
@@ -288,7 +289,8 @@ tdm_treemap_describe_tile (const TdmTreemap *self, const TdmTile *tile)
   else
     g_string_append (text, tdm_format_size (units, tile->bytes).text);
   if (resource != NULL)
-    g_string_append_printf (text, "\n%s", _ (tdm_usage_words[resource->usage].title));
+    g_string_append_printf (text, "\n%s",
+                            tdm_trace_term (state->trace, _ (tdm_usage_words[resource->usage].title)));
   if (resource != NULL && resource->aliased)
     g_string_append_printf (text, " · %s", _ ("Aliased"));
   if (resource != NULL && tdm_trace_name_site (state->trace, resource->id) != NULL)

@@ -174,7 +174,10 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
   *self = (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden,
                          .n_series = tdm_mode_count_series (mode) };
   for (size_t series = 0; series < self->n_series; series++)
-    self->series[series] = tdm_mode_get_series (mode, series);
+    {
+      self->series[series] = tdm_mode_get_series (mode, series);
+      self->series[series].title = tdm_trace_term (trace, self->series[series].title);
+    }
   return index_ledger (self);
 }
 
@@ -248,7 +251,7 @@ char *
 tdm_timeline_make_title (const TdmTimeline *self)
 {
   if (self->stacking == NULL || self->stacking->grouping == TDM_GROUP_BY_KIND)
-    return g_strdup (_ (tdm_mode_words[self->mode].title));
+    return g_strdup (tdm_trace_term (self->trace, _ (tdm_mode_words[self->mode].title)));
   /* Translators: %s is a way to group, such as “Family” */
   return g_strdup_printf (self->mode == TDM_MODE_COUNT ? _ ("Count by %s") : _ ("Size by %s"),
                           _ (tdm_grouping_words[self->stacking->grouping].title));

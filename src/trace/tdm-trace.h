@@ -154,8 +154,8 @@ tdm_trace_get_allocation_size (const TdmTrace *self, uint32_t allocation, bool a
                                 .size;
 }
 
-/* A title in the words of the trace's users, translated. */
-static inline const char *
+/* A translated text in the words of the trace's users. */
+__attribute__ ((format_arg (2))) static inline const char *
 tdm_trace_term (const TdmTrace *self, const char *title)
 {
   return tdm_term (self->origin.dialect, title);

@@ -33,7 +33,7 @@ def test_a_breakdown_nests_and_adds_up(cli, script, trace):
         story.make(name, size * MIB)
     assert cli.rows("depth name resources counted_bytes", "breakdown", trace()) == [
         (0, "Buffer", 4, 8 * MIB), (1, "world/", 3, 5 * MIB), (2, "rock *", 2, 4 * MIB),
-        (2, "tree", 1, MIB), (1, "ui/", 1, 3 * MIB), (2, "font", 1, 3 * MIB)]
+        (3, "rock 1", 1, 2 * MIB), (3, "rock 2", 1, 2 * MIB), (2, "tree", 1, MIB), (1, "ui/font", 1, 3 * MIB)]
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The input is a whole file: either container, perhaps inside zstd or gzip. */
+/* The input is a whole file: of any format, perhaps inside zstd or gzip. */
 
 #include "harness.h"
 

@@ -21,10 +21,11 @@ exercise_dep = declare_dependency(
 
 executable('write-random-trace', 'write-random-trace.c', dependencies: exercise_dep)
 
-foreach name : ['container', 'journal', 'text', 'tokens']
+# The other formats are whole files too, and differ only in their seeds.
+foreach name : ['container', 'dump', 'journal', 'pickle', 'text', 'tokens']
   executable(
     'fuzz-' + name,
-    'fuzz-' + name + '.c',
+    'fuzz-' + (name in ['dump', 'pickle'] ? 'container' : name) + '.c',
     for_libfuzzer ? [] : 'replay.c',
     dependencies: exercise_dep,
     link_args: for_libfuzzer ? '-fsanitize=fuzzer' : [],

@@ -1,6 +1,8 @@
 """Writes each fuzz target's first inputs with our own writer: seeds.py BUILD FOLDER."""
 
 import gzip
+import json
+import pickle
 import struct
 import subprocess
 import sys
@@ -8,7 +10,9 @@ from pathlib import Path
 from random import Random
 
 import crash
+import dumps
 import files
+import torch_run
 from files import Chunk
 from random_trace import RandomTrace
 from script import BASE, MIB, Script, Type
@@ -91,7 +95,32 @@ def texts(build_dir, path):
     return (text.encode() for text in TEXTS)
 
 
-TARGETS = {"container": containers, "journal": journals, "text": texts, "tokens": tokens}
+def pickles(build_dir, path):
+    device = torch_run.train(torch_run.Device(), 3, layers=1, leaks=True)
+    device.map(0, 3)
+    for page in 0, 2:
+        device.alloc(device.page(page), 512)
+    device.map(1, 1, unmap=True)
+    device.map(1, 1)
+    device.log("oom", size=MIB, device_free=1)
+    device.log("annotate", addr=device.page(0), user_metadata="name")
+    device.log("snapshot")
+    marks = [{"name": "Optimizer.step#", "stage": stage, "device": 0, "time_us": device.events[at]["time_us"]}
+             for stage, at in (("START", 2), ("END", 20))]
+    for event in device.events:
+        del event["frames"][:-3]
+    yield pickle.dumps(torch_run.snapshot(device, external_annotations=marks))
+    yield pickle.dumps(torch_run.snapshot(device, torch_run.Device(1), keep=9), 2)
+    yield pickle.dumps(list(device.list_segments()))
+
+
+def allocator_dumps(build_dir, path):
+    for dump, encoding in (dumps.vma3(), "utf-8"), (dumps.vma2(), "utf-8"), (dumps.d3d12ma(), "utf-16"):
+        yield json.dumps(dump).encode(encoding)
+
+
+TARGETS = {"container": containers, "dump": allocator_dumps, "pickle": pickles,
+           "journal": journals, "text": texts, "tokens": tokens}
 
 
 def write_seeds(build_dir, target, folder):

@@ -136,7 +136,7 @@ def test_the_treemap_groups_filters_zooms_and_opens(launch, cli, game):
     app.type("10MiB")
     shows_sizes(app, "Treemap", {"Total": 20 * MIB, "Buffer": 20 * MIB})
     app.key("Home", "9")
-    app.find_text("leave nothing at this moment")
+    app.find_text("leave none at this moment")
 
 
 def test_the_list_keeps_filter_sort_and_selection_while_the_cursor_moves(launch, cli, game):

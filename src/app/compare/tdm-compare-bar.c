@@ -2,6 +2,7 @@
 
 #include "compare/tdm-compare-bar.h"
 
+#include "build/tdm-load.h"
 #include "session/tdm-loader.h"
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-graph.h"
@@ -170,7 +171,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
   TdmCompareBar *self = TDM_COMPARE_BAR (widget);
 
   g_clear_pointer (&self->loader, tdm_loader_free);
-  self->loader = tdm_loader_new (file, self->progress, on_loaded, self);
+  self->loader = tdm_loader_new (file, TDM_ANY_DEVICE, self->progress, on_loaded, self);
   show_traces (self, tdm_pane_get_view_state (self));
 }
 

@@ -27,6 +27,7 @@ typedef struct
   GFile *file;
   int *progress;
   TdmMode mode;
+  uint32_t device;
   TdmTrace *trace;
   GArray *snapshots;
   TdmTimeline *timeline;
@@ -56,7 +57,8 @@ load (void *data, GCancellable *cancellable)
   if (path == NULL)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
-    request->trace = tdm_trace_open (path, note_progress, request->progress, cancellable, &request->error);
+    request->trace = tdm_trace_load (
+        &(TdmLoad){ path, cancellable, note_progress, request->progress, &request->error, request->device });
   if (request->trace == NULL)
     {
       g_autofree char *title = tdm_file_get_title (request->file);
@@ -105,7 +107,7 @@ show_progress (void *data)
 }
 
 TdmLoader *
-tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner)
+tdm_loader_new (GFile *file, uint32_t device, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner)
 {
   static const TdmJobKind kind = { load, on_loaded, request_clear, true };
   TdmLoader *self = g_new (TdmLoader, 1);
@@ -119,7 +121,7 @@ tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *ow
   show_progress (self);
   tdm_job_submit (self->job,
                   &(Request){ g_object_ref (file), g_atomic_rc_box_acquire (self->progress),
-                              tdm_settings_get_mode (tdm_settings_get_default ()) },
+                              tdm_settings_get_mode (tdm_settings_get_default ()), device },
                   sizeof (Request));
   return self;
 }

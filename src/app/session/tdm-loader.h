@@ -11,8 +11,9 @@ typedef struct _TdmLoader TdmLoader;
 /* Gets a session or an error that names the file, both borrowed. With a session, @error is a warning. */
 typedef void (*TdmLoadedFunc) (void *owner, TdmSession *session, const GError *error);
 
-/* Starts at once, and keeps @bar up to date. */
-TdmLoader *tdm_loader_new (GFile *file, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner);
+/* Starts at once, and keeps @bar up to date. @device is as in TdmLoad. */
+TdmLoader *tdm_loader_new (GFile *file, uint32_t device, GtkProgressBar *bar, TdmLoadedFunc loaded,
+                           void *owner);
 /* Cancels the load if it is not done. It may be called from the callback. */
 void tdm_loader_free (TdmLoader *self);
 

@@ -76,6 +76,13 @@ tdm_place_get_page (TdmPlace place)
 bool
 tdm_place_suits (TdmPlace place, const TdmTrace *trace)
 {
+  if (place == TDM_PLACE_SEGMENTS)
+    return trace->origin.dialect == TDM_DIALECT_GRAPHICS;
+  if (place == TDM_PLACE_HEAPS)
+    return tdm_trace_has (trace, TDM_HAS_HEAPS);
+  if (place == TDM_PLACE_LEAKS || place == TDM_PLACE_GROWTH || place == TDM_PLACE_EVENTS
+      || place == TDM_PLACE_ADDRESS)
+    return tdm_trace_has (trace, TDM_HAS_TIME);
   if (place == TDM_PLACE_FRAMES)
     return trace->presents.length + trace->submits.length > 0;
   if (place == TDM_PLACE_STACKS || place == TDM_PLACE_STACK_DELTA)

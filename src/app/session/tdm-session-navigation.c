@@ -63,7 +63,9 @@ tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks)
 {
   Stop stop = current_stop (self);
 
-  stop.place = place;
+  stop.place = place == TDM_PLACE_HEAPS && !tdm_place_suits (place, self->view_state.trace)
+                   ? TDM_PLACE_OVERVIEW
+                   : place;
   stop.ticks = ticks;
   travel (self, stop);
 }
@@ -204,4 +206,8 @@ tdm_session_init_navigation (TdmSession *self)
     self->history[i] = g_array_new (FALSE, FALSE, sizeof (Stop));
   for (TdmPageId page = 0; page < TDM_N_PAGES; page++)
     self->last_places[page] = tdm_page_get_first_place (page);
+  if (tdm_trace_has (self->view_state.trace, TDM_HAS_TIME))
+    return;
+  self->view_state.place = self->last_places[TDM_PAGE_SNAPSHOT] = TDM_PLACE_OVERVIEW;
+  self->last_places[TDM_PAGE_EVENTS] = TDM_PLACE_NOTICES;
 }

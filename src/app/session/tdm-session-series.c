@@ -219,6 +219,12 @@ tdm_session_init_series (TdmSession *self, TdmTimeline *timeline)
   self->timeline_job = tdm_job_new (&kind, self);
   self->view_state.mode = self->mode_before_group = tdm_timeline_get_mode (timeline);
   self->view_state.timeline = self->view_state.overview = self->overviews[self->view_state.mode] = timeline;
+  /* Tensors have no heaps or usages to tell them apart, but each is named after its line. */
+  if (!tdm_trace_has (self->view_state.trace, TDM_HAS_HEAPS))
+    {
+      self->view_state.mode = self->mode_before_group = TDM_MODE_SIZE;
+      self->view_state.stacking = (TdmStackingChoice){ true, TDM_GROUP_BY_FAMILY };
+    }
   tdm_session_request_timeline (self);
 }
 

@@ -157,7 +157,7 @@ void tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const ch
 /* tdm-session-findings.c */
 
 /* Shows its evidence in the graph. TDM_NONE selects none. */
-void tdm_session_select_finding (TdmSession *self, uint32_t finding);
+void tdm_session_select_finding (TdmSession *self, uint32_t number);
 void tdm_session_open_finding (TdmSession *self, uint32_t finding);
 
 /* tdm-session-snapshots.c */

@@ -215,9 +215,10 @@ describe (TdmAllocationPicture *self, const TdmViewState *view_state)
   g_autoptr (GString) text = g_string_new (NULL);
 
   if (allocation != NULL)
-    g_string_printf (text, "%s: %s\n%s: %s\n%s: %s", _ ("Resources"),
-                     tdm_format_count (allocation->n_members).text, _ ("Bound"),
-                     tdm_format_size (&view_state->units, allocation->bound).text, _ ("Unbound"),
+    g_string_printf (text, "%s: %s\n%s: %s\n%s: %s", tdm_pane_term (self, _ ("Resources")),
+                     tdm_format_count (allocation->n_members).text, tdm_pane_term (self, _ ("Bound")),
+                     tdm_format_size (&view_state->units, allocation->bound).text,
+                     tdm_pane_term (self, _ ("Unbound")),
                      tdm_format_size (&view_state->units, allocation->range.size - allocation->bound).text);
   tdm_widget_describe (self->canvas, NULL, text->str);
 }

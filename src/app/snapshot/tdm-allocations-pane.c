@@ -83,7 +83,7 @@ show_inside (TdmAllocationsPane *self, const TdmViewState *view_state, bool reve
 
   gtk_label_set_text (self->title, title);
   if (allocation->saved < TDM_LEAST_SAVING)
-    tdm_label_printf (self->figures, _ ("Unbound %s · Largest gap %s"),
+    tdm_label_printf (self->figures, tdm_pane_term (self, _ ("Unbound %s · Largest gap %s")),
                       tdm_format_size (units, allocation->range.size - allocation->bound).text,
                       tdm_format_size (units, allocation->largest_gap).text);
   else

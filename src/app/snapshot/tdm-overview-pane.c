@@ -6,6 +6,7 @@
 #include "tdm-paint.h"
 #include "tdm-rect.h"
 #include "tdm-treemap-view.h"
+#include "widgets/tdm-adapt.h"
 #include "widgets/tdm-filter-bar.h"
 #include "widgets/tdm-table-view.h"
 
@@ -72,9 +73,9 @@ request_tree (TdmOverviewPane *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
   TdmBreakdownQuery query = { tdm_filter_bar_get (self->filters),
-                              { gtk_drop_down_get_selected (self->first_level),
-                                gtk_drop_down_get_selected (self->second_level),
-                                gtk_drop_down_get_selected (self->third_level) } };
+                              { tdm_drop_down_get_choice (self->first_level),
+                                tdm_drop_down_get_choice (self->second_level),
+                                tdm_drop_down_get_choice (self->third_level) } };
 
   if (view_state->state != NULL)
     tdm_job_submit (self->job, &(Request){ tdm_state_ref (view_state->state), query, view_state->units },
@@ -104,7 +105,7 @@ on_shown (TdmOverviewPane *self)
 
   uint32_t row = tdm_table_view_get_first_selected (self->tree);
 
-  tdm_treemap_view_set (self->map, get_breakdown (self), gtk_drop_down_get_selected (self->coloring));
+  tdm_treemap_view_set (self->map, get_breakdown (self), tdm_drop_down_get_choice (self->coloring));
   tdm_treemap_view_highlight (
       self->map,
       row != TDM_NONE ? tdm_table_get_identity (tdm_table_view_get_table (self->tree), row) : TDM_NONE);
@@ -204,6 +205,14 @@ tdm_overview_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
 
   if ((changes & TDM_CHANGED_SESSION) && tdm_trace_has (view_state->trace, TDM_HAS_STACKS))
     offer_call_sites (self);
+  /* A tensor's folder would be the path to its file, which says little. */
+  if ((changes & TDM_CHANGED_SESSION) && !tdm_trace_has (view_state->trace, TDM_HAS_HEAPS))
+    {
+      gtk_drop_down_set_selected (self->first_level, TDM_FACET_FAMILY);
+      gtk_drop_down_set_selected (self->second_level, TDM_FACET_NONE);
+      gtk_drop_down_set_selected (self->third_level, TDM_FACET_NONE);
+      gtk_drop_down_set_selected (self->coloring, TDM_FACET_FAMILY);
+    }
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE))
     request_tree (self);
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT))

@@ -60,8 +60,9 @@ request_map (TdmTreemapView *self)
 static void
 explain_hatching (TdmTreemapView *self)
 {
-  gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"), "css-classes",
-                                              (const char *[]){ "dim-label", NULL }, NULL));
+  if (tdm_term_applies (tdm_pane_get_view_state (self)->units.dialect, _ ("Aliased")))
+    gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"),
+                                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
 }
 
 static void

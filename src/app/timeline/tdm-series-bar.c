@@ -87,6 +87,8 @@ tdm_series_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
     return;
   if (!choice->is_grouped)
     tdm_group_chooser_set_plain (self->grouping);
+  else if (changes & TDM_CHANGED_SESSION)
+    tdm_group_chooser_set_grouping (self->grouping, choice->grouping);
   if (choice->search == NULL && gtk_widget_get_focus_child (GTK_WIDGET (self->search)) == NULL)
     gtk_editable_set_text (self->search, "");
   if (choice->only_title != NULL)

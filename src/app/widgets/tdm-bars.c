@@ -144,6 +144,9 @@ tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color)
   g_autofree char *figure = tdm_cell_to_string (value, &tdm_pane_get_view_state (self)->units);
   const char *arrow = value.change > 0 ? "▲ " : "▼ ";
 
+  if (!tdm_term_applies (tdm_pane_get_view_state (self)->units.dialect, label))
+    return;
+  label = tdm_pane_term (self, label);
   g_string_append_printf (self->description, "%s: %s\n", label, figure);
   if (self->hides_unchanged && value.change == 0)
     return;

@@ -26,8 +26,11 @@ tdm_cursor_bar_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
       tdm_ledger_get_totals_at (&view_state->trace->ledger, view_state->cursors[TDM_CURSOR_NOW]);
   TdmSums sums = tdm_totals_sum (&totals);
   tdm_label_printf (TDM_CURSOR_BAR (pane)->summary,
-                    ngettext ("%s virtual, %s bound, %s resource", "%s virtual, %s bound, %s resources",
-                              sums.own_resources),
+                    view_state->units.dialect == TDM_DIALECT_TENSORS
+                        ? ngettext ("%s reserved, %s allocated, %s tensor",
+                                    "%s reserved, %s allocated, %s tensors", sums.own_resources)
+                        : ngettext ("%s virtual, %s bound, %s resource", "%s virtual, %s bound, %s resources",
+                                    sums.own_resources),
                     tdm_format_size (&view_state->units, sums.virtual).text,
                     tdm_format_size (&view_state->units, sums.bound).text,
                     tdm_format_count (sums.own_resources).text);

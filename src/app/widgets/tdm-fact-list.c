@@ -49,8 +49,9 @@ add_section (TdmFactList *self, const TdmWord *section)
                                    12, "css-classes", (const char *[]){ "boxed-list", "facts", NULL }, NULL);
 
   if (section->title != NULL)
-    gtk_box_append (GTK_BOX (self), g_object_new (GTK_TYPE_LABEL, "label", _ (section->title), "xalign", 0.0,
-                                                  "css-classes", (const char *[]){ "heading", NULL }, NULL));
+    gtk_box_append (GTK_BOX (self),
+                    g_object_new (GTK_TYPE_LABEL, "label", tdm_pane_term (self, _ (section->title)), "xalign",
+                                  0.0, "css-classes", (const char *[]){ "heading", NULL }, NULL));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (list));
   return list;
 }
@@ -66,7 +67,7 @@ make_rows (TdmFactList *self, const GPtrArray *shown)
   for (guint i = 0; i < shown->len; i++)
     {
       const TdmFact *fact = shown->pdata[i];
-      GtkWidget *row = tdm_fact_row_new (_ (fact->title), "");
+      GtkWidget *row = tdm_fact_row_new (tdm_pane_term (self, _ (fact->title)), "");
 
       if (i == 0 || fact->section != ((const TdmFact *) shown->pdata[i - 1])->section)
         list = add_section (self, fact->section);
@@ -95,7 +96,7 @@ tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
     {
       TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
 
-      if (!tdm_fact_is_shown (fact))
+      if (!tdm_fact_is_shown (fact, tdm_pane_get_view_state (self)->units.dialect))
         continue;
       same_rows &= shown->len < self->labels->len && self->labels->pdata[shown->len] == fact->title;
       g_ptr_array_add (shown, fact);

@@ -69,6 +69,8 @@ static void
 tdm_filter_bar_init (TdmFilterBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_add_css_class (GTK_WIDGET (self->heaps), "needs-heaps");
+  gtk_widget_add_css_class (GTK_WIDGET (self->usages), "needs-heaps");
   tdm_check_menu_reset (self->heaps, _ ("Heaps"));
   tdm_check_menu_add_all (self->heaps, tdm_heap_words, TDM_N_HEAPS);
   tdm_check_menu_reset (self->usages, _ ("Usages"));

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "tdm-process.h"
+#include "tdm-tracks.h"
 #include "widgets/tdm-graph-private.h"
 
 #define NAMED_SERIES 4
@@ -124,6 +125,18 @@ list_lines (TdmGraph *self, const TdmBucket *bucket, Line lines[MAX_LINES])
       /* Translators: %s is a heap's name */
       lines[0] = line_new (tdm_format_size (&view_state->units, failure->size), _ ("Failed allocation (%s)"),
                            _ (tdm_heap_words[failure->heap].title));
+      return 1;
+    }
+
+  const TdmSlice *slice = tdm_slice_track_find (self->chart.slices, view_state->trace, self->chart.view,
+                                                self->pointer_x, self->pointer_y);
+
+  if (slice != NULL)
+    {
+      g_autofree char *name =
+          tdm_text_abridge (tdm_strings_get (&view_state->trace->tracks.strings, slice->name));
+
+      lines[0] = line_new (tdm_format_time (&view_state->units, slice->to - slice->from), "%s", name);
       return 1;
     }
   if (tdm_rect_contains (self->chart.process, self->pointer_x, self->pointer_y))

@@ -72,6 +72,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   g_autoptr (GArray) flags = list_flags (self);
 
   spec.flags = flags;
+  spec.range = tdm_pane_get_view_state (self)->has_range ? &tdm_pane_get_view_state (self)->range : NULL;
   tdm_chart_draw (&self->chart, &spec, paint, area);
   g_clear_pointer (&self->drawn_snapshots, g_array_unref);
   self->drawn_snapshots = g_array_ref (tdm_pane_get_view_state (self)->snapshots);

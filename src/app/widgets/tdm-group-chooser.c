@@ -2,6 +2,7 @@
 
 #include "tdm-group-chooser.h"
 
+#include "tdm-adapt.h"
 #include "tdm-controls.h"
 
 #include <glib/gi18n.h>
@@ -37,15 +38,25 @@ static const struct
 bool
 tdm_group_chooser_is_grouped (TdmGroupChooser *self)
 {
-  return gtk_drop_down_get_selected (self->drop_down) >= self->n_plain;
+  return tdm_drop_down_get_choice (self->drop_down) >= self->n_plain;
 }
 
 TdmGrouping
 tdm_group_chooser_get_grouping (TdmGroupChooser *self)
 {
-  guint place = gtk_drop_down_get_selected (self->drop_down) - self->n_plain;
+  guint place = tdm_drop_down_get_choice (self->drop_down) - self->n_plain;
 
   return choices[place < G_N_ELEMENTS (choices) ? place : 0].grouping;
+}
+
+void
+tdm_group_chooser_set_grouping (TdmGroupChooser *self, TdmGrouping grouping)
+{
+  self->is_quiet = true;
+  for (guint i = 0; i < G_N_ELEMENTS (choices); i++)
+    if (choices[i].grouping == grouping)
+      tdm_drop_down_set_choice (self->drop_down, self->n_plain + i);
+  self->is_quiet = false;
 }
 
 void

@@ -14,3 +14,4 @@ bool tdm_group_chooser_is_grouped (TdmGroupChooser *self);
 TdmGrouping tdm_group_chooser_get_grouping (TdmGroupChooser *self);
 /* Only with "plain-title". It emits nothing. */
 void tdm_group_chooser_set_plain (TdmGroupChooser *self);
+void tdm_group_chooser_set_grouping (TdmGroupChooser *self, TdmGrouping grouping);

@@ -29,3 +29,5 @@ void tdm_pane_set_session (TdmPane *self, TdmSession *session);
 /* @self is any pane that has a session, or lies under one that does. */
 TdmSession *tdm_pane_get_session (void *self);
 const TdmViewState *tdm_pane_get_view_state (void *self);
+/* A translated text in the words of the trace's users. */
+const char *tdm_pane_term (void *self, const char *text) G_GNUC_FORMAT (2);

@@ -69,7 +69,7 @@ width_of (TdmTableView *self, const TdmColumn *column)
     [TDM_CELL_PERCENT] = "100%",
   };
 
-  int title = measure (self, _ (column->title)) + SORT_ARROW;
+  int title = measure (self, tdm_pane_term (self, _ (column->title))) + SORT_ARROW;
   int content =
       measure (self, column->flags & TDM_COLUMN_WIDE ? "harbour/crate_00 albedo" : samples[column->kind]);
 
@@ -138,8 +138,8 @@ widen_columns (TdmTableView *self)
 static GtkColumnViewColumn *
 make_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
 {
-  GtkColumnViewColumn *widget =
-      gtk_column_view_column_new (_ (column->title), tdm_table_view_make_factory (self, number));
+  GtkColumnViewColumn *widget = gtk_column_view_column_new (tdm_pane_term (self, _ (column->title)),
+                                                            tdm_table_view_make_factory (self, number));
   g_autoptr (GtkSorter) sorter = GTK_SORTER (
       gtk_custom_sorter_new (note_column, g_memdup2 (&(SortKey){ self, number }, sizeof (SortKey)), g_free));
 
@@ -164,7 +164,8 @@ align_titles (TdmTableView *self)
 
       for (guint i = 0; GTK_IS_LABEL (label) && i < self->column_widgets->len; i++)
         if (tdm_cell_kind_is_figure (self->column_set[i].kind)
-            && g_str_equal (gtk_label_get_text (GTK_LABEL (label)), _ (self->column_set[i].title)))
+            && g_str_equal (gtk_label_get_text (GTK_LABEL (label)),
+                            tdm_pane_term (self, _ (self->column_set[i].title))))
           /* This also puts the sort arrow, which takes room while it is blank, on the far side. */
           gtk_widget_set_direction (box, gtk_widget_get_direction (title) == GTK_TEXT_DIR_RTL
                                              ? GTK_TEXT_DIR_LTR
@@ -203,7 +204,8 @@ append_columns (TdmTableView *self)
       if (self->shown_columns >> column & 1)
         {
           gtk_column_view_append_column (self->columns, self->column_widgets->pdata[column]);
-          tdm_menu_append_column (self->sort_menu, _ (self->column_set[column].title), "table.sort", column);
+          tdm_menu_append_column (self->sort_menu, tdm_pane_term (self, _ (self->column_set[column].title)),
+                                  "table.sort", column);
         }
       if (self->shows_picture && g_str_equal (self->column_set[column].key, self->picture->after))
         gtk_column_view_append_column (self->columns, self->picture_widget);
@@ -241,7 +243,8 @@ tdm_table_view_fit_columns (TdmTableView *self)
   if (self->table == NULL)
     return;
   if (self->table->n_rows > 0)
-    self->filled_columns |= tdm_table_find_filled_columns (self->table, self->chosen_columns);
+    self->filled_columns |= tdm_table_find_filled_columns (self->table, self->chosen_columns,
+                                                           tdm_pane_get_view_state (self)->units.dialect);
 
   if (self->sort_column != TDM_NONE)
     self->filled_columns |= (TdmColumnSet) 1 << self->sort_column;
@@ -285,12 +288,14 @@ offer_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
 
   g_signal_connect (action, "change-state", G_CALLBACK (on_column_toggled), self);
   g_action_map_add_action (G_ACTION_MAP (self->column_actions), G_ACTION (action));
-  g_menu_append (self->column_menu, _ (column->title), detailed);
+  if (tdm_term_applies (tdm_pane_get_view_state (self)->units.dialect, _ (column->title)))
+    g_menu_append (self->column_menu, tdm_pane_term (self, _ (column->title)), detailed);
 }
 
 static TdmColumnSet
-choose_first_columns (const TdmTableView *self, const TdmTableKind *kind)
+choose_first_columns (TdmTableView *self, const TdmTableKind *kind)
 {
+  TdmDialect dialect = tdm_pane_get_view_state (self)->units.dialect;
   TdmColumnSet columns = 0;
 
   for (const char *const *key = self->first_columns; key != NULL && *key != NULL; key++)
@@ -298,11 +303,11 @@ choose_first_columns (const TdmTableView *self, const TdmTableKind *kind)
       uint32_t column = tdm_table_kind_find_column (kind, *key);
 
       if (column != TDM_NONE)
-        columns |= (TdmColumnSet) 1 << column;
+        columns |= (TdmColumnSet) tdm_term_applies (dialect, _ (kind->columns[column].title)) << column;
       else if (key == self->first_columns)
         break;
     }
-  return columns != 0 ? columns : tdm_table_kind_get_usual_columns (kind);
+  return columns != 0 ? columns : tdm_table_kind_get_usual_columns (kind, dialect);
 }
 
 void

@@ -39,7 +39,8 @@ spell (const TdmTableSums *sums, const TdmUnits *units)
 
   for (size_t i = 0; i < sums->length; i++)
     {
-      g_string_append_printf (text, "%s%s ", i > 0 ? " · " : "", _ (sums->columns[i]->title));
+      g_string_append_printf (text, "%s%s ", i > 0 ? " · " : "",
+                              tdm_term (units->dialect, _ (sums->columns[i]->title)));
       tdm_cell_append (sums->cells[i], units, text);
     }
   return g_string_free (text, FALSE);

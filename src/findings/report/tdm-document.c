@@ -153,10 +153,11 @@ tdm_document_add_facts (const TdmDocument *self, const TdmFacts *facts)
   for (guint i = 0; i < facts->items->len; i++)
     {
       const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
-      g_autofree char *label = !tdm_fact_is_shown (fact) ? NULL
+      g_autofree char *label = !tdm_fact_is_shown (fact, self->units.dialect) ? NULL
                                : fact->section != NULL && fact->section->title != NULL
-                                   ? g_strdup_printf ("%s: %s", _ (fact->section->title), _ (fact->title))
-                                   : g_strdup (_ (fact->title));
+                                   ? g_strdup_printf ("%s: %s", _ (fact->section->title),
+                                                      tdm_term (self->units.dialect, _ (fact->title)))
+                                   : g_strdup (tdm_term (self->units.dialect, _ (fact->title)));
 
       if (label == NULL)
         continue;
@@ -186,7 +187,8 @@ tdm_document_add_table (const TdmDocument *self, const TdmExcerpt *excerpt, uint
       order[n_shown++] = order[i];
   put (self, "<table>\n<tr>", "\n");
   for (size_t i = 0; i < n_shown; i++)
-    put_cell (self, "th", tdm_cell_kind_is_figure (columns[order[i]].kind), 0, _ (columns[order[i]].title));
+    put_cell (self, "th", tdm_cell_kind_is_figure (columns[order[i]].kind), 0,
+              tdm_term (self->units.dialect, _ (columns[order[i]].title)));
   put (self, "</tr>\n", "|\n");
   for (size_t i = 0; i < n_shown; i++)
     put (self, "", tdm_cell_kind_is_figure (columns[order[i]].kind) ? "|--:" : "|---");

@@ -39,7 +39,9 @@ add_list (const TdmDocument *page, TdmTable *table, const GArray *rows, uint32_t
   tdm_document_add_table (
       page,
       &(TdmExcerpt){ table, rows,
-                     tdm_table_find_filled_columns (table, tdm_table_kind_get_usual_columns (&table->kind)) },
+                     tdm_table_find_filled_columns (
+                         table, tdm_table_kind_get_usual_columns (&table->kind, page->units.dialect),
+                         page->units.dialect) },
       most);
   tdm_table_unref (table);
 }

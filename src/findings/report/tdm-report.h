@@ -17,7 +17,7 @@ typedef struct
 } TdmReport;
 
 /* A TdmOutputFunc, whose data is a TdmReport. */
-void tdm_report_write (FILE *out, void *report);
+void tdm_report_write (FILE *out, void *data);
 
 /* A numbered flag (TdmFlag) for each finding. */
 GArray *tdm_findings_list_flags (const TdmFindings *self);

@@ -38,9 +38,13 @@ tdm_finding_say (TdmFinding *self, const char *format, ...)
 char *
 tdm_quote (const char *name)
 {
-  g_autofree char *start = tdm_text_shorten (name, NAME_CHARACTERS);
+  glong excess = g_utf8_strlen (name, -1) - NAME_CHARACTERS;
+  /* A path says the most at its end. */
+  g_autofree char *part = excess > 0 && strpbrk (name, "/\\") != NULL
+                              ? g_strconcat ("…", g_utf8_offset_to_pointer (name, excess), NULL)
+                              : tdm_text_shorten (name, NAME_CHARACTERS);
 
-  return g_strdup_printf (_ ("“%s”"), start);
+  return g_strdup_printf (_ ("“%s”"), part);
 }
 
 char *
@@ -64,8 +68,9 @@ tdm_inquiry_blame (const TdmInquiry *self, TdmFinding *finding, uint32_t id, Tdm
   if (finding->name != NULL)
     return tdm_quote (finding->name);
 
-  const char *kind =
-      description->object != NULL && finding->size == 0 ? description->object : _ (finding->usage->title);
+  const char *kind = description->object != NULL && finding->size == 0
+                         ? description->object
+                         : tdm_trace_term (self->trace, _ (finding->usage->title));
   const char *trait = description->format_name;
 
   if (trait == NULL && tdm_description_get_flags (description, flags).kind != TDM_CELL_NULL && flags->len > 0)

@@ -17,8 +17,8 @@ is_brief (const TdmInquiry *self, const TdmAllocation *allocation)
 {
   const uint64_t *instants = self->trace->instants;
 
-  return allocation->life.from > self->run.edges[0] && allocation->life.to <= self->run.teardown
-         && allocation->heap != TDM_HEAP_UNSPECIFIED
+  return !allocation->resized && allocation->life.from > self->run.edges[0]
+         && allocation->life.to <= self->run.teardown && allocation->heap != TDM_HEAP_UNSPECIFIED
          && instants[allocation->life.to] - instants[allocation->life.from]
                 <= (self->to - self->from) / SHORT_LIFE_PARTS;
 }
@@ -71,8 +71,11 @@ report (TdmInquiry *self, uint32_t first, uint64_t count, uint64_t total)
     tdm_finding_say (
         finding, _ ("That is %s a second."),
         SIZE_TEXT ((uint64_t) ((TdmWide) total * trace->ticks_per_second / (self->to - self->from))));
-  tdm_finding_say (finding, "%s",
-                   _ ("Each costs a call into the kernel, and cleared pages. Keep the memory and reuse it."));
+  tdm_finding_say (
+      finding, "%s",
+      trace->origin.dialect == TDM_DIALECT_TENSORS
+          ? _ ("Each segment that is released must be reserved again. Look for empty_cache() in the loop.")
+          : _ ("Each costs a call into the kernel, and cleared pages. Keep the memory and reuse it."));
 }
 
 void

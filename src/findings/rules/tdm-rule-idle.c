@@ -103,6 +103,28 @@ report (TdmInquiry *self, uint64_t from, uint64_t to, uint64_t size)
                    COUNT_TEXT (pin.n_allocations));
 }
 
+/* A cache is idle between steps by design. What matters is the part that is idle even at their height. */
+static void
+find_unused_reserve (TdmInquiry *self)
+{
+  const TdmLedger *ledger = &self->trace->ledger;
+  TdmPeak reserved =
+      tdm_ledger_find_peak (ledger, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, self->from, self->to);
+  TdmPeak allocated = tdm_ledger_find_peak (ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, self->from, self->to);
+  int64_t unused = reserved.bytes - allocated.bytes;
+
+  if (tdm_run_is_too_short (&self->run) || unused < MAX (reserved.bytes / SHARE, (int64_t) LEAST_IDLE))
+    return;
+
+  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_IDLE_MEMORY, reserved.ticks, 1, unused);
+
+  finding->title = g_strdup_printf (_ ("%s more is reserved than tensors ever hold"), SIZE_TEXT (unused));
+  tdm_finding_say (
+      finding,
+      _ ("PyTorch reserves up to %s, and at most %s is allocated. If sizes vary from step to step, try expandable segments."),
+      SIZE_TEXT (reserved.bytes), SIZE_TEXT (allocated.bytes));
+}
+
 void
 tdm_find_idle_memory (TdmInquiry *self)
 {
@@ -115,6 +137,11 @@ tdm_find_idle_memory (TdmInquiry *self)
   /* Without resources, the trace cannot tell what is in use. */
   if (self->allocations_leak || self->trace->n_bindings == 0)
     return;
+  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
+    {
+      find_unused_reserve (self);
+      return;
+    }
   find_lows (self, lows);
   for (uint32_t start = 0; start + length <= run->n_parts; start++)
     {

@@ -41,9 +41,11 @@ describe_rate (const TdmInquiry *self, const TdmRise *rise)
     return g_strdup_printf (_ ("%s every %s"), amount, TIME_TEXT (divide (ticks, steps - 1)));
   if (pause == 1)
     /* Translators: a size or “3 objects” */
-    return g_strdup_printf (_ ("%s a frame"), amount);
-  return g_strdup_printf (ngettext ("%s every %s frame", "%s every %s frames", pause), amount,
-                          COUNT_TEXT (pause));
+    return g_strdup_printf (tdm_trace_term (trace, _ ("%s a frame")), amount);
+  return g_strdup_printf (trace->origin.dialect == TDM_DIALECT_TENSORS
+                              ? ngettext ("%s every %s step", "%s every %s steps", pause)
+                              : ngettext ("%s every %s frame", "%s every %s frames", pause),
+                          amount, COUNT_TEXT (pause));
 }
 
 static char *
@@ -111,7 +113,7 @@ report (TdmInquiry *self, TdmLeak *leak)
 
   if (!leak->is_of_allocations)
     finding->heap = find_heap (trace, leak->rise.typical);
-  finding->title = finding->call_site != NULL
+  finding->title = finding->call_site != NULL && g_strcmp0 (finding->call_site, finding->name) != 0
                        /* Translators: a name, a rate such as “64 KiB a frame”, and a function */
                        ? g_strdup_printf (_ ("%s leaks %s, from %s"), what, rate, finding->call_site)
                        : g_strdup_printf (_ ("%s leaks %s"), what, rate);
@@ -128,6 +130,10 @@ report (TdmInquiry *self, TdmLeak *leak)
         TIME_TEXT (trace->instants[leak->rise.since]), COUNT_TEXT (finding->count));
   if (life.to != TDM_NEVER && life.to <= tdm_run_get_end (&self->run))
     tdm_finding_say (finding, "%s", _ ("They are freed only at the end."));
+  if (trace->origin.dialect == TDM_DIALECT_TENSORS)
+    tdm_finding_say (
+        finding, "%s",
+        _ ("Something keeps each step’s tensor. If it is a list of results, keep item() or detach().cpu() instead."));
   if (is_of_library (trace, finding))
     {
       finding->severity = TDM_SEVERITY_WARNING;

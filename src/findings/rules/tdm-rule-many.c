@@ -17,7 +17,8 @@ tdm_find_many_allocations (TdmInquiry *self)
   TdmPeak peak = tdm_trace_find_most_allocations (trace, self->from, self->to);
   bool is_near = peak.bytes >= USUAL_LIMIT * NEAR_PERCENT / 100;
 
-  if (peak.bytes < MANY_SMALL || (self->allocations_leak && !is_near))
+  if (peak.bytes < MANY_SMALL || trace->origin.dialect == TDM_DIALECT_TENSORS
+      || (self->allocations_leak && !is_near))
     return;
 
   g_autoptr (TdmState) state = tdm_state_new (trace, peak.ticks);

@@ -17,6 +17,12 @@ typedef enum
 /* A heap counts as full a little early, since the driver and the desktop have some of it. */
 #define USABLE_PERCENT 90
 
+static const TdmWord causes[N_REASONS] = { { "over_limit", N_ ("Over the limit") },
+                                           { "over_limit", N_ ("Over the limit") },
+                                           { "full", N_ ("Full") },
+                                           { "fragmented", N_ ("In pieces") },
+                                           { "unknown", N_ ("Unknown") } };
+
 static uint64_t
 get_limit (const TdmTrace *trace, TdmHeap heap)
 {
@@ -34,6 +40,10 @@ find_reason (const TdmTrace *trace, const TdmFailure *failure)
   uint64_t requested = totals.heaps[failure->heap].requested;
   uint64_t bound = totals.heaps[failure->heap].bound;
 
+  if (trace->origin.dialect == TDM_DIALECT_TENSORS)
+    return failure->size <= failure->device_free                       ? REASON_ELSEWHERE
+           : failure->size <= requested - bound + failure->device_free ? REASON_IN_PIECES
+                                                                       : REASON_FULL;
   if (get_limit (trace, failure->heap) != 0 && failure->size > get_limit (trace, failure->heap))
     return REASON_TOO_LARGE;
   if (trace->system.max_allocations != 0
@@ -58,14 +68,59 @@ is_physically_in_pieces (const TdmTrace *trace, const TdmFailure *failure)
   return segment->physical && segment->largest_free_or_marked < failure->size;
 }
 
+static void
+blame (TdmInquiry *self, TdmFinding *finding, const TdmFailure *failure)
+{
+  tdm_inquiry_blame_heaps (self, finding, 1u << failure->heap);
+  if (tdm_stacks_name_site (&self->trace->stacks, failure->stack) == NULL)
+    return;
+  finding->stack = failure->stack;
+  finding->call_site = tdm_stacks_name_site (&self->trace->stacks, failure->stack);
+  tdm_finding_say (finding, _ ("It was asked for by %s."), finding->call_site);
+}
+
+static TdmFinding *
+report_for_tensors (TdmInquiry *self, const TdmFailure *failure, Reason reason)
+{
+  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OUT_OF_MEMORY, failure->ticks, 0, failure->size);
+  g_autoptr (TdmState) state = tdm_state_new (self->trace, failure->ticks);
+  TdmSums sums = tdm_totals_sum (&state->totals);
+  uint64_t largest = 0;
+
+  for (uint32_t i = 0; i < state->n_allocations; i++)
+    largest = MAX (largest, state->allocations[i].largest_gap);
+  finding->heap = &tdm_heap_words[failure->heap];
+  finding->cause = &causes[reason];
+  finding->title =
+      g_strdup_printf (reason == REASON_IN_PIECES ? _ ("Out of memory for %s, because of fragmentation")
+                       : reason == REASON_FULL    ? _ ("Out of memory for %s: the GPU was full")
+                                                  : _ ("Out of memory for %s, though the GPU had room"),
+                       SIZE_TEXT (failure->size));
+  tdm_finding_say (
+      finding,
+      _ ("PyTorch had %s reserved, and tensors held %s of it. The largest free block was %s, and the GPU had %s free."),
+      SIZE_TEXT (sums.virtual), SIZE_TEXT (sums.bound), SIZE_TEXT (largest),
+      SIZE_TEXT (failure->device_free));
+  if (reason == REASON_IN_PIECES)
+    tdm_finding_say (
+        finding, "%s",
+        largest >= failure->size
+            ? _ ("That block belonged to another stream or pool.")
+            : _ (
+                "Enough was free, but not in one piece. Try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."));
+  else
+    tdm_finding_say (finding, "%s",
+                     reason == REASON_FULL ? _ (
+                         "Fragmentation was not the cause: all that was free would not have been enough.")
+                                           : _ ("Look for a limit such as set_per_process_memory_fraction."));
+  blame (self, finding, failure);
+  return finding;
+}
+
 static TdmFinding *
 report (TdmInquiry *self, const TdmFailure *failure, Reason reason)
 {
-  static const TdmWord causes[] = { { "over_limit", N_ ("Over the limit") },
-                                    { "over_limit", N_ ("Over the limit") },
-                                    { "full", N_ ("Full") },
-                                    { "fragmented", N_ ("In pieces") },
-                                    { "unknown", N_ ("Unknown") } };
+
   const TdmTrace *trace = self->trace;
   TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OUT_OF_MEMORY, failure->ticks, 0, failure->size);
   TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, failure->ticks);
@@ -101,13 +156,7 @@ report (TdmInquiry *self, const TdmFailure *failure, Reason reason)
     tdm_finding_say (
         finding, "%s",
         _ ("That leaves room, so other programs held the rest, or the driver has a lower limit."));
-  tdm_inquiry_blame_heaps (self, finding, 1u << failure->heap);
-  if (failure->stack != TDM_NONE)
-    {
-      finding->stack = failure->stack;
-      finding->call_site = tdm_stacks_name_site (&trace->stacks, failure->stack);
-      tdm_finding_say (finding, _ ("It was asked for by %s."), finding->call_site);
-    }
+  blame (self, finding, failure);
   return finding;
 }
 
@@ -128,7 +177,8 @@ tdm_find_refusals (TdmInquiry *self)
       TdmFinding **finding = &findings[failure->heap][reason];
 
       if (*finding == NULL)
-        *finding = report (self, failure, reason);
+        *finding = (self->trace->origin.dialect == TDM_DIALECT_TENSORS ? report_for_tensors
+                                                                       : report) (self, failure, reason);
       if (++(*finding)->count == 2)
         tdm_finding_say (*finding, "%s", _ ("More requests were refused later."));
     }

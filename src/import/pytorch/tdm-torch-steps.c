@@ -4,7 +4,8 @@
 
 #include "tdm-sort.h"
 
-#define LEAST_STEPS 4
+#define LEAST_STEPS 3
+#define LEAST_BARE_STEPS 50
 /* A step's memory rises and falls by at least this part of the span between the least and the most. */
 #define SWING_PARTS 4
 
@@ -84,11 +85,14 @@ static bool
 mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *uses, TdmPair *order)
 {
   uint32_t total = 0;
+  uint32_t n_frees = 0;
 
   for (size_t i = 0; i < history->refs.length; i++)
     {
       const TdmTorchEvent *event = get_allocation (history, i);
 
+      n_frees += tdm_torch_history_get (history, i) != NULL
+                 && tdm_torch_history_get (history, i)->action == TDM_TORCH_FREE;
       if (event == NULL || tdm_torch_stacks_get (stacks, event->stack).role == TDM_TORCH_IN_SETUP)
         continue;
       if (event->stack != TDM_NONE)
@@ -98,6 +102,10 @@ mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *us
     }
 
   uint32_t chosen = choose_stack (stacks, uses, total, order);
+
+  /* A few tensors from one line, with nothing freed between them, may well be weights. */
+  if (chosen != TDM_NONE && uses[chosen].count < LEAST_BARE_STEPS && n_frees + 1 < uses[chosen].count)
+    return false;
 
   for (size_t i = 0, seen = 0; chosen != TDM_NONE && i < history->refs.length; i++)
     {

@@ -222,9 +222,11 @@ tdm_crash_chunks_read (const TdmRdfFile *file)
         g_ptr_array_add (logs, g_steal_pointer (&log));
     }
   /* Progress comes last in the log, and says which command buffers matter. */
-  for (guint i = 0; i < 2 * logs->len; i++)
-    visit_events (logs->pdata[i % logs->len], i < logs->len ? visit_progress : visit_marker, &self);
-  for (guint i = 0; i < buffers->len; i++)
+  for (guint i = 0; i < logs->len; i++)
+    visit_events (logs->pdata[i], visit_progress, &self);
+  for (guint i = 0; self.crash != NULL && i < logs->len; i++)
+    visit_events (logs->pdata[i], visit_marker, &self);
+  for (guint i = 0; self.crash != NULL && i < buffers->len; i++)
     take_markers (self.crash, &g_array_index (buffers, CommandBuffer, i));
   tdm_key_set_clear (&self.ids);
   return self.crash;

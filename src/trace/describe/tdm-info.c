@@ -9,6 +9,7 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
 {
   static const TdmWord section = { NULL, N_ ("Trace") };
   const TdmSystem *system = &trace->system;
+  g_autoptr (GString) devices = g_string_new (NULL);
 
   tdm_facts_begin_section (facts, &section);
   tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (system->program));
@@ -32,6 +33,13 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
       facts, NULL, N_ ("Addresses"),
       tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
   tdm_facts_add (facts, "container", N_ ("Container"), tdm_cell_word (trace->origin.format));
+  for (uint32_t device = 0; device < TDM_MAX_DEVICES; device++)
+    if (trace->origin.devices >> device & 1)
+      g_string_append_printf (devices, "%s%u", devices->len > 0 ? ", " : "", device);
+  tdm_facts_add (facts, "device", N_ ("Device"),
+                 devices->len > 0 ? tdm_cell_id (trace->origin.device) : TDM_NULL_CELL);
+  tdm_facts_add (facts, "devices", N_ ("Devices in the file"),
+                 tdm_cell_text (devices->len > 0 ? devices->str : NULL));
   tdm_facts_add (facts, "streams", N_ ("Streams"), tdm_cell_count (trace->origin.n_streams));
   tdm_facts_add (facts, "crash_dump", system->crash != NULL ? N_ ("Crash dump") : NULL,
                  tdm_cell_flag (system->crash != NULL));

@@ -146,8 +146,9 @@ tdm_grouper_make_title (const TdmGrouper *self, TdmMember member)
   const TdmDescription *description = tdm_trace_get_description (self->trace, member.id);
   const char *name = tdm_grouper_get_name (self, member);
   const char *site = tdm_trace_name_site (self->trace, member.id);
-  const char *usage =
-      member.usage == TDM_USAGE_OBJECT ? description->object : _ (tdm_usage_words[member.usage].title);
+  const char *usage = member.usage == TDM_USAGE_OBJECT
+                          ? description->object
+                          : tdm_trace_term (self->trace, _ (tdm_usage_words[member.usage].title));
   g_autoptr (GString) flags = g_string_new (NULL);
 
   if (name != NULL)

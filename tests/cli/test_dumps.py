@@ -1,0 +1,76 @@
+"""Dumps of the Vulkan and Direct3D 12 Memory Allocators."""
+
+import gzip
+import json
+
+import pytest
+
+import dumps
+from expect import assert_has
+from script import MIB
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="dump.json"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        return tmp_path / name
+    return write
+
+
+@pytest.mark.parametrize("encode", [
+    str.encode, lambda text: text.encode("utf-8-sig"), lambda text: text.encode("utf-16"),
+    lambda text: text.encode("utf-16-le"), lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    lambda text: ("\n\n" + text).replace("\n", "\r\n").encode() + b"\0",
+    lambda text: gzip.compress(text.encode())])
+def test_however_it_is_saved(cli, write, encode):
+    path = write(encode(json.dumps(dumps.vma3(), indent=1, ensure_ascii=False)))
+    assert cli.rows("name usage heap size_bytes commit_type", "resources", path) == [
+        ("Größe/sky", "texture", "invisible", 2 * MIB, "placed"),
+        (None, "acceleration_structure", "invisible", MIB, "placed"),
+        ("hdr", "render_target", "invisible", 5 * MIB, "committed"),
+        (None, "internal", "host", MIB, "committed")]
+    assert cli.rows("name", "allocations", path) == [
+        "Type 0, block 3", "Type 0, dedicated", "Type 1, pool 0 - uploads, block 0"]
+    assert_has(cli.json("info", path), {"gpu": "Card", "notices": [], "memory": {"invisible_bytes": 1 << 33}})
+
+
+def test_the_older_layout_tells_names_from_pointers(cli, write):
+    path = write(dumps.vma2())
+    assert cli.rows("name heap", "resources", path) == [("mesh", "local"), (None, "local")]
+    assert cli.json("info", path)["notices"] == []
+
+
+def test_direct3ds_repeated_lists_and_broken_escapes(cli, write):
+    text = json.dumps(dumps.d3d12ma()).replace("6a39", "6K39\\uN800").replace("/", "\\/")
+    assert cli.rows("name usage heap", "resources", write(text.encode("utf-16"))) == [
+        ("\u6a39\ufffd", "depth_stencil", "invisible")]
+
+
+def test_two_dumps_compare(cli, write):
+    groups = cli.json("compare", write(dumps.vma3()), write(dumps.vma3(sky=3 * MIB), "later.json"))["groups"]
+    assert [(group["name"], group["delta_bytes"]) for group in groups] == [("Größe/sky", MIB)]
+
+
+def test_a_budget_that_is_passed_and_totals_that_differ(cli, write):
+    path = write({**dumps.vma3(usage=5 << 30), "Total": dumps.total(9, 9, 9, 9)})
+    assert cli.rows("kind", "findings", path) == ["over_heap"]
+    assert [notice["kind"] for notice in cli.json("info", path)["notices"]] == ["totals_differ"]
+
+
+def test_no_output_replaces_a_dump_but_other_json_is_replaced(cli, write, sample):
+    cli("export", sample, "--output", write(dumps.vma3()), status=2)
+    cli("export", sample, "--output", write({"traceEvents": []}))
+
+
+@pytest.mark.parametrize("content, cause", [
+    ({**dumps.vma3(), "DefaultPools": {}, "CustomPools": {}}, "pass true"),
+    ({**dumps.vma2(), "DefaultPools": {"Type 0": {"Blocks": []}}}, "older than VMA 2.1"),
+    ({"Total": {}, "DetailedMap": {}}, "older than"),
+    ({"Total": 5}, "not a dump"), ({"name": "package"}, "not a memory trace"),
+    (json.dumps(dumps.vma3()).encode()[:-9], "cut short"),
+    (b'{"Total":' + b"[" * 100, "nested more than 64"),
+    ({**dumps.vma3(), "DefaultPools": {"Type 0": {"Blocks": {"0": {"TotalBytes": -1}}}}}, "no GPU has")],
+    ids=range(8))
+def test_a_wrong_file_gets_its_cause(cli, write, content, cause):
+    assert cause in cli("info", write(content), status=3).stderr
