@@ -56,7 +56,7 @@ static const char *const tensor_terms[][2] = {
 static const char *const without_tensors[] = {
   "Usage", "Heap", "Preferred heap", "Actual heap", "In preferred heap", "Invisible", "Host", "Unspecified",
   "Committed", "Commit type", "Aliased", "Orphaned", "CPU mapped", "Bind age", "Format", "By Format", "By Kind",
-  "Description", "Event", "Shader pipeline", "Descriptors", "Command buffer", "Internal", "Depth stencil",
+  "Description", "Shader pipeline", "Descriptors", "Command buffer", "Internal", "Depth stencil",
   "Render target", "Texture", "Acceleration structure", "Submits", "Paged", "Allocated", "Freed", NULL,
 };
 static const char *const without_dumps[] = {

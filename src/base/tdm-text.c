@@ -43,11 +43,24 @@ tdm_text_printable (const char *text)
   return g_string_free (out, FALSE);
 }
 
+bool
+tdm_text_is_path (const char *text)
+{
+  return *text == '/' || (g_ascii_isalpha (*text) && g_str_has_prefix (text + 1, ":\\"));
+}
+
 char *
 tdm_text_shorten (const char *text, size_t n_characters)
 {
   const char *end = text;
+  size_t length = tdm_text_is_path (text) ? (size_t) g_utf8_strlen (text, -1) : 0;
 
+  if (length > n_characters)
+    {
+      const char *tail = g_utf8_offset_to_pointer (text, (glong) (length - n_characters));
+
+      return g_strconcat ("…", strpbrk (tail, "/\\") != NULL ? strpbrk (tail, "/\\") : tail, NULL);
+    }
   for (size_t i = 0; i < n_characters && *end != '\0'; i++)
     end = g_utf8_next_char (end);
   return g_string_free (g_string_append (g_string_new_len (text, end - text), *end != '\0' ? "…" : ""),

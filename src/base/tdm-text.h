@@ -22,7 +22,10 @@ bool tdm_text_is_control (gunichar character);
 void tdm_text_append_printable (GString *out, const char *text);
 char *tdm_text_printable (const char *text);
 
-/* The start of UTF-8 @text, with “…” if there is more. */
+/* Whether it is an absolute path, of Unix or Windows. */
+bool tdm_text_is_path (const char *text);
+/* The start of UTF-8 @text, with “…” if there is more. Of a file's path it is the end, which says the most.
+ */
 char *tdm_text_shorten (const char *text, size_t n_characters);
 
 /* Short and printable, for a name that is repeated in many rows. */

@@ -126,6 +126,9 @@ void
 tdm_paint_text (const TdmPaint *self, TdmRect rect, double align, const char *text, TdmColor color,
                 double alpha)
 {
+  pango_layout_set_ellipsize (self->layout,
+                              tdm_text_is_path (text) ? PANGO_ELLIPSIZE_START : PANGO_ELLIPSIZE_END);
+
   double width = lay_out (self, text, MAX (rect.width, 0));
 
   if (width > rect.width + 1)

@@ -69,7 +69,7 @@ find_edges (TdmRun *self)
     self->edges[i] = tdm_trace_get_time (self->trace, self->ticks[i]).instant;
 }
 
-/* A script's steps are alike, and each is a part. A short rest after the last belongs to that. */
+/* A script's steps are alike, and each is a part. The last goes on to the end. */
 static TdmRun
 cut_by_steps (const TdmTrace *trace, uint64_t from, uint64_t to)
 {
@@ -78,10 +78,7 @@ cut_by_steps (const TdmTrace *trace, uint64_t from, uint64_t to)
   Beats steps = find_beats (&trace->presents, first, last);
   g_autofree uint64_t *ticks = g_new (uint64_t, steps.length + 2);
 
-  if (steps.length >= 2
-      && (last - steps.items[steps.length - 1].instant) * UINT64_C (2)
-             < steps.items[steps.length - 1].instant - steps.items[steps.length - 2].instant)
-    steps.length--;
+  steps.length -= steps.length > 0 && steps.items[steps.length - 1].instant == last;
   ticks[0] = from;
   for (size_t i = 0; i < steps.length; i++)
     ticks[i + 1] = trace->instants[steps.items[i].instant];

@@ -64,8 +64,9 @@ concerns_resource (Tracker *self, const TdmEvent *event)
   const TdmTrace *trace = self->trace;
   const TdmResource *resource = &trace->resources[self->subject];
   TdmEventType type = event->type;
-  bool of_memory =
-      !tdm_subject_is_resource (event->subject) && type != TDM_EVENT_MISC && type != TDM_EVENT_USERDATA;
+  /* A segment that grows or shrinks leaves its tensors as they are. */
+  bool of_memory = !tdm_subject_is_resource (event->subject) && trace->origin.dialect != TDM_DIALECT_TENSORS
+                   && type != TDM_EVENT_MISC && type != TDM_EVENT_USERDATA;
   bool too_late = resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to];
 
   if (event->subject == self->subject)

@@ -83,6 +83,10 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   const TdmGroup *group = tdm_groups_get (list->groups, number_at (list, row));
   uint32_t kind_column = COLUMN_FIRST_FIGURE + n_figures[list->figures];
 
+  /* Tensors have no other column that would say what such a row is. */
+  if (column == COLUMN_FIRST_NAME && group->name == NULL
+      && list->groups->traces[0]->origin.dialect == TDM_DIALECT_TENSORS)
+    return tdm_cell_text (_ ("No line of the script"));
   if (column == COLUMN_FIRST_NAME || column > kind_column)
     return tdm_cell_text (column == COLUMN_FIRST_NAME || list->groups->grouping == TDM_GROUP_BY_CALL_SITE
                               ? group->name

@@ -2,6 +2,8 @@
 
 #include "tdm-series.h"
 
+#include "tdm-trace.h"
+
 #include <glib/gi18n.h>
 
 const TdmWord tdm_mode_words[TDM_N_MODES] = {
@@ -29,6 +31,15 @@ tdm_mode_get_series (TdmMode mode, size_t series)
                                                       : &tdm_unbound_word;
 
   return (TdmSeries){ kind, series, word->key, _ (word->title) };
+}
+
+TdmSeries
+tdm_trace_get_series (const TdmTrace *trace, TdmMode mode, size_t series)
+{
+  TdmSeries self = tdm_mode_get_series (mode, series);
+
+  self.title = tdm_trace_term (trace, self.title);
+  return self;
 }
 
 char *

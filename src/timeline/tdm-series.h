@@ -6,6 +6,7 @@
 
 #include "index/tdm-ledger.h"
 #include "tdm-cell.h"
+#include "tdm-trace.h"
 
 typedef enum
 {
@@ -44,6 +45,8 @@ extern const TdmWord tdm_mode_words[TDM_N_MODES];
 
 size_t tdm_mode_count_series (TdmMode mode);
 TdmSeries tdm_mode_get_series (TdmMode mode, size_t series);
+/* The same, titled in the trace's terms. */
+TdmSeries tdm_trace_get_series (const TdmTrace *trace, TdmMode mode, size_t series);
 /* What the series is and how it is counted, translated. */
 char *tdm_series_explain (const TdmSeries *self, TdmMode mode);
 /* Fills in every series' value, with 0 for the hidden ones, and returns their sum. */

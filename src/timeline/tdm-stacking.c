@@ -79,7 +79,7 @@ choose_series (TdmStacking *self, const TdmStays *stays)
   if (stays->groups.length > TDM_STACKED_GROUPS)
     self->series[self->n_series++] = (TdmSeries){ TDM_SERIES_OF_OTHERS, 0, "other", _ ("Other") };
   if (self->mode == TDM_MODE_SIZE && !self->is_narrowed)
-    self->series[self->n_series++] = tdm_mode_get_series (TDM_MODE_SIZE, TDM_SERIES_UNBOUND);
+    self->series[self->n_series++] = tdm_trace_get_series (self->trace, TDM_MODE_SIZE, TDM_SERIES_UNBOUND);
   return series;
 }
 

@@ -174,10 +174,7 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
   *self = (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden,
                          .n_series = tdm_mode_count_series (mode) };
   for (size_t series = 0; series < self->n_series; series++)
-    {
-      self->series[series] = tdm_mode_get_series (mode, series);
-      self->series[series].title = tdm_trace_term (trace, self->series[series].title);
-    }
+    self->series[series] = tdm_trace_get_series (trace, mode, series);
   return index_ledger (self);
 }
 

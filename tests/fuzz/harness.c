@@ -70,8 +70,10 @@ check_saved (const TdmTrace *trace, const GArray *expected)
   g_assert_no_error (error);
   g_assert_nonnull (listed);
 
-  g_autofree char *before = tdm_rmv_digest_events (trace);
-  g_autofree char *after = tdm_rmv_digest_events (again);
+  g_autofree char *before =
+      trace->origin.digest != NULL ? g_strdup (trace->origin.digest) : tdm_rmv_digest_events (trace);
+  g_autofree char *after =
+      again->origin.digest != NULL ? g_strdup (again->origin.digest) : tdm_rmv_digest_events (again);
 
   g_assert_cmpstr (after, ==, before);
   g_assert_cmpuint (again->n_events, ==, trace->n_events);

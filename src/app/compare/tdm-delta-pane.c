@@ -130,7 +130,9 @@ on_done (void *owner, void *data)
 
   tdm_table_view_set_empty_text (
       self->groups, _ ("No Group Changed"),
-      _ ("Both moments hold the same resources. Drag a cursor, or set it to a snapshot."));
+      tdm_trace_has (tdm_pane_get_view_state (self)->trace, TDM_HAS_TIME)
+          ? _ ("Both moments hold the same resources. Drag a cursor, or set it to a snapshot.")
+          : _ ("A dump is one moment. Compare it with another dump to see what changed."));
   tdm_table_view_set_table (self->groups, ((Request *) data)->groups);
 }
 

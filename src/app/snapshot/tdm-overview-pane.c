@@ -185,7 +185,8 @@ show_picked (TdmOverviewPane *self, const TdmViewState *view_state)
     tdm_label_printf (self->picked_label, "%s › %s", allocation, resource);
   else
     gtk_label_set_text (self->picked_label,
-                        picked ? allocation : _ ("Click a resource to see it in its allocation"));
+                        picked ? allocation
+                               : tdm_pane_term (self, _ ("Click a resource to see it in its allocation")));
 }
 
 static void

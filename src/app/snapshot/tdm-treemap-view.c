@@ -60,9 +60,9 @@ request_map (TdmTreemapView *self)
 static void
 explain_hatching (TdmTreemapView *self)
 {
-  if (tdm_term_applies (tdm_pane_get_view_state (self)->units.dialect, _ ("Aliased")))
-    gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"),
-                                                "css-classes", (const char *[]){ "dim-label", NULL }, NULL));
+
+  gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"), "css-classes",
+                                              (const char *[]){ "dim-label", NULL }, NULL));
 }
 
 static void
@@ -89,7 +89,8 @@ show_legend (TdmTreemapView *self)
       gtk_box_append (self->legend,
                       tdm_swatch_new (tdm_facet_get_color (facet, value, tdm_canvas_get_palette ()), name));
     }
-  explain_hatching (self);
+  if (tdm_term_applies (map->tree->units.dialect, _ ("Aliased")))
+    explain_hatching (self);
 }
 
 static void

@@ -40,8 +40,10 @@ add_button (TdmLegend *self, const TdmViewState *view_state, size_t series)
 
   tdm_widget_describe (button, label, explanation);
   g_signal_connect_swapped (button, "clicked", G_CALLBACK (on_clicked), self);
-  gtk_widget_set_visible (button, shown->kind == TDM_SERIES_OF_GROUP
-                                      || tdm_term_applies (view_state->units.dialect, shown->title));
+  gtk_widget_set_visible (
+      button,
+      tdm_trace_has (view_state->trace, TDM_HAS_HEAPS) || shown->kind > TDM_SERIES_OF_USAGE
+          || shown->number == (shown->kind == TDM_SERIES_OF_HEAP ? TDM_HEAP_LOCAL : TDM_USAGE_BUFFER));
   gtk_box_append (self->box, button);
   return GTK_TOGGLE_BUTTON (button);
 }

@@ -39,6 +39,10 @@ spell (const TdmTableSums *sums, const TdmUnits *units)
 
   for (size_t i = 0; i < sums->length; i++)
     {
+      /* All of a tensor's bytes count. */
+      if (units->dialect == TDM_DIALECT_TENSORS && i > 0 && sums->cells[i].kind == sums->cells[i - 1].kind
+          && sums->cells[i].number == sums->cells[i - 1].number)
+        continue;
       g_string_append_printf (text, "%s%s ", i > 0 ? " · " : "",
                               tdm_term (units->dialect, _ (sums->columns[i]->title)));
       tdm_cell_append (sums->cells[i], units, text);

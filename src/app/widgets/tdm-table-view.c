@@ -445,6 +445,8 @@ on_activate (TdmTableView *self, guint position)
 static void
 tdm_table_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
+  if ((changes & TDM_CHANGED_SESSION) && view_state->units.dialect == TDM_DIALECT_TENSORS)
+    g_object_set (TDM_TABLE_VIEW (pane)->search, "placeholder-text", _ ("Search"), NULL);
   if (!(changes & TDM_CHANGED_STYLE))
     return;
   tdm_table_view_fit_columns (TDM_TABLE_VIEW (pane));

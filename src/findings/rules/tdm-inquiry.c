@@ -38,11 +38,7 @@ tdm_finding_say (TdmFinding *self, const char *format, ...)
 char *
 tdm_quote (const char *name)
 {
-  glong excess = g_utf8_strlen (name, -1) - NAME_CHARACTERS;
-  /* A path says the most at its end. */
-  g_autofree char *part = excess > 0 && strpbrk (name, "/\\") != NULL
-                              ? g_strconcat ("…", g_utf8_offset_to_pointer (name, excess), NULL)
-                              : tdm_text_shorten (name, NAME_CHARACTERS);
+  g_autofree char *part = tdm_text_shorten (name, NAME_CHARACTERS);
 
   return g_strdup_printf (_ ("“%s”"), part);
 }

@@ -246,6 +246,21 @@ check (Reader *self)
          || tdm_fail_no_memory (error);
 }
 
+/* A short rest after the last step belongs to that. */
+static void
+end_last_step (Reader *self)
+{
+  TdmVector *ends = &self->builder.trace->presents;
+  const TdmBeat *beats = ends->items;
+
+  if (ends->length < 2)
+    return;
+  if ((self->builder.now - beats[ends->length - 1].instant) * UINT64_C (2)
+      < beats[ends->length - 1].instant - beats[ends->length - 2].instant)
+    ends->length--;
+  tdm_builder_present (&self->builder);
+}
+
 static bool
 play_all (Reader *self)
 {
@@ -270,6 +285,7 @@ play_all (Reader *self)
         tdm_builder_note (&self->builder, TDM_NOTICE_EVENT_MISFITS);
     }
   self->builder.trace->duration = self->ticks;
+  end_last_step (self);
   return check (self) && tdm_load_continue (self->builder.load, 0.55);
 }
 

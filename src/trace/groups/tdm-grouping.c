@@ -155,6 +155,8 @@ tdm_grouper_make_title (const TdmGrouper *self, TdmMember member)
     return g_strdup (name);
   if (self->grouping == TDM_GROUP_BY_FOLDER || self->grouping == TDM_GROUP_BY_CALL_SITE)
     return g_strdup (self->grouping == TDM_GROUP_BY_FOLDER ? _ ("In no folder") : _ ("No call stack"));
+  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
+    return g_strdup (_ ("No line of the script"));
   if (self->grouping != TDM_GROUP_BY_FAMILY)
     return g_strdup (usage);
   /* Translators: a usage or a Vulkan type, and a function, as in “Texture from load_sky (sky.c:12)” */
