@@ -96,6 +96,11 @@
       <summary>Record call stacks</summary>
       <description>Whether a recording keeps the stack of each allocation and object.</description>
     </key>
+    <key name="record-gpu-times" type="b">
+      <default>false</default>
+      <summary>Record GPU times</summary>
+      <description>Whether a recording times the work on the GPU.</description>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1280, 800)</default>
       <summary>Window size</summary>

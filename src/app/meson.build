@@ -30,6 +30,7 @@ app_sources = files(
   'session/tdm-place.c',
   'session/tdm-session-actions.c',
   'session/tdm-session-findings.c',
+  'session/tdm-session-live.c',
   'session/tdm-session-navigation.c',
   'session/tdm-session-series.c',
   'session/tdm-session-snapshots.c',

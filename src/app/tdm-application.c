@@ -94,6 +94,21 @@ tdm_application_open (TdmApplication *self, GFile *file)
   gtk_window_present (GTK_WINDOW (open_window (self, file)));
 }
 
+void
+tdm_application_replace (TdmApplication *self, GFile *before, GFile *file)
+{
+  for (const GList *item = gtk_application_get_windows (GTK_APPLICATION (self));
+       item != NULL && before != NULL; item = item->next)
+    if (TDM_IS_WINDOW (item->data) && tdm_window_get_file (item->data) != NULL
+        && g_file_equal (tdm_window_get_file (item->data), before))
+      {
+        if (!g_file_equal (before, file) || tdm_window_is_stale (item->data))
+          tdm_window_open (item->data, file);
+        return;
+      }
+  tdm_application_open (self, file);
+}
+
 static void
 on_show_subject (GSimpleAction *action, GVariant *parameter, void *self)
 {

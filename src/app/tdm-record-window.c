@@ -24,6 +24,7 @@ struct _TdmRecordWindow
   GtkEditable *variables;
   GtkCheckButton *opengl;
   GtkCheckButton *stacks;
+  GtkCheckButton *gpu_times;
   GtkLabel *folder_label;
   GtkLabel *problem;
   GtkLabel *status;
@@ -32,6 +33,7 @@ struct _TdmRecordWindow
   TdmRecording *recording;
   TdmJob *job;
   bool was_stopped;
+  char *watched; /* the file that a window was opened on, or NULL */
 };
 
 G_DEFINE_FINAL_TYPE (TdmRecordWindow, tdm_record_window, ADW_TYPE_WINDOW)
@@ -88,12 +90,25 @@ finish_clear (void *data)
   g_strfreev (((Finish *) data)->paths);
 }
 
+/* In the window that has shown the recording so far, if that is still there. */
+static void
+watch (TdmRecordWindow *self, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFile) before = self->watched != NULL ? g_file_new_for_path (self->watched) : NULL;
+
+  g_free (self->watched);
+  self->watched = g_strdup (path);
+  tdm_application_replace (TDM_APPLICATION (gtk_window_get_application (GTK_WINDOW (self))), before, file);
+}
+
 static void
 open_traces (void *window, void *data)
 {
   const Finish *finish = data;
 
   /* The one that used the most memory ends up in front. */
+  watch (window, finish->paths[0]);
   for (size_t i = MIN (g_strv_length (finish->paths), MOST_OPENED); i-- > 0;)
     {
       g_autoptr (GFile) file = g_file_new_for_path (finish->paths[i]);
@@ -109,6 +124,15 @@ on_news (void *owner, TdmRecordingNews news)
 {
   TdmRecordWindow *self = owner;
 
+  TdmRecordingProgress progress;
+
+  if (news == TDM_RECORDING_PROGRESSED)
+    {
+      if (tdm_recording_get_progress (self->recording, &progress)
+          && g_strcmp0 (progress.path, self->watched) != 0)
+        watch (self, progress.path);
+      return;
+    }
   if (news == TDM_RECORDING_IN_BACKGROUND)
     {
       gtk_label_set_text (self->status,
@@ -215,6 +239,7 @@ on_start (TdmRecordWindow *self)
   self->recording = tdm_recording_start (
       &(TdmRecordingOptions){ (const char *const *) words, output,
                               .opengl = gtk_check_button_get_active (self->opengl), .own_group = true,
+                              .gpu_times = gtk_check_button_get_active (self->gpu_times),
                               .stacks = gtk_check_button_get_active (self->stacks),
                               .folder = folder != NULL ? g_file_peek_path (folder) : NULL,
                               .variables = (const char *const *) variables },
@@ -226,7 +251,7 @@ on_start (TdmRecordWindow *self)
     }
   self->was_stopped = false;
   gtk_button_set_label (self->stop_button, _ ("Stop"));
-  gtk_label_set_text (self->status, _ ("The trace opens when the program ends."));
+  gtk_label_set_text (self->status, _ ("The trace opens as soon as the program uses Vulkan."));
   gtk_stack_set_visible_child_name (self->stack, "running");
 }
 
@@ -257,6 +282,7 @@ tdm_record_window_dispose (GObject *object)
   TdmRecordWindow *self = TDM_RECORD_WINDOW (object);
 
   g_clear_pointer (&self->job, tdm_job_free);
+  g_clear_pointer (&self->watched, g_free);
   g_clear_pointer (&self->recording, tdm_recording_free);
   G_OBJECT_CLASS (tdm_record_window_parent_class)->dispose (object);
 }
@@ -272,6 +298,7 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, command);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, opengl);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stacks);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, gpu_times);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, problem);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, status);
@@ -298,6 +325,7 @@ tdm_record_window_init (TdmRecordWindow *self)
   g_settings_bind (store, "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-variables", self->variables, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-opengl", self->opengl, "active", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-gpu-times", self->gpu_times, "active", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-stacks", self->stacks, "active", G_SETTINGS_BIND_DEFAULT);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
 }

@@ -18,6 +18,7 @@ struct _TdmTraceView
   GtkInfoBar *damage_bar;
   GtkLabel *damage_label;
   GtkInfoBar *stale_bar;
+  GtkInfoBar *live_bar;
   GtkInfoBar *crash_bar;
   GtkLabel *crash_label;
   GtkInfoBar *experiments_bar;
@@ -40,11 +41,15 @@ show_banners (TdmTraceView *self, const TdmViewState *view_state, bool first)
   guint n_experiments = view_state->trace->system.experiments->len;
 
   gtk_widget_set_visible (GTK_WIDGET (self->stale_bar), view_state->file_is_stale);
+  gtk_widget_set_visible (GTK_WIDGET (self->live_bar), view_state->is_live);
+  /* A recording can be cut short while it is watched. */
+  if (damage != NULL && *gtk_label_get_text (self->damage_label) == '\0')
+    gtk_widget_set_visible (GTK_WIDGET (self->damage_bar), TRUE);
   if (damage != NULL)
     tdm_label_printf (self->damage_label, _ ("This trace is damaged and was read in part. %s"), damage);
   if (!first)
     return;
-  gtk_widget_set_visible (GTK_WIDGET (self->damage_bar), damage != NULL);
+
   gtk_widget_set_visible (GTK_WIDGET (self->experiments_bar),
                           n_experiments > 0 && view_state->trace->system.crash == NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->crash_bar), view_state->trace->system.crash != NULL);
@@ -78,6 +83,7 @@ tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 
   if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
     show_banners (self, view_state, (changes & TDM_CHANGED_SESSION) != 0);
+
   if ((changes & TDM_CHANGED_FINDINGS) && view_state->findings != NULL
       && view_state->trace->system.crash != NULL)
     {
@@ -166,6 +172,7 @@ tdm_trace_view_class_init (TdmTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, stale_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, live_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, experiments_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, experiments_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, pages);

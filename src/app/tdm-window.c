@@ -130,6 +130,20 @@ tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks)
 }
 
 static void
+count_warnings (TdmWindow *self, TdmChanges changes)
+{
+  if (self->session == NULL || !(changes & TDM_CHANGED_TRACE))
+    return;
+
+  size_t warnings = tdm_trace_count_warnings (tdm_session_get_view_state (self->session)->trace);
+  g_autofree char *notices =
+      g_strdup_printf (ngettext ("%s Warning", "%s Warnings", warnings), tdm_format_count (warnings).text);
+
+  adw_button_content_set_label (ADW_BUTTON_CONTENT (gtk_button_get_child (self->notices_button)), notices);
+  gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
+}
+
+static void
 offer_devices (TdmWindow *self, const TdmFileFacts *origin)
 {
   g_autoptr (GMenu) menu = g_menu_new ();
@@ -154,9 +168,6 @@ offer_devices (TdmWindow *self, const TdmFileFacts *origin)
 static void
 show_session (TdmWindow *self, TdmSession *session)
 {
-  size_t warnings = tdm_trace_count_warnings (tdm_session_get_view_state (session)->trace);
-  g_autofree char *notices =
-      g_strdup_printf (ngettext ("%s Warning", "%s Warnings", warnings), tdm_format_count (warnings).text);
 
   g_set_object (&self->session, session);
   g_signal_connect_object (session, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
@@ -166,8 +177,8 @@ show_session (TdmWindow *self, TdmSession *session)
   adw_view_switcher_set_stack (self->switcher, tdm_trace_view_get_pages (view));
   adw_bin_set_child (self->trace_bin, GTK_WIDGET (view));
   gtk_menu_button_set_menu_model (self->menu_button, self->trace_menu);
-  adw_button_content_set_label (ADW_BUTTON_CONTENT (gtk_button_get_child (self->notices_button)), notices);
-  gtk_widget_set_visible (GTK_WIDGET (self->notices_button), warnings > 0);
+  g_signal_connect_object (session, "changed", G_CALLBACK (count_warnings), self, G_CONNECT_SWAPPED);
+  count_warnings (self, TDM_CHANGED_TRACE);
   offer_devices (self, &tdm_session_get_view_state (session)->trace->origin);
   show_stack_page (self, "trace");
   gtk_widget_grab_focus (GTK_WIDGET (view));
@@ -221,6 +232,12 @@ GFile *
 tdm_window_get_file (TdmWindow *self)
 {
   return self->file;
+}
+
+bool
+tdm_window_is_stale (TdmWindow *self)
+{
+  return self->session != NULL && tdm_session_get_view_state (self->session)->file_is_stale;
 }
 
 static TdmApplication *

@@ -16,6 +16,8 @@ TdmWindow *tdm_window_new (GtkApplication *application);
 void tdm_window_open (TdmWindow *self, GFile *file);
 /* The file that it shows or is loading, or NULL. */
 GFile *tdm_window_get_file (TdmWindow *self);
+/* Whether its file is no longer the trace that it shows. */
+bool tdm_window_is_stale (TdmWindow *self);
 
 /* Opens a resource or an allocation, now or when the trace has loaded. */
 void tdm_window_show_subject (TdmWindow *self, TdmSubject subject, uint64_t ticks);

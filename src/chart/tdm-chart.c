@@ -187,7 +187,8 @@ tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint,
   draw_ruler (&drawing);
   draw_track (&drawing, area);
   if (self->slices.height > 0)
-    tdm_slice_track_draw (paint, self->slices, self->plot.x - area.x, drawing.trace, self->view, spec->range);
+    tdm_slice_track_draw (paint, self->slices, self->plot.x - area.x, drawing.trace, self->view,
+                          spec->marked);
   if (self->process.height > 0)
     tdm_process_track_draw (paint, self->process, self->plot.x - area.x, drawing.trace, self->view,
                             &spec->units);

@@ -22,13 +22,13 @@ typedef struct
   const TdmTimeline *timeline;
   TdmViewport view;
   TdmUnits units;
-  const GArray *snapshots;  /* by time, or NULL */
-  const GArray *selected;   /* the snapshots to highlight, or NULL */
-  bool slim;                /* without the value axis and the markers' names */
-  int scale;                /* device pixels to one of the area's */
-  uint64_t budget;          /* a line in a graph of bytes, unless it is 0 */
-  const GArray *flags;      /* TdmFlag, or NULL */
-  const TdmViewport *range; /* the selected one, or NULL */
+  const GArray *snapshots; /* by time, or NULL */
+  const GArray *selected;  /* the snapshots to highlight, or NULL */
+  bool slim;               /* without the value axis and the markers' names */
+  int scale;               /* device pixels to one of the area's */
+  uint64_t budget;         /* a line in a graph of bytes, unless it is 0 */
+  const GArray *flags;     /* TdmFlag, or NULL */
+  uint32_t marked;         /* the timing of the slice to outline, plus one */
 } TdmChartSpec;
 
 /* Where a marker can be clicked. */

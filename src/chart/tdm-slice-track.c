@@ -31,7 +31,7 @@ get_color (const TdmPaint *paint, const char *name)
 
 static void
 draw_row (const TdmPaint *paint, TdmRect area, const TdmTracks *tracks, const TdmSliceRow *row,
-          TdmViewport view, const TdmViewport *marked)
+          TdmViewport view, uint32_t marked)
 {
   for (size_t i = tdm_slice_row_find (row, view.from);
        i < row->slices.length && row->slices.items[i].from <= view.to;)
@@ -47,7 +47,7 @@ draw_row (const TdmPaint *paint, TdmRect area, const TdmTracks *tracks, const Td
       if (slice->to < view.from)
         continue;
       tdm_paint_fill (paint, rect, get_color (paint, name), rect.width >= LEAST_NAMED_WIDTH ? 0.45 : 0.7);
-      if (marked != NULL && marked->from == slice->from && marked->to == slice->to)
+      if (marked != 0 && marked == slice->timing)
         tdm_paint_outline (paint, rect, 1, paint->palette->text, 1);
       if (rect.width >= LEAST_NAMED_WIDTH && area.height >= paint->line_height - 2)
         tdm_paint_text (paint, (TdmRect){ rect.x + 3, rect.y, rect.width - GAP, rect.height }, 0, name,
@@ -57,7 +57,7 @@ draw_row (const TdmPaint *paint, TdmRect area, const TdmTracks *tracks, const Td
 
 void
 tdm_slice_track_draw (const TdmPaint *paint, TdmRect area, double gutter, const TdmTrace *trace,
-                      TdmViewport view, const TdmViewport *marked)
+                      TdmViewport view, uint32_t marked)
 {
   const TdmTracks *tracks = &trace->tracks;
   double height = area.height / (double) tracks->rows.length;

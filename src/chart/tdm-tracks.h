@@ -27,9 +27,9 @@ void tdm_process_track_draw (const TdmPaint *paint, TdmRect area, double gutter,
 
 /* How high the trace's tracks of slices would like to be. */
 double tdm_slice_track_measure (const TdmPaint *paint, const TdmTrace *trace);
-/* Their titles go in the @gutter on the left of @area. A slice that has the time @marked is outlined. */
+/* Their titles go in the @gutter on the left of @area. The slice whose timing is @marked is outlined. */
 void tdm_slice_track_draw (const TdmPaint *paint, TdmRect area, double gutter, const TdmTrace *trace,
-                           TdmViewport view, const TdmViewport *marked);
+                           TdmViewport view, uint32_t marked);
 /* The slice at a point, or NULL. */
 const TdmSlice *tdm_slice_track_find (TdmRect area, const TdmTrace *trace, TdmViewport view, double x,
                                       double y);

@@ -2,6 +2,7 @@
 
 #include "tdm-commands.h"
 #include "tdm-frames.h"
+#include "tdm-gpu-summary.h"
 #include "tdm-queue-labels.h"
 #include "tdm-work-table.h"
 
@@ -58,7 +59,9 @@ typedef struct
   gboolean submits;
   gboolean work;
   gboolean labels;
+  gboolean gpu;
   int frame; /* from 1; 0 for all */
+  TdmViewport range;
 } Options;
 
 /* What lies inside one frame, or in the whole trace. */
@@ -70,6 +73,9 @@ list_inside (const TdmTrace *trace, const TdmFrames *frames, const TdmTable *fra
   uint32_t first;
   uint32_t n_submits;
 
+  if (options->gpu)
+    return tdm_gpu_summary_new (trace, frame != TDM_NONE ? tdm_frames_table_get_span (frame_table, frame)
+                                                         : options->range);
   if (options->labels)
     {
       g_autoptr (TdmQueueLabels) labels = tdm_queue_labels_new (trace);
@@ -87,23 +93,35 @@ static bool
 run (TdmCli *cli)
 {
   Options options = { 0 };
+  g_autofree char *from = NULL;
+  g_autofree char *to = NULL;
   const GOptionEntry entries[] = {
     TDM_FLAG_OPTION ("submits", &options.submits,
                      N_ ("List all submits instead, also those outside any frame")),
     TDM_FLAG_OPTION ("work", &options.work,
                      N_ ("List a recording’s command buffers, labels and render passes instead")),
     TDM_FLAG_OPTION ("labels", &options.labels, N_ ("List a recording’s queue labels instead")),
+    TDM_FLAG_OPTION ("gpu", &options.gpu, N_ ("Sum up the GPU’s times by name instead, from --from to --to")),
+    TDM_FROM_OPTION (&from),
+    TDM_TO_OPTION (&to),
     { "frame", 0, 0, G_OPTION_ARG_INT, &options.frame,
       N_ ("With one of those, keep only what is in this frame"), "N" },
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
-  int n_forms = options.submits + options.work + options.labels;
+  int n_forms = options.submits + options.work + options.labels + options.gpu;
 
   if (input == NULL)
     return false;
   if (n_forms > 1 || (n_forms == 0 && options.frame != 0))
-    return tdm_cli_refuse (cli, _ ("Choose one of --submits, --work and --labels"));
+    return tdm_cli_refuse (cli, _ ("Choose one of --submits, --work, --labels and --gpu"));
+  if ((from != NULL || to != NULL) && (!options.gpu || options.frame != 0))
+    return tdm_cli_refuse (cli, _ ("--from and --to go with --gpu, in place of --frame"));
+  if (options.gpu && input->trace->journal.timings.length == 0)
+    return tdm_cli_refuse (
+        cli, _ ("This trace has no GPU times; “tidemark-cli record --gpu-times” makes traces that do"));
+  if (!tdm_cli_parse_range (cli, input, from, to, &options.range.from, &options.range.to))
+    return false;
   if ((options.work || options.labels) && !tdm_cli_require_calls (cli, input))
     return false;
   if ((size_t) options.frame > input->trace->presents.length)
@@ -114,7 +132,7 @@ run (TdmCli *cli)
   g_autoptr (TdmTable) table =
       n_forms > 0 ? list_inside (input->trace, frames, frame_table, &options) : tdm_table_ref (frame_table);
 
-  if (table->n_rows == 0 && options.frame == 0 && tdm_cli_is_for_people (cli))
+  if (table->n_rows == 0 && options.frame == 0 && !options.gpu && tdm_cli_is_for_people (cli))
     tdm_cli_message ("%s", options.labels ? _ ("This trace has no queue labels")
                            : n_forms > 0  ? _ ("This trace has no submits")
                                           : _ ("This trace has no frames"));

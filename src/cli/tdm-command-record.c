@@ -12,11 +12,15 @@
 #include "tdm-symbols.h"
 
 #define LEAST_INTERVAL_MS 10
+#define TYPING_COLUMNS 26
 
 typedef struct
 {
   TdmRecording *recording;
   bool has_ended;
+  const TdmUnits *units;
+  bool shows_progress;
+  bool reads_terminal;
 } Run;
 
 /* One signal, and what is done about it. */
@@ -75,9 +79,32 @@ on_signal (void *data)
   return G_SOURCE_CONTINUE;
 }
 
+/* The cursor stays where it is, and where a snapshot's name is typed, that has room on the left. */
+static void
+show_progress (const Run *run)
+{
+  TdmRecordingProgress progress;
+
+  if (!tdm_recording_get_progress (run->recording, &progress))
+    return;
+  fprintf (stderr, "\0337\033[?7l\033[%dG", run->reads_terminal ? TYPING_COLUMNS : 1);
+  /* Translators: seconds, two sizes and a count */
+  fprintf (
+      stderr, ngettext ("%u s  %s, peak %s, %s object", "%u s  %s, peak %s, %s objects", progress.n_objects),
+      progress.seconds, tdm_format_size (run->units, progress.bytes).text,
+      tdm_format_size (run->units, progress.peak_bytes).text, tdm_format_count (progress.n_objects).text);
+  fputs ("\033[K\033[?7h\0338", stderr);
+}
+
 static void
 on_news (void *owner, TdmRecordingNews news)
 {
+  const Run *run = owner;
+
+  if (run->shows_progress && news == TDM_RECORDING_PROGRESSED)
+    show_progress (run);
+  else if (run->shows_progress)
+    fputs ("\033[K", stderr);
   if (news == TDM_RECORDING_IN_BACKGROUND)
     tdm_cli_message (
         _ ("The program has ended. Waiting for what it left in the background; Ctrl+C stops that."));
@@ -299,12 +326,15 @@ run (TdmCli *cli)
   gboolean force = FALSE;
   gboolean opengl = FALSE;
   gboolean stacks = FALSE;
+  gboolean gpu_times = FALSE;
   gboolean keep_input = FALSE;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("output", &output, N_ ("The trace to write"), N_ ("FILE")),
     TDM_FLAG_OPTION ("force", &force, N_ ("Replace the file if it exists")),
     TDM_FLAG_OPTION ("opengl", &opengl, N_ ("Run an OpenGL program on Vulkan, through Zink")),
     TDM_FLAG_OPTION ("stacks", &stacks, N_ ("Record the call stack of each allocation and object")),
+    TDM_FLAG_OPTION ("gpu-times", &gpu_times,
+                     N_ ("Time command buffers, labels and render passes on the GPU")),
     TDM_TEXT_OPTION ("every", &every, N_ ("Take a snapshot at this interval, such as 5s"), N_ ("TIME")),
     TDM_FLAG_OPTION (
         "stdin", &keep_input,
@@ -318,12 +348,15 @@ run (TdmCli *cli)
   if (output == NULL)
     return tdm_cli_refuse (cli, _ ("Give --output"));
   bool reads_terminal = !keep_input && owns_terminal ();
-  Run run = { 0 };
-  g_autoptr (TdmRecording) recording =
-      tdm_recording_start (&(TdmRecordingOptions){ (const char *const *) cli->arguments + 1, output, force,
-                                                   opengl, !reads_terminal, .stacks = stacks,
-                                                   .output_to_stderr = !tdm_cli_is_for_people (cli) },
-                           on_news, &run, &cli->error);
+  Run run = { .units = &cli->units,
+              isatty (STDERR_FILENO) && tcgetpgrp (STDERR_FILENO) == getpgrp ()
+                  && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0,
+              reads_terminal };
+  g_autoptr (TdmRecording) recording = tdm_recording_start (
+      &(TdmRecordingOptions){ (const char *const *) cli->arguments + 1, output, force, opengl,
+                              !reads_terminal, .stacks = stacks, .gpu_times = gpu_times,
+                              .output_to_stderr = !tdm_cli_is_for_people (cli) },
+      on_news, &run, &cli->error);
 
   if (recording == NULL)
     return false;

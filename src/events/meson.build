@@ -8,6 +8,7 @@ events_lib = static_library(
   'tdm-event-table.c',
   'tdm-frame-tree.c',
   'tdm-frames.c',
+  'tdm-gpu-summary.c',
   'tdm-notice-table.c',
   'tdm-process.c',
   'tdm-queue-labels.c',

@@ -18,6 +18,7 @@ enum
   COLUMN_DRAWS,
   COLUMN_DISPATCHES,
   COLUMN_ATTACHMENTS,
+  COLUMN_GPU_TIME,
   COLUMN_FIRST_COUNTER
 };
 
@@ -66,12 +67,32 @@ add_up_frame (const Tree *tree, uint32_t frame, uint32_t column, TdmScratch *scr
   return tdm_cell_if_known (TDM_CELL_COUNT, sum);
 }
 
+/* That of a frame is its submits' together. */
+static TdmCell
+get_gpu_time (const Tree *tree, Place place)
+{
+  bool is_frame = place.work_row == TDM_NONE;
+  uint64_t end = is_frame ? tree->frame_rows[place.frame + 1] - place.frame - 1 : place.work_row + 1;
+  TdmCell sum = TDM_NULL_CELL;
+
+  for (uint64_t row = is_frame ? tree->frame_rows[place.frame] - place.frame : place.work_row; row < end;
+       row += tdm_work_table_count_inside (tree->work, row) + 1)
+    {
+      TdmViewport span = tdm_work_table_get_gpu_span (tree->work, row);
+
+      sum = span.from != UINT64_MAX ? tdm_cell_ticks (sum.number + span.to - span.from) : sum;
+    }
+  return sum;
+}
+
 static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const Tree *tree = data;
   Place place = locate (tree, row);
 
+  if (column == COLUMN_GPU_TIME)
+    return get_gpu_time (tree, place);
   if (column >= COLUMN_FIRST_COUNTER && place.work_row == TDM_NONE)
     return tdm_table_get_cell (tree->frames, place.frame, column - COLUMN_FIRST_COUNTER + FIRST_COUNTER,
                                scratch);
@@ -143,8 +164,9 @@ tdm_frame_tree_new (const TdmTrace *trace)
                                        { "draws", N_ ("Draws"), TDM_CELL_COUNT },
                                        { "dispatches", N_ ("Dispatches"), TDM_CELL_COUNT },
                                        { "attachment_bytes", N_ ("Attachments"), TDM_CELL_BYTES },
+                                       { "gpu_ticks", N_ ("GPU time"), TDM_CELL_TICKS },
                                        TDM_COUNTER_COLUMNS };
-  static const char *const leading[] = { "name",        "duration_ticks", "allocated_bytes",
+  static const char *const leading[] = { "name",        "duration_ticks", "gpu_ticks", "allocated_bytes",
                                          "freed_bytes", "peak_bytes",     NULL };
   static const TdmTableKind kind = { columns,
                                      G_N_ELEMENTS (columns),
@@ -192,6 +214,8 @@ tdm_frame_tree_get_span (const TdmTable *table, uint32_t row)
     return tdm_frames_table_get_span (tree->frames, place.frame);
   if (place.submit != TDM_NONE)
     return tdm_frames_table_get_span (tree->submits, place.submit);
+  if (tdm_work_table_get_timing (tree->work, place.work_row) != TDM_NONE)
+    return tdm_work_table_get_gpu_span (tree->work, place.work_row);
   tdm_work_table_get_resource (tree->work, place.work_row, &ticks);
   return (TdmViewport){ ticks, ticks };
 }
@@ -221,4 +245,25 @@ tdm_frame_tree_find (const TdmTable *table, uint64_t ticks)
       TDM_BISECT (i, tree->submits->n_rows - 1, tdm_frames_table_get_span (tree->submits, i).to < ticks);
 
   return MIN (tree->submit_rows[submit] + n_frames, table->n_rows - 1);
+}
+
+uint32_t
+tdm_frame_tree_get_timing (const TdmTable *table, uint32_t row)
+{
+  Place place = locate (table->data, row);
+
+  return place.work_row != TDM_NONE
+             ? tdm_work_table_get_timing (((const Tree *) table->data)->work, place.work_row)
+             : TDM_NONE;
+}
+
+uint32_t
+tdm_frame_tree_find_timing (const TdmTable *table, uint32_t timing)
+{
+  const Tree *tree = table->data;
+  uint32_t row = tdm_work_table_find_timing (tree->work, timing);
+
+  return row != TDM_NONE
+             ? row + (uint32_t) TDM_BISECT (i, tree->frames->n_rows, tree->frame_rows[i] - i <= row)
+             : TDM_NONE;
 }

@@ -20,6 +20,9 @@ enum
   COLUMN_RESOURCE,
   COLUMN_SUBMIT,
   COLUMN_DEPTH,
+  COLUMN_GPU_FROM,
+  COLUMN_GPU_TO,
+  COLUMN_GPU_TIME,
   N_COLUMNS
 };
 
@@ -29,7 +32,11 @@ typedef struct
   TdmWorkNode head;
   uint32_t submit;
   uint32_t first_node;
+  uint32_t first_timing;
+  TdmViewport gpu_span; /* of its head */
 } Run;
+
+#define UNTIMED ((TdmViewport){ UINT64_MAX, 0 })
 
 typedef struct
 {
@@ -38,7 +45,7 @@ typedef struct
   GArray *first_rows; /* uint64_t, of each run */
 } Rows;
 
-static const TdmWord kind_words[TDM_N_WORK_KINDS + 1] = {
+const TdmWord tdm_work_kind_words[TDM_N_WORK_KINDS + 1] = {
   { "command_buffer", N_ ("Command buffer") },
   { "label", N_ ("Label") },
   { "render_pass", N_ ("Render pass") },
@@ -46,12 +53,37 @@ static const TdmWord kind_words[TDM_N_WORK_KINDS + 1] = {
   { "submit", N_ ("Submit") },
 };
 
+static const Run *
+run_at (const Rows *rows, uint32_t row, uint32_t *inside)
+{
+  size_t place = tdm_count_up_to ((const uint64_t *) rows->first_rows->data, rows->first_rows->len, row) - 1;
+
+  *inside = (uint32_t) (row - g_array_index (rows->first_rows, uint64_t, place));
+  return &g_array_index (rows->runs, Run, place);
+}
+
+static TdmViewport
+get_span (const TdmJournal *journal, uint32_t first_timing, uint32_t inside)
+{
+  const TdmTiming *timing = first_timing != TDM_NONE ? &journal->timings.items[first_timing + inside] : NULL;
+
+  return timing != NULL && timing->from != UINT64_MAX ? (TdmViewport){ timing->from, timing->to } : UNTIMED;
+}
+
+static TdmViewport
+gpu_span_at (const Rows *rows, uint32_t row)
+{
+  uint32_t inside;
+  const Run *run = run_at (rows, row, &inside);
+
+  return inside == 0 ? run->gpu_span : get_span (&rows->trace->journal, run->first_timing, inside);
+}
+
 static TdmWorkNode
 node_at (const Rows *rows, uint32_t row, uint32_t *submit)
 {
-  size_t place = tdm_count_up_to ((const uint64_t *) rows->first_rows->data, rows->first_rows->len, row) - 1;
-  const Run *run = &g_array_index (rows->runs, Run, place);
-  uint64_t inside = row - g_array_index (rows->first_rows, uint64_t, place);
+  uint32_t inside;
+  const Run *run = run_at (rows, row, &inside);
 
   *submit = run->submit;
   if (inside == 0)
@@ -87,13 +119,22 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   const TdmJournal *journal = &((const Rows *) data)->trace->journal;
   uint32_t submit;
   TdmWorkNode node = node_at (data, row, &submit);
+  TdmViewport span = column >= COLUMN_GPU_FROM ? gpu_span_at (data, row) : UNTIMED;
 
   switch (column)
     {
+    case COLUMN_GPU_FROM:
+    case COLUMN_GPU_TO:
+    case COLUMN_GPU_TIME:
+      return span.from == UINT64_MAX
+                 ? TDM_NULL_CELL
+                 : tdm_cell_ticks (column == COLUMN_GPU_FROM
+                                       ? span.from
+                                       : span.to - (column == COLUMN_GPU_TIME ? span.from : 0));
     case COLUMN_NAME:
       return get_name (journal, &node, submit, tdm_scratch_begin_text (scratch));
     case COLUMN_KIND:
-      return tdm_cell_word (&kind_words[node.kind]);
+      return tdm_cell_word (&tdm_work_kind_words[node.kind]);
     case COLUMN_DRAWS:
     case COLUMN_DISPATCHES:
       return node.kind != TDM_WORK_ATTACHMENT
@@ -123,23 +164,6 @@ get_depth (const void *data, uint32_t row)
   return node_at (data, row, &submit).depth;
 }
 
-static size_t
-find_first_submission (const TdmJournal *journal, uint32_t call)
-{
-  size_t low = 0;
-
-  for (size_t high = journal->submissions.length; low < high;)
-    {
-      size_t middle = low + (high - low) / 2;
-
-      if (journal->submissions.items[middle].call < call)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-  return low;
-}
-
 static void
 add_run (const Rows *rows, const Run *run, uint64_t *n_rows)
 {
@@ -155,25 +179,29 @@ add_submit (const Rows *rows, uint32_t submit, bool with_own_row, uint64_t *n_ro
   uint32_t event = ((const TdmBeat *) rows->trace->submits.items)[submit].event;
   uint32_t call = tdm_journal_find_call (journal, event);
   guint own_run = rows->runs->len;
-  Run own = { { .name = TDM_NONE, .object = TDM_NONE, .kind = KIND_SUBMIT }, submit };
+  Run own = { { .name = TDM_NONE, .object = TDM_NONE, .kind = KIND_SUBMIT }, submit, 0, TDM_NONE, UNTIMED };
 
   if (with_own_row)
     add_run (rows, &own, n_rows);
   if (call == TDM_NONE || journal->calls.items[call].first_event != event)
     return;
-  for (size_t i = find_first_submission (journal, call);
+  for (size_t i = TDM_BISECT (at, journal->submissions.length, journal->submissions.items[at].call < call);
        i < journal->submissions.length && journal->submissions.items[i].call == call && *n_rows < MAX_ROWS;
        i++)
     {
       const TdmSubmission *submission = &journal->submissions.items[i];
       const TdmWork *work = &journal->works.items[submission->work];
+      TdmViewport span = get_span (journal, submission->first_timing, 0);
 
       add_run (rows,
                &(Run){ { work->draws, work->dispatches, 0, submission->name, submission->object,
                          work->n_nodes, TDM_WORK_COMMAND_BUFFER, with_own_row },
                        submit,
-                       work->first_node },
+                       work->first_node,
+                       submission->first_timing,
+                       span },
                n_rows);
+      own.gpu_span = (TdmViewport){ MIN (own.gpu_span.from, span.from), MAX (own.gpu_span.to, span.to) };
       own.head.draws += work->draws;
       own.head.dispatches += work->dispatches;
       own.head.n_inside += work->n_nodes + 1;
@@ -206,6 +234,9 @@ tdm_work_table_new (const TdmTrace *trace, uint32_t first, uint32_t n_submits, b
     { "resource", N_ ("Resource"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "submit", N_ ("Submit"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
     { "depth", N_ ("Depth"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+    { "gpu_from_ticks", N_ ("On the GPU from"), TDM_CELL_TICKS },
+    { "gpu_to_ticks", N_ ("On the GPU until"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
+    { "gpu_ticks", N_ ("GPU time"), TDM_CELL_TICKS },
   };
   static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, .get_depth = get_depth };
   Rows rows = { tdm_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (Run)),
@@ -234,4 +265,36 @@ tdm_work_table_get_resource (const TdmTable *table, uint32_t row, uint64_t *tick
 
   *ticks = trace->instants[((const TdmBeat *) trace->submits.items)[submit].instant];
   return get_resource (&trace->journal, &node);
+}
+
+TdmViewport
+tdm_work_table_get_gpu_span (const TdmTable *table, uint32_t row)
+{
+  return gpu_span_at (table->data, row);
+}
+
+uint32_t
+tdm_work_table_get_timing (const TdmTable *table, uint32_t row)
+{
+  uint32_t inside;
+  const Run *run = run_at (table->data, row, &inside);
+
+  return run->first_timing != TDM_NONE && gpu_span_at (table->data, row).from != UINT64_MAX
+             ? run->first_timing + inside
+             : TDM_NONE;
+}
+
+uint32_t
+tdm_work_table_find_timing (const TdmTable *table, uint32_t timing)
+{
+  const Rows *rows = table->data;
+
+  for (guint i = 0; i < rows->runs->len; i++)
+    {
+      const Run *run = &g_array_index (rows->runs, Run, i);
+
+      if (run->first_timing <= timing && timing - run->first_timing <= run->head.n_inside)
+        return (uint32_t) g_array_index (rows->first_rows, uint64_t, i) + timing - run->first_timing;
+    }
+  return TDM_NONE;
 }

@@ -19,6 +19,7 @@
 /* A queue's number among the objects, and a recorded thread's, count from these. */
 #define FIRST_QUEUE_THREAD 1000000
 #define FIRST_CALL_THREAD 100
+#define FIRST_GPU_THREAD 1000000000u
 /* More than a viewer can load. A command buffer that is recorded once can be submitted without end. */
 #define MAX_WORK_SLICES 2000000
 /* A small file gets fewer. */
@@ -33,6 +34,7 @@ typedef struct
   TdmJson json;
   uint64_t n_work_slices;
   uint64_t n_work_rows;
+  TdmKeySet gpu_tracks;
 } Writer;
 
 /* Without a rate, a tick is written as a microsecond. */
@@ -91,6 +93,29 @@ write_name (Writer *self, const char *what, uint64_t thread, const char *name)
   begin_arguments (self, thread);
   tdm_json_string (&self->json, "name", name);
   end_event (self);
+}
+
+/* @scope is "t" for the thread's track, or "p" for a line across the process. */
+static void
+begin_instant (Writer *self, const char *name, uint64_t ticks, const char *scope, uint64_t thread)
+{
+  begin_event (self, "i", name, ticks);
+  tdm_json_string (&self->json, "s", scope);
+  begin_arguments (self, thread);
+}
+
+static void
+name_gpu_track (Writer *self, uint32_t queue)
+{
+  size_t n_named = self->gpu_tracks.keys.length;
+
+  if (tdm_key_set_add (&self->gpu_tracks, queue) < n_named)
+    return;
+
+  g_autoptr (GString) name = g_string_new ("GPU ");
+
+  tdm_journal_append_object_id (&self->trace->journal, queue, name);
+  write_name (self, "thread_name", FIRST_GPU_THREAD + queue, name->str);
 }
 
 /* Each series is a counter of its own to a viewer, so only those that changed are written. */
@@ -163,22 +188,39 @@ get_row_name (const TdmTable *table, uint32_t row, TdmScratch *scratch)
   return name.kind == TDM_CELL_TEXT ? name.text : "";
 }
 
-/* The GPU's times are not known, so the rows share their submit's slice evenly. */
+/* Work that was timed is a slice on its queue's track. All other is an instant, at its submit's @ticks. */
 static void
-write_work (Writer *self, uint32_t submit, TdmWide from, TdmWide to)
+write_work (Writer *self, uint32_t submit, uint64_t ticks)
 {
+  const TdmJournal *journal = &self->trace->journal;
   g_autoptr (TdmTable) table = tdm_work_table_new (self->trace, submit, 1, false);
   uint64_t most =
       MIN (LEAST_WORK_SLICES + WORK_SLICES_PER_FILE_BYTE * self->trace->origin.weight, MAX_WORK_SLICES);
+  uint32_t call =
+      tdm_journal_find_call (journal, ((const TdmBeat *) self->trace->submits.items)[submit].event);
+  uint32_t queue =
+      call != TDM_NONE ? tdm_journal_get_call_object (journal, &journal->calls.items[call]) : TDM_NONE;
   g_auto (TdmScratch) scratch = { 0 };
 
   self->n_work_rows += table->n_rows;
   for (uint32_t row = 0; row < table->n_rows && self->n_work_slices < most && !ferror (self->json.out);
        row++, self->n_work_slices++)
-    write_slice (self, get_row_name (table, row, &scratch), FRAME_THREAD,
-                 from + (to - from) * row / table->n_rows,
-                 from + (to - from) * (row + 1 + tdm_work_table_count_inside (table, row)) / table->n_rows,
-                 table, row, &scratch);
+    {
+      TdmViewport span = tdm_work_table_get_gpu_span (table, row);
+
+      if (span.from != UINT64_MAX && queue != TDM_NONE)
+        {
+          name_gpu_track (self, queue);
+          write_slice (self, get_row_name (table, row, &scratch), FIRST_GPU_THREAD + queue,
+                       nanoseconds_of (self, span.from), nanoseconds_of (self, span.to), table, row,
+                       &scratch);
+          continue;
+        }
+      begin_instant (self, get_row_name (table, row, &scratch), ticks, "t", FRAME_THREAD);
+      tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, &self->json,
+                                      &scratch);
+      end_event (self);
+    }
 }
 
 static void
@@ -193,7 +235,7 @@ write_beats (Writer *self, const TdmTable *table, bool are_submits)
 
       write_slice (self, are_submits ? "submit" : "frame", FRAME_THREAD, from, to, table, row, &scratch);
       if (are_submits && self->trace->journal.submissions.length > 0)
-        write_work (self, row, from, to);
+        write_work (self, row, tdm_frames_table_get_span (table, row).to);
     }
 }
 
@@ -265,15 +307,6 @@ write_samples (Writer *self)
           end_event (self);
         }
     }
-}
-
-/* @scope is "t" for the thread's track, or "p" for a line across the process. */
-static void
-begin_instant (Writer *self, const char *name, uint64_t ticks, const char *scope, uint64_t thread)
-{
-  begin_event (self, "i", name, ticks);
-  tdm_json_string (&self->json, "s", scope);
-  begin_arguments (self, thread);
 }
 
 static void
@@ -362,6 +395,7 @@ tdm_perfetto_write (const TdmTrace *trace, const GArray *snapshots, FILE *out)
   write_counters (&writer);
   tdm_json_end_array (&writer.json);
   tdm_json_end_object (&writer.json);
+  tdm_key_set_clear (&writer.gpu_tracks);
   return writer.n_work_rows - writer.n_work_slices;
 }
 

@@ -28,6 +28,8 @@ typedef struct
   _Atomic uint64_t put[TDM_N_RINGS];
   _Atomic uint64_t taken[TDM_N_RINGS];
   _Atomic uint64_t peak_bytes; /* of the process's allocations */
+  _Atomic uint64_t bytes_now;
+  _Atomic uint64_t n_objects;
   uint64_t start_ticks;
   uint32_t process_id;
   _Atomic int32_t error; /* the errno that stopped the recording, or 0 */

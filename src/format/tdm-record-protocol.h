@@ -15,6 +15,8 @@
 #define TDM_ENV_OUTPUT "TIDEMARK_RECORD_OUTPUT"
 /* Optional: "1" to record call stacks. */
 #define TDM_ENV_STACKS "TIDEMARK_RECORD_STACKS"
+/* Optional: "1" to time the work on the GPU. */
+#define TDM_ENV_GPU_TIMES "TIDEMARK_RECORD_GPU_TIMES"
 /* Optional: the name of the launcher's socket. Each recording process stays connected until it ends. */
 #define TDM_ENV_LAUNCHER "TIDEMARK_RECORD_LAUNCHER"
 
@@ -22,6 +24,7 @@
 #define TDM_FRAME_LABEL "tidemark:frame"
 /* The id of a message of the layer's own. */
 #define TDM_EXPORTED_MESSAGE "Tidemark-freed-after-export"
+#define TDM_UNTIMED_MESSAGE "Tidemark-no-gpu-times"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
 #define TDM_RECORD_RATE 10000000
 /* The longest that an event waits to be written. */

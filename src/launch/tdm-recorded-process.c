@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "tdm-record-protocol.h"
@@ -14,6 +15,7 @@ struct _TdmRecordedProcess
 {
   int socket;
   uint32_t process_id;
+  int wishes; /* a socket that is named after the file, or -1 */
   int error;
   TdmTraceFile file;
   TdmBacklog backlog;
@@ -33,7 +35,7 @@ tdm_recorded_process_new (int socket, uint32_t process_id)
 {
   TdmRecordedProcess *self = g_new (TdmRecordedProcess, 1);
 
-  *self = (TdmRecordedProcess){ socket, process_id, .file.fd = -1 };
+  *self = (TdmRecordedProcess){ socket, process_id, -1, .file.fd = -1 };
   return self;
 }
 
@@ -41,10 +43,62 @@ void
 tdm_recorded_process_free (TdmRecordedProcess *self)
 {
   close (self->socket);
+  if (self->wishes >= 0)
+    close (self->wishes);
   tdm_trace_file_close (&self->file);
   tdm_backlog_clear (&self->backlog);
   tdm_token_writer_clear (&self->snapshots);
   g_free (self);
+}
+
+static char *
+name_wishes (const struct stat *file)
+{
+  return g_strdup_printf ("tidemark-snapshots-%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT,
+                          (guint64) file->st_dev, (guint64) file->st_ino);
+}
+
+static void
+listen_for_wishes (TdmRecordedProcess *self)
+{
+  struct stat file;
+  g_autofree char *name = fstat (self->file.fd, &file) == 0 ? name_wishes (&file) : NULL;
+
+  if (self->wishes >= 0)
+    close (self->wishes);
+  self->wishes = name != NULL ? tdm_launcher_listen (name) : -1;
+}
+
+/* To connect is to wish. */
+bool
+tdm_wish_for_snapshot (const char *path)
+{
+  struct stat file;
+  g_autofree char *name = stat (path, &file) == 0 ? name_wishes (&file) : NULL;
+  int socket = name != NULL ? tdm_launcher_connect (name) : -1;
+
+  return socket >= 0 && close (socket) == 0;
+}
+
+bool
+tdm_recorded_process_take_wish (TdmRecordedProcess *self)
+{
+  int socket = self->wishes >= 0 ? tdm_launcher_accept (self->wishes, &(uint32_t){ 0 }) : -1;
+
+  return socket >= 0 && close (socket) == 0;
+}
+
+bool
+tdm_recorded_process_get_progress (const TdmRecordedProcess *self, TdmRecordingProgress *progress)
+{
+  const TdmBacklogMemory *shared = self->backlog.memory;
+
+  if (shared != NULL)
+    *progress = (TdmRecordingProgress){
+      self->file.path, (uint32_t) ((tdm_record_get_ticks () - shared->start_ticks) / TDM_RECORD_RATE),
+      shared->bytes_now, shared->peak_bytes, shared->n_objects
+    };
+  return shared != NULL;
 }
 
 static void
@@ -56,6 +110,7 @@ take_announcement (TdmRecordedProcess *self, const TdmAnnouncement *announcement
 
   tdm_trace_file_close (&self->file);
   self->file.fd = announcement->file_fd;
+  listen_for_wishes (self);
   g_strlcpy (self->file.path, announcement->path, sizeof self->file.path);
   if (announcement->displaced[0] != '\0')
     g_strlcpy (self->file.displaced, announcement->displaced, sizeof self->file.displaced);

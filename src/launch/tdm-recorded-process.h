@@ -31,6 +31,22 @@ void tdm_recorded_process_free (TdmRecordedProcess *self);
 TdmRecordedFile *tdm_recorded_process_poll (TdmRecordedProcess *self);
 /* Returns false if the snapshot could not be handed over. */
 bool tdm_recorded_process_add_snapshot (TdmRecordedProcess *self, const char *name, uint64_t ticks);
+typedef struct
+{
+  const char *path; /* borrowed */
+  uint32_t seconds;
+  uint64_t bytes;
+  uint64_t peak_bytes;
+  uint64_t n_objects;
+} TdmRecordingProgress;
+
+/* Returns false until it has a file. */
+bool tdm_recorded_process_get_progress (const TdmRecordedProcess *self, TdmRecordingProgress *progress);
+/* Takes one wish of a viewer's for a snapshot, if there is one. */
+bool tdm_recorded_process_take_wish (TdmRecordedProcess *self);
+/* For a viewer: asks whoever launched the recording at @path for a snapshot of now. False if nobody listens.
+ */
+bool tdm_wish_for_snapshot (const char *path);
 void tdm_recorded_process_signal (const TdmRecordedProcess *self, int signal_number);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmRecordedFile, tdm_recorded_file_free)

@@ -14,6 +14,7 @@
 
 #define MANIFEST "VkLayer_tidemark.json"
 #define POLL_MILLISECONDS 20
+#define POLLS_PER_PROGRESS 10
 #define MAX_SNAPSHOT_BYTES 119
 
 /* How long processes that the program left behind get to start recording: a game that a launcher put in
@@ -39,6 +40,7 @@ struct _TdmRecording
   guint poll_source;
 
   gint64 last_activity;
+  unsigned n_polls;
   unsigned n_quiet_polls;
   bool is_in_background;
   bool was_stopped;
@@ -170,6 +172,34 @@ is_worth_waiting (TdmRecording *self)
   return self->n_quiet_polls < QUIET_POLLS;
 }
 
+bool
+tdm_recording_get_progress (const TdmRecording *self, TdmRecordingProgress *progress)
+{
+  TdmRecordingProgress own;
+  bool any = false;
+
+  for (guint i = 0; i < self->processes->len; i++)
+    if (tdm_recorded_process_get_progress (self->processes->pdata[i], &own)
+        && (!any || own.peak_bytes > progress->peak_bytes))
+      {
+        *progress = own;
+        any = true;
+      }
+  return any;
+}
+
+static void
+serve_viewers (TdmRecording *self)
+{
+  TdmRecordingProgress progress;
+
+  for (guint i = 0; i < self->processes->len; i++)
+    if (tdm_recorded_process_take_wish (self->processes->pdata[i]))
+      g_free (tdm_recording_take_snapshot (self, NULL));
+  if (self->n_polls++ % POLLS_PER_PROGRESS == 0 && tdm_recording_get_progress (self, &progress))
+    self->func (self->owner, TDM_RECORDING_PROGRESSED);
+}
+
 static gboolean
 on_poll (void *data)
 {
@@ -180,6 +210,7 @@ on_poll (void *data)
   if (!has_ended || self->processes->len > 0)
     self->last_activity = g_get_monotonic_time ();
   hear_processes (self);
+  serve_viewers (self);
   if (!has_ended || is_worth_waiting (self))
     return G_SOURCE_CONTINUE;
 

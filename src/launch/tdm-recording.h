@@ -21,6 +21,7 @@ typedef struct
   bool output_to_stderr;        /* the program's standard output */
   const char *folder;           /* to run it in, or NULL */
   const char *const *variables; /* NAME=VALUE, or NULL */
+  bool gpu_times;
 } TdmRecordingOptions;
 
 typedef struct _TdmRecording TdmRecording;
@@ -28,6 +29,7 @@ typedef struct _TdmRecording TdmRecording;
 typedef enum
 {
   TDM_RECORDING_IN_BACKGROUND, /* the program has ended, and left processes that record or may yet */
+  TDM_RECORDING_PROGRESSED,    /* now and then, once something records */
   TDM_RECORDING_ENDED,
 } TdmRecordingNews;
 
@@ -56,6 +58,8 @@ void tdm_recording_stop (TdmRecording *self, int signal_number, bool from_termin
  * Returns the name, or NULL if no process took it. */
 char *tdm_recording_take_snapshot (TdmRecording *self, const char *name);
 
+/* Of the process that has had the most memory. Returns false while none records. */
+bool tdm_recording_get_progress (const TdmRecording *self, TdmRecordingProgress *progress);
 /* Once it has ended. */
 const TdmRecordingResult *tdm_recording_get_result (const TdmRecording *self);
 /* Why the result is not whole, as translated sentences. */

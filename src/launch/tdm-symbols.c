@@ -133,3 +133,67 @@ tdm_resolve_symbols (const char *path, const char *const *folders, TdmSymbolCoun
   tdm_journal_writer_clear (&resolver.writer);
   return stored;
 }
+
+struct _TdmLiveSymbols
+{
+  TdmJournalWriter writer;
+  uint32_t n_frames;
+  GPtrArray *files; /* TdmModuleFile or NULL, of each module */
+};
+
+TdmLiveSymbols *
+tdm_live_symbols_new (void)
+{
+  TdmLiveSymbols *self = g_atomic_rc_box_new0 (TdmLiveSymbols);
+
+  self->files = g_ptr_array_new ();
+  return self;
+}
+
+TdmLiveSymbols *
+tdm_live_symbols_ref (TdmLiveSymbols *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+live_symbols_clear (void *data)
+{
+  TdmLiveSymbols *self = data;
+
+  for (guint i = 0; i < self->files->len; i++)
+    g_clear_pointer (&self->files->pdata[i], tdm_module_file_free);
+  g_ptr_array_unref (self->files);
+  tdm_journal_writer_clear (&self->writer);
+}
+
+void
+tdm_live_symbols_unref (TdmLiveSymbols *self)
+{
+  g_atomic_rc_box_release_full (self, live_symbols_clear);
+}
+
+TdmTrace *
+tdm_live_symbols_load (TdmLiveSymbols *self, TdmLoad load, bool *has_news)
+{
+  load.symbols = self->writer.out.bytes;
+  load.symbols_length = self->writer.out.length;
+
+  TdmTrace *trace = tdm_trace_load (&load);
+
+  if (trace == NULL)
+    return NULL;
+
+  const TdmStacks *stacks = &trace->stacks;
+  Resolver resolver = { stacks, self->writer, &(TdmSymbolCounts){ 0 } };
+
+  while (self->files->len < stacks->modules.length)
+    g_ptr_array_add (self->files, open_module (stacks, &stacks->modules.items[self->files->len], NULL));
+  for (; self->n_frames < stacks->frames.length; self->n_frames++)
+    if (stacks->frames.items[self->n_frames].module != TDM_NONE)
+      resolve_frame (&resolver, self->n_frames,
+                     self->files->pdata[stacks->frames.items[self->n_frames].module]);
+  self->writer = resolver.writer;
+  *has_news = self->writer.out.length > load.symbols_length;
+  return trace;
+}

@@ -9,6 +9,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "build/tdm-load.h"
+#include "tdm-trace.h"
+
 /* Counts of distinct return addresses, after the lookup. */
 typedef struct
 {
@@ -31,3 +34,13 @@ bool tdm_symbol_servers_allow (GError **error);
  * alone. */
 bool tdm_resolve_symbols (const char *path, const char *const *folders, TdmSymbolCounts *counts,
                           GCancellable *cancellable, GError **error);
+
+/* The symbols of a recording that still grows, kept beside it. One thread at a time may use it. */
+typedef struct _TdmLiveSymbols TdmLiveSymbols;
+
+TdmLiveSymbols *tdm_live_symbols_new (void);
+TdmLiveSymbols *tdm_live_symbols_ref (TdmLiveSymbols *self);
+void tdm_live_symbols_unref (TdmLiveSymbols *self);
+/* Loads the recording with those that are known, and looks up its new return addresses for the next time.
+ * Sets *@has_news if it found any. */
+TdmTrace *tdm_live_symbols_load (TdmLiveSymbols *self, TdmLoad load, bool *has_news);

@@ -36,7 +36,10 @@
   CALL (FreeCommandBuffers) CALL (BeginCommandBuffer) CALL (CmdExecuteCommands) CALL (CmdBeginRenderPass)    \
   CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2)       \
   CALL (CmdEndRendering) CALL (CreateRenderPass2) CALL (CreateDeferredOperationKHR) CALL (GetMemoryFdKHR)    \
-  CALL (AllocateDescriptorSets) CALL (FreeDescriptorSets) CALL (ResetDescriptorPool) TDM_COUNTED_CALLS (CALL)
+  CALL (AllocateDescriptorSets) CALL (FreeDescriptorSets) CALL (ResetDescriptorPool) CALL (EndCommandBuffer) \
+  CALL (CmdWriteTimestamp) CALL (CmdResetQueryPool) CALL (GetQueryPoolResults) CALL (GetFenceStatus)         \
+  CALL (WaitForFences) CALL (QueueWaitIdle) CALL (DeviceWaitIdle) CALL (CmdNextSubpass)                      \
+  CALL (CmdNextSubpass2) TDM_COUNTED_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32
@@ -68,6 +71,8 @@ typedef struct
   VkPhysicalDevice gpu;
   PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* if its GPU has budgets */
   TdmGpu facts;
+  struct TdmGpuTimes *times; /* these two are NULL unless its work is timed */
+  struct TdmQuerySupply *queries;
   VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
 #define TDM_DECLARE_CALL(name, ...) PFN_vk##name name;
   TDM_DEVICE_CALLS (TDM_DECLARE_CALL)

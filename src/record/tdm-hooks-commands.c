@@ -3,8 +3,34 @@
 /* Command buffers, and the labels, draws and dispatches in them. */
 
 #include "tdm-hooks.h"
+#include "tdm-stamps.h"
 
 #include <stdlib.h>
+
+/* A queue that only transfers cannot reset queries. */
+static void
+note_pool (const TdmDevice *device, const VkCommandBufferAllocateInfo *info, const VkCommandBuffer *buffers)
+{
+  if (!tdm_recorder_lock ())
+    return;
+
+  const TdmObject *pool =
+      tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_POOL, TDM_HANDLE (info->commandPool));
+  uint32_t family = pool != NULL ? pool->pool.family % TDM_MAX_QUEUE_FAMILIES : 0;
+  bool is_timed = pool != NULL && !pool->pool.is_protected && device->families[family].timestampValidBits > 0
+                  && (device->families[family].queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT));
+
+  for (uint32_t i = 0; i < info->commandBufferCount; i++)
+    {
+      const TdmObject *buffer =
+          tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (buffers[i]));
+
+      if (buffer != NULL && buffer->work != NULL)
+        buffer->work->timing =
+            (TdmWorkTiming){ NULL, family, is_timed, info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY };
+    }
+  tdm_recorder_leave ();
+}
 
 static VkResult
 allocate_buffers (VkDevice handle, const VkCommandBufferAllocateInfo *info, VkCommandBuffer *buffers)
@@ -14,6 +40,8 @@ allocate_buffers (VkDevice handle, const VkCommandBufferAllocateInfo *info, VkCo
 
   tdm_record_objects ("vkAllocateCommandBuffers", device, result, VK_OBJECT_TYPE_COMMAND_BUFFER, buffers,
                       result == VK_SUCCESS ? info->commandBufferCount : 0, TDM_HANDLE (info->commandPool));
+  if (result == VK_SUCCESS && device->times != NULL)
+    note_pool (device, info, buffers);
   return result;
 }
 
@@ -33,26 +61,58 @@ begin_buffer (VkCommandBuffer handle, const VkCommandBufferBeginInfo *info)
   TdmWorkList *work = tdm_objects_get_work (device, handle);
 
   if (work != NULL)
-    tdm_work_list_reset (work);
+    {
+      tdm_stamps_release (work->timing.stamps);
+      tdm_work_list_reset (work);
+      tdm_stamps_begin (work, info);
+    }
   return device->BeginCommandBuffer (handle, info);
 }
 
+/* Outside a render pass, a timed command buffer executes them one by one, with a timestamp on either side. */
 static void
 execute_buffers (VkCommandBuffer handle, uint32_t count, const VkCommandBuffer *secondaries)
 {
   const TdmDevice *device = tdm_device_of (handle);
   TdmWorkList *work = tdm_objects_get_work (device, handle);
+  bool is_split = work != NULL && work->timing.is_stamped && work->timing.n_views == 0;
 
-  for (uint32_t i = 0; work != NULL && i < count && tdm_recorder_lock (); i++)
+  for (uint32_t i = 0; work != NULL && i < count; i++)
     {
+      const TdmWorkList *inside = tdm_objects_get_work (device, secondaries[i]);
+      TdmWorkSpan span = { TDM_UNTIMED };
+
+      if (inside != NULL && inside->timing.has_acted && work->timing.n_views == 0)
+        {
+          work->timing.resumes |= inside->timing.resumes && !work->timing.has_acted;
+          work->timing.is_suspended = inside->timing.resumes;
+          work->timing.has_acted = true;
+        }
+      if (is_split)
+        {
+          tdm_stamps_write (device, handle, work);
+          span.from = work->now;
+          device->CmdExecuteCommands (handle, 1, &secondaries[i]);
+        }
+      if (inside != NULL && inside->timing.has_acted && work->timing.n_views == 0)
+        work->timing.is_suspended = inside->timing.is_suspended;
+      if (is_split)
+        {
+          tdm_stamps_write (device, handle, work);
+          span.to = work->now;
+        }
+      if (inside == NULL || !tdm_recorder_lock ())
+        continue;
+
       const TdmObject *secondary =
           tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (secondaries[i]));
 
-      if (secondary != NULL && secondary->work != NULL)
-        tdm_work_list_execute (work, secondary->work, secondary->number, secondary->name);
+      if (secondary != NULL)
+        tdm_work_list_execute (work, inside, secondary->number, secondary->name, span);
       tdm_recorder_leave ();
     }
-  device->CmdExecuteCommands (handle, count, secondaries);
+  if (!is_split)
+    device->CmdExecuteCommands (handle, count, secondaries);
 }
 
 static void
@@ -60,20 +120,25 @@ record_label (const TdmDevice *device, VkCommandBuffer handle, const char *name)
 {
   TdmWorkList *work = tdm_objects_get_work (device, handle);
 
+  if (work != NULL)
+    tdm_stamps_write (device, handle, work);
   if (work == NULL || !tdm_recorder_lock ())
     return;
   tdm_work_list_begin (work, TDM_WORK_LABEL, tdm_journal_define_text (tdm_recorder_get_journal (), name));
   tdm_recorder_leave ();
 }
 
-const TdmDevice *
-tdm_record_group_end (VkCommandBuffer handle, TdmWorkKind kind)
+/* Returns the command buffer's device. */
+static const TdmDevice *
+record_label_end (VkCommandBuffer handle)
 {
   const TdmDevice *device = tdm_device_of (handle);
   TdmWorkList *work = tdm_objects_get_work (device, handle);
 
-  if (work != NULL)
-    tdm_work_list_end (work, kind);
+  if (work == NULL)
+    return device;
+  tdm_stamps_write (device, handle, work);
+  tdm_work_list_end (work, TDM_WORK_LABEL);
   return device;
 }
 
@@ -105,7 +170,7 @@ begin_label (VkCommandBuffer handle, const VkDebugUtilsLabelEXT *label)
 static void
 end_label (VkCommandBuffer handle)
 {
-  const TdmDevice *device = tdm_record_group_end (handle, TDM_WORK_LABEL);
+  const TdmDevice *device = record_label_end (handle);
 
   if (device->CmdEndDebugUtilsLabelEXT != NULL)
     device->CmdEndDebugUtilsLabelEXT (handle);
@@ -123,7 +188,7 @@ begin_marker (VkCommandBuffer handle, const VkDebugMarkerMarkerInfoEXT *marker)
 static void
 end_marker (VkCommandBuffer handle)
 {
-  tdm_record_group_end (handle, TDM_WORK_LABEL)->CmdDebugMarkerEndEXT (handle);
+  record_label_end (handle)->CmdDebugMarkerEndEXT (handle);
 }
 
 static const TdmDevice *
@@ -132,8 +197,10 @@ count_command (VkCommandBuffer handle, unsigned field)
   const TdmDevice *device = tdm_device_of (handle);
   TdmWorkList *work = tdm_objects_get_work (device, handle);
 
-  if (work != NULL)
-    tdm_work_list_count (work, field, 1);
+  if (work == NULL)
+    return device;
+  tdm_work_list_count (work, field, 1);
+  work->timing.has_acted = true;
   return device;
 }
 

@@ -13,6 +13,7 @@ typedef struct
   TdmField field;
   uint64_t value;
   const VkDescriptorPoolCreateInfo *pool;
+  const VkCommandPoolCreateInfo *commands;
 } Creation;
 
 /* Begins a call that makes an object, and logs that as @name. Returns false if nothing is being recorded. */
@@ -22,6 +23,11 @@ begin_create (const char *call, const char *name, const TdmDevice *device, uint6
   TdmTokenWriter *out = tdm_call_begin_traced (call);
   TdmObject *object = out != NULL && handle != 0 ? tdm_objects_add (device, creation.type, handle) : NULL;
 
+  if (object != NULL && creation.commands != NULL)
+    {
+      object->pool.family = creation.commands->queueFamilyIndex;
+      object->pool.is_protected = (creation.commands->flags & VK_COMMAND_POOL_CREATE_PROTECTED_BIT) != 0;
+    }
   if (object != NULL && creation.pool != NULL)
     tdm_write_descriptor_pool (out, tdm_object_take_id (object), creation.pool);
   else if (object != NULL)
@@ -171,7 +177,7 @@ log_event (const VkEventCreateInfo *info)
 /* clang-format off */
 DEFINE_CREATE (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info)
 DEFINE_CREATE (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL,
-               TDM_RESOURCE_COMMAND_ALLOCATOR)
+               TDM_RESOURCE_COMMAND_ALLOCATOR, .commands = info)
 DEFINE_CREATE (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL,
                info->queryType == VK_QUERY_TYPE_TIMESTAMP ? TDM_RESOURCE_TIMESTAMP : TDM_RESOURCE_QUERY_HEAP,
                TDM_QUERY_KIND, info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 0 : query_kind_of (info->queryType))

@@ -2,6 +2,7 @@
 
 /* Submits, presents, queue labels, and the labels through which a program asks for a snapshot. */
 
+#include "tdm-gpu-times.h"
 #include "tdm-hooks.h"
 #include "tdm-record-protocol.h"
 
@@ -50,22 +51,17 @@ get_queue2 (VkDevice handle, const VkDeviceQueueInfo2 *info, VkQueue *queue)
 }
 
 /* The command buffers of either kind of submit, in order. */
-typedef struct
-{
-  uint32_t count;
-  const VkSubmitInfo *first;
-  const VkSubmitInfo2 *second;
-} Batches;
 
 typedef struct
 {
   TdmOpenLabels *labels;
   bool ends_frame;
+  TdmExecution **last_execution;
 } Submit;
 
 static void
-for_each_buffer (const TdmDevice *device, Batches batches, void (*func) (TdmObject *buffer, Submit *submit),
-                 Submit *submit)
+for_each_buffer (const TdmDevice *device, TdmBatches batches,
+                 void (*func) (TdmObject *buffer, Submit *submit), Submit *submit)
 {
   for (uint32_t batch = 0; batch < batches.count; batch++)
     {
@@ -94,16 +90,24 @@ write_submission (TdmObject *buffer, Submit *submit)
 {
   TdmJournalWriter *journal = tdm_recorder_get_journal ();
 
-  if (buffer != NULL && buffer->work != NULL)
-    tdm_journal_put (journal, TDM_RECORD_SUBMISSION,
-                     TDM_FIELDS (buffer->number, buffer->name,
-                                 tdm_work_list_define (buffer->work, submit->labels, journal)));
+  if (buffer == NULL || buffer->work == NULL)
+    return;
+
+  const TdmWorkList *defined = tdm_work_list_define (buffer->work, submit->labels, journal);
+  uint32_t submission = tdm_journal_put (journal, TDM_RECORD_SUBMISSION,
+                                         TDM_FIELDS (buffer->number, buffer->name, defined->record));
+
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr): it was a pointer */
+  submit->last_execution =
+      tdm_execution_append (submit->last_execution, (VkCommandBuffer) (uintptr_t) buffer->handle,
+                            buffer->work, defined, submission);
 }
 
 /* This comes before the driver's call, after which another thread may reset the command buffers. Returns
  * the call's number, or 0. */
 static uint32_t
-record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches batches)
+record_submit (const char *name, const TdmDevice *device, VkQueue queue, TdmBatches batches,
+               TdmExecution **executions)
 {
   tdm_record_budgets (device);
 
@@ -114,7 +118,8 @@ record_submit (const char *name, const TdmDevice *device, VkQueue queue, Batches
 
   TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
   TdmOpenLabels none = { .length = 0 };
-  Submit submit = { .labels = object != NULL && object->queue.labels != NULL ? object->queue.labels : &none };
+  Submit submit = { .labels = object != NULL && object->queue.labels != NULL ? object->queue.labels : &none,
+                    .last_execution = executions };
 
   tdm_write_misc (out, object != NULL ? object->queue.submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
   tdm_log_number ("submitCount", batches.count);
@@ -133,20 +138,22 @@ static VkResult
 submit (VkQueue queue, uint32_t count, const VkSubmitInfo *submits, VkFence fence)
 {
   const TdmDevice *device = tdm_device_of (queue);
-  uint32_t call =
-      record_submit ("vkQueueSubmit", device, queue, (Batches){ submits != NULL ? count : 0, submits });
+  TdmBatches batches = { submits != NULL ? count : 0, submits };
+  TdmExecution *executions = NULL;
+  uint32_t call = record_submit ("vkQueueSubmit", device, queue, batches, &executions);
 
-  return tdm_call_amend (call, device->QueueSubmit (queue, count, submits, fence));
+  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, batches, fence, executions));
 }
 
 static VkResult
 submit2 (VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence)
 {
   const TdmDevice *device = tdm_device_of (queue);
-  uint32_t call = record_submit ("vkQueueSubmit2", device, queue,
-                                 (Batches){ submits != NULL ? count : 0, NULL, submits });
+  TdmBatches batches = { submits != NULL ? count : 0, NULL, submits };
+  TdmExecution *executions = NULL;
+  uint32_t call = record_submit ("vkQueueSubmit2", device, queue, batches, &executions);
 
-  return tdm_call_amend (call, device->QueueSubmit2 (queue, count, submits, fence));
+  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, batches, fence, executions));
 }
 
 static VkResult

@@ -27,6 +27,7 @@ extern const TdmHook tdm_pool_hooks[];
 extern const TdmHook tdm_queue_hooks[];
 extern const TdmHook tdm_sparse_hooks[];
 extern const TdmHook tdm_swapchain_hooks[];
+extern const TdmHook tdm_wait_hooks[];
 
 /* What the hooks of several files share. */
 /* Keeps what a render pass needs of a new view's or framebuffer's create info. */
@@ -38,8 +39,7 @@ void tdm_record_objects (const char *call, const TdmDevice *device, VkResult res
 /* A whole call that ends @count objects. */
 void tdm_record_ends (const char *call, const TdmDevice *device, VkObjectType type, const void *handles,
                       uint32_t count);
-/* Returns the command buffer's device. */
-const TdmDevice *tdm_record_group_end (VkCommandBuffer handle, TdmWorkKind kind);
+
 bool tdm_label_ends_frame (const VkDebugUtilsLabelEXT *label);
 /* Logs the call only if its label asks for a snapshot. */
 void tdm_record_snapshot_label (const char *call, const VkDebugUtilsLabelEXT *label);

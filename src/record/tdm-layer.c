@@ -6,8 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tdm-gpu-times.h"
 #include "tdm-hooks.h"
 #include "tdm-messages.h"
+#include "tdm-record-protocol.h"
 
 typedef struct
 {
@@ -31,13 +33,12 @@ static const char *const suffixes[] = { "", "KHR", "EXT" };
 static PFN_vkVoidFunction get_instance_proc_addr (VkInstance instance, const char *name);
 static PFN_vkVoidFunction get_device_proc_addr (VkDevice device, const char *name);
 
-/* The loader's link to the next layer. Its instance and device forms start alike. */
 static void *
-find_link (const void *chain, VkStructureType type)
+find_link (const void *chain, VkStructureType type, VkLayerFunction function)
 {
   const VkLayerInstanceCreateInfo *link = tdm_find_in_chain (chain, type);
 
-  while (link != NULL && link->function != VK_LAYER_LINK_INFO)
+  while (link != NULL && link->function != function)
     link = tdm_find_in_chain (link->pNext, type);
   return (void *) link;
 }
@@ -49,12 +50,12 @@ has_vulkan_1_1 (const VkInstanceCreateInfo *info)
 }
 
 static void
-add_extension (VkInstanceCreateInfo *info, const char **names, const char *name)
+add_extension (const char **names, uint32_t *count, const char *name)
 {
-  for (uint32_t i = 0; i < info->enabledExtensionCount; i++)
+  for (uint32_t i = 0; i < *count; i++)
     if (strcmp (names[i], name) == 0)
       return;
-  names[info->enabledExtensionCount++] = name;
+  names[(*count)++] = name;
 }
 
 /* Adds the extensions that messages and budgets need. The loader gives a driver only those that it has. */
@@ -70,9 +71,10 @@ create_with_extensions (PFN_vkCreateInstance create, const VkInstanceCreateInfo 
     return VK_ERROR_OUT_OF_HOST_MEMORY;
   for (uint32_t i = 0; i < extended.enabledExtensionCount; i++)
     names[i] = info->ppEnabledExtensionNames[i];
-  add_extension (&extended, names, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+  add_extension (names, &extended.enabledExtensionCount, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
   if (!has_vulkan_1_1 (info))
-    add_extension (&extended, names, VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+    add_extension (names, &extended.enabledExtensionCount,
+                   VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
   extended.ppEnabledExtensionNames = names;
   messenger.pNext = info->pNext;
   extended.pNext = &messenger;
@@ -113,7 +115,8 @@ load_instance (Instance *self, const VkInstanceCreateInfo *info)
 static VkResult
 create_instance (const VkInstanceCreateInfo *info, const VkAllocationCallbacks *allocator, VkInstance *handle)
 {
-  VkLayerInstanceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO);
+  VkLayerInstanceCreateInfo *link =
+      find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO, VK_LAYER_LINK_INFO);
   Instance *self = link != NULL ? tdm_entry_claim (&instances, sizeof *self) : NULL;
 
   if (self == NULL)
@@ -192,7 +195,7 @@ load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PF
 }
 
 static bool
-has_budgets (const Instance *instance, VkPhysicalDevice gpu)
+has_extension (const Instance *instance, VkPhysicalDevice gpu, const char *name)
 {
   uint32_t count = 0;
   VkExtensionProperties *extensions = instance->list_extensions (gpu, NULL, &count, NULL) == VK_SUCCESS
@@ -202,7 +205,7 @@ has_budgets (const Instance *instance, VkPhysicalDevice gpu)
 
   if (extensions != NULL && instance->list_extensions (gpu, NULL, &count, extensions) >= VK_SUCCESS)
     for (uint32_t i = 0; i < count; i++)
-      found |= strcmp (extensions[i].extensionName, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME) == 0;
+      found |= strcmp (extensions[i].extensionName, name) == 0;
   free (extensions);
   return found;
 }
@@ -231,7 +234,9 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
 {
   device->facts = describe_gpu (instance, gpu);
   device->get_budgets =
-      tdm_recorder_is_wanted () && has_budgets (instance, gpu) ? instance->get_memory2 : NULL;
+      tdm_recorder_is_wanted () && has_extension (instance, gpu, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)
+          ? instance->get_memory2
+          : NULL;
   tdm_recorder_start (&device->facts, tdm_call_log_reset);
   tdm_record_budgets (device);
 
@@ -245,11 +250,56 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
   tdm_call_end (VK_SUCCESS);
 }
 
+/* Adds the extension that pairs the GPU's clock with ours, where that is wanted and there. */
+static VkResult
+create_timed (PFN_vkCreateDevice create, const Instance *instance, VkPhysicalDevice gpu,
+              VkDeviceCreateInfo info, const VkAllocationCallbacks *allocator, VkDevice *handle)
+{
+  static const char *const choices[] = { VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME,
+                                         "VK_KHR_calibrated_timestamps" };
+  const char **names =
+      tdm_gpu_times_are_wanted () ? calloc (info.enabledExtensionCount + 1, sizeof (const char *)) : NULL;
+  const char *name = names != NULL ? choices[!has_extension (instance, gpu, choices[0])] : NULL;
+
+  if (name != NULL && has_extension (instance, gpu, name))
+    {
+      for (uint32_t i = 0; i < info.enabledExtensionCount; i++)
+        names[i] = info.ppEnabledExtensionNames[i];
+      add_extension (names, &info.enabledExtensionCount, name);
+      info.ppEnabledExtensionNames = names;
+    }
+
+  VkResult result = create (gpu, &info, allocator, handle);
+
+  free (names);
+  return result;
+}
+
+static void
+start_timing (TdmDevice *device, const VkDeviceCreateInfo *info)
+{
+  const VkLayerDeviceCreateInfo *loader =
+      find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LOADER_DATA_CALLBACK);
+
+  if (!tdm_gpu_times_are_wanted ())
+    return;
+  tdm_gpu_times_start (device, loader != NULL ? loader->u.pfnSetDeviceLoaderData : NULL);
+
+  TdmTokenWriter *out = device->times == NULL ? tdm_recorder_enter () : NULL;
+
+  if (out == NULL)
+    return;
+  tdm_messages_remark (out, TDM_UNTIMED_MESSAGE,
+                       "The device has no calibrated timestamps, so its work has no times.");
+  tdm_recorder_leave ();
+}
+
 static VkResult
 create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
                VkDevice *handle)
 {
-  VkLayerDeviceCreateInfo *link = find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
+  VkLayerDeviceCreateInfo *link =
+      find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
   const Instance *instance = tdm_entry_find (instances, gpu);
   TdmDevice *self = link != NULL && instance != NULL ? tdm_entry_claim (&tdm_devices, sizeof *self) : NULL;
 
@@ -259,13 +309,15 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
   VkLayerDeviceLink next = *link->u.pLayerInfo;
   link->u.pLayerInfo = next.pNext;
 
-  VkResult result = ((PFN_vkCreateDevice) next.pfnNextGetInstanceProcAddr (
-      instance->handle, "vkCreateDevice")) (gpu, info, allocator, handle);
+  VkResult result =
+      create_timed ((PFN_vkCreateDevice) next.pfnNextGetInstanceProcAddr (instance->handle, "vkCreateDevice"),
+                    instance, gpu, *info, allocator, handle);
   if (result == VK_SUCCESS)
     {
       self->handle = *handle;
       load_device (self, instance, gpu, next.pfnNextGetDeviceProcAddr);
       start_recording (instance, gpu, self);
+      start_timing (self, info);
     }
   self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
   return result;
@@ -280,6 +332,8 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
   if (self == NULL)
     return;
 
+  tdm_gpu_times_finish (self);
+
   TdmTokenWriter *out = tdm_call_begin ("vkDestroyDevice");
 
   if (out != NULL)
@@ -292,6 +346,8 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
       tdm_recorder_note_likely_end ();
       tdm_call_end (TDM_NO_RESULT);
     }
+
+  tdm_gpu_times_free (self);
 
   /* The driver may hand the same key to a new device as soon as this one is gone. */
   PFN_vkDestroyDevice destroy = self->DestroyDevice;
@@ -329,7 +385,8 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
                                           tdm_pool_hooks,
                                           tdm_queue_hooks,
                                           tdm_sparse_hooks,
-                                          tdm_swapchain_hooks };
+                                          tdm_swapchain_hooks,
+                                          tdm_wait_hooks };
 
   for (size_t i = 0; i < TDM_N_ELEMENTS (lists); i++)
     {

@@ -52,6 +52,8 @@ typedef enum
   CALL (UnmapMemory2, VkResult, (VkDevice, const TdmMapInfo *))                                              \
   CALL (CreateShadersEXT, VkResult, (VkDevice, uint32_t, const void *, const void *, uint64_t *))            \
   CALL (CreatePipelineBinariesKHR, VkResult, (VkDevice, const void *, const void *, TdmBinaryHandles *))     \
+  CALL (GetCalibratedTimestamps, VkResult,                                                                   \
+        (VkDevice, uint32_t, const VkCalibratedTimestampInfoEXT *, uint64_t *, uint64_t *))                  \
   CALL (CmdEndRendering2, void, (VkCommandBuffer, const void *))                                             \
   CALL (CmdExecuteGeneratedCommandsEXT, void, (VkCommandBuffer, VkBool32, const void *))
 /* clang-format on */

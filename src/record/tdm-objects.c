@@ -2,6 +2,11 @@
 
 #include "tdm-objects.h"
 
+#include "tdm-recorder.h"
+#include "tdm-stamps.h"
+
+#include "tdm-stamps.h"
+
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +81,7 @@ tdm_objects_add (const TdmDevice *device, VkObjectType type, uint64_t handle)
                          .type = handle != 0 ? type : VK_OBJECT_TYPE_UNKNOWN,
                          .handle = handle != 0 ? handle : TDM_HANDLE (object) };
   link_object (object);
-  n_objects++;
+  tdm_recorder_note_objects (++n_objects);
   return object;
 }
 
@@ -115,7 +120,7 @@ free_linked (TdmObject **link)
   TdmObject *object = *link;
 
   *link = object->next_in_bucket;
-  n_objects--;
+  tdm_recorder_note_objects (--n_objects);
   tdestroy (object->tiles, keep_part);
   free (object->name_text);
   if (object->type == VK_OBJECT_TYPE_QUEUE)
@@ -125,6 +130,8 @@ free_linked (TdmObject **link)
   if (object->type == VK_OBJECT_TYPE_COMMAND_BUFFER && object->work != NULL)
     {
       n_freed_command_buffers++;
+      tdm_stamps_release (object->work->timing.stamps);
+      free (object->work->spans.bytes);
       free (object->work->fields.bytes);
       free (object->work);
     }

@@ -65,6 +65,12 @@ struct TdmObject
       bool was_exported;
       bool has_placed;
     } memory;
+    struct
+    {
+      uint32_t family;
+      bool is_protected;
+    } pool;           /* of commands */
+    uint32_t n_views; /* the most in any of a render pass's subpasses, or 0 */
     VkImage viewed;
     VkImageView *views; /* a framebuffer's, owned, up to a null one */
     TdmWorkList *work;  /* a command buffer's, owned */

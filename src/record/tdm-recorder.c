@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -41,6 +42,7 @@ static TdmJournalWriter journal;
 static uint64_t allocated_bytes;
 static uint64_t named_gpu_bytes;
 static uint64_t named_gpu_peak;
+static uint64_t n_objects;
 static bool flush_is_due;
 static bool flush_is_urgent;
 static bool is_exiting;
@@ -103,6 +105,7 @@ write_sample (const TdmProcessMemory *memory)
     return;
 
   tdm_write_time (&events, tdm_record_get_ticks ());
+  tdm_spool_get_backlog ()->memory->n_objects = n_objects;
   if (memory != NULL)
     tdm_sampler_write (&journal, events.units, memory);
   hand_over ();
@@ -317,6 +320,7 @@ tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change)
   TdmBacklogMemory *shared = tdm_spool_get_backlog ()->memory;
 
   allocated_bytes += change;
+  atomic_store_explicit (&shared->bytes_now, allocated_bytes, memory_order_relaxed);
   if (allocated_bytes > shared->peak_bytes)
     shared->peak_bytes = allocated_bytes;
   if (tdm_recorder_is_of_gpu (gpu))
@@ -329,6 +333,12 @@ tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change)
     }
   if (named_gpu_bytes > named_gpu_peak)
     named_gpu_peak = named_gpu_bytes;
+}
+
+void
+tdm_recorder_note_objects (uint64_t count)
+{
+  n_objects = count;
 }
 
 bool

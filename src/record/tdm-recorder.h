@@ -33,6 +33,8 @@ void tdm_recorder_note_no_memory (void);
 /* With the lock held: the allocations on @gpu grew or shrank by that many bytes. The trace is named after
  * the GPU that had the most, and not after one that was only probed. */
 void tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change);
+/* With the lock held: how many live now. */
+void tdm_recorder_note_objects (uint64_t count);
 bool tdm_recorder_is_of_gpu (const TdmGpu *gpu);
 /* With the lock held: the program may well end after this call, without a word. */
 void tdm_recorder_note_likely_end (void);

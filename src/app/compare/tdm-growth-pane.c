@@ -150,7 +150,7 @@ show_members (TdmGrowthPane *self)
 static void
 tdm_growth_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if (changes & (TDM_CHANGED_SITES | TDM_CHANGED_OTHER | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
+  if (changes & (TDM_CHANGED_TRACE | TDM_CHANGED_OTHER | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     request_table (TDM_GROWTH_PANE (pane));
 }
 

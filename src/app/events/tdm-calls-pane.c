@@ -92,7 +92,7 @@ tdm_calls_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 {
   TdmCallsPane *self = TDM_CALLS_PANE (pane);
 
-  if (changes & TDM_CHANGED_SESSION)
+  if (changes & TDM_CHANGED_TRACE)
     {
       g_autoptr (TdmTable) table = tdm_call_table_new (view_state->trace, 0, UINT64_MAX);
 

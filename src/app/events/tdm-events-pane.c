@@ -152,7 +152,8 @@ static void
 tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmEventsPane *self = TDM_EVENTS_PANE (pane);
-  bool refilter = view_state->event_subject != self->subject || (changes & TDM_CHANGED_STYLE)
+  bool refilter = view_state->event_subject != self->subject
+                  || (changes & (TDM_CHANGED_STYLE | TDM_CHANGED_TRACE))
                   || ((changes & TDM_CHANGED_VIEW) && gtk_check_button_get_active (self->in_view));
 
   if ((changes & TDM_CHANGED_SESSION) && view_state->trace->failures.length > 0)

@@ -3,6 +3,7 @@
 #include "tdm-frames-pane.h"
 
 #include "tdm-frame-tree.h"
+#include "tdm-gpu-summary.h"
 #include "tdm-queue-labels.h"
 #include "widgets/tdm-table-view.h"
 
@@ -13,7 +14,10 @@ struct _TdmFramesPane
   TdmPane parent_instance;
   TdmTableView *tree;
   TdmTableView *label_view;
+  TdmTableView *summary;
   TdmJob *job;
+  TdmJob *summary_job;
+  bool is_picking;
   TdmQueueLabels *labels;
 };
 
@@ -56,6 +60,7 @@ get_span (TdmFramesPane *self, TdmTableView *view, uint32_t row)
 static void
 show_labels (TdmFramesPane *self)
 {
+  bool is_timed = tdm_pane_get_view_state (self)->trace->journal.timings.length > 0;
   uint32_t row = tdm_table_view_get_first_selected (self->tree);
   g_autoptr (TdmTable) table =
       self->labels != NULL ? tdm_queue_label_table_new (
@@ -63,7 +68,59 @@ show_labels (TdmFramesPane *self)
                            : NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self->label_view), table != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->summary), is_timed);
+  gtk_widget_set_visible (gtk_widget_get_parent (GTK_WIDGET (self->summary)), table != NULL || is_timed);
   tdm_table_view_set_table (self->label_view, table);
+}
+
+/* The chosen work is selected for as long as the cursor is at its end. */
+static void
+select_work (TdmFramesPane *self, uint64_t ticks)
+{
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const TdmTable *table = tdm_table_view_get_table (self->tree);
+  uint32_t row = table != NULL && !self->is_picking && view_state->work != TDM_NONE
+                         && view_state->trace->journal.timings.items[view_state->work].to == ticks
+                     ? tdm_frame_tree_find_timing (table, view_state->work)
+                     : TDM_NONE;
+
+  if (row != TDM_NONE && row != tdm_table_view_get_first_selected (self->tree))
+    tdm_table_view_select_in_tree (self->tree, row);
+}
+
+typedef struct
+{
+  TdmTrace *trace;
+  TdmViewport span;
+  TdmTable *table;
+} Summing;
+
+static void
+sum_up (void *data, GCancellable *cancellable)
+{
+  Summing *request = data;
+
+  request->table = tdm_gpu_summary_new (request->trace, request->span);
+}
+
+static void
+summing_clear (void *data)
+{
+  tdm_trace_unref (((Summing *) data)->trace);
+  g_clear_pointer (&((Summing *) data)->table, tdm_table_unref);
+}
+
+static void
+on_summed (void *owner, void *data)
+{
+  tdm_table_view_set_table (TDM_FRAMES_PANE (owner)->summary, ((Summing *) data)->table);
+}
+
+static void
+on_summary_activated (TdmFramesPane *self, uint32_t row)
+{
+  tdm_session_show_work (tdm_pane_get_session (self), TDM_PLACE_FRAMES,
+                         tdm_gpu_summary_get_worst (tdm_table_view_get_table (self->summary), row));
 }
 
 static void
@@ -76,6 +133,7 @@ follow_cursor (TdmFramesPane *self)
   if (table != NULL && table->n_rows > 0
       && (row == TDM_NONE || !tdm_viewport_contains (get_span (self, self->tree, row), ticks)))
     tdm_table_view_select_near (self->tree, tdm_frame_tree_find (table, ticks));
+  select_work (self, ticks);
   show_labels (self);
 }
 
@@ -84,6 +142,7 @@ on_done (void *owner, void *data)
 {
   TdmFramesPane *self = owner;
 
+  g_clear_pointer (&self->labels, tdm_queue_labels_unref);
   self->labels = g_steal_pointer (&((Request *) data)->labels);
   tdm_table_view_set_empty_text (
       self->tree, _ ("No Frames"),
@@ -96,8 +155,13 @@ on_picked (TdmFramesPane *self, TdmTableView *view)
 {
   uint32_t row = tdm_table_view_get_first_selected (view);
 
+  self->is_picking = true;
   if (row != TDM_NONE)
     tdm_session_set_cursor (tdm_pane_get_session (self), TDM_CURSOR_NOW, get_span (self, view, row).to);
+  if (row != TDM_NONE && view == self->tree)
+    tdm_session_show_work (tdm_pane_get_session (self), TDM_PLACE_FRAMES,
+                           tdm_frame_tree_get_timing (tdm_table_view_get_table (view), row));
+  self->is_picking = false;
   if (view == self->tree)
     show_labels (self);
 }
@@ -111,19 +175,29 @@ on_activated (TdmFramesPane *self, uint32_t row, TdmTableView *view)
       view == self->tree ? tdm_frame_tree_get_resource (tdm_table_view_get_table (view), row) : TDM_NONE;
 
   if (resource != TDM_NONE)
-    tdm_session_show_subject (session, resource, span.from);
-  else
-    tdm_session_set_view (
-        session, tdm_viewport_fit (span.from, span.to, tdm_pane_get_view_state (self)->trace->duration));
+    {
+      tdm_session_show_subject (session, resource, span.from);
+      return;
+    }
+  tdm_session_set_view (
+      session, tdm_viewport_fit (span.from, span.to, tdm_pane_get_view_state (self)->trace->duration));
+  if (view == self->tree && tdm_frame_tree_get_timing (tdm_table_view_get_table (view), row) != TDM_NONE)
+    tdm_session_go (session, TDM_PLACE_TIMELINE);
 }
 
 static void
 tdm_frames_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
-  if (changes & TDM_CHANGED_SESSION)
+  if ((changes & (TDM_CHANGED_TRACE | TDM_CHANGED_RANGE)) && view_state->trace->journal.timings.length > 0)
+    tdm_job_submit (TDM_FRAMES_PANE (pane)->summary_job,
+                    &(Summing){ tdm_trace_ref (view_state->trace),
+                                view_state->has_range ? view_state->range
+                                                      : (TdmViewport){ 0, view_state->trace->duration } },
+                    sizeof (Summing));
+  if (changes & TDM_CHANGED_TRACE)
     tdm_job_submit (TDM_FRAMES_PANE (pane)->job, &(Request){ tdm_trace_ref (view_state->trace) },
                     sizeof (Request));
-  else if (changes & TDM_CHANGED_CURSOR)
+  else if (changes & (TDM_CHANGED_CURSOR | TDM_CHANGED_WORK))
     follow_cursor (TDM_FRAMES_PANE (pane));
 }
 
@@ -131,6 +205,7 @@ static void
 tdm_frames_pane_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_FRAMES_PANE (object)->job, tdm_job_free);
+  g_clear_pointer (&TDM_FRAMES_PANE (object)->summary_job, tdm_job_free);
   g_clear_pointer (&TDM_FRAMES_PANE (object)->labels, tdm_queue_labels_unref);
   G_OBJECT_CLASS (tdm_frames_pane_parent_class)->dispose (object);
 }
@@ -146,6 +221,8 @@ tdm_frames_pane_class_init (TdmFramesPaneClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("events/tdm-frames-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, tree);
   gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, label_view);
+  gtk_widget_class_bind_template_child (widget_class, TdmFramesPane, summary);
+  gtk_widget_class_bind_template_callback (widget_class, on_summary_activated);
   gtk_widget_class_bind_template_callback (widget_class, on_picked);
   gtk_widget_class_bind_template_callback (widget_class, on_activated);
   gtk_widget_class_bind_template_callback (widget_class, follow_cursor);
@@ -155,9 +232,13 @@ static void
 tdm_frames_pane_init (TdmFramesPane *self)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
+  static const TdmJobKind summary_kind = { sum_up, on_summed, summing_clear };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
+  self->summary_job = tdm_job_new (&summary_kind, self);
+  tdm_table_view_set_empty_text (self->summary, _ ("No Timed Work"),
+                                 _ ("The range that is selected on the timeline has none."));
   tdm_table_view_set_empty_text (self->tree, _ ("Counting…"), NULL);
   tdm_table_view_set_empty_text (self->label_view, _ ("No Queue Labels"), _ ("This frame has none."));
 }

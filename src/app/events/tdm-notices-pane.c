@@ -73,7 +73,7 @@ tdm_notices_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChang
 {
   TdmNoticesPane *self = TDM_NOTICES_PANE (pane);
 
-  if (changes & TDM_CHANGED_SESSION)
+  if (changes & TDM_CHANGED_TRACE)
     {
       g_autoptr (TdmTable) table = tdm_notice_table_new (view_state->trace);
 

@@ -34,18 +34,33 @@ inquiry_clear (void *data)
   tdm_trace_unref (request->trace);
 }
 
+/* The place of the one about the same thing as @old, which may be NULL. */
+static uint32_t
+find_same (const TdmFindings *findings, const TdmFinding *old)
+{
+  for (guint i = 0; old != NULL && i < findings->items->len; i++)
+    {
+      const TdmFinding *finding = tdm_findings_get (findings, i);
+
+      if (finding->kind == old->kind && finding->group.key == old->group.key && finding->heap == old->heap
+          && finding->cause == old->cause)
+        return i;
+    }
+  return TDM_NONE;
+}
+
 static void
 on_found (void *owner, void *data)
 {
   TdmViewState *view_state = &TDM_SESSION (owner)->view_state;
   Inquiry *request = data;
 
+  view_state->finding = find_same (request->findings, tdm_view_state_get_finding (view_state));
   g_clear_pointer (&view_state->findings, tdm_findings_unref);
   g_free (view_state->peak_sentence);
   view_state->findings = g_steal_pointer (&request->findings);
   view_state->peak_sentence = g_steal_pointer (&request->peak_sentence);
-  if (view_state->finding >= view_state->findings->items->len)
-    view_state->finding = TDM_NONE;
+
   tdm_session_notify (owner, TDM_CHANGED_FINDINGS | TDM_CHANGED_FINDING);
 }
 
@@ -135,7 +150,7 @@ on_surveyed (void *owner, void *data)
   tdm_session_request_findings (self);
   tdm_session_show_group (self, NULL, NULL, 0);
   tdm_session_restack (self);
-  tdm_session_notify (self, TDM_CHANGED_SITES | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR);
+  tdm_session_notify (self, TDM_CHANGED_TRACE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR);
 }
 
 static void

@@ -148,11 +148,19 @@ tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks)
     tdm_session_show_allocation (self, tdm_subject_get_allocation (subject), ticks);
 }
 
+static void renumber (TdmSubject *subject, uint32_t old_first, uint32_t first);
+
 void
 tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSubject subject, uint64_t ticks)
 {
-  if ((trace->original != NULL ? trace->original : trace) == self->opened)
-    tdm_session_show_subject (self, subject, ticks);
+  /* A list may still be of the trace as it was before it last grew. */
+  if (g_str_equal (trace->path, self->opened->path) && trace->start_ticks == self->opened->start_ticks
+      && trace->origin.device == self->opened->origin.device
+      && (self->view_state.other == NULL || trace != self->view_state.other->view_state.trace))
+    {
+      renumber (&subject, trace->n_resources, self->opened->n_resources);
+      tdm_session_show_subject (self, subject, ticks);
+    }
   else
     g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "show-subject",
                                     g_variant_new ("(^ayut)", trace->path, subject, ticks));
@@ -166,6 +174,34 @@ tdm_session_show_events (TdmSession *self, TdmSubject subject)
   stop.place = TDM_PLACE_EVENTS;
   stop.event_subject = subject;
   travel (self, stop);
+}
+
+void
+tdm_session_show_work (TdmSession *self, TdmPlace place, uint32_t timing)
+{
+  self->view_state.work = timing;
+  if (timing != TDM_NONE)
+    tdm_session_show_time (self, place, self->view_state.trace->journal.timings.items[timing].to);
+  tdm_session_notify (self, TDM_CHANGED_WORK);
+}
+
+static void
+renumber (TdmSubject *subject, uint32_t old_first, uint32_t first)
+{
+  *subject += tdm_subject_is_resource (*subject) && *subject >= old_first ? first - old_first : 0;
+}
+
+void
+tdm_session_renumber_objects (TdmSession *self, uint32_t old_first, uint32_t first)
+{
+  renumber (&self->view_state.resource, old_first, first);
+  renumber (&self->view_state.event_subject, old_first, first);
+  for (size_t side = 0; side < G_N_ELEMENTS (self->history); side++)
+    for (guint i = 0; i < self->history[side]->len; i++)
+      {
+        renumber (&g_array_index (self->history[side], Stop, i).resource, old_first, first);
+        renumber (&g_array_index (self->history[side], Stop, i).event_subject, old_first, first);
+      }
 }
 
 void

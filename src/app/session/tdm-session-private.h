@@ -4,6 +4,20 @@
 
 #include "session/tdm-job.h"
 #include "session/tdm-session.h"
+#include "tdm-symbols.h"
+
+/* Times are in microseconds. */
+typedef struct
+{
+  TdmJob *job;
+  TdmLiveSymbols *symbols;
+  guint poll; /* 0 while the file is not followed */
+  bool is_reading;
+  gint64 change_time; /* of the file, when it was last read */
+  gint64 start;       /* of that reading */
+  gint64 cpu_at_start;
+  gint64 cost;
+} TdmFollowing;
 
 struct _TdmSession
 {
@@ -28,6 +42,7 @@ struct _TdmSession
   TdmJob *reread_job;
   GFileMonitor *monitor;
   guint reread_source;
+  TdmFollowing live;
 
   TdmPlace last_places[TDM_N_PAGES];
   bool selection_is_new[TDM_N_PAGES];
@@ -50,4 +65,14 @@ void tdm_session_request_findings (TdmSession *self);
 void tdm_session_init_snapshots (TdmSession *self);
 void tdm_session_init_navigation (TdmSession *self);
 void tdm_session_update_actions (TdmSession *self);
+void tdm_session_init_live (TdmSession *self);
+void tdm_session_clear_live (TdmSession *self);
+/* Reads a recording again and again until it stops changing. Returns false for any other trace. */
+bool tdm_session_follow (TdmSession *self);
+void tdm_session_mark_now (TdmSession *self);
+/* For a trace that has grown. These two return what changed; the first takes @overview. */
+TdmChanges tdm_session_renew_series (TdmSession *self, TdmTimeline *overview);
+TdmChanges tdm_session_renew_snapshots (TdmSession *self, GArray *snapshots);
+/* The numbers of objects follow those of the resources. */
+void tdm_session_renumber_objects (TdmSession *self, uint32_t old_first, uint32_t first);
 void tdm_session_restore_snapshots (TdmSession *self, GVariant *snapshots);

@@ -211,6 +211,24 @@ tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const char *t
   tdm_session_restack (self);
 }
 
+/* What shows stays until its successor is ready. */
+TdmChanges
+tdm_session_renew_series (TdmSession *self, TdmTimeline *overview)
+{
+  TdmViewState *view_state = &self->view_state;
+  bool was_shaped = view_state->timeline == self->shaped;
+
+  for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
+    g_clear_pointer (&self->overviews[mode], tdm_timeline_free);
+  if (!was_shaped)
+    g_clear_pointer (&self->shaped, tdm_timeline_free);
+  g_clear_pointer (&self->stacking, tdm_stacking_unref);
+  view_state->overview = self->overviews[tdm_timeline_get_mode (overview)] = overview;
+  view_state->timeline = was_shaped ? self->shaped : overview;
+  tdm_session_request_timeline (self);
+  return TDM_CHANGED_TIMELINE;
+}
+
 void
 tdm_session_init_series (TdmSession *self, TdmTimeline *timeline)
 {

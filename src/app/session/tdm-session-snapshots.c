@@ -37,9 +37,8 @@ tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool togg
   tdm_session_select (self, selected, found < 0);
 }
 
-/* Takes @snapshots. */
-static void
-set_snapshots (TdmSession *self, GArray *snapshots)
+static TdmChanges
+take_snapshots (TdmSession *self, GArray *snapshots)
 {
   GArray *selected = self->view_state.selected;
 
@@ -48,12 +47,26 @@ set_snapshots (TdmSession *self, GArray *snapshots)
   for (guint i = selected->len; i-- > 0;)
     if (tdm_snapshots_find (snapshots, tdm_snapshots_get (selected, i)) < 0)
       g_array_remove_index (selected, i);
-  tdm_session_notify (self, TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED);
+  return TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED;
 }
 
+TdmChanges
+tdm_session_renew_snapshots (TdmSession *self, GArray *snapshots)
+{
+  bool same = snapshots->len == self->view_state.snapshots->len;
+
+  for (guint i = 0; same && i < snapshots->len; i++)
+    same = tdm_snapshot_equal (tdm_snapshots_get (snapshots, i),
+                               tdm_snapshots_get (self->view_state.snapshots, i));
+  return same ? 0 : take_snapshots (self, g_array_ref (snapshots));
+}
+
+/* A recording may only have grown. */
 static void
 mark_stale (TdmSession *self)
 {
+  if (tdm_session_follow (self))
+    return;
   self->view_state.file_is_stale = true;
   tdm_session_notify (self, TDM_CHANGED_FILE);
 }
@@ -97,7 +110,7 @@ static void
 save_edit (GTask *task, void *source, void *edit, GCancellable *cancellable)
 {
   GError *error = NULL;
-  GArray *snapshots = tdm_snapshot_store_apply (TDM_SESSION (source)->opened, edit, &error);
+  GArray *snapshots = tdm_snapshot_store_apply (g_object_get_data (G_OBJECT (task), "trace"), edit, &error);
 
   if (snapshots != NULL)
     g_task_return_pointer (task, snapshots, (GDestroyNotify) g_array_unref);
@@ -117,7 +130,7 @@ on_edit_saved (GObject *source, GAsyncResult *result, void *data)
 
   if (snapshots != NULL)
     {
-      set_snapshots (self, snapshots);
+      tdm_session_notify (self, take_snapshots (self, snapshots));
       report_edit (self, edit);
     }
   else
@@ -136,6 +149,8 @@ save_next (TdmSession *self)
 
   g_autoptr (GTask) task = g_task_new (self, NULL, on_edit_saved, NULL);
   g_task_set_task_data (task, g_queue_peek_head (&self->edits), NULL);
+  g_object_set_data_full (G_OBJECT (task), "trace", tdm_trace_ref (self->opened),
+                          (GDestroyNotify) tdm_trace_unref);
   g_task_run_in_thread (task, save_edit);
 }
 
@@ -143,6 +158,12 @@ save_next (TdmSession *self)
 static void
 queue_edit (TdmSession *self, TdmSnapshotEdit *edit)
 {
+  if (self->view_state.is_live)
+    {
+      tdm_session_say (self, "%s", _ ("Snapshots can be edited once the recording has ended"));
+      tdm_snapshot_edit_free (edit);
+      return;
+    }
   g_application_hold (g_application_get_default ());
   if (self->reread_job != NULL)
     tdm_job_cancel (self->reread_job);
@@ -154,8 +175,11 @@ queue_edit (TdmSession *self, TdmSnapshotEdit *edit)
 void
 tdm_session_add_snapshot (TdmSession *self, uint64_t ticks)
 {
-  queue_edit (self, tdm_snapshot_edit_new_add (self->view_state.trace, NULL,
-                                               MIN (ticks, self->view_state.trace->duration)));
+  if (self->view_state.is_live)
+    tdm_session_mark_now (self);
+  else
+    queue_edit (self, tdm_snapshot_edit_new_add (self->view_state.trace, NULL,
+                                                 MIN (ticks, self->view_state.trace->duration)));
 }
 
 bool
@@ -224,15 +248,11 @@ on_reread (void *owner, void *data)
 {
   TdmSession *self = owner;
   GArray *snapshots = ((Reread *) data)->snapshots;
-  bool same = snapshots != NULL && snapshots->len == self->view_state.snapshots->len;
 
-  for (guint i = 0; same && i < snapshots->len; i++)
-    same = tdm_snapshot_equal (tdm_snapshots_get (snapshots, i),
-                               tdm_snapshots_get (self->view_state.snapshots, i));
   if (snapshots == NULL)
     mark_stale (self);
-  else if (!same)
-    set_snapshots (self, g_array_ref (snapshots));
+  else
+    tdm_session_notify (self, tdm_session_renew_snapshots (self, snapshots));
 }
 
 static gboolean
@@ -250,7 +270,7 @@ start_reread (void *data)
 static void
 on_file_changed (TdmSession *self)
 {
-  if (self->reread_source == 0 && self->reread_job != NULL)
+  if (self->reread_source == 0 && self->live.poll == 0 && self->reread_job != NULL)
     self->reread_source = g_timeout_add (REREAD_DELAY_MS, start_reread, self);
 }
 

@@ -295,10 +295,12 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .resource = TDM_NONE,
     .allocation = TDM_NONE,
     .event_subject = TDM_NONE,
+.work = TDM_NONE,
   };
   tdm_session_init_series (self, timeline);
   tdm_session_init_snapshots (self);
   tdm_session_init_navigation (self);
+  tdm_session_init_live (self);
   g_signal_connect_object (settings, "changed", G_CALLBACK (on_settings_changed), self, G_CONNECT_SWAPPED);
   on_settings_changed (self, settings);
   tdm_session_init_findings (self);
@@ -311,6 +313,7 @@ tdm_session_dispose (GObject *object)
   TdmSession *self = TDM_SESSION (object);
 
   g_clear_pointer (&self->timeline_job, tdm_job_free);
+  tdm_session_clear_live (self);
   g_clear_pointer (&self->state_job, tdm_job_free);
   g_clear_pointer (&self->findings_job, tdm_job_free);
   g_clear_pointer (&self->sites_job, tdm_job_free);

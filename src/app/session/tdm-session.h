@@ -39,9 +39,10 @@ typedef enum
   TDM_CHANGED_FINDINGS = 1 << 15,
   TDM_CHANGED_FINDING = 1 << 16,
   TDM_CHANGED_SCOPE = 1 << 17,
-  TDM_CHANGED_SITES = 1 << 18,
+  TDM_CHANGED_TRACE = 1 << 18,   /* it has grown, or has other call sites */
   TDM_CHANGED_SESSION = 1 << 19, /* only in a pane's first update */
-  TDM_CHANGED_ALL = (1 << 20) - 1,
+  TDM_CHANGED_WORK = 1 << 20,
+  TDM_CHANGED_ALL = (1 << 21) - 1,
 } TdmChanges;
 
 typedef enum
@@ -73,11 +74,12 @@ typedef struct
 
 typedef struct
 {
-  TdmTrace *trace;        /* replaced when its call sites change */
+  TdmTrace *trace;        /* replaced when it grows, or its call sites change */
   GArray *snapshots;      /* by time; replaced, never changed */
   GArray *selected;       /* snapshots, in the order in which they were selected */
   bool selected_in_order; /* false after a deselection, when the table's order decides */
   bool file_is_stale;
+  bool is_live;
 
   TdmUnits units; /* these two follow the settings */
   const TdmPalette *palette;
@@ -109,6 +111,7 @@ typedef struct
   uint32_t resource; /* the ones last looked at, or TDM_NONE */
   uint32_t allocation;
   TdmSubject event_subject; /* what the list of events is narrowed to, or TDM_NONE */
+  uint32_t work;            /* the chosen one of the journal's timings, or TDM_NONE */
 } TdmViewState;
 
 /* Takes all three; @timeline is of the mode to start in. The "message" signal carries an AdwToast for the
@@ -187,6 +190,8 @@ void tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSu
 void tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks);
 /* The events of one resource or allocation; with TDM_NONE, of all. */
 void tdm_session_show_events (TdmSession *self, TdmSubject subject);
+/* Chooses timed work, and goes to @place. */
+void tdm_session_show_work (TdmSession *self, TdmPlace place, uint32_t timing);
 /* Notes what was picked in a list, without going anywhere. */
 void tdm_session_set_subject (TdmSession *self, uint32_t resource, uint32_t allocation);
 /* @direction is -1 for back and +1 for forward. */

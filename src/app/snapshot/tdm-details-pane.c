@@ -5,6 +5,7 @@
 #include "snapshot/tdm-allocation-picture.h"
 #include "snapshot/tdm-history-view.h"
 #include "tdm-details.h"
+#include "tdm-gpu-summary.h"
 #include "tdm-occupancy.h"
 #include "tdm-stack-table.h"
 #include "widgets/tdm-fact-list.h"
@@ -13,6 +14,8 @@
 struct _TdmDetailsPane
 {
   TdmPane parent_instance;
+
+  GtkWidget *work_button;
 
   GtkStack *stack;
   GtkLabel *title;
@@ -72,10 +75,15 @@ show_stack (TdmDetailsPane *self, const TdmTrace *trace, uint32_t resource)
 static void
 tdm_details_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
+  gtk_widget_set_visible (
+      TDM_DETAILS_PANE (pane)->work_button,
+      view_state->trace->journal.timings.length > 0 && view_state->resource != TDM_NONE
+          && tdm_description_has_shape (tdm_trace_get_description (view_state->trace, view_state->resource)));
+
   TdmDetailsPane *self = TDM_DETAILS_PANE (pane);
 
   gtk_stack_set_visible_child_name (self->stack, view_state->resource != TDM_NONE ? "resource" : "empty");
-  if (view_state->resource != TDM_NONE && (changes & TDM_CHANGED_SUBJECT))
+  if (view_state->resource != TDM_NONE && (changes & (TDM_CHANGED_SUBJECT | TDM_CHANGED_TRACE)))
     show_stack (self, view_state->trace, view_state->resource);
   if (view_state->resource != TDM_NONE && view_state->state != NULL
       && (changes & (TDM_CHANGED_STATE | TDM_CHANGED_SUBJECT | TDM_CHANGED_STYLE)))
@@ -92,6 +100,19 @@ static void
 on_events_clicked (TdmDetailsPane *self)
 {
   tdm_session_show_events (tdm_pane_get_session (self), tdm_pane_get_view_state (self)->resource);
+}
+
+static void
+on_work_clicked (TdmDetailsPane *self)
+{
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  uint32_t pass =
+      tdm_trace_find_drawing (view_state->trace, view_state->resource, view_state->cursors[TDM_CURSOR_NOW]);
+
+  if (pass != TDM_NONE)
+    tdm_session_show_work (tdm_pane_get_session (self), TDM_PLACE_FRAMES, pass);
+  else
+    tdm_session_say (tdm_pane_get_session (self), "%s", _ ("No timed render pass draws to it"));
 }
 
 static void
@@ -116,6 +137,8 @@ tdm_details_pane_class_init (TdmDetailsPaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, overlaps);
   gtk_widget_class_bind_template_callback (widget_class, on_allocation_clicked);
   gtk_widget_class_bind_template_callback (widget_class, on_events_clicked);
+  gtk_widget_class_bind_template_child (widget_class, TdmDetailsPane, work_button);
+  gtk_widget_class_bind_template_callback (widget_class, on_work_clicked);
 }
 
 static void

@@ -233,7 +233,7 @@ tdm_resources_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmCha
   if (changes
       & (TDM_CHANGED_SCOPE
          | (view_state->scope == TDM_SCOPE_CURSOR ? TDM_CHANGED_STATE
-                                                  : TDM_CHANGED_RANGE | TDM_CHANGED_SITES)))
+                                                  : TDM_CHANGED_RANGE | TDM_CHANGED_TRACE)))
     request_table (self);
   if (changes & TDM_CHANGED_STYLE)
     on_shown (self);

@@ -43,7 +43,7 @@ tdm_system_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
 
   if (changes & TDM_CHANGED_SESSION)
     list_experiments (self, view_state->trace->system.experiments);
-  if (changes & TDM_CHANGED_STYLE)
+  if (changes & (TDM_CHANGED_STYLE | TDM_CHANGED_TRACE))
     {
       g_autoptr (TdmFacts) facts = tdm_trace_get_info (view_state->trace);
 

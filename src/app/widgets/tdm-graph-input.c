@@ -222,6 +222,22 @@ zoom_to_frame (TdmGraph *self, double x)
                           tdm_viewport_fit (span.from, span.to, view_state->trace->duration));
 }
 
+/* A double click leads from work to its row, and zooms to a label. */
+static bool
+click_slice (TdmGraph *self, double x, double y, int n_presses)
+{
+  const TdmTrace *trace = tdm_pane_get_view_state (self)->trace;
+  const TdmSlice *slice = tdm_slice_track_find (self->chart.slices, trace, self->chart.view, x, y);
+
+  if (slice != NULL && slice->timing != 0)
+    tdm_session_show_work (tdm_pane_get_session (self),
+                           n_presses == 2 ? TDM_PLACE_FRAMES : TDM_PLACE_TIMELINE, slice->timing - 1);
+  else if (slice != NULL && n_presses == 2)
+    tdm_session_set_view (tdm_pane_get_session (self),
+                          tdm_viewport_fit (slice->from, slice->to, trace->duration));
+  return slice != NULL;
+}
+
 static void
 on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle *gesture)
 {
@@ -240,6 +256,8 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
     zoom_to_frame (self, x);
   if (self->chart.buckets == NULL || button != GDK_BUTTON_PRIMARY || self->cursors != 0 || self->space_is_down
       || on_track)
+    return;
+  if (click_slice (self, x, y, n_presses))
     return;
   if (flag >= 0)
     {

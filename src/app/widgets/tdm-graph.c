@@ -72,7 +72,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   g_autoptr (GArray) flags = list_flags (self);
 
   spec.flags = flags;
-  spec.range = tdm_pane_get_view_state (self)->has_range ? &tdm_pane_get_view_state (self)->range : NULL;
+  spec.marked = tdm_pane_get_view_state (self)->work + 1;
   tdm_chart_draw (&self->chart, &spec, paint, area);
   g_clear_pointer (&self->drawn_snapshots, g_array_unref);
   self->drawn_snapshots = g_array_ref (tdm_pane_get_view_state (self)->snapshots);
@@ -100,8 +100,8 @@ tdm_graph_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges chan
   TdmGraph *self = TDM_GRAPH (pane);
 
   if (changes
-      & ((self->cursors == 0 ? TDM_CHANGED_VIEW | TDM_CHANGED_FINDING : 0) | TDM_CHANGED_TIMELINE
-         | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
+      & ((self->cursors == 0 ? TDM_CHANGED_VIEW | TDM_CHANGED_FINDING | TDM_CHANGED_WORK : 0)
+         | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED))
     tdm_canvas_invalidate (self->canvas);
   else if (changes & (TDM_CHANGED_VIEW | TDM_CHANGED_RANGE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR))
     tdm_graph_refresh_overlay (self);

@@ -11,6 +11,7 @@
 /* With these, no sum of a trace's samples or work overflows. */
 #define MAX_SAMPLED_BYTES (UINT64_C (1) << 56)
 #define MAX_NODE_BYTES (UINT64_C (1) << 46)
+#define MAX_TIMED_TICKS (UINT64_C (1) << 56)
 
 typedef struct
 {
@@ -331,12 +332,36 @@ get_last_call (Reader *self)
 static void
 read_submission (Reader *self)
 {
-  TdmSubmission submission = { get_last_call (self) };
+  TdmSubmission submission = { get_last_call (self), .first_timing = TDM_NONE };
 
   submission.object = take_object (self);
   submission.name = take_text (self);
   submission.work = take_required (self, self->journal->works.length);
   ADD (self, submissions, submission);
+}
+
+static void
+read_timing (Reader *self)
+{
+  TdmJournal *journal = self->journal;
+  uint32_t number = take_required (self, journal->submissions.length);
+  uint64_t base = MAX (take (self, INT64_MAX), self->trace->start_ticks) - self->trace->start_ticks;
+  uint32_t first = (uint32_t) journal->timings.length;
+
+  for (uint32_t i = 0;
+       !self->fields.bad && i <= journal->works.items[journal->submissions.items[number].work].n_nodes; i++)
+    {
+      uint64_t start = take (self, MAX_TIMED_TICKS);
+      uint64_t from = MIN (base + start - 1, self->trace->duration);
+      uint64_t length = take (self, MAX_TIMED_TICKS);
+
+      ADD (self, timings,
+           { start > 0 ? from : UINT64_MAX, MIN (from + length, self->trace->duration), number });
+    }
+  if (self->fields.bad || self->out_of_memory || journal->submissions.items[number].first_timing != TDM_NONE)
+    journal->timings.length = first;
+  else
+    journal->submissions.items[number].first_timing = first;
 }
 
 /* Without a name, it ends the queue's innermost label. */
@@ -431,8 +456,8 @@ read_arguments (const void *data, const TdmCall *call, TdmArgument arguments[TDM
   return length;
 }
 
-bool
-tdm_reader_read_journal (TdmReader *self, bool *is_sound)
+static bool
+read_records (Reader *self, const uint8_t *bytes, size_t length, const TdmLoad *load)
 {
   static void (*const readers[TDM_N_RECORD_TYPES]) (Reader *) = {
     [TDM_RECORD_TEXT] = read_text,
@@ -450,28 +475,38 @@ tdm_reader_read_journal (TdmReader *self, bool *is_sound)
     [TDM_RECORD_MESSAGE] = read_message,
     [TDM_RECORD_SAMPLE] = read_sample,
     [TDM_RECORD_SYMBOL] = read_symbol,
+    [TDM_RECORD_TIMING] = read_timing,
   };
+  TdmFieldCursor records = { bytes, bytes + length };
+
+  for (size_t turn = 0;
+       tdm_field_cursor_has_more (&records) && !self->out_of_memory && !tdm_load_is_cancelled (load, turn);
+       turn++)
+    {
+      uint64_t type = tdm_field_cursor_take (&records);
+
+      self->fields = tdm_field_cursor_take_bytes (&records);
+      if (!records.bad && type > 0 && type < TDM_N_RECORD_TYPES)
+        readers[type](self);
+      records.bad = self->fields.bad || type == 0;
+    }
+  return !records.bad;
+}
+
+bool
+tdm_reader_read_journal (TdmReader *self, bool *is_sound)
+{
   const TdmContainer *container = &self->file->container;
-  TdmFieldCursor records = { container->journal, container->journal + container->journal_length };
   TdmTrace *trace = self->builder.trace;
   Reader reader = { &trace->journal, &trace->stacks, self->file, trace };
 
   trace->journal.read_arguments = read_arguments;
   trace->journal.argument_data = self->file;
-  for (size_t turn = 0; tdm_field_cursor_has_more (&records) && !reader.out_of_memory
-                        && !tdm_load_is_cancelled (self->load, turn);
-       turn++)
-    {
-      uint64_t type = tdm_field_cursor_take (&records);
-
-      reader.fields = tdm_field_cursor_take_bytes (&records);
-      if (!records.bad && type > 0 && type < TDM_N_RECORD_TYPES)
-        readers[type](&reader);
-      records.bad = reader.fields.bad || type == 0;
-    }
+  *is_sound = read_records (&reader, container->journal, container->journal_length, self->load);
+  if (self->load->symbols_length > 0)
+    read_records (&reader, self->load->symbols, self->load->symbols_length, self->load);
   tdm_id_map_clear (&reader.ordinals);
   tdm_id_map_clear (&reader.open_labels);
   self->spelled_bytes = reader.spelled_bytes;
-  *is_sound = !records.bad;
   return !reader.out_of_memory;
 }

@@ -138,6 +138,32 @@ tdm_builder_end_events (TdmBuilder *self, bool (*give_names) (void *data), void 
   return true;
 }
 
+/* A track for each queue. */
+static bool
+add_timed_work (TdmTrace *trace)
+{
+  const TdmJournal *journal = &trace->journal;
+  g_autoptr (GString) queue = g_string_new (NULL);
+  g_autoptr (GString) name = g_string_new (NULL);
+
+  for (uint32_t i = 0; i < journal->timings.length; i++)
+    {
+      const TdmTiming *timing = &journal->timings.items[i];
+      const TdmSubmission *submission = &journal->submissions.items[timing->submission];
+      TdmWorkNode node = tdm_journal_get_timed_node (journal, i);
+
+      if (i == submission->first_timing)
+        tdm_journal_get_object_cell (
+            journal, tdm_journal_get_call_object (journal, &journal->calls.items[submission->call]), queue);
+      if (timing->from != UINT64_MAX
+          && !tdm_tracks_add (&trace->tracks, queue->str, node.depth,
+                              (TdmSlice){ timing->from, timing->to, .timing = i + 1 },
+                              tdm_journal_name_node (journal, &node, name)))
+        return false;
+    }
+  return true;
+}
+
 TdmTrace *
 tdm_builder_finish (TdmBuilder *self)
 {
@@ -148,14 +174,15 @@ tdm_builder_finish (TdmBuilder *self)
   tdm_strings_seal (&trace->strings);
   trace->duration = MAX (trace->duration, trace->instants[trace->n_instants - 1]);
   tdm_stacks_seal (&trace->stacks);
-  tdm_tracks_seal (&trace->tracks);
+
   if (!tdm_revisions_seal (&trace->resource_names)
       || !tdm_trace_find_sites (trace, (TdmSiteRules){ 0 }, self->load->cancellable)
-      || !tdm_journal_seal (&trace->journal))
+      || !tdm_journal_seal (&trace->journal) || !add_timed_work (trace))
     {
       tdm_fail_no_memory (self->load->error);
       return NULL;
     }
+  tdm_tracks_seal (&trace->tracks);
   return tdm_load_continue (self->load, 0.6) && tdm_builder_resolve_aliasing (self)
                  && tdm_load_continue (self->load, 0.8) && tdm_builder_fill_ledger (self)
                  && tdm_load_continue (self->load, 1)

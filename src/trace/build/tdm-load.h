@@ -20,6 +20,9 @@ typedef struct
   void *progress_data;
   GError **error;
   uint32_t device; /* of a file that has several: its number plus one */
+  /* Symbols of a recording that its file does not have yet, as the records of a journal. */
+  const uint8_t *symbols;
+  size_t symbols_length;
 } TdmLoad;
 
 /* The one with the highest peak. */

@@ -8,10 +8,11 @@ void
 tdm_journal_clear (TdmJournal *self)
 {
   TdmVector *vectors[] = {
-    &self->threads.vector,  &self->objects.vector,     &self->calls.vector,
-    &self->wordings.vector, &self->messages.vector,    &self->message_groups.vector,
-    &self->samples.vector,  &self->budgets.vector,     &self->nodes.vector,
-    &self->works.vector,    &self->submissions.vector, &self->queue_labels.vector,
+    &self->threads.vector,      &self->objects.vector,     &self->calls.vector,
+    &self->wordings.vector,     &self->messages.vector,    &self->message_groups.vector,
+    &self->samples.vector,      &self->budgets.vector,     &self->nodes.vector,
+    &self->works.vector,        &self->submissions.vector, &self->timings.vector,
+    &self->queue_labels.vector,
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (vectors); i++)
@@ -120,4 +121,30 @@ tdm_journal_seal (TdmJournal *self)
 {
   tdm_strings_seal (&self->strings);
   return group_messages (self);
+}
+
+TdmWorkNode
+tdm_journal_get_timed_node (const TdmJournal *self, uint32_t timing)
+{
+  const TdmSubmission *submission = &self->submissions.items[self->timings.items[timing].submission];
+  const TdmWork *work = &self->works.items[submission->work];
+
+  if (timing == submission->first_timing)
+    return (TdmWorkNode){ work->draws,   work->dispatches,       0, submission->name, submission->object,
+                          work->n_nodes, TDM_WORK_COMMAND_BUFFER };
+
+  TdmWorkNode node = self->nodes.items[work->first_node + timing - submission->first_timing - 1];
+
+  node.depth++;
+  return node;
+}
+
+const char *
+tdm_journal_name_node (const TdmJournal *self, const TdmWorkNode *node, GString *text)
+{
+  const char *name = tdm_journal_get_text (self, node->name);
+
+  return name != NULL               ? name
+         : node->object != TDM_NONE ? tdm_journal_get_object_cell (self, node->object, text).text
+                                    : "";
 }

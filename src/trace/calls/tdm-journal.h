@@ -117,7 +117,16 @@ typedef struct
   uint32_t object;
   uint32_t name;
   uint32_t work;
+  uint32_t first_timing; /* its own, which those of its nodes follow; or TDM_NONE */
 } TdmSubmission;
+
+/* When the GPU ran a command buffer or one of its nodes. */
+typedef struct
+{
+  uint64_t from; /* UINT64_MAX where that is not known */
+  uint64_t to;
+  uint32_t submission;
+} TdmTiming;
 
 typedef struct
 {
@@ -152,6 +161,7 @@ typedef struct
   TDM_VECTOR_OF (TdmWorkNode) nodes;
   TDM_VECTOR_OF (TdmWork) works;
   TDM_VECTOR_OF (TdmSubmission) submissions;
+  TDM_VECTOR_OF (TdmTiming) timings;
   TDM_VECTOR_OF (TdmQueueLabel) queue_labels;
 
 } TdmJournal;
@@ -160,6 +170,10 @@ typedef struct
 bool tdm_journal_seal (TdmJournal *self);
 void tdm_journal_clear (TdmJournal *self);
 
+/* The node that a timing is of. For a command buffer it has its name, its object and its counts. */
+TdmWorkNode tdm_journal_get_timed_node (const TdmJournal *self, uint32_t timing);
+/* A node's name, or else its object's id, which replaces @text's. */
+const char *tdm_journal_name_node (const TdmJournal *self, const TdmWorkNode *node, GString *text);
 /* The call that caused the event, or TDM_NONE. */
 uint32_t tdm_journal_find_call (const TdmJournal *self, uint32_t event);
 /* Returns how many there are. */
