@@ -5,7 +5,13 @@ if vulkan_dep.found()
   executable('vulkan-workload', 'tools/vulkan-workload.c', dependencies: [vulkan_dep, dependency('threads')])
   executable(
     'vulkan-scene',
-    files('tools/scene.c', 'tools/scenes-engines.c', 'tools/scenes-features.c', 'tools/scenes-objects.c'),
+    files(
+      'tools/scene.c',
+      'tools/scenes-engines.c',
+      'tools/scenes-features.c',
+      'tools/scenes-objects.c',
+      'tools/scenes-timed.c',
+    ),
     dependencies: [vulkan_dep, dependency('threads')],
     c_args: '-g',
   )

@@ -506,8 +506,7 @@ tdm_gpu_times_free (TdmDevice *device)
     }
   device->times = NULL;
   device->queries = NULL;
-  /* Once recording has stopped, command buffers that are never forgotten point into it. They are not used
-   * again. */
+
   free (self);
 }
 

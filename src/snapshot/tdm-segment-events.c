@@ -91,7 +91,8 @@ tdm_segment_events_new (const TdmTrace *trace, TdmHeap heap)
   g_autofree bool *changes = g_new0 (bool, trace->n_instants);
   g_autoptr (GArray) mapped = note_mappings (changes, trace, heap);
 
-  *self = (TdmSegmentEvents){ heap, mapped->len > 0, g_array_new (FALSE, FALSE, sizeof (uint64_t)) };
+  *self = (TdmSegmentEvents){ heap, mapped->len > 0, g_array_new (FALSE, FALSE, sizeof (uint64_t)),
+                              trace->n_instants };
   note_allocations (self, changes, trace, mapped);
   for (TdmInstant instant = 0; instant < trace->n_instants; instant++)
     if (changes[instant])

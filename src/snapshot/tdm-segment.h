@@ -40,8 +40,9 @@ typedef struct
 typedef struct
 {
   TdmHeap heap;
-  bool physical; /* false where the trace has no physical addresses, and allocations are laid out */
-  GArray *ticks; /* uint64_t, ascending */
+  bool physical;       /* false where the trace has no physical addresses, and allocations are laid out */
+  GArray *ticks;       /* uint64_t, ascending */
+  uint32_t n_instants; /* of the trace, which may since have grown */
 } TdmSegmentEvents;
 
 TdmSegmentEvents *tdm_segment_events_new (const TdmTrace *trace, TdmHeap heap);

@@ -3,7 +3,9 @@
 import gzip
 import json
 import os
+import re
 import resource
+import select
 import shutil
 import signal
 import subprocess
@@ -89,3 +91,21 @@ def test_a_repetitive_recording_opens_when_gzipped(cli, workload, output, scene)
     assert info["events"] > 3_000_000 or info["notices"][0]["count"] >= 100_000
     output.write_bytes(gzip.compress(output.read_bytes(), 6))
     assert cli.json("info", output) == info
+
+
+def test_a_terminal_gets_one_line_that_updates(cli, workload, output):
+    ours, theirs = os.openpty()
+    process = subprocess.Popen(["setsid", "--ctty", *cli.command("record", "--output", output, "--",
+                                                                 workload, "wait")],
+                               env={**cli.env, "TERM": "xterm"}, stdin=theirs, stdout=subprocess.DEVNULL,
+                               stderr=theirs)
+    shown = b""
+    while shown.count(b"3.00 MiB") < 6:
+        assert select.select([ours], [], [], 60)[0]
+        shown += os.read(ours, 4096)
+    process.terminate()
+    process.wait()
+    os.close(ours)
+    os.close(theirs)
+    lines = shown.decode().split("\n")[-1]
+    assert len(re.findall(r"\d+ s  3.00 MiB, peak 3.00 MiB, \d+ objects?\x1b\[K", lines)) >= 2

@@ -196,8 +196,8 @@ def test_work_below_a_submit_and_queue_labels_reach_the_export(cli, record, tmp_
     cli("export", path, "--output", tmp_path / "out.json")
     events = json.loads((tmp_path / "out.json").read_text())["traceEvents"]
     counts = collections.Counter((event["ph"], event["name"]) for event in events)
-    assert [counts["X", name] for name in ("main", "Scene", "256×128", "Trees", "Level",
-                                           "Loading")] == [3] * 6
+    assert [counts["i", name] for name in ("main", "Scene", "256×128", "Trees")] == [3] * 4
+    assert [counts["X", name] for name in ("main", "Level", "Loading")] == [0, 3, 3]
     assert (counts["i", "failed_allocation"], counts["i", "vkCreateBuffer"]) == (1, 3)
     assert counts["C", "process_bytes"] == len(cli.json("process", path))
 

@@ -5,6 +5,7 @@
 #include "tdm-alignment.h"
 #include "tdm-call-table.h"
 #include "tdm-flame.h"
+#include "tdm-gpu-summary.h"
 #include "tdm-notice-table.h"
 #include "tdm-process.h"
 #include "tdm-queue-labels.h"
@@ -72,6 +73,10 @@ ask_for_work (const Inquiry *self)
     tdm_queue_label_table_get_span (listed, pick_below (self, listed->n_rows));
   check_table (self, work);
   check_table (self, listed);
+
+  TdmViewport view = pick_view (self);
+
+  check_table (self, tdm_gpu_summary_new (self->trace, view));
 }
 
 void

@@ -23,11 +23,12 @@ static const struct
   [TDM_RECORD_CALL] = { 'C', "@TtHs0#", "T4oT0$T1$T2tT3tT5$" },
   [TDM_RECORD_WORK] = { 'K', "##", "#0to##$#1to##$#2to##$" },
   [TDM_RECORD_RESULT] = { 0, "Ct", "" },
-  [TDM_RECORD_SUBMISSION] = { 0, "otK", "" },
+  [TDM_RECORD_SUBMISSION] = { 'U', "otK", "" },
   [TDM_RECORD_LABEL] = { 0, "Ot", "" },
   [TDM_RECORD_MESSAGE] = { 0, "@WH", "" },
   [TDM_RECORD_SAMPLE] = { 0, "@$$=", "$$" },
   [TDM_RECORD_SYMBOL] = { 0, "F", "" },
+  [TDM_RECORD_TIMING] = { 0, "U$$$$$$$$$$$$$$$$", "" },
 };
 
 static const char *
@@ -47,7 +48,7 @@ pick_field (const TdmJournalWriter *journal, GRand *random, char letter, uint64_
 {
   *field = g_ascii_isdigit (letter) ? (uint32_t) (letter - '0')
                                     : g_rand_int (random) % (letter == '$' ? 1 << 20 : 4);
-  for (TdmRecordType type = TDM_RECORD_TEXT; type <= TDM_RECORD_WORK; type++)
+  for (TdmRecordType type = TDM_RECORD_TEXT; type <= TDM_RECORD_SUBMISSION; type++)
     if (shapes[type].letter == g_ascii_toupper (letter))
       {
         uint32_t least = g_ascii_isupper (letter);
@@ -78,6 +79,9 @@ write_record (TdmJournalWriter *journal, GRand *random, TdmRecordType type)
   if (letters->str[0] == '@')
     fields[0] = tdm_journal_advance (journal, MAX (journal->units, RANDOM_START_TICKS / TDM_TICKS_PER_UNIT)
                                                   + fields[0]);
+
+  if (type == TDM_RECORD_TIMING)
+    fields[1] += RANDOM_START_TICKS;
 
   TdmSymbol symbols[] = { { pick_text (random), "/src/game.c", repeats }, { "main", NULL, 0 } };
 

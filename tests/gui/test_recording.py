@@ -40,8 +40,10 @@ def test_record_from_the_welcome_page(launch, cli, build_dir):
     app.click("Start Recording")
     trace = wait_for(lambda: next(Path(cli.env["HOME"]).glob("vulkan-workload-*.rmv"), None))
     wait_for(lambda: "3145728" in cli("state", trace, "--json", status=None).stdout)
+    app.find_text("The trace grows")
+    app.focus_window("Record a Trace")
     app.click("Take Snapshot")
     eventually(lambda: cli.rows("name", "snapshot", "list", trace), ["Snapshot 1"])
     app.click("Stop")
     eventually(lambda: app.table("Snapshots").column("Virtual"), ["3.00 MiB"])
-    app.focus_window(trace.name)
+    assert [trace.name in title for title in app.titles()] == [True]

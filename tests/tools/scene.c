@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+const void *device_features;
 const char *engine_name;
 VkPhysicalDevice gpu;
 VkDevice device;
@@ -49,7 +50,7 @@ open_device (const char *extension, bool sparse)
   check (vkEnumeratePhysicalDevices (instance, &(uint32_t){ 1 }, &gpu));
   check (vkCreateDevice (
       gpu,
-      &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, .queueCreateInfoCount = 1,
+      &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, device_features, .queueCreateInfoCount = 1,
                              .pQueueCreateInfos = &queues, .enabledExtensionCount = extension != NULL,
                              .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features },
       NULL, &device));
@@ -144,7 +145,7 @@ submit (VkCommandBuffer commands)
 int
 main (int argc, char **argv)
 {
-  const Scene *const lists[] = { feature_scenes, engine_scenes, object_scenes };
+  const Scene *const lists[] = { feature_scenes, engine_scenes, object_scenes, timed_scenes };
 
   for (size_t i = 0; argc == 2 && i < sizeof lists / sizeof (const Scene *); i++)
     for (const Scene *scene = lists[i]; scene->name != NULL; scene++)

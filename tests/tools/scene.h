@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Small Vulkan programs for the recorder's tests: `vulkan-scene NAME`. */
 
 #include <stdbool.h>
@@ -23,7 +21,8 @@ typedef struct
   void (*play) (void);
 } Scene;
 
-extern const Scene feature_scenes[], engine_scenes[], object_scenes[];
+extern const Scene feature_scenes[], engine_scenes[], object_scenes[], timed_scenes[];
+extern const void *device_features;
 extern const char *engine_name;
 extern VkPhysicalDevice gpu;
 extern VkDevice device;

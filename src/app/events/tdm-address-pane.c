@@ -107,6 +107,13 @@ tdm_open_address_row (TdmTableView *view, uint32_t row)
 }
 
 static void
+tdm_address_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
+{
+  if (changes & TDM_CHANGED_TRACE)
+    on_search_changed (TDM_ADDRESS_PANE (pane));
+}
+
+static void
 tdm_address_pane_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_ADDRESS_PANE (object)->job, tdm_job_free);
@@ -119,6 +126,7 @@ tdm_address_pane_class_init (TdmAddressPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_address_pane_dispose;
+  TDM_PANE_CLASS (klass)->update = tdm_address_pane_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("events/tdm-address-pane.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmAddressPane, entry);

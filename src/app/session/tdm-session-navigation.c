@@ -148,7 +148,11 @@ tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks)
     tdm_session_show_allocation (self, tdm_subject_get_allocation (subject), ticks);
 }
 
-static void renumber (TdmSubject *subject, uint32_t old_first, uint32_t first);
+static void
+renumber (TdmSubject *subject, uint32_t old_first, uint32_t first)
+{
+  *subject += tdm_subject_is_resource (*subject) && *subject >= old_first ? first - old_first : 0;
+}
 
 void
 tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSubject subject, uint64_t ticks)
@@ -183,12 +187,6 @@ tdm_session_show_work (TdmSession *self, TdmPlace place, uint32_t timing)
   if (timing != TDM_NONE)
     tdm_session_show_time (self, place, self->view_state.trace->journal.timings.items[timing].to);
   tdm_session_notify (self, TDM_CHANGED_WORK);
-}
-
-static void
-renumber (TdmSubject *subject, uint32_t old_first, uint32_t first)
-{
-  *subject += tdm_subject_is_resource (*subject) && *subject >= old_first ? first - old_first : 0;
 }
 
 void

@@ -223,7 +223,8 @@ tdm_bind_history_view_update (TdmPane *pane, const TdmViewState *view_state, Tdm
 {
   TdmBindHistoryView *self = TDM_BIND_HISTORY_VIEW (pane);
 
-  if (view_state->allocation != TDM_NONE && view_state->allocation != self->allocation)
+  if (view_state->allocation != TDM_NONE
+      && (view_state->allocation != self->allocation || (changes & TDM_CHANGED_TRACE)))
     tdm_job_submit (
         self->job, &(Request){ tdm_trace_ref (view_state->trace), self->allocation = view_state->allocation },
         sizeof (Request));

@@ -177,7 +177,7 @@ tdm_history_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChang
   TdmHistoryView *self = TDM_HISTORY_VIEW (pane);
 
   if (view_state->resource != TDM_NONE
-      && (view_state->resource != self->resource || (changes & TDM_CHANGED_STYLE)))
+      && (view_state->resource != self->resource || (changes & (TDM_CHANGED_STYLE | TDM_CHANGED_TRACE))))
     tdm_job_submit (self->job,
                     &(Request){ tdm_trace_ref (view_state->trace), self->resource = view_state->resource,
                                 view_state->units },

@@ -46,6 +46,8 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
+  if (request->events != NULL && request->events->n_instants != request->state->trace->n_instants)
+    g_clear_pointer (&request->events, tdm_segment_events_unref);
   if (request->events == NULL)
     request->events = tdm_segment_events_new (request->state->trace, request->heap);
   request->segment = tdm_segment_new (request->state, request->events);
@@ -181,8 +183,8 @@ on_done (void *owner, void *data)
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
   g_autoptr (TdmTable) table = tdm_segment_table_new (request->segment);
 
-  if (self->events[request->heap] == NULL)
-    self->events[request->heap] = tdm_segment_events_ref (request->events);
+  g_clear_pointer (&self->events[request->heap], tdm_segment_events_unref);
+  self->events[request->heap] = tdm_segment_events_ref (request->events);
   gtk_widget_set_visible (GTK_WIDGET (self->note), !request->segment->physical);
   show_facts (self, request->segment, &view_state->units);
   show_steps (self);

@@ -345,7 +345,8 @@ read_timing (Reader *self)
 {
   TdmJournal *journal = self->journal;
   uint32_t number = take_required (self, journal->submissions.length);
-  uint64_t base = MAX (take (self, INT64_MAX), self->trace->start_ticks) - self->trace->start_ticks;
+  uint64_t earliest = take (self, INT64_MAX);
+  uint64_t base = MAX (earliest, self->trace->start_ticks) - self->trace->start_ticks;
   uint32_t first = (uint32_t) journal->timings.length;
 
   for (uint32_t i = 0;

@@ -1,0 +1,93 @@
+"""Watching a trace while `tidemark-cli record` writes it, and the GPU's tracks."""
+
+import subprocess
+
+import pytest
+
+from desktop import eventually, wait_for
+from graph import Graph
+from lavapipe import lavapipe_env
+from panes import search
+
+HEAVY_ABOVE_BOTTOM = 58  # pixels: the lowest row of slices lies on the process track
+
+
+@pytest.fixture
+def record(cli, build_dir, tmp_path):
+    def record(scene, *options):
+        command = cli.command("record", *options, "--output", tmp_path / "run.rmv", "--",
+                              build_dir / "tests" / "vulkan-scene", scene)
+        started.append(subprocess.Popen(command, env={**cli.env, **lavapipe_env(build_dir)}, bufsize=0,
+                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        started[0].stdout.readline()
+        return started[0], tmp_path / "run.rmv"
+    started = []
+    yield record
+    started[0].communicate()
+
+
+@pytest.mark.sanitized
+def test_mark_load_a_level_mark_and_compare_without_a_stop(launch, record, cli):
+    program, path = record("on-request", "--stacks")
+    app = launch(path)
+    app.find_text("The trace grows")
+    for count, virtual in enumerate(["2.00 MiB", "3.00 MiB"], 1):
+        wait_for(lambda: cli.json("state", path)["virtual_bytes"] == (1 + count) << 20)
+        app.key("ctrl+d")
+        wait_for(lambda: app.table("Snapshots").column("Virtual")[count - 1:] == [virtual])
+        program.stdin.write(b"\n")
+
+    app.activate("pane", "resources")
+    search(app, "Resources", "navmesh")
+    table = app.table("Resources")
+    eventually(lambda: table.column("Count"), ["2"])
+    table.click(0)
+    for count in range(3, 10):
+        program.stdin.write(b"\n")
+        eventually(lambda: table.column("Count"), [str(count)])
+    assert len(table.selected()) == 1
+
+    app.key("alt+1")
+    app.find_text("from load_level")
+    follow = app.find("Follow")
+    program.communicate()
+    app.gone(follow)
+    assert len(app.windows()) == 1 and len(app.table("Snapshots").rows()) == 2
+
+
+def test_the_view_follows_the_end_until_it_is_moved(launch, record):
+    program, path = record("on-request")
+    app = launch(path)
+    graph = Graph(app)
+    app.find_text("The trace grows")
+    end = graph.view()[1]
+    wait_for(lambda: graph.view()[1] > end)
+    app.click(graph.point(0.5))
+    app.key("a")
+    held = wait_for(graph.view, lambda view: view[0] > 0)
+    program.stdin.write(b"\n")
+    app.key("ctrl+d")
+    wait_for(app.table("Snapshots").rows)
+    assert graph.view() == held
+    app.key("h")
+    end = wait_for(graph.view, lambda view: view[0] == 0)[1]
+    wait_for(lambda: graph.view()[1] > end)
+
+
+def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, cli):
+    program, path = record("timed", "--gpu-times")
+    program.communicate()
+    heavy = [row for row in cli.json("frames", path, "--work") if row["name"] == "heavy"][2]
+    app = launch(path)
+    graph = Graph(app)
+    x, _ = graph.at((heavy["gpu_from_ticks"] + heavy["gpu_to_ticks"]) / 2e7, down=0.2)
+    app.click((x, graph.point(0, 1)[1] - HEAVY_ABOVE_BOTTOM), count=2)
+    eventually(lambda: app.state("pane"), "frames")
+    frames = app.table("Frames")
+    wait_for(frames.selected, lambda rows: "heavy" in str(rows))
+    frames.click("canvas", count=2)
+    eventually(lambda: app.state("pane"), "details")
+    app.find("canvas")
+    app.click("Show Pass")
+    wait_for(frames.selected, lambda rows: "512×512" in str(rows))
+    assert app.table("GPU Times").rows()[0]["Count"] == "12"

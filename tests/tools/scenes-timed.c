@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: MIT */
+
+/* SPDX-License-Identifier: MIT */
+
+/* Work for the GPU to time, in each place where a timestamp needs care. */
+
+#include "scene.h"
+
+#define SIDE 512
+#define N_VIEWS 2
+#define PICTURE_SIZE ((VkDeviceSize) SIDE * SIDE * 4 * N_VIEWS)
+#define FORMAT VK_FORMAT_R8G8B8A8_UNORM
+
+static const VkRect2D whole = { .extent = { SIDE, SIDE } };
+static VkCommandPool pool;
+static VkImage image;
+static VkImageView view;
+
+static void
+make_target (void)
+{
+  VkImageSubresourceRange all = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, N_VIEWS };
+  VkPhysicalDeviceVulkan11Features older = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+                                             .multiview = VK_TRUE };
+  VkPhysicalDeviceVulkan13Features newer = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &older,
+                                             .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE };
+
+  device_features = &newer;
+  open_device (NULL, false);
+  device_features = NULL;
+  pool = create_command_pool ();
+  check (vkCreateImage (device,
+                        &(VkImageCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                              NULL,
+                                              0,
+                                              VK_IMAGE_TYPE_2D,
+                                              FORMAT,
+                                              { SIDE, SIDE, 1 },
+                                              1,
+                                              N_VIEWS,
+                                              VK_SAMPLE_COUNT_1_BIT,
+                                              .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
+                                                       | VK_IMAGE_USAGE_TRANSFER_SRC_BIT
+                                                       | VK_IMAGE_USAGE_TRANSFER_DST_BIT },
+                        NULL, &image));
+  name_object (VK_OBJECT_TYPE_IMAGE, (uint64_t) image, "canvas");
+  check (vkBindImageMemory (device, image, allocate (2 * PICTURE_SIZE), 0));
+  check (vkCreateImageView (device,
+                            &(VkImageViewCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, NULL, 0,
+                                                      image, VK_IMAGE_VIEW_TYPE_2D_ARRAY, FORMAT,
+                                                      .subresourceRange = all },
+                            NULL, &view));
+
+  VkCommandBuffer commands = begin_commands (pool);
+
+  vkCmdPipelineBarrier (
+      commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
+      &(VkImageMemoryBarrier){ VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                               .image = image, .subresourceRange = all });
+  vkCmdClearColorImage (commands, image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){ 0 }, 1, &all);
+  submit (commands);
+}
+
+static void
+begin_label (VkCommandBuffer commands, const char *name)
+{
+  CALL (vkCmdBeginDebugUtilsLabelEXT)
+  (commands, &(VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, name });
+}
+
+static void
+begin_pass (VkCommandBuffer commands, VkRenderingFlags flags, uint32_t views)
+{
+  VkRenderingAttachmentInfo colour = { VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, NULL, view,
+                                       VK_IMAGE_LAYOUT_GENERAL };
+
+  vkCmdBeginRendering (commands, &(VkRenderingInfo){ VK_STRUCTURE_TYPE_RENDERING_INFO, NULL, flags, whole, 1,
+                                                     views, 1, &colour });
+}
+
+/* Each coat is a little smaller than the last, so all of them show. */
+static void
+paint (VkCommandBuffer commands, const char *name, uint32_t n_coats)
+{
+  static uint32_t n_strokes;
+
+  begin_label (commands, name);
+  n_strokes++;
+  for (uint32_t i = 0; i < n_coats; i++)
+    vkCmdClearAttachments (commands, 1,
+                           &(VkClearAttachment){ VK_IMAGE_ASPECT_COLOR_BIT,
+                                                 0,
+                                                 { { { (float) i / 255, (float) n_strokes / 16, 0, 1 } } } },
+                           1, &(VkClearRect){ { .extent = { SIDE - 8 * n_strokes, SIDE - i / 4 } }, 0, 1 });
+  CALL (vkCmdEndDebugUtilsLabelEXT) (commands);
+}
+
+static void
+paint_pass (VkCommandBuffer commands, const char *name, uint32_t n_coats, VkRenderingFlags flags,
+            uint32_t views)
+{
+  begin_pass (commands, flags, views);
+  paint (commands, name, n_coats);
+  vkCmdEndRendering (commands);
+}
+
+static VkCommandBuffer
+begin_named (const char *name, VkCommandBufferLevel level, VkCommandBufferUsageFlags flags)
+{
+  VkCommandBufferInheritanceRenderingInfo pass = {
+    VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO, .colorAttachmentCount = 1,
+    .pColorAttachmentFormats = &(VkFormat){ FORMAT }, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT
+  };
+  VkCommandBuffer commands;
+
+  check (vkAllocateCommandBuffers (
+      device,
+      &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, pool, level, 1 },
+      &commands));
+  name_object (VK_OBJECT_TYPE_COMMAND_BUFFER, (uint64_t) commands, name);
+  check (vkBeginCommandBuffer (
+      commands,
+      &(VkCommandBufferBeginInfo){
+          VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, flags,
+          &(VkCommandBufferInheritanceInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, &pass } }));
+  return commands;
+}
+
+/* An allocation marks the moment at which the fence was seen. */
+static void
+run (const VkCommandBuffer *commands, uint32_t count)
+{
+  static bool uses_second_form;
+  VkCommandBufferSubmitInfo infos[2];
+  VkFence fence;
+
+  for (uint32_t i = 0; i < count; i++)
+    infos[i] = (VkCommandBufferSubmitInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, commands[i] };
+  check (vkCreateFence (device, &(VkFenceCreateInfo){ VK_STRUCTURE_TYPE_FENCE_CREATE_INFO }, NULL, &fence));
+  uses_second_form = !uses_second_form;
+  if (uses_second_form)
+    check (vkQueueSubmit2 (queue, 1,
+                           &(VkSubmitInfo2){ VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = count,
+                                             .pCommandBufferInfos = infos },
+                           fence));
+  else
+    check (vkQueueSubmit (queue, 1,
+                          &(VkSubmitInfo){ VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = count,
+                                           .pCommandBuffers = commands },
+                          fence));
+  check (vkWaitForFences (device, 1, &fence, VK_TRUE, UINT64_MAX));
+  vkFreeMemory (device, allocate (MIB), NULL);
+  vkDestroyFence (device, fence, NULL);
+}
+
+static void
+print_picture_hash (void)
+{
+  VkBuffer buffer = create_buffer ("picture", PICTURE_SIZE, VK_BUFFER_USAGE_TRANSFER_DST_BIT, NULL);
+  VkDeviceMemory memory = allocate (PICTURE_SIZE);
+  VkCommandBuffer commands = begin_commands (pool);
+  uint64_t hash = 0;
+  void *pixels;
+
+  check (vkBindBufferMemory (device, buffer, memory, 0));
+  vkCmdCopyImageToBuffer (
+      commands, image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1,
+      &(VkBufferImageCopy){ .imageSubresource = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, N_VIEWS },
+                            .imageExtent = { SIDE, SIDE, 1 } });
+  submit (commands);
+  check (vkMapMemory (device, memory, 0, PICTURE_SIZE, 0, &pixels));
+  for (size_t i = 0; i < PICTURE_SIZE; i++)
+    hash = hash * 31 + ((const uint8_t *) pixels)[i];
+  printf ("%lu\n", hash);
+}
+
+static void
+play_timed (void)
+{
+  make_target ();
+
+  VkCommandBuffer again = begin_named ("again", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0);
+
+  begin_label (again, "both");
+  paint_pass (again, "light", 20, 0, 0);
+  paint_pass (again, "heavy", 200, 0, 0);
+  CALL (vkCmdEndDebugUtilsLabelEXT) (again);
+  check (vkEndCommandBuffer (again));
+  for (int i = 0; i < 5; i++)
+    run (&again, 1);
+
+  VkCommandBuffer inner = begin_named ("inner", VK_COMMAND_BUFFER_LEVEL_SECONDARY,
+                                       VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
+  VkCommandBuffer odd = begin_named ("odd", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0);
+
+  paint (inner, "in secondary", 4);
+  check (vkEndCommandBuffer (inner));
+  paint_pass (odd, "two views", 4, 0, (1 << N_VIEWS) - 1);
+  begin_pass (odd, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT, 0);
+  vkCmdExecuteCommands (odd, 1, &inner);
+  vkCmdEndRendering (odd);
+  for (int i = 0; i < 300; i++)
+    {
+      begin_label (odd, "many");
+      CALL (vkCmdEndDebugUtilsLabelEXT) (odd);
+    }
+  check (vkEndCommandBuffer (odd));
+  run (&odd, 1);
+
+  VkCommandBuffer halves[] = { begin_named ("suspends", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
+                               begin_named ("resumes", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0) };
+
+  paint_pass (halves[0], "first half", 4, VK_RENDERING_SUSPENDING_BIT, 0);
+  paint_pass (halves[1], "second half", 4, VK_RENDERING_RESUMING_BIT, 0);
+  check (vkEndCommandBuffer (halves[0]));
+  check (vkEndCommandBuffer (halves[1]));
+  run (halves, 2);
+
+  VkCommandBuffer twice =
+      begin_named ("twice", VK_COMMAND_BUFFER_LEVEL_PRIMARY, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT);
+
+  paint_pass (twice, "simultaneous", 4, 0, 0);
+  check (vkEndCommandBuffer (twice));
+  run ((VkCommandBuffer[]){ twice, twice }, 2);
+  print_picture_hash ();
+}
+
+/* For each line of input a level is loaded and left, and it leaks a buffer. */
+static void
+load_level (void)
+{
+  VkDeviceMemory level = allocate (16 * MIB);
+
+  check (vkBindBufferMemory (device, create_buffer ("navmesh", MIB, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, NULL),
+                             allocate (MIB), 0));
+  usleep (30000);
+  vkFreeMemory (device, level, NULL);
+}
+
+static void
+play_on_request (void)
+{
+  char line[16];
+
+  open_device (NULL, false);
+  allocate (2 * MIB);
+  puts ("ready");
+  fflush (stdout);
+  while (fgets (line, sizeof line, stdin) != NULL)
+    load_level ();
+}
+
+const Scene timed_scenes[] = { { "timed", play_timed }, { "on-request", play_on_request }, { NULL } };
