@@ -22,12 +22,15 @@ tdm_trace_find_most_allocations (const TdmTrace *trace, uint64_t from, uint64_t 
   int64_t count = tdm_totals_sum (&totals).allocations;
   TdmPeak peak = { count, from };
 
-  for (const TdmChange *change = trace->ledger.changes + tdm_ledger_count_up_to (&trace->ledger, from);
-       change < trace->ledger.changes + trace->ledger.length && change->ticks <= to; change++)
+  for (size_t i = tdm_ledger_count_up_to (&trace->ledger, from),
+              end = tdm_ledger_count_up_to (&trace->ledger, to);
+       i < end; i++)
     {
+      const TdmChange *change = &trace->ledger.changes[i];
+
       count += change->account == TDM_ACCOUNT_REQUESTED ? change->count : 0;
-      if (count > peak.bytes && tdm_change_ends_instant (change))
-        peak = (TdmPeak){ count, change->ticks };
+      if (count > peak.bytes && tdm_ledger_ends_instant (&trace->ledger, i))
+        peak = (TdmPeak){ count, tdm_ledger_get_ticks (&trace->ledger, i + 1) };
     }
   return peak;
 }

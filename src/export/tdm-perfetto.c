@@ -157,13 +157,13 @@ write_counters (Writer *self)
 
   for (size_t position = first; position <= ledger->length && !ferror (self->json.out); position++)
     {
-      if (position > first && !tdm_change_ends_instant (&ledger->changes[position - 1]))
+      if (position > first && !tdm_ledger_ends_instant (ledger, position - 1))
         continue;
 
       TdmTotals totals = tdm_ledger_get_totals (ledger, position);
       for (size_t track = 0; track < N_TRACKS; track++)
-        write_track (self, track, &totals, position > first ? ledger->changes[position - 1].ticks : 0,
-                     written[track], position == first);
+        write_track (self, track, &totals, tdm_ledger_get_ticks (ledger, position), written[track],
+                     position == first);
     }
 }
 

@@ -5,22 +5,17 @@
 #include <glib/gi18n.h>
 
 #include "index/tdm-contest.h"
-#include "tdm-parallel.h"
+#include "index/tdm-clerk.h"
 #include "tdm-stays.h"
 
-#define PREFETCH_DISTANCE 16
 #define MAX_TITLE_CHARACTERS 1024
-#define N_SHARES 2
 
-/* The changes are put in order by a counting sort on their instant: entered once to count, and again to place
- * them. Each thread takes the instants of one share, so they write apart. */
 typedef struct
 {
   TdmStacking *stacking;
   const TdmStays *stays;
   const uint8_t *series; /* of each group */
   const TdmVector *alias_changes;
-  uint32_t *places;
 } Filling;
 
 static double
@@ -83,94 +78,60 @@ choose_series (TdmStacking *self, const TdmStays *stays)
   return series;
 }
 
-static inline void
-enter (const Filling *self, TdmSpan share, TdmInstant instant, TdmChange change)
+static void
+enter_allocations (TdmClerk *clerk, const TdmTrace *trace)
 {
-  if (instant - share.from >= share.to - share.from)
-    return;
-  if (self->stacking->ledger.changes == NULL)
+  for (TdmCut cut = tdm_clerk_cut (clerk, trace->n_allocations); cut.first < cut.end; cut.first++)
+    tdm_clerk_enter_span (
+        clerk, trace->allocations[cut.first].life,
+        (TdmChange){ TDM_ACCOUNT_REQUESTED,
+                     .bytes = (int64_t) tdm_trace_get_allocation_size (trace, cut.first, false) });
+  for (TdmCut cut = tdm_clerk_cut (clerk, trace->resizes.length); cut.first < cut.end; cut.first++)
     {
-      self->places[instant]++;
-      return;
-    }
-  change.ticks = self->stacking->trace->instants[instant];
-  self->stacking->ledger.changes[self->places[instant]++] = change;
-}
+      const TdmResize *resize = &trace->resizes.items[cut.first];
 
-static inline void
-enter_span (const Filling *self, TdmSpan share, TdmSpan span, size_t account, int64_t bytes)
-{
-  enter (self, share, span.from, (TdmChange){ .account = account, .count = 1, .bytes = bytes });
-  enter (self, share, span.to, (TdmChange){ .account = account, .count = -1, .bytes = -bytes });
+      tdm_clerk_enter_span (clerk,
+                            (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
+                            (TdmChange){ TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
+    }
 }
 
 static void
-enter_share (size_t number, void *data)
+enter_slice (TdmClerk *clerk, const void *data)
 {
   const Filling *self = data;
   const TdmTrace *trace = self->stacking->trace;
-  const TdmStay *stays = self->stays->plain.items;
   const TdmAliasChange *changes = self->alias_changes->items;
-  TdmSpan share = { trace->n_instants * number / N_SHARES, trace->n_instants * (number + 1) / N_SHARES };
-  bool needs_bytes = self->stacking->mode == TDM_MODE_SIZE && self->stacking->ledger.changes != NULL;
+  bool by_size = self->stacking->mode == TDM_MODE_SIZE;
 
-  for (size_t i = 0, length = self->stays->plain.length; i < length; i++)
+  for (TdmCut cut = tdm_clerk_cut (clerk, self->stays->plain.length); cut.first < cut.end; cut.first++)
     {
-      __builtin_prefetch (
-          &self->places[MIN (stays[MIN (i + PREFETCH_DISTANCE, length - 1)].span.to, share.to)]);
-      if (stays[i].span.to >= share.from && stays[i].span.from < share.to)
-        enter_span (self, share, stays[i].span, TDM_ACCOUNT_OF_SERIES (self->series[stays[i].group]),
-                    needs_bytes
-                        ? (int64_t) tdm_trace_get_held_range (trace, &trace->bindings[stays[i].record]).size
-                        : 0);
-    }
-  for (size_t i = 0; i < self->alias_changes->length; i++)
-    if (changes[i].tag < TDM_MAX_SERIES)
-      enter (self, share, changes[i].instant,
-             (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[i].tag), .bytes = changes[i].bytes });
-  if (self->stacking->mode != TDM_MODE_SIZE || self->stacking->is_narrowed)
-    return;
-  for (uint32_t i = 0; i < trace->n_allocations; i++)
-    enter_span (self, share, trace->allocations[i].life, TDM_ACCOUNT_REQUESTED,
-                (int64_t) tdm_trace_get_allocation_size (trace, i, false));
-  for (size_t i = 0; i < trace->resizes.length; i++)
-    {
-      const TdmResize *resize = &trace->resizes.items[i];
+      const TdmStay *stay = &self->stays->plain.items[cut.first];
 
-      enter_span (self, share, (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
-                  TDM_ACCOUNT_REQUESTED, resize->growth);
+      tdm_clerk_enter_span (
+          clerk, stay->span,
+          (TdmChange){
+              TDM_ACCOUNT_OF_SERIES (self->series[stay->group]), .count = 1,
+              .bytes = by_size && clerk->changes != NULL
+                           ? (int64_t) tdm_trace_get_held_range (trace, &trace->bindings[stay->record]).size
+                           : 0 });
     }
+  for (TdmCut cut = tdm_clerk_cut (clerk, self->alias_changes->length); cut.first < cut.end; cut.first++)
+    if (changes[cut.first].tag < TDM_MAX_SERIES)
+      tdm_clerk_enter (
+          clerk, changes[cut.first].instant,
+          (TdmChange){ TDM_ACCOUNT_OF_SERIES (changes[cut.first].tag), .bytes = changes[cut.first].bytes });
+  if (by_size && !self->stacking->is_narrowed)
+    enter_allocations (clerk, trace);
 }
 
-static void
-fill_ledger (Filling *self)
-{
-  TdmLedger *ledger = &self->stacking->ledger;
-  TdmInstant n_instants = self->stacking->trace->n_instants;
-  tdm_autodiscard uint32_t *places = self->places = tdm_try_new (uint32_t, (size_t) n_instants + 1);
-
-  tdm_need_memory (places != NULL);
-  tdm_parallel_run (N_SHARES, enter_share, self);
-  for (TdmInstant instant = 0; instant < n_instants; instant++)
-    {
-      uint32_t count = places[instant];
-
-      places[instant] = (uint32_t) ledger->length;
-      ledger->length += count;
-    }
-  ledger->changes = ledger->length < UINT32_MAX ? tdm_try_new (TdmChange, ledger->length + 1) : NULL;
-  tdm_need_memory (ledger->changes != NULL);
-  tdm_parallel_run (N_SHARES, enter_share, self);
-  ledger->changes[ledger->length].ticks = UINT64_MAX;
-}
-
-/* While changes are applied, the last place holds the requested bytes. */
+/* An empty change has the account 0. While changes are applied, the last place holds the requested bytes. */
 static inline void
 apply (const TdmStacking *self, size_t first, size_t end, int64_t values[TDM_MAX_SERIES])
 {
   for (const TdmChange *change = self->ledger.changes + first; change < self->ledger.changes + end; change++)
-    values[change->account == TDM_ACCOUNT_REQUESTED ? TDM_MAX_SERIES - 1
-                                                    : change->account - TDM_ACCOUNT_OF_SERIES (0)] +=
+    values[change->account < TDM_ACCOUNT_OF_SERIES (0) ? TDM_MAX_SERIES - 1
+                                                       : change->account - TDM_ACCOUNT_OF_SERIES (0)] +=
         self->mode == TDM_MODE_COUNT ? change->count : change->bytes;
 }
 
@@ -180,14 +141,12 @@ write_steps (TdmStacking *self)
   TdmLedger *ledger = &self->ledger;
   int64_t running[TDM_MAX_SERIES] = { 0 };
 
-  ledger->n_steps = ledger->length / TDM_LEDGER_STEP + 1;
-  ledger->step_ticks = tdm_try_new (uint64_t, ledger->n_steps);
   self->values = tdm_try_alloc (ledger->n_steps, sizeof running);
-  tdm_need_memory (ledger->step_ticks != NULL && self->values != NULL);
+  tdm_need_memory (self->values != NULL);
   for (size_t step = 0; step < ledger->n_steps; step++)
     {
       memcpy (self->values[step], running, sizeof running);
-      ledger->step_ticks[step] = ledger->changes[step * TDM_LEDGER_STEP].ticks;
+
       apply (self, step * TDM_LEDGER_STEP, MIN ((step + 1) * TDM_LEDGER_STEP, ledger->length), running);
     }
 }
@@ -207,9 +166,11 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
   g_autofree uint8_t *series = choose_series (self, &stays);
 
   tdm_stays_resolve (&stays, trace, series, &alias_changes, cancellable);
+  self->ledger = (TdmLedger){ trace->instants, trace->n_instants };
+  tdm_need_memory (tdm_clerk_fill (&self->ledger, enter_slice,
+                                   &(Filling){ self, &stays, series, &alias_changes }, cancellable));
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
-  fill_ledger (&(Filling){ self, &stays, series, &alias_changes });
   write_steps (self);
   return g_steal_pointer (&self);
 }

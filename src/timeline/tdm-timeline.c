@@ -50,16 +50,16 @@ keep_higher (Height *best, const Height *other)
     *best = *other;
 }
 
-/* Moves @cursor over the changes before @end that lie at or before @ticks, and keeps the highest state. */
+/* Moves @cursor over the changes before @end, and keeps the highest state. */
 static inline void
-climb (const TdmTimeline *self, Height *cursor, size_t end, uint64_t ticks, Height *best)
+climb (const TdmTimeline *self, Height *cursor, size_t end, Height *best)
 {
   const TdmChange *changes = self->ledger->changes;
   bool by_count = self->mode == TDM_MODE_COUNT;
   Height at = *cursor;
   Height highest = *best;
 
-  while (at.position < end && changes[at.position].ticks <= ticks)
+  while (at.position < end)
     {
       const TdmChange *change = &changes[at.position++];
       Weight weight = self->weights[change->account][change->heap];
@@ -69,7 +69,7 @@ climb (const TdmTimeline *self, Height *cursor, size_t end, uint64_t ticks, Heig
       at.without_unbound += amount * weight.without_unbound;
       if ((at.total >= highest.total)
           & ((at.total > highest.total) | (at.without_unbound > highest.without_unbound))
-          & tdm_change_ends_instant (change))
+          & tdm_ledger_ends_instant (self->ledger, at.position - 1))
         highest = at;
     }
   *cursor = at;
@@ -132,8 +132,7 @@ index_steps (size_t job, void *data)
     {
       self->starts[step] = cursor;
       self->peaks[0][step] = (Height){ .total = -1 };
-      climb (self, &cursor, MIN (cursor.position + TDM_LEDGER_STEP, ledger->length), UINT64_MAX,
-             &self->peaks[0][step]);
+      climb (self, &cursor, MIN (cursor.position + TDM_LEDGER_STEP, ledger->length), &self->peaks[0][step]);
     }
 }
 
@@ -278,20 +277,22 @@ climb_steps (const TdmTimeline *self, size_t first, size_t end, Height *best)
 static Height
 climb_bucket (const TdmTimeline *self, Height *cursor, const TdmBucket *bucket, size_t last_step)
 {
-  size_t length = self->ledger->length;
   Height best = *cursor;
 
-  climb (self, cursor, length, bucket->from, &best);
+  /* Buckets adjoin, so after the first this is one instant at most. */
+  while (cursor->position < self->ledger->length
+         && tdm_ledger_get_ticks (self->ledger, cursor->position + 1) <= bucket->from)
+    climb (self, cursor, cursor->position + 1, &best);
   best = *cursor;
 
   size_t next_step = cursor->position / TDM_LEDGER_STEP + 1;
   if (last_step > next_step)
     {
-      climb (self, cursor, next_step * TDM_LEDGER_STEP, bucket->to, &best);
+      climb (self, cursor, next_step * TDM_LEDGER_STEP, &best);
       climb_steps (self, next_step, last_step, &best);
       *cursor = self->starts[last_step];
     }
-  climb (self, cursor, length, bucket->to, &best);
+  climb (self, cursor, tdm_ledger_count_in_step (self->ledger, last_step, bucket->to), &best);
   return best;
 }
 
@@ -317,6 +318,8 @@ fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
     {
       prefetch_range (ledger->changes + places[i + PREFETCH_DISTANCE] * TDM_LEDGER_STEP,
                       TDM_LEDGER_STEP * sizeof (TdmChange));
+      prefetch_range (ledger->instants + ledger->step_instants[places[i + PREFETCH_DISTANCE]],
+                      TDM_LEDGER_STEP * sizeof *ledger->instants);
       __builtin_prefetch (&self->starts[places[i + PREFETCH_DISTANCE]]);
       places[i] = climb_bucket (self, &cursor, &buckets[i], places[i]).position;
     }
@@ -325,11 +328,11 @@ fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
       size_t ahead = places[i + PREFETCH_DISTANCE];
 
       if (ledger->totals != NULL)
-        prefetch_range (&ledger->totals[ahead / TDM_LEDGER_STEP], sizeof (TdmTotals));
-      prefetch_range (ledger->changes + ahead - ahead % TDM_LEDGER_STEP,
-                      ahead % TDM_LEDGER_STEP * sizeof (TdmChange));
+        prefetch_range (&ledger->totals[ahead / TDM_TOTALS_STEP], sizeof (TdmTotals));
+      prefetch_range (ledger->changes + ahead - ahead % TDM_TOTALS_STEP,
+                      ahead % TDM_TOTALS_STEP * sizeof (TdmChange));
 
-      buckets[i].at = MAX (buckets[i].from, places[i] > 0 ? ledger->changes[places[i] - 1].ticks : 0);
+      buckets[i].at = MAX (buckets[i].from, tdm_ledger_get_ticks (ledger, places[i]));
       buckets[i].total = get_values (self, places[i], buckets[i].values);
     }
 }

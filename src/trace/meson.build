@@ -23,6 +23,7 @@ trace_lib = static_library(
   'groups/tdm-families.c',
   'groups/tdm-grouping.c',
   'groups/tdm-matcher.c',
+  'index/tdm-clerk.c',
   'index/tdm-contest.c',
   'index/tdm-coverage.c',
   'index/tdm-ledger.c',

@@ -9,7 +9,7 @@
 
 #define MAX_DAMAGE_SENTENCES 3
 
-G_STATIC_ASSERT (sizeof (TdmResource) == 24 && sizeof (TdmBinding) == 32 && sizeof (TdmChange) == 16);
+G_STATIC_ASSERT (sizeof (TdmResource) == 24 && sizeof (TdmBinding) == 32 && sizeof (TdmChange) == 8);
 
 TdmTrace *
 tdm_trace_ref (const TdmTrace *self)
@@ -30,8 +30,9 @@ trace_clear (void *data)
       return;
     }
 
-  void *arrays[] = { self->path,     self->instants, self->allocations, self->resources,
-                     self->bindings, self->mappings, self->subjects,    self->origin.digest };
+  void *arrays[] = { self->path,          self->instants,      self->allocations, self->resources,
+                     self->bindings,      self->mappings,      self->subjects,    self->origin.digest,
+                     self->by_allocation, self->binding_starts };
   TdmVector *vectors[] = { &self->resource_names,   &self->resource_bindings, &self->buffer_usage_flags,
                            &self->cpu_mapped,       &self->evicted,           &self->presents,
                            &self->submits,          &self->failures.vector,   &self->descriptions.vector,

@@ -77,6 +77,10 @@ struct _TdmTrace
   uint32_t n_objects; /* follow the resources, in the same array */
   uint32_t n_bindings;
   uint32_t n_mappings;
+  uint32_t *by_allocation;  /* the bindings without one, and then each allocation's, in order of time */
+  uint32_t *binding_starts; /* see tdm_trace_get_bindings_in() */
+  bool has_stray_pages;     /* some page update is outside all allocations */
+
   TdmSpanIndex live_allocations;
   TdmSpanIndex live_resources;
   TdmSpanIndex live_objects; /* numbers them from 0 */
@@ -182,6 +186,22 @@ static inline const char *
 tdm_trace_name_site (const TdmTrace *self, uint32_t resource)
 {
   return tdm_stacks_name_site (&self->stacks, tdm_stacks_get_of_resource (&self->stacks, resource));
+}
+
+/* Numbers of bindings, ascending. */
+typedef struct
+{
+  const uint32_t *first;
+  const uint32_t *end;
+} TdmBindingList;
+
+/* All that ever were in an allocation, or with TDM_NONE in none. */
+static inline TdmBindingList
+tdm_trace_get_bindings_in (const TdmTrace *self, uint32_t allocation)
+{
+  const uint32_t *start = &self->binding_starts[(uint32_t) (allocation + 1)];
+
+  return (TdmBindingList){ self->by_allocation + start[0], self->by_allocation + start[1] };
 }
 
 /* The part of a binding's life in which its allocation lives. Empty if from >= to. */

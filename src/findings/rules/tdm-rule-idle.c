@@ -21,17 +21,19 @@ find_lows (const TdmInquiry *self, int64_t lows[TDM_RUN_PARTS])
   int64_t unbound = tdm_totals_sum (&totals).unbound;
 
   for (uint32_t part = 0; part < self->run.n_parts; part++)
-    for (lows[part] = unbound;
-         position < ledger->length && ledger->changes[position].ticks <= self->run.ticks[part + 1];
-         position++)
-      {
-        const TdmChange *change = &ledger->changes[position];
+    {
+      lows[part] = unbound;
+      for (size_t end = tdm_ledger_count_up_to (ledger, self->run.ticks[part + 1]); position < end;
+           position++)
+        {
+          const TdmChange *change = &ledger->changes[position];
 
-        unbound += change->account == TDM_ACCOUNT_REQUESTED ? change->bytes
-                   : change->account < TDM_N_USAGES         ? -change->bytes
-                                                            : 0;
-        lows[part] = tdm_change_ends_instant (change) ? MIN (lows[part], unbound) : lows[part];
-      }
+          unbound += change->account == TDM_ACCOUNT_REQUESTED ? change->bytes
+                     : change->account < TDM_N_USAGES         ? -change->bytes
+                                                              : 0;
+          lows[part] = tdm_ledger_ends_instant (ledger, position) ? MIN (lows[part], unbound) : lows[part];
+        }
+    }
 }
 
 typedef struct

@@ -12,12 +12,12 @@
 
 #define PREFETCH_DISTANCE 12
 
-#define TURN_SIZE 256 /* in allocations or in bindings, whichever comes first */
+#define TURN_WORDS 32 /* of the builder's cuts */
 
 typedef struct
 {
   TdmBuilder *builder;
-  atomic_size_t next_allocation;
+  atomic_size_t next; /* in the trace's bindings by allocation */
   atomic_bool out_of_memory;
 } Work;
 
@@ -29,14 +29,6 @@ typedef struct
   TdmInstant until;
   uint32_t binding; /* the latest; any others are marked already */
 } Claim;
-
-static bool
-holds_bytes (const TdmTrace *trace, const TdmBinding *binding)
-{
-  TdmSpan span = tdm_trace_get_held_span (trace, binding);
-
-  return span.from < span.to && binding->size > 0 && !binding->hidden && binding->usage != TDM_USAGE_HEAP;
-}
 
 /* Removes the claims that @claim lands on, and merges into it those that still hold. Returns the place of
  * the one at its base, which stays in @map to be overwritten, or TDM_NONE. */
@@ -81,12 +73,15 @@ mark_contested (const TdmBuilder *builder, const uint32_t *members, size_t n_mem
     {
       const TdmBinding *binding = &trace->bindings[members[i]];
       const TdmBinding *ahead = &trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]];
-      TdmRange range = tdm_trace_get_held_range (trace, binding);
-      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to,
-                      members[i] };
 
       __builtin_prefetch (&ahead->life);
       __builtin_prefetch (&ahead->allocation);
+      if (!tdm_binding_holds_bytes (trace, binding))
+        continue;
+
+      TdmRange range = tdm_trace_get_held_range (trace, binding);
+      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to,
+                      members[i] };
 
       uint32_t place = clear_ground (trace->bindings, map, claims, &claim);
       if (place == TDM_NONE && !tdm_ordered_map_set (map, claim.base, place = n_claims++))
@@ -129,18 +124,23 @@ resolve_contested (const TdmBuilder *builder, uint32_t allocation, const uint32_
          || tdm_contest_run (&contest, changes, builder->load->cancellable);
 }
 
-/* Takes the next allocations that no thread has: enough of them to be worth the taking. */
+/* Takes the next bindings that no thread has: enough of them to be worth the taking, and up to a cut. */
 static bool
-take_allocations (Work *work, size_t *first, size_t *end)
+take_turn (Work *work, size_t *first, size_t *end)
 {
   const TdmBuilder *builder = work->builder;
-  size_t next = work->next_allocation;
+  size_t length = builder->trace->n_bindings;
 
+  *first = work->next;
   do
-    for (*first = *end = next; *end < builder->trace->n_allocations && *end - next < TURN_SIZE
-                               && builder->member_starts[*end] - builder->member_starts[next] < TURN_SIZE;)
-      ++*end;
-  while (!atomic_compare_exchange_weak (&work->next_allocation, &next, *end));
+    {
+      size_t word = *first / 64 + TURN_WORDS;
+
+      while (word * 64 < length && builder->cuts[word] == 0)
+        word++;
+      *end = word * 64 < length ? word * 64 + __builtin_ctzll (builder->cuts[word]) : length;
+    }
+  while (!atomic_compare_exchange_weak (&work->next, first, *end));
   return *first < *end && !work->out_of_memory && !g_cancellable_is_cancelled (builder->load->cancellable);
 }
 
@@ -153,12 +153,15 @@ resolve_allocations (size_t thread, void *data)
   g_auto (TdmVector) claims = { 0 };
   TdmVector changes = { 0 };
 
-  for (size_t allocation, end; take_allocations (work, &allocation, &end);)
-    for (; allocation < end; allocation++)
+  for (size_t first, end; take_turn (work, &first, &end);)
+    for (size_t n_members; first < end; first += n_members)
       {
-        uint32_t *members = builder->members + builder->member_starts[allocation];
-        size_t n_members = builder->member_starts[allocation + 1] - builder->member_starts[allocation];
+        const uint32_t *members = builder->trace->by_allocation + first;
+        uint32_t allocation = builder->trace->bindings[*members].allocation;
         bool any = false;
+
+        n_members = MIN (end - first,
+                         (size_t) (tdm_trace_get_bindings_in (builder->trace, allocation).end - members));
 
         if (n_members > 1
             && (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
@@ -170,36 +173,13 @@ resolve_allocations (size_t thread, void *data)
 }
 
 bool
-tdm_builder_group_bindings (TdmBuilder *self)
-{
-  const TdmTrace *trace = self->trace;
-  uint32_t *starts = self->member_starts = tdm_try_new (uint32_t, (size_t) trace->n_allocations + 2);
-  uint32_t *members = self->members = tdm_try_new (uint32_t, trace->n_bindings);
-
-  if (starts == NULL || members == NULL)
-    return false;
-
-  /* A counting sort, which leaves each start one place lower than it counted it. */
-  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self->load, i); i++)
-    if (holds_bytes (trace, &trace->bindings[i]))
-      starts[trace->bindings[i].allocation + 2]++;
-  for (size_t i = 2; i < (size_t) trace->n_allocations + 2; i++)
-    starts[i] += starts[i - 1];
-  for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self->load, i); i++)
-    if (holds_bytes (trace, &trace->bindings[i]))
-      members[starts[trace->bindings[i].allocation + 1]++] = i;
-  return true;
-}
-
-bool
 tdm_builder_resolve_aliasing (TdmBuilder *self)
 {
-  Work work = { self };
+  Work work = { self, self->trace->binding_starts[1] };
 
   self->n_alias_vectors = tdm_parallel_width ();
   self->alias_changes = g_new0 (TdmVector, self->n_alias_vectors);
   tdm_parallel_run (self->n_alias_vectors, resolve_allocations, &work);
-  g_clear_pointer (&self->members, g_free);
-  g_clear_pointer (&self->member_starts, g_free);
+
   return !work.out_of_memory || tdm_fail_no_memory (self->load->error);
 }

@@ -30,8 +30,8 @@ tdm_builder_clear (TdmBuilder *self)
   for (size_t i = 0; i < self->n_alias_vectors; i++)
     tdm_vector_clear (&self->alias_changes[i]);
   g_free (self->alias_changes);
-  g_free (self->members);
-  g_free (self->member_starts);
+  g_free (self->cuts);
+  g_free (self->counted_by_binding);
   tdm_page_table_clear (&self->page_table);
   tdm_ordered_map_clear (&self->allocations);
   tdm_id_map_clear (&self->descriptions);
@@ -56,10 +56,12 @@ tdm_builder_reserve (TdmBuilder *self, TdmCapacity capacity)
   trace->resources = tdm_try_new (TdmResource, capacity.resources + capacity.objects);
   self->first_object = capacity.resources;
   trace->bindings = tdm_try_new (TdmBinding, capacity.bindings);
+  trace->binding_starts = tdm_try_new (uint32_t, capacity.allocations + 3);
   trace->mappings = self->page_table.mappings =
       tdm_try_new (TdmMapping, capacity.page_updates * TDM_MAPPINGS_PER_UPDATE);
   return (trace->instants != NULL && trace->subjects != NULL && trace->allocations != NULL
           && trace->resources != NULL && trace->bindings != NULL && trace->mappings != NULL
+          && trace->binding_starts != NULL
           && tdm_vector_reserve (&trace->descriptions.vector, 1, sizeof (TdmDescription)))
          || tdm_fail_no_memory (self->load->error);
 }
@@ -261,7 +263,7 @@ void
 tdm_builder_touch_pages (TdmBuilder *self, TdmRange range)
 {
   self->total_bytes += range.size;
-  concern_allocation (self, range.base);
+  self->trace->has_stray_pages |= concern_allocation (self, range.base) == TDM_NONE;
 }
 
 uint32_t
@@ -377,6 +379,7 @@ add_binding (TdmBuilder *self, uint32_t number, TdmRange range, uint32_t allocat
                            .resource = number,
                            .allocation = allocation };
   resource->binding = trace->n_bindings++;
+  trace->binding_starts[(uint32_t) (allocation + 3)]++;
   resource->placed |= allocation != TDM_NONE;
   self->total_bytes += range.size;
   return binding;
@@ -408,7 +411,10 @@ place (TdmBuilder *self, uint32_t number, TdmRange range)
   TdmAllocation *allocation = &trace->allocations[found];
 
   if (tdm_range_end (range) > tdm_range_end (allocation->range))
-    tdm_builder_note (self, TDM_NOTICE_BIND_PAST_END);
+    {
+      allocation->is_overrun = true;
+      tdm_builder_note (self, TDM_NOTICE_BIND_PAST_END);
+    }
   if (description->is_sparse && description->type == TDM_RESOURCE_IMAGE)
     allocation->unspecified_from = MIN (allocation->unspecified_from, self->now);
   return found;

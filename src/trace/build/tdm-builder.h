@@ -52,8 +52,8 @@ typedef struct
   bool events_have_ended;
   bool has_too_many_descriptions;
   _Atomic bool out_of_memory;
-  uint32_t *members;        /* the bindings that hold bytes, by allocation and then by time */
-  uint32_t *member_starts;  /* of each allocation's in @members */
+  uint64_t *cuts; /* a bit for each of the trace's by_allocation that overlaps no earlier one in time */
+  bool *counted_by_binding; /* of each resource: it lives exactly as long as a binding holds */
   TdmVector *alias_changes; /* TdmAliasChange; a vector for each thread */
   size_t n_alias_vectors;
 

@@ -21,6 +21,28 @@ compare_events (const void *a, const void *b)
   return TDM_COMPARE (*(const uint32_t *) a, *(const uint32_t *) b);
 }
 
+/* The builder has counted each allocation's one place further on, and placing them moves the starts back. */
+static inline void
+list_binding (TdmBuilder *self, uint32_t number, TdmInstant *last_ends)
+{
+  TdmTrace *trace = self->trace;
+  const TdmBinding *binding = &trace->bindings[number];
+  uint32_t place = trace->binding_starts[(uint32_t) (binding->allocation + 2)]++;
+
+  trace->by_allocation[place] = number;
+  if (binding->allocation == TDM_NONE)
+    return;
+
+  TdmSpan held = tdm_trace_get_held_span (trace, binding);
+  TdmSpan life = trace->resources[binding->resource].life;
+  TdmInstant *last_end = &last_ends[binding->allocation];
+
+  self->cuts[place / 64] |= (uint64_t) (held.from >= *last_end) << place % 64;
+  *last_end = MAX (*last_end, binding->usage != TDM_USAGE_HEAP ? held.to : 0);
+  self->counted_by_binding[binding->resource] =
+      held.from == life.from && held.to == life.to && binding->usage != TDM_USAGE_HEAP;
+}
+
 /* The builder ends a binding only when its resource moves: touching it at every destroy costs a cache miss.
  */
 static bool
@@ -28,10 +50,18 @@ finish_bindings (TdmBuilder *self)
 {
   TdmTrace *trace = self->trace;
   TdmVector *notices = &trace->notices[TDM_NOTICE_FREED_WHILE_BOUND];
+  const TdmRevision *updates = trace->buffer_usage_flags.items;
   g_autofree bool *noticed = tdm_try_new (bool, trace->n_allocations);
+  tdm_autodiscard TdmInstant *last_ends = tdm_try_new (TdmInstant, trace->n_allocations);
 
-  if (noticed == NULL)
+  trace->by_allocation = tdm_try_new (uint32_t, trace->n_bindings);
+  self->cuts = tdm_try_new (uint64_t, trace->n_bindings / 64 + 1);
+  self->counted_by_binding = tdm_try_new (bool, trace->n_resources);
+  if (noticed == NULL || last_ends == NULL || trace->by_allocation == NULL || self->cuts == NULL
+      || self->counted_by_binding == NULL)
     return false;
+  for (size_t i = 1; i < (size_t) trace->n_allocations + 3; i++)
+    trace->binding_starts[i] += trace->binding_starts[i - 1];
   for (uint32_t i = 0; i < trace->n_bindings && !tdm_load_is_cancelled (self->load, i); i++)
     {
       TdmBinding *binding = &trace->bindings[i];
@@ -39,6 +69,7 @@ finish_bindings (TdmBuilder *self)
 
       binding->life.to = MIN (binding->life.to, resource->life.to);
       binding->hidden = self->has_hidden && resource->hidden;
+      list_binding (self, i, last_ends);
       if (binding->allocation == TDM_NONE
           || binding->life.to <= trace->allocations[binding->allocation].life.to || binding->hidden
           || binding->usage == TDM_USAGE_HEAP || noticed[binding->allocation])
@@ -50,6 +81,8 @@ finish_bindings (TdmBuilder *self)
       *event = trace->allocations[binding->allocation].freed_event;
       noticed[binding->allocation] = true;
     }
+  for (size_t i = 0; i < trace->buffer_usage_flags.length; i++)
+    self->counted_by_binding[updates[i].object] = false;
   if (notices->length > 0)
     qsort (notices->items, notices->length, sizeof (uint32_t), compare_events);
   return true;
@@ -84,10 +117,10 @@ finish_lifetimes (void *data)
   TdmBuilder *self = data;
   TdmTrace *trace = self->trace;
 
-  return finish_bindings (self) && tdm_builder_group_bindings (self)
-         && tdm_revisions_seal (&trace->resource_bindings) && tdm_revisions_seal (&trace->buffer_usage_flags)
-         && tdm_revisions_seal (&trace->cpu_mapped) && tdm_revisions_seal (&trace->evicted)
-         && tdm_revisions_seal (&trace->allocation_names) && tdm_revisions_seal (&trace->allocation_ranges);
+  return finish_bindings (self) && tdm_revisions_seal (&trace->resource_bindings)
+         && tdm_revisions_seal (&trace->buffer_usage_flags) && tdm_revisions_seal (&trace->cpu_mapped)
+         && tdm_revisions_seal (&trace->evicted) && tdm_revisions_seal (&trace->allocation_names)
+         && tdm_revisions_seal (&trace->allocation_ranges);
 }
 
 static bool

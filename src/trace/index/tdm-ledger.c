@@ -81,22 +81,25 @@ climb (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const TdmTotals 
   int64_t most_requested = requested;
   int64_t most_bound = bound;
 
-  for (const TdmChange *change = self->changes + position;
-       change < self->changes + self->length && change->ticks <= to; change++)
+  size_t highest = position;
+
+  for (size_t end = tdm_ledger_count_up_to (self, to); position < end; position++)
     {
+      const TdmChange *change = &self->changes[position];
       int64_t bytes = heaps >> change->heap & 1 ? change->bytes : 0;
 
       requested += change->account == TDM_ACCOUNT_REQUESTED && kind == TDM_PEAK_OF_REQUESTED ? bytes : 0;
       bound += change->account < TDM_N_USAGES ? bytes : 0;
       if ((requested > most_requested || (requested == most_requested && bound > most_bound))
-          && tdm_change_ends_instant (change))
+          && tdm_ledger_ends_instant (self, position))
         {
           most_requested = requested;
           most_bound = bound;
-          from = change->ticks;
+          highest = position + 1;
         }
     }
-  return (TdmPeak){ kind == TDM_PEAK_OF_REQUESTED ? most_requested : most_bound, from };
+  return (TdmPeak){ kind == TDM_PEAK_OF_REQUESTED ? most_requested : most_bound,
+                    MAX (from, tdm_ledger_get_ticks (self, highest)) };
 }
 
 TdmPeak
@@ -113,11 +116,10 @@ write_steps (TdmLedger *self)
 {
   TdmTotals running = { 0 };
 
-  for (size_t step = 0; step < self->n_steps; step++)
+  for (size_t first = 0; first <= self->length; first += TDM_TOTALS_STEP)
     {
-      self->totals[step] = running;
-      self->step_ticks[step] = self->changes[step * TDM_LEDGER_STEP].ticks;
-      for (size_t i = step * TDM_LEDGER_STEP; i < MIN ((step + 1) * TDM_LEDGER_STEP, self->length); i++)
+      self->totals[first / TDM_TOTALS_STEP] = running;
+      for (size_t i = first, end = MIN (first + TDM_TOTALS_STEP, self->length); i < end; i++)
         apply (&running, self->changes[i]);
     }
 }
@@ -136,11 +138,8 @@ seal_part (size_t part, void *data)
 bool
 tdm_ledger_seal (TdmLedger *self)
 {
-  self->changes[self->length].ticks = UINT64_MAX;
-  self->n_steps = self->length / TDM_LEDGER_STEP + 1;
-  self->totals = tdm_try_new (TdmTotals, self->n_steps);
-  self->step_ticks = tdm_try_new (uint64_t, self->n_steps);
-  if (self->totals == NULL || self->step_ticks == NULL)
+  self->totals = tdm_try_new (TdmTotals, self->length / TDM_TOTALS_STEP + 1);
+  if (self->totals == NULL)
     return false;
 
   tdm_parallel_run (2, seal_part, self);
@@ -152,6 +151,8 @@ tdm_ledger_clear (TdmLedger *self)
 {
   g_free (self->changes);
   g_free (self->totals);
+  g_free (self->ends);
+  g_free (self->step_instants);
   g_free (self->step_ticks);
   *self = (TdmLedger){ 0 };
 }
@@ -165,21 +166,40 @@ tdm_ledger_find_step (const TdmLedger *self, uint64_t ticks)
 }
 
 size_t
+tdm_ledger_count_in_step (const TdmLedger *self, size_t step, uint64_t ticks)
+{
+  uint64_t ends = self->ends[step];
+  size_t count = 0;
+
+  for (const uint64_t *instant = self->instants + self->step_instants[step]; ends != 0 && *instant <= ticks;
+       instant++, ends &= ends - 1)
+    count = __builtin_ctzll (ends) + 1;
+  return step * TDM_LEDGER_STEP + count;
+}
+
+size_t
 tdm_ledger_count_up_to (const TdmLedger *self, uint64_t ticks)
 {
-  size_t position = tdm_ledger_find_step (self, ticks) * TDM_LEDGER_STEP;
+  return tdm_ledger_count_in_step (self, tdm_ledger_find_step (self, ticks), ticks);
+}
 
-  while (position < self->length && self->changes[position].ticks <= ticks)
-    position++;
-  return position;
+uint64_t
+tdm_ledger_get_ticks (const TdmLedger *self, size_t position)
+{
+  size_t change = position - (position > 0);
+  size_t step = change / TDM_LEDGER_STEP;
+
+  return self->instants[self->step_instants[step]
+                        + __builtin_popcountll (self->ends[step]
+                                                & ((UINT64_C (1) << change % TDM_LEDGER_STEP) - 1))];
 }
 
 TdmTotals
 tdm_ledger_get_totals (const TdmLedger *self, size_t position)
 {
-  TdmTotals totals = self->totals[position / TDM_LEDGER_STEP];
+  TdmTotals totals = self->totals[position / TDM_TOTALS_STEP];
 
-  for (size_t i = position - position % TDM_LEDGER_STEP; i < position; i++)
+  for (size_t i = position - position % TDM_TOTALS_STEP; i < position; i++)
     apply (&totals, self->changes[i]);
   return totals;
 }

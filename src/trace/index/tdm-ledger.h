@@ -8,6 +8,7 @@
 #include "describe/tdm-heaps.h"
 #include "describe/tdm-usages.h"
 #include "tdm-memory.h"
+#include "tdm-span-index.h"
 
 /* Signed, so that a difference has the type of a total. */
 typedef struct
@@ -51,7 +52,6 @@ enum
 
 typedef struct
 {
-  uint64_t ticks;
   uint64_t account : 8;
   uint64_t heap : 4;
   int64_t count : 2;  /* of the usage's resources, or of the heap's allocations */
@@ -76,18 +76,25 @@ typedef enum
 } TdmPeakKind;
 
 #define TDM_LEDGER_STEP 64
+#define TDM_TOTALS_STEP 128
 
+/* A change has no time of its own. Every instant has at least one, if only an empty one, so counting the ends
+ * of instants from the start of a step gives it. */
 typedef struct
 {
-  TdmChange *changes; /* followed by one with the time UINT64_MAX */
+  const uint64_t *instants; /* the trace's */
+  uint32_t n_instants;
+  TdmChange *changes;
   size_t length;
   size_t n_steps;
-  TdmTotals *totals;    /* before each step's first change */
-  uint64_t *step_ticks; /* of each step's first change */
-  TdmPeak peak;         /* of virtual bytes */
+  uint64_t *ends;            /* for each step, a bit for each change that is the last of its instant */
+  TdmInstant *step_instants; /* of each step's first change */
+  uint64_t *step_ticks;      /* the same */
+  TdmTotals *totals;         /* before every TDM_TOTALS_STEP-th change */
+  TdmPeak peak;              /* of virtual bytes */
 } TdmLedger;
 
-/* Derives the rest from @changes and @length. */
+/* Derives the totals and the peak. */
 bool tdm_ledger_seal (TdmLedger *self);
 void tdm_ledger_clear (TdmLedger *self);
 
@@ -95,6 +102,10 @@ void tdm_ledger_clear (TdmLedger *self);
 size_t tdm_ledger_find_step (const TdmLedger *self, uint64_t ticks);
 /* How many changes lie at or before @ticks. */
 size_t tdm_ledger_count_up_to (const TdmLedger *self, uint64_t ticks);
+/* The same, given the step. */
+size_t tdm_ledger_count_in_step (const TdmLedger *self, size_t step, uint64_t ticks);
+/* The time of the last of the first @position changes, or 0. */
+uint64_t tdm_ledger_get_ticks (const TdmLedger *self, size_t position);
 /* The totals after the first @position changes. */
 TdmTotals tdm_ledger_get_totals (const TdmLedger *self, size_t position);
 TdmTotals tdm_ledger_get_totals_at (const TdmLedger *self, uint64_t ticks);
@@ -106,7 +117,7 @@ TdmPeak tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t 
 
 /* Whether a state exists after this change: there is none between changes that share a time. */
 static inline bool
-tdm_change_ends_instant (const TdmChange *change)
+tdm_ledger_ends_instant (const TdmLedger *self, size_t change)
 {
-  return change[0].ticks != change[1].ticks;
+  return self->ends[change / TDM_LEDGER_STEP] >> change % TDM_LEDGER_STEP & 1;
 }

@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* Puts a ledger's changes in order, by a counting sort on their instant: they are entered once to count them,
+ * and again to place them. Each thread enters its own slices of the records. */
+
+#include <gio/gio.h>
+
+#include "index/tdm-ledger.h"
+#include "tdm-span-index.h"
+
+#define TDM_CLERK_QUEUE 128
+
+/* Lifetimes end all over the ledger. Changes wait in a queue, so that their cache misses overlap. */
+typedef struct
+{
+  size_t slice;
+  size_t n_slices;
+  uint32_t *places;   /* for each instant: how many changes it has, then where its next one goes */
+  TdmChange *changes; /* NULL while counting */
+  size_t n_counted;
+  size_t n_queued;
+  TdmInstant instants[TDM_CLERK_QUEUE];
+  TdmChange queue[TDM_CLERK_QUEUE];
+} TdmClerk;
+
+/* A run of records. */
+typedef struct
+{
+  size_t first;
+  size_t end;
+} TdmCut;
+
+/* Enters the clerk's slice of each array. Slices are from about one time, so they share what is cached. */
+typedef void (*TdmEnterFunc) (TdmClerk *clerk, const void *data);
+
+/* Fills all but the totals and the peak of a ledger that has its instants. Returns false when out of memory,
+ * and true half done after a cancel. */
+bool tdm_clerk_fill (TdmLedger *ledger, TdmEnterFunc enter, const void *data, GCancellable *cancellable);
+
+void tdm_clerk_flush (TdmClerk *self);
+
+static inline TdmCut
+tdm_clerk_cut (const TdmClerk *self, size_t length)
+{
+  return (TdmCut){ length * self->slice / self->n_slices, length * (self->slice + 1) / self->n_slices };
+}
+
+G_ALWAYS_INLINE static inline void
+tdm_clerk_enter (TdmClerk *self, TdmInstant instant, TdmChange change)
+{
+  if (instant == TDM_NEVER)
+    return;
+  if (self->changes == NULL)
+    {
+      self->places[instant]++;
+      self->n_counted++;
+      return;
+    }
+  __builtin_prefetch (&self->places[instant]);
+  self->instants[self->n_queued] = instant;
+  self->queue[self->n_queued++] = change;
+  if (self->n_queued == TDM_CLERK_QUEUE)
+    tdm_clerk_flush (self);
+}
+
+static inline TdmChange
+tdm_change_negate (TdmChange change)
+{
+  return (TdmChange){ change.account, change.heap, -change.count, -change.placed, -change.bytes };
+}
+
+/* A lifetime changes some totals when it starts, and takes that back when it ends. */
+G_ALWAYS_INLINE static inline void
+tdm_clerk_enter_span (TdmClerk *self, TdmSpan span, TdmChange change)
+{
+  if (span.from >= span.to)
+    return;
+  tdm_clerk_enter (self, span.from, change);
+  tdm_clerk_enter (self, span.to, tdm_change_negate (change));
+}
