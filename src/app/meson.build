@@ -59,6 +59,7 @@ app_sources = files(
   'tdm-trace-view.c',
   'tdm-window.c',
   'timeline/tdm-legend.c',
+  'timeline/tdm-preview.c',
   'timeline/tdm-series-bar.c',
   'timeline/tdm-snapshot-list.c',
   'timeline/tdm-system-pane.c',

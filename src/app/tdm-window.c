@@ -8,6 +8,7 @@
 #include "tdm-recent-list.h"
 #include "tdm-settings.h"
 #include "tdm-trace-view.h"
+#include "timeline/tdm-preview.h"
 #include "widgets/tdm-chooser.h"
 #include "widgets/tdm-toaster.h"
 #include "widgets/tdm-wrap-box.h"
@@ -34,6 +35,7 @@ struct _TdmWindow
   AdwStatusPage *loading_page;
   AdwStatusPage *error_page;
   GtkProgressBar *progress;
+  TdmPreview *preview;
 
   GFile *file;
   uint32_t device; /* as in TdmLoad */
@@ -215,6 +217,16 @@ on_loaded (void *owner, TdmSession *session, const GError *error)
     tdm_window_say (self, error->message);
 }
 
+static void
+on_loading (void *owner, double fraction, TdmTimeline *preview)
+{
+  TdmWindow *self = owner;
+
+  gtk_progress_bar_set_fraction (self->progress, fraction);
+  if (preview != NULL)
+    tdm_preview_set_timeline (self->preview, preview);
+}
+
 void
 tdm_window_open (TdmWindow *self, GFile *file)
 {
@@ -223,7 +235,8 @@ tdm_window_open (TdmWindow *self, GFile *file)
 
   g_set_object (&self->file, file);
   g_clear_pointer (&self->loader, tdm_loader_free);
-  self->loader = tdm_loader_new (file, self->device, self->progress, on_loaded, self);
+  tdm_preview_set_timeline (self->preview, NULL);
+  self->loader = tdm_loader_new (file, self->device, on_loading, on_loaded, self);
   adw_status_page_set_title (self->loading_page, title);
   show_stack_page (self, "loading");
 }
@@ -336,6 +349,7 @@ tdm_window_class_init (TdmWindowClass *klass)
   opened_signal =
       g_signal_new ("opened", TDM_TYPE_WINDOW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_type_ensure (TDM_TYPE_RECENT_LIST);
+  g_type_ensure (TDM_TYPE_PREVIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("tdm-window.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, stack);
@@ -352,6 +366,7 @@ tdm_window_class_init (TdmWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, loading_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, TdmWindow, progress);
+  gtk_widget_class_bind_template_child (widget_class, TdmWindow, preview);
   gtk_widget_class_bind_template_callback (widget_class, on_file_chosen);
 }
 

@@ -108,6 +108,16 @@ run (const TdmCommand *command, char **arguments)
                  ? TDM_EXIT_USAGE
                  : TDM_EXIT_FILE;
     }
+  for (size_t i = 0; i < cli.n_inputs; i++)
+    {
+      TdmEventSource events = cli.inputs[i].trace->events;
+
+      if (events.kind->has_lost_events == NULL || !events.kind->has_lost_events (events.data))
+        continue;
+      tdm_cli_message (_ ("“%s” changed while it was read, so some events are wrong"),
+                       cli.inputs[i].trace->path);
+      return TDM_EXIT_FILE;
+    }
   if (fflush (stdout) != 0 || ferror (stdout))
     {
       tdm_cli_message (_ ("Cannot write the output: %s"), g_strerror (errno));

@@ -111,6 +111,8 @@ offer_neighbour (TdmPair nearest[TDM_NEIGHBOURS], uint64_t distance, uint32_t bi
     return;
   if (nearest[place].key != distance)
     memmove (nearest + place + 1, nearest + place, (TDM_NEIGHBOURS - 1 - place) * sizeof *nearest);
+  else if (nearest[place].value > binding)
+    return;
   nearest[place] = (TdmPair){ distance, binding };
 }
 
@@ -122,29 +124,65 @@ add_binding (const Rows *rows, uint32_t number)
   g_array_append_val (rows->occupants, occupant);
 }
 
-static void
-find_bindings (const Rows *rows, TdmAddressParts parts)
+typedef struct
 {
-  TdmPair nearest[2][TDM_NEIGHBOURS];
+  const Rows *rows;
+  TdmAddressParts parts;
+  TdmPair nearest[2][TDM_NEIGHBOURS]; /* below and above */
+  GArray *owners;                     /* TdmPair, whose keys are bindings */
+} Search;
 
-  memset (nearest, 0xff, sizeof nearest);
-  for (uint32_t i = 0; i < rows->trace->n_bindings; i++)
+static void
+search_in (Search *self, uint32_t allocation)
+{
+  const TdmTrace *trace = self->rows->trace;
+  uint64_t address = self->rows->address;
+
+  for (TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation); list.first < list.end;
+       list.first++)
     {
-      const TdmBinding *binding = &rows->trace->bindings[i];
+      const TdmBinding *binding = &trace->bindings[*list.first];
       TdmRange range = tdm_binding_get_range (binding);
-      bool above = range.base > rows->address;
 
       if (binding->hidden || binding->continued || range.size == 0)
         continue;
-      if (!tdm_range_contains (range, rows->address))
-        offer_neighbour (nearest[above], measure (range, rows->address), i);
-      else if (parts & TDM_ADDRESS_BINDINGS)
-        add_binding (rows, i);
+      if (!tdm_range_contains (range, address))
+        offer_neighbour (self->nearest[range.base > address], measure (range, address), *list.first);
+      else if (self->parts & TDM_ADDRESS_BINDINGS)
+        g_array_append_vals (self->owners, &(TdmPair){ *list.first }, 1);
     }
+}
+
+/* The other allocations are searched from the nearest outwards, for as long as they can hold a nearer one. */
+static void
+find_bindings (const Rows *rows, TdmAddressParts parts)
+{
+  const TdmTrace *trace = rows->trace;
+  g_autoptr (GArray) owners = g_array_new (FALSE, FALSE, sizeof (TdmPair));
+  g_autofree TdmPair *others = g_new (TdmPair, trace->n_allocations + 1);
+  Search search = { rows, parts, .owners = owners };
+  size_t n_others = 0;
+
+  memset (search.nearest, 0xff, sizeof search.nearest);
+  search_in (&search, TDM_NONE);
+  for (uint32_t i = 0; i < trace->n_allocations; i++)
+    if (trace->allocations[i].is_overrun || tdm_range_contains (trace->allocations[i].range, rows->address))
+      search_in (&search, i);
+    else if (parts & TDM_ADDRESS_NEIGHBOURS)
+      others[n_others++] = (TdmPair){ measure (trace->allocations[i].range, rows->address), i };
+  tdm_sort_pairs (others, n_others);
+  for (size_t i = 0; i < n_others; i++)
+    if (others[i].key
+        <= search.nearest[trace->allocations[others[i].value].range.base > rows->address][TDM_NEIGHBOURS - 1]
+               .key)
+      search_in (&search, others[i].value);
+  tdm_sort_pairs ((TdmPair *) owners->data, owners->len);
+  for (guint i = 0; i < owners->len; i++)
+    add_binding (rows, g_array_index (owners, TdmPair, i).key);
   for (size_t i = 0; (parts & TDM_ADDRESS_NEIGHBOURS) && i < (size_t) 2 * TDM_NEIGHBOURS; i++)
     {
-      TdmPair neighbour =
-          i < TDM_NEIGHBOURS ? nearest[0][TDM_NEIGHBOURS - 1 - i] : nearest[1][i - TDM_NEIGHBOURS];
+      TdmPair neighbour = i < TDM_NEIGHBOURS ? search.nearest[0][TDM_NEIGHBOURS - 1 - i]
+                                             : search.nearest[1][i - TDM_NEIGHBOURS];
 
       if (neighbour.value != TDM_NONE)
         add_binding (rows, neighbour.value);

@@ -2,6 +2,7 @@
 
 #include "tdm-event-table.h"
 
+#define RUN 64
 #define EVENTS_BETWEEN_CHECKS 65536
 
 /* Follows one resource or allocation through the events. */
@@ -99,9 +100,9 @@ find_occupants (const TdmTrace *trace, uint32_t allocation)
 {
   uint8_t *occupants = g_new0 (uint8_t, trace->n_resources + trace->n_objects + 1);
 
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
-    if (trace->bindings[i].allocation == allocation)
-      occupants[trace->bindings[i].resource] = true;
+  for (TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation); list.first < list.end;
+       list.first++)
+    occupants[trace->bindings[*list.first].resource] = true;
   return occupants;
 }
 
@@ -118,14 +119,26 @@ tracker_new (const TdmTrace *trace, const TdmEventFilter *filter)
 }
 
 /* Rules most events out by their subject, without reading them. */
-static bool
+static inline bool
 may_concern (const Tracker *self, TdmSubject subject)
 {
   if (self->subject == TDM_NONE || subject == self->subject)
     return true;
-  if (tdm_subject_is_resource (self->subject))
-    return self->alive && !tdm_subject_is_resource (subject);
-  return !tdm_subject_is_resource (subject) || self->occupants[subject];
+  if (tdm_subject_is_resource (subject))
+    return self->occupants != NULL && self->occupants[subject];
+  return (self->alive || self->occupants != NULL) && (subject != TDM_NONE || self->trace->has_stray_pages);
+}
+
+/* Whether a run of events has any that may concern a resource, in a form that the compiler vectorizes. */
+static inline bool
+may_any_concern (const Tracker *self, const TdmSubject subjects[RUN])
+{
+  uint32_t n_others = self->alive ? TDM_NONE - TDM_SUBJECT_ALLOCATION + self->trace->has_stray_pages : 0;
+  uint32_t any = 0;
+
+  for (size_t i = 0; i < RUN; i++)
+    any |= (subjects[i] == self->subject) | (subjects[i] - TDM_SUBJECT_ALLOCATION < n_others);
+  return any;
 }
 
 static bool
@@ -150,10 +163,20 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
   Tracker tracker = tracker_new (trace, filter);
   GArray *numbers = g_array_new (FALSE, FALSE, sizeof (uint32_t));
 
+  bool of_resource = tdm_subject_is_resource (filter->subject);
+
+  if (of_resource)
+    first = MAX (first, trace->resources[filter->subject].created_event);
   for (uint32_t number = first; number < end; number++)
     {
       if (number % EVENTS_BETWEEN_CHECKS == 0 && g_cancellable_is_cancelled (cancellable))
         break;
+      if (of_resource && number % RUN == 0 && end - number > RUN
+          && !may_any_concern (&tracker, trace->subjects + number))
+        {
+          number += RUN - 1;
+          continue;
+        }
       if (!may_concern (&tracker, trace->subjects[number]))
         continue;
 

@@ -87,15 +87,16 @@ tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation)
                             g_array_new (FALSE, FALSE, sizeof (TdmPastBinding)) };
   for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
     by_usage[usage] = g_array_new (FALSE, FALSE, sizeof (TdmPastBinding));
-  for (uint32_t i = 0; i < trace->n_bindings; i++)
+  for (TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation); list.first < list.end;
+       list.first++)
     {
-      const TdmBinding *binding = &trace->bindings[i];
+      const TdmBinding *binding = &trace->bindings[*list.first];
 
-      if (binding->allocation != allocation || binding->hidden || binding->usage == TDM_USAGE_HEAP
+      if (binding->hidden || binding->usage == TDM_USAGE_HEAP
           || binding->life.from >= MIN (binding->life.to, life.to))
         continue;
 
-      TdmPastBinding occupant = make_occupant (self, trace, i);
+      TdmPastBinding occupant = make_occupant (self, trace, *list.first);
       g_array_append_val (by_usage[binding->usage], occupant);
       count++;
       n_slivers += (occupant.end - occupant.base) * TDM_BIND_HISTORY_ROWS < 2;

@@ -82,6 +82,8 @@ typedef struct
   void *(*new_search) (const char *folded);
   bool (*matches) (const void *search, const TdmEvent *event);
   GDestroyNotify free;
+  /* Optional: whether some event was asked for that the file, since changed, no longer has. */
+  bool (*has_lost_events) (const void *data);
 } TdmEventSourceKind;
 
 typedef struct

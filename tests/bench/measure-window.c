@@ -12,6 +12,7 @@
 #include "tdm-sort.h"
 #include "tdm-trace-view.h"
 #include "tdm-window.h"
+#include "widgets/tdm-canvas.h"
 #include "widgets/tdm-check-menu.h"
 #include "widgets/tdm-table-view.h"
 #include "window-probe.h"
@@ -102,6 +103,11 @@ measure_load (Bench *self, GFile *file)
 {
   tdm_probe_start ();
   tdm_window_open (TDM_WINDOW (self->window), file);
+  while (search_widgets (self->window, TDM_TYPE_CANVAS) == NULL
+         && search_widgets (self->window, GTK_TYPE_PROGRESS_BAR) != NULL)
+    until_frame (self);
+  note (self, until_frame (self).wall);
+  report (self, "Loading", "first graph");
   note (self, until_rest (self).stall);
   report (self, "Loading", "stall");
   self->session = tdm_pane_get_session (find (self->window, TDM_TYPE_TRACE_VIEW));

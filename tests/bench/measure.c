@@ -19,6 +19,8 @@
 #include "tdm-findings.h"
 #include "tdm-open.h"
 #include "tdm-rmv.h"
+#include "tdm-bind-history.h"
+#include "tdm-event-table.h"
 #include "tdm-snapshot-store.h"
 
 #define COLUMNS 1920
@@ -131,7 +133,28 @@ query_address (Bench *self, int round)
   if (self->trace->n_bindings > 0)
     tdm_table_unref (tdm_address_table_new (
         self->trace, self->trace->bindings[g_rand_int (self->random) % self->trace->n_bindings].address,
-        TDM_ADDRESS_BINDINGS));
+        TDM_ADDRESS_BINDINGS | TDM_ADDRESS_ALLOCATIONS | TDM_ADDRESS_NEIGHBOURS));
+}
+
+static void
+query_resource (Bench *self, int round)
+{
+  if (self->trace->n_resources > 0)
+    tdm_table_unref (tdm_history_table_new (
+        self->trace,
+        tdm_events_find (self->trace,
+                         &(TdmEventFilter){ .to = UINT64_MAX,
+                                            .subject = g_rand_int (self->random) % self->trace->n_resources },
+                         NULL),
+        &(TdmUnits){ 0 }));
+}
+
+static void
+query_allocation (Bench *self, int round)
+{
+  if (self->trace->n_allocations > 0)
+    tdm_bind_history_free (
+        tdm_bind_history_new (self->trace, g_rand_int (self->random) % self->trace->n_allocations));
 }
 
 static void
@@ -184,7 +207,9 @@ measure_queries (Bench *self)
   measure (self, "A state and its breakdown", query_breakdown, 20);
   measure (self, "Stacking by family", query_stacking, 5);
   measure (self, "All findings", query_findings, 5);
-  measure (self, "An address’s history", query_address, 20);
+  measure (self, "An address’s history", query_address, 41);
+  measure (self, "A resource’s history", query_resource, 41);
+  measure (self, "An allocation’s history", query_allocation, 41);
 }
 
 static int

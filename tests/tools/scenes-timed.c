@@ -225,7 +225,6 @@ play_timed (void)
   print_picture_hash ();
 }
 
-/* For each line of input a level is loaded and left, and it leaks a buffer. */
 static void
 load_level (void)
 {
@@ -237,6 +236,8 @@ load_level (void)
   vkFreeMemory (device, level, NULL);
 }
 
+/* For each line of input a level is loaded and left, and it leaks a buffer. A number in the line asks for so
+ * many passing allocations too. */
 static void
 play_on_request (void)
 {
@@ -247,7 +248,13 @@ play_on_request (void)
   puts ("ready");
   fflush (stdout);
   while (fgets (line, sizeof line, stdin) != NULL)
-    load_level ();
+    {
+      for (long count = strtol (line, NULL, 10); count > 0; count--)
+        vkFreeMemory (device, allocate (4096), NULL);
+      load_level ();
+      puts ("loaded");
+      fflush (stdout);
+    }
 }
 
 const Scene timed_scenes[] = { { "timed", play_timed }, { "on-request", play_on_request }, { NULL } };

@@ -139,6 +139,13 @@ stop_loading (TdmCompareBar *self)
   show_traces (self, tdm_pane_get_view_state (self));
 }
 
+static void
+on_loading (void *owner, double fraction, TdmTimeline *preview)
+{
+  gtk_progress_bar_set_fraction (TDM_COMPARE_BAR (owner)->progress, fraction);
+  g_clear_pointer (&preview, tdm_timeline_free);
+}
+
 /* Starts from the last snapshot that both traces have, or else from both peaks. */
 static void
 on_loaded (void *owner, TdmSession *other, const GError *error)
@@ -171,7 +178,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
   TdmCompareBar *self = TDM_COMPARE_BAR (widget);
 
   g_clear_pointer (&self->loader, tdm_loader_free);
-  self->loader = tdm_loader_new (file, TDM_ANY_DEVICE, self->progress, on_loaded, self);
+  self->loader = tdm_loader_new (file, TDM_ANY_DEVICE, on_loading, on_loaded, self);
   show_traces (self, tdm_pane_get_view_state (self));
 }
 

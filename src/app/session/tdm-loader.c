@@ -10,14 +10,20 @@
 #include "tdm-settings.h"
 
 #define PROGRESS_STEPS 1000
-#define PROGRESS_INTERVAL_MS 50
+#define PROGRESS_INTERVAL_MS 30
+
+typedef struct
+{
+  int steps;
+  TdmTimeline *preview;
+} Progress;
 
 struct _TdmLoader
 {
   TdmJob *job;
-  int *progress; /* shared with the request, which can outlive the loader */
+  Progress *progress; /* shared with the request, which can outlive the loader */
   guint timer;
-  GtkProgressBar *bar;
+  TdmLoadingFunc loading;
   TdmLoadedFunc loaded;
   void *owner;
 };
@@ -25,7 +31,7 @@ struct _TdmLoader
 typedef struct
 {
   GFile *file;
-  int *progress;
+  Progress *progress;
   TdmMode mode;
   uint32_t device;
   TdmTrace *trace;
@@ -45,7 +51,19 @@ tdm_file_get_title (GFile *file)
 static void
 note_progress (double fraction, void *data)
 {
-  g_atomic_int_set ((int *) data, (int) (fraction * PROGRESS_STEPS));
+  g_atomic_int_set (&((Progress *) data)->steps, (int) (fraction * PROGRESS_STEPS));
+}
+
+static void
+note_preview (const TdmTrace *trace, void *data)
+{
+  g_atomic_pointer_set (&((Progress *) data)->preview, tdm_timeline_new (trace, TDM_MODE_HEAP, 0));
+}
+
+static void
+progress_clear (void *data)
+{
+  g_clear_pointer (&((Progress *) data)->preview, tdm_timeline_free);
 }
 
 static void
@@ -57,8 +75,8 @@ load (void *data, GCancellable *cancellable)
   if (path == NULL)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
-    request->trace = tdm_trace_load (
-        &(TdmLoad){ path, cancellable, note_progress, request->progress, &request->error, request->device });
+    request->trace = tdm_trace_load (&(TdmLoad){ path, cancellable, note_progress, request->progress,
+                                                 &request->error, request->device, .preview = note_preview });
   if (request->trace == NULL)
     {
       g_autofree char *title = tdm_file_get_title (request->file);
@@ -76,7 +94,7 @@ request_clear (void *data)
   Request *request = data;
 
   g_object_unref (request->file);
-  g_atomic_rc_box_release (request->progress);
+  g_atomic_rc_box_release_full (request->progress, progress_clear);
   g_clear_pointer (&request->trace, tdm_trace_unref);
   g_clear_pointer (&request->snapshots, g_array_unref);
   g_clear_pointer (&request->timeline, tdm_timeline_free);
@@ -102,20 +120,21 @@ show_progress (void *data)
 {
   TdmLoader *self = data;
 
-  gtk_progress_bar_set_fraction (self->bar, (double) g_atomic_int_get (self->progress) / PROGRESS_STEPS);
+  self->loading (self->owner, (double) g_atomic_int_get (&self->progress->steps) / PROGRESS_STEPS,
+                 g_atomic_pointer_exchange (&self->progress->preview, NULL));
   return G_SOURCE_CONTINUE;
 }
 
 TdmLoader *
-tdm_loader_new (GFile *file, uint32_t device, GtkProgressBar *bar, TdmLoadedFunc loaded, void *owner)
+tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedFunc loaded, void *owner)
 {
   static const TdmJobKind kind = { load, on_loaded, request_clear, true };
   TdmLoader *self = g_new (TdmLoader, 1);
 
   *self = (TdmLoader){ tdm_job_new (&kind, self),
-                       g_atomic_rc_box_new0 (int),
+                       g_atomic_rc_box_new0 (Progress),
                        g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self),
-                       bar,
+                       loading,
                        loaded,
                        owner };
   show_progress (self);
@@ -131,6 +150,6 @@ tdm_loader_free (TdmLoader *self)
 {
   g_clear_handle_id (&self->timer, g_source_remove);
   tdm_job_free (self->job);
-  g_atomic_rc_box_release (self->progress);
+  g_atomic_rc_box_release_full (self->progress, progress_clear);
   g_free (self);
 }

@@ -11,8 +11,11 @@ typedef struct _TdmLoader TdmLoader;
 /* Gets a session or an error that names the file, both borrowed. With a session, @error is a warning. */
 typedef void (*TdmLoadedFunc) (void *owner, TdmSession *session, const GError *error);
 
-/* Starts at once, and keeps @bar up to date. @device is as in TdmLoad. */
-TdmLoader *tdm_loader_new (GFile *file, uint32_t device, GtkProgressBar *bar, TdmLoadedFunc loaded,
+/* Gets a share from 0 to 1 and, at most once, takes a graph to show meanwhile. */
+typedef void (*TdmLoadingFunc) (void *owner, double fraction, TdmTimeline *preview);
+
+/* Starts at once. @device is as in TdmLoad. */
+TdmLoader *tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedFunc loaded,
                            void *owner);
 /* Cancels the load if it is not done. It may be called from the callback. */
 void tdm_loader_free (TdmLoader *self);

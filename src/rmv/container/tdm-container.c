@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "container/tdm-container.h"
+#include "container/tdm-token-cache.h"
 
 #include <glib/gi18n.h>
 #include <zstd.h>
@@ -10,8 +11,12 @@
 #include "tdm-parallel.h"
 #include "time/tdm-snapshots.h"
 
-/* Large stored pieces are read in parts, to share them among cores and to notice a cancel. */
-#define PART_BYTES ((uint64_t) 8 << 20)
+/* Large stored pieces are read in parts, to share them among cores and to read one of them again. */
+#define PART_BYTES ((uint64_t) 512 << 10)
+#define LEAST_CACHED_BYTES ((uint64_t) 8 << 20)
+/* Part of a stored format: with other values, no trace would find its snapshots again. */
+#define SAMPLE_BYTES UINT64_C (4096)
+#define SAMPLES_PER_STREAM UINT64_C (64)
 #define DIGEST_EDGE_BYTES 4096
 #define MAX_SEGMENT_END (UINT64_C (1) << 60)
 
@@ -56,13 +61,6 @@ tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out)
 
 typedef struct
 {
-  TdmPiece piece;
-  uint8_t *out;
-  TdmPieceResult result;
-} Part;
-
-typedef struct
-{
   const TdmSource *source;
   GCancellable *cancellable;
   GArray *parts;
@@ -72,7 +70,7 @@ static void
 read_part (size_t job, void *data)
 {
   const Reading *reading = data;
-  Part *part = &g_array_index (reading->parts, Part, job);
+  TdmPart *part = &g_array_index (reading->parts, TdmPart, job);
 
   if (!g_cancellable_is_cancelled (reading->cancellable))
     part->result = tdm_piece_read (&part->piece, reading->source, part->out);
@@ -109,7 +107,7 @@ allocate_tokens (TdmContainer *self, const GArray *pieces, GError **error)
 static GArray *
 plan_parts (const TdmContainer *self, const GArray *pieces)
 {
-  GArray *parts = g_array_new (FALSE, FALSE, sizeof (Part));
+  GArray *parts = g_array_new (FALSE, FALSE, sizeof (TdmPart));
   g_autofree uint64_t *filled = g_new0 (uint64_t, self->streams->len + 1);
 
   for (guint i = 0; i < pieces->len; i++)
@@ -118,7 +116,7 @@ plan_parts (const TdmContainer *self, const GArray *pieces)
 
       do
         {
-          Part part = { rest, self->tokens + g_array_index (self->streams, TdmStream, rest.stream).offset
+          TdmPart part = { rest, self->tokens + g_array_index (self->streams, TdmStream, rest.stream).offset
                                   + filled[rest.stream] };
 
           if (!rest.packed && rest.size > PART_BYTES)
@@ -142,15 +140,17 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
 {
   if (!allocate_tokens (self, pieces, error))
     return false;
-  if (!tdm_memory_has_room (2 * sizeof (Part) * pieces->len))
+  if (!tdm_memory_has_room (2 * sizeof (TdmPart) * pieces->len))
     return tdm_fail_no_memory (error);
 
   g_autoptr (GArray) parts = plan_parts (self, pieces);
+  uint64_t total = 0;
+
   tdm_parallel_run (parts->len, read_part, &(Reading){ source, cancellable, parts });
 
   for (guint i = 0; i < parts->len; i++)
     {
-      const Part *part = &g_array_index (parts, Part, i);
+      const TdmPart *part = &g_array_index (parts, TdmPart, i);
       TdmStream *stream = &g_array_index (self->streams, TdmStream, part->piece.stream);
 
       if (stream->damage != TDM_DAMAGE_NONE)
@@ -159,7 +159,10 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
         return tdm_fail_no_memory (error);
       stream->damage = part->result == TDM_PIECE_READ ? part->piece.damage : TDM_DAMAGE_BAD_CHUNK;
       stream->length += part->result == TDM_PIECE_READ ? part->piece.size : 0;
+      total += part->piece.size;
     }
+  if (self->in_place && total >= LEAST_CACHED_BYTES)
+    self->cache = tdm_token_cache_new (self, g_steal_pointer (&parts));
   return !g_cancellable_set_error_if_cancelled (cancellable, error);
 }
 
@@ -209,6 +212,27 @@ tdm_container_digest_layout (const TdmSource *source, GError **error)
   return read_directory (&container, source, pieces, error) ? digest_pieces (source, pieces) : NULL;
 }
 
+char *
+tdm_container_digest_events (const TdmContainer *self)
+{
+  if (self->events_digest != NULL)
+    return g_strdup (self->events_digest);
+
+  g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
+
+  for (guint i = 0; i < self->streams->len; i++)
+    {
+      const TdmStream *stream = &g_array_index (self->streams, TdmStream, i);
+      uint64_t stride = MAX (SAMPLE_BYTES, stream->length / SAMPLES_PER_STREAM);
+
+      g_checksum_update (digest, (const guchar *) &stream->length, sizeof stream->length);
+      for (uint64_t at = 0; at < stream->length; at += stride)
+        g_checksum_update (digest, self->tokens + stream->offset + at,
+                           (gssize) MIN (SAMPLE_BYTES, stream->length - at));
+    }
+  return g_strdup (g_checksum_get_string (digest));
+}
+
 bool
 tdm_container_read (TdmContainer *self, const TdmSource *source, GCancellable *cancellable, GError **error)
 {
@@ -224,6 +248,8 @@ tdm_container_read (TdmContainer *self, const TdmSource *source, GCancellable *c
 void
 tdm_container_clear (TdmContainer *self)
 {
+  g_clear_pointer (&self->cache, tdm_token_cache_free);
+  g_clear_pointer (&self->events_digest, g_free);
   g_clear_pointer (&self->tokens, g_free);
   g_clear_pointer (&self->journal, g_free);
   g_clear_pointer (&self->streams, g_array_unref);

@@ -27,6 +27,8 @@ typedef struct
   uint64_t length;
 } TdmStream;
 
+typedef struct _TdmTokenCache TdmTokenCache;
+
 typedef struct
 {
   TdmContainerKind kind;
@@ -42,6 +44,8 @@ typedef struct
   bool in_place;        /* read from a plain file, which could be written to */
   uint64_t weight;      /* what the limits go by; see tdm-limits.h */
   char *layout_digest;  /* see tdm_container_digest_layout() */
+  TdmTokenCache *cache; /* NULL if the tokens stay */
+  char *events_digest;  /* made before they go */
 } TdmContainer;
 
 /* Where some of a stream's bytes lie in the file. */
@@ -64,6 +68,9 @@ void tdm_container_clear (TdmContainer *self);
  * another capture written to the same path has another. */
 char *tdm_container_digest_layout (const TdmSource *source, GError **error);
 
+/* A digest of samples of the scanned tokens. Stored snapshots are filed under it, so it must never change. */
+char *tdm_container_digest_events (const TdmContainer *self);
+
 /* For the two readers. Each fills in all but the tokens, and lists the @pieces in file order. */
 bool tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GError **error);
 bool tdm_legacy_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GError **error);
@@ -80,6 +87,14 @@ typedef enum
   TDM_PIECE_BAD,
   TDM_PIECE_NO_MEMORY, /* which says nothing about the file */
 } TdmPieceResult;
+
+/* A piece, or some of a large one, and its place among the tokens. */
+typedef struct
+{
+  TdmPiece piece;
+  uint8_t *out;
+  TdmPieceResult result;
+} TdmPart;
 
 /* Reads a piece, unpacking it if need be, into @size bytes at @out. */
 TdmPieceResult tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out);

@@ -3,15 +3,23 @@
 /* Reads single events back from the tokens. In order that costs one step an event, and a jump a few hundred.
  */
 
+#include "container/tdm-token-cache.h"
 #include "events/tdm-event-fields.h"
 #include "read/tdm-reader.h"
+
+#include <glib/gi18n.h>
 
 typedef struct
 {
   TdmMerge merge;
   uint32_t current;
+  uint32_t bookmarked; /* the event at the last jump */
+  bool is_lost;        /* the tokens from its bookmark to the next */
   TdmLane lanes[];
 } Cursor;
+
+/* Stands for each event that the file no longer has. */
+static const uint8_t lost[TDM_TOKEN_PADDING] = { TDM_TOKEN_MISC, UINT8_MAX };
 
 static void *
 new_cursor (const void *data)
@@ -24,6 +32,22 @@ new_cursor (const void *data)
   return self;
 }
 
+/* A stream is read up to its place in the next bookmark, or to its end. */
+static bool
+restore (TdmTokenCache *cache, const TdmMerge *merge, const TdmLane *next, uint32_t n_streams)
+{
+  const uint8_t *lasts[TDM_MAX_STREAMS];
+
+  for (uint32_t i = 0; i < merge->n_lanes; i++)
+    lasts[merge->lanes[i].stream] = merge->lanes[i].end - 1;
+  for (uint32_t i = 0; i < n_streams && next[i].token != NULL; i++)
+    lasts[next[i].stream] = next[i].token;
+  for (uint32_t i = 0; i < merge->n_lanes; i++)
+    if (!tdm_token_cache_restore (cache, merge->lanes[i].token, lasts[merge->lanes[i].stream]))
+      return false;
+  return true;
+}
+
 static void
 jump_towards (const TdmRmvFile *file, Cursor *self, uint32_t number)
 {
@@ -31,10 +55,13 @@ jump_towards (const TdmRmvFile *file, Cursor *self, uint32_t number)
       file->bookmarks + (size_t) (number / file->bookmark_step) * file->container.streams->len;
   TdmMerge *merge = &self->merge;
 
-  self->current = number - number % file->bookmark_step;
+  self->current = self->bookmarked = number - number % file->bookmark_step;
   for (merge->n_lanes = 0;
        merge->n_lanes < file->container.streams->len && lanes[merge->n_lanes].token != NULL; merge->n_lanes++)
     merge->lanes[merge->n_lanes] = lanes[merge->n_lanes];
+  self->is_lost = file->container.cache != NULL
+                  && !restore (file->container.cache, merge, lanes + file->container.streams->len,
+                               file->container.streams->len);
 }
 
 static void
@@ -43,17 +70,17 @@ read_event (const void *data, void *cursor, TdmEvent *event)
   const TdmRmvFile *file = data;
   Cursor *self = cursor;
 
-  if (event->number < self->current || event->number - self->current > file->bookmark_step / 2)
+  if (event->number < self->current || event->number - self->bookmarked >= file->bookmark_step)
     jump_towards (file, self, event->number);
-  for (; self->current < event->number; self->current++)
+  for (; self->current < event->number && !self->is_lost; self->current++)
     tdm_merge_advance (&self->merge);
 
   const TdmStream *stream = &g_array_index (file->container.streams, TdmStream, self->lanes->stream);
 
   event->ticks = self->lanes->latest * TDM_TICKS_PER_UNIT - file->start_ticks;
   event->stream = stream->index;
-  event->type = tdm_token_get_event_type (self->lanes->token);
-  event->handles[0] = self->lanes->token;
+  event->handles[0] = self->is_lost ? lost : self->lanes->token;
+  event->type = tdm_token_get_event_type (event->handles[0]);
   event->handles[1] = stream;
 }
 
@@ -88,6 +115,25 @@ get_effect (const void *data, const TdmEvent *event)
 }
 
 static void
+visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set, const TdmFieldVisitor *visitor)
+{
+  static const TdmWord unknown = { "lost", N_ ("unknown, since the file has changed") };
+
+  if (tdm_event_get_token (event) != lost)
+    tdm_token_visit_fields (data, event, set, visitor);
+  else if (set == TDM_FIELDS_OWN)
+    visitor->func ((TdmWord){ "kind", N_ ("Kind") }, tdm_cell_word (&unknown), visitor->data);
+}
+
+static bool
+has_lost_events (const void *data)
+{
+  const TdmRmvFile *file = data;
+
+  return file->container.cache != NULL && tdm_token_cache_has_failed (file->container.cache);
+}
+
+static void
 file_free (void *data)
 {
   TdmRmvFile *file = data;
@@ -99,6 +145,6 @@ file_free (void *data)
 }
 
 const TdmEventSourceKind tdm_rmv_event_source = {
-  new_cursor, read_event, get_effect, tdm_token_visit_fields, tdm_token_search_new, tdm_token_search_matches,
-  file_free
+  new_cursor, read_event,     get_effect, visit_fields, tdm_token_search_new, tdm_token_search_matches,
+  file_free,  has_lost_events
 };

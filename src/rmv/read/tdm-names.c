@@ -34,6 +34,12 @@ typedef struct
   uint32_t n_created;
 } Resolver;
 
+static const uint8_t *
+get_token (const Resolver *self, const TdmNaming *naming)
+{
+  return (const uint8_t *) self->reader->naming_tokens.items + naming->token;
+}
+
 static bool
 is_settled (const Resolver *self, const TdmNaming *naming)
 {
@@ -120,12 +126,11 @@ apply_group (Resolver *self, const TdmNaming *namings, const TdmPair *order, siz
     {
       const TdmNaming *naming = &namings[order[i].value];
 
-      __builtin_prefetch (naming->token);
       __builtin_prefetch (&trace->resources[MIN (trace->subjects[naming->event], trace->n_resources)]);
     }
   for (size_t i = 0; i < length; i++)
     {
-      tdm_userdata_decode (namings[order[i].value].token, &userdata[i]);
+      tdm_userdata_decode (get_token (self, &namings[order[i].value]), &userdata[i]);
       tdm_strings_prefetch (&trace->strings, userdata[i].text, userdata[i].text_length);
     }
   for (size_t i = 0; i < length; i++)
@@ -137,7 +142,7 @@ mention_ids (Resolver *self, const TdmNaming *naming)
 {
   TdmUserdata userdata;
 
-  tdm_userdata_decode (naming->token, &userdata);
+  tdm_userdata_decode (get_token (self, naming), &userdata);
   return mention (self, userdata.id)
          && (userdata.kind != TDM_USERDATA_CORRELATION || mention (self, userdata.correlation_id));
 }
@@ -215,5 +220,6 @@ tdm_reader_resolve_names (void *reader)
 
   tdm_id_map_clear (&resolver.places);
   tdm_vector_clear (&self->namings);
+  tdm_vector_clear (&self->naming_tokens);
   return resolved;
 }

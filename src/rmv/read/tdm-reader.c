@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "container/tdm-token-cache.h"
 #include "tdm-rmv.h"
 
 #define FAMILY_RDNA_4 0x98
@@ -43,7 +44,10 @@ read_and_scan (TdmReader *self, TdmSource *source, const TdmLoad *load)
 
   bool is_read = tdm_container_read (&self->file->container, source, load->cancellable, load->error);
 
-  tdm_source_free (source);
+  if (self->file->container.cache != NULL)
+    tdm_token_cache_set_source (self->file->container.cache, source);
+  else
+    tdm_source_free (source);
   if (!is_read)
     return false;
   describe_file (self->builder.trace, &self->file->container);
@@ -64,6 +68,8 @@ reader_clear (TdmReader *self)
 {
   tdm_builder_clear (&self->builder);
   tdm_vector_clear (&self->namings);
+  tdm_vector_clear (&self->naming_tokens);
+  tdm_vector_clear (&self->previewed.vector);
   tdm_id_map_clear (&self->targets);
   g_free (self->driver_ids);
 }
@@ -75,11 +81,24 @@ tdm_rmv_read (TdmSource *source, const TdmLoad *load)
 {
   g_auto (TdmReader) self = { 0 };
 
-  if (!read_and_scan (&self, source, load) || !tdm_reader_prepare_journal (&self)
-      || !tdm_reader_replay (&self) || !end_events (&self) || !tdm_load_continue (load, 0.55)
-      || !tdm_reader_link_journal (&self))
+  if (!read_and_scan (&self, source, load))
+    return NULL;
+
+  TdmContainer *container = &self.file->container;
+
+  tdm_reader_preview (&self);
+  if (container->cache != NULL)
+    container->events_digest = tdm_container_digest_events (container);
+  if (!tdm_reader_prepare_journal (&self) || !tdm_reader_replay (&self) || !end_events (&self)
+      || !tdm_load_continue (load, 0.55) || !tdm_reader_link_journal (&self))
     return NULL;
   g_clear_pointer (&self.driver_ids, g_free);
+  for (guint i = 0; container->cache != NULL && i < container->streams->len; i++)
+    {
+      const TdmStream *stream = &g_array_index (container->streams, TdmStream, i);
+
+      tdm_token_cache_release (container->cache, i, container->tokens + stream->offset + stream->length);
+    }
   return tdm_builder_finish (&self.builder);
 }
 

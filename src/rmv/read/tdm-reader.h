@@ -23,11 +23,22 @@ extern const TdmEventSourceKind tdm_rmv_event_source;
 /* A name, a correlation or an implicit mark, waiting to be resolved. */
 typedef struct
 {
-  const uint8_t *token;
+  size_t token; /* in the reader's copies */
   uint64_t ticks;
   uint32_t event;
   uint32_t resources_before;
 } TdmNaming;
+
+/* An allocation or a free. */
+typedef struct
+{
+  const uint8_t *token;
+  uint64_t ticks; /* absolute */
+  uint32_t version;
+} TdmPreviewed;
+
+/* With more, a preview would delay the load. */
+#define TDM_MAX_PREVIEWED 100000
 
 typedef struct
 {
@@ -38,10 +49,13 @@ typedef struct
   uint64_t n_tokens[TDM_N_TOKEN_TYPES];
   uint64_t n_shareable_images;
   uint64_t n_objects;
+  uint64_t userdata_bytes;
   uint32_t n_events;
 
   uint32_t *driver_ids; /* of each resource; NULL if no naming and no journal can refer to them */
   TdmVector namings;    /* TdmNaming */
+  TdmVector naming_tokens;
+  TDM_VECTOR_OF (TdmPreviewed) previewed; /* the first ones, if the load wants a preview */
   bool has_marks;
   bool has_correlations;
   bool journal_is_unsound;
@@ -52,6 +66,10 @@ typedef struct
 
 /* Cuts each stream at its damage, counts the tokens, and finds the trace's start and end. */
 bool tdm_reader_scan (TdmReader *self);
+
+/* Gives the load a trace of only the allocations, if it wants one and the whole takes long. */
+void tdm_reader_preview (TdmReader *self);
+void tdm_reader_apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version);
 
 /* Reads a recording's journal, and finds in it what the replay needs. */
 bool tdm_reader_prepare_journal (TdmReader *self);

@@ -2,6 +2,7 @@
 
 /* Turns tokens into calls of the builder. */
 
+#include "container/tdm-token-cache.h"
 #include "read/tdm-reader.h"
 #include "read/tdm-sequence.h"
 
@@ -37,6 +38,7 @@ typedef enum
   PART_RECORDS,
   PART_SEQUENCE,
   PART_PAGE_TABLE,
+  PART_RELEASE,
   N_PARTS
 } Part;
 
@@ -154,8 +156,8 @@ apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t nam
     self->reader->driver_ids[number] = tdm_field_get (token, TDM_CREATE_ID);
 }
 
-static void
-apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
+void
+tdm_reader_apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
 {
   TdmRange range = { tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
                      (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
@@ -221,10 +223,13 @@ apply_userdata (TdmReader *reader, const uint8_t *token, uint32_t resource)
            || (userdata.kind >= TDM_USERDATA_CORRELATION && userdata.kind <= TDM_USERDATA_LATE_IMPLICIT))
     {
       uint64_t ticks = builder->trace->instants[builder->now];
+      size_t length = tdm_token_length (token, false);
 
       ((TdmNaming *) reader->namings.items)[reader->namings.length++] =
-          (TdmNaming){ token, ticks - MIN (ticks, userdata.lag), builder->event,
+          (TdmNaming){ reader->naming_tokens.length, ticks - MIN (ticks, userdata.lag), builder->event,
                        builder->trace->n_resources };
+      memcpy ((uint8_t *) reader->naming_tokens.items + reader->naming_tokens.length, token, length);
+      reader->naming_tokens.length += length;
       reader->has_correlations |= userdata.kind == TDM_USERDATA_CORRELATION;
       reader->has_marks |=
           userdata.kind == TDM_USERDATA_IMPLICIT || userdata.kind == TDM_USERDATA_LATE_IMPLICIT;
@@ -263,7 +268,7 @@ apply_event (Replay *self, const TdmBatchEvent *event, const uint8_t *token, uin
       tdm_builder_update_buffer (builder, event->resource, tdm_field_get (token, TDM_UPDATE_AFTER));
       break;
     case TDM_TOKEN_VIRTUAL_ALLOCATE:
-      apply_allocate (builder, token, version);
+      tdm_reader_apply_allocate (builder, token, version);
       break;
     case TDM_TOKEN_VIRTUAL_FREE:
       tdm_builder_free (builder, tdm_field_get (token, TDM_FREE_ADDRESS));
@@ -336,6 +341,21 @@ apply_pages (TdmPageTable *table, const uint8_t *tokens, const TdmBatch *batch)
   return true;
 }
 
+/* Those before the last bookmark, but not a recording's, which its journal is yet to be tied to. */
+static void
+release_tokens (const TdmRmvFile *file, uint32_t event)
+{
+  const TdmContainer *container = &file->container;
+
+  if (container->cache == NULL || container->journal_length > 0 || event == 0)
+    return;
+
+  const TdmLane *lanes = file->bookmarks + (size_t) (event / file->bookmark_step) * container->streams->len;
+
+  for (guint i = 0; i < container->streams->len && lanes[i].token != NULL; i++)
+    tdm_token_cache_release (container->cache, lanes[i].stream, lanes[i].token);
+}
+
 static void
 run_part (size_t part, void *data)
 {
@@ -345,6 +365,8 @@ run_part (size_t part, void *data)
     apply_batch (&self->replay, self->current);
   else if (part == PART_SEQUENCE)
     self->ran_out[part] = !tdm_sequence_fill (&self->sequence, self->next);
+  else if (part == PART_RELEASE)
+    release_tokens (self->replay.reader->file, self->current->first);
   else
     self->ran_out[part] = !apply_pages (&self->replay.builder->page_table, self->tokens, self->current);
 }
@@ -387,9 +409,10 @@ reserve (TdmReader *self)
                                          counts[TDM_TOKEN_PAGE_TABLE_UPDATE], self->n_objects }))
     return false;
   file->bookmark_step = MAX (EVENTS_PER_BOOKMARK_LANE * n_streams, LEAST_BOOKMARK_STEP);
-  file->bookmarks = tdm_try_new (TdmLane, (self->n_events / file->bookmark_step + 1) * n_streams);
+  file->bookmarks = tdm_try_new (TdmLane, (self->n_events / file->bookmark_step + 2) * n_streams);
   self->driver_ids = needs_ids ? tdm_try_new (uint32_t, counts[TDM_TOKEN_RESOURCE_CREATE]) : NULL;
   return (file->bookmarks != NULL && (self->driver_ids != NULL || !needs_ids)
+          && tdm_vector_reserve (&self->naming_tokens, self->userdata_bytes + TDM_TOKEN_PADDING, 1)
           && tdm_vector_reserve (&self->namings, counts[TDM_TOKEN_USERDATA], sizeof (TdmNaming)))
          || tdm_fail_no_memory (self->load->error);
 }

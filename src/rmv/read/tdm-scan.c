@@ -18,6 +18,7 @@ typedef struct
   bool narrow;
   uint64_t clock;
   uint64_t latest;
+  uint32_t version;
 } Scan;
 
 static TdmDamageKind
@@ -59,10 +60,17 @@ scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
         self->n_shareable_images += (tdm_field_get (token, TDM_CREATE_TYPE) == TDM_RESOURCE_IMAGE)
                                     & ((token[TDM_CREATE_BYTES] & TDM_IMAGE_IS_SHAREABLE) != 0);
       if (type == TDM_TOKEN_USERDATA)
-        self->n_objects += tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS;
+        {
+          self->n_objects += tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS;
+          self->userdata_bytes += length;
+        }
       scan.token += length;
       scan.clock = clock;
       scan.latest = MAX (scan.latest, clock);
+      if (G_UNLIKELY (type == TDM_TOKEN_VIRTUAL_ALLOCATE || type == TDM_TOKEN_VIRTUAL_FREE)
+          && self->previewed.length < self->previewed.vector.capacity)
+        self->previewed.items[self->previewed.length++] =
+            (TdmPreviewed){ token, scan.latest * TDM_TICKS_PER_UNIT, scan.version };
     }
   *state = scan;
   return damage;
@@ -95,7 +103,8 @@ static bool
 scan_stream (TdmReader *self, TdmStream *stream, uint64_t *last)
 {
   const uint8_t *first = self->file->container.tokens + stream->offset;
-  Scan scan = { first, first + stream->length, stream->version < TDM_VERSION_1_6 };
+  Scan scan = { first, first + stream->length, stream->version < TDM_VERSION_1_6,
+                .version = stream->version };
   TdmDamageKind damage = TDM_DAMAGE_NONE;
 
   if (stream->length == 0)
@@ -168,6 +177,8 @@ tdm_reader_scan (TdmReader *self)
   const GArray *streams = self->file->container.streams;
   g_autofree uint64_t *lasts = g_new0 (uint64_t, streams->len + 1);
 
+  if (self->load->preview != NULL)
+    tdm_vector_reserve (&self->previewed.vector, TDM_MAX_PREVIEWED, sizeof (TdmPreviewed));
   for (guint i = 0; i < streams->len; i++)
     if (!scan_stream (self, &g_array_index (streams, TdmStream, i), &lasts[i]))
       return false;

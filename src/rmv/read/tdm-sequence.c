@@ -82,8 +82,14 @@ find_resources (TdmSequence *self, TdmBatch *batch)
         tdm_id_map_prefetch (&self->live, event[PREFETCH_DISTANCE].resource);
       if (event->type == TDM_TOKEN_RESOURCE_CREATE)
         {
+          /* Most are bound at once. */
+          bool is_bound = event + 1 < end && event[1].type == TDM_TOKEN_RESOURCE_BIND
+                          && event[1].resource == event->resource;
+
           if (!tdm_id_map_set (&self->live, event->resource, self->n_resources++, &event->resource))
             return false;
+          if (is_bound)
+            (++event)->resource = self->n_resources - 1;
         }
       else if (event->type == TDM_TOKEN_RESOURCE_BIND || event->type == TDM_TOKEN_RESOURCE_UPDATE)
         event->resource = tdm_id_map_get (&self->live, event->resource);

@@ -7,10 +7,6 @@
 #include "read/tdm-reader.h"
 #include "tdm-rmv.h"
 
-/* Part of a stored format: with other values, no trace would find its snapshots again. */
-#define SAMPLE_BYTES UINT64_C (4096)
-#define SAMPLES_PER_STREAM UINT64_C (64)
-
 static const TdmContainer *
 container_of (const TdmTrace *trace)
 {
@@ -26,20 +22,7 @@ tdm_rmv_is_in_place (const TdmTrace *trace)
 char *
 tdm_rmv_digest_events (const TdmTrace *trace)
 {
-  const TdmContainer *container = container_of (trace);
-  g_autoptr (GChecksum) digest = g_checksum_new (G_CHECKSUM_SHA256);
-
-  for (guint i = 0; i < container->streams->len; i++)
-    {
-      const TdmStream *stream = &g_array_index (container->streams, TdmStream, i);
-      uint64_t stride = MAX (SAMPLE_BYTES, stream->length / SAMPLES_PER_STREAM);
-
-      g_checksum_update (digest, (const guchar *) &stream->length, sizeof stream->length);
-      for (uint64_t at = 0; at < stream->length; at += stride)
-        g_checksum_update (digest, container->tokens + stream->offset + at,
-                           (gssize) MIN (SAMPLE_BYTES, stream->length - at));
-    }
-  return g_strdup (g_checksum_get_string (digest));
+  return tdm_container_digest_events (container_of (trace));
 }
 
 bool

@@ -2,11 +2,15 @@
 
 /* What is derived once every lifetime is known. */
 
+#include <malloc.h>
+
 #include "build/tdm-stages.h"
 
 #include "calls/tdm-sites.h"
 #include "tdm-parallel.h"
 #include "tdm-sort.h"
+
+#define EVENTS_WORTH_A_TRIM 500000
 
 typedef struct
 {
@@ -216,8 +220,12 @@ tdm_builder_finish (TdmBuilder *self)
       return NULL;
     }
   tdm_tracks_seal (&trace->tracks);
-  return tdm_load_continue (self->load, 0.6) && tdm_builder_resolve_aliasing (self)
-                 && tdm_load_continue (self->load, 0.8) && tdm_builder_fill_ledger (self)
+  if (!tdm_load_continue (self->load, 0.6) || !tdm_builder_resolve_aliasing (self))
+    return NULL;
+  /* The next stage is the peak. */
+  if (trace->n_events > EVENTS_WORTH_A_TRIM)
+    malloc_trim (0);
+  return tdm_load_continue (self->load, 0.8) && tdm_builder_fill_ledger (self)
                  && tdm_load_continue (self->load, 1)
              ? g_steal_pointer (&self->trace)
              : NULL;

@@ -9,6 +9,8 @@
 #include "index/tdm-coverage.h"
 #include "tdm-error.h"
 
+struct _TdmTrace;
+
 /* Called on the loading thread, with a share from 0 to 1. */
 typedef void (*TdmProgressFunc) (double fraction, void *data);
 
@@ -23,6 +25,8 @@ typedef struct
   /* Symbols of a recording that its file does not have yet, as the records of a journal. */
   const uint8_t *symbols;
   size_t symbols_length;
+  /* Optional. A long load may call it early, like @progress, with a trace of nothing but the allocations. */
+  void (*preview) (const struct _TdmTrace *trace, void *data);
 } TdmLoad;
 
 /* The one with the highest peak. */

@@ -6,6 +6,7 @@
 #include "tdm-sort.h"
 
 #define PREFETCH_DISTANCE 12
+#define FEW 8
 #define LEAVES_IN_CACHE 2048
 #define STEPS_BETWEEN_CHECKS 4096
 
@@ -71,20 +72,21 @@ get_ending (const Sweep *self, size_t ended)
   return &self->entries[self->endings[MIN (ended, self->length - 1)].value];
 }
 
+/* Appends what differs between the @bytes of each level and the @reported ones. */
 static bool
-report (Sweep *self, TdmInstant instant, TdmVector *changes)
+report (const TdmContest *contest, TdmInstant instant, const uint64_t *bytes, uint64_t *reported,
+        TdmVector *changes)
 {
-  if (!tdm_vector_reserve (changes, self->coverage.levels, sizeof (TdmAliasChange)))
+  if (changes->capacity - changes->length < contest->n_levels
+      && !tdm_vector_reserve (changes, contest->n_levels, sizeof (TdmAliasChange)))
     return false;
-  for (size_t level = 0; level < self->coverage.levels; level++)
+  for (size_t level = 0; level < contest->n_levels; level++)
     {
-      uint64_t bytes = tdm_coverage_get (&self->coverage, level);
-
       ((TdmAliasChange *) changes->items)[changes->length] =
-          (TdmAliasChange){ instant, self->contest->allocation, (int64_t) (bytes - self->reported[level]),
-                            self->contest->tags[level] };
-      changes->length += bytes != self->reported[level];
-      self->reported[level] = bytes;
+          (TdmAliasChange){ instant, contest->allocation, (int64_t) (bytes[level] - reported[level]),
+                            contest->tags[level] };
+      changes->length += bytes[level] != reported[level];
+      reported[level] = bytes[level];
     }
   return true;
 }
@@ -117,8 +119,78 @@ sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
           cover (self, &self->entries[started], &self->entries[MIN (started + 1, self->length - 1)], +1);
           started++;
         }
-      if (get_next_instant (self, started, ended) != now && !report (self, now, changes))
+      if (get_next_instant (self, started, ended) == now)
+        continue;
+
+      uint64_t bytes[TDM_MAX_CONTEST_LEVELS];
+
+      for (size_t level = 0; level < self->coverage.levels; level++)
+        bytes[level] = tdm_coverage_get (&self->coverage, level);
+      if (!report (self->contest, now, bytes, self->reported, changes))
         return false;
+    }
+  return true;
+}
+
+/* @live is in order of address. A level has what it and those below cover, less what those cover. */
+static void
+share_out (const TdmContender *live, size_t n_live, size_t n_levels, uint64_t *bytes)
+{
+  uint64_t below = 0;
+
+  for (size_t level = 0; level < n_levels; level++)
+    {
+      uint64_t covered = 0;
+
+      for (uint64_t i = 0, reach = 0; i < n_live; i++)
+        {
+          uint64_t end = MAX (reach, tdm_range_end (live[i].range) & -(uint64_t) (live[i].level <= level));
+
+          covered += end - MIN (end, MAX (reach, live[i].range.base));
+          reach = end;
+        }
+      bytes[level] = covered - below;
+      below = covered;
+    }
+}
+
+/* A frame's transient targets are only a few at a time, which needs no tree. Returns false if there are more,
+ * or when out of memory. */
+static bool
+sweep_few (const TdmContest *self, TdmVector *changes)
+{
+  const TdmContender *next = self->contenders;
+  const TdmContender *end = next + self->n_contenders;
+  TdmContender live[FEW];
+  size_t n_live = 0;
+  uint64_t bytes[TDM_MAX_CONTEST_LEVELS];
+  uint64_t reported[TDM_MAX_CONTEST_LEVELS];
+
+  memset (reported, 0, self->n_levels * sizeof *reported);
+  for (TdmInstant now = next->span.from; now != TDM_NEVER;)
+    {
+      size_t before = n_live;
+
+      n_live = 0;
+      for (size_t i = 0; i < before; i++)
+        if (live[i].span.to != now)
+          live[n_live++] = live[i];
+      for (; next < end && next->span.from == now; next++)
+        {
+          size_t place = n_live++;
+
+          if (place == FEW)
+            return false;
+          for (; place > 0 && live[place - 1].range.base > next->range.base; place--)
+            live[place] = live[place - 1];
+          live[place] = *next;
+        }
+      share_out (live, n_live, self->n_levels, bytes);
+      if (!report (self, now, bytes, reported, changes))
+        return false;
+      now = next < end ? next->span.from : TDM_NEVER;
+      for (size_t i = 0; i < n_live; i++)
+        now = MIN (now, live[i].span.to);
     }
   return true;
 }
@@ -126,6 +198,12 @@ sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
 bool
 tdm_contest_run (const TdmContest *self, TdmVector *changes, GCancellable *cancellable)
 {
+  size_t length = changes->length;
+
+  if (sweep_few (self, changes))
+    return true;
+  changes->length = length;
+
   tdm_autodiscard Entry *entries = tdm_try_new (Entry, self->n_contenders);
   tdm_autodiscard TdmPair *endings = tdm_try_new (TdmPair, self->n_contenders);
   Sweep state = { self, self->n_contenders, entries, endings };
