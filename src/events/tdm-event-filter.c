@@ -150,6 +150,26 @@ concerns (Tracker *self, const TdmEvent *event)
                                                  : concerns_allocation (self, event);
 }
 
+/* Page updates are hidden at first, and the subject rules nearly all events out as being one. */
+static GArray *
+list_all_but_pages (const TdmTrace *trace, TdmEventReader *reader, uint32_t first, uint32_t end,
+                    GCancellable *cancellable)
+{
+  GArray *numbers = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (uint32_t)), end - first);
+  uint32_t n_suspects = TDM_NONE - TDM_SUBJECT_ALLOCATION + trace->has_stray_pages;
+  guint length = 0;
+
+  for (uint32_t number = first;
+       number < end && (number % EVENTS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (cancellable));
+       number++)
+    {
+      g_array_index (numbers, uint32_t, length) = number;
+      length += trace->subjects[number] - TDM_SUBJECT_ALLOCATION >= n_suspects
+                || tdm_event_reader_get (reader, number).type != TDM_EVENT_PAGE_TABLE_UPDATE;
+    }
+  return g_array_set_size (numbers, length);
+}
+
 TdmEventSet
 tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellable *cancellable)
 {
@@ -160,9 +180,15 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
   if (filter->hidden_types == 0 && filter->subject == TDM_NONE)
     return (TdmEventSet){ NULL, first, end - first };
 
+  if (filter->hidden_types == 1u << TDM_EVENT_PAGE_TABLE_UPDATE && filter->subject == TDM_NONE)
+    {
+      GArray *numbers = list_all_but_pages (trace, reader, first, end, cancellable);
+
+      return (TdmEventSet){ numbers, 0, numbers->len };
+    }
+
   Tracker tracker = tracker_new (trace, filter);
   GArray *numbers = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-
   bool of_resource = tdm_subject_is_resource (filter->subject);
 
   if (of_resource)

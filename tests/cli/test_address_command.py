@@ -1,5 +1,7 @@
 """`address`: everything that was ever at a GPU address."""
 
+import random
+
 import pytest
 
 from script import BASE, MIB, PAGE
@@ -46,3 +48,22 @@ def test_neighbours(cli, script, trace):
         *((id, "below", (5 - id) * MIB) for id in range(2, 6)),
         *((id, "above", (id - 5) * MIB - PAGE) for id in range(6, 10))]
     assert "Ends below" in cli("address", path, address).stdout
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_neighbours_are_the_nearest_in_any_allocation(cli, script, trace, seed):
+    chance = random.Random(seed)
+    ranges = []
+    for block in chance.sample(range(12), 12):
+        script.allocate(BASE + block * MIB, MIB)
+        for slot in chance.sample(range(16), chance.randrange(3)):
+            ranges.append((BASE + block * MIB + slot * 65536, 4096 * chance.choice([1, 7, 300]) + len(ranges)))
+            script.buffer(len(ranges)).bind(len(ranges), *ranges[-1])
+    path = trace()
+    for address in chance.sample(range(BASE - MIB, BASE + 13 * MIB), 6):
+        below = sorted(base + size for base, size in ranges if base + size <= address)[-4:]
+        above = sorted(base for base, _ in ranges if base > address)[:4]
+        assert cli.rows("distance_bytes", "address", path, hex(address), "--neighbours") == [
+            abs(address - edge) for edge in below + above]
+        assert cli.rows("size_bytes", "address", path, hex(address)) == [
+            size for base, size in ranges if base <= address < base + size]

@@ -88,6 +88,29 @@ add_share (const Bar *bar, const TdmLiveResource *resource, Pixel *pixels)
   return right - left < LEAST_SOLID_WIDTH;
 }
 
+/* As one image, since a fill for each pixel is slow. */
+static void
+draw_shares (const TdmPaint *paint, TdmRect area, const Pixel *pixels)
+{
+  cairo_surface_t *image = cairo_image_surface_create (CAIRO_FORMAT_ARGB32, (int) area.width, 1);
+  uint32_t *row = (uint32_t *) cairo_image_surface_get_data (image);
+
+  for (size_t x = 0; row != NULL && x < (size_t) area.width; x++)
+    for (unsigned shift = 0; pixels[x].share > 0 && shift < 32; shift += 8)
+      row[x] |= (uint32_t) (CLAMP (pixels[x].share, LEAST_SHARE, 1)
+                            * ((paint->palette->usages[pixels[x].usage] | 0xff000000) >> shift & 0xff))
+                << shift;
+  cairo_surface_mark_dirty (image);
+  cairo_save (paint->cr);
+  cairo_set_source_surface (paint->cr, image, area.x, area.y);
+  cairo_pattern_set_extend (cairo_get_source (paint->cr), CAIRO_EXTEND_PAD);
+  cairo_pattern_set_filter (cairo_get_source (paint->cr), CAIRO_FILTER_NEAREST);
+  cairo_rectangle (paint->cr, area.x, area.y, area.width, area.height);
+  cairo_fill (paint->cr);
+  cairo_restore (paint->cr);
+  cairo_surface_destroy (image);
+}
+
 void
 tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
                      const TdmLiveAllocation *allocation)
@@ -102,9 +125,13 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
   for (uint32_t i = 0; i < allocation->n_members; i++)
     {
       const TdmLiveResource *resource = tdm_state_get_member (state, allocation, i);
+
+      if (add_share (&bar, resource, pixels))
+        continue;
+
       TdmRect rect = place_member (&bar, i);
 
-      if (add_share (&bar, resource, pixels) || rect.x + rect.width <= reach[lanes[i]])
+      if (rect.x + rect.width <= reach[lanes[i]])
         continue;
       reach[lanes[i]] = rect.x + rect.width;
       if (rects[resource->usage] == NULL)
@@ -119,10 +146,7 @@ tdm_draw_allocation (const TdmPaint *paint, TdmRect area, const TdmState *state,
         tdm_paint_fill_all (paint, rects[usage], paint->palette->usages[usage]);
         g_array_unref (rects[usage]);
       }
-  for (size_t x = 0; (double) x < area.width; x++)
-    if (pixels[x].share > 0)
-      tdm_paint_fill (paint, (TdmRect){ area.x + (double) x, area.y, 1, area.height },
-                      paint->palette->usages[pixels[x].usage], CLAMP (pixels[x].share, LEAST_SHARE, 1));
+  draw_shares (paint, area, pixels);
 }
 
 static const TdmLiveAllocation *

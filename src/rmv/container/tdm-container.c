@@ -12,7 +12,7 @@
 #include "time/tdm-snapshots.h"
 
 /* Large stored pieces are read in parts, to share them among cores and to read one of them again. */
-#define PART_BYTES ((uint64_t) 512 << 10)
+#define PART_BYTES ((uint64_t) 128 << 10)
 #define LEAST_CACHED_BYTES ((uint64_t) 8 << 20)
 /* Part of a stored format: with other values, no trace would find its snapshots again. */
 #define SAMPLE_BYTES UINT64_C (4096)
@@ -117,7 +117,7 @@ plan_parts (const TdmContainer *self, const GArray *pieces)
       do
         {
           TdmPart part = { rest, self->tokens + g_array_index (self->streams, TdmStream, rest.stream).offset
-                                  + filled[rest.stream] };
+                                     + filled[rest.stream] };
 
           if (!rest.packed && rest.size > PART_BYTES)
             {

@@ -13,7 +13,7 @@
 #include "tdm-sort.h"
 #include "tdm-strings.h"
 
-/* Less would split a huge page. */
+/* A huge page. What comes back is in small ones. */
 #define RELEASE_BYTES ((uintptr_t) 2 << 20)
 #define N_LANES 4
 
@@ -120,7 +120,10 @@ tdm_token_cache_release (TdmTokenCache *self, uint32_t stream, const uint8_t *en
       self->sums[progress->part] = sum_up (part->out, part->piece.size);
       self->is_absent[progress->part] = true;
       for (; progress->page + RELEASE_BYTES <= part->out + part->piece.size; progress->page += RELEASE_BYTES)
-        madvise (progress->page, RELEASE_BYTES, MADV_DONTNEED);
+        {
+          madvise (progress->page, RELEASE_BYTES, MADV_DONTNEED);
+          madvise (progress->page, RELEASE_BYTES, MADV_NOHUGEPAGE);
+        }
     }
 }
 
