@@ -86,7 +86,14 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
 {
   g_auto (TdmIdMap) by_driver_id = { 0 };
 
-  for (uint32_t i = 0; i < reader->builder.trace->n_resources && journal->objects.length > 0; i++)
+  uint32_t n_resources = reader->builder.trace->n_resources;
+  uint32_t n_counted = 0;
+
+  /* The recorder's ids count up from 1, which needs no map. */
+  while (journal->objects.length > 0 && n_counted < n_resources
+         && reader->driver_ids[n_counted] == n_counted + 1)
+    n_counted++;
+  for (uint32_t i = n_counted; i < n_resources && journal->objects.length > 0; i++)
     if (!tdm_id_map_set (&by_driver_id, reader->driver_ids[i], i, NULL))
       return false;
   for (size_t i = 0; i < journal->objects.length; i++)
@@ -96,7 +103,9 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
       uint32_t object = journal->objects.items[i].object;
       const TdmTrace *trace = reader->builder.trace;
 
-      *resource = *resource != 0 ? tdm_id_map_get (&by_driver_id, *resource) : TDM_NONE;
+      uint32_t found = *resource != 0 ? tdm_id_map_get (&by_driver_id, *resource) : TDM_NONE;
+
+      *resource = found == TDM_NONE && *resource - 1 < n_counted ? *resource - 1 : found;
       if (object < trace->n_objects)
         *resource = trace->n_resources + object;
     }
