@@ -26,6 +26,12 @@ tdm_hash_bytes (const void *bytes, size_t length)
   return (hash ^ hash >> 32) * MULTIPLIER;
 }
 
+guint
+tdm_hash_text (const void *text)
+{
+  return tdm_hash_bytes (text, strlen (text)) >> 32;
+}
+
 /* The text's number, or TDM_NONE and the free key that it would take. */
 static uint32_t
 find (const TdmStrings *self, const char *text, size_t length, uint32_t *key)

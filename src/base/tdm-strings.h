@@ -14,6 +14,8 @@ typedef struct
 } TdmStrings;
 
 uint64_t tdm_hash_bytes (const void *bytes, size_t length);
+/* For a GHashTable that a file fills, since g_str_hash() has no salt. */
+guint tdm_hash_text (const void *text);
 
 /* Bytes that are not UTF-8 become U+FFFD. @text has no NUL. Returns TDM_NONE when out of memory. */
 uint32_t tdm_strings_intern (TdmStrings *self, const char *text, size_t length);

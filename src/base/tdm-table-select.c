@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "tdm-sort.h"
+#include "tdm-strings.h"
 
 #define ROWS_BETWEEN_CHECKS 4096
 #define MAX_CACHED_WORDS 64
@@ -185,7 +186,7 @@ sort_rows (const TdmTable *table, const TdmTableQuery *query, GArray *rows, GCan
 {
   g_autofree TdmPair *pairs = g_new (TdmPair, rows->len);
   g_autoptr (GPtrArray) texts = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GHashTable) numbers = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) numbers = g_hash_table_new (tdm_hash_text, g_str_equal);
   g_auto (TdmScratch) scratch = { 0 };
   uint32_t *order = (uint32_t *) rows->data;
   Memo memos[1 << MEMO_BITS] = { 0 };

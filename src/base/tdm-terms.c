@@ -10,7 +10,7 @@ static const char *const tensor_terms[][2] = {
   { "Local", N_ ("Reserved") },
   { "Requested", N_ ("Reserved") },
   { "Bound", N_ ("Allocated") },
-  { "Counted", N_ ("Allocated") },
+  { "Counted", N_ ("Memory") },
   { "Unbound", N_ ("Unallocated") },
   { "Unbound at %s", N_ ("Unallocated at %s") },
   { "Unbound %s · Largest gap %s", N_ ("Unallocated %s · Largest free block %s") },

@@ -85,6 +85,22 @@ tdm_trace_has (const TdmTrace *self, TdmFeature feature)
   return counts[feature] > 0;
 }
 
+uint32_t
+tdm_trace_get_event_types (const TdmTrace *self)
+{
+  uint32_t types = (1u << TDM_N_EVENT_TYPES) - 1;
+
+  if (self->failures.length == 0)
+    types &= ~(1u << TDM_EVENT_FAILED_ALLOCATION);
+  if (!tdm_trace_has (self, TDM_HAS_OBJECTS))
+    types &= ~(1u << TDM_EVENT_OBJECT_CREATE | 1u << TDM_EVENT_OBJECT_DESTROY);
+  if (self->origin.dialect != TDM_DIALECT_GRAPHICS)
+    types &= ~(1u << TDM_EVENT_RESOURCE_UPDATE | 1u << TDM_EVENT_PAGE_TABLE_UPDATE
+               | 1u << TDM_EVENT_RESOURCE_REFERENCE | 1u << TDM_EVENT_RESOURCE_BIND
+               | 1u << TDM_EVENT_PROCESS_EVENT | 1u << TDM_EVENT_PAGE_REFERENCE | 1u << TDM_EVENT_CPU_MAP);
+  return types;
+}
+
 TdmRange
 tdm_trace_get_allocation_range (const TdmTrace *self, uint32_t allocation, uint64_t ticks)
 {

@@ -118,6 +118,8 @@ TdmTrace *tdm_trace_ref (const TdmTrace *self);
 void tdm_trace_unref (TdmTrace *self);
 
 bool tdm_trace_has (const TdmTrace *self, TdmFeature feature);
+/* A bit for each TdmEventType that it may have. */
+uint32_t tdm_trace_get_event_types (const TdmTrace *self);
 
 /* The CPU sees all memory of an integrated GPU too, but not for that reason. */
 static inline bool

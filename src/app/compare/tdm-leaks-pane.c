@@ -63,7 +63,9 @@ on_done (void *owner, void *data)
     {
       const TdmTally *tally = &request->tallies[presence];
       g_autofree char *figures =
-          g_strdup_printf (ngettext ("%s resource, %s", "%s resources, %s", tally->count),
+          g_strdup_printf (tdm_pane_get_view_state (self)->units.dialect == TDM_DIALECT_TENSORS
+                               ? ngettext ("%s tensor, %s", "%s tensors, %s", tally->count)
+                               : ngettext ("%s resource, %s", "%s resources, %s", tally->count),
                            tdm_format_count (tally->count).text,
                            tdm_format_size (&tdm_pane_get_view_state (self)->units, tally->bytes).text);
 

@@ -149,6 +149,19 @@ on_narrow (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
+offer_types (TdmEventsPane *self, const TdmTrace *trace)
+{
+  uint32_t types = tdm_trace_get_event_types (trace);
+
+  tdm_check_menu_reset (self->types, _ ("Types"));
+  for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)
+    if ((types >> type & 1) && tdm_event_type_words[type].key != NULL)
+      tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
+  /* They are most of a real capture, and say the least. */
+  tdm_check_menu_set_hidden (self->types, types & 1u << TDM_EVENT_PAGE_TABLE_UPDATE);
+}
+
+static void
 tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmEventsPane *self = TDM_EVENTS_PANE (pane);
@@ -156,12 +169,8 @@ tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
                   || (changes & (TDM_CHANGED_STYLE | TDM_CHANGED_TRACE))
                   || ((changes & TDM_CHANGED_VIEW) && gtk_check_button_get_active (self->in_view));
 
-  if ((changes & TDM_CHANGED_SESSION) && view_state->trace->failures.length > 0)
-    tdm_check_menu_add (self->types, &tdm_event_type_words[TDM_EVENT_FAILED_ALLOCATION],
-                        TDM_EVENT_FAILED_ALLOCATION);
-  for (TdmEventType type = TDM_EVENT_OBJECT_CREATE; type < TDM_N_EVENT_TYPES; type++)
-    if ((changes & TDM_CHANGED_SESSION) && tdm_trace_has (view_state->trace, TDM_HAS_OBJECTS))
-      tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
+  if (changes & TDM_CHANGED_SESSION)
+    offer_types (self, view_state->trace);
   if (refilter)
     {
       show_subject (self, view_state);
@@ -209,12 +218,7 @@ tdm_events_pane_init (TdmEventsPane *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self);
-  tdm_check_menu_reset (self->types, _ ("Types"));
-  for (TdmEventType type = 0; type < TDM_EVENT_OBJECT_CREATE; type++)
-    if (tdm_event_type_words[type].key != NULL && type != TDM_EVENT_FAILED_ALLOCATION)
-      tdm_check_menu_add (self->types, &tdm_event_type_words[type], type);
-  /* They are most of a real capture, and say the least. */
-  tdm_check_menu_set_hidden (self->types, 1u << TDM_EVENT_PAGE_TABLE_UPDATE);
+
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
   tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));
   tdm_event_list_attach (self->table);

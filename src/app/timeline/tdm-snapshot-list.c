@@ -84,7 +84,7 @@ show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
   gtk_widget_set_visible (GTK_WIDGET (self->apart_label), why != NULL);
   if (why == NULL)
     return;
-  /* Translators: %s is a reason such as “This file is read-only” */
+
   /* Translators: %s is a whole clause, such as “This file is read-only” */
   tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
 

@@ -226,7 +226,7 @@ tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error)
   JsonObject *heaps = info != NULL ? info : root;
   g_autoptr (GList) heap_keys = list_keys (heaps);
   g_autoptr (GList) keys = list_keys (root);
-  g_autoptr (GHashTable) type_heaps = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) type_heaps = g_hash_table_new (tdm_hash_text, g_str_equal);
   Walk walk = { self, type_heaps, tdm_json_get_object (root, "DetailedMap") != NULL };
 
   self->blocks = g_array_new (FALSE, FALSE, sizeof (TdmVmaBlock));

@@ -6,6 +6,7 @@
 
 #include "tdm-error.h"
 #include "tdm-limits.h"
+#include "tdm-strings.h"
 #include "time/tdm-snapshots.h"
 
 #define WINDOW_BYTES 4096
@@ -160,7 +161,7 @@ tdm_legacy_file_read_snapshots (const TdmLegacyFile *self, GArray *snapshots, GA
 {
   g_autoptr (GArray) all = tdm_snapshots_new ();
   g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  g_autoptr (GHashTable) in_tail = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) in_tail = g_hash_table_new_full (tdm_hash_text, g_str_equal, g_free, NULL);
   g_autofree bool *moved = NULL;
 
   tdm_legacy_file_read_all_snapshots (self, all, places);

@@ -10,6 +10,7 @@
 #include "tdm-limits.h"
 #include "tdm-memory.h"
 #include "tdm-sort.h"
+#include "tdm-strings.h"
 #include "tdm-text.h"
 
 #define CHECK_INTERVAL 256
@@ -178,7 +179,7 @@ tdm_snapshots_subtract (const GArray *list, const GArray *other)
 static GHashTable *
 collect_names (const GArray *snapshots)
 {
-  GHashTable *names = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *names = g_hash_table_new (tdm_hash_text, g_str_equal);
 
   for (guint i = 0; i < snapshots->len; i++)
     g_hash_table_add (names, tdm_snapshots_get (snapshots, i)->name);
