@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>

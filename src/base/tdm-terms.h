@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Each kind of file has its own users, who have their own words. */
 
 #include <stdbool.h>

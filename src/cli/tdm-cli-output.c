@@ -19,8 +19,9 @@ find_column (TdmCli *self, const TdmTableKind *kind, const char *key, uint32_t *
 static bool
 choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
 {
-  *columns = self->columns == NULL && tdm_cli_is_for_people (self) ? tdm_table_kind_get_usual_columns (kind, self->units.dialect)
-                                                                   : TDM_ALL_COLUMNS;
+  *columns = self->columns == NULL && tdm_cli_is_for_people (self)
+                 ? tdm_table_kind_get_usual_columns (kind, self->units.dialect)
+                 : TDM_ALL_COLUMNS;
   if (self->columns == NULL || g_str_equal (self->columns, "all"))
     return true;
 
@@ -162,10 +163,10 @@ tdm_cli_write_totals (TdmCli *self, const char *key, TdmCell ticks, const TdmTot
   if (self->json)
     tdm_json_begin_object (&self->writer, key);
   tdm_cli_write_facts (self, facts);
-  if (!tdm_cli_is_for_people (self) || tdm_term_applies (self->units.dialect, _("Heap")))
+  if (!tdm_cli_is_for_people (self) || tdm_term_applies (self->units.dialect, _ ("Heap")))
     {
-  write_keyed (self, heaps, "heaps");
-  write_keyed (self, usages, "usage");
+      write_keyed (self, heaps, "heaps");
+      write_keyed (self, usages, "usage");
     }
   tdm_cli_end_object (self);
 }

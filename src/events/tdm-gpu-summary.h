@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Questions about the work that a recording timed on the GPU. */
 
 #include "tdm-trace.h"

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Times submitted work. Command buffers of the layer's own go around each of the program's, and reset its
  * queries beforehand. Results are read once they are there, and never waited for. */
 

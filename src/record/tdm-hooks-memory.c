@@ -26,6 +26,17 @@ tdm_record_budgets (const TdmDevice *device)
   tdm_recorder_leave ();
 }
 
+static VkExternalMemoryHandleTypeFlags
+get_imported (const void *chain)
+{
+  const VkImportMemoryFdInfoKHR *from_fd =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+  const VkImportMemoryHostPointerInfoEXT *from_host =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+
+  return (from_fd != NULL ? from_fd->handleType : 0) | (from_host != NULL ? from_host->handleType : 0);
+}
+
 static void
 log_allocate_chain (const TdmDevice *device, const void *chain)
 {
@@ -37,10 +48,7 @@ log_allocate_chain (const TdmDevice *device, const void *chain)
       tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
   const VkExportMemoryAllocateInfo *exported =
       tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
-  const VkImportMemoryFdInfoKHR *from_fd =
-      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
-  const VkImportMemoryHostPointerInfoEXT *from_host =
-      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+  VkExternalMemoryHandleTypeFlags imported = get_imported (chain);
 
   if (flags != NULL)
     tdm_log_flags ("flags", TDM_VK_MEMORY_ALLOCATE, flags->flags);
@@ -52,9 +60,8 @@ log_allocate_chain (const TdmDevice *device, const void *chain)
     tdm_log_handle ("dedicatedBuffer", device, VK_OBJECT_TYPE_BUFFER, TDM_HANDLE (dedicated->buffer));
   if (exported != NULL)
     tdm_log_flags ("export", TDM_VK_EXTERNAL_MEMORY, exported->handleTypes);
-  if (from_fd != NULL || from_host != NULL)
-    tdm_log_flags ("import", TDM_VK_EXTERNAL_MEMORY,
-                   from_fd != NULL ? from_fd->handleType : from_host->handleType);
+  if (imported != 0)
+    tdm_log_flags ("import", TDM_VK_EXTERNAL_MEMORY, imported);
 }
 
 static void
@@ -62,16 +69,10 @@ note_sharing (TdmObject *object, const void *chain)
 {
   const VkExportMemoryAllocateInfo *exported =
       tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
-  const VkImportMemoryFdInfoKHR *from_fd =
-      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
-  const VkImportMemoryHostPointerInfoEXT *from_host =
-      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
   const VkMemoryDedicatedAllocateInfo *dedicated =
       tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
 
-  object->memory.is_external = (exported != NULL && exported->handleTypes != 0)
-                               || (from_fd != NULL && from_fd->handleType != 0)
-                               || (from_host != NULL && from_host->handleType != 0);
+  object->memory.is_external = (exported != NULL && exported->handleTypes != 0) || get_imported (chain) != 0;
   object->memory.is_dedicated =
       dedicated != NULL && (dedicated->buffer != VK_NULL_HANDLE || dedicated->image != VK_NULL_HANDLE);
 }

@@ -5,7 +5,6 @@
 #include "tdm-recorder.h"
 #include "tdm-stamps.h"
 
-
 #include <search.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -76,9 +76,9 @@ take_queries (const TdmDevice *device, TdmWorkTiming *timing, uint32_t count)
   if (stamps == NULL)
     return UINT32_MAX;
 
-  uint32_t block = (stamps->n_queries + count - 1) / TDM_BLOCK_QUERIES;
-  uint32_t first =
-      block * TDM_BLOCK_QUERIES > stamps->n_queries ? block * TDM_BLOCK_QUERIES : stamps->n_queries;
+  uint32_t room = TDM_BLOCK_QUERIES - stamps->n_queries % TDM_BLOCK_QUERIES;
+  uint32_t first = stamps->n_queries + (count > room ? room : 0);
+  uint32_t block = first / TDM_BLOCK_QUERIES;
 
   if (block >= TDM_N_ELEMENTS (stamps->blocks)
       || (stamps->blocks[block] == NULL && (stamps->blocks[block] = tdm_query_supply_take (device)) == NULL))

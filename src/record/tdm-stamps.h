@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* The timestamps that the layer puts into the program's command buffers, and the queries that take them. */
 
 #include <pthread.h>

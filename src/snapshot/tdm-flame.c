@@ -216,10 +216,10 @@ tdm_flame_new (const TdmState *state, const TdmState *base, bool of_allocations)
                       g_array_new (FALSE, FALSE, sizeof (TdmFlameNode)) };
   g_array_append_vals (
       nodes,
-      &(TdmFlameNode){ .name =
-                           intern (&builder, tdm_trace_term (state->trace, of_allocations ? _ ("All allocations")
-                                                                                   : _ ("All resources"))),
-                       .parent = TDM_NONE },
+      &(TdmFlameNode){
+          .name = intern (&builder, tdm_trace_term (state->trace, of_allocations ? _ ("All allocations")
+                                                                                 : _ ("All resources"))),
+          .parent = TDM_NONE },
       1);
   add_state (&builder, 0);
   add_state (&builder, 1);

@@ -74,12 +74,6 @@ tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments
   return self;
 }
 
-TdmGroups *
-tdm_groups_ref (const TdmGroups *self)
-{
-  return g_atomic_rc_box_acquire ((TdmGroups *) self);
-}
-
 static void
 groups_clear (void *data)
 {

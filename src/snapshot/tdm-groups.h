@@ -42,7 +42,6 @@ typedef struct
 /* Every state that is added must be of @trace or of @other, which may be the same. */
 TdmGroups *tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments,
                            TdmGrouping grouping);
-TdmGroups *tdm_groups_ref (const TdmGroups *self);
 void tdm_groups_unref (TdmGroups *self);
 
 /* Tallies the resources in @rows, heap resources aside. NULL is all, with the objects unless the grouping is

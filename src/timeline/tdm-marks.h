@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* The moments that the timeline marks: snapshots, failed allocations, the peak, and both ends. */
 
 #include "tdm-trace.h"

@@ -4,8 +4,8 @@
 
 #include <glib/gi18n.h>
 
-#include "index/tdm-contest.h"
 #include "index/tdm-clerk.h"
+#include "index/tdm-contest.h"
 #include "tdm-stays.h"
 
 #define MAX_TITLE_CHARACTERS 1024

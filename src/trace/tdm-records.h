@@ -20,7 +20,7 @@ typedef struct
   bool external : 1;
   bool for_shared_image : 1; /* stands for another process's memory, and ends with the image */
   bool resized : 1;          /* @range is then all that it ever covers */
-  bool is_overrun : 1; /* a binding reaches past its end */
+  bool is_overrun : 1;       /* a binding reaches past its end */
 } TdmAllocation;
 
 /* An allocation grows or shrinks under its resources. */

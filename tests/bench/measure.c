@@ -12,15 +12,15 @@
 #include <stdio.h>
 
 #include "tdm-address.h"
+#include "tdm-bind-history.h"
 #include "tdm-breakdown.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
+#include "tdm-event-table.h"
 #include "tdm-finding.h"
 #include "tdm-findings.h"
 #include "tdm-open.h"
 #include "tdm-rmv.h"
-#include "tdm-bind-history.h"
-#include "tdm-event-table.h"
 #include "tdm-snapshot-store.h"
 
 #define COLUMNS 1920

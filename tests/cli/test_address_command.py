@@ -57,7 +57,8 @@ def test_neighbours_are_the_nearest_in_any_allocation(cli, script, trace, seed):
     for block in chance.sample(range(12), 12):
         script.allocate(BASE + block * MIB, MIB)
         for slot in chance.sample(range(16), chance.randrange(3)):
-            ranges.append((BASE + block * MIB + slot * 65536, 4096 * chance.choice([1, 7, 300]) + len(ranges)))
+            size = PAGE * chance.choice([1, 7, 300]) + len(ranges)
+            ranges.append((BASE + block * MIB + slot * 65536, size))
             script.buffer(len(ranges)).bind(len(ranges), *ranges[-1])
     path = trace()
     for address in chance.sample(range(BASE - MIB, BASE + 13 * MIB), 6):

@@ -33,8 +33,8 @@ def test_the_picture_is_the_same_and_validation_is_quiet(cli, record):
     assert 'Insert instance layer "VK_LAYER_KHRONOS_validation"' in record.done.stderr
     assert record.done.stdout == picture != "0\n"
     assert [row for row in cli.json("messages", timed) if row["severity"] == "error"] == []
-    counts = [cli.rows("count", "resources", path, "--objects", "--by", "kind") for path in (plain,
-                                                                                                   timed)]
+    counts = [cli.rows("name resources", "resources", path, "--objects", "--by", "kind")
+              for path in (plain, timed)]
     assert counts[0] == counts[1]
 
 

@@ -90,4 +90,4 @@ def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, c
     app.find("canvas")
     app.click("Show Pass")
     wait_for(frames.selected, lambda rows: "512×512" in str(rows))
-    assert app.table("GPU Times").rows()[0]["Count"] == "12"
+    assert ("512×512", "12") in [(row["Name"], row["Count"]) for row in app.table("GPU Times").rows()]

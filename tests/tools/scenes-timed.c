@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* Work for the GPU to time, in each place where a timestamp needs care. */
 
 #include "scene.h"

@@ -162,18 +162,10 @@ tdm_delta_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 }
 
 static void
-tdm_delta_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_DELTA_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_delta_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_delta_pane_class_init (TdmDeltaPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_delta_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_delta_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
   g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
@@ -197,7 +189,7 @@ tdm_delta_pane_init (TdmDeltaPane *self)
   static const TdmJobKind kind = { work, on_done, request_clear };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   for (int i = 0; i < (int) G_N_ELEMENTS (charts); i++)
     {
       self->details[i] = g_object_new (TDM_TYPE_BARS, "title", _ (charts[i].title), NULL);

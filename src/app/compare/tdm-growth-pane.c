@@ -155,18 +155,10 @@ tdm_growth_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
 }
 
 static void
-tdm_growth_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_GROWTH_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_growth_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_growth_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_growth_pane_update;
   g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
@@ -188,7 +180,7 @@ tdm_growth_pane_init (TdmGrowthPane *self)
   static const TdmPictureColumn trend = { N_ ("Trend"), "delta_resources", 100, 24, draw_trend };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   tdm_table_view_set_picture (self->table, &trend, self);
   tdm_table_view_set_empty_text (self->table, _ ("Following the Groups…"), NULL);
 }

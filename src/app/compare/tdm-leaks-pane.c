@@ -125,18 +125,10 @@ tdm_leaks_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 }
 
 static void
-tdm_leaks_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_LEAKS_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_leaks_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_leaks_pane_class_init (TdmLeaksPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_leaks_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_leaks_pane_update;
   g_type_ensure (TDM_TYPE_GROUP_CHOOSER);
   g_type_ensure (TDM_TYPE_MEMBER_LIST);
@@ -175,7 +167,7 @@ tdm_leaks_pane_init (TdmLeaksPane *self)
   static const TdmJobKind kind = { work, on_done, request_clear };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     self->toggles[presence] = add_toggle (self, presence);
   tdm_table_view_set_first_sort (self->table, "size_bytes", true);

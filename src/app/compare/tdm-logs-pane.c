@@ -188,7 +188,6 @@ tdm_logs_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges 
 static void
 tdm_logs_pane_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_LOGS_PANE (object)->job, tdm_job_free);
   g_clear_pointer (&TDM_LOGS_PANE (object)->alignment, tdm_alignment_unref);
   G_OBJECT_CLASS (tdm_logs_pane_parent_class)->dispose (object);
 }
@@ -221,6 +220,6 @@ tdm_logs_pane_init (TdmLogsPane *self)
   static const TdmJobKind kind = { work, on_done, request_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   tdm_table_view_set_styler (self->table, get_style, self);
 }

@@ -114,18 +114,10 @@ tdm_address_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChang
 }
 
 static void
-tdm_address_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_ADDRESS_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_address_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_address_pane_class_init (TdmAddressPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_address_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_address_pane_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("events/tdm-address-pane.ui"));
@@ -153,7 +145,7 @@ tdm_address_pane_init (TdmAddressPane *self)
   static const TdmJobKind kind = { work, on_done, request_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   tdm_table_view_set_empty_text (self->owners, _ ("Nothing Was Ever There"),
                                  _ ("An overrun of a neighbour below may have reached it."));
   tdm_table_view_set_empty_text (self->neighbours, _ ("No Neighbours"),

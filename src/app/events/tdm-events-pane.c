@@ -181,18 +181,10 @@ tdm_events_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
 }
 
 static void
-tdm_events_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_EVENTS_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_events_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_events_pane_class_init (TdmEventsPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_events_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_events_pane_update;
   g_type_ensure (TDM_TYPE_CHECK_MENU);
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
@@ -217,7 +209,7 @@ tdm_events_pane_init (TdmEventsPane *self)
   g_autoptr (GMenu) menu = g_menu_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
 
   g_menu_append (menu, _ ("Only This _Object’s Events"), "events.narrow");
   tdm_table_view_set_menu (self->table, G_MENU_MODEL (menu));

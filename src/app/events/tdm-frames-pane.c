@@ -204,8 +204,6 @@ tdm_frames_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
 static void
 tdm_frames_pane_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_FRAMES_PANE (object)->job, tdm_job_free);
-  g_clear_pointer (&TDM_FRAMES_PANE (object)->summary_job, tdm_job_free);
   g_clear_pointer (&TDM_FRAMES_PANE (object)->labels, tdm_queue_labels_unref);
   G_OBJECT_CLASS (tdm_frames_pane_parent_class)->dispose (object);
 }
@@ -235,8 +233,8 @@ tdm_frames_pane_init (TdmFramesPane *self)
   static const TdmJobKind summary_kind = { sum_up, on_summed, summing_clear };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
-  self->summary_job = tdm_job_new (&summary_kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
+  tdm_pane_add_job (self, &self->summary_job, &summary_kind);
   tdm_table_view_set_empty_text (self->summary, _ ("No Timed Work"),
                                  _ ("The range that is selected on the timeline has none."));
   tdm_table_view_set_empty_text (self->tree, _ ("Counting…"), NULL);

@@ -137,18 +137,10 @@ tdm_evidence_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
 }
 
 static void
-tdm_evidence_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_EVIDENCE_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_evidence_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_evidence_pane_class_init (TdmEvidencePaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_evidence_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_evidence_pane_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("findings/tdm-evidence-pane.ui"));
@@ -172,7 +164,7 @@ tdm_evidence_pane_init (TdmEvidencePane *self)
   static const TdmJobKind kind = { work, on_done, request_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   g_signal_connect (self->neighbours, "activated", G_CALLBACK (tdm_open_address_row), NULL);
   g_signal_connect (self->neighbours, "followed", G_CALLBACK (tdm_open_address_row), NULL);
 }

@@ -216,8 +216,7 @@ tdm_session_init_live (TdmSession *self)
   const TdmTrace *trace = self->opened;
 
   self->live.job = tdm_job_new (&kind, self);
-  if (trace->system.process_id - 1 >= INT32_MAX
-      || g_get_real_time () - get_change_time (trace) > QUIET_TIME
+  if (trace->system.process_id - 1 >= INT32_MAX || g_get_real_time () - get_change_time (trace) > QUIET_TIME
       || kill ((pid_t) trace->system.process_id, 0) != 0 || !tdm_session_follow (self))
     return;
   self->view_state.is_live = true;

@@ -237,7 +237,6 @@ tdm_bind_history_view_update (TdmPane *pane, const TdmViewState *view_state, Tdm
 static void
 tdm_bind_history_view_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_BIND_HISTORY_VIEW (object)->job, tdm_job_free);
   g_clear_pointer (&TDM_BIND_HISTORY_VIEW (object)->bind_history, tdm_bind_history_free);
   G_OBJECT_CLASS (tdm_bind_history_view_parent_class)->dispose (object);
 }
@@ -255,7 +254,7 @@ tdm_bind_history_view_init (TdmBindHistoryView *self)
   static const TdmJobKind kind = { work, on_done, request_clear, true };
   static const TdmPainter painter = { draw, draw_cursor, get_tooltip, click };
 
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   self->allocation = TDM_NONE;
   self->canvas = g_object_new (TDM_TYPE_CANVAS, "vexpand", TRUE, "height-request", 70, NULL);
   tdm_canvas_set_painter (self->canvas, &painter, self);

@@ -189,7 +189,6 @@ tdm_history_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChang
 static void
 tdm_history_view_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_HISTORY_VIEW (object)->job, tdm_job_free);
   g_clear_pointer (&TDM_HISTORY_VIEW (object)->history, tdm_table_unref);
   G_OBJECT_CLASS (tdm_history_view_parent_class)->dispose (object);
 }
@@ -207,7 +206,7 @@ tdm_history_view_init (TdmHistoryView *self)
   static const TdmJobKind kind = { work, on_done, request_clear, true };
   static const TdmPainter painter = { draw, NULL, NULL, click };
 
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   self->canvas = g_object_new (TDM_TYPE_CANVAS, "height-request", 36, "margin-start", MARGIN, "margin-end",
                                MARGIN, NULL);
   self->table = g_object_new (TDM_TYPE_TABLE_VIEW, "title", _ ("History"), "vexpand", TRUE, NULL);

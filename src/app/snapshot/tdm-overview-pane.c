@@ -235,18 +235,10 @@ draw_share (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pa
 }
 
 static void
-tdm_overview_pane_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_OVERVIEW_PANE (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_overview_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_overview_pane_class_init (TdmOverviewPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_overview_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_overview_pane_update;
   g_type_ensure (TDM_TYPE_ALLOCATION_PICTURE);
   g_type_ensure (TDM_TYPE_FILTER_BAR);
@@ -288,7 +280,7 @@ tdm_overview_pane_init (TdmOverviewPane *self)
   static const TdmPictureColumn share = { N_ ("Of all"), "share_percent", 64, 18, draw_share };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   self->resource = TDM_NONE;
   tdm_table_view_set_picture (self->tree, &share, self);
   tdm_filter_bar_add_usage (self->filters, &tdm_unbound_word, TDM_FILTER_UNBOUND, true);

@@ -244,9 +244,6 @@ tdm_resources_pane_dispose (GObject *object)
 {
   TdmResourcesPane *self = TDM_RESOURCES_PANE (object);
 
-  g_clear_pointer (&self->job, tdm_job_free);
-  g_clear_pointer (&self->summary_job, tdm_job_free);
-
   G_OBJECT_CLASS (tdm_resources_pane_parent_class)->dispose (object);
 }
 
@@ -289,9 +286,9 @@ tdm_resources_pane_init (TdmResourcesPane *self)
   };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   tdm_filter_bar_add_usage (self->filters, &tdm_usage_words[TDM_USAGE_HEAP], TDM_USAGE_HEAP, false);
-  self->summary_job = tdm_job_new (&summary_kind, self);
+  tdm_pane_add_job (self, &self->summary_job, &summary_kind);
   tdm_drop_down_set_words (self->scope, TDM_WORDS (scopes));
   g_signal_connect_object (self->scope, "notify::selected", G_CALLBACK (on_scope_chosen), self,
                            G_CONNECT_SWAPPED);

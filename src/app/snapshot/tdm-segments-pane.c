@@ -373,8 +373,6 @@ tdm_segments_pane_dispose (GObject *object)
 {
   TdmSegmentsPane *self = TDM_SEGMENTS_PANE (object);
 
-  g_clear_pointer (&self->job, tdm_job_free);
-  g_clear_pointer (&self->step_job, tdm_job_free);
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
     g_clear_pointer (&self->events[heap], tdm_segment_events_unref);
   G_OBJECT_CLASS (tdm_segments_pane_parent_class)->dispose (object);
@@ -414,8 +412,8 @@ tdm_segments_pane_init (TdmSegmentsPane *self)
   static const TdmJobKind step_kind = { take_steps, on_stepped, walk_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
-  self->step_job = tdm_job_new (&step_kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
+  tdm_pane_add_job (self, &self->step_job, &step_kind);
   g_signal_connect_object (self->heap, "notify::selected", G_CALLBACK (on_heap_chosen), self,
                            G_CONNECT_SWAPPED);
   tdm_table_view_set_empty_text (self->table, _ ("No Blocks"),

@@ -293,7 +293,6 @@ tdm_treemap_view_dispose (GObject *object)
 {
   TdmTreemapView *self = TDM_TREEMAP_VIEW (object);
 
-  g_clear_pointer (&self->job, tdm_job_free);
   g_clear_pointer (&self->map, tdm_treemap_free);
   g_clear_pointer (&self->tree, tdm_breakdown_unref);
   G_OBJECT_CLASS (tdm_treemap_view_parent_class)->dispose (object);
@@ -325,7 +324,7 @@ tdm_treemap_view_init (TdmTreemapView *self)
   static const TdmPainter painter = { draw, draw_overlay, get_tooltip, click, press_key };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   self->highlighted = TDM_NONE;
   tdm_canvas_set_painter (self->canvas, &painter, self);
   tdm_box_wrap_children (self->legend);

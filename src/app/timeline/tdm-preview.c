@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "timeline/tdm-preview.h"
 
 #include <glib/gi18n.h>

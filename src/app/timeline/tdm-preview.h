@@ -2,10 +2,6 @@
 
 #pragma once
 
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
 /* The graph of a trace that is still loading. */
 
 #include <adwaita.h>

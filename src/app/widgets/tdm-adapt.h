@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Fits a pane's layout to a kind of file that is not a graphics program's trace. */
 
 #include <gtk/gtk.h>

@@ -224,7 +224,6 @@ tdm_flame_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 static void
 tdm_flame_pane_dispose (GObject *object)
 {
-  g_clear_pointer (&TDM_FLAME_PANE (object)->job, tdm_job_free);
   g_clear_pointer (&TDM_FLAME_PANE (object)->view.flame, tdm_flame_unref);
   G_OBJECT_CLASS (tdm_flame_pane_parent_class)->dispose (object);
 }
@@ -256,6 +255,6 @@ tdm_flame_pane_init (TdmFlamePane *self)
   static const TdmPainter painter = { draw, draw_picked, get_tooltip, click, press_key };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   tdm_canvas_set_painter (self->canvas, &painter, self);
 }

@@ -161,16 +161,8 @@ tdm_member_list_unfold (TdmMemberList *self, TdmTableView *view)
 }
 
 static void
-tdm_member_list_dispose (GObject *object)
-{
-  g_clear_pointer (&TDM_MEMBER_LIST (object)->job, tdm_job_free);
-  G_OBJECT_CLASS (tdm_member_list_parent_class)->dispose (object);
-}
-
-static void
 tdm_member_list_class_init (TdmMemberListClass *klass)
 {
-  G_OBJECT_CLASS (klass)->dispose = tdm_member_list_dispose;
 }
 
 static void
@@ -178,7 +170,7 @@ tdm_member_list_init (TdmMemberList *self)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
 
-  self->job = tdm_job_new (&kind, self);
+  tdm_pane_add_job (self, &self->job, &kind);
   gtk_widget_set_visible (GTK_WIDGET (self), FALSE);
   gtk_widget_set_size_request (GTK_WIDGET (self), -1, 170);
 }

@@ -9,6 +9,7 @@ typedef struct
 {
   TdmSession *session;
   TdmChanges missed;
+  GSList *jobs; /* TdmJob ** */
 } TdmPanePrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (TdmPane, tdm_pane, GTK_TYPE_BOX)
@@ -74,6 +75,30 @@ tdm_pane_term (void *self, const char *text)
   return tdm_term (tdm_pane_get_view_state (self)->units.dialect, text);
 }
 
+void
+tdm_pane_add_job (void *self, TdmJob **job, const TdmJobKind *kind)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
+
+  *job = tdm_job_new (kind, self);
+  priv->jobs = g_slist_prepend (priv->jobs, job);
+}
+
+static void
+clear_job (void *job)
+{
+  g_clear_pointer ((TdmJob **) job, tdm_job_free);
+}
+
+static void
+tdm_pane_dispose (GObject *object)
+{
+  TdmPanePrivate *priv = tdm_pane_get_instance_private (TDM_PANE (object));
+
+  g_clear_slist (&priv->jobs, clear_job);
+  G_OBJECT_CLASS (tdm_pane_parent_class)->dispose (object);
+}
+
 static void
 tdm_pane_map (GtkWidget *widget)
 {
@@ -107,6 +132,7 @@ tdm_pane_finalize (GObject *object)
 static void
 tdm_pane_class_init (TdmPaneClass *klass)
 {
+  G_OBJECT_CLASS (klass)->dispose = tdm_pane_dispose;
   G_OBJECT_CLASS (klass)->finalize = tdm_pane_finalize;
   GTK_WIDGET_CLASS (klass)->map = tdm_pane_map;
   GTK_WIDGET_CLASS (klass)->unmap = tdm_pane_unmap;

@@ -31,3 +31,6 @@ TdmSession *tdm_pane_get_session (void *self);
 const TdmViewState *tdm_pane_get_view_state (void *self);
 /* A translated text in the words of the trace's users. */
 const char *tdm_pane_term (void *self, const char *text) G_GNUC_FORMAT (2);
+
+/* Puts a job of the pane's in *@job, which is freed and cleared with the pane. */
+void tdm_pane_add_job (void *self, TdmJob **job, const TdmJobKind *kind);

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Boxes whose children go on to another line where one is too short. A flow box would align them in
  * columns, which wastes room. */
 

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Reads Python's pickles of plain data. Nothing in them is run, and no tree is built: the caller turns each
  * dictionary into a record of its own as soon as it is filled. */
 

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Memory snapshots of PyTorch's caching allocator. See docs/pytorch.md. */
 
 #include "build/tdm-load.h"

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* What a PyTorch memory snapshot holds, in flat arrays. Texts are the pickle's, and TDM_NONE is nothing. */
 
 #include "tdm-key-set.h"

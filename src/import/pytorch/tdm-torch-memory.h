@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* The segments and tensors of one device at one moment. It runs backwards to find the start, and then
  * forwards, telling a builder. All zeros is an empty one. */
 

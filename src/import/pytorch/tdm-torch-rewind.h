@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* A snapshot has its final state, and the latest events before it. Undoing those gives the start. */
 
 #include "tdm-torch-file.h"

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Gives a trace those of a snapshot's stacks that it uses, and says what kind of code each is. */
 
 #include "calls/tdm-stacks.h"

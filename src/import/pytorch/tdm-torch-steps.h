@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Where a script's loop goes round. Only over several steps can a leak be told from weights and activations.
  */
 

@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Finds the blocks and heaps of a dump, in whichever layout it has. */
 
 #include <json-glib/json-glib.h>

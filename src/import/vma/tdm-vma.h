@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Dumps of the Vulkan and Direct3D 12 Memory Allocators. See docs/allocator-dumps.md. */
 
 #include "build/tdm-load.h"

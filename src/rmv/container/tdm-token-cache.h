@@ -2,10 +2,6 @@
 
 #pragma once
 
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
 /* Once they are replayed, only the event list needs a file's tokens. So those of a large file are given back
  * to the system, and a part is read again, into its old place, when it is asked for. */
 

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 /* The graph of the heaps needs only allocations and frees, which the scan has picked out. */
 
 #include "read/tdm-reader.h"

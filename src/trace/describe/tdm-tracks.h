@@ -2,8 +2,6 @@
 
 #pragma once
 
-#pragma once
-
 /* Named stretches of time, which the timeline shows under its graph: a script's labels, or the work of a
  * GPU's queue. All zeros is none. */
 

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 
-/* SPDX-License-Identifier: MIT */
-
 #include "index/tdm-clerk.h"
 
 #include "tdm-memory.h"

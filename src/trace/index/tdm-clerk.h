@@ -2,10 +2,6 @@
 
 #pragma once
 
-/* SPDX-License-Identifier: MIT */
-
-#pragma once
-
 /* Puts a ledger's changes in order, by a counting sort on their instant: they are entered once to count them,
  * and again to place them. Each thread enters its own slices of the records. */
 

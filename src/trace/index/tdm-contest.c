@@ -124,7 +124,7 @@ sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
 
       uint64_t bytes[TDM_MAX_CONTEST_LEVELS];
 
-      for (size_t level = 0; level < self->coverage.levels; level++)
+      for (size_t level = 0; level < self->contest->n_levels; level++)
         bytes[level] = tdm_coverage_get (&self->coverage, level);
       if (!report (self->contest, now, bytes, self->reported, changes))
         return false;
