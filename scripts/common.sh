@@ -30,7 +30,8 @@ PYTHON=/usr/bin/python3
 TEST_WORKERS=$(($(nproc) < 8 ? $(nproc) + 1 : 8))
 
 # shellcheck disable=SC2034
-SANITIZERS=("-Db_sanitize=address,undefined" -Db_lundef=false -Doptimization=1 -Dc_args=-fno-sanitize-recover=all)
+SANITIZERS=("-Db_sanitize=address,undefined" -Db_lundef=false -Doptimization=1 -Ddebug=false
+  "-Dc_args=-g1 -fno-sanitize-recover=all")
 
 is_debian() {
   grep -qsx 'ID=debian' /etc/os-release

@@ -28,7 +28,8 @@ def path(request, script, trace):
     return path
 
 
-@pytest.mark.parametrize("how", ["kill", "tear", "full"])
+@pytest.mark.parametrize("how", [pytest.param("kill", marks=pytest.mark.slow),
+                                 pytest.param("tear", marks=pytest.mark.slow), "full"])
 @pytest.mark.parametrize("verb", EDITS)
 def test_an_interrupted_save(cli, build_dir, path, verb, how):
     arguments, new = EDITS[verb]

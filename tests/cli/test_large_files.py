@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 
-@pytest.fixture(params=["game", "chunks"])
+@pytest.fixture(params=["game", pytest.param("chunks", marks=pytest.mark.slow)])
 def large(request, build_dir, tmp_path):
     subprocess.run([build_dir / "tests" / "make-workload", request.param, "500000", tmp_path / "large.rmv"],
                    check=True)

@@ -240,19 +240,10 @@ tdm_resources_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmCha
 }
 
 static void
-tdm_resources_pane_dispose (GObject *object)
-{
-  TdmResourcesPane *self = TDM_RESOURCES_PANE (object);
-
-  G_OBJECT_CLASS (tdm_resources_pane_parent_class)->dispose (object);
-}
-
-static void
 tdm_resources_pane_class_init (TdmResourcesPaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = tdm_resources_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_resources_pane_update;
   g_type_ensure (TDM_TYPE_BARS);
   g_type_ensure (TDM_TYPE_FILTER_BAR);
