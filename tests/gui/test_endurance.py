@@ -45,7 +45,9 @@ def test_toasts_in_quick_succession(launch, cli, sample):
 def test_a_monkey(launch, cli, build_dir, sample, output, seed):
     """Odd seeds get the sample, and even ones a recording with stacks."""
     path = sample if seed % 2 else game.record(cli, build_dir, output)
-    app = launch(path)
+    # In time it reaches GTK's file chooser and clipboard, whose leaks have no stack to suppress them by.
+    leaks = ":detect_leaks=0" * ("TIDEMARK_MONKEY_STEPS" in os.environ)
+    app = launch(path, ASAN_OPTIONS=cli.env["ASAN_OPTIONS"] + leaks)
     Graph(app)
     Monkey(app, path.name, seed).play(STEPS)
     assert path.name in app.titles()

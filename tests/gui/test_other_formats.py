@@ -32,7 +32,6 @@ def test_a_snapshot_tells_its_leak_in_pytorchs_words_and_offers_its_devices(laun
     eventually(Graph(app).highest, "2.00 MiB")
 
 
-@pytest.mark.sanitized
 def test_a_dump_opens_on_its_breakdown_and_compares_with_another(launch, tmp_path):
     for name, sky in ("before.json", 2 * MIB), ("after.json", 3 * MIB):
         (tmp_path / name).write_text(json.dumps(dumps.vma3(sky=sky)))
