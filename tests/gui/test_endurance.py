@@ -5,6 +5,7 @@ TIDEMARK_MONKEY_SEEDS and TIDEMARK_MONKEY_STEPS make the monkey's run longer; sc
 
 import os
 import re
+import resource
 import subprocess
 from pathlib import Path
 
@@ -14,11 +15,14 @@ import game
 from desktop import eventually, wait_for
 from graph import Graph
 from monkey import Monkey
-from panes import go
+from panes import go, group
 from script import MIB
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
 STEPS = int(os.environ.get("TIDEMARK_MONKEY_STEPS", 100))
+
+# GTK 4.8 complains when a row is recycled under a pressed button, and of a popover whose anchor is off the screen.
+GTKS_OWN = "Broken accounting of active state|gdk_monitor_get_geometry"
 
 
 @pytest.fixture
@@ -42,15 +46,17 @@ def test_toasts_in_quick_succession(launch, cli, sample):
 
 @pytest.mark.sanitized
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
-def test_a_monkey(launch, cli, build_dir, sample, output, seed):
+def test_a_monkey(launch, cli, build_dir, sample, output, tmp_path, seed):
     """Odd seeds get the sample, and even ones a recording with stacks."""
     path = sample if seed % 2 else game.record(cli, build_dir, output)
     # In time it reaches GTK's file chooser and clipboard, whose leaks have no stack to suppress them by.
     leaks = ":detect_leaks=0" * ("TIDEMARK_MONKEY_STEPS" in os.environ)
-    app = launch(path, ASAN_OPTIONS=cli.env["ASAN_OPTIONS"] + leaks)
+    app = launch(path, ASAN_OPTIONS=cli.env["ASAN_OPTIONS"] + leaks, G_DEBUG="")
     Graph(app)
     Monkey(app, path.name, seed).play(STEPS)
     assert path.name in app.titles()
+    complaints = re.findall(r".*(?:WARNING|CRITICAL).*", (tmp_path / "tidemark.log").read_text())
+    assert [line for line in complaints if not re.search(GTKS_OWN, line)] == []
 
 
 def resident_bytes(app):
@@ -72,3 +78,19 @@ def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir,
         app.gone(old)
         Graph(app)
     wait_for(lambda: resident_bytes(app), lambda now: now < start + 50 * MIB)
+
+
+def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_path):
+    path = tmp_path / "game.rmv"
+    subprocess.run([build_dir / "tests" / "make-workload", "game", "3000000", path], check=True)
+    app = launch(path)
+    app.find_text("Checked for")
+    app.activate("mode", "size")
+    eventually(Graph(app).mode, "Resource usage size")
+    size = int(re.search(r"VmSize:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
+    resource.prlimit(app.process.pid, resource.RLIMIT_AS, (size + 8 * MIB, resource.RLIM_INFINITY))
+    group(app, "By Family")
+    app.find("There is not enough memory to show that")
+    resource.prlimit(app.process.pid, resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
+    app.activate("pane", "resources")
+    wait_for(lambda: app.table("Resources").rows(1))
