@@ -86,7 +86,10 @@ write_text (TdmCli *cli, const TdmRuling *ruling)
   TdmShortText actual = rule.kind == TDM_RULE_GROWTH ? tdm_format_size_change (units, ruling->actual)
                                                      : format_figure (cli, rule, ruling->actual);
 
-  const char *verdict = ruling->passed ? _ ("PASS") : _ ("FAIL");
+  const char *verdict = ruling->passed && cli->inputs[0].trace->damage->len > 0
+                            ? _ ("PASS, as far as the trace can be read")
+                        : ruling->passed ? _ ("PASS")
+                                         : _ ("FAIL");
   g_autofree char *name = rule.kind == TDM_RULE_HEAP
                               ? g_strdup_printf ("%s (%s)", _ (tdm_rule_words[rule.kind].title),
                                                  _ (tdm_heap_words[rule.heap].title))

@@ -12,7 +12,8 @@ run (TdmCli *cli)
                                    G_OPTION_ENTRY_NULL };
   const TdmInput *input = tdm_cli_begin (cli, entries);
 
-  if (input == NULL || (input->trace->journal.samples.length == 0 && !tdm_cli_require_calls (cli, input)))
+  if (input == NULL
+      || ((!heaps || input->trace->journal.samples.length == 0) && !tdm_cli_require_calls (cli, input)))
     return false;
 
   g_autoptr (TdmTable) table = (heaps ? tdm_budget_table_new : tdm_process_table_new) (input->trace);

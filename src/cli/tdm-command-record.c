@@ -293,6 +293,10 @@ report (TdmCli *cli, const TdmRecording *recording, const char *output, bool has
     tdm_cli_message ("%s", failure);
   if (result->kept_old)
     tdm_cli_message (_ ("“%s” is still the old trace."), output);
+  if (result->status > 128 && result->status < 128 + NSIG)
+    /* Translators: %s is a signal's description, such as “Killed” */
+    tdm_cli_message (_ ("The program ended with status %d (%s)"), result->status,
+                     g_strsignal (result->status - 128));
   cli->program_status = result->status == 0 && !result->is_whole ? TDM_EXIT_FILE : result->status;
 }
 

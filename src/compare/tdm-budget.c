@@ -98,6 +98,9 @@ tdm_budget_list_doubts (const TdmTrace *trace, const TdmTrace *baseline)
 {
   GPtrArray *doubts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
+  if (trace->damage->len > 0 || (baseline != NULL && baseline->damage->len > 0))
+    g_ptr_array_add (doubts,
+                     g_strdup (_ ("Only a part of the run was checked, and the peak may be in the rest")));
   if (trace->n_allocations == 0)
     g_ptr_array_add (doubts, g_strdup (_ ("The trace has no allocations, so it passes any limit")));
   if (baseline != NULL && get_program (trace) != NULL && get_program (baseline) != NULL

@@ -265,6 +265,27 @@ describe (TdmRise *rise, const TdmLife *lives, size_t length, TdmInstant since)
       }
 }
 
+/* Parts are too coarse to tell close bursts apart. A pause is half of the one that most of the time is in. */
+static uint32_t
+count_bursts (const TdmRise *rise, const TdmLife *lives, size_t length, const uint64_t *instants)
+{
+  double whole = (double) (instants[rise->until] - instants[rise->since]);
+  double usual = 0;
+  uint32_t count = 1;
+
+  for (int counts = 0; counts < 2 && whole > 0; counts++)
+    for (size_t i = 0, last = rise->since; i < length && lives[i].span.from <= rise->until; i++)
+      if (lives[i].span.from > last && lives[i].span.to > rise->at)
+        {
+          double pause = (double) (instants[lives[i].span.from] - instants[last]);
+
+          usual += counts ? 0 : pause * pause / whole;
+          count += counts && pause * 2 >= usual;
+          last = lives[i].span.from;
+        }
+  return count;
+}
+
 bool
 tdm_lives_leak (const TdmLife *lives, size_t length, const TdmRun *run, TdmRise *rise)
 {
@@ -288,6 +309,12 @@ tdm_lives_leak (const TdmLife *lives, size_t length, const TdmRun *run, TdmRise 
           (TdmRise){ ends[i],
                      .n_bursts = steps.count * 3 <= (steps.last - steps.first + 1) * 2 ? steps.n_bursts : 0 };
       describe (rise, lives, n_born, run->edges[steps.first - 1]);
+      if (rise->n_bursts > 0)
+        {
+          uint32_t count = count_bursts (rise, lives, n_born, run->trace->instants);
+
+          rise->n_bursts = MAX (rise->n_bursts, count);
+        }
       return true;
     }
   return false;

@@ -122,3 +122,12 @@ def test_a_report_has_the_finding_and_names_stay_text(cli, story, trace, tmp_pat
     assert "<b>|" not in page and "<script" not in page and 'src="http' not in page
     assert ElementTree.fromstring(page[page.index("<svg"):page.index("</svg>") + 6]).tag.endswith("svg")
     assert r"“&lt;b&gt;\|\*x\*&amp;\_\*” leaks" in cli("report", trace(), "--output", "-").stdout
+
+
+@pytest.mark.parametrize("count", [7, 25, 39, 45, 100])
+def test_the_rate_is_the_programs_at_any_length(cli, script, trace, count):
+    story = Story(script)
+    for _ in range(count):
+        story.play(20)
+        story.make("trail")
+    assert cli.rows("title", "findings", trace()) == ["“trail” leaks 64.00 KiB every 20 frames"]

@@ -131,3 +131,12 @@ def test_each_moment_of_a_comparison_is_read_in_its_own_trace(cli, build, baseli
     cli("compare", baseline, build, "--base", "new", "--diff", "new", status=2)
     cli("compare", baseline, build, "--base", "old", "--diff", "old", status=2)
     cli("compare", baseline, build.with_name("none.rmv"), "--base", 0, "--diff", 0, status=3)
+
+
+def test_a_pass_on_a_damaged_trace_does_not_look_whole(cli, script, trace):
+    script.allocate(BASE, MIB).at(UNIT).allocate(BASE + MIB, MIB)
+    script.container("legacy")
+    path = trace()
+    path.write_bytes(path.read_bytes()[:-3])
+    assert "Only a part" in cli.json("check", path, "--max-virtual", "4MiB")["warnings"][0]
+    assert cli("check", path, "--max-virtual", "4MiB").stdout.startswith("PASS, as far as")

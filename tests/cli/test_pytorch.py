@@ -176,3 +176,30 @@ def test_snapshots_go_to_the_data_folder(cli, write, tmp_path):
 def test_a_wrong_file_gets_its_cause(cli, tmp_path, data, cause):
     (tmp_path / "a.pickle").write_bytes(data)
     assert cause in cli("info", tmp_path / "a.pickle", status=3).stderr
+
+
+@pytest.mark.parametrize("rounds, keeps, titles", [
+    (40, True, ["“/work/train.py:25” leaks 1.00 MiB a step"]), (40, False, []), (1, True, [])])
+def test_a_loop_that_only_calls_a_model(cli, write, rounds, keeps, titles):
+    """A single pass, which keeps something of each layer, is no loop."""
+    device = Device()
+    free = iter(range(device.reserve(2048 * MIB), 1 << 48, MIB))
+
+    def make(line):
+        address = next(free)
+        device.alloc(address, MIB, stack(line, "forward"))
+        return address
+
+    for _ in range(rounds):
+        last = make(20)
+        for _ in range(4 if rounds > 1 else 48):
+            for _ in range(3):
+                before, last = last, make(21)
+                device.free(before)
+            if rounds == 1:
+                make(22)
+        output = make(25)
+        device.free(last)
+        if not keeps:
+            device.free(output)
+    assert cli.rows("title", "findings", write(snapshot(device)), "--kind", "leak") == titles

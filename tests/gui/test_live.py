@@ -47,12 +47,14 @@ def test_mark_load_a_level_mark_and_compare_without_a_stop(launch, record, cli):
         eventually(lambda: table.column("Count"), [str(count)])
     assert len(table.selected()) == 1
 
+    app.key("alt+3", "ctrl+d")
+    eventually(lambda: len(cli.json("snapshot", "list", path)), 3)
     app.key("alt+1")
     app.find_text("from load_level")
     follow = app.find("Follow")
     program.communicate()
     app.gone(follow)
-    assert len(app.windows()) == 1 and len(app.table("Snapshots").rows()) == 2
+    assert len(app.windows()) == 1 and len(app.table("Snapshots").rows()) == 3
 
 
 def test_the_view_follows_the_end_until_it_is_moved(launch, record):

@@ -222,9 +222,9 @@ add_snapshot (TdmSession *self, GVariant *parameter)
 }
 
 static bool
-is_not_comparing (TdmSession *self)
+has_one_moment (TdmSession *self)
 {
-  return tdm_place_get_page (self->view_state.place) != TDM_PAGE_COMPARE;
+  return self->view_state.is_live || tdm_place_get_page (self->view_state.place) != TDM_PAGE_COMPARE;
 }
 
 static void
@@ -409,7 +409,7 @@ static const Action actions[] = {
   { "time-unit", "s", set_time_unit, knows_rate, get_time_unit },
   { "cycle-time-unit", NULL, cycle_time_unit, knows_rate },
   { "size-unit", "s", set_size_unit, NULL, get_size_unit },
-  { "add-snapshot", NULL, add_snapshot, is_not_comparing },
+  { "add-snapshot", NULL, add_snapshot, has_one_moment },
   { "add-snapshot-at", "t", add_snapshot_at },
   { "look-at", "t", look_at },
   { "open-snapshot", NULL, open_snapshot, has_one_selected },

@@ -92,7 +92,8 @@ report (TdmInquiry *self, uint64_t from, uint64_t to, uint64_t size)
   if (pin.n_allocations < 2 || pin.pinned < size / 2)
     {
       finding->title = g_strdup_printf (_ ("%s stays allocated with nothing bound in it"), SIZE_TEXT (size));
-      tdm_finding_say (finding, "%s", _ ("Free empty blocks, or make the allocator’s blocks smaller."));
+      tdm_finding_say (finding, "%s",
+                       _ ("Make the allocator’s blocks smaller, and free any that are empty."));
       return;
     }
 

@@ -93,8 +93,10 @@ report_for_tensors (TdmInquiry *self, const TdmFailure *failure, Reason reason)
   finding->cause = &causes[reason];
   finding->title =
       g_strdup_printf (reason == REASON_IN_PIECES ? _ ("Out of memory for %s, because of fragmentation")
-                       : reason == REASON_FULL    ? _ ("Out of memory for %s: the GPU was full")
-                                                  : _ ("Out of memory for %s, though the GPU had room"),
+                       : failure->size > (uint64_t) sums.virtual + failure->device_free
+                           ? _ ("Out of memory for %s: that alone is more than PyTorch can have")
+                       : reason == REASON_FULL ? _ ("Out of memory for %s: the GPU was full")
+                                               : _ ("Out of memory for %s, though the GPU had room"),
                        SIZE_TEXT (failure->size));
   tdm_finding_say (
       finding,

@@ -5,6 +5,7 @@
 #include "tdm-sort.h"
 
 #define LEAST_STEPS 3
+#define LEAST_PASSES 10
 #define LEAST_BARE_STEPS 50
 /* A step's memory rises and falls by at least this part of the span between the least and the most. */
 #define SWING_PARTS 4
@@ -81,6 +82,41 @@ choose_stack (const TdmTorchStacks *stacks, const Uses *uses, uint32_t total, Td
   return best;
 }
 
+/* A loop that only calls a model has no such line. It shows as forward passes that keep about one tensor
+ * each, and in which nothing happens only once, as the first layer of a single pass would. The rarest stack
+ * is once a round. Training has backward passes without stacks, and a key-value cache keeps something of
+ * every layer. */
+static uint32_t
+choose_in_pass (const TdmTorchStacks *stacks, const Uses *uses, uint32_t total, uint32_t n_frees)
+{
+  uint32_t kept = total - MIN (total, n_frees);
+  uint32_t best = TDM_NONE;
+  uint32_t most = 0;
+  uint32_t with_stacks = 0;
+
+  for (uint32_t stack = 0; stack < stacks->file->stacks.length; stack++)
+    {
+      Uses own = uses[stack];
+      bool made_weights = own.count >= LEAST_STEPS && own.last < total / 2;
+
+      with_stacks += own.count;
+      if (own.count == 0 || made_weights)
+        continue;
+      most = MAX (most, own.count);
+      if (best == TDM_NONE || own.count < uses[best].count
+          || (own.count == uses[best].count && own.first < uses[best].first))
+        best = stack;
+    }
+
+  Uses rounds = best != TDM_NONE ? uses[best] : (Uses){ 0 };
+
+  return with_stacks == total && rounds.count >= (most >= 2 * rounds.count ? LEAST_PASSES : LEAST_BARE_STEPS)
+                 && rounds.last - rounds.first >= total / 4 * 3 && kept <= n_frees && kept >= rounds.count / 2
+                 && kept < 2 * rounds.count
+             ? best
+             : TDM_NONE;
+}
+
 static bool
 mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *uses, TdmPair *order)
 {
@@ -102,6 +138,9 @@ mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *us
     }
 
   uint32_t chosen = choose_stack (stacks, uses, total, order);
+
+  if (chosen == TDM_NONE)
+    chosen = choose_in_pass (stacks, uses, total, n_frees);
 
   /* A few tensors from one line, with nothing freed between them, may well be weights. */
   if (chosen != TDM_NONE && uses[chosen].count < LEAST_BARE_STEPS && n_frees + 1 < uses[chosen].count)
