@@ -259,7 +259,9 @@ search_allocations (Search *self)
 
       if (set == sets->len)
         g_ptr_array_add (sets, g_array_new (FALSE, FALSE, sizeof (TdmLife)));
-      g_array_append_vals (sets->pdata[set], &(TdmLife){ allocation->life, id, allocation->range.size }, 1);
+      g_array_append_vals (
+          sets->pdata[set],
+          &(TdmLife){ allocation->life, id, tdm_trace_get_allocation_size (trace, id, true) }, 1);
     }
   for (guint set = 0; set < sets->len; set++)
     judge_empty (self, sets->pdata[set], emptied);

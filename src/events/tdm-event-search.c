@@ -26,27 +26,22 @@ typedef struct
   GArray **found; /* for each job */
 } Search;
 
-static bool
-covers (const Search *self, const TdmEvent *event)
+/* The addresses that an event names, or else those of its allocation. */
+static TdmRange
+get_range (const TdmTrace *trace, const TdmEvent *event)
 {
   uint32_t allocation = tdm_subject_get_allocation (event->subject);
+  TdmRange own = tdm_event_get_effect (trace, event).range;
 
-  if (event->type == TDM_EVENT_RESOURCE_BIND || event->type == TDM_EVENT_PAGE_TABLE_UPDATE)
-    return tdm_range_contains (tdm_event_get_effect (self->trace, event).range, self->number);
-  return allocation != TDM_NONE
-         && tdm_range_contains (self->trace->allocations[allocation].range, self->number);
+  return own.size > 0 || allocation == TDM_NONE ? own : trace->allocations[allocation].range;
 }
 
 static uint64_t
 get_size (const TdmTrace *trace, const TdmEvent *event)
 {
-  if (event->type == TDM_EVENT_RESOURCE_BIND || event->type == TDM_EVENT_PAGE_TABLE_UPDATE)
-    return tdm_event_get_effect (trace, event).range.size;
-  if (tdm_subject_is_resource (event->subject))
-    return tdm_trace_get_member (trace, event->subject, trace->duration).size;
-  return event->subject != TDM_NONE
-             ? trace->allocations[tdm_subject_get_allocation (event->subject)].range.size
-             : 0;
+  return tdm_subject_is_resource (event->subject) && event->type != TDM_EVENT_RESOURCE_BIND
+             ? tdm_trace_get_member (trace, event->subject, trace->duration).size
+             : get_range (trace, event).size;
 }
 
 /* Sizes are shown to two decimals. A bare number is an address or an id. */
@@ -84,7 +79,8 @@ call_matches (const Search *self, const TdmEvent *event)
 static bool
 event_matches (const Search *self, const TdmEvent *event)
 {
-  return self->types[event->type] || (self->is_number && covers (self, event))
+  return self->types[event->type]
+         || (self->is_number && tdm_range_contains (get_range (self->trace, event), self->number))
          || (self->sizes.size > 0 && tdm_range_contains (self->sizes, get_size (self->trace, event)))
          || (tdm_subject_is_resource (event->subject) && resource_matches (self, event))
          || (self->fields != NULL && self->trace->events.kind->matches (self->fields, event))

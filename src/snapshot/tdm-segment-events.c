@@ -73,6 +73,9 @@ note_allocations (const TdmSegmentEvents *self, bool *changes, const TdmTrace *t
       else if (allocation->life.to != TDM_NEVER)
         changes[allocation->life.to] = true;
     }
+  for (size_t i = 0; i < trace->resizes.length; i++)
+    if (is_concerned (self, mapped, &trace->allocations[trace->resizes.items[i].allocation]))
+      changes[trace->resizes.items[i].instant] = true;
   for (size_t i = 0; i < trace->evicted.length; i++)
     {
       uint32_t before =

@@ -45,13 +45,16 @@ find_owners (const TdmTrace *trace, TdmTime time)
   GArray *owners = g_array_sized_new (FALSE, FALSE, sizeof (TdmLayer), live->len);
 
   for (guint i = 0; i < live->len; i++)
-    order[i] = (TdmPair){ trace->allocations[g_array_index (live, uint32_t, i)].range.base,
-                          g_array_index (live, uint32_t, i) };
+    {
+      uint32_t id = g_array_index (live, uint32_t, i);
+
+      order[i] = (TdmPair){ tdm_trace_get_allocation_range (trace, id, time.ticks).base, id };
+    }
   tdm_sort_pairs (order, live->len);
   order[live->len].key = UINT64_MAX;
   for (guint i = 0; i < live->len; i++)
     {
-      TdmLayer owner = { trace->allocations[order[i].value].range, order[i].value };
+      TdmLayer owner = { tdm_trace_get_allocation_range (trace, order[i].value, time.ticks), order[i].value };
 
       owner.range.size = MIN (owner.range.size, order[i + 1].key - order[i].key);
       g_array_append_val (owners, owner);
@@ -125,9 +128,10 @@ survey_allocations (Survey *self, TdmHeap heap)
     {
       uint32_t id = g_array_index (self->owners, TdmLayer, i).item;
       const TdmAllocation *allocation = &self->trace->allocations[id];
-      TdmBlock block = { { offset, allocation->range.size },
+      TdmRange range = tdm_trace_get_allocation_range (self->trace, id, self->time.ticks);
+      TdmBlock block = { { offset, range.size },
                          is_evicted (self, id) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED,
-                         .address = allocation->range.base,
+                         .address = range.base,
                          .allocation = id,
                          .process_id = self->trace->system.process_id };
 

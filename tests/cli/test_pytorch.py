@@ -63,8 +63,23 @@ def test_runs_grow_split_and_merge_under_tensors_wherever_the_history_starts(cli
         rows = cli.rows("size_bytes bound_bytes", "allocations", path, *at)
         assert [sum(row[i] for row in rows) for i in (0, 1)] == [
             figures[place]["virtual_bytes"], figures[place]["bound_bytes"]]
+        assert cli.json("segment", path, *at)["allocated_bytes"] == figures[place]["virtual_bytes"]
     stacked = cli.rows("total", "timeline", path, "--mode", "size", "--by", "family", "--buckets", 9)
     assert stacked == cli.rows("total", "timeline", path, "--buckets", 9)
+
+
+def test_an_event_of_an_expandable_segment_shows_its_own_pages(cli, write):
+    device = Device()
+    device.map(0, 5)
+    device.alloc(device.page(0), 512)
+    device.alloc(device.page(4), 512)
+    device.map(1, 3, unmap=True)
+    device.map(1, 3)
+    path = write(snapshot(device))
+    events = cli.json("events", path)
+    assert [(event["address"], event["size_bytes"], "resource" in event) for event in events[3:5]] == [
+        (hex(device.page(1)), 6 * MIB, False)] * 2
+    assert cli.json("events", path, "--search", "6 MiB") == events[3:5]
 
 
 def test_the_busiest_device_opens_and_the_others_on_request(cli, write):

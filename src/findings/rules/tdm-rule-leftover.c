@@ -155,7 +155,7 @@ find_memory (TdmInquiry *self, const GArray *devices)
       TdmInstant ended = find_outlived (self, devices, trace->allocations[id].life);
 
       if (ended != TDM_NEVER && !is_held[id])
-        add (leftovers, 0, id, trace->allocations[id].range.size, ended);
+        add (leftovers, 0, id, tdm_trace_get_allocation_size (trace, id, true), ended);
     }
   if (leftovers->len > 0)
     report (self, g_array_index (leftovers, Leftover, 0), 1, TDM_EVIDENCE_ALLOCATIONS);

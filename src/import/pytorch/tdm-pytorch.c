@@ -174,6 +174,8 @@ play_segment (Reader *self, const TdmTorchEvent *event, TdmTorchThing segment)
                   ? tdm_torch_memory_unmap (&self->memory, segment.range)
                   : tdm_torch_memory_add_segment (&self->memory, segment, segment.is_expandable);
 
+  if (fits && (event->action == TDM_TORCH_SEGMENT_MAP || event->action == TDM_TORCH_SEGMENT_UNMAP))
+    tdm_plain_events_set_part (&self->builder, segment.range);
   describe_segments (self, first);
   return fits;
 }

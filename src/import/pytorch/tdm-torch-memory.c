@@ -98,14 +98,19 @@ has_more_tensors (TdmTorchMemory *self, TdmRange range, TdmRange other)
   return false;
 }
 
-/* Binds the tensors of @range again, to the allocation that is there now. */
+/* Binds the tensors of @range again, to the allocation that is there now. The event stays about that. */
 static void
 move_tensors (TdmTorchMemory *self, TdmRange range)
 {
   for (const TdmTorchThing *tensor;
        (tensor = step_down (self, &range)) != NULL && ++self->n_moves <= self->most_moves;)
     if (self->builder != NULL)
-      tdm_builder_bind (self->builder, tensor->resource, tensor->range);
+      {
+        TdmSubject segment = self->builder->trace->subjects[self->builder->event];
+
+        tdm_builder_bind (self->builder, tensor->resource, tensor->range);
+        tdm_builder_set_subject (self->builder, self->builder->event, segment);
+      }
 }
 
 static void

@@ -6,9 +6,16 @@
 
 typedef struct
 {
+  TdmRange range;
+  uint32_t event;
+} Part;
+
+typedef struct
+{
   const TdmTrace *trace; /* which owns this */
   TdmInstant *instants;
-  uint8_t *types; /* TdmEventType */
+  uint8_t *types;  /* TdmEventType */
+  TdmVector parts; /* Part, by event */
 } Events;
 
 static void *
@@ -29,10 +36,15 @@ read_event (const void *data, void *cursor, TdmEvent *event)
 static TdmEffect
 get_effect (const void *data, const TdmEvent *event)
 {
-  const TdmTrace *trace = ((const Events *) data)->trace;
+  const Events *self = data;
+  const TdmTrace *trace = self->trace;
+  const Part *parts = self->parts.items;
+  size_t part = TDM_BISECT (i, self->parts.length, parts[i].event < event->number);
   TdmEffect effect = { TDM_WAY_USUAL };
 
-  if (tdm_subject_is_resource (event->subject))
+  if (part < self->parts.length && parts[part].event == event->number)
+    effect.range = parts[part].range;
+  else if (tdm_subject_is_resource (event->subject))
     {
       uint32_t binding =
           tdm_trace_get_resource_binding (trace, event->subject, tdm_trace_get_time (trace, event->ticks));
@@ -78,6 +90,7 @@ events_free (void *data)
 
   g_free (self->instants);
   g_free (self->types);
+  tdm_vector_clear (&self->parts);
   g_free (self);
 }
 
@@ -101,4 +114,16 @@ tdm_plain_events_begin (TdmBuilder *builder, uint64_t ticks, TdmEventType type)
   tdm_builder_begin_event (builder, tdm_clock_advance (&builder->clock, ticks));
   self->instants[builder->event] = builder->now;
   self->types[builder->event] = type;
+}
+
+void
+tdm_plain_events_set_part (TdmBuilder *builder, TdmRange range)
+{
+  Events *self = builder->trace->events.data;
+  Part *part = tdm_vector_push (&self->parts, Part);
+
+  if (part != NULL)
+    *part = (Part){ range, builder->event };
+  else
+    builder->out_of_memory = true;
 }

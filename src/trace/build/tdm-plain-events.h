@@ -13,3 +13,5 @@ bool tdm_plain_events_attach (TdmBuilder *builder, uint32_t capacity);
 
 /* In place of tdm_builder_begin_event(). */
 void tdm_plain_events_begin (TdmBuilder *builder, uint64_t ticks, TdmEventType type);
+/* Says that the current event is about @range, and not about all of its allocation. */
+void tdm_plain_events_set_part (TdmBuilder *builder, TdmRange range);
