@@ -1,5 +1,6 @@
 """Widgets as AT-SPI shows them. Nothing here waits: what is not there raises NotYet."""
 
+import functools
 import re
 from collections import namedtuple
 
@@ -79,7 +80,7 @@ class Accessible:
                        for owner, path in self._call("Accessible.GetChildren")}
         return list(self._known.values())
 
-    @property
+    @functools.cached_property
     def popover(self):
         """The popover that this is in, or None."""
         if self.role in POPOVER_ROLES and self._call("Component.GetLayer") == POPUP_LAYER:

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import time
 
-from gi.repository import Gio, GLib
+import dbus
 
 from programs import ROOT
 
@@ -49,21 +49,30 @@ def eventually(read, expected):
     wait_for(read, lambda value: value == expected)
 
 
+def _unwrap(value):
+    if isinstance(value, (list, tuple)):
+        return tuple(map(_unwrap, value))
+    for wrapper, plain in ((str, str), (dbus.Boolean, bool), (int, int)):
+        if isinstance(value, wrapper):
+            return plain(value)
+    return value
+
+
 class Bus:
+    """On libdbus, since a test makes thousands of calls and GDBus hands each to another thread."""
+
     def __init__(self, address):
-        flags = Gio.DBusConnectionFlags
-        self._connection = Gio.DBusConnection.new_for_address_sync(
-            address, flags.AUTHENTICATION_CLIENT | flags.MESSAGE_BUS_CONNECTION, None, None)
+        self._connection = dbus.bus.BusConnection(address)
+        self._connection.set_exit_on_disconnect(False)
 
     def call(self, name, path, method, signature="", *args):
         """The first value that `method`, named with its interface, returns."""
         try:
-            reply = self._connection.call_sync(
-                name, path, *method.rsplit(".", 1), GLib.Variant(f"({signature})", args), None,
-                Gio.DBusCallFlags.NONE, TIMEOUT * 1000, None).unpack()
-        except GLib.Error as error:
-            raise NotYet(error.message) from None
-        return reply[0] if reply else None
+            reply = self._connection.call_blocking(name, path, *method.rsplit(".", 1), signature, args,
+                                                   TIMEOUT)
+        except dbus.DBusException as error:
+            raise NotYet(str(error)) from None
+        return _unwrap(reply[0] if type(reply) is tuple else reply)
 
     def ask_daemon(self, method, *names):
         return self.call("org.freedesktop.DBus", "/", f"org.freedesktop.DBus.{method}", "s" * len(names),

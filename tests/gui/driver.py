@@ -14,8 +14,6 @@ import os
 import re
 import subprocess
 
-from gi.repository import GLib
-
 from accessible import Accessible
 from desktop import OLDEST_GTK, TIMEOUT, NotYet, eventually, wait_for
 
@@ -114,7 +112,7 @@ class App:
     def activate(self, action, text):
         """Activates an action of the first window that takes a string."""
         self._desktop.session_bus.call(APP_ID, f"{APP_PATH}/window/1", "org.gtk.Actions.Activate", "sava{sv}",
-                                       action, [GLib.Variant("s", text)], {})
+                                       action, [text], {})
 
     def clipboard(self):
         return self._desktop.run("xclip", "-o", "-selection", "clipboard")
@@ -215,7 +213,7 @@ class App:
     def _find_in_popover(self, name):
         for window in self.windows():
             for widget in window.walk():
-                if widget.matches(name, None) and widget.popover:
+                if widget.popover and widget.matches(name, None):
                     return widget
         raise NotYet(f"no open menu has {name!r}")
 
