@@ -50,8 +50,9 @@ def eventually(read, expected):
 
 
 def _unwrap(value):
-    if isinstance(value, (list, tuple)):
-        return tuple(map(_unwrap, value))
+    for plain in (list, tuple):
+        if isinstance(value, plain):
+            return plain(map(_unwrap, value))
     for wrapper, plain in ((str, str), (dbus.Boolean, bool), (int, int)):
         if isinstance(value, wrapper):
             return plain(value)
