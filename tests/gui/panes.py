@@ -3,10 +3,13 @@
 import contextlib
 
 from desktop import eventually, wait_for
+from driver import WHEEL_DOWN
 from graph import figures, size
 from script import BASE, COLOR, MIB, SECOND
 
 POOL, UPLOADS, DOOMED = BASE, 2 * BASE, 3 * BASE
+# A long menu scrolls, and what lies below this may be off the screen.
+LOWEST_ITEM = 795
 
 
 def write_game(script, shadow_map=64 * MIB):
@@ -109,10 +112,19 @@ def group(app, grouping):
     choose(app, "Grouping", grouping)
 
 
+def scroll_to(app, title):
+    """Turns the wheel unless that item of the open menu is on the screen, and returns whether it was."""
+    x, y = app.point(app.menu_item(title))
+    if y > LOWEST_ITEM:
+        app.click((x, LOWEST_ITEM - 50), button=WHEEL_DOWN)
+    return y <= LOWEST_ITEM
+
+
 def show_columns(app, *titles):
     for title in titles:
         app.click("Table Menu")
         app.pick("Columns")
+        wait_for(lambda: scroll_to(app, title))
         pick(app, title)
         wait_for(lambda: not app.find("Table Menu").has("checked"))
 

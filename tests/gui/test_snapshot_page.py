@@ -235,8 +235,8 @@ def test_allocations_lead_to_details_and_back(launch, cli, game):
     shows_pool(app, cli, game, "Menu 1")
     set_moment(app, "Menu 2", 5)
     shows_pool(app, cli, game, "Menu 2")
-    eventually(lambda: app.table("Bound Resources").column("Name"),
-               ["shadow map", "bloom", "blur", "minimap", "minimap"])
+    eventually(lambda: app.table("Bound Resources").column("Name", 3), ["shadow map", "bloom", "blur"])
+    app.find("5 rows", "label")
     eventually(lambda: app.describe("Addresses against time"), "6 bindings")
 
     app.click(app.point(app.find("Resources in the allocation", "image"), 0.65, 0.2), count=2)
