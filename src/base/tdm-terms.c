@@ -57,7 +57,8 @@ static const char *const without_tensors[] = {
   "Usage", "Heap", "Preferred heap", "Actual heap", "In preferred heap", "Invisible", "Host", "Unspecified",
   "Committed", "Commit type", "Aliased", "Orphaned", "CPU mapped", "Bind age", "Format", "By Format", "By Kind",
   "Description", "Shader pipeline", "Descriptors", "Command buffer", "Internal", "Depth stencil",
-  "Render target", "Texture", "Acceleration structure", "Submits", "Paged", "Allocated", "Freed", NULL,
+  "Render target", "Texture", "Acceleration structure", "Submits", "Paged", "Allocated", "Freed",
+  "Segment", "Commit limit", "Free", "Largest free", NULL,
 };
 static const char *const without_dumps[] = {
   "Created", "Destroyed", "Freed", "At", "Time", "Duration", "Ticks per second", "Events", "Frames",
@@ -67,7 +68,7 @@ static const char *const without_dumps[] = {
 static const char *const without_either[] = {
   "Physical Memory", "In local", "In invisible", "In host", "Elsewhere", "Unmapped", "Committed in local",
   "Committed in invisible", "Committed in host", "Committed elsewhere", "Process id", "Streams", "Evicted",
-  "External", NULL,
+  "External", "Marked", "Largest free or marked", "Change", "Locked", "Preference", NULL,
 };
 /* clang-format on */
 

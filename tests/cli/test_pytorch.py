@@ -159,6 +159,9 @@ def test_people_read_pytorchs_words(cli, write):
     assert [line.split()[0] for line in cli("state", path).stdout.splitlines()] == [
         "Time", "Segments", "Tensors", "Reserved", "Allocated", "Unallocated"]
     assert cli("resources", path).stdout.split()[:5] == ["Id", "Name", "Size", "Address", "Created"]
+    facts, _, blocks = cli("segment", path).stdout.split("\n\n")
+    assert [line.split()[0] for line in facts.splitlines()] == ["Time", "Size"]
+    assert blocks.splitlines()[0].split()[3:] == ["Size", "State", "Virtual", "address", "Segment", "Tensor"]
 
 
 def test_a_dictionary_that_is_filled_a_pair_at_a_time(cli, tmp_path):
