@@ -46,4 +46,4 @@ def test_record_from_the_welcome_page(launch, cli, build_dir):
     eventually(lambda: cli.rows("name", "snapshot", "list", trace), ["Snapshot 1"])
     app.click("Stop")
     eventually(lambda: app.table("Snapshots").column("Virtual"), ["3.00 MiB"])
-    assert [trace.name in title for title in app.titles()] == [True]
+    eventually(lambda: [trace.name in title for title in app.titles()], [True])

@@ -16,10 +16,6 @@ HARMFUL = '<b>_x</b>&amp;%s%n\n\x1b'
 SHOWN = "<b>_x</b>&amp;%s%n\\n\\x1b"
 
 
-def titles(app):
-    return sorted(window.name for window in app.windows())
-
-
 def colours_along(app, graph, seconds):
     x, y = graph.at(seconds, down=0.7)
     return {app.pixel((x + step, y)) for step in range(0, 8, 2)}
@@ -49,7 +45,7 @@ def test_names_are_shown_as_they_are(launch, script, trace):
         {"SettingName": "Setting", "Description": "<a & b", "Current": 1, "UserOverride": 1}]}}]})
     script.saved(HARMFUL, SECOND).allocate(BASE, MIB).buffer(1).bind(1, BASE, MIB).name(1, HARMFUL + "<")
     app = launch(script.at(2 * SECOND).present().write(trace().with_name("<i>&_.rmv")))
-    eventually(lambda: titles(app), ["<i>&_.rmv"])
+    eventually(app.titles, ["<i>&_.rmv"])
     app.key("ctrl+i")
     app.find(SHOWN, "label")
     assert app.find("Setting").description == "<a & b"
@@ -95,7 +91,7 @@ def test_closing_a_window_ends_its_load(launch, sample, tmp_path):
     app.key("ctrl+w")
     eventually(is_read, False)
     os.close(writer)
-    eventually(lambda: titles(app), ["sample.rmv"])
+    eventually(app.titles, ["sample.rmv"])
     Graph(app)
 
 
