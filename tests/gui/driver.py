@@ -31,7 +31,10 @@ DOUBLE_CLICK_MS = 1000
 
 
 class App:
-    """A running tidemark. A `target` is a widget's name, a widget, or a point (x, y) of the screen."""
+    """A running tidemark.
+
+    A `target` is a widget's name, a widget, a function that finds one, or a point (x, y) of the screen.
+    """
 
     def __init__(self, desktop, command, env, log, stdin):
         self._desktop, self._log = desktop, log
@@ -141,10 +144,14 @@ class App:
         """The point of the screen at those shares of the target's width and height."""
         if isinstance(target, tuple):
             return target
-        widget = target if isinstance(target, Accessible) else self.find(target)
 
         def locate():
-            rect = wait_for(lambda: widget.rect, lambda rect: rect.width > 0 and rect == widget.rect)
+            # Found anew each time, since a table replaces its cells when its rows change.
+            widget = (target if isinstance(target, Accessible) else target() if callable(target)
+                      else self._search(target, None))
+            rect = widget.rect
+            if rect.width <= 0 or rect != widget.rect:
+                raise NotYet(f"the widget at {rect} has no size or is moving")
             x, y = self._origin(widget)
             return x + rect.x + int(rect.width * across), y + rect.y + int(rect.height * down)
         return wait_for(locate)
@@ -326,7 +333,7 @@ class Table:
 
     def click(self, row, column=None, **options):
         """With the options of App.click()."""
-        self._app.click(self.cell(row, column), **options)
+        self._app.click(lambda: self.cell(row, column), **options)
 
     def click_header(self, title):
         self._app.click(self._parts()[0][self.headers().index(title)])

@@ -130,6 +130,7 @@ def show_columns(app, *titles):
 
 
 def search(app, table, text):
+    """The rows change a moment later, so wait for them before the next click."""
     field = app.find(f"Search {table}")
     app.click(field)
     app.key("ctrl+a", "BackSpace")

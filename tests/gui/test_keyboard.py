@@ -96,6 +96,7 @@ def test_menus_sort_a_table_and_follow_its_links(app):
     wait_for(lambda: app.table("Events").column("Type"), lambda types: types == sorted(types,
                                                                                        key=types.index))
     search(app, "Events", "credits")
+    wait_for(app.table("Events").rows, lambda rows: {"credits" in str(row) for row in rows} == {True})
     app.table("Events").click("Create resource", "Type")
     app.key("Menu")
     app.pick("Go to Object")

@@ -182,6 +182,7 @@ def test_the_list_chooses_columns_copies_and_exports(launch, cli, game, tmp_path
     app = open_pane(launch, game, "Resource List")
     table = app.table("Resources")
     search(app, "Resources", "shadow")
+    eventually(lambda: table.column("Name"), ["shadow map"])
     show_columns(app, "In invisible", "In host")
     shown = {"Preferred heap": "Invisible", "In invisible": "60.00 MiB", "In host": "4.00 MiB",
              "Created": "1.000000 s", "Dimensions": "64×64"}
