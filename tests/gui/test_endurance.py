@@ -7,6 +7,7 @@ import os
 import re
 import resource
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -80,6 +81,14 @@ def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir,
     wait_for(lambda: resident_bytes(app), lambda now: now < start + 50 * MIB)
 
 
+def settled_address_space(app):
+    """Idle threads end after half a second, and give their stacks back."""
+    def read_after(seconds):
+        time.sleep(seconds)
+        return int(re.search(r"VmSize:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1])
+    return wait_for(lambda: {read_after(0), read_after(1)}, lambda sizes: len(sizes) == 1).pop() << 10
+
+
 def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_path):
     path = tmp_path / "game.rmv"
     subprocess.run([build_dir / "tests" / "make-workload", "game", "3000000", path], check=True)
@@ -87,7 +96,7 @@ def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_pa
     app.find_text("Checked for")
     app.activate("mode", "size")
     eventually(Graph(app).mode, "Resource usage size")
-    size = int(re.search(r"VmSize:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
+    size = settled_address_space(app)
     resource.prlimit(app.process.pid, resource.RLIMIT_AS, (size + 8 * MIB, resource.RLIM_INFINITY))
     group(app, "By Family")
     app.find("There is not enough memory to show that")
