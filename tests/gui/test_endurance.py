@@ -60,8 +60,8 @@ def test_a_monkey(launch, cli, build_dir, sample, output, tmp_path, seed):
     assert [line for line in complaints if not re.search(GTKS_OWN, line)] == []
 
 
-def resident_bytes(app):
-    return int(re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
+def status_bytes(app, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
 
 
 def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir, tmp_path):
@@ -69,7 +69,7 @@ def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir,
     subprocess.run([build_dir / "tests" / "make-workload", "game", "1000000", path], check=True)
     app = launch(path)
     Graph(app)
-    start = resident_bytes(app)
+    start = status_bytes(app, "RssAnon")
     for pane, table in ("resources", "Resources"), ("allocations", "Allocations"), ("events", "Events"):
         app.activate("pane", pane)
         app.table(table).click(0)
@@ -78,15 +78,16 @@ def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir,
         app.key("ctrl+r")
         app.gone(old)
         Graph(app)
-    wait_for(lambda: resident_bytes(app), lambda now: now < start + 50 * MIB)
+    wait_for(lambda: status_bytes(app, "RssAnon"), lambda now: now < start + 50 * MIB)
 
 
 def settled_address_space(app):
     """Idle threads end after half a second, and give their stacks back."""
-    def read_after(seconds):
-        time.sleep(seconds)
-        return int(re.search(r"VmSize:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1])
-    return wait_for(lambda: {read_after(0), read_after(1)}, lambda sizes: len(sizes) == 1).pop() << 10
+    def read_twice():
+        before = status_bytes(app, "VmSize")
+        time.sleep(1)
+        return before, status_bytes(app, "VmSize")
+    return wait_for(read_twice, lambda sizes: sizes[0] == sizes[1])[0]
 
 
 def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_path):

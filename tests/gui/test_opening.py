@@ -61,7 +61,7 @@ def test_a_second_start_adds_a_window_or_raises_one(launch, app_env, sample, scr
     for path, title in zip((other, sample, other, link), ["trace.rmv", "sample.rmv"] * 2):
         start_again(path)
         eventually(app.topmost, title)
-        eventually(app.titles, ["sample.rmv", "trace.rmv"])
+        assert app.titles() == ["sample.rmv", "trace.rmv"]
 
 
 def test_a_trace_can_come_through_standard_input(launch, sample, cli):

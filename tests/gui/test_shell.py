@@ -39,7 +39,7 @@ def test_recent_traces_are_those_that_opened_and_still_exist(launch, sample, cli
     assert app.find(odd.name, "list item").labels() == [odd.name, "Home"]
     app.click("sample.rmv")
     Graph(app)
-    eventually(app.titles, ["sample.rmv"])
+    assert app.titles() == ["sample.rmv"]
 
     app.key("ctrl+n")
     app.focus_window("Tidemark")
