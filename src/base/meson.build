@@ -11,6 +11,7 @@ base_lib = static_library(
   'tdm-ordered-map.c',
   'tdm-output.c',
   'tdm-parallel.c',
+  'tdm-profile.c',
   'tdm-program.c',
   'tdm-quantity.c',
   'tdm-sort.c',

@@ -52,6 +52,19 @@ tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const 
 }
 
 bool
+tdm_fact_applies (const TdmFact *fact, const TdmProfile *profile)
+{
+  return fact->title != NULL && fact->value.kind != TDM_CELL_NULL
+         && tdm_profile_has (profile, fact->needs | fact->section->needs);
+}
+
+const char *
+tdm_fact_get_title (const TdmFact *fact, const TdmProfile *profile)
+{
+  return tdm_profile_get_noun (profile, fact->noun, _ (fact->title));
+}
+
+bool
 tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect)
 {
   return fact->title != NULL && fact->value.kind != TDM_CELL_NULL

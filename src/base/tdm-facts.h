@@ -13,6 +13,9 @@ typedef struct
   const char *key;        /* NULL for a fact that only people get */
   const char *title;      /* untranslated; NULL for a fact that only programs get */
   TdmCell value;
+  const char *explanation; /* optional: one untranslated sentence */
+  TdmNoun noun;
+  TdmFeatures needs;
 } TdmFact;
 
 typedef struct
@@ -29,6 +32,10 @@ void tdm_facts_begin_section (TdmFacts *self, const TdmWord *section);
 void tdm_facts_add (TdmFacts *self, const char *key, const char *title, TdmCell value);
 void tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, const char *format, ...)
     G_GNUC_PRINTF (4, 5);
+/* Whether people are shown it. */
+bool tdm_fact_applies (const TdmFact *fact, const TdmProfile *profile);
+/* Translated, in the words of the trace's users. */
+const char *tdm_fact_get_title (const TdmFact *fact, const TdmProfile *profile);
 bool tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect);
 void tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out);
 /* Writes the facts as members of the object that @json is in. */

@@ -75,6 +75,26 @@ tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns, TdmD
   return dialect == TDM_DIALECT_TENSORS ? filled & ~find_echoes (table, filled) : filled;
 }
 
+TdmColumnSet
+tdm_table_kind_get_default_columns (const TdmTableKind *kind, const TdmProfile *profile)
+{
+  TdmColumnSet columns = 0;
+
+  for (uint32_t column = 0; column < kind->n_columns; column++)
+    if (!(kind->columns[column].flags & TDM_COLUMN_EXTRA)
+        && tdm_profile_has (profile, kind->columns[column].needs))
+      columns |= (TdmColumnSet) 1 << column;
+  return columns;
+}
+
+TdmColumnSet
+tdm_table_drop_idle_columns (const TdmTable *table, TdmColumnSet columns, const TdmProfile *profile)
+{
+  return tdm_table_find_filled_columns (table, columns,
+                                        tdm_profile_has (profile, TDM_HAS_SITE_NAMES) ? TDM_DIALECT_TENSORS
+                                                                                      : TDM_DIALECT_GRAPHICS);
+}
+
 /* Line 0 holds the titles, and the rows follow. */
 static void
 read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_t column, TdmScratch *scratch,

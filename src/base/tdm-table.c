@@ -2,6 +2,22 @@
 
 #include "tdm-table.h"
 
+#include <glib/gi18n.h>
+
+const char *
+tdm_column_get_title (const TdmColumn *self, const TdmProfile *profile)
+{
+  if (self->flags & TDM_COLUMN_NAMED)
+    return self->title;
+  return tdm_profile_get_noun (profile, self->noun, _ (self->title));
+}
+
+const char *
+tdm_column_get_explanation (const TdmColumn *self)
+{
+  return self->explanation != NULL ? _ (self->explanation) : NULL;
+}
+
 TdmTable *
 tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNotify free_data)
 {

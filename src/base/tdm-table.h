@@ -22,13 +22,31 @@ typedef enum
   TDM_COLUMN_BAR = 1 << 7,    /* a percentage that is drawn too */
 } TdmColumnFlags;
 
+/* A table that is short of room drops the columns of the lowest priority first, and of those the last. */
+typedef enum
+{
+  TDM_PRIORITY_LOW = -1,
+  TDM_PRIORITY_NORMAL,
+  TDM_PRIORITY_HIGH,
+  TDM_PRIORITY_ESSENTIAL, /* is never dropped */
+} TdmPriority;
+
 typedef struct
 {
   const char *key;   /* in JSON, neighbours named "a.x" and "a.y" form an object "a" */
   const char *title; /* untranslated */
   TdmCellKind kind;
   TdmColumnFlags flags;
+  const char *explanation; /* one untranslated sentence */
+  TdmNoun noun;            /* a format's own word for this replaces the title */
+  TdmFeatures needs;       /* without all of these, people are not offered the column */
+  TdmPriority priority;
 } TdmColumn;
+
+/* Translated, in the words of the trace's users. */
+const char *tdm_column_get_title (const TdmColumn *self, const TdmProfile *profile);
+/* Translated, or NULL. */
+const char *tdm_column_get_explanation (const TdmColumn *self);
 
 /* What one reader of a table needs for itself. All zeros is a fresh one. */
 typedef struct

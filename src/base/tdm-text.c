@@ -154,3 +154,9 @@ tdm_word_matches (const TdmWord *word, const char *folded)
   return word->key != NULL
          && (tdm_text_contains (_ (word->title), folded) || g_str_equal (word->key, folded));
 }
+
+const char *
+tdm_word_get_title (const TdmWord *word, const TdmProfile *profile)
+{
+  return tdm_profile_get_noun (profile, word->noun, _ (word->title));
+}

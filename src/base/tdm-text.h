@@ -8,12 +8,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tdm-profile.h"
+
 /* A name that programs read, and the untranslated title that people read. */
 typedef struct
 {
   const char *key;
   const char *title;
+  const char *explanation; /* optional: one untranslated sentence */
+  TdmNoun noun;            /* a format's own word for this replaces the title */
+  TdmFeatures needs;       /* without all of these, people are not offered it */
 } TdmWord;
+
+/* Translated, in the words of the trace's users. */
+const char *tdm_word_get_title (const TdmWord *word, const TdmProfile *profile);
 
 /* Whether the character could move a terminal's cursor, break a line or reorder its neighbours. */
 bool tdm_text_is_control (gunichar character);

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "tdm-profile.h"
 #include "tdm-terms.h"
 
 __extension__ typedef unsigned __int128 TdmWide;
@@ -27,6 +28,7 @@ typedef struct
   bool decimal_sizes;
   uint32_t ticks_per_second; /* with 0, times are always ticks */
   TdmDialect dialect;
+  TdmProfile profile; /* of the trace that is shown */
 } TdmUnits;
 
 /* A short text that needs no freeing. It lives to the end of the expression that returned it. */

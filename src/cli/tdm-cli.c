@@ -187,10 +187,7 @@ tdm_cli_load (TdmCli *self, const char *path)
           loaded, (TdmSiteRules){ (const char *const *) self->skip, (const char *const *) self->no_skip });
     }
   if (self->n_inputs == 0)
-    {
-      self->units.ticks_per_second = trace->ticks_per_second;
-      self->units.dialect = trace->origin.dialect;
-    }
+    self->units = tdm_trace_get_units (trace, &self->units);
   self->inputs[self->n_inputs] = (TdmInput){ trace, tdm_snapshot_store_list (trace, &warning) };
 
   g_autofree char *damage =

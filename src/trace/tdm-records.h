@@ -94,6 +94,7 @@ typedef struct
 {
   uint64_t ticks;
   uint64_t size;
+  uint64_t needed; /* what the device would have had to give, after an allocator has rounded @size up */
   TdmHeap heap;
   uint32_t event;
   uint32_t stack;       /* or TDM_NONE */

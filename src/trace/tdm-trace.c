@@ -68,21 +68,51 @@ tdm_trace_unref (TdmTrace *self)
   g_atomic_rc_box_release_full (self, trace_clear);
 }
 
-bool
-tdm_trace_has (const TdmTrace *self, TdmFeature feature)
+TdmProfile
+tdm_trace_get_profile (const TdmTrace *self)
 {
-  const size_t counts[] = {
-    [TDM_HAS_PHYSICAL_MEMORY] = self->n_mappings,
-    [TDM_HAS_FRAMES] = self->presents.length,
-    [TDM_HAS_STACKS] = self->stacks.stacks.length,
-    [TDM_HAS_CALLS] = self->journal.calls.length,
-    [TDM_HAS_OBJECTS] = self->n_objects,
-    [TDM_HAS_NAMES] = self->strings.offsets.length,
-    [TDM_HAS_TIME] = self->origin.dialect != TDM_DIALECT_DUMP,
-    [TDM_HAS_HEAPS] = self->origin.dialect != TDM_DIALECT_TENSORS,
-  };
+  TdmProfile profile = self->stated_profile;
 
-  return counts[feature] > 0;
+  if (self->n_mappings > 0)
+    profile.features |= TDM_HAS_PHYSICAL_MEMORY;
+  if (self->presents.length > 0)
+    profile.features |= TDM_HAS_FRAMES | TDM_HAS_WORK;
+  if (self->submits.length > 0)
+    profile.features |= TDM_HAS_WORK;
+  if (self->stacks.stacks.length > 0)
+    profile.features |= TDM_HAS_STACKS;
+  if (self->journal.calls.length > 0)
+    profile.features |= TDM_HAS_CALLS;
+  if (self->n_objects > 0)
+    profile.features |= TDM_HAS_OBJECTS;
+  if (self->strings.offsets.length > 0)
+    profile.features |= TDM_HAS_NAMES;
+  return profile;
+}
+
+bool
+tdm_trace_has (const TdmTrace *self, TdmFeatures needs)
+{
+  TdmProfile profile = tdm_trace_get_profile (self);
+
+  return tdm_profile_has (&profile, needs);
+}
+
+const char *
+tdm_trace_get_noun (const TdmTrace *self, TdmNoun noun, const char *usual)
+{
+  return tdm_profile_get_noun (&self->stated_profile, noun, usual);
+}
+
+TdmUnits
+tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen)
+{
+  TdmUnits units = *chosen;
+
+  units.ticks_per_second = self->ticks_per_second;
+  units.dialect = self->origin.dialect;
+  units.profile = tdm_trace_get_profile (self);
+  return units;
 }
 
 uint32_t
@@ -94,7 +124,7 @@ tdm_trace_get_event_types (const TdmTrace *self)
     types &= ~(1u << TDM_EVENT_FAILED_ALLOCATION);
   if (!tdm_trace_has (self, TDM_HAS_OBJECTS))
     types &= ~(1u << TDM_EVENT_OBJECT_CREATE | 1u << TDM_EVENT_OBJECT_DESTROY);
-  if (self->origin.dialect != TDM_DIALECT_GRAPHICS)
+  if (!tdm_trace_has (self, TDM_HAS_DRIVER_DETAIL))
     types &= ~(1u << TDM_EVENT_RESOURCE_UPDATE | 1u << TDM_EVENT_PAGE_TABLE_UPDATE
                | 1u << TDM_EVENT_RESOURCE_REFERENCE | 1u << TDM_EVENT_RESOURCE_BIND
                | 1u << TDM_EVENT_PROCESS_EVENT | 1u << TDM_EVENT_PAGE_REFERENCE | 1u << TDM_EVENT_CPU_MAP);

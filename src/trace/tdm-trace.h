@@ -31,19 +31,6 @@ typedef struct
   char *digest; /* NULL in RMV's format, the only one that is written to */
 } TdmFileFacts;
 
-/* What only some traces have. */
-typedef enum
-{
-  TDM_HAS_PHYSICAL_MEMORY,
-  TDM_HAS_FRAMES,
-  TDM_HAS_STACKS,
-  TDM_HAS_CALLS,
-  TDM_HAS_OBJECTS,
-  TDM_HAS_NAMES,
-  TDM_HAS_TIME,  /* more than one moment */
-  TDM_HAS_HEAPS, /* and usages, to tell its memory apart by */
-} TdmFeature;
-
 /* A time, and the last instant at or before it. */
 typedef struct
 {
@@ -58,6 +45,7 @@ struct _TdmTrace
   TdmTrace *original; /* set in a copy that owns only its call sites */
   char *path;
   TdmFileFacts origin;
+  TdmProfile stated_profile; /* by the reader; see tdm_trace_get_profile() */
   TdmSystem system;
   TdmHeaps heaps;
   GArray *damage; /* TdmDamage */
@@ -117,7 +105,14 @@ struct _TdmTrace
 TdmTrace *tdm_trace_ref (const TdmTrace *self);
 void tdm_trace_unref (TdmTrace *self);
 
-bool tdm_trace_has (const TdmTrace *self, TdmFeature feature);
+/* What its reader stated, and what follows from its content. It may outlive the trace. */
+TdmProfile tdm_trace_get_profile (const TdmTrace *self);
+/* Whether it has all of @needs. */
+bool tdm_trace_has (const TdmTrace *self, TdmFeatures needs);
+/* The word of the trace's users for @noun, or else @usual. Both are translated. */
+const char *tdm_trace_get_noun (const TdmTrace *self, TdmNoun noun, const char *usual);
+/* The units that somebody has @chosen, with this trace's clock and profile. */
+TdmUnits tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen);
 /* A bit for each TdmEventType that it may have. */
 uint32_t tdm_trace_get_event_types (const TdmTrace *self);
 

@@ -283,7 +283,7 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .trace = trace,
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
-    .units = { .ticks_per_second = trace->ticks_per_second, trace->origin.dialect },
+    .units = tdm_trace_get_units (trace, &(TdmUnits){ 0 }),
     .palette = tdm_settings_get_palette (settings),
     .finding = TDM_NONE,
     .view = { 0, trace->duration },

@@ -16,6 +16,38 @@
 #define LONGEST_MICROSECONDS (UINT64_C (1) << 48)
 #define MAX_OPEN_LABELS 64
 
+static const char *const nouns[TDM_N_NOUNS] = {
+  [TDM_NOUN_RESOURCE] = N_ ("Tensor"),
+  [TDM_NOUN_RESOURCES] = N_ ("Tensors"),
+  [TDM_NOUN_ALL_RESOURCES] = N_ ("All tensors"),
+  [TDM_NOUN_RESOURCE_COUNT] = N_ ("Number of tensors"),
+  [TDM_NOUN_ALLOCATION] = N_ ("Segment"),
+  [TDM_NOUN_ALLOCATIONS] = N_ ("Segments"),
+  [TDM_NOUN_ALL_ALLOCATIONS] = N_ ("All segments"),
+  [TDM_NOUN_ALLOCATION_AGE] = N_ ("Segment age"),
+  [TDM_NOUN_VIRTUAL] = N_ ("Reserved"),
+  [TDM_NOUN_VIRTUAL_MEMORY] = N_ ("Reserved memory"),
+  [TDM_NOUN_PEAK_VIRTUAL_MEMORY] = N_ ("Peak reserved memory"),
+  [TDM_NOUN_BOUND] = N_ ("Allocated"),
+  [TDM_NOUN_BOUND_MEMORY] = N_ ("Allocated memory"),
+  [TDM_NOUN_BOUND_MEMORY_GROWTH] = N_ ("Growth of allocated memory"),
+  [TDM_NOUN_UNBOUND] = N_ ("Unallocated"),
+  [TDM_NOUN_COUNTED] = N_ ("Memory"),
+  [TDM_NOUN_LARGEST_GAP] = N_ ("Largest free block"),
+  [TDM_NOUN_FRAME] = N_ ("Step"),
+  [TDM_NOUN_FRAMES] = N_ ("Steps"),
+  [TDM_NOUN_CREATE_RESOURCE] = N_ ("Allocate tensor"),
+  [TDM_NOUN_DESTROY_RESOURCE] = N_ ("Free tensor"),
+  [TDM_NOUN_ALLOCATE] = N_ ("Reserve memory"),
+  [TDM_NOUN_FREE] = N_ ("Release memory"),
+  [TDM_NOUN_UNNAMED_GROUP] = N_ ("No line of the script"),
+};
+
+static const TdmProfile profile = {
+  .features = TDM_HAS_TIME | TDM_HAS_CACHING_ALLOCATOR | TDM_HAS_TRAINING_STEPS | TDM_HAS_SITE_NAMES,
+  .nouns = nouns,
+};
+
 typedef struct
 {
   TdmBuilder builder;
@@ -180,6 +212,20 @@ play_segment (Reader *self, const TdmTorchEvent *event, TdmTorchThing segment)
   return fits;
 }
 
+/* The segment that PyTorch asks the driver for when no cached block serves a request. */
+static uint64_t
+get_segment_size (uint64_t request)
+{
+  const uint64_t mebibyte = UINT64_C (1) << 20;
+  const uint64_t granule = 2 * mebibyte;
+
+  if (request <= mebibyte)
+    return granule;
+  if (request < 10 * mebibyte)
+    return 20 * mebibyte;
+  return (request + granule - 1) / granule * granule;
+}
+
 static void
 play_refusal (Reader *self, const TdmTorchEvent *event)
 {
@@ -190,6 +236,7 @@ play_refusal (Reader *self, const TdmTorchEvent *event)
   if (number == trace->failures.length)
     return;
   trace->failures.items[number].stack = tdm_torch_stacks_get (&self->stacks, event->stack).number;
+  trace->failures.items[number].needed = get_segment_size (trace->failures.items[number].size);
   trace->failures.items[number].device_free = event->address;
 }
 
@@ -364,6 +411,19 @@ make_room (Reader *self)
          && tdm_plain_events_attach (&self->builder, capacity.events);
 }
 
+/* Older files have no settings, but their segments and events tell. */
+static bool
+has_expandable_segments (const TdmTorchFile *file)
+{
+  for (size_t i = 0; i < file->segments.length; i++)
+    if (file->segments.items[i].is_expandable)
+      return true;
+  for (size_t i = 0; i < file->events.length; i++)
+    if (file->events.items[i].action == TDM_TORCH_SEGMENT_MAP)
+      return true;
+  return file->asks_for_expandable;
+}
+
 static bool
 read_device (Reader *self)
 {
@@ -382,32 +442,85 @@ read_device (Reader *self)
   return play_all (self) && add_labels (self);
 }
 
+/* What is known of the file as a whole. */
+typedef struct
+{
+  TdmTorchFile file;
+  uint64_t size;
+  uint64_t devices;
+  char *digests[TDM_MAX_DEVICES]; /* of the devices that are to be read */
+} Snapshot;
+
+static void
+snapshot_clear (Snapshot *self)
+{
+  tdm_torch_file_clear (&self->file);
+  for (size_t i = 0; i < G_N_ELEMENTS (self->digests); i++)
+    g_free (self->digests[i]);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Snapshot, snapshot_clear)
+
+/* The last device's trace is finished without the file, which takes as much memory again. */
+static TdmTrace *
+build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *load)
+{
+  static const TdmWord format = { .key = "pytorch", .title = N_ ("PyTorch memory snapshot") };
+  g_auto (Reader) reader = { .history = tdm_torch_file_get_history (&snapshot->file, device) };
+
+  tdm_builder_init (&reader.builder, load);
+
+  TdmTrace *trace = reader.builder.trace;
+
+  trace->origin = (TdmFileFacts){
+    .format = &format,
+    .n_streams = 1,
+    .weight = snapshot->size,
+    .dialect = TDM_DIALECT_TENSORS,
+    .devices = snapshot->devices,
+    .device = device,
+    .digest = g_steal_pointer (&snapshot->digests[device]),
+  };
+  trace->stated_profile = profile;
+  if (has_expandable_segments (&snapshot->file))
+    trace->stated_profile.features |= TDM_HAS_EXPANDABLE_ALLOCATIONS;
+  if (!read_device (&reader))
+    return NULL;
+  if (is_last)
+    tdm_torch_file_clear (&snapshot->file);
+  if (trace->stacks.stacks.length == 0)
+    tdm_stacks_clear (&trace->stacks);
+  return tdm_builder_finish (&reader.builder);
+}
+
 TdmTrace *
 tdm_pytorch_read (TdmSource *source, const TdmLoad *load)
 {
-  static const TdmWord format = { "pytorch", N_ ("PyTorch memory snapshot") };
   g_autoptr (TdmSource) owned = source;
-  g_auto (TdmTorchFile) file = { 0 };
-  g_auto (Reader) reader = { 0 };
+  g_auto (Snapshot) snapshot = { .size = source->size };
 
-  if (!tdm_torch_file_read (&file, source, load))
+  if (!tdm_torch_file_read (&snapshot.file, source, load))
+    return NULL;
+  snapshot.devices = list_devices (&snapshot.file);
+  if (!tdm_load_check_device (load, snapshot.devices))
     return NULL;
 
-  uint64_t devices = list_devices (&file);
-  uint32_t device = load->device != TDM_ANY_DEVICE ? load->device - 1 : find_busiest_device (&file, devices);
+  uint32_t chosen = load->device != TDM_ANY_DEVICE ? load->device - 1
+                                                   : find_busiest_device (&snapshot.file, snapshot.devices);
 
-  if (!tdm_load_check_device (load, devices))
-    return NULL;
-  tdm_builder_init (&reader.builder, load);
-  reader.builder.trace->origin = (TdmFileFacts){
-    &format, 1, source->size, TDM_DIALECT_TENSORS, devices, device, tdm_source_digest (source, device)
-  };
-  reader.history = tdm_torch_file_get_history (&file, device);
+  for (uint32_t device = 0; device < TDM_MAX_DEVICES; device++)
+    if (device == chosen || (load->other_devices != NULL && (snapshot.devices >> device & 1)))
+      snapshot.digests[device] = tdm_source_digest (source, device);
   g_clear_pointer (&owned, tdm_source_free);
-  if (!read_device (&reader))
-    return NULL;
-  tdm_torch_file_clear (&file);
-  if (reader.builder.trace->stacks.stacks.length == 0)
-    tdm_stacks_clear (&reader.builder.trace->stacks);
-  return tdm_builder_finish (&reader.builder);
+
+  for (uint32_t device = 0; device < TDM_MAX_DEVICES; device++)
+    if (device != chosen && snapshot.digests[device] != NULL)
+      {
+        TdmTrace *other = build_trace (&snapshot, device, false, load);
+
+        if (other == NULL)
+          return NULL;
+        g_ptr_array_add (load->other_devices, other);
+      }
+  return build_trace (&snapshot, chosen, true, load);
 }

@@ -19,7 +19,7 @@
   KEY (total_size) KEY (segment_type) KEY (blocks) KEY (is_expandable) KEY (segment_pool_id) \
   KEY (requested_size) KEY (state) KEY (history) KEY (real_size) KEY (stage) KEY (segments) \
   KEY (device_traces) KEY (external_annotations) KEY (allocator_settings) KEY (trace_alloc_overflowed) \
-  KEY (host_segments)
+  KEY (host_segments) KEY (expandable_segments)
 #define AS_CONSTANT(key) KEY_##key,
 #define AS_TEXT(key) #key,
 
@@ -179,14 +179,39 @@ add_annotation (TdmTorchFile *self, const TdmPickleFields *fields)
   return add (self, TDM_TORCH_ANNOTATION, &self->annotations.vector, &annotation, sizeof annotation);
 }
 
+/* The allocator's settings need no record: their number is a set of these. */
+enum
+{
+  SETTING_OVERFLOWED = 1 << 0,
+  SETTING_EXPANDABLE = 1 << 1,
+};
+
+static TdmPickleRef
+fold_settings (const TdmPickleFields *fields)
+{
+  uint32_t settings = 0;
+
+  if (get_number (fields, KEY_trace_alloc_overflowed) != 0)
+    settings |= SETTING_OVERFLOWED;
+  if (get_number (fields, KEY_expandable_segments) != 0)
+    settings |= SETTING_EXPANDABLE;
+  return TDM_PICKLE_REF (TDM_TORCH_SETTINGS, settings);
+}
+
 static TdmPickleRef
 take_root (TdmTorchFile *self, const TdmPickleFields *fields)
 {
+  uint32_t settings = tdm_pickle_get (get_ref (fields, KEY_allocator_settings), TDM_TORCH_SETTINGS);
+
   self->segment_list = get_ref (fields, KEY_segments);
   self->device_lists = get_ref (fields, KEY_device_traces);
   self->annotation_list = get_ref (fields, KEY_external_annotations);
   self->has_host_memory = tdm_pickle_get_list (&self->pickle, get_ref (fields, KEY_host_segments)).length > 0;
-  self->has_overflowed = get_ref (fields, KEY_allocator_settings) == TDM_PICKLE_REF (TDM_TORCH_OVERFLOW, 0);
+  if (settings != TDM_NONE)
+    {
+      self->has_overflowed = (settings & SETTING_OVERFLOWED) != 0;
+      self->asks_for_expandable = (settings & SETTING_EXPANDABLE) != 0;
+    }
   return TDM_PICKLE_REF (TDM_TORCH_ROOT, 0);
 }
 
@@ -208,8 +233,7 @@ fold_dict (TdmPickle *pickle, const TdmPickleFields *fields)
     return add_annotation (self, fields);
   if (has (fields, KEY_segments))
     return take_root (self, fields);
-  return TDM_PICKLE_REF (
-      get_number (fields, KEY_trace_alloc_overflowed) != 0 ? TDM_TORCH_OVERFLOW : TDM_PICKLE_DICT, 0);
+  return fold_settings (fields);
 }
 
 /* Each event has a list of frames of its own, and few of them differ. */

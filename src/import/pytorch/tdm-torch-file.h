@@ -17,7 +17,7 @@ enum
   TDM_TORCH_BLOCK,
   TDM_TORCH_SEGMENT,
   TDM_TORCH_ANNOTATION,
-  TDM_TORCH_OVERFLOW,
+  TDM_TORCH_SETTINGS,
   TDM_TORCH_ROOT,
 };
 
@@ -106,6 +106,7 @@ typedef struct
   TdmPickleRef annotation_list;
   bool has_host_memory;
   bool has_overflowed;
+  bool asks_for_expandable;
 } TdmTorchFile;
 
 bool tdm_torch_file_read (TdmTorchFile *self, const TdmSource *source, const TdmLoad *load);

@@ -213,6 +213,7 @@ tdm_vma_read (TdmSource *source, const TdmLoad *load)
   tdm_builder_init (&builder, load);
   builder.trace->origin = (TdmFileFacts){ &formats[layout.is_direct3d], 1, source->size, TDM_DIALECT_DUMP,
                                           .digest = tdm_source_digest (source, 0) };
+  builder.trace->stated_profile.features = TDM_HAS_HEAPS | TDM_HAS_USAGES | TDM_HAS_ALIASING;
   describe_system (builder.trace, &layout);
   return tdm_builder_reserve (&builder,
                               (TdmCapacity){ n_events, 1, layout.blocks->len, n_entries, n_entries })

@@ -17,6 +17,7 @@ tdm_builder_init (TdmBuilder *self, const TdmLoad *load)
 
   *self = (TdmBuilder){ trace, load };
   trace->path = g_strdup (load->path);
+  trace->stated_profile.features = TDM_DRIVER_FEATURES;
   trace->damage = g_array_new (FALSE, FALSE, sizeof (TdmDamage));
   trace->recorded_snapshots = tdm_snapshots_new ();
   trace->saved_snapshots = tdm_snapshots_new ();
@@ -466,7 +467,13 @@ void
 tdm_builder_fail (TdmBuilder *self, uint64_t size, TdmHeap heap)
 {
   append (self, &self->trace->failures.vector,
-          &(TdmFailure){ get_ticks (self), size, heap, self->event, TDM_NONE }, sizeof (TdmFailure));
+          &(TdmFailure){ .ticks = get_ticks (self),
+                         .size = size,
+                         .needed = size,
+                         .heap = heap,
+                         .event = self->event,
+                         .stack = TDM_NONE },
+          sizeof (TdmFailure));
   tdm_builder_note (self, TDM_NOTICE_FAILED_ALLOCATION);
 }
 

@@ -27,6 +27,9 @@ typedef struct
   size_t symbols_length;
   /* Optional. A long load may call it early, like @progress, with a trace of nothing but the allocations. */
   void (*preview) (const struct _TdmTrace *trace, void *data);
+  /* Optional. It gains a trace for each of the file's other devices, in order of their numbers, and owns
+   * them. The file is read once for all, so it may be a pipe. */
+  GPtrArray *other_devices;
 } TdmLoad;
 
 /* The one with the highest peak. */
