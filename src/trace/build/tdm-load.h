@@ -30,6 +30,8 @@ typedef struct
   /* Optional. It gains a trace for each of the file's other devices, in order of their numbers, and owns
    * them. The file is read once for all, so it may be a pipe. */
   GPtrArray *other_devices;
+  /* The caller will read a running recording again as it grows, so its missing end is no damage. */
+  bool follows_recording;
 } TdmLoad;
 
 /* The one with the highest peak. */

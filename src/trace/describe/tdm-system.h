@@ -59,6 +59,7 @@ typedef struct
   uint64_t max_allocations; /* the device's limits */
   uint64_t max_allocation_bytes;
   uint64_t recording_version; /* above 0 in our own recordings, whose addresses are made up */
+  bool is_being_recorded;     /* as it was read */
 } TdmSystem;
 
 void tdm_system_init (TdmSystem *self);
