@@ -56,6 +56,7 @@ app_sources = files(
   'tdm-recent-list.c',
   'tdm-record-window.c',
   'tdm-settings.c',
+  'tdm-sync.c',
   'tdm-trace-view.c',
   'tdm-window.c',
   'timeline/tdm-legend.c',

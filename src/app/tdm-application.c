@@ -11,6 +11,7 @@
 #include "tdm-recent-list.h"
 #include "tdm-record-window.h"
 #include "tdm-settings.h"
+#include "tdm-sync.h"
 #include "tdm-window.h"
 #include "widgets/tdm-pane.h"
 
@@ -268,15 +269,6 @@ on_record (GSimpleAction *action, GVariant *parameter, void *data)
 }
 
 static void
-report_no_memory (void)
-{
-  GtkWindow *window = gtk_application_get_active_window (GTK_APPLICATION (g_application_get_default ()));
-
-  if (TDM_IS_WINDOW (window))
-    tdm_window_say (TDM_WINDOW (window), _ ("There is not enough memory to show that"));
-}
-
-static void
 tdm_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
@@ -298,7 +290,7 @@ tdm_application_startup (GApplication *application)
   };
 
   G_APPLICATION_CLASS (tdm_application_parent_class)->startup (application);
-  tdm_jobs_survive_no_memory (report_no_memory);
+  tdm_add_sync_action (GTK_APPLICATION (application));
   g_set_application_name (_ ("Tidemark"));
   gtk_window_set_default_icon_name (TDM_APP_ID);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions), application);

@@ -134,7 +134,8 @@ tdm_add_export_actions (TdmPane *pane, GActionMap *actions)
 {
   static const TdmJobKind kind = { work, on_done, request_clear };
 
-  g_object_set_data_full (G_OBJECT (pane), JOB_KEY, tdm_job_new (&kind, pane), (GDestroyNotify) tdm_job_free);
+  g_object_set_data_full (G_OBJECT (pane), JOB_KEY, tdm_job_new (&kind, pane, NULL),
+                          (GDestroyNotify) tdm_job_free);
   tdm_action_map_add (actions, "export-events", G_CALLBACK (export_events), pane);
   tdm_action_map_add (actions, "export-report", G_CALLBACK (export_report), pane);
 }

@@ -188,7 +188,7 @@ tdm_recent_list_init (TdmRecentList *self)
   static const TdmJobKind kind = { keep_existing, show_files, request_clear, true };
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  self->job = tdm_job_new (&kind, self, NULL);
   g_signal_connect_swapped (gtk_recent_manager_get_default (), "changed", G_CALLBACK (request_files), self);
   request_files (self);
 }

@@ -320,7 +320,7 @@ tdm_record_window_init (TdmRecordWindow *self)
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  self->job = tdm_job_new (&kind, self, NULL);
   g_settings_bind (store, "record-command", self->command, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-variables", self->variables, "text", G_SETTINGS_BIND_DEFAULT);

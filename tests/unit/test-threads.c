@@ -278,7 +278,7 @@ test_jobs (void)
       int n_alive = n_requests;
       int answer = 0;
       bool abandoned = round % 5 == 0;
-      TdmJob *job = tdm_job_new (&kinds[round % 2], &answer);
+      TdmJob *job = tdm_job_new (&kinds[round % 2], &answer, NULL);
 
       for (int i = 1; i <= n_requests; i++)
         tdm_job_submit (job, &(Request){ &n_alive, i }, sizeof (Request));

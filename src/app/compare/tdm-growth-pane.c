@@ -176,7 +176,9 @@ tdm_growth_pane_class_init (TdmGrowthPaneClass *klass)
 static void
 tdm_growth_pane_init (TdmGrowthPane *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .interrupts = true, .scans_trace = true
+  };
   static const TdmPictureColumn trend = { N_ ("Trend"), "delta_resources", 100, 24, draw_trend };
 
   gtk_widget_init_template (GTK_WIDGET (self));

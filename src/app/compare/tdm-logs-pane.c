@@ -217,7 +217,9 @@ tdm_logs_pane_class_init (TdmLogsPaneClass *klass)
 static void
 tdm_logs_pane_init (TdmLogsPane *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .interrupts = true, .scans_trace = true
+  };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);

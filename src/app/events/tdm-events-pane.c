@@ -205,7 +205,9 @@ tdm_events_pane_class_init (TdmEventsPaneClass *klass)
 static void
 tdm_events_pane_init (TdmEventsPane *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .interrupts = true, .scans_trace = true
+  };
   g_autoptr (GMenu) menu = g_menu_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));

@@ -2,28 +2,17 @@
 
 #include "session/tdm-job.h"
 
-#include "tdm-memory.h"
-
-#include <unistd.h>
-
 struct _TdmJob
 {
   const TdmJobKind *kind;
   void *owner; /* NULL once it has let go */
+  TdmAdmitFunc admit;
   void *running;
   void *waiting;
   GCancellable *cancellable; /* of the running request */
 };
 
-/* One request on its thread. It holds a reference to its job. */
-typedef struct
-{
-  TdmJob *job;
-  void *request;
-} Run;
-
-static GSList *busy_jobs;
-static void (*report_no_memory) (void);
+static unsigned n_running;
 
 static void start_next (TdmJob *self);
 
@@ -36,35 +25,28 @@ drop (const TdmJob *self, void **request)
 }
 
 static void
-work (GTask *task, void *source, void *data, GCancellable *cancellable)
+work (GTask *task, void *source, void *job, GCancellable *cancellable)
 {
-  const Run *run = data;
+  const TdmJob *self = job;
 
-  run->job->kind->work (run->request, cancellable);
+  self->kind->work (self->running, cancellable);
   g_task_return_boolean (task, TRUE);
 }
 
 static void
-move_on (TdmJob *self)
+on_worked (GObject *source, GAsyncResult *result, void *job)
 {
-  busy_jobs = g_slist_remove (busy_jobs, self);
-  self->running = NULL;
-  g_clear_object (&self->cancellable);
-  start_next (self);
-}
-
-static void
-on_worked (GObject *source, GAsyncResult *result, void *data)
-{
-  g_autofree Run *run = data;
-  TdmJob *self = run->job;
+  TdmJob *self = job;
+  void *request = g_steal_pointer (&self->running);
   bool wanted = g_task_propagate_boolean (G_TASK (result), NULL); /* false once it is cancelled */
 
-  if (run->request == self->running)
-    move_on (self);
+  if (self->owner != NULL)
+    n_running--;
+  g_clear_object (&self->cancellable);
+  start_next (self);
   if (wanted)
-    self->kind->done (self->owner, run->request);
-  drop (self, &run->request);
+    self->kind->done (self->owner, request);
+  drop (self, &request);
   g_rc_box_release (self);
 }
 
@@ -73,25 +55,28 @@ start_next (TdmJob *self)
 {
   if (self->running != NULL || self->waiting == NULL)
     return;
+  if (self->admit != NULL && !self->admit (self->owner, self->kind))
+    {
+      drop (self, &self->waiting);
+      return;
+    }
 
   self->running = g_steal_pointer (&self->waiting);
   self->cancellable = g_cancellable_new ();
+  n_running++;
 
-  busy_jobs = g_slist_prepend (busy_jobs, self);
+  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_worked, g_rc_box_acquire (self));
 
-  Run *run = g_memdup2 (&(Run){ g_rc_box_acquire (self), self->running }, sizeof *run);
-  g_autoptr (GTask) task = g_task_new (NULL, self->cancellable, on_worked, run);
-
-  g_task_set_task_data (task, run, NULL);
+  g_task_set_task_data (task, self, NULL);
   g_task_run_in_thread (task, work);
 }
 
 TdmJob *
-tdm_job_new (const TdmJobKind *kind, void *owner)
+tdm_job_new (const TdmJobKind *kind, void *owner, TdmAdmitFunc admit)
 {
   TdmJob *self = g_rc_box_new (TdmJob);
 
-  *self = (TdmJob){ kind, owner };
+  *self = (TdmJob){ .kind = kind, .owner = owner, .admit = admit };
   return self;
 }
 
@@ -99,6 +84,8 @@ void
 tdm_job_free (TdmJob *self)
 {
   tdm_job_cancel (self);
+  if (self->running != NULL)
+    n_running--;
   self->owner = NULL;
   g_rc_box_release (self);
 }
@@ -120,39 +107,8 @@ tdm_job_cancel (TdmJob *self)
   drop (self, &self->waiting);
 }
 
-/* The thread may have been another's helper, so nothing says whose work it was. */
-static void
-give_up_all (void *data)
+unsigned
+tdm_jobs_count_running (void)
 {
-  g_autoptr (GSList) jobs = g_slist_copy (busy_jobs);
-
-  for (const GSList *item = jobs; item != NULL; item = item->next)
-    {
-      tdm_job_cancel (item->data);
-      move_on (item->data);
-    }
-  report_no_memory ();
-}
-
-/* GLib ends the program when this returns, so a worker stays here for good. */
-static void
-on_fatal_error (const char *domain, GLogLevelFlags level, const char *message, void *main_thread)
-{
-  if (g_thread_self () == main_thread
-      || (strstr (message, "failed to allocate") == NULL && !g_str_equal (message, TDM_NO_MEMORY_MESSAGE)))
-    {
-      g_log_default_handler (domain, level, message, NULL);
-      return;
-    }
-  g_idle_add_once (give_up_all, NULL);
-  for (;;)
-    pause ();
-}
-
-void
-tdm_jobs_survive_no_memory (void (*report) (void))
-{
-  report_no_memory = report;
-  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, g_thread_self ());
-  g_log_set_handler (G_LOG_DOMAIN, G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, on_fatal_error, g_thread_self ());
+  return n_running;
 }

@@ -131,7 +131,7 @@ tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedF
   static const TdmJobKind kind = { load, on_loaded, request_clear, true };
   TdmLoader *self = g_new (TdmLoader, 1);
 
-  *self = (TdmLoader){ tdm_job_new (&kind, self),
+  *self = (TdmLoader){ tdm_job_new (&kind, self, NULL),
                        g_atomic_rc_box_new0 (Progress),
                        g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self),
                        loading,

@@ -168,12 +168,12 @@ request_sites (TdmSession *self)
 void
 tdm_session_init_findings (TdmSession *self)
 {
-  static const TdmJobKind findings_kind = { inquire, on_found, inquiry_clear, true };
+  static const TdmJobKind findings_kind = { inquire, on_found, inquiry_clear, true, .scans_trace = true };
   static const TdmJobKind sites_kind = { survey, on_surveyed, survey_clear, true };
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
-  self->findings_job = tdm_job_new (&findings_kind, self);
-  self->sites_job = tdm_job_new (&sites_kind, self);
+  self->findings_job = tdm_job_new (&findings_kind, self, tdm_session_admit_job);
+  self->sites_job = tdm_job_new (&sites_kind, self, tdm_session_admit_job);
   g_signal_connect_object (store, "changed::wrappers", G_CALLBACK (request_sites), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (store, "changed::not-wrappers", G_CALLBACK (request_sites), self,
                            G_CONNECT_SWAPPED);

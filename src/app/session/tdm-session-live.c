@@ -215,7 +215,7 @@ tdm_session_init_live (TdmSession *self)
   static const TdmJobKind kind = { read_again, on_read, request_clear };
   const TdmTrace *trace = self->opened;
 
-  self->live.job = tdm_job_new (&kind, self);
+  self->live.job = tdm_job_new (&kind, self, NULL);
   if (trace->system.process_id - 1 >= INT32_MAX || g_get_real_time () - get_change_time (trace) > QUIET_TIME
       || kill ((pid_t) trace->system.process_id, 0) != 0 || !tdm_session_follow (self))
     return;

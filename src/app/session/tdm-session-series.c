@@ -232,9 +232,11 @@ tdm_session_renew_series (TdmSession *self, TdmTimeline *overview)
 void
 tdm_session_init_series (TdmSession *self, TdmTimeline *timeline)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .interrupts = true, .scans_trace = true
+  };
 
-  self->timeline_job = tdm_job_new (&kind, self);
+  self->timeline_job = tdm_job_new (&kind, self, tdm_session_admit_job);
   self->view_state.mode = self->mode_before_group = tdm_timeline_get_mode (timeline);
   self->view_state.timeline = self->view_state.overview = self->overviews[self->view_state.mode] = timeline;
   /* Tensors have no heaps or usages to tell them apart, but each is named after its line. */

@@ -282,7 +282,7 @@ tdm_session_init_snapshots (TdmSession *self)
   g_autofree char *target = realpath (self->view_state.trace->path, NULL);
   g_autoptr (GFile) file = g_file_new_for_path (target != NULL ? target : self->view_state.trace->path);
 
-  self->reread_job = tdm_job_new (&kind, self);
+  self->reread_job = tdm_job_new (&kind, self, NULL);
   self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
   if (self->monitor != NULL)
     g_signal_connect_object (self->monitor, "changed", G_CALLBACK (on_file_changed), self, G_CONNECT_SWAPPED);

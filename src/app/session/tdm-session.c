@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "session/tdm-session-private.h"
+#include <glib/gi18n.h>
 #include <malloc.h>
 
 #include "tdm-settings.h"
 #include "widgets/tdm-toaster.h"
+
+/* The most memory that a query takes for each record that it scans, and for each thing that is alive at its
+ * moment. A query has no way to fail halfway. */
+#define BYTES_PER_RECORD 48
+#define BYTES_PER_LIVE_OBJECT 256
 
 enum
 {
@@ -141,6 +147,25 @@ tdm_session_say (TdmSession *self, const char *format, ...)
   g_autofree char *text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   tdm_session_show_toast (self, tdm_toast_new (text));
+}
+
+bool
+tdm_session_admit_job (void *self, const TdmJobKind *kind)
+{
+  const TdmViewState *view_state = &TDM_SESSION (self)->view_state;
+  const TdmTrace *trace = view_state->trace;
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, view_state->cursors[TDM_CURSOR_NOW]);
+  TdmSums alive = tdm_totals_sum (&totals);
+  size_t needed = (size_t) (alive.own_resources + alive.allocations) * BYTES_PER_LIVE_OBJECT;
+
+  if (kind->scans_trace)
+    needed += ((size_t) trace->n_resources + trace->n_bindings + trace->n_allocations) * BYTES_PER_RECORD
+              + (size_t) trace->n_events * sizeof (uint32_t);
+  if (tdm_memory_has_room (needed))
+    return true;
+
+  tdm_session_say (self, "%s", _ ("There is not enough memory to show that"));
+  return false;
 }
 
 const TdmViewState *
@@ -366,8 +391,8 @@ tdm_session_init (TdmSession *self)
   static const TdmJobKind comparison_kind = { make_comparison, on_comparison_made, request_clear };
 
   self->pointer_share = -1;
-  self->state_job = tdm_job_new (&state_kind, self);
-  self->comparison_job = tdm_job_new (&comparison_kind, self);
+  self->state_job = tdm_job_new (&state_kind, self, tdm_session_admit_job);
+  self->comparison_job = tdm_job_new (&comparison_kind, self, tdm_session_admit_job);
   self->state_is_due = self->comparison_is_due = true;
   self->actions = g_ptr_array_new_with_free_func (g_object_unref);
 }

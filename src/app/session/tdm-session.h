@@ -7,6 +7,7 @@
 
 #include <adwaita.h>
 
+#include "session/tdm-job.h"
 #include "session/tdm-place.h"
 #include "tdm-comparison.h"
 #include "tdm-findings.h"
@@ -119,6 +120,8 @@ typedef struct
 TdmSession *tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline);
 /* Lives as long as the session, and is always up to date. */
 const TdmViewState *tdm_session_get_view_state (TdmSession *self);
+/* A TdmAdmitFunc, which refuses work that may not fit in memory, and says so. */
+bool tdm_session_admit_job (void *self, const TdmJobKind *kind);
 /* Shows plain text. */
 void tdm_session_say (TdmSession *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* The session whose trace that cursor lies in: this one, or the other. */

@@ -75,12 +75,18 @@ tdm_pane_term (void *self, const char *text)
   return tdm_term (tdm_pane_get_view_state (self)->units.dialect, text);
 }
 
+static bool
+admit_job (void *self, const TdmJobKind *kind)
+{
+  return tdm_session_admit_job (tdm_pane_get_session (self), kind);
+}
+
 void
 tdm_pane_add_job (void *self, TdmJob **job, const TdmJobKind *kind)
 {
   TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
 
-  *job = tdm_job_new (kind, self);
+  *job = tdm_job_new (kind, self, admit_job);
   priv->jobs = g_slist_prepend (priv->jobs, job);
 }
 

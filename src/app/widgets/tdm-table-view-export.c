@@ -95,7 +95,7 @@ submit (TdmTableView *self, GArray *rows, Form form, GFile *file)
   };
 
   if (self->export_job == NULL)
-    self->export_job = tdm_job_new (&kind, self);
+    self->export_job = tdm_job_new (&kind, self, NULL);
   tdm_job_submit (self->export_job, &request, sizeof request);
 }
 

@@ -582,7 +582,7 @@ tdm_table_view_init (TdmTableView *self)
   self->sort_column = TDM_NONE;
   self->empty_title = g_strdup ("");
   gtk_widget_init_template (GTK_WIDGET (self));
-  self->job = tdm_job_new (&kind, self);
+  self->job = tdm_job_new (&kind, self, NULL);
   gtk_column_view_set_model (self->columns, GTK_SELECTION_MODEL (self->model));
   g_signal_connect_object (self->model, "picked", G_CALLBACK (on_picked), self, G_CONNECT_SWAPPED);
   tdm_table_view_init_columns (self);
