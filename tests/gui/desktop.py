@@ -14,6 +14,7 @@ from programs import ROOT
 # Generous, since only a failing test waits this long.
 TIMEOUT = int(os.environ.get("TIDEMARK_PATIENCE", 30))
 POLL_INTERVAL = 0.02
+SCREEN = "1290x810x24"
 
 
 def _find_gtk_version():
@@ -30,7 +31,7 @@ class NotYet(Exception):
     """What was asked for is not there, or went away while it was being read."""
 
 
-def wait_for(read, accept=bool):
+def wait_for(read, accept=bool, interval=POLL_INTERVAL):
     """Calls read() until accept() takes its result, and returns that."""
     deadline = time.monotonic() + TIMEOUT
     while True:
@@ -41,7 +42,7 @@ def wait_for(read, accept=bool):
         except NotYet as error:
             last = error
         assert time.monotonic() < deadline, f"Timed out. Last seen: {last!r}"
-        time.sleep(POLL_INTERVAL)
+        time.sleep(interval)
 
 
 def eventually(read, expected):
@@ -90,7 +91,7 @@ class Desktop(contextlib.ExitStack):
 
     def start(self):
         self.env["DISPLAY"] = ":" + self._serve(
-            "Xvfb", "-displayfd", "1", "-screen", "0", "1290x810x24", "-nolisten", "tcp", "-noreset", "-r")
+            "Xvfb", "-displayfd", "1", "-screen", "0", SCREEN, "-nolisten", "tcp", "-noreset", "-r")
         self.env["DBUS_SESSION_BUS_ADDRESS"] = self._serve(
             "dbus-daemon", "--session", "--nofork", "--print-address")
         self.session_bus = Bus(self.env["DBUS_SESSION_BUS_ADDRESS"])

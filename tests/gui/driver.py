@@ -5,7 +5,8 @@
     app.pick("Open Snapshot")
     eventually(lambda: app.state("pane"), "heaps")
 
-Input is asynchronous, so check every result with eventually() or wait_for(). Finding a widget waits for it.
+Each input waits until the program has handled it, finished the work and drawn the result: see App.sync().
+What a timer or another process brings about needs eventually() or wait_for(). Finding a widget waits for it.
 """
 
 import collections
@@ -13,6 +14,9 @@ import contextlib
 import os
 import re
 import subprocess
+import time
+
+import dbus
 
 from accessible import Accessible
 from desktop import OLDEST_GTK, TIMEOUT, NotYet, eventually, wait_for
@@ -41,6 +45,9 @@ class App:
         self._found = {}
         self._clicks = collections.Counter()
         self._root = None
+        self._n_syncs = 0
+        self._last_click = 0
+        self._syncs = True
         self._clients = contextlib.ExitStack()
         self.xdotool("mousemove", 300, 2)
         with log.open("w") as output:
@@ -116,6 +123,7 @@ class App:
         """Activates an action of the first window that takes a string."""
         self._desktop.session_bus.call(APP_ID, f"{APP_PATH}/window/1", "org.gtk.Actions.Activate", "sava{sv}",
                                        action, [text], {})
+        self.sync()
 
     def clipboard(self):
         return self._desktop.run("xclip", "-o", "-selection", "clipboard")
@@ -156,6 +164,31 @@ class App:
             return x + rect.x + int(rect.width * across), y + rect.y + int(rect.height * down)
         return wait_for(locate)
 
+    def sync(self):
+        """Waits for the program's own word that it is at rest. Until then a widget may still move, and a
+        menu that is opening or closing may still hold the pointer."""
+        def call(method, *args):
+            return self._desktop.session_bus.call(APP_ID, APP_PATH, f"org.gtk.Actions.{method}", *args)
+
+        def has_ended():
+            return self.process.poll() is not None
+
+        if not self._syncs:
+            return
+        self._n_syncs += 1
+        number = dbus.UInt32(self._n_syncs)
+        wait_for(lambda: has_ended() or not call("Activate", "sava{sv}", "sync", [number], {}))
+        wait_for(lambda: has_ended() or call("Describe", "s", "sync")[2][0] == number, interval=0.005)
+
+    @contextlib.contextmanager
+    def hurrying(self):
+        """Input in here does not wait for the program."""
+        self._syncs = False
+        try:
+            yield
+        finally:
+            self._syncs = True
+
     # Input
 
     def xdotool(self, *words):
@@ -176,9 +209,11 @@ class App:
 
     def key(self, *keys):
         self.xdotool("key", *keys)
+        self.sync()
 
     def type(self, text):
         self.xdotool("type", "--delay", 1, "--", text)
+        self.sync()
 
     @contextlib.contextmanager
     def holding(self, key):
@@ -199,6 +234,7 @@ class App:
         if isinstance(target, str):
             target = self.find(target)
             wait_for(lambda: target.has("sensitive"))
+        self.sync()
         x, y = self.point(target)
         # Each widget counts its own clicks, so one elsewhere in between does not prevent a double click.
         aside = self._clicks[x, y] % 2 * (DOUBLE_CLICK_DISTANCE + 1)
@@ -206,9 +242,11 @@ class App:
         x, y = (x, y + aside) if isinstance(target, tuple) else (x + aside, y)
         if button == LEFT and count > 1:
             # GTK miscounts a double click that comes sooner after another click on the same widget.
-            self.xdotool("sleep", DOUBLE_CLICK_MS / 1000 + 0.1)
+            time.sleep(max(self._last_click + DOUBLE_CLICK_MS / 1000 + 0.1 - time.monotonic(), 0))
         with self.holding(hold):
             self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 1, button)
+        self._last_click = time.monotonic()
+        self.sync()
 
     def drag(self, start, end, button=LEFT, hold=None):
         (x0, y0), (x1, y1) = self.point(start), self.point(end)
@@ -216,6 +254,8 @@ class App:
         with self.holding(hold):
             self.xdotool("mousedown", button, "mousemove", (x0 + x1) // 2, (y0 + y1) // 2,
                          "mousemove", x1, y1, "mouseup", button)
+        self._last_click = time.monotonic()
+        self.sync()
 
     def _find_in_popover(self, name):
         for window in self.windows():

@@ -6,6 +6,7 @@ from desktop import OLDEST_GTK, NotYet, eventually, wait_for
 from driver import RIGHT
 
 NAME = "Timeline graph"
+SLICE_PROBE_STEP = 5
 
 
 def number(text):
@@ -79,6 +80,20 @@ class Graph:
         (x0, share0), (x1, share1) = self._ruler
         share = (time - start) / (end - start)
         return round(x0 + (x1 - x0) * (share - share0) / (share1 - share0)), self.point(0, down)[1]
+
+    def find_slice(self, name, x):
+        """The middle of the slice above `x`. How high the tracks are depends on the font and on the run."""
+        bottom = self.point(0, 1)[1]
+        hits = []
+        for y in range(bottom - 1, self.point(0, 0)[1], -SLICE_PROBE_STEP):
+            self._app.hover((x, y))
+            self._app.sync()
+            if name in self.figures():
+                hits.append(y)
+            elif hits:
+                break
+        assert hits, f"no slice named {name}"
+        return x, hits[len(hits) // 2]
 
     def pick(self, point, item):
         """From the context menu at that point."""

@@ -69,7 +69,8 @@ class Monkey:
         moves = {self._press: 10, self._hold: 4, self._type: 1, self._click: 14, self._drag: 3, self._go: 5,
                  self._resize: 1, self._reload: 1}
         for move in self._random.choices(list(moves), list(moves.values()), k=steps):
-            move()
+            with self._app.hurrying():
+                move()
             time.sleep(self._random.choice([0, 0, 0.02, 0.12]))
             # The answer also shows that the program is alive, and keeps the monkey from running ahead.
             self._app.windows()

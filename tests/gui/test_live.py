@@ -9,8 +9,6 @@ from graph import Graph
 from lavapipe import lavapipe_env
 from panes import search
 
-HEAVY_ABOVE_BOTTOM = 58  # pixels: the lowest row of slices lies on the process track
-
 
 @pytest.fixture
 def record(cli, build_dir, tmp_path):
@@ -83,7 +81,7 @@ def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, c
     app = launch(path)
     graph = Graph(app)
     x, _ = graph.at((heavy["gpu_from_ticks"] + heavy["gpu_to_ticks"]) / 2e7, down=0.2)
-    app.click((x, graph.point(0, 1)[1] - HEAVY_ABOVE_BOTTOM), count=2)
+    app.click(graph.find_slice("heavy", x), count=2)
     eventually(lambda: app.state("pane"), "frames")
     frames = app.table("Frames")
     wait_for(frames.selected, lambda rows: "heavy" in str(rows))

@@ -78,7 +78,8 @@ def test_loading_can_be_cancelled(launch, tmp_path):
     app = launch(pipe)
     app.find("Opening “endless.rmv”")
     app.find("Progress", "progress bar")
-    app.click("Cancel")
+    with app.hurrying():
+        app.click("Cancel")
     app.click("Open Sample")
     Graph(app)
 

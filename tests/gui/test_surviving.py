@@ -103,7 +103,8 @@ def test_closing_a_window_in_a_long_search(launch, tmp_path):
     Graph(app)
     app.key("alt+4")
     app.table("Events").cell(0)
-    search(app, "Events", "nothing")
+    with app.hurrying():
+        search(app, "Events", "nothing")
     # The field waits 150 ms for more typing before the search begins.
     app.xdotool("sleep", 0.2, "key", "ctrl+w")
     eventually(app.process.poll, 0)

@@ -273,7 +273,7 @@ on_pressed (TdmGraph *self, int n_presses, double x, double y, GtkGestureSingle 
     tdm_session_select_one (session, snapshot, toggle);
   if (n_presses == 2 && !toggle && snapshot != NULL)
     tdm_session_open_selected (session);
-  else if (n_presses == 2 && !toggle)
+  else if (n_presses == 2 && !toggle && !tdm_rect_contains (self->chart.slices, x, y))
     tdm_session_show_time (session, TDM_PLACE_HEAPS, tdm_chart_get_ticks (&self->chart, x));
 }
 
