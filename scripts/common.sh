@@ -17,7 +17,7 @@ PACKAGING_PACKAGES=(build-essential debhelper git)
 # And to test it.
 # shellcheck disable=SC2034
 TEST_PACKAGES=(
-  clang libclang-rt-14-dev clang-format clang-tidy flake8 shellcheck python3-pytest python3-pytest-xdist
+  clang libclang-rt-14-dev clang-format clang-tidy flake8 mypy shellcheck python3-pytest python3-pytest-xdist
   xvfb xauth xdotool xclip dbus at-spi2-core python3-dbus python3-gi imagemagick locales
   mesa-vulkan-drivers vulkan-tools vulkan-validationlayers libunwind8
   appstream bash-completion groff-base libglib2.0-bin

@@ -43,9 +43,10 @@ def list_rows(header: str) -> Iterator[str]:
     for word, value in NEWER_FORMATS.items():
         yield f'{{ TDM_VK_FORMAT, {value}, "{word}" }},'
     for type_name, (family, prefix) in FAMILIES.items():
-        body = re.search(rf"typedef enum {type_name} {{(.*?)}}", header, re.DOTALL)[1]
+        body = re.search(rf"typedef enum {type_name} {{(.*?)}}", header, re.DOTALL)
+        assert body, f"the header has no {type_name}"
         # Aliases, whose value is another name, are left out.
-        for name, value in re.findall(r"(VK_\w+) = (-?\d\w*)", body):
+        for name, value in re.findall(r"(VK_\w+) = (-?\d\w*)", body[1]):
             word = re.sub(r"_BIT(?=_[A-Z]+$|$)", "", name.removeprefix(prefix))
             word = word.lower() if family == "OBJECT_TYPE" else word
             if "MAX_ENUM" not in name:
