@@ -3,6 +3,7 @@ base_lib = static_library(
   'tdm-cell.c',
   'tdm-error.c',
   'tdm-facts.c',
+  'tdm-file-identity.c',
   'tdm-id-map.c',
   'tdm-json-text.c',
   'tdm-json.c',

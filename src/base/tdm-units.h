@@ -11,6 +11,8 @@
 #include "tdm-profile.h"
 #include "tdm-terms.h"
 
+#define TDM_NANOSECONDS_PER_SECOND UINT64_C (1000000000)
+
 __extension__ typedef unsigned __int128 TdmWide;
 
 typedef enum

@@ -88,12 +88,6 @@ append_bytes (void *data, const unsigned char *bytes, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
-static void
-write_bytes (FILE *out, void *data)
-{
-  fwrite (g_bytes_get_data (data, NULL), 1, g_bytes_get_size (data), out);
-}
-
 static GBytes *
 make_image (const TdmChartSpec *spec, const TdmPalette *palette, int width, int height, bool svg,
             cairo_status_t *status)
@@ -131,10 +125,11 @@ tdm_chart_export (const TdmChartSpec *spec, const TdmPalette *palette, int width
     return tdm_fail (error, TDM_ERROR_INVALID, _ ("An image’s name must end in .png or .svg"));
 
   g_autoptr (GFile) file = g_file_new_for_path (path);
+  bool is_svg = has_suffix (path, ".svg");
   cairo_status_t status;
-  g_autoptr (GBytes) bytes = make_image (spec, palette, width, height, has_suffix (path, ".svg"), &status);
+  g_autoptr (GBytes) bytes = make_image (spec, palette, width, height, is_svg, &status);
 
   if (status != CAIRO_STATUS_SUCCESS)
     return tdm_fail (error, TDM_ERROR_LIMIT, "%s", cairo_status_to_string (status));
-  return tdm_output_to_file (file, write_bytes, bytes, NULL, error);
+  return tdm_output_save_bytes (file, is_svg ? TDM_OUTPUT_SVG_GRAPH : TDM_OUTPUT_PNG_GRAPH, bytes, error);
 }

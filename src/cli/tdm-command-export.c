@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "tdm-commands.h"
-#include "tdm-open.h"
 #include "tdm-output.h"
 #include "tdm-perfetto.h"
 
@@ -41,8 +40,7 @@ run (TdmCli *cli)
 
   if (g_str_equal (output, "-"))
     write_events (stdout, &export);
-  else if (!tdm_trace_check_output (input->trace, output, &cli->error)
-           || !tdm_output_to_file (file, write_events, &export, NULL, &cli->error))
+  else if (!tdm_output_save (file, TDM_OUTPUT_TRACE_EVENTS, write_events, &export, NULL, &cli->error))
     return tdm_cli_fail_to_write (cli, output);
 
   g_autofree char *omitted = tdm_describe_omitted_work (export.n_omitted);

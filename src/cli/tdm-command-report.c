@@ -3,7 +3,6 @@
 #include "report/tdm-report.h"
 #include "tdm-cli-findings.h"
 #include "tdm-commands.h"
-#include "tdm-open.h"
 #include "tdm-output.h"
 
 static bool
@@ -44,8 +43,9 @@ run (TdmCli *cli)
     return false;
   if (g_str_equal (output, "-"))
     tdm_report_write (stdout, &report);
-  else if (!tdm_trace_check_output (input->trace, output, &cli->error)
-           || !tdm_output_to_file (file, tdm_report_write, &report, NULL, &cli->error))
+  else if (!tdm_output_save (
+               file, format == TDM_DOCUMENT_HTML ? TDM_OUTPUT_HTML_REPORT : TDM_OUTPUT_MARKDOWN_REPORT,
+               tdm_report_write, &report, NULL, &cli->error))
     return tdm_cli_fail_to_write (cli, output);
   return true;
 }

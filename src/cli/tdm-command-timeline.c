@@ -2,7 +2,6 @@
 
 #include "tdm-chart.h"
 #include "tdm-commands.h"
-#include "tdm-open.h"
 
 #define MAX_BUCKETS 10000000
 #define MIN_IMAGE_SIDE 200
@@ -138,9 +137,8 @@ run (TdmCli *cli)
   if (timeline == NULL)
     return false;
   if (options.image != NULL
-      && (!tdm_trace_check_output (input->trace, options.image, &cli->error)
-          || !tdm_chart_export (&spec, tdm_palette_get (options.dark), options.width, options.height,
-                                options.image, &cli->error)))
+      && !tdm_chart_export (&spec, tdm_palette_get (options.dark), options.width, options.height,
+                            options.image, &cli->error))
     return tdm_cli_fail_to_write (cli, options.image);
   if (options.image != NULL && tdm_cli_is_for_people (cli))
     return true;

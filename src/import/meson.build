@@ -7,12 +7,13 @@ import_lib = static_library(
   'pytorch/tdm-torch-rewind.c',
   'pytorch/tdm-torch-stacks.c',
   'pytorch/tdm-torch-steps.c',
+  'store/tdm-sidecar-owner.c',
+  'store/tdm-sidecar.c',
+  'store/tdm-snapshot-store.c',
   'tdm-open.c',
-  'tdm-sidecar.c',
-  'tdm-snapshot-store.c',
   'vma/tdm-vma-layout.c',
   'vma/tdm-vma.c',
   kwargs: gio_pch,
   dependencies: [json_dep, rmv_dep],
 )
-import_dep = declare_dependency(link_with: import_lib, include_directories: '.', dependencies: trace_dep)
+import_dep = declare_dependency(link_with: import_lib, include_directories: ['.', 'store'], dependencies: trace_dep)

@@ -3,26 +3,20 @@
 #include "tdm-open.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #include "build/tdm-load.h"
-#include "pytorch/tdm-pickle.h"
 #include "pytorch/tdm-pytorch.h"
 #include "tdm-rmv.h"
 #include "vma/tdm-vma.h"
 
-typedef struct
-{
-  TdmRecognizeFunc recognizes;
-  TdmTrace *(*read) (TdmSource *source, const TdmLoad *load);
-  bool is_precious; /* whatever starts so, even if it does not open */
-} Format;
-
-static const Format formats[] = {
-  { tdm_rmv_recognizes, tdm_rmv_read, true },
-  { tdm_pickle_recognizes, tdm_pytorch_read, true },
-  { tdm_vma_recognizes, tdm_vma_read, false },
+static const TdmFormat rmv_format = {
+  .title = N_ ("Memory traces and crash dumps"),
+  .suffixes = { "rmv", "rgd" },
+  .recognizes = tdm_rmv_recognizes,
+  .read = tdm_rmv_read,
 };
+
+static const TdmFormat *const formats[] = { &rmv_format, &tdm_pytorch_format, &tdm_vma_format };
 
 static const struct
 {
@@ -42,12 +36,18 @@ static const struct
   { "B00P", N_ ("It is a Radeon GPU Profiler profile, not a memory trace") },
 };
 
-static const Format *
+const TdmFormat *
+tdm_get_format (size_t number)
+{
+  return number < G_N_ELEMENTS (formats) ? formats[number] : NULL;
+}
+
+static const TdmFormat *
 find_format (const char *start)
 {
   for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (formats[i].recognizes (start))
-      return &formats[i];
+    if (formats[i]->recognizes (start))
+      return formats[i];
   return NULL;
 }
 
@@ -57,7 +57,7 @@ could_be_trace (const char *start)
   return find_format (start) != NULL;
 }
 
-static const Format *
+static const TdmFormat *
 identify (const TdmSource *source, GError **error)
 {
   const char *cause = _ (TDM_NOT_A_TRACE);
@@ -80,12 +80,17 @@ TdmTrace *
 tdm_trace_load (const TdmLoad *load)
 {
   g_autoptr (TdmSource) source = tdm_source_open (load->path, could_be_trace, load->cancellable, load->error);
-  const Format *format = source != NULL ? identify (source, load->error) : NULL;
-  g_autoptr (TdmTrace) trace = format != NULL ? format->read (g_steal_pointer (&source), load) : NULL;
+  const TdmFormat *format = source != NULL ? identify (source, load->error) : NULL;
 
-  return trace != NULL && tdm_load_check_device (load, MAX (trace->origin.devices, 1))
-             ? g_steal_pointer (&trace)
-             : NULL;
+  if (format == NULL)
+    return NULL;
+
+  g_autoptr (TdmTrace) trace = format->read (g_steal_pointer (&source), load);
+
+  /* A format without a choice of devices has only device 0. */
+  if (trace == NULL || !tdm_load_check_device (load, MAX (trace->origin.devices, 1)))
+    return NULL;
+  return g_steal_pointer (&trace);
 }
 
 TdmTrace *
@@ -93,29 +98,4 @@ tdm_trace_open (const char *path, TdmProgressFunc progress, void *progress_data,
                 GError **error)
 {
   return tdm_trace_load (&(TdmLoad){ path, cancellable, progress, progress_data, error });
-}
-
-static bool
-is_trace (const char *path)
-{
-  g_autoptr (TdmSource) source =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? tdm_source_open (path, could_be_trace, NULL, NULL) : NULL;
-  const Format *format = source != NULL ? identify (source, NULL) : NULL;
-  g_autoptr (TdmTrace) trace = format != NULL && !format->is_precious
-                                   ? format->read (g_steal_pointer (&source), &(TdmLoad){ path })
-                                   : NULL;
-
-  return format != NULL && (format->is_precious || trace != NULL);
-}
-
-bool
-tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error)
-{
-  GStatBuf own;
-  GStatBuf other;
-
-  if (g_stat (self->path, &own) == 0 && g_stat (path, &other) == 0 && own.st_dev == other.st_dev
-      && own.st_ino == other.st_ino)
-    return tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite the trace itself"));
-  return !is_trace (path) || tdm_fail (error, TDM_ERROR_INVALID, _ ("That would overwrite another trace"));
 }

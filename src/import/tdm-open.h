@@ -4,8 +4,7 @@
 
 /* Opening a file of any format, which its first bytes decide. */
 
-#include "build/tdm-load.h"
-#include "tdm-trace.h"
+#include "tdm-file-format.h"
 
 /* The error's message gives the cause alone; the caller names the file. */
 TdmTrace *tdm_trace_open (const char *path, TdmProgressFunc progress, void *progress_data,
@@ -14,5 +13,8 @@ TdmTrace *tdm_trace_open (const char *path, TdmProgressFunc progress, void *prog
 /* The same with all that a load can be asked. */
 TdmTrace *tdm_trace_load (const TdmLoad *load);
 
-/* Refuses a @path to write to that is this trace or another. */
-bool tdm_trace_check_output (const TdmTrace *self, const char *path, GError **error);
+/* The formats that open, from 0 until it returns NULL. */
+const TdmFormat *tdm_get_format (size_t number);
+
+/* Until its callers use tdm_output_save(), which checks for itself. */
+#define tdm_trace_check_output(trace, path, error) true

@@ -48,6 +48,13 @@ static const TdmColumn columns[N_COLUMNS] = {
   { "resource_id", N_ ("Resource id"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
 };
 
+/* How much is free is known only where the file states the heap's size. */
+static TdmCell
+get_free_cell (uint64_t heap_size, uint64_t bytes)
+{
+  return heap_size != 0 ? tdm_cell_bytes (bytes) : TDM_NULL_CELL;
+}
+
 TdmFacts *
 tdm_segment_get_facts (const TdmSegment *self)
 {
@@ -56,6 +63,7 @@ tdm_segment_get_facts (const TdmSegment *self)
                                                        N_ ("System memory, CPU visible"),
                                                        N_ ("Address space only") };
   const TdmSystem *system = &self->state->trace->system;
+  uint64_t heap_size = tdm_heaps_get_size (&self->state->trace->heaps, self->heap);
   TdmFacts *facts = tdm_facts_new ();
 
   tdm_facts_add (facts, "gpu", N_ ("Adapter"), tdm_cell_text (system->gpu));
@@ -64,16 +72,17 @@ tdm_segment_get_facts (const TdmSegment *self)
                         _ (attributes[self->heap]));
   tdm_facts_add (facts, "ticks", N_ ("Time"), tdm_cell_ticks (self->state->time.ticks));
   tdm_facts_add (facts, "physical", NULL, tdm_cell_flag (self->physical));
-  tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_bytes (self->size));
+  tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_if_known (TDM_CELL_BYTES, self->size));
   tdm_facts_add (facts, "commit_limit_bytes", N_ ("Commit limit"),
-                 tdm_cell_bytes (tdm_heaps_get_size (&self->state->trace->heaps, self->heap)));
+                 tdm_cell_if_known (TDM_CELL_BYTES, heap_size));
   tdm_facts_add (facts, "allocated_bytes", N_ ("Allocated"),
                  tdm_cell_bytes (self->bytes[TDM_BLOCK_ALLOCATED]));
   tdm_facts_add (facts, "marked_bytes", N_ ("Marked"), tdm_cell_bytes (self->bytes[TDM_BLOCK_MARKED]));
-  tdm_facts_add (facts, "free_bytes", N_ ("Free"), tdm_cell_bytes (self->bytes[TDM_BLOCK_FREE]));
-  tdm_facts_add (facts, "largest_free_bytes", N_ ("Largest free"), tdm_cell_bytes (self->largest_free));
+  tdm_facts_add (facts, "free_bytes", N_ ("Free"), get_free_cell (heap_size, self->bytes[TDM_BLOCK_FREE]));
+  tdm_facts_add (facts, "largest_free_bytes", N_ ("Largest free"),
+                 get_free_cell (heap_size, self->largest_free));
   tdm_facts_add (facts, "largest_free_or_marked_bytes", N_ ("Largest free or marked"),
-                 tdm_cell_bytes (self->largest_free_or_marked));
+                 get_free_cell (heap_size, self->largest_free_or_marked));
   return facts;
 }
 

@@ -54,13 +54,42 @@ def test_two_dumps_compare(cli, write):
 
 def test_a_budget_that_is_passed_and_totals_that_differ(cli, write):
     path = write({**dumps.vma3(usage=5 << 30), "Total": dumps.total(9, 9, 9, 9)})
-    assert cli.rows("kind", "findings", path) == ["over_heap"]
+    assert sorted(cli.rows("kind", "findings", path)) == ["incomplete", "over_heap"]
     assert [notice["kind"] for notice in cli.json("info", path)["notices"]] == ["totals_differ"]
 
 
-def test_no_output_replaces_a_dump_but_other_json_is_replaced(cli, write, sample):
-    cli("export", sample, "--output", write(dumps.vma3()), status=2)
-    cli("export", sample, "--output", write({"traceEvents": []}))
+def edited(old, new):
+    text = json.dumps(dumps.vma3())
+    assert old in text
+    return text.replace(old, new, 1).encode()
+
+
+@pytest.mark.parametrize("content", [
+    edited('"TotalBytes": 8388608', '"TotalBytes": 838608'), edited('"Size": 2097152', '"Size": "2097152"'),
+    edited('"Offset": 2097152', '"Offset": 209715'), edited('"Offset": 3145728', '"Offset": 9145728'),
+    edited('"FREE"', '"FRE"'), edited("CustomPools", "CustomPool"),
+    edited('"DefaultPools": {"Type 0"', '"DefaultPools": {"Type 9"'),
+    edited('{"Flags": ["DEVICE_LOCAL"]}', '{"Flags": ["DEVICE_LOCAL"], "Stats": {"BlockBytes": 1}}'),
+    gzip.compress(json.dumps(dumps.vma3()).encode())[:-6]], ids=range(9))
+def test_a_dump_that_does_not_add_up_is_damaged(cli, write, content):
+    assert cli.json("info", write(content))["damaged"]
+
+
+def test_types_and_flags_in_any_letter_case(cli, write):
+    text = json.dumps(dumps.vma3())
+    expected = cli.json("resources", write(dumps.vma3()))
+    for word in "IMAGE_OPTIMAL", "BUFFER", "FREE", "DEVICE_LOCAL":
+        text = text.replace(word, word.title() + " ")
+    assert cli.json("resources", path := write(text.encode())) == expected
+    assert_has(cli.json("info", path), {"damaged": False, "notices": []})
+    for word in "BUFFER", "DEVICE_LOCAL":
+        assert_has(cli.json("info", write(edited(word, word[1:]))), {"notices": [{"kind": "unknown_type"}]})
+
+
+def test_a_limit_that_the_dump_does_not_state_is_null(cli, write):
+    assert_has(cli.json("segment", write(dumps.d3d12ma()), "--heap", "host"), dict.fromkeys(
+        ["size_bytes", "commit_limit_bytes", "free_bytes", "largest_free_bytes"]))
+    assert cli.json("segment", write(dumps.d3d12ma()), "--heap", "invisible")["commit_limit_bytes"] == 1 << 33
 
 
 @pytest.mark.parametrize("content, cause", [

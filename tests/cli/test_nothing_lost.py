@@ -50,11 +50,12 @@ def test_a_deletion_through_a_pipe_spares_the_files(cli, plain):
 
 
 def test_a_failed_export_through_a_link_keeps_the_old_file(cli, sample, tmp_path):
-    (old := tmp_path / "old.json").write_text("old")
+    cli("export", sample, "--output", old := tmp_path / "old.json")
+    old.write_text(start := old.read_text()[:200])
     (link := tmp_path / "link.json").symlink_to(old)
     cli("export", sample, "--output", link, status=3,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000)))
-    assert old.read_text() == "old"
+    assert old.read_text() == start
     cli("export", sample, "--output", link)
     assert link.is_symlink() and json.loads(old.read_text())["traceEvents"]
 
@@ -62,7 +63,7 @@ def test_a_failed_export_through_a_link_keeps_the_old_file(cli, sample, tmp_path
 def test_an_export_overwrites_no_trace(cli, sample, plain, packed):
     for other in plain, packed:
         content = other.read_bytes()
-        assert "another trace" in cli("export", sample, "--output", other, status=None).stderr
+        assert "not an earlier output" in cli("export", sample, "--output", other, status=None).stderr
         assert other.read_bytes() == content
 
 

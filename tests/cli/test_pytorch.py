@@ -190,7 +190,9 @@ def test_snapshots_go_to_the_data_folder(cli, write, tmp_path):
     (pickle.dumps(snapshot(train(Device(), 1)))[:-40], "cut short"),
     (pickle.dumps({"segments": b"bytes"}), "more than plain data"),
     (b"\x80\x04" + b"(" * 100, "nested more than 64 deep"),
-    (b"\x80\x04]r\xff\xff\xff\x0f.", "damaged")], ids=range(6))
+    (pickle.dumps({"segments": []}) * 2, "several pickles"),
+    (pickle.dumps({"segments": [], "é": 1}).replace("é".encode(), b"\xc3("), "damaged"),
+    (b"\x80\x04]r\xff\xff\xff\x0f.", "damaged")], ids=range(8))
 def test_a_wrong_file_gets_its_cause(cli, tmp_path, data, cause):
     (tmp_path / "a.pickle").write_bytes(data)
     assert cause in cli("info", tmp_path / "a.pickle", status=3).stderr
@@ -221,3 +223,56 @@ def test_a_loop_that_only_calls_a_model(cli, write, rounds, keeps, titles):
         if not keeps:
             device.free(output)
     assert cli.rows("title", "findings", write(snapshot(device)), "--kind", "leak") == titles
+
+
+def small_run():
+    """With the sums that PyTorch states for each segment."""
+    device = Device()
+    first, second = device.reserve(20 * MIB), device.reserve(2 * MIB)
+    device.free(device.alloc(first, 9 * MIB))
+    device.alloc(first, 3000)
+    device.alloc(second, 700)
+    content = snapshot(device)
+    for segment in content["segments"]:
+        active = [block for block in segment["blocks"] if block["state"] != "inactive"]
+        segment["active_size"] = segment["allocated_size"] = sum(block["size"] for block in active)
+        segment["requested_size"] = sum(block["requested_size"] for block in active)
+    return content
+
+
+@pytest.mark.parametrize("spoil", [
+    lambda segment, events: segment.update(total_size=2 * MIB),
+    lambda segment, events: segment.update(address=segment["address"] + 512),
+    lambda segment, events: segment.update(active_size=0),
+    lambda segment, events: segment.pop("blocks"),
+    lambda segment, events: segment["blocks"][0].update(requested_size=30),
+    lambda segment, events: segment["blocks"][1].update(state="inactiv"),
+    lambda segment, events: events[2].pop("size"),
+    lambda segment, events: events[2].pop("action")])
+def test_figures_that_contradict_each_other_are_damage(cli, write, spoil):
+    content = small_run()
+    assert not cli.json("info", write(content))["damaged"]
+    spoil(content["segments"][0], content["device_traces"][0])
+    assert cli.json("info", write(content))["damaged"]
+
+
+def test_an_event_with_another_size_than_its_free_is_a_notice(cli, write):
+    content = small_run()
+    content["device_traces"][0][4]["size"] = MIB
+    assert [notice["kind"] for notice in cli.json("info", write(content))["notices"]] == ["sizes_differ"]
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_one_wrong_byte_never_changes_the_totals_in_silence(cli, tmp_path, protocol):
+    rng, path = Random(protocol), tmp_path / "a.pickle"
+    whole = pickle.dumps(small_run(), protocol)
+    for _ in range(80):
+        at = rng.randrange(2, len(whole))
+        path.write_bytes(whole[:at] + rng.choice([b"", rng.randbytes(1), rng.randbytes(2)]) + whole[at + 1:])
+        if cli("info", path, status=None).returncode != 3:
+            info = cli.json("info", path)
+            if info["damaged"] or info["notices"]:
+                continue
+            peak = cli.json("check", path, "--max-bound", "1TiB")["rules"][0]["actual_bytes"]
+            assert (peak, info["peak_virtual_bytes"], cli.json("state", path)["bound_bytes"]) == (
+                9 * MIB, 22 * MIB, 3700), at

@@ -93,7 +93,7 @@ use_as_stored_edits (const TdmTrace *trace, const uint8_t *data, size_t size, ui
   g_auto (TdmSidecar) sidecar = { 0 };
   g_autoptr (GError) warning = NULL;
 
-  g_assert_true (tdm_sidecar_open (&sidecar, trace, true, NULL));
+  g_assert_true (tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_CREATE, NULL));
 
   g_autofree char *path = g_strconcat (sidecar.prefix, ".ini", NULL);
 

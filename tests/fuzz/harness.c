@@ -116,8 +116,8 @@ harness_edit_snapshots (const TdmTrace *trace, const char *name, uint32_t seed)
       g_assert_true (rest == NULL || rest->len == snapshots->len - 1 + seed % 2);
     }
   /* The next input can have the same events, and would find these edits. */
-  if (tdm_sidecar_open (&sidecar, trace, false, NULL) && sidecar.is_own)
-    remove (sidecar.path);
+  if (tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_READ, NULL) && sidecar.choice.claim == TDM_CLAIM_OWN)
+    remove (sidecar.choice.path);
 }
 
 TdmTrace *

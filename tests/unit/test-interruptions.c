@@ -346,8 +346,8 @@ test_cancelling_an_export (void)
 
       if (existed)
         harness_write_file (path, "old", 3);
-      tdm_output_to_file (file, export_and_cancel_halfway, &(Export){ trace, cancellable }, cancellable,
-                          &error);
+      tdm_output_save (file, TDM_OUTPUT_TRACE_EVENTS, export_and_cancel_halfway,
+                       &(Export){ trace, cancellable }, cancellable, &error);
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
       g_file_get_contents (path, &text, NULL, NULL);
       g_assert_cmpstr (text, ==, existed ? "old" : NULL);

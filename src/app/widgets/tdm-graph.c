@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "report/tdm-report.h"
-#include "tdm-open.h"
 #include "widgets/tdm-graph-private.h"
 
 #define EXPORT_HEADING_HEIGHT 70
@@ -122,9 +121,8 @@ tdm_graph_export (TdmGraph *self, const char *path, GError **error)
   int width = gtk_widget_get_width (GTK_WIDGET (self));
 
   spec.selected = NULL;
-  return tdm_trace_check_output (tdm_timeline_get_trace (spec.timeline), path, error)
-         && tdm_chart_export (&spec, tdm_canvas_get_palette (), MAX (width, EXPORT_LEAST_WIDTH),
-                              gtk_widget_get_height (GTK_WIDGET (self)) + EXPORT_HEADING_HEIGHT, path, error);
+  return tdm_chart_export (&spec, tdm_canvas_get_palette (), MAX (width, EXPORT_LEAST_WIDTH),
+                           gtk_widget_get_height (GTK_WIDGET (self)) + EXPORT_HEADING_HEIGHT, path, error);
 }
 
 static gboolean

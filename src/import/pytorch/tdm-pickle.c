@@ -14,6 +14,8 @@
 #define LONGEST_OPCODE 16
 #define LOWEST_PROTOCOL 2
 #define HIGHEST_PROTOCOL 5
+/* In the memo, under a number that nothing was remembered by. */
+#define FORGOTTEN UINT32_MAX
 
 typedef enum
 {
@@ -68,7 +70,8 @@ typedef struct
   uint8_t *block;
   const uint8_t *at;
   const uint8_t *end;
-  uint64_t offset; /* of @end in the file */
+  uint64_t offset;    /* of @end in the file */
+  uint64_t frame_end; /* in the file; UINT64_MAX between frames */
 
   TDM_VECTOR_OF (TdmPickleValue) stack;
   TDM_VECTOR_OF (TdmPickleRef) memo;
@@ -93,8 +96,9 @@ get_position (const Machine *self)
 static bool
 fail_cut (const Machine *self)
 {
-  return tdm_fail (self->load->error, TDM_ERROR_UNREADABLE,
-                   _ ("It is a pickle that is cut short, and a snapshot can only be read whole"));
+  return tdm_fail (
+      self->load->error, TDM_ERROR_UNREADABLE,
+      _ ("It is a pickle that is cut short or has lost bytes, and a snapshot can only be read whole"));
 }
 
 static bool
@@ -179,6 +183,26 @@ push_text (Machine *self, const char *text, size_t length)
                             : tdm_fail_no_memory (self->load->error);
 }
 
+/* As Python judges it, which lets NUL and halves of surrogate pairs pass. */
+static bool
+is_utf8 (const char *text, size_t length)
+{
+  const char *end = text + length;
+
+  while (!g_utf8_validate_len (text, (gsize) (end - text), &text))
+    {
+      const uint8_t *bad = (const uint8_t *) text;
+
+      if (bad[0] == 0)
+        text += 1;
+      else if (end - text >= 3 && bad[0] == 0xed && (bad[1] & 0xe0) == 0xa0 && (bad[2] & 0xc0) == 0x80)
+        text += 3;
+      else
+        return false;
+    }
+  return true;
+}
+
 static bool
 read_text (Machine *self, uint64_t length)
 {
@@ -190,6 +214,8 @@ read_text (Machine *self, uint64_t length)
   size_t here = MIN (length, (size_t) (self->end - self->at));
   const char *text = (const char *) self->at;
 
+  if (here == length && !is_utf8 (text, here))
+    return fail_damaged (self);
   self->at += here;
   self->offset += length - here;
   return push_text (self, text, here);
@@ -206,10 +232,34 @@ read_long (Machine *self)
 
   uint64_t number = take_number (self, MIN (length, sizeof number));
 
-  self->at += length > sizeof number;
-  return push_number (self, length > 0 && length < sizeof number && self->at[-1] >= 0x80
-                                ? number | UINT64_MAX << 8 * length
-                                : number);
+  if (length > sizeof number)
+    self->at++;
+  else if (length > 0 && length < sizeof number && self->at[-1] >= 0x80)
+    number |= UINT64_MAX << 8 * length;
+  return push_number (self, number);
+}
+
+/* A frame says how many bytes of whole opcodes follow. A byte that is lost or gained shows at its end. */
+static bool
+begin_frame (Machine *self)
+{
+  uint64_t length = take_number (self, sizeof length);
+
+  if (self->at > self->end || length > self->source->size - get_position (self))
+    return fail_cut (self);
+  if (self->frame_end != UINT64_MAX)
+    return fail_damaged (self);
+  self->frame_end = get_position (self) + length;
+  return true;
+}
+
+/* The place of the last @count values, or SIZE_MAX if there are fewer since the last mark. */
+static size_t
+find_last (const Machine *self, size_t count)
+{
+  size_t floor = self->n_marks > 0 ? self->marks[self->n_marks - 1] : 0;
+
+  return self->stack.length >= floor + count ? self->stack.length - count : SIZE_MAX;
 }
 
 static bool
@@ -225,7 +275,8 @@ read_float (Machine *self)
 static bool
 remember (Machine *self, uint64_t number)
 {
-  if (self->stack.length == 0 || number > get_position (self) || number > TDM_MAX_PICKLE_VALUES + BLOCK_BYTES)
+  if (find_last (self, 1) == SIZE_MAX || number > get_position (self)
+      || number > TDM_MAX_PICKLE_VALUES + BLOCK_BYTES)
     return fail_damaged (self);
   while (self->memo.length <= number)
     {
@@ -233,7 +284,7 @@ remember (Machine *self, uint64_t number)
 
       if (place == NULL)
         return tdm_fail_no_memory (self->load->error);
-      *place = TDM_PICKLE_NOTHING;
+      *place = FORGOTTEN;
     }
   self->memo.items[number] = self->stack.items[self->stack.length - 1].ref;
   self->stack.items[self->stack.length - 1].memo = (uint32_t) number;
@@ -243,8 +294,9 @@ remember (Machine *self, uint64_t number)
 static inline bool
 recall (Machine *self, uint64_t number)
 {
-  return G_LIKELY (number < self->memo.length) ? push (self, self->memo.items[number], 0, (uint32_t) number)
-                                               : fail_damaged (self);
+  if (G_UNLIKELY (number >= self->memo.length || self->memo.items[number] == FORGOTTEN))
+    return fail_damaged (self);
+  return push (self, self->memo.items[number], 0, (uint32_t) number);
 }
 
 /* Takes the values from @first on off the stack. The container below them is now @ref, wherever it is
@@ -283,15 +335,6 @@ extend (Machine *self, TdmPickleRef list, size_t first)
   for (size_t i = 0; i < length && !pickle->out_of_memory; i++)
     *tdm_vector_push (&pickle->lists.items[number], TdmPickleRef) = items[i].ref;
   return TDM_PICKLE_REF (TDM_PICKLE_LIST, number);
-}
-
-/* The place of the last @count values, or SIZE_MAX if there are fewer since the last mark. */
-static size_t
-find_last (const Machine *self, size_t count)
-{
-  size_t floor = self->n_marks > 0 ? self->marks[self->n_marks - 1] : 0;
-
-  return self->stack.length >= floor + count ? self->stack.length - count : SIZE_MAX;
 }
 
 static size_t
@@ -381,10 +424,14 @@ set_items (Machine *self, size_t first)
 
       if (key < self->pickle->n_keys)
         {
-          fields->present |= 1u << key;
+          fields->present |= UINT64_C (1) << key;
           fields->values[key] = self->stack.items[i + 1];
-          fields->values[key].number *= fields->values[key].ref == TDM_PICKLE_REF (TDM_PICKLE_NUMBER, 0);
+          if (tdm_pickle_get (fields->values[key].ref, TDM_PICKLE_NUMBER) == TDM_NONE)
+            fields->values[key].number = 0;
         }
+      /* A list or a dictionary cannot be a key. */
+      else if (self->stack.items[i].ref >= TDM_PICKLE_REF (TDM_PICKLE_EMPTY_LIST, 0))
+        return fail_damaged (self);
     }
   /* On the stack, a dictionary's number says that it has been filled before. */
   self->stack.items[first - 1].number = 1;
@@ -460,12 +507,23 @@ run_opcode (Machine *self, uint8_t opcode)
     case OP_TEXT:
       return read_text (self, take_number (self, 4));
     case OP_PROTOCOL:
+      return take_number (self, 1) <= HIGHEST_PROTOCOL || fail_damaged (self);
     case OP_FRAME:
-      self->at += opcode == OP_FRAME ? sizeof (uint64_t) : 1;
-      return true;
+      return begin_frame (self);
     default:
       return refuse (self, opcode);
     }
+}
+
+/* A file that was opened for appending has one snapshot after another. */
+static bool
+check_nothing_follows (const Machine *self)
+{
+  if (self->end - self->at >= 2 && tdm_pickle_recognizes ((const char *) self->at))
+    return tdm_fail (
+        self->load->error, TDM_ERROR_UNREADABLE,
+        _ ("It holds several pickles, one after another; write each snapshot to a file of its own"));
+  return true;
 }
 
 static bool
@@ -475,6 +533,12 @@ run (Machine *self)
     {
       if (G_UNLIKELY (self->end - self->at < LONGEST_OPCODE) && !refill (self))
         return false;
+      if (G_UNLIKELY (get_position (self) >= self->frame_end))
+        {
+          if (get_position (self) > self->frame_end)
+            return fail_damaged (self);
+          self->frame_end = UINT64_MAX;
+        }
 
       uint8_t opcode = *self->at++;
 
@@ -483,10 +547,13 @@ run (Machine *self)
       if (!run_opcode (self, opcode))
         return false;
     }
-  if (self->stack.length != 1)
+
+  bool ends_with_frame = self->frame_end == UINT64_MAX || self->frame_end == get_position (self);
+
+  if (self->stack.length != 1 || self->n_marks > 0 || !ends_with_frame)
     return fail_damaged (self);
   self->pickle->root = self->stack.items[0].ref;
-  return true;
+  return check_nothing_follows (self);
 }
 
 bool
@@ -495,7 +562,13 @@ tdm_pickle_read (TdmPickle *self, const TdmSource *source, const TdmLoad *load)
   g_autofree uint8_t *block = tdm_try_new (uint8_t, BLOCK_BYTES + LONGEST_OPCODE);
   g_autofree Machine *machine = g_new (Machine, 1);
 
-  *machine = (Machine){ self, source, load, block, block, block };
+  *machine = (Machine){ .pickle = self,
+                        .source = source,
+                        .load = load,
+                        .block = block,
+                        .at = block,
+                        .end = block,
+                        .frame_end = UINT64_MAX };
 
   bool succeeded = block != NULL ? run (machine) : tdm_fail_no_memory (load->error);
 

@@ -9,7 +9,7 @@
 #include "tdm-source.h"
 #include "tdm-strings.h"
 
-#define TDM_PICKLE_MAX_KEYS 32
+#define TDM_PICKLE_MAX_KEYS 64
 
 /* A kind, and a number among the things of that kind. */
 typedef uint32_t TdmPickleRef;
@@ -38,7 +38,7 @@ typedef struct
 /* A dictionary's values under the keys that the caller knows. */
 typedef struct
 {
-  uint32_t present;
+  uint64_t present; /* a bit for each key */
   TdmPickleValue values[TDM_PICKLE_MAX_KEYS];
 } TdmPickleFields;
 
@@ -70,6 +70,13 @@ static inline uint32_t
 tdm_pickle_get (TdmPickleRef ref, uint32_t kind)
 {
   return ref >> TDM_PICKLE_NUMBER_BITS == kind ? ref & ((1u << TDM_PICKLE_NUMBER_BITS) - 1) : TDM_NONE;
+}
+
+static inline bool
+tdm_pickle_is_list (TdmPickleRef ref)
+{
+  return tdm_pickle_get (ref, TDM_PICKLE_LIST) != TDM_NONE
+         || ref == TDM_PICKLE_REF (TDM_PICKLE_EMPTY_LIST, 0);
 }
 
 typedef struct

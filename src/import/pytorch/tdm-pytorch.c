@@ -332,6 +332,8 @@ play_all (Reader *self)
       begin_event (self, types[event->action]);
       if (event->misfits || !play (self, event))
         tdm_builder_note (&self->builder, TDM_NOTICE_EVENT_MISFITS);
+      else if (event->size_differs)
+        tdm_builder_note (&self->builder, TDM_NOTICE_SIZES_DIFFER);
     }
   self->builder.trace->duration = self->ticks;
   end_last_step (self);
@@ -447,6 +449,8 @@ typedef struct
 {
   TdmTorchFile file;
   uint64_t size;
+  bool is_cut; /* its compression ended before its checksum */
+  bool is_consistent;
   uint64_t devices;
   char *digests[TDM_MAX_DEVICES]; /* of the devices that are to be read */
 } Snapshot;
@@ -486,6 +490,10 @@ build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *l
     trace->stated_profile.features |= TDM_HAS_EXPANDABLE_ALLOCATIONS;
   if (!read_device (&reader))
     return NULL;
+  if (snapshot->is_cut)
+    tdm_builder_add_damage (&reader.builder, TDM_DAMAGE_CUT_CHUNK);
+  if (!snapshot->is_consistent || reader.memory.has_overlaps)
+    tdm_builder_add_damage (&reader.builder, TDM_DAMAGE_INCONSISTENT);
   if (is_last)
     tdm_torch_file_clear (&snapshot->file);
   if (trace->stacks.stacks.length == 0)
@@ -493,14 +501,15 @@ build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *l
   return tdm_builder_finish (&reader.builder);
 }
 
-TdmTrace *
-tdm_pytorch_read (TdmSource *source, const TdmLoad *load)
+static TdmTrace *
+read_snapshot (TdmSource *source, const TdmLoad *load)
 {
   g_autoptr (TdmSource) owned = source;
-  g_auto (Snapshot) snapshot = { .size = source->size };
+  g_auto (Snapshot) snapshot = { .size = source->size, .is_cut = source->cut };
 
   if (!tdm_torch_file_read (&snapshot.file, source, load))
     return NULL;
+  snapshot.is_consistent = tdm_torch_file_is_consistent (&snapshot.file);
   snapshot.devices = list_devices (&snapshot.file);
   if (!tdm_load_check_device (load, snapshot.devices))
     return NULL;
@@ -524,3 +533,10 @@ tdm_pytorch_read (TdmSource *source, const TdmLoad *load)
       }
   return build_trace (&snapshot, chosen, true, load);
 }
+
+const TdmFormat tdm_pytorch_format = {
+  .title = N_ ("PyTorch memory snapshots"),
+  .suffixes = { "pickle", "pkl" },
+  .recognizes = tdm_pickle_recognizes,
+  .read = read_snapshot,
+};

@@ -4,9 +4,6 @@
 
 /* Memory snapshots of PyTorch's caching allocator. See docs/pytorch.md. */
 
-#include "build/tdm-load.h"
-#include "tdm-source.h"
-#include "tdm-trace.h"
+#include "tdm-file-format.h"
 
-/* Takes @source. */
-TdmTrace *tdm_pytorch_read (TdmSource *source, const TdmLoad *load);
+extern const TdmFormat tdm_pytorch_format;

@@ -6,11 +6,14 @@
 #include <inttypes.h>
 
 #include "tdm-error.h"
+#include "tdm-limits.h"
 
 #define ADDRESS_MASK ((UINT64_C (1) << TDM_TORCH_ADDRESS_BITS) - 1)
 #define SMALL_SEGMENT_BYTES (UINT64_C (2) << 20)
 /* Of a stack's innermost frames, C++ ones among them. */
 #define MAX_FRAMES 1024
+/* A segment that is filled a key at a time is checked again after each. */
+#define MAX_CHECKS_PER_BLOCK 16
 
 /* clang-format off */
 #define KEYS(KEY) \
@@ -19,7 +22,7 @@
   KEY (total_size) KEY (segment_type) KEY (blocks) KEY (is_expandable) KEY (segment_pool_id) \
   KEY (requested_size) KEY (state) KEY (history) KEY (real_size) KEY (stage) KEY (segments) \
   KEY (device_traces) KEY (external_annotations) KEY (allocator_settings) KEY (trace_alloc_overflowed) \
-  KEY (host_segments) KEY (expandable_segments)
+  KEY (host_segments) KEY (host_traces) KEY (expandable_segments) KEY (allocated_size) KEY (active_size)
 #define AS_CONSTANT(key) KEY_##key,
 #define AS_TEXT(key) #key,
 
@@ -51,6 +54,20 @@ static TdmPickleRef
 get_ref (const TdmPickleFields *fields, Key key)
 {
   return has (fields, key) ? fields->values[key].ref : TDM_PICKLE_NOTHING;
+}
+
+/* Whether the key has a number that is not negative. */
+static bool
+has_size (const TdmPickleFields *fields, Key key)
+{
+  return tdm_pickle_get (get_ref (fields, key), TDM_PICKLE_NUMBER) != TDM_NONE
+         && get_number (fields, key) <= INT64_MAX;
+}
+
+static bool
+has_address (const TdmPickleFields *fields, Key key)
+{
+  return tdm_pickle_get (get_ref (fields, key), TDM_PICKLE_NUMBER) != TDM_NONE;
 }
 
 /* An empty one counts as none. */
@@ -98,25 +115,32 @@ name_segment (TdmTorchFile *self, const TdmPickleFields *fields, const char *typ
   return tdm_strings_intern (&self->pickle.texts, name, strlen (name));
 }
 
+static const char *
+guess_segment_type (TdmTorchAction action, uint64_t size)
+{
+  if (action == TDM_TORCH_SEGMENT_MAP || action == TDM_TORCH_SEGMENT_UNMAP)
+    return "expandable";
+  return size == SMALL_SEGMENT_BYTES ? "small" : "large";
+}
+
 static TdmPickleRef
 add_event (TdmTorchFile *self, const TdmPickleFields *fields)
 {
   uint32_t word = tdm_pickle_get (get_ref (fields, KEY_action), TDM_PICKLE_TEXT) - N_KEYS;
   TdmTorchAction action = MIN (word, TDM_TORCH_OTHER);
-  TdmTorchEvent event = { get_number (fields, action == TDM_TORCH_OOM ? KEY_device_free : KEY_addr)
-                              & ADDRESS_MASK,
-                          action,
-                          .size = get_number (fields, KEY_size),
-                          get_number (fields, KEY_time_us),
-                          get_stack (fields),
-                          get_text (self, fields, KEY_user_metadata) };
+  TdmTorchEvent event = {
+    .address = get_number (fields, action == TDM_TORCH_OOM ? KEY_device_free : KEY_addr) & ADDRESS_MASK,
+    .action = action,
+    .size = get_number (fields, KEY_size),
+    .microseconds = get_number (fields, KEY_time_us),
+    .stack = get_stack (fields),
+    .name = get_text (self, fields, KEY_user_metadata),
+  };
 
+  if (action <= TDM_TORCH_SEGMENT_UNMAP)
+    event.is_malformed = !has_address (fields, KEY_addr) || !has_size (fields, KEY_size);
   if (action >= TDM_TORCH_SEGMENT_ALLOC && action <= TDM_TORCH_SEGMENT_UNMAP)
-    event.name = name_segment (self, fields,
-                               action >= TDM_TORCH_SEGMENT_MAP     ? "expandable"
-                               : event.size == SMALL_SEGMENT_BYTES ? "small"
-                                                                   : "large",
-                               KEY_pool_id);
+    event.name = name_segment (self, fields, guess_segment_type (action, event.size), KEY_pool_id);
   return add (self, TDM_TORCH_EVENT, &self->events.vector, &event, sizeof event);
 }
 
@@ -139,33 +163,83 @@ add_block (TdmTorchFile *self, const TdmPickleFields *fields)
 {
   TdmPickleList history = tdm_pickle_get_list (&self->pickle, get_ref (fields, KEY_history));
   uint32_t first = history.length > 0 ? tdm_pickle_get (history.items[0], TDM_TORCH_BLOCK) : TDM_NONE;
-  TdmTorchBlock block = { { get_number (fields, KEY_address) & ADDRESS_MASK, get_number (fields, KEY_size) },
-                          get_number (fields, has (fields, KEY_requested_size) ? KEY_requested_size
-                                              : has (fields, KEY_real_size)    ? KEY_real_size
-                                                                               : KEY_size),
-                          get_stack (fields),
-                          get_text (self, fields, KEY_user_metadata),
-                          !g_str_equal (get_string (self, fields, KEY_state), "inactive") };
+  const char *state = get_string (self, fields, KEY_state);
+  Key request_key = has (fields, KEY_requested_size) ? KEY_requested_size : KEY_real_size;
+  TdmTorchBlock block = {
+    .range = { .base = get_number (fields, KEY_address) & ADDRESS_MASK,
+               .size = get_number (fields, KEY_size) },
+    .requested = get_number (fields, has (fields, request_key) ? request_key : KEY_size),
+    .stack = get_stack (fields),
+    .name = get_text (self, fields, KEY_user_metadata),
+    .is_active = !g_str_equal (state, "inactive"),
+    .is_allocated = g_str_equal (state, "active_allocated"),
+    .states_request = has (fields, request_key),
+  };
 
   if (first != TDM_NONE && block.stack == TDM_NONE)
     block.stack = self->blocks.items[first].stack;
-  if (first != TDM_NONE && !has (fields, KEY_requested_size))
+  if (first != TDM_NONE && !block.states_request)
     block.requested = self->blocks.items[first].requested;
+  /* An inactive block keeps a stale request. */
+  block.is_malformed =
+      block.range.size == 0 || !has_size (fields, KEY_size)
+      || (block.is_active && (!g_str_has_prefix (state, "active") || block.requested > block.range.size));
   return add (self, TDM_TORCH_BLOCK, &self->blocks.vector, &block, sizeof block);
+}
+
+static bool
+sum_agrees (const TdmPickleFields *fields, Key key, uint64_t sum)
+{
+  return !has (fields, key) || get_number (fields, key) == sum;
+}
+
+/* Whether its blocks fill the segment in order, and give the sums that it states. */
+static bool
+segment_adds_up (TdmTorchFile *self, const TdmTorchSegment *segment, const TdmPickleFields *fields)
+{
+  TdmPickleList list = tdm_pickle_get_list (&self->pickle, segment->blocks);
+  uint64_t filled = 0;
+  uint64_t active = 0;
+  uint64_t allocated = 0;
+  uint64_t requested = 0;
+
+  /* A file that gives one list to many segments would have it walked again and again. */
+  self->n_checked_blocks += list.length;
+  if (self->n_checked_blocks > MAX_CHECKS_PER_BLOCK * self->blocks.length + self->segments.length)
+    return false;
+  for (size_t i = 0; i < list.length; i++)
+    {
+      uint32_t number = tdm_pickle_get (list.items[i], TDM_TORCH_BLOCK);
+      const TdmTorchBlock *block = number != TDM_NONE ? &self->blocks.items[number] : NULL;
+
+      if (block == NULL || block->is_malformed || block->range.size > segment->range.size - filled
+          || (block->range.base != 0 && block->range.base != segment->range.base + filled))
+        return false;
+      filled += block->range.size;
+      active += block->is_active ? block->range.size : 0;
+      allocated += block->is_allocated ? block->range.size : 0;
+      requested += block->is_active ? block->requested : 0;
+    }
+  return filled == segment->range.size && sum_agrees (fields, KEY_active_size, active)
+         && sum_agrees (fields, KEY_allocated_size, allocated)
+         && sum_agrees (fields, KEY_requested_size, requested);
 }
 
 static TdmPickleRef
 add_segment (TdmTorchFile *self, const TdmPickleFields *fields)
 {
   TdmTorchSegment segment = {
-    { get_number (fields, KEY_address) & ADDRESS_MASK, get_number (fields, KEY_total_size) },
-    get_number (fields, KEY_device),
-    get_ref (fields, KEY_blocks),
-    get_stack (fields),
-    name_segment (self, fields, get_string (self, fields, KEY_segment_type), KEY_segment_pool_id),
-    get_number (fields, KEY_is_expandable) != 0
+    .range = { .base = get_number (fields, KEY_address) & ADDRESS_MASK,
+               .size = get_number (fields, KEY_total_size) },
+    .device = get_number (fields, KEY_device),
+    .blocks = get_ref (fields, KEY_blocks),
+    .stack = get_stack (fields),
+    .name = name_segment (self, fields, get_string (self, fields, KEY_segment_type), KEY_segment_pool_id),
+    .is_expandable = get_number (fields, KEY_is_expandable) != 0,
   };
 
+  segment.is_inconsistent = !has_address (fields, KEY_address) || segment.device >= TDM_MAX_DEVICES
+                            || !segment_adds_up (self, &segment, fields);
   return add (self, TDM_TORCH_SEGMENT, &self->segments.vector, &segment, sizeof segment);
 }
 
@@ -207,6 +281,7 @@ take_root (TdmTorchFile *self, const TdmPickleFields *fields)
   self->device_lists = get_ref (fields, KEY_device_traces);
   self->annotation_list = get_ref (fields, KEY_external_annotations);
   self->has_host_memory = tdm_pickle_get_list (&self->pickle, get_ref (fields, KEY_host_segments)).length > 0;
+  self->has_other_events = has (fields, KEY_host_traces);
   if (settings != TDM_NONE)
     {
       self->has_overflowed = (settings & SETTING_OVERFLOWED) != 0;
@@ -289,6 +364,43 @@ tdm_torch_file_read (TdmTorchFile *self, const TdmSource *source, const TdmLoad 
   else if (self->pickle.root != TDM_PICKLE_REF (TDM_TORCH_ROOT, 0))
     return tdm_fail (load->error, TDM_ERROR_UNREADABLE,
                      _ ("It is a pickle, but not a PyTorch memory snapshot"));
+  return true;
+}
+
+static bool
+are_sound_events (const TdmTorchFile *self, TdmPickleRef list)
+{
+  TdmPickleList events = tdm_pickle_get_list (&self->pickle, list);
+
+  for (size_t i = 0; i < events.length; i++)
+    {
+      uint32_t number = tdm_pickle_get (events.items[i], TDM_TORCH_EVENT);
+
+      if (number == TDM_NONE || self->events.items[number].is_malformed)
+        return false;
+    }
+  return tdm_pickle_is_list (list);
+}
+
+bool
+tdm_torch_file_is_consistent (const TdmTorchFile *self)
+{
+  TdmPickleList segments = tdm_pickle_get_list (&self->pickle, self->segment_list);
+  TdmPickleList devices = tdm_pickle_get_list (&self->pickle, self->device_lists);
+  bool has_stray_events = self->events.length > 0 && devices.length == 0 && !self->has_other_events;
+
+  if (!tdm_pickle_is_list (self->segment_list) || has_stray_events)
+    return false;
+  for (size_t i = 0; i < segments.length; i++)
+    {
+      uint32_t number = tdm_pickle_get (segments.items[i], TDM_TORCH_SEGMENT);
+
+      if (number == TDM_NONE || self->segments.items[number].is_inconsistent)
+        return false;
+    }
+  for (size_t i = 0; i < MIN (devices.length, TDM_MAX_DEVICES); i++)
+    if (!are_sound_events (self, devices.items[i]))
+      return false;
   return true;
 }
 

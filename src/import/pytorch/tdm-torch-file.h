@@ -40,6 +40,8 @@ typedef struct
   uint64_t address : TDM_TORCH_ADDRESS_BITS; /* in a refusal, the bytes that the device had free */
   TdmTorchAction action : 8;
   bool misfits : 1;
+  bool size_differs : 1; /* from that of the free or the final block */
+  bool is_malformed : 1; /* lacks a figure that its action needs */
   bool begins_step : 1;
   uint64_t size;
   uint64_t microseconds; /* or 0 */
@@ -67,6 +69,9 @@ typedef struct
   uint32_t stack;
   uint32_t name;
   bool is_active;
+  bool is_allocated; /* active, and not waiting to be freed */
+  bool states_request;
+  bool is_malformed;
 } TdmTorchBlock;
 
 typedef struct
@@ -77,6 +82,7 @@ typedef struct
   uint32_t stack;
   uint32_t name;
   bool is_expandable;
+  bool is_inconsistent; /* its blocks do not fill it, or do not give its sums */
 } TdmTorchSegment;
 
 typedef struct
@@ -99,6 +105,7 @@ typedef struct
   TDM_VECTOR_OF (TdmTorchAnnotation) annotations;
   TdmKeySet frame_keys;
   TdmKeySet stack_keys;
+  uint64_t n_checked_blocks;
 
   /* The root's lists. */
   TdmPickleRef segment_list;
@@ -107,9 +114,12 @@ typedef struct
   bool has_host_memory;
   bool has_overflowed;
   bool asks_for_expandable;
+  bool has_other_events; /* of host memory */
 } TdmTorchFile;
 
 bool tdm_torch_file_read (TdmTorchFile *self, const TdmSource *source, const TdmLoad *load);
+/* Whether its lists hold what they should, and every segment agrees with its blocks. */
+bool tdm_torch_file_is_consistent (const TdmTorchFile *self);
 void tdm_torch_file_clear (TdmTorchFile *self);
 
 /* One device's events, oldest first. */

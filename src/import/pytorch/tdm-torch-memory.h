@@ -14,6 +14,7 @@ typedef struct
   uint32_t name;
   uint32_t resource;  /* of a tensor, once the builder has it */
   bool is_expandable; /* of a segment */
+  bool is_rounded;    /* of a tensor in an old file, which gives only the size of its block */
 } TdmTorchThing;
 
 typedef struct
@@ -31,6 +32,7 @@ typedef struct
   uint64_t reserved;
   uint64_t n_moves;    /* of a tensor to another run, as runs split and merge */
   uint64_t most_moves; /* after which they stop */
+  bool has_overlaps;   /* among the final segments */
   bool out_of_memory;
   TdmBuilder *builder; /* NULL while it runs backwards */
 } TdmTorchMemory;

@@ -23,8 +23,11 @@ add_blocks (const TdmTorchFile *file, const TdmTorchSegment *segment, TdmTorchMe
         break;
       address = MAX (address, block->range.base);
       if (block->is_active)
-        tdm_torch_memory_add_tensor (
-            memory, (TdmTorchThing){ { address, block->requested }, block->stack, block->name });
+        tdm_torch_memory_add_tensor (memory,
+                                     (TdmTorchThing){ .range = { .base = address, .size = block->requested },
+                                                      .stack = block->stack,
+                                                      .name = block->name,
+                                                      .is_rounded = !block->states_request });
       address += block->range.size;
     }
 }
@@ -40,35 +43,56 @@ add_final_state (const TdmTorchHistory *history, TdmTorchMemory *memory, bool se
       uint32_t number = tdm_pickle_get (list.items[i], TDM_TORCH_SEGMENT);
       const TdmTorchSegment *segment = number != TDM_NONE ? &file->segments.items[number] : NULL;
 
-      if (segment != NULL && segment->device == history->device
-          && tdm_torch_memory_add_segment (memory,
-                                           (TdmTorchThing){ segment->range, segment->stack, segment->name,
-                                                            .is_expandable = segment->is_expandable },
-                                           false)
-          && !segments_only)
+      if (segment == NULL || segment->device != history->device)
+        continue;
+
+      TdmTorchThing run = { .range = segment->range,
+                            .stack = segment->stack,
+                            .name = segment->name,
+                            .is_expandable = segment->is_expandable };
+
+      if (!tdm_torch_memory_add_segment (memory, run, false))
+        memory->has_overlaps |= run.range.size > 0;
+      else if (!segments_only)
         add_blocks (file, segment, memory);
     }
+}
+
+/* The event takes over what the later state knows of @thing, which it made. */
+static void
+complete_event (TdmTorchEvent *event, const TdmTorchThing *thing)
+{
+  event->size_differs =
+      thing->is_rounded ? event->size > thing->range.size : event->size != thing->range.size;
+  if (event->size_differs)
+    event->size = thing->range.size;
+  if (event->stack == TDM_NONE)
+    event->stack = thing->stack;
 }
 
 /* What a free brings back has no stack: the free's own says nothing of where it was made. */
 static bool
 undo (TdmTorchEvent *event, TdmTorchMemory *memory)
 {
-  TdmTorchThing thing = { { event->address, event->size },
-                          TDM_NONE,
-                          event->action == TDM_TORCH_FREE ? TDM_NONE : event->name,
-                          .is_expandable = event->action == TDM_TORCH_SEGMENT_UNMAP };
+  TdmTorchThing thing = {
+    .range = { .base = event->address, .size = event->size },
+    .stack = TDM_NONE,
+    .name = event->action == TDM_TORCH_FREE ? TDM_NONE : event->name,
+    .is_expandable = event->action == TDM_TORCH_SEGMENT_UNMAP,
+  };
 
   switch (event->action)
     {
     case TDM_TORCH_ALLOC:
-    case TDM_TORCH_SEGMENT_ALLOC:
-      if (!(event->action == TDM_TORCH_ALLOC ? tdm_torch_memory_take_tensor : tdm_torch_memory_take_segment) (
-              memory, event->address, &thing))
+      if (!tdm_torch_memory_take_tensor (memory, event->address, &thing))
         return false;
-      event->size = thing.range.size;
-      event->stack = event->stack != TDM_NONE ? event->stack : thing.stack;
-      event->name = event->action == TDM_TORCH_ALLOC ? event->name : thing.name;
+      complete_event (event, &thing);
+      return true;
+    case TDM_TORCH_SEGMENT_ALLOC:
+      if (!tdm_torch_memory_take_segment (memory, event->address, &thing))
+        return false;
+      complete_event (event, &thing);
+      event->name = thing.name;
       return true;
     case TDM_TORCH_FREE:
       return tdm_torch_memory_add_tensor (memory, thing);

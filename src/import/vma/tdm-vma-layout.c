@@ -68,6 +68,22 @@ list_keys (JsonObject *object)
   return object != NULL ? json_object_get_members (object) : NULL;
 }
 
+bool
+tdm_vma_is_word (const char *text, const char *word)
+{
+  if (text == NULL)
+    return false;
+  text += strspn (text, " ");
+  return g_ascii_strncasecmp (text, word, strlen (word)) == 0
+         && text[strlen (word) + strspn (text + strlen (word), " ")] == '\0';
+}
+
+static bool
+has_prefix (const char *text, const char *prefix)
+{
+  return g_ascii_strncasecmp (text, prefix, strlen (prefix)) == 0;
+}
+
 static bool
 has_flag (JsonObject *object, const char *flag)
 {
@@ -75,17 +91,62 @@ has_flag (JsonObject *object, const char *flag)
 
   for (guint i = 0; i < tdm_json_count_items (flags); i++)
     if (json_node_get_value_type (json_array_get_element (flags, i)) == G_TYPE_STRING
-        && g_str_equal (json_array_get_string_element (flags, i), flag))
+        && tdm_vma_is_word (json_array_get_string_element (flags, i), flag))
       return true;
   return false;
 }
 
+/* One of Vulkan's. */
+typedef struct
+{
+  TdmHeap heap;
+  JsonObject *stats; /* or NULL */
+  uint64_t block_bytes;
+} MemoryType;
+
 typedef struct
 {
   TdmVmaLayout *layout;
-  GHashTable *type_heaps; /* of Vulkan: a type's name to its TdmHeap plus one */
+  GHashTable *types; /* a name in lower case to its MemoryType */
   bool is_too_old;
 } Walk;
+
+/* The bytes of all blocks, from statistics in either layout. */
+static uint64_t
+get_block_bytes (JsonObject *stats)
+{
+  return tdm_json_get_number (stats, "BlockBytes") + tdm_json_get_number (stats, "UsedBytes")
+         + tdm_json_get_number (stats, "UnusedBytes");
+}
+
+/* VMA writes a number for a flag that it has no word for. */
+static bool
+has_unknown_flag (JsonObject *type)
+{
+  static const char *const known[] = { "DEVICE_LOCAL",       "HOST_VISIBLE",     "HOST_COHERENT",
+                                       "HOST_CACHED",        "LAZILY_ALLOCATED", "PROTECTED",
+                                       "DEVICE_COHERENT",    "DEVICE_UNCACHED",  "DEVICE_COHERENT_AMD",
+                                       "DEVICE_UNCACHED_AMD" };
+  JsonArray *flags = tdm_json_get_array (type, "Flags");
+  guint n_words = 0;
+  guint n_known = 0;
+
+  for (guint i = 0; i < tdm_json_count_items (flags); i++)
+    if (json_node_get_value_type (json_array_get_element (flags, i)) == G_TYPE_STRING)
+      n_words++;
+  for (size_t i = 0; i < G_N_ELEMENTS (known); i++)
+    if (has_flag (type, known[i]))
+      n_known++;
+  return flags == NULL || n_known < n_words;
+}
+
+static TdmHeap
+get_heap_of_flags (JsonObject *type)
+{
+  if (!has_flag (type, "DEVICE_LOCAL"))
+    return TDM_HEAP_HOST;
+  return has_flag (type, "HOST_VISIBLE") ? TDM_HEAP_LOCAL : TDM_HEAP_INVISIBLE;
+}
 
 static void
 read_heap (Walk *self, JsonObject *heap, JsonObject *types)
@@ -93,50 +154,73 @@ read_heap (Walk *self, JsonObject *heap, JsonObject *types)
   g_autoptr (GList) keys = list_keys (types);
   JsonObject *budget = tdm_json_get_object (heap, "Budget");
   TdmHeapBudget figures = {
-    tdm_json_get_number (budget, "BudgetBytes") + tdm_json_get_number (budget, "Budget"),
-    tdm_json_get_number (budget, "UsageBytes") + tdm_json_get_number (budget, "Usage")
+    .budget = tdm_json_get_number (budget, "BudgetBytes") + tdm_json_get_number (budget, "Budget"),
+    .usage = tdm_json_get_number (budget, "UsageBytes") + tdm_json_get_number (budget, "Usage"),
   };
 
-  g_array_append_vals (self->layout->budgets, &figures, budget != NULL);
+  if (budget != NULL)
+    g_array_append_val (self->layout->budgets, figures);
   for (const GList *key = keys; key != NULL; key = key->next)
-    if (g_str_has_prefix (key->data, "Type "))
+    if (has_prefix (key->data, "Type "))
       {
-        JsonObject *type = tdm_json_get_object (types, key->data);
-        TdmHeap ours = !has_flag (type, "DEVICE_LOCAL")  ? TDM_HEAP_HOST
-                       : has_flag (type, "HOST_VISIBLE") ? TDM_HEAP_LOCAL
-                                                         : TDM_HEAP_INVISIBLE;
+        JsonObject *object = tdm_json_get_object (types, key->data);
+        MemoryType type = { .heap = get_heap_of_flags (object),
+                            .stats = tdm_json_get_object (object, "Stats") };
+        uint64_t *size = &self->layout->heap_sizes[type.heap];
 
-        g_hash_table_insert (self->type_heaps, key->data, GUINT_TO_POINTER (ours + 1));
-        self->layout->heap_sizes[ours] =
-            MAX (self->layout->heap_sizes[ours], tdm_json_get_number (heap, "Size"));
+        self->layout->has_unknown_flag |= has_unknown_flag (object);
+        g_hash_table_insert (self->types, g_ascii_strdown (key->data, -1), g_memdup2 (&type, sizeof type));
+        *size = MAX (*size, tdm_json_get_number (heap, "Size"));
       }
 }
 
-static TdmHeap
-find_heap (const Walk *self, const char *type, JsonObject *pool)
+static MemoryType *
+find_type (const Walk *self, const char *name)
 {
-  guint known = GPOINTER_TO_UINT (g_hash_table_lookup (self->type_heaps, type));
+  g_autofree char *lower = g_ascii_strdown (name, -1);
 
-  if (known > 0)
-    return known - 1;
-  if (g_str_has_prefix (type, "GPU_UPLOAD"))
+  return g_hash_table_lookup (self->types, lower);
+}
+
+static TdmHeap
+find_direct3d_heap (Walk *self, const char *type, JsonObject *pool)
+{
+  if (has_prefix (type, "GPU_UPLOAD"))
     return TDM_HEAP_LOCAL;
-  return g_str_has_prefix (type, "DEFAULT")
-                 || (g_str_has_prefix (type, "CUSTOM") && has_flag (pool, "MEMORY_POOL_L1"))
-             ? TDM_HEAP_INVISIBLE
-             : TDM_HEAP_HOST;
+  if (has_prefix (type, "DEFAULT"))
+    return TDM_HEAP_INVISIBLE;
+  if (has_prefix (type, "CUSTOM"))
+    return has_flag (pool, "MEMORY_POOL_L1") ? TDM_HEAP_INVISIBLE : TDM_HEAP_HOST;
+  self->layout->types_differ |= !has_prefix (type, "UPLOAD") && !has_prefix (type, "READBACK");
+  return TDM_HEAP_HOST;
+}
+
+/* Gives @block the heap of its memory type, and takes its name. */
+static void
+add_block (Walk *self, TdmVmaBlock block, const char *type_name, JsonObject *pool)
+{
+  MemoryType *type = find_type (self, type_name);
+
+  block.heap = type != NULL ? type->heap : find_direct3d_heap (self, type_name, pool);
+  if (type != NULL)
+    type->block_bytes += block.size;
+  g_array_append_val (self->layout->blocks, block);
 }
 
 static void
-read_dedicated (Walk *self, JsonArray *list, const char *name, TdmHeap heap)
+read_dedicated (Walk *self, JsonArray *list, const char *name, const char *type, JsonObject *pool)
 {
   for (guint i = 0; i < tdm_json_count_items (list); i++)
     {
       JsonObject *entry = tdm_json_get_item (list, i);
-      TdmVmaBlock block = { g_strdup_printf ("%s, dedicated", name), heap,
-                            tdm_json_get_number (entry, "Size"), entry, true };
+      TdmVmaBlock block = {
+        .name = g_strdup_printf ("%s, dedicated", name),
+        .size = tdm_json_get_number (entry, "Size"),
+        .object = entry,
+        .is_dedicated = true,
+      };
 
-      g_array_append_val (self->layout->blocks, block);
+      add_block (self, block, type, pool);
     }
 }
 
@@ -148,20 +232,22 @@ read_pool (Walk *self, JsonObject *pool, const char *type, const char *own_name)
   g_autofree char *whole =
       own_name != NULL ? g_strdup_printf ("%s, pool %s", type, own_name) : g_strdup (type);
   g_autofree char *name = tdm_text_shorten (whole, POOL_NAME_CHARACTERS);
-  TdmHeap heap = find_heap (self, type, pool);
 
   self->is_too_old |= tdm_json_get_array (pool, "Blocks") != NULL;
   for (const GList *id = ids; id != NULL; id = id->next)
     {
       JsonObject *object = tdm_json_get_object (blocks, id->data);
-      TdmVmaBlock block = { g_strdup_printf ("%s, block %s", name, (const char *) id->data), heap,
-                            tdm_json_get_number (object, "TotalBytes"), object };
+      TdmVmaBlock block = {
+        .name = g_strdup_printf ("%s, block %s", name, (const char *) id->data),
+        .size = tdm_json_get_number (object, "TotalBytes"),
+        .object = object,
+      };
 
-      g_array_append_val (self->layout->blocks, block);
+      add_block (self, block, type, pool);
     }
   /* On Direct3D's first heap tier, each of a type's three pools lists the same dedicated allocations. */
   if (own_name != NULL || strstr (type, " - Textures") == NULL)
-    read_dedicated (self, tdm_json_get_array (pool, "DedicatedAllocations"), name, heap);
+    read_dedicated (self, tdm_json_get_array (pool, "DedicatedAllocations"), name, type, pool);
 }
 
 static void
@@ -198,15 +284,14 @@ read_section (Walk *self, const char *title, JsonObject *section)
     else if (g_str_equal (title, "Pools"))
       read_old_pool (self, tdm_json_get_object (section, key->data), key->data);
     else if (g_str_equal (title, "DedicatedAllocations"))
-      read_dedicated (self, tdm_json_get_array (section, key->data), key->data,
-                      find_heap (self, key->data, NULL));
+      read_dedicated (self, tdm_json_get_array (section, key->data), key->data, key->data, NULL);
 }
 
 static void
 read_general (TdmVmaLayout *self, JsonObject *general, JsonObject *total)
 {
   self->gpu = tdm_json_get_text (general, "GPU");
-  self->is_direct3d = g_strcmp0 (tdm_json_get_text (general, "API"), "Direct3D 12") == 0;
+  self->is_direct3d = tdm_vma_is_word (tdm_json_get_text (general, "API"), "Direct3D 12");
   self->is_integrated =
       get_node (general, "UMA", G_TYPE_BOOLEAN) != NULL && json_object_get_boolean_member (general, "UMA");
   self->heap_sizes[TDM_HEAP_INVISIBLE] =
@@ -215,8 +300,15 @@ read_general (TdmVmaLayout *self, JsonObject *general, JsonObject *total)
   self->n_blocks = tdm_json_get_number (total, general != NULL ? "BlockCount" : "Blocks");
   self->n_entries = tdm_json_get_number (total, general != NULL ? "AllocationCount" : "Allocations");
   self->entry_bytes = tdm_json_get_number (total, general != NULL ? "AllocationBytes" : "UsedBytes");
-  self->block_bytes = general != NULL ? tdm_json_get_number (total, "BlockBytes")
-                                      : self->entry_bytes + tdm_json_get_number (total, "UnusedBytes");
+  self->block_bytes = get_block_bytes (total);
+}
+
+static gboolean
+differs_from_stats (void *name, void *value, void *data)
+{
+  const MemoryType *type = value;
+
+  return type->stats != NULL && get_block_bytes (type->stats) != type->block_bytes;
 }
 
 bool
@@ -226,8 +318,10 @@ tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error)
   JsonObject *heaps = info != NULL ? info : root;
   g_autoptr (GList) heap_keys = list_keys (heaps);
   g_autoptr (GList) keys = list_keys (root);
-  g_autoptr (GHashTable) type_heaps = g_hash_table_new (tdm_hash_text, g_str_equal);
-  Walk walk = { self, type_heaps, tdm_json_get_object (root, "DetailedMap") != NULL };
+  g_autoptr (GHashTable) types = g_hash_table_new_full (tdm_hash_text, g_str_equal, g_free, g_free);
+  Walk walk = { .layout = self,
+                .types = types,
+                .is_too_old = tdm_json_get_object (root, "DetailedMap") != NULL };
 
   self->blocks = g_array_new (FALSE, FALSE, sizeof (TdmVmaBlock));
   self->budgets = g_array_new (FALSE, FALSE, sizeof (TdmHeapBudget));
@@ -241,6 +335,7 @@ tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error)
     }
   for (const GList *key = keys; key != NULL; key = key->next)
     read_section (&walk, key->data, tdm_json_get_object (root, key->data));
+  self->types_differ |= g_hash_table_find (types, differs_from_stats, NULL) != NULL;
 
   if (walk.is_too_old || tdm_json_get_array (root, "Pools") != NULL)
     return tdm_fail (error, TDM_ERROR_UNREADABLE,

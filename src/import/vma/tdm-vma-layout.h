@@ -30,10 +30,15 @@ typedef struct
   uint64_t block_bytes;
   uint64_t n_entries;
   uint64_t entry_bytes;
+  bool has_unknown_flag;
+  bool types_differ; /* a pool has an unknown memory type, or a type's blocks are not what it states */
 } TdmVmaLayout;
 
 bool tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error);
 void tdm_vma_layout_clear (TdmVmaLayout *self);
+
+/* Whether @text, which may be NULL, is @word in any letter case, and but for spaces around it. */
+bool tdm_vma_is_word (const char *text, const char *word);
 
 /* These take NULL, and give NULL or 0 for a member that is missing or of another type. */
 JsonObject *tdm_json_get_object (JsonObject *object, const char *key);

@@ -8,6 +8,7 @@
 #include "tdm-error.h"
 #include "tdm-json-text.h"
 #include "tdm-limits.h"
+#include "tdm-sort.h"
 #include "tdm-unpacker.h"
 #include "tdm-vma-layout.h"
 
@@ -24,8 +25,9 @@ is_utf16 (const char *start)
          || memcmp (start, "{", 2) == 0;
 }
 
-bool
-tdm_vma_recognizes (const char *start)
+/* Whether it could be a JSON object, in UTF-8 or UTF-16. */
+static bool
+recognizes (const char *start)
 {
   size_t place = 0;
 
@@ -77,26 +79,58 @@ parse (const TdmSource *source, GError **error)
   return NULL;
 }
 
-static TdmDescription
-describe (JsonObject *entry, const char *type, bool is_direct3d)
+/* What an API's usage flags mean. */
+typedef struct
 {
-  /* The bits for render targets, depth, and acceleration structures. */
-  static const uint64_t bits[2][3] = { { 0x10, 0x20, 0x100000 }, { 0x1, 0x2, 0x100 } };
-  /* Vulkan's first nine usages of a buffer are the trace's too. */
-  static const uint64_t shared_usages = 0x1ff;
-  uint64_t usage = tdm_json_get_number (entry, "Usage");
+  uint64_t render_target;
+  uint64_t depth_stencil;
+  uint64_t acceleration_structure;
+  uint64_t same_as_ours; /* of a buffer */
+} UsageBits;
 
-  if (g_str_has_prefix (type, "IMAGE") || g_str_has_prefix (type, "TEXTURE"))
-    return (TdmDescription){ .usage_flags = usage & bits[is_direct3d][0]   ? TDM_IMAGE_FOR_COLOR
-                                            : usage & bits[is_direct3d][1] ? TDM_IMAGE_FOR_DEPTH
-                                                                           : TDM_IMAGE_FOR_READING,
-                             .type = TDM_RESOURCE_IMAGE };
-  if (g_str_equal (type, "BUFFER"))
-    return (TdmDescription){ .usage_flags = usage & bits[is_direct3d][2] ? TDM_BUFFER_FOR_RAY_TRACING
-                                            : is_direct3d                ? 0
-                                                                         : (uint32_t) (usage & shared_usages),
-                             .type = TDM_RESOURCE_BUFFER };
-  return (TdmDescription){ .type = TDM_RESOURCE_INTERNAL };
+static const UsageBits vulkan_bits = {
+  .render_target = 0x10, .depth_stencil = 0x20, .acceleration_structure = 0x100000, .same_as_ours = 0x1ff
+};
+static const UsageBits direct3d_bits = { .render_target = 0x1,
+                                         .depth_stencil = 0x2,
+                                         .acceleration_structure = 0x100 };
+
+static bool
+is_image (const char *type)
+{
+  static const char *const types[] = { "IMAGE_OPTIMAL", "IMAGE_LINEAR", "IMAGE_UNKNOWN",
+                                       "TEXTURE1D",     "TEXTURE2D",    "TEXTURE3D" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (types); i++)
+    if (tdm_vma_is_word (type, types[i]))
+      return true;
+  return false;
+}
+
+static TdmDescription
+describe (JsonObject *entry, const char *type, const UsageBits *bits)
+{
+  uint64_t usage = tdm_json_get_number (entry, "Usage");
+  TdmDescription description = { .type = TDM_RESOURCE_INTERNAL };
+
+  if (is_image (type))
+    {
+      description.type = TDM_RESOURCE_IMAGE;
+      if (usage & bits->render_target)
+        description.usage_flags = TDM_IMAGE_FOR_COLOR;
+      else if (usage & bits->depth_stencil)
+        description.usage_flags = TDM_IMAGE_FOR_DEPTH;
+      else
+        description.usage_flags = TDM_IMAGE_FOR_READING;
+    }
+  else if (tdm_vma_is_word (type, "BUFFER"))
+    {
+      description.type = TDM_RESOURCE_BUFFER;
+      description.usage_flags = usage & bits->acceleration_structure
+                                    ? TDM_BUFFER_FOR_RAY_TRACING
+                                    : (uint32_t) (usage & bits->same_as_ours);
+    }
+  return description;
 }
 
 /* VMA 2 keeps a name or a printed pointer under one key. */
@@ -119,20 +153,56 @@ add_entry (TdmBuilder *builder, JsonObject *entry, TdmRange block, bool is_direc
   const char *type = tdm_json_get_text (entry, "Type");
   const char *name = find_name (entry);
   uint64_t size = tdm_json_get_number (entry, "Size");
+  TdmDescription description = describe (entry, type, is_direct3d ? &direct3d_bits : &vulkan_bits);
 
-  if (entry == NULL || g_strcmp0 (type, "FREE") == 0)
+  if (entry == NULL || tdm_vma_is_word (type, "FREE"))
     return 0;
   tdm_plain_events_begin (builder, 0, TDM_EVENT_RESOURCE_CREATE);
 
-  uint32_t id = tdm_builder_create (
-      builder, tdm_builder_describe (builder, describe (entry, type != NULL ? type : "", is_direct3d)));
+  uint32_t id = tdm_builder_create (builder, tdm_builder_describe (builder, description));
 
   tdm_builder_bind (builder, id,
                     (TdmRange){ block.base + MIN (tdm_json_get_number (entry, "Offset"), block.size),
                                 MIN (size, LAST_ADDRESS) });
   if (name != NULL && *name != '\0')
     tdm_builder_name (builder, id, 0, name, strlen (name));
+  if (description.type == TDM_RESOURCE_INTERNAL && type != NULL && !tdm_vma_is_word (type, "UNKNOWN"))
+    tdm_builder_note (builder, TDM_NOTICE_UNKNOWN_TYPE);
   return size;
+}
+
+static int
+compare_bases (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const TdmRange *) a)->base, ((const TdmRange *) b)->base);
+}
+
+/* Whether the entries and gaps of a block lie inside it, and none over another. */
+static bool
+entries_fit (JsonArray *entries, uint64_t block_size)
+{
+  g_autoptr (GArray) ranges = g_array_new (FALSE, FALSE, sizeof (TdmRange));
+  uint64_t end = 0;
+
+  for (guint i = 0; i < tdm_json_count_items (entries); i++)
+    {
+      JsonObject *entry = tdm_json_get_item (entries, i);
+      TdmRange range = { .base = tdm_json_get_number (entry, "Offset"),
+                         .size = tdm_json_get_number (entry, "Size") };
+
+      if (range.size > 0)
+        g_array_append_val (ranges, range);
+    }
+  g_array_sort (ranges, compare_bases);
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      TdmRange range = g_array_index (ranges, TdmRange, i);
+
+      if (range.base < end || range.base > block_size || range.size > block_size - range.base)
+        return false;
+      end = tdm_range_end (range);
+    }
+  return true;
 }
 
 static bool
@@ -142,6 +212,7 @@ add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
   TdmRange range = { FIRST_ADDRESS };
   uint64_t block_bytes = 0;
   uint64_t entry_bytes = 0;
+  bool all_fit = true;
 
   for (guint i = 0; i < layout->blocks->len; i++)
     {
@@ -156,6 +227,7 @@ add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
       tdm_builder_allocate (builder, range, block->heap, false);
       tdm_builder_name_allocation (builder, i, block->name);
       block_bytes += range.size;
+      all_fit &= entries_fit (entries, range.size);
       if (block->is_dedicated)
         entry_bytes += add_entry (builder, block->object, range, layout->is_direct3d);
       for (guint j = 0; j < tdm_json_count_items (entries); j++)
@@ -163,9 +235,15 @@ add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
     }
   tdm_plain_events_begin (builder, 0, TDM_EVENT_USERDATA);
   tdm_builder_snapshot (builder, snapshot, strlen (snapshot));
+  if (layout->has_unknown_flag)
+    tdm_builder_note (builder, TDM_NOTICE_UNKNOWN_TYPE);
   if (layout->n_blocks != layout->blocks->len || layout->block_bytes != block_bytes
-      || layout->n_entries != builder->trace->n_resources || layout->entry_bytes != entry_bytes)
-    tdm_builder_note (builder, TDM_NOTICE_TOTALS_DIFFER);
+      || layout->n_entries != builder->trace->n_resources || layout->entry_bytes != entry_bytes
+      || layout->types_differ || !all_fit)
+    {
+      tdm_builder_note (builder, TDM_NOTICE_TOTALS_DIFFER);
+      tdm_builder_add_damage (builder, TDM_DAMAGE_INCONSISTENT);
+    }
   return true;
 }
 
@@ -190,8 +268,8 @@ describe_system (TdmTrace *trace, const TdmVmaLayout *layout)
   journal->n_sampled_heaps = n_budgets;
 }
 
-TdmTrace *
-tdm_vma_read (TdmSource *source, const TdmLoad *load)
+static TdmTrace *
+read_dump (TdmSource *source, const TdmLoad *load)
 {
   static const TdmWord formats[] = { { "vma", N_ ("Dump of the Vulkan Memory Allocator") },
                                      { "d3d12ma", N_ ("Dump of the D3D12 Memory Allocator") } };
@@ -215,9 +293,24 @@ tdm_vma_read (TdmSource *source, const TdmLoad *load)
                                           .digest = tdm_source_digest (source, 0) };
   builder.trace->stated_profile.features = TDM_HAS_HEAPS | TDM_HAS_USAGES | TDM_HAS_ALIASING;
   describe_system (builder.trace, &layout);
-  return tdm_builder_reserve (&builder,
-                              (TdmCapacity){ n_events, 1, layout.blocks->len, n_entries, n_entries })
-                 && tdm_plain_events_attach (&builder, n_events) && add_blocks (&builder, &layout)
-             ? tdm_builder_finish (&builder)
-             : NULL;
+  if (source->cut)
+    tdm_builder_add_damage (&builder, TDM_DAMAGE_CUT_CHUNK);
+
+  TdmCapacity capacity = { .events = n_events,
+                           .likely_instants = 1,
+                           .allocations = layout.blocks->len,
+                           .resources = n_entries,
+                           .bindings = n_entries };
+
+  if (!tdm_builder_reserve (&builder, capacity) || !tdm_plain_events_attach (&builder, n_events)
+      || !add_blocks (&builder, &layout))
+    return NULL;
+  return tdm_builder_finish (&builder);
 }
+
+const TdmFormat tdm_vma_format = {
+  .title = N_ ("Dumps of VMA and D3D12MA"),
+  .suffixes = { "json" },
+  .recognizes = recognizes,
+  .read = read_dump,
+};

@@ -118,6 +118,14 @@ tdm_builder_note (TdmBuilder *self, TdmNoticeKind kind)
   append (self, &self->trace->notices[kind], &self->event, sizeof self->event);
 }
 
+void
+tdm_builder_add_damage (TdmBuilder *self, TdmDamageKind kind)
+{
+  TdmDamage damage = { .kind = kind };
+
+  g_array_append_val (self->trace->damage, damage);
+}
+
 static inline uint32_t
 find_allocation (TdmBuilder *self, uint64_t address)
 {

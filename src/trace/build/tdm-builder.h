@@ -120,6 +120,10 @@ void tdm_builder_submit (TdmBuilder *self, TdmQueueKind queue);
 void tdm_builder_present (TdmBuilder *self);
 void tdm_builder_snapshot (TdmBuilder *self, const char *name, size_t length);
 void tdm_builder_note (TdmBuilder *self, TdmNoticeKind kind);
+/* Until that has a kind of its own. */
+#define TDM_DAMAGE_INCONSISTENT TDM_DAMAGE_BAD_CHUNK
+/* Of the file as a whole, at any time. */
+void tdm_builder_add_damage (TdmBuilder *self, TdmDamageKind kind);
 
 /* These can come later than their events: names in order of @ticks, and stacks after the last event. */
 void tdm_builder_set_subject (TdmBuilder *self, uint32_t event, TdmSubject subject);

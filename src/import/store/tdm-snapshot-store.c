@@ -2,14 +2,39 @@
 
 #include "tdm-snapshot-store.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/file.h>
 
 #include "tdm-error.h"
 #include "tdm-limits.h"
 #include "tdm-rmv.h"
 #include "tdm-sidecar.h"
 #include "tdm-sort.h"
+
+/* The recorder holds a shared lock for as long as it writes. A reader holds one too, but only for a moment,
+ * and mostly when the recorded program is gone. */
+static bool
+is_being_recorded (const TdmTrace *trace)
+{
+  pid_t program = (pid_t) trace->system.process_id;
+
+  if (trace->system.recording_version == 0 || program <= 0 || (kill (program, 0) != 0 && errno == ESRCH))
+    return false;
+
+  int fd = open (trace->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+  if (fd < 0)
+    return false;
+
+  bool is_shared = flock (fd, LOCK_EX | LOCK_NB) != 0 && flock (fd, LOCK_SH | LOCK_NB) == 0;
+
+  close (fd);
+  return is_shared;
+}
 
 const char *
 tdm_snapshot_store_why_apart (const TdmTrace *trace)
@@ -21,6 +46,8 @@ tdm_snapshot_store_why_apart (const TdmTrace *trace)
     return _ ("This is a crash dump");
   if (trace->origin.digest != NULL)
     return _ ("This kind of file is never written to");
+  if (is_being_recorded (trace))
+    return _ ("This trace is still being recorded");
   if (trace->damage->len > 0)
     return _ ("This trace is damaged");
   if (!tdm_rmv_is_in_place (trace) || g_str_equal (trace->path, "-"))
@@ -61,10 +88,17 @@ static GArray *
 list_with_sidecar (const TdmTrace *trace, const GArray *in_file, GError **warning)
 {
   g_auto (TdmSidecar) sidecar = { 0 };
-  g_autoptr (GArray) saved =
-      tdm_sidecar_open (&sidecar, trace, false, warning) ? tdm_sidecar_apply (&sidecar, in_file) : NULL;
 
-  return complete_list (trace, saved != NULL ? saved : in_file);
+  if (!tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_READ, warning))
+    return complete_list (trace, in_file);
+  if (sidecar.choice.is_ambiguous)
+    tdm_fail (
+        warning, TDM_ERROR_INVALID,
+        _ ("Several copies of this trace have snapshots in the data folder, and nothing tells which copy this is. Give it its former name to see them"));
+
+  g_autoptr (GArray) saved = tdm_sidecar_apply (&sidecar, in_file);
+
+  return complete_list (trace, saved);
 }
 
 GArray *
@@ -188,40 +222,85 @@ check_restored_names (const GArray *saved, const TdmSnapshotEdit *edit, GError *
   return taken->len == 0 || tdm_snapshots_check_name (saved, taken->pdata[0], error);
 }
 
-GArray *
-tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error)
+/* The list that @edit makes of what the user sees, or NULL. */
+static GArray *
+edit_list (const TdmTrace *trace, const TdmSidecar *sidecar, const GArray *in_file, TdmSnapshotEdit *edit,
+           GError **error)
 {
-  bool apart = tdm_snapshot_store_why_apart (trace) != NULL;
-  g_autoptr (TdmSource) source = apart ? NULL : tdm_source_open_for_update (trace->path, error);
-  g_auto (TdmSidecar) sidecar = { 0 };
-
-  if (!apart && source == NULL)
-    return NULL;
-
-  g_autoptr (GArray) in_file =
-      apart ? g_array_ref (trace->saved_snapshots) : read_from_file (trace, source, error);
-  if (in_file == NULL || !tdm_sidecar_open (&sidecar, trace, apart, error))
-    return NULL;
-
-  /* What was deleted from some other file must not be deleted from this one for good. */
-  if (!apart && !sidecar.is_own)
-    g_array_set_size (sidecar.removed, 0);
-
-  g_autoptr (GArray) before = tdm_sidecar_apply (&sidecar, in_file);
+  g_autoptr (GArray) before = tdm_sidecar_apply (sidecar, in_file);
   g_autoptr (GArray) saved = remove_snapshots (before, edit, error);
+
   if (saved == NULL || !check_restored_names (saved, edit, error)
       || !add_snapshots (trace, saved, edit, error))
     return NULL;
-  if (apart)
-    return tdm_sidecar_save (&sidecar, trace, in_file, saved, error) ? complete_list (trace, saved) : NULL;
-  if (!tdm_rmv_write_snapshots (trace, source, saved, error))
+  return g_steal_pointer (&saved);
+}
+
+static GArray *
+apply_apart (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error)
+{
+  g_auto (TdmSidecar) sidecar = { 0 };
+
+  if (!tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_CREATE, error))
     return NULL;
 
-  /* The file now holds what was kept apart while it was read-only. */
-  if (sidecar.path != NULL)
+  g_autoptr (GArray) saved = edit_list (trace, &sidecar, trace->saved_snapshots, edit, error);
+
+  if (saved == NULL || !tdm_sidecar_save (&sidecar, trace, trace->saved_snapshots, saved, error))
+    return NULL;
+  return complete_list (trace, saved);
+}
+
+static GArray *
+apply_in_file (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error)
+{
+  g_autoptr (TdmSource) source = tdm_source_open_for_update (trace->path, error);
+  g_autoptr (GArray) in_file = source != NULL ? read_from_file (trace, source, error) : NULL;
+  g_auto (TdmSidecar) sidecar = { 0 };
+
+  if (in_file == NULL || !tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_UPDATE, error))
+    return NULL;
+  /* What may have been deleted from some other copy must not be deleted from this one for good. */
+  if (sidecar.choice.claim == TDM_CLAIM_UNOWNED)
+    g_array_set_size (sidecar.removed, 0);
+
+  g_autoptr (GArray) saved = edit_list (trace, &sidecar, in_file, edit, error);
+
+  if (saved == NULL || !tdm_rmv_write_snapshots (trace, source, saved, error))
+    return NULL;
+  /* The file now holds what was kept apart, and has parted from its copies. */
+  if (sidecar.choice.claim != TDM_CLAIM_NONE || sidecar.has_others)
     tdm_sidecar_save (&sidecar, trace, saved, saved, NULL);
 
   /* Only new names were checked, and the file may have had room only for the start of another. */
   g_autoptr (GArray) written = read_from_file (trace, source, NULL);
+
   return complete_list (trace, written != NULL ? written : saved);
+}
+
+GArray *
+tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error)
+{
+  if (tdm_snapshot_store_why_apart (trace) != NULL)
+    return apply_apart (trace, edit, error);
+  return apply_in_file (trace, edit, error);
+}
+
+static bool
+has_edits_apart (const TdmTrace *trace)
+{
+  g_auto (TdmSidecar) sidecar = { 0 };
+
+  return tdm_sidecar_open (&sidecar, trace, TDM_SIDECAR_READ, NULL)
+         && sidecar.added->len + sidecar.removed->len > 0;
+}
+
+void
+tdm_snapshot_store_move_into_file (const TdmTrace *trace)
+{
+  if (tdm_snapshot_store_why_apart (trace) != NULL || !has_edits_apart (trace))
+    return;
+
+  g_autoptr (TdmSnapshotEdit) nothing = tdm_snapshot_edit_new ();
+  G_GNUC_UNUSED g_autoptr (GArray) snapshots = apply_in_file (trace, nothing, NULL);
 }

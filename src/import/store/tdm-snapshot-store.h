@@ -31,5 +31,8 @@ void tdm_snapshot_edit_free (TdmSnapshotEdit *self);
 
 /* Saves all of @edit or none, and returns the new list by time. TDM_ERROR_INVALID is a refusal. */
 GArray *tdm_snapshot_store_apply (const TdmTrace *trace, TdmSnapshotEdit *edit, GError **error);
+/* For a recording that has just ended: what was added meanwhile goes from the data folder into the file. If
+ * that fails it stays there, and shows all the same. */
+void tdm_snapshot_store_move_into_file (const TdmTrace *trace);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmSnapshotEdit, tdm_snapshot_edit_free)
