@@ -66,6 +66,6 @@ def test_export_leaves_the_trace_alone(cli, two_frames, tmp_path):
     for output in two_frames, link, tmp_path / "absent" / "out.json":
         done = cli("export", two_frames, "--output", output, status=None)
         assert done.returncode > 0
-        assert ("the trace itself" if output.exists() else output.name) in done.stderr
+        assert ("not an earlier output" if output.exists() else output.name) in done.stderr
     assert "--output" in cli("export", two_frames, status=2).stderr
     assert two_frames.read_bytes() == before

@@ -335,6 +335,7 @@ test_cancelling_an_export (void)
 {
   g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ TDM_CONTAINER_RDF, FEW_EVENTS });
   g_autofree char *path = g_strconcat (trace->path, ".json", NULL);
+  const char *old = "{\n  \"traceEvents\": [{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": 1, cut";
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   checks_left = LLONG_MAX;
@@ -345,12 +346,12 @@ test_cancelling_an_export (void)
       g_autofree char *text = NULL;
 
       if (existed)
-        harness_write_file (path, "old", 3);
+        harness_write_file (path, old, strlen (old));
       tdm_output_save (file, TDM_OUTPUT_TRACE_EVENTS, export_and_cancel_halfway,
                        &(Export){ trace, cancellable }, cancellable, &error);
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
       g_file_get_contents (path, &text, NULL, NULL);
-      g_assert_cmpstr (text, ==, existed ? "old" : NULL);
+      g_assert_cmpstr (text, ==, existed ? old : NULL);
     }
 }
 
