@@ -121,8 +121,9 @@ draw_track (const Drawing *self, TdmRect area)
   tdm_frame_track_draw (self->paint, track, self->trace, self->chart->view);
   if (!self->spec->slim)
     tdm_paint_text (self->paint, (TdmRect){ area.x, track.y, track.x - area.x - GAP, track.height }, 1,
-                    self->trace->presents.length > 0 ? tdm_trace_term (self->trace, _ ("Frames"))
-                                                     : _ ("Submits"),
+                    self->trace->presents.length > 0
+                        ? tdm_trace_get_noun (self->trace, TDM_NOUN_FRAMES, _ ("Frames"))
+                        : _ ("Submits"),
                     self->paint->palette->text, self->paint->palette->dim_alpha);
 }
 

@@ -20,7 +20,7 @@ static bool
 choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
 {
   *columns = self->columns == NULL && tdm_cli_is_for_people (self)
-                 ? tdm_table_kind_get_usual_columns (kind, self->units.dialect)
+                 ? tdm_table_kind_get_default_columns (kind, &self->units.profile)
                  : TDM_ALL_COLUMNS;
   if (self->columns == NULL || g_str_equal (self->columns, "all"))
     return true;
@@ -33,7 +33,7 @@ choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
 
       if (!find_column (self, kind, g_strstrip (keys[i]), &column))
         return false;
-      *columns |= (TdmColumnSet) 1 << column;
+      *columns |= TDM_COLUMN_BIT (column);
     }
   return *columns != 0 || tdm_cli_refuse (self, _ ("--columns needs at least one column"));
 }
@@ -48,9 +48,9 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
   if (self->columns == NULL && tdm_cli_is_for_people (self))
-    excerpt->columns = tdm_table_find_filled_columns (table, excerpt->columns, self->units.dialect);
+    excerpt->columns = tdm_table_drop_idle_columns (table, excerpt->columns, &self->units.profile);
   if (self->sort != NULL && self->columns == NULL && tdm_cli_is_for_people (self))
-    excerpt->columns |= (TdmColumnSet) 1 << query.sort_column;
+    excerpt->columns |= TDM_COLUMN_BIT (query.sort_column);
   if (self->descending && self->sort == NULL)
     return tdm_cli_refuse (self, _ ("--descending needs --sort"));
   if (self->search == NULL && self->sort == NULL && table->n_rows <= (guint) self->limit)
@@ -102,9 +102,9 @@ tdm_cli_write_aside (TdmCli *self, const TdmTable *table, const char *key)
       putchar ('\n');
       tdm_excerpt_write_text (
           &(TdmExcerpt){ table, NULL,
-                         tdm_table_find_filled_columns (
-                             table, tdm_table_kind_get_usual_columns (&table->kind, self->units.dialect),
-                             self->units.dialect) },
+                         tdm_table_drop_idle_columns (
+                             table, tdm_table_kind_get_default_columns (&table->kind, &self->units.profile),
+                             &self->units.profile) },
           &self->units, stdout);
     }
 }
@@ -158,12 +158,13 @@ tdm_cli_write_totals (TdmCli *self, const char *key, TdmCell ticks, const TdmTot
   g_autoptr (TdmTable) heaps = tdm_heap_table_new (totals, is_change);
   g_autoptr (TdmTable) usages = tdm_usage_table_new (totals, is_change);
 
-  g_array_prepend_vals (facts->items,
-                        &(TdmFact){ facts->section, "ticks", is_change ? NULL : N_ ("Time"), ticks }, 1);
+  g_array_prepend_vals (
+      facts->items,
+      &(TdmFact){ facts->section, "ticks", is_change ? NULL : N_ ("Time"), ticks, .needs = TDM_HAS_TIME }, 1);
   if (self->json)
     tdm_json_begin_object (&self->writer, key);
   tdm_cli_write_facts (self, facts);
-  if (!tdm_cli_is_for_people (self) || tdm_term_applies (self->units.dialect, _ ("Heap")))
+  if (!tdm_cli_is_for_people (self) || tdm_profile_has (&self->units.profile, TDM_HAS_HEAPS))
     {
       write_keyed (self, heaps, "heaps");
       write_keyed (self, usages, "usage");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "tdm-commands.h"
+#include "tdm-questions.h"
 
 static bool
 run (TdmCli *cli)
@@ -15,8 +16,7 @@ run (TdmCli *cli)
   if (state == NULL)
     return false;
 
-  g_autoptr (GArray) rows = tdm_state_filter_allocations (state, &filter);
-  g_autoptr (TdmTable) table = tdm_allocation_table_new (state, rows);
+  g_autoptr (TdmTable) table = tdm_list_allocations (state, &filter);
   g_autofree char *aliasing = tdm_state_describe_aliasing (state, &cli->units);
 
   if (!tdm_cli_write_list (cli, table, NULL))

@@ -42,7 +42,7 @@ parse_subject (TdmCli *cli, const TdmTrace *trace, const Options *options, TdmSu
   if (of_resource && options->allocation != NULL)
     return tdm_cli_refuse (cli, _ ("Choose one of --resource and --allocation"));
   if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT32, &id, NULL)
-      || id >= (of_resource ? trace->n_resources + trace->n_objects : trace->n_allocations))
+      || id >= (of_resource ? tdm_trace_count_ids (trace) : trace->n_allocations))
     return tdm_cli_refuse (
         cli,
         of_resource

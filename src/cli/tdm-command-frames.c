@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "tdm-commands.h"
-#include "tdm-frames.h"
-#include "tdm-gpu-summary.h"
-#include "tdm-queue-labels.h"
+#include "tdm-frame-lists.h"
 #include "tdm-work-table.h"
 
 /* In a recording, each submit has its work inside. */
@@ -61,32 +59,36 @@ typedef struct
   gboolean labels;
   gboolean gpu;
   int frame; /* from 1; 0 for all */
-  TdmViewport range;
 } Options;
 
-/* What lies inside one frame, or in the whole trace. */
-static TdmTable *
-list_inside (const TdmTrace *trace, const TdmFrames *frames, const TdmTable *frame_table,
-             const Options *options)
+/* Returns how many lists the options ask for. */
+static int
+choose_list (const Options *options, TdmFrameList *list)
 {
-  uint32_t frame = options->frame - 1;
-  uint32_t first;
-  uint32_t n_submits;
+  const gboolean asked[] = {
+    [TDM_LIST_SUBMITS] = options->submits,
+    [TDM_LIST_WORK] = options->work,
+    [TDM_LIST_QUEUE_LABELS] = options->labels,
+    [TDM_LIST_GPU_TIMES] = options->gpu,
+  };
+  int count = 0;
 
-  if (options->gpu)
-    return tdm_gpu_summary_new (trace, frame != TDM_NONE ? tdm_frames_table_get_span (frame_table, frame)
-                                                         : options->range);
-  if (options->labels)
-    {
-      g_autoptr (TdmQueueLabels) labels = tdm_queue_labels_new (trace);
+  *list = TDM_LIST_FRAMES;
+  for (TdmFrameList candidate = 0; candidate < G_N_ELEMENTS (asked); candidate++)
+    if (asked[candidate])
+      {
+        *list = candidate;
+        count++;
+      }
+  return count;
+}
 
-      return tdm_queue_label_table_new (labels, frame != TDM_NONE
-                                                    ? tdm_frames_table_get_span (frame_table, frame)
-                                                    : (TdmViewport){ 0, UINT64_MAX });
-    }
-  tdm_frames_get_submits (frames, frame, &first, &n_submits);
-  return options->work ? tdm_work_table_new (trace, first, n_submits, true)
-                       : tdm_submit_table_new (frames, frame);
+static const char *
+describe_empty_list (TdmFrameList list)
+{
+  if (list == TDM_LIST_QUEUE_LABELS)
+    return _ ("This trace has no queue labels");
+  return list == TDM_LIST_FRAMES ? _ ("This trace has no frames") : _ ("This trace has no submits");
 }
 
 static bool
@@ -109,7 +111,8 @@ run (TdmCli *cli)
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
-  int n_forms = options.submits + options.work + options.labels + options.gpu;
+  TdmFrameQuery query = { .frame = options.frame != 0 ? (uint32_t) options.frame - 1 : TDM_NONE };
+  int n_forms = choose_list (&options, &query.list);
 
   if (input == NULL)
     return false;
@@ -120,7 +123,7 @@ run (TdmCli *cli)
   if (options.gpu && input->trace->journal.timings.length == 0)
     return tdm_cli_refuse (
         cli, _ ("This trace has no GPU times; “tidemark-cli record --gpu-times” makes traces that do"));
-  if (!tdm_cli_parse_range (cli, input, from, to, &options.range.from, &options.range.to))
+  if (!tdm_cli_parse_range (cli, input, from, to, &query.range.from, &query.range.to))
     return false;
   if ((options.work || options.labels) && !tdm_cli_require_calls (cli, input))
     return false;
@@ -128,14 +131,10 @@ run (TdmCli *cli)
     return tdm_cli_refuse (cli, _ ("There is no frame %d"), options.frame);
 
   g_autoptr (TdmFrames) frames = tdm_frames_new (input->trace);
-  g_autoptr (TdmTable) frame_table = tdm_frame_table_new (frames);
-  g_autoptr (TdmTable) table =
-      n_forms > 0 ? list_inside (input->trace, frames, frame_table, &options) : tdm_table_ref (frame_table);
+  g_autoptr (TdmTable) table = tdm_list_in_frames (input->trace, frames, &query);
 
   if (table->n_rows == 0 && options.frame == 0 && !options.gpu && tdm_cli_is_for_people (cli))
-    tdm_cli_message ("%s", options.labels ? _ ("This trace has no queue labels")
-                           : n_forms > 0  ? _ ("This trace has no submits")
-                                          : _ ("This trace has no frames"));
+    tdm_cli_message ("%s", describe_empty_list (query.list));
   return cli->json && n_forms == 0 ? write_tree (cli, input->trace, frames, table)
                                    : tdm_cli_write_list (cli, table, NULL);
 }

@@ -3,7 +3,7 @@
 #include "tdm-commands.h"
 #include "tdm-details.h"
 #include "tdm-event-table.h"
-#include "tdm-occupancy.h"
+#include "tdm-questions.h"
 #include "tdm-stack-table.h"
 
 static bool
@@ -13,7 +13,7 @@ parse_id (TdmCli *cli, const TdmTrace *trace, uint32_t *id)
   guint64 value = 0;
 
   if (!g_ascii_string_to_unsigned (text, 10, 0, G_MAXUINT32, &value, NULL)
-      || value >= trace->n_resources + trace->n_objects)
+      || value >= tdm_trace_count_ids (trace))
     return tdm_cli_refuse (cli, _ ("There is no resource “%s”; “tidemark-cli resources” lists the ids"),
                            text);
   *id = (uint32_t) value;
@@ -23,21 +23,18 @@ parse_id (TdmCli *cli, const TdmTrace *trace, uint32_t *id)
 static void
 write_details (TdmCli *cli, const TdmState *state, uint32_t row)
 {
-  TdmEventFilter filter = { .to = UINT64_MAX, .subject = state->resources[row].id };
   g_autoptr (TdmFacts) facts = tdm_state_get_resource_facts (state, row);
   g_autofree char *warning = tdm_state_get_resource_warning (state, row, &cli->units);
-  g_autoptr (GArray) overlapping = tdm_state_get_overlaps (state, row);
-  g_autoptr (TdmTable) overlaps = tdm_resource_table_new (state, overlapping);
-  g_autoptr (TdmTable) history = tdm_history_table_new (
-      state->trace, tdm_events_find (state->trace, &filter, NULL), cli->json ? NULL : &cli->units);
-
+  g_autoptr (TdmTable) overlaps = tdm_list_overlaps (state, row);
+  g_autoptr (TdmTable) history =
+      tdm_list_history (state->trace, state->resources[row].id, cli->json ? NULL : &cli->units, NULL);
   g_autoptr (TdmTable) stack = tdm_stack_table_new (
       state->trace, tdm_stacks_get_of_resource (&state->trace->stacks, state->resources[row].id));
 
   g_array_prepend_vals (facts->items,
                         /* Translators: the label of the time that is looked at */
                         &(TdmFact){ g_array_index (facts->items, TdmFact, 0).section, "ticks", N_ ("At"),
-                                    tdm_cell_ticks (state->time.ticks) },
+                                    tdm_cell_ticks (state->time.ticks), .needs = TDM_HAS_TIME },
                         1);
   tdm_cli_begin_object (cli);
   tdm_cli_write_facts (cli, facts);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "tdm-commands.h"
-#include "tdm-group-table.h"
+#include "tdm-questions.h"
 
 static bool
 run (TdmCli *cli)
@@ -9,7 +9,6 @@ run (TdmCli *cli)
   g_auto (TdmFilterOptions) options = { 0 };
   gboolean group = FALSE;
   gboolean objects = FALSE;
-  TdmGrouping grouping = TDM_GROUP_BY_NAME;
   const GOptionEntry entries[] = {
     TDM_FILTER_OPTIONS (options),
     TDM_TEXT_OPTION ("from", &options.from, N_ ("List all that is alive at some time from this moment on"),
@@ -24,19 +23,16 @@ run (TdmCli *cli)
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
-  TdmFilter filter;
+  TdmResourceQuery query = { .grouping = TDM_GROUP_BY_NAME };
   g_autoptr (TdmState) state =
-      input != NULL ? tdm_cli_apply_filter_options (cli, input, &options, &filter) : NULL;
+      input != NULL ? tdm_cli_apply_filter_options (cli, input, &options, &query.filter) : NULL;
 
-  if (state == NULL || !tdm_cli_parse_grouping (cli, &grouping))
+  if (state == NULL || !tdm_cli_parse_grouping (cli, &query.grouping))
     return false;
-  filter.with_objects |= objects;
+  query.filter.with_objects |= objects;
+  query.is_grouped = group || cli->by_site || cli->by != NULL;
 
-  g_autoptr (GArray) rows = tdm_state_filter_resources (state, &filter);
-  g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
-  g_autoptr (TdmTable) table = group || cli->by_site || cli->by != NULL
-                                   ? tdm_group_table_new (resources, grouping)
-                                   : tdm_table_ref (resources);
+  g_autoptr (TdmTable) table = tdm_list_resources (state, &query);
 
   return tdm_cli_write_list (cli, table, NULL);
 }

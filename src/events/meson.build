@@ -6,6 +6,7 @@ events_lib = static_library(
   'tdm-event-filter.c',
   'tdm-event-search.c',
   'tdm-event-table.c',
+  'tdm-frame-lists.c',
   'tdm-frame-tree.c',
   'tdm-frames.c',
   'tdm-gpu-summary.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-event.h"
+#include "tdm-resource-table.h"
 #include "tdm-sort.h"
 
 typedef struct
@@ -24,35 +25,124 @@ typedef struct
   GArray *occupants;
 } Rows;
 
-/* clang-format off */
-#define LEADING_COLUMNS \
-  { "kind", N_ ("Kind"), TDM_CELL_WORD }, \
-  { "id", N_ ("Id"), TDM_CELL_ID, TDM_COLUMN_LINK }, \
-  { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_LINK }, \
-  { "address", N_ ("Address"), TDM_CELL_ADDRESS }, \
-  { "size_bytes", N_ ("Size"), TDM_CELL_BYTES }
-#define TRAILING_COLUMNS(ending_flags) \
-  { "from_ticks", N_ ("From"), TDM_CELL_TICKS }, \
-  { "to_ticks", N_ ("Until"), TDM_CELL_TICKS }, \
-  /* Translators: a column that says what became of a resource afterwards */ \
-  { "fate", N_ ("Then"), TDM_CELL_WORD, (ending_flags) }, \
-  { "orphaned_ticks", N_ ("Orphaned at"), TDM_CELL_TICKS, (ending_flags) }
-/* clang-format on */
-
-static const TdmColumn owner_columns[] = {
-  LEADING_COLUMNS,
-  { "offset_bytes", N_ ("Offset"), TDM_CELL_OFFSET },
-  TRAILING_COLUMNS (0),
+enum
+{
+  COLUMN_KIND,
+  COLUMN_ID,
+  COLUMN_NAME,
+  COLUMN_ADDRESS,
+  COLUMN_SIZE,
+  COLUMN_OFFSET,
+  COLUMN_DISTANCE,
+  COLUMN_SIDE,
+  COLUMN_FROM,
+  COLUMN_TO,
+  COLUMN_FATE,
+  COLUMN_ORPHANED,
+  N_COLUMNS
 };
 
-static const TdmColumn neighbour_columns[] = {
-  LEADING_COLUMNS,
-  { "distance_bytes", N_ ("Distance"), TDM_CELL_BYTES },
-  { "side", N_ ("Side"), TDM_CELL_WORD },
-  TRAILING_COLUMNS (TDM_COLUMN_EXTRA),
+static const TdmColumn columns[N_COLUMNS] = {
+  [COLUMN_KIND] = {
+.key = "kind",
+.title = N_ ("Kind"),
+.explanation = N_ ("An allocation, or what the resource is used for."),
+.kind = TDM_CELL_WORD,
+},
+  [COLUMN_ID] = {
+.key = "id",
+.title = N_ ("Id"),
+.explanation = N_ ("The number by which commands take it."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_LINK,
+.priority = TDM_PRIORITY_LOW,
+},
+  [COLUMN_NAME] = {
+.key = "name",
+.title = N_ ("Name"),
+.explanation = N_ ("The name that the program gave it, or else where it was made or what it is."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE | TDM_COLUMN_LINK,
+.priority = TDM_PRIORITY_ESSENTIAL,
+},
+  [COLUMN_ADDRESS] = {
+.key = "address",
+.title = N_ ("Address"),
+.explanation = N_ ("Its first GPU address."),
+.kind = TDM_CELL_ADDRESS,
+.priority = TDM_PRIORITY_LOW,
+},
+  [COLUMN_SIZE] = {
+.key = "size_bytes",
+.title = N_ ("Size"),
+.explanation = N_ ("Its size."),
+.kind = TDM_CELL_BYTES,
+.priority = TDM_PRIORITY_HIGH,
+},
+  [COLUMN_OFFSET] = {
+.key = "offset_bytes",
+.title = N_ ("Offset"),
+.explanation = N_ ("How far into it the address lies."),
+.kind = TDM_CELL_OFFSET,
+},
+  [COLUMN_DISTANCE] = {
+.key = "distance_bytes",
+.title = N_ ("Distance"),
+.explanation = N_ ("How far the address is from its nearer edge."),
+.kind = TDM_CELL_BYTES,
+.priority = TDM_PRIORITY_ESSENTIAL,
+},
+  [COLUMN_SIDE] = {
+.key = "side",
+.title = N_ ("Side"),
+.explanation = N_ ("Which side of the address it lies on."),
+.kind = TDM_CELL_WORD,
+.priority = TDM_PRIORITY_HIGH,
+},
+  [COLUMN_FROM] = {
+.key = "from_ticks",
+.title = N_ ("From"),
+.explanation = N_ ("When it came to lie there."),
+.kind = TDM_CELL_TICKS,
+.needs = TDM_HAS_TIME,
+},
+  [COLUMN_TO] = {
+.key = "to_ticks",
+.title = N_ ("Until"),
+.explanation = N_ ("When it left."),
+.kind = TDM_CELL_TICKS,
+.needs = TDM_HAS_TIME,
+},
+  [COLUMN_FATE] = {
+.key = "fate",
+.title = N_ ("Afterwards"),
+.explanation = N_ ("Whether it was then freed, destroyed or moved."),
+.kind = TDM_CELL_WORD,
+.needs = TDM_HAS_TIME,
+.priority = TDM_PRIORITY_HIGH,
+},
+  [COLUMN_ORPHANED] = {
+.key = "orphaned_ticks",
+.title = N_ ("Orphaned at"),
+.explanation = N_ ("When its allocation was freed under it."),
+.kind = TDM_CELL_TICKS,
+.needs = TDM_HAS_DRIVER_DETAIL,
+.priority = TDM_PRIORITY_LOW,
+},
 };
 
-#define COLUMN_SIDE 6
+typedef enum
+{
+  BELOW,
+  ABOVE,
+  N_SIDES
+} Side;
+
+static Side
+get_side (TdmRange range, uint64_t address)
+{
+  return range.base > address ? ABOVE : BELOW;
+}
 
 /* From the start of a range that holds the address, else from its nearer edge. */
 static uint64_t
@@ -128,8 +218,8 @@ typedef struct
 {
   const Rows *rows;
   TdmAddressParts parts;
-  TdmPair nearest[2][TDM_NEIGHBOURS]; /* below and above */
-  GArray *owners;                     /* TdmPair, whose keys are bindings */
+  TdmPair nearest[N_SIDES][TDM_NEIGHBOURS];
+  GArray *owners; /* TdmPair, whose keys are bindings */
 } Search;
 
 static void
@@ -147,7 +237,7 @@ search_in (Search *self, uint32_t allocation)
       if (binding->hidden || binding->continued || range.size == 0)
         continue;
       if (!tdm_range_contains (range, address))
-        offer_neighbour (self->nearest[range.base > address], measure (range, address), *list.first);
+        offer_neighbour (self->nearest[get_side (range, address)], measure (range, address), *list.first);
       else if (self->parts & TDM_ADDRESS_BINDINGS)
         g_array_append_vals (self->owners, &(TdmPair){ *list.first }, 1);
     }
@@ -172,17 +262,18 @@ find_bindings (const Rows *rows, TdmAddressParts parts)
       others[n_others++] = (TdmPair){ measure (trace->allocations[i].range, rows->address), i };
   tdm_sort_pairs (others, n_others);
   for (size_t i = 0; i < n_others; i++)
-    if (others[i].key
-        <= search.nearest[trace->allocations[others[i].value].range.base > rows->address][TDM_NEIGHBOURS - 1]
-               .key)
+    if (others[i].key <= search
+                             .nearest[get_side (trace->allocations[others[i].value].range, rows->address)]
+                                     [TDM_NEIGHBOURS - 1]
+                             .key)
       search_in (&search, others[i].value);
   tdm_sort_pairs ((TdmPair *) owners->data, owners->len);
   for (guint i = 0; i < owners->len; i++)
     add_binding (rows, g_array_index (owners, TdmPair, i).key);
   for (size_t i = 0; (parts & TDM_ADDRESS_NEIGHBOURS) && i < (size_t) 2 * TDM_NEIGHBOURS; i++)
     {
-      TdmPair neighbour = i < TDM_NEIGHBOURS ? search.nearest[0][TDM_NEIGHBOURS - 1 - i]
-                                             : search.nearest[1][i - TDM_NEIGHBOURS];
+      TdmPair neighbour = i < TDM_NEIGHBOURS ? search.nearest[BELOW][TDM_NEIGHBOURS - 1 - i]
+                                             : search.nearest[ABOVE][i - TDM_NEIGHBOURS];
 
       if (neighbour.value != TDM_NONE)
         add_binding (rows, neighbour.value);
@@ -201,39 +292,92 @@ ticks_or_null (const TdmTrace *trace, TdmInstant instant)
   return instant != TDM_NEVER ? tdm_cell_ticks (trace->instants[instant]) : TDM_NULL_CELL;
 }
 
+static const TdmWord *
+get_fate (const TdmTrace *trace, const Occupant *occupant)
+{
+  enum
+  {
+    ALIVE,
+    FREED,
+    DESTROYED,
+    MOVED
+  };
+  static const TdmWord fates[] = {
+    [ALIVE] = { "alive", N_ ("Still alive") },
+    [FREED] = { "freed", N_ ("Freed") },
+    [DESTROYED] = { "destroyed", N_ ("Destroyed") },
+    [MOVED] = { "moved", N_ ("Moved") },
+  };
+
+  if (occupant->life.to == TDM_NEVER)
+    return &fates[ALIVE];
+  if (!tdm_subject_is_resource (occupant->subject))
+    return &fates[FREED];
+  return &fates[occupant->life.to < trace->resources[occupant->subject].life.to ? MOVED : DESTROYED];
+}
+
+static const char *
+get_name (const TdmTrace *trace, const Occupant *occupant)
+{
+  if (!tdm_subject_is_resource (occupant->subject))
+    return NULL;
+  return tdm_strings_get (&trace->strings, tdm_trace_get_resource_name (trace, occupant->subject,
+                                                                        last_ticks_of (trace, occupant)));
+}
+
 static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
-  static const TdmWord allocation = { "allocation", N_ ("Allocation") };
-  static const TdmWord fates[] = { { "alive", N_ ("Still alive") },
-                                   { "freed", N_ ("Freed") },
-                                   { "destroyed", N_ ("Destroyed") },
-                                   { "moved", N_ ("Moved") } };
-  static const TdmWord sides[] = { { "below", N_ ("Ends below") }, { "above", N_ ("Starts above") } };
+  static const TdmWord allocation = { .key = "allocation",
+                                      .title = N_ ("Allocation"),
+                                      .noun = TDM_NOUN_ALLOCATION };
+  static const TdmWord sides[N_SIDES] = {
+    [BELOW] = { "below", N_ ("Ends below") },
+    [ABOVE] = { "above", N_ ("Starts above") },
+  };
   const Rows *rows = data;
   const TdmTrace *trace = rows->trace;
   const Occupant *occupant = &g_array_index (rows->occupants, Occupant, row);
-  bool is_resource = tdm_subject_is_resource (occupant->subject);
-  size_t ending = is_resource ? 2 + (occupant->life.to < trace->resources[occupant->subject].life.to) : 1;
-  const TdmCell cells[G_N_ELEMENTS (neighbour_columns)] = {
-    tdm_cell_word (is_resource ? &tdm_usage_words[occupant->usage] : &allocation),
-    tdm_cell_id (occupant->subject & ~TDM_SUBJECT_ALLOCATION),
-    tdm_cell_text (is_resource ? tdm_strings_get (
-                       &trace->strings, tdm_trace_get_resource_name (trace, occupant->subject,
-                                                                     last_ticks_of (trace, occupant)))
-                               : NULL),
-    tdm_cell_address (occupant->range.base),
-    tdm_cell_bytes (occupant->range.size),
-    tdm_cell_number (rows->of_neighbours ? TDM_CELL_BYTES : TDM_CELL_OFFSET,
-                     measure (occupant->range, rows->address)),
-    tdm_cell_word (&sides[occupant->range.base > rows->address]),
-    ticks_or_null (trace, occupant->life.from),
-    ticks_or_null (trace, occupant->life.to),
-    tdm_cell_word (&fates[occupant->life.to != TDM_NEVER ? ending : 0]),
-    ticks_or_null (trace, occupant->freed < occupant->life.to ? occupant->freed : TDM_NEVER),
-  };
 
-  return cells[rows->of_neighbours || column < COLUMN_SIDE ? column : column + 1];
+  switch (column)
+    {
+    case COLUMN_KIND:
+      return tdm_cell_word (tdm_subject_is_resource (occupant->subject) ? &tdm_usage_words[occupant->usage]
+                                                                        : &allocation);
+    case COLUMN_ID:
+      return tdm_cell_id (occupant->subject & ~TDM_SUBJECT_ALLOCATION);
+    case COLUMN_NAME:
+      return tdm_cell_text (get_name (trace, occupant));
+    case COLUMN_ADDRESS:
+      return tdm_cell_address (occupant->range.base);
+    case COLUMN_SIZE:
+      return tdm_cell_bytes (occupant->range.size);
+    case COLUMN_OFFSET:
+    case COLUMN_DISTANCE:
+      return tdm_cell_number (columns[column].kind, measure (occupant->range, rows->address));
+    case COLUMN_SIDE:
+      return tdm_cell_word (&sides[get_side (occupant->range, rows->address)]);
+    case COLUMN_FROM:
+      return ticks_or_null (trace, occupant->life.from);
+    case COLUMN_TO:
+      return ticks_or_null (trace, occupant->life.to);
+    case COLUMN_FATE:
+      return tdm_cell_word (get_fate (trace, occupant));
+    default:
+      return ticks_or_null (trace, occupant->freed < occupant->life.to ? occupant->freed : TDM_NEVER);
+    }
+}
+
+static TdmCell
+show_cell (const void *data, uint32_t row, uint32_t column, TdmCell value, TdmScratch *scratch)
+{
+  const Rows *rows = data;
+  const Occupant *occupant = &g_array_index (rows->occupants, Occupant, row);
+
+  if (column != COLUMN_NAME || value.kind != TDM_CELL_NULL)
+    return value;
+  return tdm_scratch_take_text (
+      scratch, tdm_describe_subject (rows->trace, occupant->subject, last_ticks_of (rows->trace, occupant)));
 }
 
 static int
@@ -257,9 +401,17 @@ tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts 
                 g_array_new (FALSE, FALSE, sizeof (Occupant)) };
   static const char *const leading[] = { "name",         "kind", "distance_bytes", "side",     "size_bytes",
                                          "offset_bytes", "fate", "from_ticks",     "to_ticks", NULL };
-  TdmTableKind kind = { rows.of_neighbours ? neighbour_columns : owner_columns,
-                        rows.of_neighbours ? G_N_ELEMENTS (neighbour_columns) : G_N_ELEMENTS (owner_columns),
-                        get_cell, .leading = leading };
+  static const TdmTableKind all = {
+    .columns = columns,
+    .n_columns = N_COLUMNS,
+    .get_cell = get_cell,
+    .show_cell = show_cell,
+    .leading = leading,
+  };
+  TdmColumnSet left_out = rows.of_neighbours
+                              ? TDM_COLUMN_BIT (COLUMN_OFFSET)
+                              : TDM_COLUMN_BIT (COLUMN_DISTANCE) | TDM_COLUMN_BIT (COLUMN_SIDE);
+  TdmTableKind kind = tdm_table_kind_pick (&all, ~left_out);
 
   for (uint32_t i = 0; (parts & TDM_ADDRESS_ALLOCATIONS) && i < trace->n_allocations; i++)
     if (tdm_range_contains (trace->allocations[i].range, address))

@@ -26,7 +26,7 @@ tdm_counters_get_cell (const TdmCounters *start, const TdmCounters *end, const T
     case COLUMN_TO:
       return tdm_cell_ticks (end->ticks);
     case COLUMN_DURATION:
-      return tdm_cell_ticks (end->ticks - start->ticks);
+      return tdm_cell_duration (end->ticks - start->ticks);
     case COLUMN_PEAK:
       return tdm_cell_bytes (tdm_timeline_get_peak (timeline, start->ticks, end->ticks).total);
     default:
@@ -86,8 +86,7 @@ count_lifetimes (const Tally *self, const TdmTrace *trace)
     {
       const TdmBinding *binding = &trace->bindings[i];
 
-      if (!binding->hidden && !binding->continued && binding->usage != TDM_USAGE_HEAP
-          && binding->allocation != TDM_NONE)
+      if (tdm_binding_is_placed (binding) && !binding->continued)
         count (self, binding->life.from, self->binds != NULL ? self->binds[i] : 0, TDM_COUNTER_BOUND,
                tdm_trace_get_held_range (trace, binding).size);
     }

@@ -28,17 +28,37 @@ typedef struct
 
 /* clang-format off */
 #define TDM_COUNTER_COLUMNS \
-  { "from_ticks", N_ ("From"), TDM_CELL_TICKS }, \
-  { "to_ticks", N_ ("To"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA }, \
-  { "duration_ticks", N_ ("Duration"), TDM_CELL_TICKS }, \
-  { "allocated_bytes", N_ ("Allocated"), TDM_CELL_BYTES }, \
-  { "freed_bytes", N_ ("Freed"), TDM_CELL_BYTES }, \
-  { "bound_bytes", N_ ("Bound"), TDM_CELL_BYTES }, \
+  { .key = "from_ticks", .title = N_ ("From"), \
+    .explanation = N_ ("When it starts."), \
+    .kind = TDM_CELL_TICKS }, \
+  { .key = "to_ticks", .title = N_ ("To"), \
+    .explanation = N_ ("When it ends."), \
+    .kind = TDM_CELL_TICKS, .flags = TDM_COLUMN_EXTRA }, \
+  { .key = "duration_ticks", .title = N_ ("Duration"), \
+    .explanation = N_ ("How long it lasts."), \
+    .kind = TDM_CELL_DURATION, .priority = TDM_PRIORITY_HIGH }, \
+  { .key = "allocated_bytes", .title = N_ ("Allocated"), \
+    .explanation = N_ ("The bytes that were allocated in it."), \
+    .kind = TDM_CELL_BYTES, .needs = TDM_HAS_HEAPS, .priority = TDM_PRIORITY_HIGH }, \
+  { .key = "freed_bytes", .title = N_ ("Freed"), \
+    .explanation = N_ ("The bytes that were freed in it."), \
+    .kind = TDM_CELL_BYTES, .needs = TDM_HAS_HEAPS, .priority = TDM_PRIORITY_HIGH }, \
+  { .key = "bound_bytes", .title = N_ ("Bound"), \
+    .explanation = N_ ("The bytes that were bound to resources in it."), \
+    .kind = TDM_CELL_BYTES, .noun = TDM_NOUN_BOUND, .priority = TDM_PRIORITY_LOW }, \
   /* Translators: the bytes that page table updates mapped or unmapped */ \
-  { "paged_bytes", N_ ("Paged"), TDM_CELL_BYTES }, \
-  { "resources_created", N_ ("Created"), TDM_CELL_COUNT }, \
-  { "resources_destroyed", N_ ("Destroyed"), TDM_CELL_COUNT }, \
-  { "peak_bytes", N_ ("Peak"), TDM_CELL_BYTES }
+  { .key = "paged_bytes", .title = N_ ("Paged"), \
+    .explanation = N_ ("The bytes that page table updates mapped in it."), \
+    .kind = TDM_CELL_BYTES, .needs = TDM_HAS_DRIVER_DETAIL, .priority = TDM_PRIORITY_LOW }, \
+  { .key = "resources_created", .title = N_ ("Created"), \
+    .explanation = N_ ("How many resources were created in it."), \
+    .kind = TDM_CELL_COUNT, .priority = TDM_PRIORITY_LOW }, \
+  { .key = "resources_destroyed", .title = N_ ("Destroyed"), \
+    .explanation = N_ ("How many resources were destroyed in it."), \
+    .kind = TDM_CELL_COUNT, .priority = TDM_PRIORITY_LOW }, \
+  { .key = "peak_bytes", .title = N_ ("Peak"), \
+    .explanation = N_ ("The most bytes that were allocated at one time in it."), \
+    .kind = TDM_CELL_BYTES }
 /* clang-format on */
 
 /* @column counts from the first of those. @timeline is of all heaps. */

@@ -65,9 +65,10 @@ concerns_resource (Tracker *self, const TdmEvent *event)
   const TdmTrace *trace = self->trace;
   const TdmResource *resource = &trace->resources[self->subject];
   TdmEventType type = event->type;
-  /* A segment that grows or shrinks leaves its tensors as they are. */
-  bool of_memory = !tdm_subject_is_resource (event->subject) && trace->origin.dialect != TDM_DIALECT_TENSORS
-                   && type != TDM_EVENT_MISC && type != TDM_EVENT_USERDATA;
+  /* A cache's allocation that grows or shrinks leaves its resources as they are. */
+  bool of_memory = !tdm_subject_is_resource (event->subject)
+                   && !tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR) && type != TDM_EVENT_MISC
+                   && type != TDM_EVENT_USERDATA;
   bool too_late = resource->life.to != TDM_NEVER && event->ticks > trace->instants[resource->life.to];
 
   if (event->subject == self->subject)
@@ -98,7 +99,7 @@ concerns_resource (Tracker *self, const TdmEvent *event)
 static uint8_t *
 find_occupants (const TdmTrace *trace, uint32_t allocation)
 {
-  uint8_t *occupants = g_new0 (uint8_t, trace->n_resources + trace->n_objects + 1);
+  uint8_t *occupants = g_new0 (uint8_t, tdm_trace_count_ids (trace) + 1);
 
   for (TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation); list.first < list.end;
        list.first++)

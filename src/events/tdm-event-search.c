@@ -21,6 +21,7 @@ typedef struct
   bool types[TDM_N_EVENT_TYPES];
   bool usages[TDM_USAGE_OBJECT + 1];
   bool *names;
+  bool *formats; /* by description */
   TdmCallSearch calls;
   void *fields;   /* the source's own search, or NULL */
   GArray **found; /* for each job */
@@ -62,10 +63,14 @@ static bool
 resource_matches (const Search *self, const TdmEvent *event)
 {
   uint32_t name = tdm_trace_get_resource_name (self->trace, event->subject, event->ticks);
+  const TdmResource *resource = &self->trace->resources[event->subject];
 
-  return name != TDM_NONE ? self->names[name]
-                          : self->usages[self->trace->resources[event->subject].usage]
-                                || (self->is_number && event->subject == self->number);
+  /* The event that creates it shows its format, and so does what it is called without a name. */
+  if (self->formats[resource->description] && (name == TDM_NONE || event->type == TDM_EVENT_RESOURCE_CREATE))
+    return true;
+  if (name != TDM_NONE)
+    return self->names[name];
+  return self->usages[resource->usage] || (self->is_number && event->subject == self->number);
 }
 
 static bool
@@ -112,6 +117,7 @@ tdm_events_search (const TdmTrace *trace, const TdmEventSet *set, const char *fo
   size_t n_jobs = set->count / EVENTS_PER_JOB + 1;
   g_autofree Search *self = g_new0 (Search, 1);
   g_autofree bool *names = self->names = g_new (bool, trace->strings.offsets.length + 1);
+  g_autofree bool *formats = self->formats = g_new (bool, trace->descriptions.length + 1);
   g_autofree GArray **found = self->found = g_new0 (GArray *, n_jobs);
 
   self->trace = trace;
@@ -122,6 +128,12 @@ tdm_events_search (const TdmTrace *trace, const TdmEventSet *set, const char *fo
   self->is_number = tdm_parse_address (folded, &self->number);
   for (uint32_t name = 0; name < trace->strings.offsets.length; name++)
     names[name] = tdm_text_contains (tdm_strings_get (&trace->strings, name), folded);
+  for (size_t i = 0; i < trace->descriptions.length; i++)
+    {
+      const char *format = trace->descriptions.items[i].format_name;
+
+      formats[i] = format != NULL && tdm_text_contains (format, folded);
+    }
   for (TdmUsage usage = 0; usage <= TDM_USAGE_OBJECT; usage++)
     self->usages[usage] = tdm_word_matches (&tdm_usage_words[usage], folded);
   for (TdmEventType type = 0; type < TDM_N_EVENT_TYPES; type++)

@@ -23,6 +23,13 @@ enum
   N_COLUMNS
 };
 
+enum
+{
+  HISTORY_TICKS,
+  HISTORY_EVENT,
+  HISTORY_ARGUMENTS,
+};
+
 typedef struct
 {
   TdmTrace *trace;
@@ -89,15 +96,11 @@ get_arguments (const Rows *rows, const TdmEvent *event, GString *out)
 }
 
 static TdmCell
-get_object (const TdmTrace *trace, const TdmEvent *event, GString *out)
+get_object (const TdmTrace *trace, const TdmEvent *event, TdmScratch *scratch)
 {
   if (event->subject == TDM_NONE)
     return TDM_NULL_CELL;
-
-  g_autofree char *name = tdm_subject_is_resource (event->subject)
-                              ? tdm_describe_resource (trace, event->subject, event->ticks)
-                              : tdm_describe_allocation (trace, tdm_subject_get_allocation (event->subject));
-  return tdm_cell_text (g_string_append (out, name)->str);
+  return tdm_scratch_take_text (scratch, tdm_describe_subject (trace, event->subject, event->ticks));
 }
 
 static TdmCell
@@ -132,7 +135,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_TYPE:
       return tdm_cell_word (&tdm_event_type_words[event.type]);
     case COLUMN_OBJECT:
-      return get_object (rows->trace, &event, tdm_scratch_begin_text (scratch));
+      return get_object (rows->trace, &event, scratch);
     case COLUMN_ARGUMENTS:
       return get_arguments (rows, &event, tdm_scratch_begin_text (scratch));
     default:
@@ -146,8 +149,9 @@ get_history_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *s
 {
   TdmEvent event = event_at (data, row, scratch);
 
-  return column == 1 ? tdm_cell_word (tdm_event_get_action (((const Rows *) data)->trace, &event))
-                     : get_cell (data, row, column == 0 ? COLUMN_TICKS : COLUMN_ARGUMENTS, scratch);
+  if (column == HISTORY_EVENT)
+    return tdm_cell_word (tdm_event_get_action (((const Rows *) data)->trace, &event));
+  return get_cell (data, row, column == HISTORY_TICKS ? COLUMN_TICKS : COLUMN_ARGUMENTS, scratch);
 }
 
 static uint64_t
@@ -186,15 +190,73 @@ TdmTable *
 tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
 {
   static const TdmColumn columns[] = {
-    { "number", N_ ("Number"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
-    { "stream", N_ ("Stream"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "type", N_ ("Type"), TDM_CELL_WORD },
-    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_LINK },
-    { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "call", N_ ("Call"), TDM_CELL_TEXT },
-    { "thread", N_ ("Thread"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "call_arguments", N_ ("Call’s arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA },
+    [COLUMN_NUMBER] = {
+.key = "number",
+.title = N_ ("Number"),
+.explanation = N_ ("The event’s place in the trace, from 0."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_TICKS] = {
+.key = "ticks",
+.title = N_ ("Time"),
+.explanation = N_ ("The time from the start of the trace."),
+.kind = TDM_CELL_TICKS,
+.needs = TDM_HAS_TIME,
+.priority = TDM_PRIORITY_HIGH,
+},
+    [COLUMN_STREAM] = {
+.key = "stream",
+.title = N_ ("Stream"),
+.explanation = N_ ("The stream of the file that holds it."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+.needs = TDM_HAS_DRIVER_DETAIL,
+},
+    [COLUMN_TYPE] = {
+.key = "type",
+.title = N_ ("Type"),
+.explanation = N_ ("What happened."),
+.kind = TDM_CELL_WORD,
+.priority = TDM_PRIORITY_ESSENTIAL,
+},
+    [COLUMN_OBJECT] = {
+.key = "object",
+.title = N_ ("Object"),
+.explanation = N_ ("The resource or allocation that it is about."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_LINK,
+.priority = TDM_PRIORITY_HIGH,
+},
+    [COLUMN_ARGUMENTS] = {
+.key = "arguments",
+.title = N_ ("Arguments"),
+.explanation = N_ ("What the file says of it."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE,
+},
+    [COLUMN_CALL] = {
+.key = "call",
+.title = N_ ("Call"),
+.explanation = N_ ("The Vulkan call that caused it."),
+.kind = TDM_CELL_TEXT,
+.priority = TDM_PRIORITY_LOW,
+},
+    [COLUMN_THREAD] = {
+.key = "thread",
+.title = N_ ("Thread"),
+.explanation = N_ ("The thread that made the call, numbered in the order in which threads first appear."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+.priority = TDM_PRIORITY_LOW,
+},
+    [COLUMN_CALL_ARGUMENTS] = {
+.key = "call_arguments",
+.title = N_ ("Call’s arguments"),
+.explanation = N_ ("The arguments of that call."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE | TDM_COLUMN_EXTRA,
+},
   };
 
   return table_new (&(TdmTableKind){ columns, tdm_trace_has (trace, TDM_HAS_CALLS) ? N_COLUMNS : COLUMN_CALL,
@@ -206,13 +268,41 @@ TdmTable *
 tdm_history_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
 {
   static const TdmColumn columns[] = {
-    { "ticks", N_ ("Time"), TDM_CELL_TICKS, TDM_COLUMN_LINK },
-    { "event", N_ ("Event"), TDM_CELL_WORD },
-    { "arguments", N_ ("Arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+    {
+        .key = "ticks",
+        .title = N_ ("Time"),
+        .explanation = N_ ("The time from the start of the trace."),
+        .kind = TDM_CELL_TICKS,
+        .flags = TDM_COLUMN_LINK,
+        .needs = TDM_HAS_TIME,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "event",
+        .title = N_ ("Event"),
+        .explanation = N_ ("What happened."),
+        .kind = TDM_CELL_WORD,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "arguments",
+        .title = N_ ("Arguments"),
+        .explanation = N_ ("What the file says of it."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_WIDE,
+    },
   };
 
   return table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_history_cell, NULL, get_identity },
                     trace, set, units);
+}
+
+TdmTable *
+tdm_list_history (const TdmTrace *trace, TdmSubject subject, const TdmUnits *units, GCancellable *cancellable)
+{
+  TdmEventFilter filter = { .to = UINT64_MAX, .subject = subject };
+
+  return tdm_history_table_new (trace, tdm_events_find (trace, &filter, cancellable), units);
 }
 
 TdmEvent

@@ -44,6 +44,9 @@ tdm_event_set_get (const TdmEventSet *self, uint32_t place)
 TdmTable *tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units);
 /* Fewer columns, for the events of one object. */
 TdmTable *tdm_history_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *units);
+/* All events of a resource or an allocation, in such a table. */
+TdmTable *tdm_list_history (const TdmTrace *trace, TdmSubject subject, const TdmUnits *units,
+                            GCancellable *cancellable);
 TdmEvent tdm_event_table_get (const TdmTable *table, uint32_t row, TdmScratch *scratch);
 /* How many rows lie at or before @ticks. */
 uint32_t tdm_event_table_count_up_to (const TdmTable *table, uint64_t ticks);

@@ -29,7 +29,7 @@ typedef struct
   TdmTable *work;
   uint64_t *frame_rows;  /* of each frame, and then of what follows the last */
   uint64_t *submit_rows; /* of each submit in @work, and then its end */
-  TdmDialect dialect;
+  const char *frame_noun;
 } Tree;
 
 /* A frame has no row of work, and only a submit's own row has a submit. */
@@ -80,7 +80,8 @@ get_gpu_time (const Tree *tree, Place place)
     {
       TdmViewport span = tdm_work_table_get_gpu_span (tree->work, row);
 
-      sum = span.from != UINT64_MAX ? tdm_cell_ticks (sum.number + span.to - span.from) : sum;
+      if (span.from != UINT64_MAX)
+        sum = tdm_cell_duration (sum.number + span.to - span.from);
     }
   return sum;
 }
@@ -110,8 +111,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     }
   if (column == COLUMN_DRAWS || column == COLUMN_DISPATCHES)
     return add_up_frame (tree, place.frame, column, scratch);
-  g_string_printf (tdm_scratch_begin_text (scratch), tdm_term (tree->dialect, _ ("Frame %u")),
-                   place.frame + 1);
+  g_string_printf (tdm_scratch_begin_text (scratch), "%s %u", tree->frame_noun, place.frame + 1);
   return column == COLUMN_NAME ? tdm_cell_text (scratch->text->str) : TDM_NULL_CELL;
 }
 
@@ -121,9 +121,12 @@ get_depth (const void *data, uint32_t row)
   const TdmTable *work = ((const Tree *) data)->work;
   Place place = locate (data, row);
 
-  return place.work_row == TDM_NONE
-             ? 0
-             : work->kind.get_depth (work->data, place.work_row) + (place.frame != TDM_NONE);
+  if (place.work_row == TDM_NONE)
+    return 0;
+
+  uint32_t depth = work->kind.get_depth (work->data, place.work_row);
+
+  return place.frame != TDM_NONE ? depth + 1 : depth;
 }
 
 static bool
@@ -158,14 +161,52 @@ tree_free (void *data)
 TdmTable *
 tdm_frame_tree_new (const TdmTrace *trace)
 {
-  static const TdmColumn columns[] = { { "name", N_ ("Name"), TDM_CELL_TEXT,
-                                         TDM_COLUMN_TREE | TDM_COLUMN_WIDE },
-                                       { "kind", N_ ("Kind"), TDM_CELL_WORD, TDM_COLUMN_EXTRA },
-                                       { "draws", N_ ("Draws"), TDM_CELL_COUNT },
-                                       { "dispatches", N_ ("Dispatches"), TDM_CELL_COUNT },
-                                       { "attachment_bytes", N_ ("Attachments"), TDM_CELL_BYTES },
-                                       { "gpu_ticks", N_ ("GPU time"), TDM_CELL_TICKS },
-                                       TDM_COUNTER_COLUMNS };
+  static const TdmColumn columns[] = {
+    {
+        .key = "name",
+        .title = N_ ("Name"),
+        .explanation = N_ ("A frame, a submit, or the work inside one."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_TREE | TDM_COLUMN_WIDE,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "kind",
+        .title = N_ ("Kind"),
+        .explanation =
+            N_ ("Whether it is a submit, a command buffer, a label, a render pass or an attachment."),
+        .kind = TDM_CELL_WORD,
+        .flags = TDM_COLUMN_EXTRA,
+    },
+    {
+        .key = "draws",
+        .title = N_ ("Draws"),
+        .explanation = N_ ("How many draw calls it has."),
+        .kind = TDM_CELL_COUNT,
+    },
+    {
+        .key = "dispatches",
+        .title = N_ ("Dispatches"),
+        .explanation = N_ ("How many compute dispatches it has."),
+        .kind = TDM_CELL_COUNT,
+        .priority = TDM_PRIORITY_LOW,
+    },
+    {
+        .key = "attachment_bytes",
+        .title = N_ ("Attachments"),
+        .explanation = N_ ("The size of the images that it draws into."),
+        .kind = TDM_CELL_BYTES,
+        .priority = TDM_PRIORITY_LOW,
+    },
+    {
+        .key = "gpu_ticks",
+        .title = N_ ("GPU time"),
+        .explanation = N_ ("How long the GPU worked on it."),
+        .kind = TDM_CELL_DURATION,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    TDM_COUNTER_COLUMNS,
+  };
   static const char *const leading[] = { "name",        "duration_ticks", "gpu_ticks", "allocated_bytes",
                                          "freed_bytes", "peak_bytes",     NULL };
   static const TdmTableKind kind = { columns,
@@ -181,7 +222,7 @@ tdm_frame_tree_new (const TdmTrace *trace)
                 tdm_work_table_new (trace, 0, trace->submits.length, true),
                 g_new0 (uint64_t, trace->presents.length + 1),
                 g_new0 (uint64_t, trace->submits.length + 1),
-                trace->origin.dialect };
+                tdm_trace_get_noun (trace, TDM_NOUN_FRAME, _ ("Frame")) };
 
   /* The work ends early where there is too much of it. */
   for (uint32_t submit = 0; submit < trace->submits.length; submit++)

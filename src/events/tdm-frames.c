@@ -151,9 +151,24 @@ table_new (const TdmColumn *columns, uint32_t n_columns, Rows rows, uint32_t n_r
 TdmTable *
 tdm_frame_table_new (const TdmFrames *frames)
 {
-  static const TdmColumn columns[] = { { "frame", N_ ("Frame"), TDM_CELL_ID },
-                                       { "submit_count", N_ ("Submits"), TDM_CELL_COUNT },
-                                       TDM_COUNTER_COLUMNS };
+  static const TdmColumn columns[] = {
+    {
+        .key = "frame",
+        .title = N_ ("Frame"),
+        .explanation = N_ ("Its number, from 1."),
+        .kind = TDM_CELL_ID,
+        .noun = TDM_NOUN_FRAME,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "submit_count",
+        .title = N_ ("Submits"),
+        .explanation = N_ ("How many submits it has."),
+        .kind = TDM_CELL_COUNT,
+        .needs = TDM_HAS_DRIVER_DETAIL,
+    },
+    TDM_COUNTER_COLUMNS,
+  };
 
   return table_new (columns, G_N_ELEMENTS (columns), (Rows){ tdm_frames_ref (frames) },
                     tdm_timeline_get_trace (frames->timeline)->presents.length);
@@ -171,9 +186,22 @@ tdm_frames_get_submits (const TdmFrames *self, uint32_t frame, uint32_t *first, 
 TdmTable *
 tdm_submit_table_new (const TdmFrames *frames, uint32_t frame)
 {
-  static const TdmColumn columns[] = { { "submit", N_ ("Submit"), TDM_CELL_ID },
-                                       { "kind", N_ ("Kind"), TDM_CELL_WORD },
-                                       TDM_COUNTER_COLUMNS };
+  static const TdmColumn columns[] = {
+    {
+        .key = "submit",
+        .title = N_ ("Submit"),
+        .explanation = N_ ("Its number, from 1."),
+        .kind = TDM_CELL_ID,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "kind",
+        .title = N_ ("Kind"),
+        .explanation = N_ ("The kind of queue that it went to."),
+        .kind = TDM_CELL_WORD,
+    },
+    TDM_COUNTER_COLUMNS,
+  };
 
   uint32_t first;
   uint32_t n_submits;

@@ -40,9 +40,9 @@ get_cell (const void *data, uint32_t number, uint32_t column, TdmScratch *scratc
                                                                  : _ ("Without a name")),
                             tdm_cell_word (&tdm_work_kind_words[node.kind]),
                             tdm_cell_count (row->count),
-                            tdm_cell_ticks (row->total),
-                            tdm_cell_ticks (row->median),
-                            tdm_cell_ticks (get_length (journal, row->worst)) };
+                            tdm_cell_duration (row->total),
+                            tdm_cell_duration (row->median),
+                            tdm_cell_duration (get_length (journal, row->worst)) };
 
   return cells[column];
 }
@@ -85,12 +85,47 @@ TdmTable *
 tdm_gpu_summary_new (const TdmTrace *trace, TdmViewport span)
 {
   static const TdmColumn columns[] = {
-    { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "kind", N_ ("Kind"), TDM_CELL_WORD },
-    { "count", N_ ("Count"), TDM_CELL_COUNT },
-    { "total_ticks", N_ ("Total"), TDM_CELL_TICKS },
-    { "median_ticks", N_ ("Median"), TDM_CELL_TICKS },
-    { "worst_ticks", N_ ("Worst"), TDM_CELL_TICKS },
+    {
+        .key = "name",
+        .title = N_ ("Name"),
+        .explanation = N_ ("The name that the timed work shares."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_WIDE,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "kind",
+        .title = N_ ("Kind"),
+        .explanation = N_ ("Whether it is a command buffer, a label or a render pass."),
+        .kind = TDM_CELL_WORD,
+        .priority = TDM_PRIORITY_LOW,
+    },
+    {
+        .key = "count",
+        .title = N_ ("Count"),
+        .explanation = N_ ("How often it ran."),
+        .kind = TDM_CELL_COUNT,
+    },
+    {
+        .key = "total_ticks",
+        .title = N_ ("Total"),
+        .explanation = N_ ("How long the GPU worked on all of it."),
+        .kind = TDM_CELL_DURATION,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "median_ticks",
+        .title = N_ ("Median"),
+        .explanation = N_ ("The time that half of its runs stay under."),
+        .kind = TDM_CELL_DURATION,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "worst_ticks",
+        .title = N_ ("Worst"),
+        .explanation = N_ ("Its longest run."),
+        .kind = TDM_CELL_DURATION,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_cell,
                                      .get_identity = get_identity };

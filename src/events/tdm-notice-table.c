@@ -4,6 +4,16 @@
 
 #include <glib/gi18n.h>
 
+enum
+{
+  COLUMN_KIND,
+  COLUMN_MESSAGE_ID,
+  COLUMN_SEVERITY,
+  COLUMN_COUNT,
+  COLUMN_EXPLANATION,
+  N_COLUMNS
+};
+
 static TdmNotice
 notice_at (const TdmTrace *trace, uint32_t row)
 {
@@ -28,9 +38,13 @@ get_group_cell (const TdmJournal *journal, const TdmMessageGroup *group, uint32_
 {
   static const TdmWord message = { "message", N_ ("Message") };
   const TdmWording *first = &journal->wordings.items[group->wording];
-  const TdmCell cells[] = { tdm_cell_word (&message), get_severity (group->level),
-                            tdm_cell_count (group->count), tdm_journal_get_cell (journal, first->text),
-                            tdm_journal_get_cell (journal, first->id) };
+  const TdmCell cells[N_COLUMNS] = {
+    [COLUMN_KIND] = tdm_cell_word (&message),
+    [COLUMN_MESSAGE_ID] = tdm_journal_get_cell (journal, first->id),
+    [COLUMN_SEVERITY] = get_severity (group->level),
+    [COLUMN_COUNT] = tdm_cell_count (group->count),
+    [COLUMN_EXPLANATION] = tdm_journal_get_cell (journal, first->text),
+  };
 
   return cells[column];
 }
@@ -45,49 +59,65 @@ get_notice_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *sc
     return get_group_cell (&trace->journal, &trace->journal.message_groups.items[notice.message_group],
                            column);
 
-  const TdmCell cells[] = {
-    tdm_cell_word (&tdm_notice_words[notice.kind]),
-    tdm_cell_word (&tdm_severity_words[tdm_notice_get_severity (notice.kind)]),
-    tdm_cell_count (trace->notices[notice.kind].length),
-    tdm_cell_text (tdm_notice_explain (notice.kind)),
-    TDM_NULL_CELL,
+  const TdmCell cells[N_COLUMNS] = {
+    [COLUMN_KIND] = tdm_cell_word (&tdm_notice_words[notice.kind]),
+    [COLUMN_SEVERITY] = tdm_cell_word (&tdm_severity_words[tdm_notice_get_severity (notice.kind)]),
+    [COLUMN_COUNT] = tdm_cell_count (trace->notices[notice.kind].length),
+    [COLUMN_EXPLANATION] = tdm_cell_text (tdm_notice_explain (notice.kind)),
   };
 
   return cells[column];
 }
 
-/* With messages, their id comes second. */
-static TdmCell
-get_cell_with_id (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
-{
-  static const uint32_t order[] = { 0, 4, 1, 2, 3 };
-
-  return get_notice_cell (data, row, order[column], scratch);
-}
-
 TdmTable *
 tdm_notice_table_new (const TdmTrace *trace)
 {
-#define KIND_COLUMN                                                                                          \
-  {                                                                                                          \
-    "kind", N_ ("Notice"), TDM_CELL_WORD                                                                     \
-  }
-#define OTHER_COLUMNS                                                                                        \
-  { "severity", N_ ("Severity"), TDM_CELL_WORD }, { "count", N_ ("Count"), TDM_CELL_COUNT },                 \
-  {                                                                                                          \
-    "explanation", N_ ("Explanation"), TDM_CELL_TEXT, TDM_COLUMN_WIDE                                        \
-  }
-  static const TdmColumn plain[] = { KIND_COLUMN, OTHER_COLUMNS };
-  static const TdmColumn with_id[] = { KIND_COLUMN,
-                                       { "message_id", N_ ("Message id"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-                                       OTHER_COLUMNS };
-  static const TdmTableKind kinds[] = { { plain, G_N_ELEMENTS (plain), get_notice_cell },
-                                        { with_id, G_N_ELEMENTS (with_id), get_cell_with_id } };
+  static const TdmColumn columns[N_COLUMNS] = {
+    [COLUMN_KIND] = {
+.key = "kind",
+.title = N_ ("Notice"),
+.explanation = N_ ("What is odd."),
+.kind = TDM_CELL_WORD,
+.priority = TDM_PRIORITY_ESSENTIAL,
+},
+    [COLUMN_MESSAGE_ID] = {
+.key = "message_id",
+.title = N_ ("Message id"),
+.explanation = N_ ("The id that the driver or the validation layer gave the message."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE,
+},
+    [COLUMN_SEVERITY] = {
+.key = "severity",
+.title = N_ ("Severity"),
+.explanation = N_ ("Whether it is an error, a warning or only information."),
+.kind = TDM_CELL_WORD,
+.priority = TDM_PRIORITY_HIGH,
+},
+    [COLUMN_COUNT] = {
+.key = "count",
+.title = N_ ("Count"),
+.explanation = N_ ("How often it happens."),
+.kind = TDM_CELL_COUNT,
+.priority = TDM_PRIORITY_HIGH,
+},
+    [COLUMN_EXPLANATION] = {
+.key = "explanation",
+.title = N_ ("Explanation"),
+.explanation = N_ ("What it means for the figures."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE,
+},
+  };
+  static const TdmTableKind all = { columns, N_COLUMNS, get_notice_cell };
+  TdmColumnSet left_out = trace->journal.message_groups.length > 0 ? 0 : TDM_COLUMN_BIT (COLUMN_MESSAGE_ID);
+  TdmTableKind picked = tdm_table_kind_pick (&all, ~left_out);
   uint32_t n_rows = trace->journal.message_groups.length;
 
   for (TdmNoticeKind kind = 0; kind < TDM_N_NOTICE_KINDS; kind++)
-    n_rows += trace->notices[kind].length > 0;
-  return tdm_trace_table_new (&kinds[trace->journal.message_groups.length > 0], trace, n_rows);
+    if (trace->notices[kind].length > 0)
+      n_rows++;
+  return tdm_trace_table_new (&picked, trace, n_rows);
 }
 
 TdmNotice
@@ -149,12 +179,50 @@ TdmTable *
 tdm_message_table_new (const TdmTrace *trace, uint32_t group)
 {
   static const TdmColumn columns[] = {
-    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
-    { "thread", N_ ("Thread"), TDM_CELL_ID },
-    { "severity", N_ ("Severity"), TDM_CELL_WORD },
-    { "types", N_ ("Types"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "message_id", N_ ("Message id"), TDM_CELL_TEXT },
-    { "text", N_ ("Text"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
+    {
+        .key = "ticks",
+        .title = N_ ("Time"),
+        .explanation = N_ ("The time from the start of the trace."),
+        .kind = TDM_CELL_TICKS,
+        .needs = TDM_HAS_TIME,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "thread",
+        .title = N_ ("Thread"),
+        .explanation =
+            N_ ("The thread that made the call, numbered in the order in which threads first appear."),
+        .kind = TDM_CELL_ID,
+        .priority = TDM_PRIORITY_LOW,
+    },
+    {
+        .key = "severity",
+        .title = N_ ("Severity"),
+        .explanation = N_ ("Whether it is an error, a warning or only information."),
+        .kind = TDM_CELL_WORD,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "types",
+        .title = N_ ("Types"),
+        .explanation = N_ ("Whether the message is about validation, performance or something else."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_EXTRA,
+    },
+    {
+        .key = "message_id",
+        .title = N_ ("Message id"),
+        .explanation = N_ ("The id that the driver or the validation layer gave the message."),
+        .kind = TDM_CELL_TEXT,
+    },
+    {
+        .key = "text",
+        .title = N_ ("Text"),
+        .explanation = N_ ("What the message says."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_WIDE,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_message_cell, NULL,
                                      get_message_number };

@@ -24,10 +24,33 @@ TdmTable *
 tdm_process_table_new (const TdmTrace *trace)
 {
   static const TdmColumn columns[] = {
-    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
-    { "resident_bytes", N_ ("Resident"), TDM_CELL_BYTES },
-    { "private_bytes", N_ ("Private"), TDM_CELL_BYTES },
-    { "virtual_bytes", N_ ("GPU allocations"), TDM_CELL_BYTES },
+    {
+        .key = "ticks",
+        .title = N_ ("Time"),
+        .explanation = N_ ("The time from the start of the trace."),
+        .kind = TDM_CELL_TICKS,
+        .needs = TDM_HAS_TIME,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "resident_bytes",
+        .title = N_ ("Resident"),
+        .explanation = N_ ("The system memory that the process holds."),
+        .kind = TDM_CELL_BYTES,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "private_bytes",
+        .title = N_ ("Private"),
+        .explanation = N_ ("The part of that which it shares with no other process."),
+        .kind = TDM_CELL_BYTES,
+    },
+    {
+        .key = "virtual_bytes",
+        .title = N_ ("GPU allocations"),
+        .explanation = N_ ("The bytes of all live allocations."),
+        .kind = TDM_CELL_BYTES,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_sample_cell };
 
@@ -52,10 +75,35 @@ TdmTable *
 tdm_budget_table_new (const TdmTrace *trace)
 {
   static const TdmColumn columns[] = {
-    { "ticks", N_ ("Time"), TDM_CELL_TICKS },
-    { "heap_index", N_ ("Heap"), TDM_CELL_ID },
-    { "usage_bytes", N_ ("In use"), TDM_CELL_BYTES },
-    { "budget_bytes", N_ ("Budget"), TDM_CELL_BYTES },
+    {
+        .key = "ticks",
+        .title = N_ ("Time"),
+        .explanation = N_ ("The time from the start of the trace."),
+        .kind = TDM_CELL_TICKS,
+        .needs = TDM_HAS_TIME,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "heap_index",
+        .title = N_ ("Heap"),
+        .explanation = N_ ("The Vulkan heap’s number."),
+        .kind = TDM_CELL_ID,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "usage_bytes",
+        .title = N_ ("In use"),
+        .explanation = N_ ("How much of the heap the driver says that the process uses."),
+        .kind = TDM_CELL_BYTES,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "budget_bytes",
+        .title = N_ ("Budget"),
+        .explanation = N_ ("How much of it the driver says that the process can have."),
+        .kind = TDM_CELL_BYTES,
+        .priority = TDM_PRIORITY_HIGH,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_budget_cell };
 

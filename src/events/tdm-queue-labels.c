@@ -117,9 +117,28 @@ TdmTable *
 tdm_queue_label_table_new (const TdmQueueLabels *labels, TdmViewport span)
 {
   static const TdmColumn columns[] = {
-    { "name", N_ ("Queue label"), TDM_CELL_TEXT, TDM_COLUMN_TREE | TDM_COLUMN_WIDE },
-    { "queue", N_ ("Queue"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "depth", N_ ("Depth"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
+    {
+        .key = "name",
+        .title = N_ ("Queue label"),
+        .explanation = N_ ("The label that the program put around some submits."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_TREE | TDM_COLUMN_WIDE,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "queue",
+        .title = N_ ("Queue"),
+        .explanation = N_ ("The queue that it is on."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_EXTRA,
+    },
+    {
+        .key = "depth",
+        .title = N_ ("Depth"),
+        .explanation = N_ ("How deep the row lies in the tree."),
+        .kind = TDM_CELL_ID,
+        .flags = TDM_COLUMN_EXTRA,
+    },
     TDM_COUNTER_COLUMNS,
   };
   static const TdmTableKind kind = { columns,  G_N_ELEMENTS (columns), get_cell, NULL, get_number, NULL,

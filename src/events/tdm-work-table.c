@@ -120,26 +120,24 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   uint32_t submit;
   TdmWorkNode node = node_at (data, row, &submit);
   TdmViewport span = column >= COLUMN_GPU_FROM ? gpu_span_at (data, row) : UNTIMED;
+  bool is_timed = span.from != UINT64_MAX;
 
   switch (column)
     {
     case COLUMN_GPU_FROM:
+      return is_timed ? tdm_cell_ticks (span.from) : TDM_NULL_CELL;
     case COLUMN_GPU_TO:
+      return is_timed ? tdm_cell_ticks (span.to) : TDM_NULL_CELL;
     case COLUMN_GPU_TIME:
-      return span.from == UINT64_MAX
-                 ? TDM_NULL_CELL
-                 : tdm_cell_ticks (column == COLUMN_GPU_FROM
-                                       ? span.from
-                                       : span.to - (column == COLUMN_GPU_TIME ? span.from : 0));
+      return is_timed ? tdm_cell_duration (span.to - span.from) : TDM_NULL_CELL;
     case COLUMN_NAME:
       return get_name (journal, &node, submit, tdm_scratch_begin_text (scratch));
     case COLUMN_KIND:
       return tdm_cell_word (&tdm_work_kind_words[node.kind]);
     case COLUMN_DRAWS:
+      return node.kind != TDM_WORK_ATTACHMENT ? tdm_cell_count (node.draws) : TDM_NULL_CELL;
     case COLUMN_DISPATCHES:
-      return node.kind != TDM_WORK_ATTACHMENT
-                 ? tdm_cell_count (column == COLUMN_DRAWS ? node.draws : node.dispatches)
-                 : TDM_NULL_CELL;
+      return node.kind != TDM_WORK_ATTACHMENT ? tdm_cell_count (node.dispatches) : TDM_NULL_CELL;
     case COLUMN_BYTES:
       return node.kind == TDM_WORK_ATTACHMENT || node.kind == TDM_WORK_RENDER_PASS
                  ? tdm_cell_bytes (node.bytes)
@@ -225,18 +223,89 @@ TdmTable *
 tdm_work_table_new (const TdmTrace *trace, uint32_t first, uint32_t n_submits, bool with_submits)
 {
   static const TdmColumn columns[N_COLUMNS] = {
-    { "name", N_ ("Name"), TDM_CELL_TEXT, TDM_COLUMN_TREE | TDM_COLUMN_WIDE },
-    { "kind", N_ ("Kind"), TDM_CELL_WORD },
-    { "draws", N_ ("Draws"), TDM_CELL_COUNT },
-    { "dispatches", N_ ("Dispatches"), TDM_CELL_COUNT },
-    { "attachment_bytes", N_ ("Attachments"), TDM_CELL_BYTES },
-    { "object", N_ ("Object"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "resource", N_ ("Resource"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "submit", N_ ("Submit"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "depth", N_ ("Depth"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "gpu_from_ticks", N_ ("On the GPU from"), TDM_CELL_TICKS },
-    { "gpu_to_ticks", N_ ("On the GPU until"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
-    { "gpu_ticks", N_ ("GPU time"), TDM_CELL_TICKS },
+    [COLUMN_NAME] = {
+.key = "name",
+.title = N_ ("Name"),
+.explanation = N_ ("A submit, or the work inside one."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_TREE | TDM_COLUMN_WIDE,
+.priority = TDM_PRIORITY_ESSENTIAL,
+},
+    [COLUMN_KIND] = {
+.key = "kind",
+.title = N_ ("Kind"),
+.explanation = N_ ("Whether it is a submit, a command buffer, a label, a render pass or an attachment."),
+.kind = TDM_CELL_WORD,
+},
+    [COLUMN_DRAWS] = {
+.key = "draws",
+.title = N_ ("Draws"),
+.explanation = N_ ("How many draw calls it has."),
+.kind = TDM_CELL_COUNT,
+},
+    [COLUMN_DISPATCHES] = {
+.key = "dispatches",
+.title = N_ ("Dispatches"),
+.explanation = N_ ("How many compute dispatches it has."),
+.kind = TDM_CELL_COUNT,
+.priority = TDM_PRIORITY_LOW,
+},
+    [COLUMN_BYTES] = {
+.key = "attachment_bytes",
+.title = N_ ("Attachments"),
+.explanation = N_ ("The size of the images that it draws into."),
+.kind = TDM_CELL_BYTES,
+.priority = TDM_PRIORITY_LOW,
+},
+    [COLUMN_OBJECT] = {
+.key = "object",
+.title = N_ ("Object"),
+.explanation = N_ ("The Vulkan object behind it."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_RESOURCE] = {
+.key = "resource",
+.title = N_ ("Resource"),
+.explanation = N_ ("The id of an attachment’s image."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_SUBMIT] = {
+.key = "submit",
+.title = N_ ("Submit"),
+.explanation = N_ ("The number of its submit, from 1."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_DEPTH] = {
+.key = "depth",
+.title = N_ ("Depth"),
+.explanation = N_ ("How deep the row lies in the tree."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_GPU_FROM] = {
+.key = "gpu_from_ticks",
+.title = N_ ("On the GPU from"),
+.explanation = N_ ("When the GPU started on it."),
+.kind = TDM_CELL_TICKS,
+.priority = TDM_PRIORITY_LOW,
+},
+    [COLUMN_GPU_TO] = {
+.key = "gpu_to_ticks",
+.title = N_ ("On the GPU until"),
+.explanation = N_ ("When the GPU was done with it."),
+.kind = TDM_CELL_TICKS,
+.flags = TDM_COLUMN_EXTRA,
+},
+    [COLUMN_GPU_TIME] = {
+.key = "gpu_ticks",
+.title = N_ ("GPU time"),
+.explanation = N_ ("How long the GPU worked on it."),
+.kind = TDM_CELL_DURATION,
+.priority = TDM_PRIORITY_HIGH,
+},
   };
   static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, .get_depth = get_depth };
   Rows rows = { tdm_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (Run)),

@@ -7,9 +7,9 @@
 #include <glib/gi18n.h>
 
 const TdmWord tdm_mode_words[TDM_N_MODES] = {
-  { "heap", N_ ("Virtual memory heap") },
-  { "count", N_ ("Resource usage count") },
-  { "size", N_ ("Resource usage size") },
+  { .key = "heap", .title = N_ ("Virtual memory heap"), .noun = TDM_NOUN_VIRTUAL_MEMORY },
+  { .key = "count", .title = N_ ("Resource usage count"), .noun = TDM_NOUN_RESOURCE_COUNT },
+  { .key = "size", .title = N_ ("Resource usage size"), .noun = TDM_NOUN_BOUND_MEMORY },
 };
 
 size_t
@@ -20,16 +20,24 @@ tdm_mode_count_series (TdmMode mode)
   return counts[mode];
 }
 
+static const TdmWord *
+get_word (TdmMode mode, size_t series)
+{
+  if (mode == TDM_MODE_HEAP)
+    return &tdm_heap_words[series];
+  return series == TDM_SERIES_UNBOUND ? &tdm_unbound_word : &tdm_usage_words[series];
+}
+
 TdmSeries
 tdm_mode_get_series (TdmMode mode, size_t series)
 {
-  TdmSeriesKind kind = mode == TDM_MODE_HEAP          ? TDM_SERIES_OF_HEAP
-                       : series == TDM_SERIES_UNBOUND ? TDM_SERIES_OF_UNBOUND
-                                                      : TDM_SERIES_OF_USAGE;
-  const TdmWord *word = kind == TDM_SERIES_OF_HEAP    ? &tdm_heap_words[series]
-                        : kind == TDM_SERIES_OF_USAGE ? &tdm_usage_words[series]
-                                                      : &tdm_unbound_word;
+  const TdmWord *word = get_word (mode, series);
+  TdmSeriesKind kind = TDM_SERIES_OF_USAGE;
 
+  if (mode == TDM_MODE_HEAP)
+    kind = TDM_SERIES_OF_HEAP;
+  else if (series == TDM_SERIES_UNBOUND)
+    kind = TDM_SERIES_OF_UNBOUND;
   return (TdmSeries){ kind, series, word->key, _ (word->title) };
 }
 
@@ -38,7 +46,7 @@ tdm_trace_get_series (const TdmTrace *trace, TdmMode mode, size_t series)
 {
   TdmSeries self = tdm_mode_get_series (mode, series);
 
-  self.title = tdm_trace_term (trace, self.title);
+  self.title = tdm_trace_get_title (trace, get_word (mode, series));
   return self;
 }
 

@@ -145,7 +145,7 @@ add_binding (Finder *self, uint32_t number)
   const TdmBinding *binding = &trace->bindings[number];
   TdmSpan span = tdm_trace_get_held_span (trace, binding);
 
-  if (span.from < span.to && binding->size > 0 && !binding->hidden && binding->usage != TDM_USAGE_HEAP)
+  if (tdm_binding_holds_bytes (trace, binding))
     add_record (self, binding->contested ? &self->stays->contested.vector : &self->stays->plain.vector,
                 (TdmStay){ span, number },
                 (TdmMember){ binding->resource, trace->resources[binding->resource].name, binding->usage,
@@ -159,7 +159,7 @@ add_resource (Finder *self, uint32_t id)
   const TdmTrace *trace = self->grouper.trace;
   const TdmResource *resource = &trace->resources[id];
 
-  if (resource->life.from < resource->life.to && !resource->hidden && resource->usage != TDM_USAGE_HEAP)
+  if (resource->life.from < resource->life.to && tdm_resource_is_counted (resource))
     add_record (self, &self->stays->plain.vector, (TdmStay){ resource->life, id },
                 tdm_trace_get_member (trace, id, 0), 1);
 }
@@ -210,7 +210,7 @@ sort_by_priority (const TdmStay *stays, const TdmTrace *trace, TdmPair *order, s
     {
       const TdmBinding *binding = &trace->bindings[stays[order[i].value].record];
 
-      order[i].key = (uint64_t) binding->usage << 56 | binding->size;
+      order[i].key = tdm_get_alias_rank (binding->usage, binding->size);
     }
   tdm_sort_pairs (order, length);
 }

@@ -43,6 +43,14 @@ rows_free (void *data)
   g_free (data);
 }
 
+static TdmFeatures
+get_needs (const TdmSeries *series)
+{
+  if (series->kind == TDM_SERIES_OF_HEAP)
+    return tdm_heap_words[series->number].needs;
+  return series->kind == TDM_SERIES_OF_USAGE ? tdm_usage_words[series->number].needs : 0;
+}
+
 TdmTable *
 tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
 {
@@ -52,10 +60,33 @@ tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
   uint32_t n_series = 0;
 
   rows->buckets = buckets;
-  rows->columns[COLUMN_FROM] = (TdmColumn){ "from_ticks", N_ ("From"), TDM_CELL_TICKS };
-  rows->columns[COLUMN_TO] = (TdmColumn){ "to_ticks", N_ ("To"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA };
-  rows->columns[COLUMN_AT] = (TdmColumn){ "at_ticks", N_ ("Peak at"), TDM_CELL_TICKS };
-  rows->columns[COLUMN_TOTAL] = (TdmColumn){ "total", N_ ("Total"), kind };
+  rows->columns[COLUMN_FROM] = (TdmColumn){
+    .key = "from_ticks",
+    .title = N_ ("From"),
+    .explanation = N_ ("When the bucket starts."),
+    .kind = TDM_CELL_TICKS,
+    .priority = TDM_PRIORITY_ESSENTIAL,
+  };
+  rows->columns[COLUMN_TO] = (TdmColumn){
+    .key = "to_ticks",
+    .title = N_ ("To"),
+    .explanation = N_ ("When it ends."),
+    .kind = TDM_CELL_TICKS,
+    .flags = TDM_COLUMN_EXTRA,
+  };
+  rows->columns[COLUMN_AT] = (TdmColumn){
+    .key = "at_ticks",
+    .title = N_ ("Peak at"),
+    .explanation = N_ ("When the total is highest in it."),
+    .kind = TDM_CELL_TICKS,
+  };
+  rows->columns[COLUMN_TOTAL] = (TdmColumn){
+    .key = "total",
+    .title = N_ ("Total"),
+    .explanation = N_ ("The sum of the series at that time."),
+    .kind = kind,
+    .priority = TDM_PRIORITY_ESSENTIAL,
+  };
   for (size_t series = 0; series < tdm_timeline_count_series (timeline); series++)
     if (!tdm_series_set_has (tdm_timeline_get_hidden (timeline), series))
       {
@@ -63,7 +94,8 @@ tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
 
         rows->keys[n_series] = g_strconcat ("values.", named->key, NULL);
         rows->columns[COLUMN_FIRST_SERIES + n_series] =
-            (TdmColumn){ rows->keys[n_series], named->title, kind, TDM_COLUMN_NAMED };
+            (TdmColumn){ rows->keys[n_series], named->title, kind, TDM_COLUMN_NAMED,
+                         .needs = get_needs (named) };
         rows->series[n_series++] = series;
       }
   return tdm_table_new (&(TdmTableKind){ rows->columns, COLUMN_FIRST_SERIES + n_series, get_cell },

@@ -247,7 +247,7 @@ char *
 tdm_timeline_make_title (const TdmTimeline *self)
 {
   if (self->stacking == NULL || self->stacking->grouping == TDM_GROUP_BY_KIND)
-    return g_strdup (tdm_trace_term (self->trace, _ (tdm_mode_words[self->mode].title)));
+    return g_strdup (tdm_trace_get_title (self->trace, &tdm_mode_words[self->mode]));
   /* Translators: %s is a way to group, such as “Family” */
   return g_strdup_printf (self->mode == TDM_MODE_COUNT ? _ ("Count by %s") : _ ("Size by %s"),
                           _ (tdm_grouping_words[self->stacking->grouping].title));

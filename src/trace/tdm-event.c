@@ -15,10 +15,10 @@ const TdmWord tdm_event_type_words[TDM_N_EVENT_TYPES] = {
   { "process_event", N_ ("Process") },
   { "page_reference", N_ ("Page reference") },
   { "cpu_map", N_ ("CPU map") },
-  { "virtual_free", N_ ("Free memory") },
-  { "virtual_allocate", N_ ("Allocate memory") },
-  { "resource_create", N_ ("Create resource") },
-  { "resource_destroy", N_ ("Destroy resource") },
+  { .key = "virtual_free", .title = N_ ("Free memory"), .noun = TDM_NOUN_FREE },
+  { .key = "virtual_allocate", .title = N_ ("Allocate memory"), .noun = TDM_NOUN_ALLOCATE },
+  { .key = "resource_create", .title = N_ ("Create resource"), .noun = TDM_NOUN_CREATE_RESOURCE },
+  { .key = "resource_destroy", .title = N_ ("Destroy resource"), .noun = TDM_NOUN_DESTROY_RESOURCE },
   { "object_create", N_ ("Create object") },
   { "object_destroy", N_ ("Destroy object") },
 };
@@ -82,10 +82,38 @@ tdm_event_get_action (const TdmTrace *trace, const TdmEvent *event)
   return action->key != NULL ? action : &tdm_event_type_words[event->type];
 }
 
+typedef struct
+{
+  const TdmFieldVisitor *visitor;
+  const char *format_name;
+} Respelling;
+
+/* People see a format under one name everywhere: the one that programmers write. */
+static void
+respell_format (TdmWord name, TdmCell cell, void *data)
+{
+  const Respelling *self = data;
+
+  if (g_str_equal (name.key, "format"))
+    cell = tdm_cell_text (self->format_name);
+  self->visitor->func (name, cell, self->visitor->data);
+}
+
 void
 tdm_event_visit_fields (const TdmTrace *trace, const TdmEvent *event, TdmFieldSet set,
                         const TdmFieldVisitor *visitor)
 {
-  if (set == TDM_FIELDS_OWN || event->type == TDM_EVENT_RESOURCE_CREATE)
-    trace->events.kind->visit_fields (trace->events.data, event, set, visitor);
+  Respelling respelling = { .visitor = visitor };
+  TdmFieldVisitor outer = *visitor;
+
+  if (set == TDM_FIELDS_DESCRIPTION && event->type != TDM_EVENT_RESOURCE_CREATE)
+    return;
+  if (set == TDM_FIELDS_DESCRIPTION && visitor->for_people && tdm_subject_is_resource (event->subject))
+    respelling.format_name = tdm_trace_get_description (trace, event->subject)->format_name;
+  if (respelling.format_name != NULL)
+    {
+      outer.func = respell_format;
+      outer.data = &respelling;
+    }
+  trace->events.kind->visit_fields (trace->events.data, event, set, &outer);
 }

@@ -126,6 +126,34 @@ tdm_allocation_get_heap (const TdmAllocation *self, TdmInstant instant)
   return instant >= self->unspecified_from ? TDM_HEAP_UNSPECIFIED : self->heap;
 }
 
+/* Whether it counts in lists and figures: it is not hidden, and not a heap resource. */
+static inline bool
+tdm_resource_is_counted (const TdmResource *self)
+{
+  return !self->hidden && !tdm_usage_is_heap (self->usage);
+}
+
+static inline bool
+tdm_binding_is_counted (const TdmBinding *self)
+{
+  return !self->hidden && !tdm_usage_is_heap (self->usage);
+}
+
+/* Whether it counts, and lies in an allocation. */
+static inline bool
+tdm_binding_is_placed (const TdmBinding *self)
+{
+  return self->allocation != TDM_NONE && tdm_binding_is_counted (self);
+}
+
+/* Of overlapping resources, that of the lowest rank is charged with a byte: by usage, then the smaller. Of
+ * equals it is the later. */
+static inline uint64_t
+tdm_get_alias_rank (TdmUsage usage, uint64_t size)
+{
+  return (uint64_t) usage << 56 | size;
+}
+
 static inline TdmRange
 tdm_binding_get_range (const TdmBinding *self)
 {

@@ -8,6 +8,8 @@
 #include "tdm-sort.h"
 
 #define MAX_DAMAGE_SENTENCES 3
+/* An object's handle is this and its place among the objects. Any other is the subject itself. */
+#define HANDLE_OF_OBJECT (UINT64_C (1) << 32)
 
 G_STATIC_ASSERT (sizeof (TdmResource) == 24 && sizeof (TdmBinding) == 32 && sizeof (TdmChange) == 8);
 
@@ -104,6 +106,12 @@ tdm_trace_get_noun (const TdmTrace *self, TdmNoun noun, const char *usual)
   return tdm_profile_get_noun (&self->stated_profile, noun, usual);
 }
 
+const char *
+tdm_trace_get_title (const TdmTrace *self, const TdmWord *word)
+{
+  return tdm_word_get_title (word, &self->stated_profile);
+}
+
 TdmUnits
 tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen)
 {
@@ -113,6 +121,28 @@ tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen)
   units.dialect = self->origin.dialect;
   units.profile = tdm_trace_get_profile (self);
   return units;
+}
+
+TdmHandle
+tdm_trace_get_handle (const TdmTrace *self, TdmSubject subject)
+{
+  if (tdm_subject_is_resource (subject) && subject >= self->n_resources)
+    return HANDLE_OF_OBJECT | (subject - self->n_resources);
+  return subject;
+}
+
+TdmSubject
+tdm_trace_find_handle (const TdmTrace *self, TdmHandle handle)
+{
+  uint32_t number = (uint32_t) handle;
+
+  if (handle > (HANDLE_OF_OBJECT | UINT32_MAX))
+    return TDM_NONE;
+  if (handle & HANDLE_OF_OBJECT)
+    return number < self->n_objects ? self->n_resources + number : TDM_NONE;
+  if (tdm_subject_is_resource (number))
+    return number < self->n_resources ? number : TDM_NONE;
+  return tdm_subject_get_allocation (number) < self->n_allocations ? number : TDM_NONE;
 }
 
 uint32_t

@@ -111,10 +111,28 @@ TdmProfile tdm_trace_get_profile (const TdmTrace *self);
 bool tdm_trace_has (const TdmTrace *self, TdmFeatures needs);
 /* The word of the trace's users for @noun, or else @usual. Both are translated. */
 const char *tdm_trace_get_noun (const TdmTrace *self, TdmNoun noun, const char *usual);
+/* The same for a word. */
+const char *tdm_trace_get_title (const TdmTrace *self, const TdmWord *word);
 /* The units that somebody has @chosen, with this trace's clock and profile. */
 TdmUnits tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen);
 /* A bit for each TdmEventType that it may have. */
 uint32_t tdm_trace_get_event_types (const TdmTrace *self);
+
+/* Ids run from 0 to this: first the resources', then those of the objects without memory. */
+static inline uint32_t
+tdm_trace_count_ids (const TdmTrace *self)
+{
+  return self->n_resources + self->n_objects;
+}
+
+/* Like a TdmSubject, but the same in every reading of a recording that grows, where each new resource moves
+ * the ids of all objects up. Keep one of these, never an id, from one reading to the next. */
+typedef uint64_t TdmHandle;
+
+/* TDM_NONE stays TDM_NONE. */
+TdmHandle tdm_trace_get_handle (const TdmTrace *self, TdmSubject subject);
+/* TDM_NONE if this reading does not have it. */
+TdmSubject tdm_trace_find_handle (const TdmTrace *self, TdmHandle handle);
 
 /* The CPU sees all memory of an integrated GPU too, but not for that reason. */
 static inline bool
@@ -208,6 +226,15 @@ tdm_trace_get_held_span (const TdmTrace *self, const TdmBinding *binding)
   TdmInstant freed = binding->allocation == TDM_NONE ? 0 : self->allocations[binding->allocation].life.to;
 
   return (TdmSpan){ binding->life.from, MIN (binding->life.to, freed) };
+}
+
+/* Whether a binding's bytes count at any time. */
+static inline bool
+tdm_binding_holds_bytes (const TdmTrace *trace, const TdmBinding *binding)
+{
+  TdmSpan span = tdm_trace_get_held_span (trace, binding);
+
+  return span.from < span.to && binding->size > 0 && tdm_binding_is_counted (binding);
 }
 
 /* The part of a binding that lies inside its allocation, which it must have. */

@@ -539,8 +539,7 @@ tdm_builder_set_stack (TdmBuilder *self, TdmSubject subject, uint32_t stack)
 {
   bool is_resource = tdm_subject_is_resource (subject);
   uint32_t **stacks = is_resource ? &self->trace->stacks.of_resources : &self->trace->stacks.of_allocations;
-  uint32_t count =
-      is_resource ? self->trace->n_resources + self->trace->n_objects : self->trace->n_allocations;
+  uint32_t count = is_resource ? tdm_trace_count_ids (self->trace) : self->trace->n_allocations;
 
   if (*stacks == NULL && !self->out_of_memory
       && require (self, (*stacks = tdm_try_new (uint32_t, count)) != NULL))

@@ -42,9 +42,9 @@ list_binding (TdmBuilder *self, uint32_t number, TdmInstant *last_ends)
   TdmInstant *last_end = &last_ends[binding->allocation];
 
   self->cuts[place / 64] |= (uint64_t) (held.from >= *last_end) << place % 64;
-  *last_end = MAX (*last_end, binding->usage != TDM_USAGE_HEAP ? held.to : 0);
+  *last_end = MAX (*last_end, !tdm_usage_is_heap (binding->usage) ? held.to : 0);
   self->counted_by_binding[binding->resource] =
-      held.from == life.from && held.to == life.to && binding->usage != TDM_USAGE_HEAP;
+      held.from == life.from && held.to == life.to && !tdm_usage_is_heap (binding->usage);
 }
 
 /* The builder ends a binding only when its resource moves: touching it at every destroy costs a cache miss.
@@ -74,9 +74,9 @@ finish_bindings (TdmBuilder *self)
       binding->life.to = MIN (binding->life.to, resource->life.to);
       binding->hidden = self->has_hidden && resource->hidden;
       list_binding (self, i, last_ends);
-      if (binding->allocation == TDM_NONE
-          || binding->life.to <= trace->allocations[binding->allocation].life.to || binding->hidden
-          || binding->usage == TDM_USAGE_HEAP || noticed[binding->allocation])
+      if (!tdm_binding_is_placed (binding)
+          || binding->life.to <= trace->allocations[binding->allocation].life.to
+          || noticed[binding->allocation])
         continue;
 
       uint32_t *event = tdm_vector_push (notices, uint32_t);

@@ -76,7 +76,7 @@ enter_bindings (TdmClerk *self, const TdmBuilder *builder)
     {
       const TdmBinding *binding = &trace->bindings[i];
 
-      if (binding->allocation == TDM_NONE || binding->hidden || binding->usage == TDM_USAGE_HEAP)
+      if (!tdm_binding_is_placed (binding))
         continue;
 
       TdmChange change = {

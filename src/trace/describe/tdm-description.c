@@ -83,6 +83,15 @@ tdm_description_append_dimensions (const TdmDescription *self, GString *out)
 }
 
 void
+tdm_description_append_shape (const TdmDescription *self, GString *out)
+{
+  tdm_description_append_dimensions (self, out);
+  if (self->slices > 1)
+    /* Translators: follows the dimensions of an array of images */
+    g_string_append_printf (out, ngettext (" (%u layer)", " (%u layers)", self->slices), self->slices);
+}
+
+void
 tdm_description_append_format (const TdmDescription *self, GString *out)
 {
   if (self->format == 0 && self->format_name != NULL)

@@ -37,6 +37,8 @@ TdmUsage tdm_description_find_usage (const TdmDescription *self);
 
 /* As in 1920×1080, with the depth if it is more than 1. */
 void tdm_description_append_dimensions (const TdmDescription *self, GString *out);
+/* The same for people, with the layers of an array, as in “1024×1024 (12 layers)”. */
+void tdm_description_append_shape (const TdmDescription *self, GString *out);
 /* In RMV's words, as in X8Y8Z8W8_UNORM. */
 void tdm_description_append_format (const TdmDescription *self, GString *out);
 /* Null for what has no usage flags. Its text replaces @text's. */

@@ -13,20 +13,34 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
 
   tdm_facts_begin_section (facts, &section);
   tdm_facts_add (facts, "program", N_ ("Program"), tdm_cell_text (system->program));
-  tdm_facts_add (facts, "process_id", N_ ("Process id"), tdm_cell_id (system->process_id));
+  tdm_facts_add_word (
+      facts, &(TdmWord){ .key = "process_id", .title = N_ ("Process id"), .needs = TDM_HAS_DRIVER_DETAIL },
+      tdm_cell_id (system->process_id));
   tdm_facts_add (facts, "date", N_ ("Captured"), tdm_cell_text (system->date));
-  tdm_facts_add (facts, "duration_ticks", N_ ("Duration"), tdm_cell_ticks (trace->duration));
-  tdm_facts_add (facts, "ticks_per_second", N_ ("Ticks per second"),
-                 tdm_cell_count (trace->ticks_per_second));
-  tdm_facts_add (facts, "events", N_ ("Events"), tdm_cell_count (trace->n_events));
-  tdm_facts_add (facts, "frames", N_ ("Frames"), tdm_cell_count (trace->presents.length));
+  tdm_facts_add_word (facts,
+                      &(TdmWord){ .key = "duration_ticks", .title = N_ ("Duration"), .needs = TDM_HAS_TIME },
+                      tdm_cell_duration (trace->duration));
+  tdm_facts_add_word (
+      facts, &(TdmWord){ .key = "ticks_per_second", .title = N_ ("Ticks per second"), .needs = TDM_HAS_TIME },
+      tdm_cell_count (trace->ticks_per_second));
+  tdm_facts_add_word (facts, &(TdmWord){ .key = "events", .title = N_ ("Events"), .needs = TDM_HAS_TIME },
+                      tdm_cell_count (trace->n_events));
+  tdm_facts_add_word (
+      facts,
+      &(TdmWord){ .key = "frames", .title = N_ ("Frames"), .noun = TDM_NOUN_FRAMES, .needs = TDM_HAS_TIME },
+      tdm_cell_count (trace->presents.length));
   tdm_facts_add (facts, "calls", N_ ("Vulkan calls"),
                  tdm_cell_if_known (TDM_CELL_COUNT, trace->journal.calls.length));
   tdm_facts_add (facts, "call_stacks", N_ ("Call stacks"),
                  tdm_cell_if_known (TDM_CELL_COUNT, trace->stacks.stacks.length));
-  tdm_facts_add (facts, "peak_virtual_bytes", N_ ("Peak virtual memory"),
-                 tdm_cell_bytes (trace->ledger.peak.bytes));
-  tdm_facts_add (facts, "peak_ticks", N_ ("Time of the peak"), tdm_cell_ticks (trace->ledger.peak.ticks));
+  tdm_facts_add_word (facts,
+                      &(TdmWord){ .key = "peak_virtual_bytes",
+                                  .title = N_ ("Peak virtual memory"),
+                                  .noun = TDM_NOUN_PEAK_VIRTUAL_MEMORY },
+                      tdm_cell_bytes (trace->ledger.peak.bytes));
+  tdm_facts_add_word (
+      facts, &(TdmWord){ .key = "peak_ticks", .title = N_ ("Time of the peak"), .needs = TDM_HAS_TIME },
+      tdm_cell_ticks (trace->ledger.peak.ticks));
   tdm_facts_add (facts, "recording_version", NULL,
                  tdm_cell_if_known (TDM_CELL_ID, system->recording_version));
   tdm_facts_add (
@@ -40,7 +54,9 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
                  devices->len > 0 ? tdm_cell_id (trace->origin.device) : TDM_NULL_CELL);
   tdm_facts_add (facts, "devices", N_ ("Devices in the file"),
                  tdm_cell_text (devices->len > 0 ? devices->str : NULL));
-  tdm_facts_add (facts, "streams", N_ ("Streams"), tdm_cell_count (trace->origin.n_streams));
+  tdm_facts_add_word (facts,
+                      &(TdmWord){ .key = "streams", .title = N_ ("Streams"), .needs = TDM_HAS_DRIVER_DETAIL },
+                      tdm_cell_count (trace->origin.n_streams));
   tdm_facts_add (facts, "crash_dump", system->crash != NULL ? N_ ("Crash dump") : NULL,
                  tdm_cell_flag (system->crash != NULL));
   tdm_facts_add (facts, "damaged", trace->damage->len > 0 ? N_ ("Damaged") : NULL,
@@ -154,9 +170,27 @@ TdmTable *
 tdm_experiments_table_new (const TdmTrace *trace)
 {
   static const TdmColumn columns[] = {
-    { "name", N_ ("Driver experiment"), TDM_CELL_TEXT },
-    { "value", N_ ("Value"), TDM_CELL_TEXT },
-    { "description", N_ ("Description"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
+    {
+        .key = "name",
+        .title = N_ ("Driver experiment"),
+        .explanation = N_ ("A driver setting that was changed for the capture."),
+        .kind = TDM_CELL_TEXT,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "value",
+        .title = N_ ("Value"),
+        .explanation = N_ ("What it was set to."),
+        .kind = TDM_CELL_TEXT,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "description",
+        .title = N_ ("Description"),
+        .explanation = N_ ("What the driver says that it does."),
+        .kind = TDM_CELL_TEXT,
+        .flags = TDM_COLUMN_EXTRA,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_experiment_cell };
 
@@ -177,9 +211,26 @@ TdmTable *
 tdm_damage_table_new (const TdmTrace *trace)
 {
   static const TdmColumn columns[] = {
-    { "kind", N_ ("Damage"), TDM_CELL_WORD },
-    { "stream", N_ ("Stream"), TDM_CELL_ID },
-    { "from_ticks", N_ ("Lost after"), TDM_CELL_TICKS },
+    {
+        .key = "kind",
+        .title = N_ ("Damage"),
+        .explanation = N_ ("What is wrong with the file."),
+        .kind = TDM_CELL_WORD,
+        .priority = TDM_PRIORITY_ESSENTIAL,
+    },
+    {
+        .key = "stream",
+        .title = N_ ("Stream"),
+        .explanation = N_ ("The stream that lost events."),
+        .kind = TDM_CELL_ID,
+    },
+    {
+        .key = "from_ticks",
+        .title = N_ ("Lost after"),
+        .explanation = N_ ("The time after which that stream’s events are lost."),
+        .kind = TDM_CELL_TICKS,
+        .priority = TDM_PRIORITY_HIGH,
+    },
   };
   static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_damage_cell };
 

@@ -32,6 +32,14 @@ extern const TdmWord tdm_unbound_word;
 
 /* A translated sentence. */
 const char *tdm_usage_explain (TdmUsage usage);
+
+/* Whether it is that of a heap resource, which only stands for the allocation under the other resources. */
+static inline bool
+tdm_usage_is_heap (TdmUsage usage)
+{
+  return usage == TDM_USAGE_HEAP;
+}
+
 static inline TdmUsage
 tdm_usage_of_buffer (uint64_t usage_flags)
 {
