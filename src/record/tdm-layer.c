@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tdm-gpu-times.h"
-#include "tdm-hooks.h"
-#include "tdm-messages.h"
+#include "gpu-times/tdm-gpu-times.h"
+#include "hooks/tdm-hooks.h"
+#include "journal/tdm-messages.h"
 #include "tdm-record-protocol.h"
 
 typedef struct

@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Allocating, freeing and mapping memory. */
+
+#include "hooks/tdm-hooks.h"
+#include "journal/tdm-messages.h"
+#include "tdm-record-protocol.h"
+#include "output/tdm-sampler.h"
+
+void
+tdm_record_budgets (const TdmDevice *device)
+{
+  if (device->get_budgets == NULL || !tdm_sampler_wants_budgets ())
+    return;
+
+  VkPhysicalDeviceMemoryBudgetPropertiesEXT polled = {
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
+  };
+
+  device->get_budgets (device->gpu, &(VkPhysicalDeviceMemoryProperties2){
+                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &polled });
+  if (!tdm_recorder_lock ())
+    return;
+  if (tdm_recorder_is_of_gpu (&device->facts))
+    tdm_sampler_set_budgets (&polled, device->facts.memory.memoryHeapCount);
+  tdm_recorder_leave ();
+}
+
+static VkExternalMemoryHandleTypeFlags
+get_imported (const void *chain)
+{
+  const VkImportMemoryFdInfoKHR *from_fd =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+  const VkImportMemoryHostPointerInfoEXT *from_host =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+
+  return (from_fd != NULL ? from_fd->handleType : 0) | (from_host != NULL ? from_host->handleType : 0);
+}
+
+static void
+log_allocate_chain (const TdmDevice *device, const void *chain)
+{
+  const VkMemoryAllocateFlagsInfo *flags =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO);
+  const VkMemoryPriorityAllocateInfoEXT *priority =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT);
+  const VkMemoryDedicatedAllocateInfo *dedicated =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+  const VkExportMemoryAllocateInfo *exported =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+  VkExternalMemoryHandleTypeFlags imported = get_imported (chain);
+
+  if (flags != NULL)
+    tdm_log_flags ("flags", TDM_VK_MEMORY_ALLOCATE, flags->flags);
+  if (priority != NULL)
+    tdm_log_real ("priority", priority->priority);
+  if (dedicated != NULL && dedicated->image != VK_NULL_HANDLE)
+    tdm_log_handle ("dedicatedImage", device, VK_OBJECT_TYPE_IMAGE, TDM_HANDLE (dedicated->image));
+  if (dedicated != NULL && dedicated->buffer != VK_NULL_HANDLE)
+    tdm_log_handle ("dedicatedBuffer", device, VK_OBJECT_TYPE_BUFFER, TDM_HANDLE (dedicated->buffer));
+  if (exported != NULL)
+    tdm_log_flags ("export", TDM_VK_EXTERNAL_MEMORY, exported->handleTypes);
+  if (imported != 0)
+    tdm_log_flags ("import", TDM_VK_EXTERNAL_MEMORY, imported);
+}
+
+static void
+note_sharing (TdmObject *object, const void *chain)
+{
+  const VkExportMemoryAllocateInfo *exported =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+  const VkMemoryDedicatedAllocateInfo *dedicated =
+      tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO);
+
+  object->memory.is_external = (exported != NULL && exported->handleTypes != 0) || get_imported (chain) != 0;
+  object->memory.is_dedicated =
+      dedicated != NULL && (dedicated->buffer != VK_NULL_HANDLE || dedicated->image != VK_NULL_HANDLE);
+}
+
+/* A heap resource lies over each allocation. It has the exact size that was asked for, and the name. */
+static void
+write_allocation (TdmObject *object, TdmTokenWriter *out, uint64_t size, TdmHeap heap)
+{
+  object->size = size > 0 ? size : 1;
+  tdm_object_allocate (object, out, heap);
+
+  uint8_t *description = tdm_write_description (out, tdm_object_take_id (object), TDM_RESOURCE_HEAP, 0);
+
+  if (description != NULL)
+    tdm_field_set (description, TDM_HEAP_SIZE, size);
+  tdm_write_bind (out, object->id, object->address, size);
+}
+
+static VkResult
+allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
+                 VkDeviceMemory *memory)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->AllocateMemory (handle, info, allocator, memory);
+  VkMemoryPropertyFlags properties =
+      device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
+
+  tdm_record_budgets (device);
+
+  TdmTokenWriter *out = tdm_call_begin_traced ("vkAllocateMemory");
+
+  if (out == NULL)
+    return result;
+
+  TdmObject *object = result == VK_SUCCESS
+                          ? tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (*memory))
+                          : NULL;
+
+  if (object != NULL)
+    note_sharing (object, info->pNext);
+  if (object != NULL)
+    write_allocation (object, out, info->allocationSize, tdm_heap_of_memory (properties));
+  else if (result != VK_SUCCESS)
+    tdm_write_failed_allocation (out, info->allocationSize, tdm_heap_of_memory (properties));
+  tdm_log_object ("memory", object);
+  tdm_log_bytes ("allocationSize", info->allocationSize);
+  tdm_log_number ("memoryTypeIndex", info->memoryTypeIndex);
+  tdm_log_flags ("propertyFlags", TDM_VK_MEMORY_PROPERTY, properties);
+  if (info->pNext != NULL)
+    log_allocate_chain (device, info->pNext);
+  tdm_log_device (device);
+  return tdm_call_end (result);
+}
+
+static void
+free_memory (VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks *allocator)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  TdmTokenWriter *out = memory != VK_NULL_HANDLE ? tdm_call_begin ("vkFreeMemory") : NULL;
+  TdmObject *object =
+      out != NULL ? tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory))
+                  : NULL;
+
+  if (object != NULL && object->memory.was_exported)
+    tdm_messages_remark (
+        out, TDM_EXPORTED_MESSAGE,
+        "Memory was freed after it was exported. It lives on while its file descriptor is open, or while anything that imported it does.");
+  if (object != NULL)
+    tdm_object_destroy (object, out);
+  if (out != NULL)
+    tdm_call_end (TDM_NO_RESULT);
+  device->FreeMemory (handle, memory, allocator);
+  tdm_record_budgets (device);
+}
+
+static VkResult
+export_memory (VkDevice handle, const VkMemoryGetFdInfoKHR *info, int *fd)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->GetMemoryFdKHR (handle, info, fd);
+
+  if (tdm_call_begin ("vkGetMemoryFdKHR") == NULL)
+    return result;
+
+  TdmObject *object =
+      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (info->memory));
+
+  if (object != NULL && result == VK_SUCCESS)
+    object->memory.was_exported = true;
+  tdm_log_flags ("handleType", TDM_VK_EXTERNAL_MEMORY, info->handleType);
+  return tdm_call_end (result);
+}
+
+static void
+set_priority (VkDevice handle, VkDeviceMemory memory, float priority)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  device->SetDeviceMemoryPriorityEXT (handle, memory, priority);
+  if (tdm_call_begin ("vkSetDeviceMemoryPriorityEXT") == NULL)
+    return;
+  tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
+  tdm_log_real ("priority", priority);
+  tdm_call_end (TDM_NO_RESULT);
+}
+
+/* Without a @range it is an unmap. Returns @result. */
+static VkResult
+record_map (const char *call, const TdmDevice *device, VkResult result, VkDeviceMemory memory,
+            const TdmMapInfo *range)
+{
+  TdmTokenWriter *out = tdm_call_begin (call);
+
+  if (out == NULL)
+    return result;
+
+  const TdmObject *object =
+      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
+
+  if (object != NULL && result >= VK_SUCCESS)
+    tdm_write_cpu_map (out, object->address, range == NULL);
+  if (range != NULL)
+    {
+      tdm_log_bytes ("offset", range->offset);
+      tdm_log_bytes ("size", range->size);
+    }
+  return tdm_call_end (result);
+}
+
+static VkResult
+map_memory (VkDevice handle, VkDeviceMemory memory, VkDeviceSize offset, VkDeviceSize size,
+            VkMemoryMapFlags flags, void **data)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  return record_map ("vkMapMemory", device, device->MapMemory (handle, memory, offset, size, flags, data),
+                     memory, &(TdmMapInfo){ .offset = offset, .size = size });
+}
+
+static void
+unmap_memory (VkDevice handle, VkDeviceMemory memory)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  device->UnmapMemory (handle, memory);
+  record_map ("vkUnmapMemory", device, TDM_NO_RESULT, memory, NULL);
+}
+
+static VkResult
+map_memory2 (VkDevice handle, const TdmMapInfo *info, void **data)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  return record_map ("vkMapMemory2", device, device->MapMemory2 (handle, info, data), info->memory, info);
+}
+
+static VkResult
+unmap_memory2 (VkDevice handle, const TdmMapInfo *info)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+
+  return record_map ("vkUnmapMemory2", device, device->UnmapMemory2 (handle, info), info->memory, NULL);
+}
+
+const TdmHook tdm_memory_hooks[] = {
+  TDM_HOOK (AllocateMemory, allocate_memory),
+  TDM_HOOK (FreeMemory, free_memory),
+  TDM_HOOK (GetMemoryFdKHR, export_memory),
+  TDM_HOOK (SetDeviceMemoryPriorityEXT, set_priority),
+  TDM_HOOK (MapMemory, map_memory),
+  TDM_HOOK (UnmapMemory, unmap_memory),
+  TDM_HOOK (MapMemory2, map_memory2),
+  TDM_HOOK (UnmapMemory2, unmap_memory2),
+  { NULL },
+};

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "output/tdm-sampler.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define FIRST_BUDGET_FIELD 4
+
+_Static_assert(TDM_MAX_SAMPLED_HEAPS >= VK_MAX_MEMORY_HEAPS, "a sample holds every heap");
+
+static atomic_bool poll_is_due = true;
+
+/* Under the recorder's lock. */
+static VkPhysicalDeviceMemoryBudgetPropertiesEXT budgets;
+static uint32_t n_budgets;
+
+bool
+tdm_process_memory_read (TdmProcessMemory *self)
+{
+  char text[128] = "";
+  char *at = text;
+  int fd = open ("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  bool has_text = fd >= 0 && read (fd, text, sizeof text - 1) > 0;
+  uint64_t pages[3]; /* all, resident, and of those the ones backed by a file or shared */
+
+  if (fd >= 0)
+    close (fd);
+  for (size_t i = 0; i < TDM_N_ELEMENTS (pages); i++)
+    pages[i] = strtoull (at, &at, 10);
+  self->resident = pages[1] * sysconf (_SC_PAGESIZE);
+  self->private = (pages[1] - TDM_MIN (pages[1], pages[2])) * sysconf (_SC_PAGESIZE);
+  return has_text;
+}
+
+void
+tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMemory *memory)
+{
+  uint64_t fields[FIRST_BUDGET_FIELD + 2 * TDM_MAX_SAMPLED_HEAPS] = { tdm_journal_advance (journal, units),
+                                                                      memory->resident, memory->private,
+                                                                      n_budgets };
+
+  for (uint32_t heap = 0; heap < n_budgets; heap++)
+    {
+      fields[FIRST_BUDGET_FIELD + 2 * heap] = budgets.heapBudget[heap];
+      fields[FIRST_BUDGET_FIELD + 2 * heap + 1] = budgets.heapUsage[heap];
+    }
+  tdm_journal_put (journal, TDM_RECORD_SAMPLE, fields, FIRST_BUDGET_FIELD + 2 * n_budgets);
+  poll_is_due = true;
+}
+
+bool
+tdm_sampler_wants_budgets (void)
+{
+  return poll_is_due && atomic_exchange (&poll_is_due, false);
+}
+
+void
+tdm_sampler_set_budgets (const VkPhysicalDeviceMemoryBudgetPropertiesEXT *polled, uint32_t n_heaps)
+{
+  budgets = *polled;
+  n_budgets = TDM_MIN (n_heaps, VK_MAX_MEMORY_HEAPS);
+}

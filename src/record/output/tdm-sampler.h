@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* The process's memory and its heaps' budgets, twenty times a second. */
+
+#include "objects/tdm-device.h"
+#include "tdm-journal-writer.h"
+
+#define TDM_SAMPLE_MILLISECONDS 50
+
+typedef struct
+{
+  uint64_t resident;
+  uint64_t private;
+} TdmProcessMemory;
+
+/* Returns false where the system does not tell. */
+bool tdm_process_memory_read (TdmProcessMemory *self);
+/* With the recorder's lock held. The sample has the budgets that were last polled. */
+void tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMemory *memory);
+
+/* Whether a sample has been written since this last said so. */
+bool tdm_sampler_wants_budgets (void);
+
+/* With the recorder's lock held. */
+void tdm_sampler_set_budgets (const VkPhysicalDeviceMemoryBudgetPropertiesEXT *polled, uint32_t n_heaps);
