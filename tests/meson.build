@@ -10,6 +10,7 @@ if vulkan_dep.found()
       'tools/scenes-engines.c',
       'tools/scenes-features.c',
       'tools/scenes-objects.c',
+      'tools/scenes-shared.c',
       'tools/scenes-timed.c',
     ),
     dependencies: [vulkan_dep, dependency('threads')],

@@ -11,9 +11,9 @@ def wait_until(condition):
         time.sleep(0.05)
 
 
-def start_waiting(cli, workload, output, *options, **popen):
+def start_waiting(cli, workload, output, *options, ready="stdout", **popen):
     command = cli.command("record", "--output", output, *options, "--", workload, "wait")
     process = subprocess.Popen(command, env=cli.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                                text=True, **popen)
-    assert process.stdout.readline() == "ready\n"
+    assert getattr(process, ready).readline() == "ready\n"
     return process

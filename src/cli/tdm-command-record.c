@@ -9,6 +9,7 @@
 #include "tdm-findings.h"
 #include "tdm-open.h"
 #include "tdm-recording.h"
+#include "tdm-snapshot-store.h"
 #include "tdm-symbols.h"
 
 #define LEAST_INTERVAL_MS 10
@@ -31,9 +32,9 @@ typedef struct
 } Watch;
 
 static bool
-owns_terminal (void)
+owns_terminal (int fd)
 {
-  return isatty (STDIN_FILENO) && tcgetpgrp (STDIN_FILENO) == getpgrp ();
+  return isatty (fd) && tcgetpgrp (fd) == getpgrp ();
 }
 
 static void
@@ -75,7 +76,8 @@ on_signal (void *data)
   if (watch->number == SIGUSR1)
     take_snapshot (watch->run, NULL);
   else
-    tdm_recording_stop (watch->run->recording, watch->number, watch->number == SIGINT && owns_terminal ());
+    tdm_recording_stop (watch->run->recording, watch->number,
+                        watch->number == SIGINT && owns_terminal (STDIN_FILENO));
   return G_SOURCE_CONTINUE;
 }
 
@@ -112,7 +114,7 @@ on_news (void *owner, TdmRecordingNews news)
 }
 
 static void
-attend (Run *run, bool reads_terminal, guint interval)
+wait_for_end (Run *run, guint interval)
 {
   Watch watches[] = { { run, SIGUSR1 }, { run, SIGINT }, { run, SIGTERM }, { run, SIGHUP } };
 
@@ -120,7 +122,7 @@ attend (Run *run, bool reads_terminal, guint interval)
     g_unix_signal_add (watches[i].number, on_signal, &watches[i]);
   if (interval > 0)
     g_timeout_add (interval, on_timer, run);
-  if (reads_terminal)
+  if (run->reads_terminal)
     {
       tdm_cli_message (_ ("Recording. Press Enter to take a snapshot, after typing a name if you like."));
       g_unix_fd_add (STDIN_FILENO, G_IO_IN, on_line, run);
@@ -236,6 +238,8 @@ sum_up (const TdmCli *cli, const TdmRecordedFile *file, bool has_stacks, TdmFact
       return;
     }
 
+  tdm_snapshot_store_move_into_file (trace);
+
   uint64_t n_left = add_summary (facts, trace);
   TdmUnits units = { cli->units.time, cli->units.decimal_sizes, trace->ticks_per_second };
 
@@ -267,6 +271,7 @@ report (TdmCli *cli, const TdmRecording *recording, const char *output, bool has
   tdm_facts_add (facts, "program_status", NULL, tdm_cell_id (result->status));
   tdm_facts_add (facts, "complete", NULL, tdm_cell_flag (result->is_whole));
   tdm_facts_add (facts, "failure", NULL, tdm_cell_text (failure));
+  tdm_facts_add (facts, "left_running", NULL, tdm_cell_text (result->left_running));
   if (result->files->len > 0 && files[0]->path != NULL)
     sum_up (cli, files[0], has_stacks, facts);
 
@@ -293,6 +298,12 @@ report (TdmCli *cli, const TdmRecording *recording, const char *output, bool has
     tdm_cli_message ("%s", failure);
   if (result->kept_old)
     tdm_cli_message (_ ("“%s” is still the old trace."), output);
+  if (result->old_path != NULL)
+    tdm_cli_message (_ ("The old trace is now “%s”."), result->old_path);
+  if (result->left_running != NULL)
+    /* Translators: %s is a list of programs */
+    tdm_cli_message (_ ("Warning: these were still running, and what they do next is not in this result: %s"),
+                     result->left_running);
   if (result->status > 128 && result->status < 128 + NSIG)
     /* Translators: %s is a signal's description, such as “Killed” */
     tdm_cli_message (_ ("The program ended with status %d (%s)"), result->status,
@@ -351,22 +362,30 @@ run (TdmCli *cli)
     return false;
   if (output == NULL)
     return tdm_cli_refuse (cli, _ ("Give --output"));
-  bool reads_terminal = !keep_input && owns_terminal ();
-  Run run = { .units = &cli->units,
-              isatty (STDERR_FILENO) && tcgetpgrp (STDERR_FILENO) == getpgrp ()
-                  && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0,
-              reads_terminal };
-  g_autoptr (TdmRecording) recording = tdm_recording_start (
-      &(TdmRecordingOptions){ (const char *const *) cli->arguments + 1, output, force, opengl,
-                              !reads_terminal, .stacks = stacks, .gpu_times = gpu_times,
-                              .output_to_stderr = !tdm_cli_is_for_people (cli) },
-      on_news, &run, &cli->error);
+
+  Run run = {
+    .units = &cli->units,
+    .shows_progress = owns_terminal (STDERR_FILENO) && g_strcmp0 (g_getenv ("TERM"), "dumb") != 0,
+    .reads_terminal = !keep_input && owns_terminal (STDIN_FILENO),
+  };
+  TdmRecordingOptions options = {
+    .command = (const char *const *) cli->arguments + 1,
+    .output = output,
+    .replace = force,
+    .opengl = opengl,
+    .keep_input = !run.reads_terminal,
+    .stacks = stacks,
+    .output_to_stderr = !tdm_cli_is_for_people (cli),
+    .gpu_times = gpu_times,
+    .adopts_orphans = true,
+  };
+  g_autoptr (TdmRecording) recording = tdm_recording_start (&options, on_news, &run, &cli->error);
 
   if (recording == NULL)
     return false;
 
   run.recording = recording;
-  attend (&run, reads_terminal, interval);
+  wait_for_end (&run, interval);
   report (cli, recording, output, stacks);
   return true;
 }

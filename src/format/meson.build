@@ -1,8 +1,11 @@
 # Needs only libc and zstd, so that it can run inside a traced program.
 format_sources = files(
   'tdm-backlog.c',
+  'tdm-file-name.c',
   'tdm-journal-writer.c',
   'tdm-record-protocol.c',
+  'tdm-recovery.c',
+  'tdm-seal.c',
   'tdm-token-writer.c',
   'tdm-token.c',
   'tdm-trace-file.c',

@@ -96,7 +96,7 @@ typedef struct
   uint32_t version;
 } TdmRdfSnapshotIndexHeader;
 
-/* The data of a recording's status chunk, as 32 bits: why it stopped before its program did. */
+/* Why a recording ends before its program did. */
 typedef enum
 {
   TDM_STOP_NONE,
@@ -104,7 +104,28 @@ typedef enum
   TDM_STOP_FILE_TOO_LARGE,
   TDM_STOP_NO_MEMORY,
   TDM_STOP_WRITE_FAILED,
+  TDM_STOP_UNFINISHED, /* from its first byte until the recorder closes it */
 } TdmStopCause;
+
+#define TDM_N_SEALED_NAMES 5
+
+/* What a finished recording's chunks were. See tdm-seal.h. */
+typedef struct
+{
+  uint64_t checksum;
+  uint32_t n_chunks[TDM_N_SEALED_NAMES];
+  uint32_t zero;
+} TdmSeal;
+
+/* The data of a recording's status chunk. Those of the first releases end after the cause. */
+typedef struct
+{
+  uint32_t cause; /* a TdmStopCause */
+  uint32_t zero;
+  uint64_t recording_id; /* differs between any two */
+  uint64_t run_id;       /* the same for all the processes of one launch */
+  TdmSeal seal;          /* if the cause is TDM_STOP_NONE */
+} TdmRecordingStatus;
 
 #define TDM_LEGACY_MAGIC "MINI"
 
@@ -174,5 +195,6 @@ typedef struct
 _Static_assert(sizeof (TdmAdapterRecord) == 172, "adapter record");
 _Static_assert(sizeof (TdmRdfEntry) == 64, "RDF index entry");
 _Static_assert(sizeof (TdmRdfSnapshot) == 144, "RDF snapshot");
+_Static_assert(sizeof (TdmRecordingStatus) == 56, "recording status");
 _Static_assert(sizeof (TdmLegacyHeader) == 56, "legacy header");
 _Static_assert(sizeof (TdmLegacySystem) == 96, "legacy system chunk");

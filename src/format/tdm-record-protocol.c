@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
@@ -20,17 +22,23 @@ typedef union
 static int
 open_socket (const char *name, bool listens)
 {
-  struct sockaddr_un address = { AF_UNIX };
+  struct sockaddr_un address = { .sun_family = AF_UNIX };
   size_t length = strnlen (name, sizeof address.sun_path - 1);
   socklen_t size = offsetof (struct sockaddr_un, sun_path) + 1 + length;
   int fd = socket (AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
+  if (fd < 0)
+    return -1;
   memcpy (address.sun_path + 1, name, length);
-  if (fd < 0
-      || (listens ? bind (fd, (struct sockaddr *) &address, size) == 0 && listen (fd, SOMAXCONN) == 0
-                  : connect (fd, (struct sockaddr *) &address, size) == 0))
+  if (listens && bind (fd, (struct sockaddr *) &address, size) == 0 && listen (fd, SOMAXCONN) == 0)
     return fd;
+  if (!listens && connect (fd, (struct sockaddr *) &address, size) == 0)
+    return fd;
+
+  int error = errno;
+
   close (fd);
+  errno = error;
   return -1;
 }
 
@@ -68,6 +76,26 @@ int
 tdm_launcher_accept (int listener, uint32_t *process_id)
 {
   return check_peer (accept4 (listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK), process_id);
+}
+
+int32_t
+tdm_process_get_parent (int32_t process_id)
+{
+  static const char key[] = "PPid:";
+  char line[256];
+  int32_t parent = 0;
+
+  snprintf (line, sizeof line, "/proc/%d/status", process_id);
+
+  FILE *status = fopen (line, "re");
+
+  if (status == NULL)
+    return 0;
+  while (parent == 0 && fgets (line, sizeof line, status) != NULL)
+    if (strncmp (line, key, strlen (key)) == 0)
+      parent = (int32_t) strtol (line + strlen (key), NULL, 10);
+  fclose (status);
+  return parent;
 }
 
 bool

@@ -7,7 +7,10 @@
 #include <limits.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 #include <time.h>
+
+#include "tdm-seal.h"
 
 #define TDM_LAYER_NAME "VK_LAYER_TIDEMARK_record"
 
@@ -27,10 +30,13 @@
 #define TDM_UNTIMED_MESSAGE "Tidemark-no-gpu-times"
 /* The rate of AMD's traces. RMV's memory use grows with the number of ticks. */
 #define TDM_RECORD_RATE 10000000
+#define TDM_TICK_NANOSECONDS (1000000000 / TDM_RECORD_RATE)
 /* The longest that an event waits to be written. */
 #define TDM_FLUSH_MILLISECONDS 250
 /* Of the "tidemark" object in a recording's system information. */
 #define TDM_RECORDING_VERSION 1
+
+#define TDM_MAX_LINEAGE 32
 
 /* What a process sends when it starts to record or fails to, and again whenever its file is a new one. */
 typedef struct
@@ -38,6 +44,8 @@ typedef struct
   int32_t error; /* an errno; with one, there are no descriptors */
   int32_t file_fd;
   int32_t backlog_fd;
+  /* Its own id, its parent's and so on, up to a 0. They may all be gone when the launcher reads this. */
+  int32_t lineage[TDM_MAX_LINEAGE];
   char path[PATH_MAX];
   char displaced[PATH_MAX];
 } TdmAnnouncement;
@@ -47,6 +55,9 @@ int tdm_launcher_listen (const char *name);
 int tdm_launcher_connect (const char *name);
 /* The next connection from a process of this user's, without waiting. */
 int tdm_launcher_accept (int listener, uint32_t *process_id);
+
+/* 0 if it has none, or has gone. */
+int32_t tdm_process_get_parent (int32_t process_id);
 
 bool tdm_announcement_send (const TdmAnnouncement *self, int socket);
 
@@ -60,11 +71,18 @@ typedef enum
 /* The caller closes the descriptors. */
 TdmReceipt tdm_announcement_receive (TdmAnnouncement *self, int socket);
 
+/* What marks the recordings of one launch. */
+static inline uint64_t
+tdm_launcher_get_run_id (const char *name)
+{
+  return tdm_fnv_hash (TDM_FNV_START, name, strlen (name));
+}
+
 static inline uint64_t
 tdm_record_get_ticks (void)
 {
   struct timespec now;
 
   clock_gettime (CLOCK_MONOTONIC, &now);
-  return (uint64_t) now.tv_sec * TDM_RECORD_RATE + (uint64_t) now.tv_nsec / (1000000000 / TDM_RECORD_RATE);
+  return (uint64_t) now.tv_sec * TDM_RECORD_RATE + (uint64_t) now.tv_nsec / TDM_TICK_NANOSECONDS;
 }

@@ -2,25 +2,36 @@
 
 #include "tdm-trace-file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/sendfile.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "tdm-file-name.h"
 #include "tdm-journal-format.h"
+#include "tdm-seal.h"
 #include "tdm-token.h"
 
 #define COMPRESSION_LEVEL 1
 #define LEAST_GAP 1024
-#define MAX_NAMESAKES 1000
 #define MAX_INDEX_BYTES ((uint64_t) 1 << 30)
+/* The status is the first chunk. */
+#define STATUS_OFFSET (sizeof (TdmRdfHeader))
 
-_Static_assert(TDM_JOURNAL_VERSION == 1, "append_chunk() gives every chunk version 1");
+_Static_assert(TDM_JOURNAL_VERSION == 1, "write_chunk() gives every chunk version 1");
+
+typedef struct
+{
+  const char *name;
+  const void *header;
+  size_t header_size;
+  const void *data;
+  size_t stored_size;
+  size_t unpacked_size; /* 0 unless it is compressed */
+} Chunk;
 
 static bool
 fail (int error)
@@ -31,45 +42,123 @@ fail (int error)
 
 /* Passing the limit would send the program SIGXFSZ. */
 static bool
-may_reach (uint64_t size)
+check_size_limit (uint64_t size)
 {
   struct rlimit limit;
 
-  return getrlimit (RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur || fail (EFBIG);
+  if (getrlimit (RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur)
+    return fail (EFBIG);
+  return true;
 }
 
 static bool
 write_at (const TdmTraceFile *self, uint64_t offset, const void *bytes, size_t length)
 {
+  if (!check_size_limit (offset + length))
+    return false;
   for (size_t done = 0; done < length;)
     {
-      ssize_t put = may_reach (offset + length) ? pwrite (self->fd, (const char *) bytes + done,
-                                                          length - done, (off_t) (offset + done))
-                                                : -1;
+      ssize_t put = pwrite (self->fd, (const char *) bytes + done, length - done, (off_t) (offset + done));
 
-      if (put < 0 && errno != EINTR)
+      if (put >= 0)
+        done += put;
+      else if (errno != EINTR)
         return false;
-      done += put > 0 ? put : 0;
     }
   return true;
 }
 
+/* We read only what we wrote, so a file that ends early has been cut by another program. */
 static bool
 read_at (int fd, uint64_t offset, void *bytes, size_t length)
 {
-  return pread (fd, bytes, length, (off_t) offset) == (ssize_t) length || fail (EIO);
+  ssize_t got = pread (fd, bytes, length, (off_t) offset);
+
+  if (got >= 0 && (size_t) got < length)
+    return fail (TDM_ERRNO_OVERWRITTEN);
+  return got >= 0;
 }
 
 /* To release with free(), or NULL. */
 static TdmRdfEntry *
 read_index (int fd, const TdmRdfHeader *header)
 {
-  TdmRdfEntry *entries = header->index_size <= MAX_INDEX_BYTES ? malloc (header->index_size + 1) : NULL;
+  if (header->index_size > MAX_INDEX_BYTES)
+    {
+      errno = EFBIG;
+      return NULL;
+    }
+
+  TdmRdfEntry *entries = malloc (header->index_size + 1);
 
   if (entries == NULL || read_at (fd, header->index_offset, entries, header->index_size))
     return entries;
   free (entries);
   return NULL;
+}
+
+static bool
+has_name (const TdmRdfEntry *entry, const char *name)
+{
+  return strncmp (entry->name, name, sizeof entry->name) == 0;
+}
+
+bool
+tdm_trace_file_read_status (int fd, TdmRecordingStatus *status)
+{
+  TdmRdfHeader header;
+  TdmRdfEntry first;
+
+  return read_at (fd, 0, &header, sizeof header)
+         && memcmp (header.magic, TDM_RDF_MAGIC, sizeof header.magic) == 0
+         && read_at (fd, header.index_offset, &first, sizeof first) && has_name (&first, TDM_RDF_STATUS)
+         && first.stored_size >= sizeof *status && read_at (fd, first.data_offset, status, sizeof *status);
+}
+
+/* Every reader takes the flock() too, so the second lock is what tells of a recorder. */
+static void
+hold (int fd)
+{
+  flock (fd, LOCK_SH | LOCK_NB);
+  fcntl (fd, F_OFD_SETLK, &(struct flock){ .l_type = F_RDLCK });
+}
+
+int
+tdm_trace_file_release (TdmTraceFile *self)
+{
+  int fd = self->fd;
+
+  flock (fd, LOCK_UN);
+  fcntl (fd, F_OFD_SETLK, &(struct flock){ .l_type = F_UNLCK });
+  self->fd = -1;
+  return fd;
+}
+
+bool
+tdm_trace_file_is_held (int fd)
+{
+  struct flock lock = { .l_type = F_WRLCK };
+
+  return fcntl (fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+/* Whether the file is still as we left it. */
+static bool
+check_unchanged (const TdmTraceFile *self)
+{
+  struct
+  {
+    TdmRdfHeader header;
+    TdmRecordingStatus status;
+  } start;
+  char last_byte;
+
+  if (!read_at (self->fd, 0, &start, sizeof start))
+    return false;
+  if (memcmp (&start.header, &self->header, sizeof start.header) != 0
+      || start.status.recording_id != self->status.recording_id)
+    return fail (TDM_ERRNO_OVERWRITTEN);
+  return read_at (self->fd, self->header.index_offset + self->header.index_size - 1, &last_byte, 1);
 }
 
 static uint64_t
@@ -103,34 +192,35 @@ move_index (TdmTraceFile *self, uint64_t offset)
   return moved;
 }
 
-/* @place is the entry's offset in the index. The gap grows with the index, so that moving it costs no more
- * than the chunks in between. */
+/* @place is the entry's offset in the index. */
 static bool
-append_chunk (TdmTraceFile *self, const char *name, TdmRdfEntry entry, const void *header, const void *data,
-              uint64_t place)
+write_chunk (TdmTraceFile *self, const Chunk *chunk, uint64_t place)
 {
-  memcpy (entry.name, name, strnlen (name, sizeof entry.name));
-  entry.version = 1;
-  entry.header_offset = self->chunks_end;
-  entry.data_offset = self->chunks_end + entry.header_size;
-
+  TdmRdfEntry entry = {
+    .compression = chunk->unpacked_size > 0 ? TDM_RDF_ZSTD : TDM_RDF_STORED,
+    .version = 1,
+    .header_offset = self->chunks_end,
+    .header_size = chunk->header_size,
+    .data_offset = self->chunks_end + chunk->header_size,
+    .stored_size = chunk->stored_size,
+    .unpacked_size = chunk->unpacked_size,
+  };
   uint64_t end = entry.data_offset + entry.stored_size;
+  uint64_t index_size = self->header.index_size;
 
-  if ((end > self->header.index_offset && !move_index (self, end + self->header.index_size + LEAST_GAP))
-      || !write_at (self, entry.header_offset, header, entry.header_size)
-      || !write_at (self, entry.data_offset, data, entry.stored_size)
+  memcpy (entry.name, chunk->name, strnlen (chunk->name, sizeof entry.name));
+  /* The gap grows with the index, so that moving it costs no more than the chunks in between. */
+  if (end > self->header.index_offset && !move_index (self, end + index_size + LEAST_GAP))
+    return false;
+  if (place == index_size)
+    index_size += sizeof entry;
+  if (!write_at (self, entry.header_offset, chunk->header, chunk->header_size)
+      || !write_at (self, entry.data_offset, chunk->data, chunk->stored_size)
       || !write_at (self, self->header.index_offset + place, &entry, sizeof entry)
-      || !commit (self, self->header.index_offset,
-                  self->header.index_size + (place == self->header.index_size ? sizeof entry : 0)))
+      || !commit (self, self->header.index_offset, index_size))
     return false;
   self->chunks_end = end;
   return true;
-}
-
-bool
-tdm_trace_file_append (TdmTraceFile *self, const char *name, const void *data, size_t size)
-{
-  return append_chunk (self, name, (TdmRdfEntry){ .stored_size = size }, "", data, self->header.index_size);
 }
 
 bool
@@ -139,57 +229,35 @@ tdm_trace_file_replace (TdmTraceFile *self, const char *name, const void *data, 
   TdmRdfEntry entry;
   uint64_t place = 0;
 
+  if (!check_unchanged (self))
+    return false;
   for (; place < self->header.index_size; place += sizeof entry)
     {
       if (!read_at (self->fd, self->header.index_offset + place, &entry, sizeof entry))
         return false;
-      if (strncmp (entry.name, name, sizeof entry.name) == 0)
+      if (has_name (&entry, name))
         break;
     }
-  return append_chunk (self, name, (TdmRdfEntry){ .stored_size = size }, "", data, place);
+  return write_chunk (self, &(Chunk){ .name = name, .data = data, .stored_size = size }, place);
 }
 
 bool
-tdm_trace_file_name_beside (char name[PATH_MAX], const char *path, uint32_t process_id, unsigned attempt)
+tdm_trace_file_create (TdmTraceFile *self, const char *path, uint64_t recording_id, uint64_t run_id)
 {
-  const char *slash = strrchr (path, '/');
-  const char *dot = strrchr (slash != NULL ? slash : path, '.');
-  int stem = (int) (dot != NULL ? (size_t) (dot - path) : strlen (path));
-  char suffix[32];
-
-  snprintf (suffix, sizeof suffix, attempt == 1 ? "-%u" : "-%u-%u", process_id, attempt);
-  if (attempt > MAX_NAMESAKES)
-    return fail (EEXIST);
-  return snprintf (name, PATH_MAX, "%.*s%s%s", stem, path, attempt > 0 ? suffix : "", path + stem) < PATH_MAX
-         || fail (ENAMETOOLONG);
-}
-
-/* Returns a descriptor, or -1. A process that calls exec() keeps its id, and needs yet another name. */
-static int
-open_new (char name[PATH_MAX], const char *path)
-{
-  int fd = -1;
-
-  for (unsigned attempt = 0; fd < 0 && (attempt == 0 || errno == EEXIST)
-                             && tdm_trace_file_name_beside (name, path, getpid (), attempt);
-       attempt++)
-    fd = open (name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (fd >= 0)
-    flock (fd, LOCK_SH | LOCK_NB);
-  return fd;
-}
-
-bool
-tdm_trace_file_create (TdmTraceFile *self, const char *path)
-{
-  uint32_t status = TDM_STOP_NONE;
-
-  *self = (TdmTraceFile){ .header = { .version = TDM_RDF_VERSION, .index_offset = sizeof self->header },
-                          .chunks_end = sizeof self->header,
-                          .status_offset = sizeof self->header };
+  *self = (TdmTraceFile){
+    .header = { .version = TDM_RDF_VERSION, .index_offset = STATUS_OFFSET },
+    .status = { .cause = TDM_STOP_UNFINISHED, .recording_id = recording_id, .run_id = run_id },
+    .chunks_end = STATUS_OFFSET,
+  };
   memcpy (self->header.magic, TDM_RDF_MAGIC, sizeof self->header.magic);
-  self->fd = open_new (self->path, path);
-  return self->fd >= 0 && tdm_trace_file_append (self, TDM_RDF_STATUS, &status, sizeof status);
+  self->fd = tdm_file_create_unique (self->path, path);
+  if (self->fd < 0)
+    return false;
+  hold (self->fd);
+
+  Chunk status = { .name = TDM_RDF_STATUS, .data = &self->status, .stored_size = sizeof self->status };
+
+  return write_chunk (self, &status, 0);
 }
 
 static bool
@@ -199,53 +267,80 @@ count_chunk (TdmTraceFile *self, const TdmRdfEntry *entry)
 
   if (entry->data_offset + entry->stored_size > self->chunks_end)
     self->chunks_end = entry->data_offset + entry->stored_size;
-  if (strncmp (entry->name, TDM_RDF_STATUS, sizeof entry->name) == 0)
-    self->status_offset = entry->data_offset;
-  else if (strncmp (entry->name, TDM_RDF_JOURNAL, sizeof entry->name) == 0)
-    self->written[TDM_RING_JOURNAL] +=
-        entry->compression == TDM_RDF_ZSTD ? entry->unpacked_size : entry->stored_size;
-  else if (strncmp (entry->name, TDM_RDF_TOKENS, sizeof entry->name) == 0)
-    {
-      if (!read_at (self->fd, entry->header_offset, &tokens, sizeof tokens)
-          || tokens.stream >= TDM_RING_JOURNAL)
-        return fail (EIO);
-      self->written[tokens.stream] += tokens.size;
-    }
+  if (has_name (entry, TDM_RDF_JOURNAL))
+    self->written[TDM_RING_JOURNAL] += entry->unpacked_size;
+  if (!has_name (entry, TDM_RDF_TOKENS))
+    return true;
+  if (!read_at (self->fd, entry->header_offset, &tokens, sizeof tokens))
+    return false;
+  if (tokens.stream >= TDM_RING_JOURNAL)
+    return fail (TDM_ERRNO_OVERWRITTEN);
+  self->written[tokens.stream] += tokens.size;
   return true;
 }
 
 bool
-tdm_trace_file_resume (TdmTraceFile *self)
+tdm_trace_file_resume (TdmTraceFile *self, const TdmBacklog *backlog)
 {
-  TdmRdfEntry *entries =
-      read_at (self->fd, 0, &self->header, sizeof self->header) ? read_index (self->fd, &self->header) : NULL;
-  bool sound = entries != NULL;
+  if (!tdm_trace_file_read_status (self->fd, &self->status)
+      || self->status.recording_id != backlog->memory->recording_id)
+    return fail (TDM_ERRNO_OVERWRITTEN);
+  if (!read_at (self->fd, 0, &self->header, sizeof self->header))
+    return false;
 
-  for (size_t i = 0; sound && i < self->header.index_size / sizeof *entries; i++)
-    sound = count_chunk (self, &entries[i]);
+  TdmRdfEntry *entries = read_index (self->fd, &self->header);
+  bool is_sound = entries != NULL;
+
+  for (size_t i = 0; is_sound && i < self->header.index_size / sizeof *entries; i++)
+    is_sound = count_chunk (self, &entries[i]);
   free (entries);
-  return sound;
+  /* An earlier copy lacks what the backlog has let go of. */
+  for (TdmRing ring = 0; is_sound && ring < TDM_N_RINGS; ring++)
+    if (self->written[ring] < backlog->memory->taken[ring])
+      return fail (TDM_ERRNO_OVERWRITTEN);
+  return is_sound;
 }
 
-/* @bytes has room for twice @length. */
+ZSTD_CCtx *
+tdm_chunk_compressor_new (void)
+{
+  ZSTD_CCtx *context = ZSTD_createCCtx ();
+
+  if (context == NULL)
+    return NULL;
+  ZSTD_CCtx_setParameter (context, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
+  ZSTD_CCtx_setParameter (context, ZSTD_c_checksumFlag, 1);
+  return context;
+}
+
+/* @packed has room for what @bytes can compress to. */
 static bool
-append_packed (TdmTraceFile *self, TdmRing ring, uint32_t process_id, uint8_t *bytes, size_t length)
+append_packed (TdmTraceFile *self, TdmRing ring, uint32_t process_id, const uint8_t *bytes, size_t length,
+               uint8_t *packed)
 {
   TdmRdfTokensHeader header = {
-    process_id, 0, length, ring, TDM_VERSION_1_8 >> 16, TDM_VERSION_1_8 & 0xffff
+    .process_id = process_id,
+    .size = length,
+    .stream = ring,
+    .major = TDM_VERSION_1_8 >> 16,
+    .minor = TDM_VERSION_1_8 & 0xffff,
   };
-  TdmRdfEntry entry = { .header_size = ring != TDM_RING_JOURNAL ? sizeof header : 0, .stored_size = length };
-  size_t size = ZSTD_compressCCtx (self->zstd, bytes + length, length, bytes, length, COMPRESSION_LEVEL);
+  Chunk chunk = {
+    .name = TDM_RDF_JOURNAL,
+    .data = packed,
+    .stored_size = ZSTD_compress2 (self->zstd, packed, ZSTD_compressBound (length), bytes, length),
+    .unpacked_size = length,
+  };
 
-  if (!ZSTD_isError (size))
+  if (ZSTD_isError (chunk.stored_size))
+    return fail (ENOMEM);
+  if (ring != TDM_RING_JOURNAL)
     {
-      entry.compression = TDM_RDF_ZSTD;
-      entry.stored_size = size;
-      entry.unpacked_size = length;
-      bytes += length;
+      chunk.name = TDM_RDF_TOKENS;
+      chunk.header = &header;
+      chunk.header_size = sizeof header;
     }
-  return append_chunk (self, ring != TDM_RING_JOURNAL ? TDM_RDF_TOKENS : TDM_RDF_JOURNAL, entry, &header,
-                       bytes, self->header.index_size);
+  return check_unchanged (self) && write_chunk (self, &chunk, self->header.index_size);
 }
 
 static bool
@@ -253,23 +348,26 @@ flush_ring (TdmTraceFile *self, TdmBacklog *backlog, TdmRing ring, uint64_t end)
 {
   uint64_t length = end - self->written[ring];
 
+  if (length == 0)
+    return true;
   /* The program can write over the backlog like any of its memory. */
-  if (length == 0 || length > backlog->capacity)
-    return length == 0 || fail (EFAULT);
+  if (length > backlog->capacity)
+    return fail (EFAULT);
 
-  uint8_t *bytes = malloc (2 * length);
+  uint8_t *bytes = malloc (length + ZSTD_compressBound (length));
 
   if (bytes == NULL)
     return false;
-
   tdm_backlog_read (backlog, ring, self->written[ring], bytes, length);
 
-  bool written = append_packed (self, ring, backlog->memory->process_id, bytes, length);
+  bool is_written = append_packed (self, ring, backlog->memory->process_id, bytes, length, bytes + length);
 
   free (bytes);
-  if (written)
-    backlog->memory->taken[ring] = self->written[ring] = end;
-  return written;
+  if (!is_written)
+    return false;
+  self->written[ring] = end;
+  backlog->memory->taken[ring] = end;
+  return true;
 }
 
 bool
@@ -278,7 +376,9 @@ tdm_trace_file_flush (TdmTraceFile *self, TdmBacklog *backlog)
   /* A call is put after its events, so every call that is written has them. */
   uint64_t journal_end = backlog->memory->put[TDM_RING_JOURNAL];
 
-  if (self->zstd == NULL && (self->zstd = ZSTD_createCCtx ()) == NULL)
+  if (self->zstd == NULL)
+    self->zstd = tdm_chunk_compressor_new ();
+  if (self->zstd == NULL)
     return fail (ENOMEM);
   return flush_ring (self, backlog, TDM_RING_EVENTS, backlog->memory->put[TDM_RING_EVENTS])
          && flush_ring (self, backlog, TDM_RING_JOURNAL, journal_end)
@@ -290,47 +390,77 @@ static bool
 is_copy_in_place (const TdmTraceFile *self)
 {
   int fd = open (self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  TdmRecordingStatus status;
   TdmRdfHeader header;
+  bool is_copy = false;
 
   if (fd < 0)
     return false;
+  if (tdm_trace_file_read_status (fd, &status) && status.recording_id == self->status.recording_id
+      && read_at (fd, 0, &header, sizeof header) && header.index_size <= self->header.index_size)
+    {
+      TdmRdfEntry *theirs = read_index (fd, &header);
+      TdmRdfEntry *ours = read_index (self->fd, &self->header);
 
-  TdmRdfEntry *theirs = read_at (fd, 0, &header, sizeof header) && header.index_size > 0
-                                && header.index_size <= self->header.index_size
-                            ? read_index (fd, &header)
-                            : NULL;
-  TdmRdfEntry *ours = theirs != NULL ? read_index (self->fd, &self->header) : NULL;
-  bool is_copy = ours != NULL && memcmp (ours, theirs, header.index_size) == 0;
-
-  free (ours);
-  free (theirs);
+      is_copy = theirs != NULL && ours != NULL && memcmp (ours, theirs, header.index_size) == 0;
+      free (ours);
+      free (theirs);
+    }
   close (fd);
   return is_copy;
 }
 
-/* If the two names cannot be exchanged, the recording goes on under the new one. */
+/* The copy is on the disk when this returns, since a rename may follow. */
+static bool
+copy_to (const TdmTraceFile *self, int fd)
+{
+  for (off_t done = 0; (uint64_t) done < get_size (self);)
+    {
+      ssize_t sent = sendfile (fd, self->fd, &done, get_size (self) - done);
+
+      if (sent == 0)
+        return fail (TDM_ERRNO_OVERWRITTEN);
+      if (sent < 0 && errno != EINTR)
+        return false;
+    }
+  return fsync (fd) == 0;
+}
+
+/* Another file has our name, so our copy was created as @name. */
+static void
+take_name_back (TdmTraceFile *self, const char name[PATH_MAX])
+{
+  if (is_copy_in_place (self) && rename (name, self->path) == 0)
+    return;
+  if (renameat2 (AT_FDCWD, name, AT_FDCWD, self->path, RENAME_EXCHANGE) == 0)
+    memcpy (self->displaced, name, PATH_MAX);
+  else
+    memcpy (self->path, name, PATH_MAX);
+}
+
 static bool
 put_back (TdmTraceFile *self)
 {
   char name[PATH_MAX];
-  int fd = may_reach (get_size (self)) ? open_new (name, self->path) : -1;
 
-  for (off_t done = 0; fd >= 0 && (uint64_t) done < get_size (self);)
-    if (sendfile (fd, self->fd, &done, get_size (self) - done) <= 0 && errno != EINTR)
-      {
-        int error = errno;
-
-        unlink (name);
-        close (fd);
-        return fail (error);
-      }
-  if (fd < 0)
+  if (!check_size_limit (get_size (self)))
     return false;
 
-  if (strcmp (name, self->path) != 0 && !(is_copy_in_place (self) && rename (name, self->path) == 0))
-    memcpy (renameat2 (AT_FDCWD, name, AT_FDCWD, self->path, RENAME_EXCHANGE) == 0 ? self->displaced
-                                                                                   : self->path,
-            name, sizeof name);
+  int fd = tdm_file_create_unique (name, self->path);
+
+  if (fd < 0)
+    return false;
+  hold (fd);
+  if (!copy_to (self, fd))
+    {
+      int error = errno;
+
+      unlink (name);
+      close (fd);
+      return fail (error);
+    }
+  if (strcmp (name, self->path) != 0)
+    take_name_back (self, name);
   close (self->fd);
   self->fd = fd;
   return true;
@@ -339,52 +469,92 @@ put_back (TdmTraceFile *self)
 bool
 tdm_trace_file_keep_name (TdmTraceFile *self, bool *is_new)
 {
-  struct stat own;
-  struct stat named;
-  char link[32];
+  char name[PATH_MAX];
 
   *is_new = false;
-  if (fstat (self->fd, &own) != 0)
+  if (!check_unchanged (self))
     return false;
-  if (own.st_nlink == 0)
-    return *is_new = put_back (self);
-  if (stat (self->path, &named) == 0 && named.st_dev == own.st_dev && named.st_ino == own.st_ino)
+  if (tdm_file_has_name (self->fd, self->path))
     return true;
-
-  snprintf (link, sizeof link, "/proc/self/fd/%d", self->fd);
-
-  ssize_t length = readlink (link, self->path, sizeof self->path - 1);
-
-  if (length > 0)
-    self->path[length] = '\0';
-  return true;
+  if (tdm_file_find_name (self->fd, name))
+    {
+      memcpy (self->path, name, sizeof name);
+      return true;
+    }
+  *is_new = put_back (self);
+  return *is_new;
 }
 
 bool
 tdm_trace_file_compact (TdmTraceFile *self)
 {
+  if (!check_unchanged (self))
+    return false;
   /* On a full disk, the gap only stays. */
   if (self->chunks_end + self->header.index_size <= self->header.index_offset)
     move_index (self, self->chunks_end);
   return ftruncate (self->fd, (off_t) get_size (self)) == 0;
 }
 
+static bool
+write_status (TdmTraceFile *self, TdmStopCause cause)
+{
+  self->status.cause = cause;
+  return check_unchanged (self) && write_at (self, STATUS_OFFSET, &self->status, sizeof self->status);
+}
+
+static bool
+read_for_seal (const void *file, uint64_t offset, void *bytes, size_t length)
+{
+  const TdmTraceFile *self = file;
+
+  return read_at (self->fd, offset, bytes, length);
+}
+
+bool
+tdm_trace_file_finish (TdmTraceFile *self)
+{
+  TdmRdfEntry *entries = read_index (self->fd, &self->header);
+  TdmSealedChunks chunks = {
+    .entries = entries,
+    .n_entries = self->header.index_size / sizeof *entries,
+    .read = read_for_seal,
+    .file = self,
+  };
+  bool is_sealed = entries != NULL && tdm_seal_make (&self->status.seal, &chunks);
+
+  free (entries);
+  return is_sealed && write_status (self, TDM_STOP_NONE);
+}
+
+static TdmStopCause
+get_stop_cause (int error)
+{
+  switch (error)
+    {
+    case ENOSPC:
+    case EDQUOT:
+      return TDM_STOP_DISK_FULL;
+    case EFBIG:
+      return TDM_STOP_FILE_TOO_LARGE;
+    case ENOMEM:
+      return TDM_STOP_NO_MEMORY;
+    default:
+      return TDM_STOP_WRITE_FAILED;
+    }
+}
+
 void
 tdm_trace_file_give_up (TdmTraceFile *self, int error)
 {
-  uint32_t status = error == ENOSPC || error == EDQUOT ? TDM_STOP_DISK_FULL
-                    : error == EFBIG                   ? TDM_STOP_FILE_TOO_LARGE
-                    : error == ENOMEM                  ? TDM_STOP_NO_MEMORY
-                                                       : TDM_STOP_WRITE_FAILED;
-
-  if (self->fd < 0 || self->status_offset == 0)
+  if (self->fd < 0 || error == TDM_ERRNO_OVERWRITTEN)
     return;
   if (self->written[TDM_RING_EVENTS] > 0)
     {
-      write_at (self, self->status_offset, &status, sizeof status);
+      write_status (self, get_stop_cause (error));
       tdm_trace_file_compact (self);
     }
-  else
+  else if (tdm_file_has_name (self->fd, self->path))
     unlink (self->path);
 }
 

@@ -1,7 +1,9 @@
 launch_lib = static_library(
   'launch',
+  'tdm-background.c',
   'tdm-environment.c',
   'tdm-module-file.c',
+  'tdm-recorded-file.c',
   'tdm-recorded-process.c',
   'tdm-recording-output.c',
   'tdm-recording.c',

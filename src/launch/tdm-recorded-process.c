@@ -15,27 +15,20 @@ struct _TdmRecordedProcess
 {
   int socket;
   uint32_t process_id;
-  int wishes; /* a socket that is named after the file, or -1 */
+  int requests; /* a socket that is named after the file, or -1 */
   int error;
+  char *first_path;
   TdmTraceFile file;
   TdmBacklog backlog;
   TdmTokenWriter snapshots;
 };
-
-void
-tdm_recorded_file_free (TdmRecordedFile *self)
-{
-  g_free (self->path);
-  g_free (self->displaced);
-  g_free (self);
-}
 
 TdmRecordedProcess *
 tdm_recorded_process_new (int socket, uint32_t process_id)
 {
   TdmRecordedProcess *self = g_new (TdmRecordedProcess, 1);
 
-  *self = (TdmRecordedProcess){ socket, process_id, -1, .file.fd = -1 };
+  *self = (TdmRecordedProcess){ .socket = socket, .process_id = process_id, .requests = -1, .file.fd = -1 };
   return self;
 }
 
@@ -43,47 +36,48 @@ void
 tdm_recorded_process_free (TdmRecordedProcess *self)
 {
   close (self->socket);
-  if (self->wishes >= 0)
-    close (self->wishes);
+  if (self->requests >= 0)
+    close (self->requests);
   tdm_trace_file_close (&self->file);
   tdm_backlog_clear (&self->backlog);
   tdm_token_writer_clear (&self->snapshots);
+  g_free (self->first_path);
   g_free (self);
 }
 
 static char *
-name_wishes (const struct stat *file)
+name_request_socket (const struct stat *file)
 {
   return g_strdup_printf ("tidemark-snapshots-%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT,
                           (guint64) file->st_dev, (guint64) file->st_ino);
 }
 
 static void
-listen_for_wishes (TdmRecordedProcess *self)
+listen_for_requests (TdmRecordedProcess *self)
 {
   struct stat file;
-  g_autofree char *name = fstat (self->file.fd, &file) == 0 ? name_wishes (&file) : NULL;
+  g_autofree char *name = fstat (self->file.fd, &file) == 0 ? name_request_socket (&file) : NULL;
 
-  if (self->wishes >= 0)
-    close (self->wishes);
-  self->wishes = name != NULL ? tdm_launcher_listen (name) : -1;
+  if (self->requests >= 0)
+    close (self->requests);
+  self->requests = name != NULL ? tdm_launcher_listen (name) : -1;
 }
 
-/* To connect is to wish. */
+/* The connection itself is the request. */
 bool
-tdm_wish_for_snapshot (const char *path)
+tdm_request_snapshot (const char *path)
 {
   struct stat file;
-  g_autofree char *name = stat (path, &file) == 0 ? name_wishes (&file) : NULL;
+  g_autofree char *name = stat (path, &file) == 0 ? name_request_socket (&file) : NULL;
   int socket = name != NULL ? tdm_launcher_connect (name) : -1;
 
   return socket >= 0 && close (socket) == 0;
 }
 
 bool
-tdm_recorded_process_take_wish (TdmRecordedProcess *self)
+tdm_recorded_process_take_request (TdmRecordedProcess *self)
 {
-  int socket = self->wishes >= 0 ? tdm_launcher_accept (self->wishes, &(uint32_t){ 0 }) : -1;
+  int socket = self->requests >= 0 ? tdm_launcher_accept (self->requests, &(uint32_t){ 0 }) : -1;
 
   return socket >= 0 && close (socket) == 0;
 }
@@ -93,12 +87,27 @@ tdm_recorded_process_get_progress (const TdmRecordedProcess *self, TdmRecordingP
 {
   const TdmBacklogMemory *shared = self->backlog.memory;
 
-  if (shared != NULL)
-    *progress = (TdmRecordingProgress){
-      self->file.path, (uint32_t) ((tdm_record_get_ticks () - shared->start_ticks) / TDM_RECORD_RATE),
-      shared->bytes_now, shared->peak_bytes, shared->n_objects
-    };
-  return shared != NULL;
+  if (shared == NULL)
+    return false;
+  *progress = (TdmRecordingProgress){
+    .path = self->file.path,
+    .seconds = (uint32_t) ((tdm_record_get_ticks () - shared->start_ticks) / TDM_RECORD_RATE),
+    .bytes = shared->bytes_now,
+    .peak_bytes = shared->peak_bytes,
+    .n_objects = shared->n_objects,
+  };
+  return true;
+}
+
+static void
+count_lineage (const TdmRecordedProcess *self, const int32_t *lineage, TdmBackground *background)
+{
+  tdm_background_count (background, (pid_t) self->process_id);
+  /* In a container, it knows the processes by other ids than we do. */
+  if (lineage[0] != (int32_t) self->process_id)
+    return;
+  for (size_t i = 1; i < TDM_MAX_LINEAGE && lineage[i] != 0; i++)
+    tdm_background_count (background, lineage[i]);
 }
 
 static void
@@ -110,8 +119,10 @@ take_announcement (TdmRecordedProcess *self, const TdmAnnouncement *announcement
 
   tdm_trace_file_close (&self->file);
   self->file.fd = announcement->file_fd;
-  listen_for_wishes (self);
+  listen_for_requests (self);
   g_strlcpy (self->file.path, announcement->path, sizeof self->file.path);
+  if (self->first_path == NULL)
+    self->first_path = g_strdup (announcement->path);
   if (announcement->displaced[0] != '\0')
     g_strlcpy (self->file.displaced, announcement->displaced, sizeof self->file.displaced);
 
@@ -130,40 +141,60 @@ take_announcement (TdmRecordedProcess *self, const TdmAnnouncement *announcement
 static int
 finish_file (TdmRecordedProcess *self)
 {
-  int error = self->backlog.memory != NULL ? self->backlog.memory->error : self->error;
+  if (self->backlog.memory == NULL)
+    return self->error;
+
+  int error = self->backlog.memory->error;
   bool is_new;
 
-  if (!tdm_trace_file_resume (&self->file))
-    return error != 0 ? error : errno;
+  if (error == TDM_ERRNO_OVERWRITTEN)
+    return error;
+  if (!tdm_trace_file_resume (&self->file, &self->backlog))
+    return errno;
   if (!tdm_trace_file_keep_name (&self->file, &is_new) && error == 0)
     error = errno;
   if (error == 0
-      && !(tdm_trace_file_flush (&self->file, &self->backlog) && tdm_trace_file_compact (&self->file)))
+      && !(tdm_trace_file_flush (&self->file, &self->backlog) && tdm_trace_file_compact (&self->file)
+           && tdm_trace_file_finish (&self->file)))
     error = errno;
   if (error != 0)
     tdm_trace_file_give_up (&self->file, error);
   return error;
 }
 
+static TdmRecordedFile *
+end (TdmRecordedProcess *self)
+{
+  TdmRecordedFile *result = tdm_recorded_file_new (self->process_id);
+
+  result->error = finish_file (self);
+  if (self->backlog.memory == NULL)
+    return result;
+  tdm_backlog_unlink (&self->backlog);
+  result->recording_id = self->backlog.memory->recording_id;
+  result->peak_bytes = self->backlog.memory->peak_bytes;
+  if (result->error == TDM_ERRNO_OVERWRITTEN)
+    return result;
+  result->path = g_strdup (self->file.path);
+  result->was_moved = !g_str_equal (self->file.path, self->first_path);
+  if (self->file.displaced[0] != '\0')
+    result->displaced = g_strdup (self->file.displaced);
+  result->fd = tdm_trace_file_release (&self->file);
+  return result;
+}
+
 TdmRecordedFile *
-tdm_recorded_process_poll (TdmRecordedProcess *self)
+tdm_recorded_process_poll (TdmRecordedProcess *self, TdmBackground *background)
 {
   TdmAnnouncement announcement;
   TdmReceipt receipt;
 
   while ((receipt = tdm_announcement_receive (&announcement, self->socket)) == TDM_RECEIVED)
-    take_announcement (self, &announcement);
-  if (receipt == TDM_NOTHING_YET)
-    return NULL;
-
-  TdmRecordedFile *result = g_new0 (TdmRecordedFile, 1);
-
-  result->process_id = self->process_id;
-  result->error = self->file.fd >= 0 ? finish_file (self) : self->error;
-  result->path = self->file.fd >= 0 ? g_strdup (self->file.path) : NULL;
-  result->displaced = self->file.displaced[0] != '\0' ? g_strdup (self->file.displaced) : NULL;
-  result->peak_bytes = self->backlog.memory != NULL ? self->backlog.memory->peak_bytes : 0;
-  return result;
+    {
+      count_lineage (self, announcement.lineage, background);
+      take_announcement (self, &announcement);
+    }
+  return receipt == TDM_HUNG_UP ? end (self) : NULL;
 }
 
 bool

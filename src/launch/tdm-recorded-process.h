@@ -4,21 +4,8 @@
 /* One process that records, as the launcher sees it. The launcher holds the process's file and backlog, and
  * finishes the one from the other when the process ends. */
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-/* What became of a process's recording. */
-typedef struct
-{
-  char *path;      /* NULL if it never got a file */
-  char *displaced; /* where a file that took its place during the run is now, or NULL */
-  uint32_t process_id;
-  uint64_t peak_bytes;
-  int error; /* the errno that cut it short, or 0 */
-} TdmRecordedFile;
-
-void tdm_recorded_file_free (TdmRecordedFile *self);
+#include "tdm-background.h"
+#include "tdm-recorded-file.h"
 
 typedef struct _TdmRecordedProcess TdmRecordedProcess;
 
@@ -28,9 +15,10 @@ TdmRecordedProcess *tdm_recorded_process_new (int socket, uint32_t process_id);
 void tdm_recorded_process_free (TdmRecordedProcess *self);
 
 /* Takes its news without waiting. Once it has ended, returns its finished file; until then NULL. */
-TdmRecordedFile *tdm_recorded_process_poll (TdmRecordedProcess *self);
+TdmRecordedFile *tdm_recorded_process_poll (TdmRecordedProcess *self, TdmBackground *background);
 /* Returns false if the snapshot could not be handed over. */
 bool tdm_recorded_process_add_snapshot (TdmRecordedProcess *self, const char *name, uint64_t ticks);
+
 typedef struct
 {
   const char *path; /* borrowed */
@@ -42,11 +30,11 @@ typedef struct
 
 /* Returns false until it has a file. */
 bool tdm_recorded_process_get_progress (const TdmRecordedProcess *self, TdmRecordingProgress *progress);
-/* Takes one wish of a viewer's for a snapshot, if there is one. */
-bool tdm_recorded_process_take_wish (TdmRecordedProcess *self);
-/* For a viewer: asks whoever launched the recording at @path for a snapshot of now. False if nobody listens.
- */
-bool tdm_wish_for_snapshot (const char *path);
+/* Takes one request of a viewer's for a snapshot, if there is one. */
+bool tdm_recorded_process_take_request (TdmRecordedProcess *self);
 void tdm_recorded_process_signal (const TdmRecordedProcess *self, int signal_number);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmRecordedFile, tdm_recorded_file_free)
+/* For a viewer: asks whoever launched the recording at @path for a snapshot of now. Returns false if nobody
+ * listens. */
+bool tdm_request_snapshot (const char *path);
+#define tdm_wish_for_snapshot tdm_request_snapshot

@@ -6,11 +6,14 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "tdm-background.h"
 #include "tdm-environment.h"
 #include "tdm-error.h"
 #include "tdm-program.h"
 #include "tdm-record-protocol.h"
 #include "tdm-recording-output.h"
+#include "tdm-recovery.h"
+#include "tdm-trace-file.h"
 
 #define MANIFEST "VkLayer_tidemark.json"
 #define POLL_MILLISECONDS 20
@@ -20,9 +23,11 @@
 /* How long processes that the program left behind get to start recording: a game that a launcher put in
  * the background must be waited for, and a server that never ends must not. */
 #define PATIENCE (60 * G_TIME_SPAN_SECOND)
-#define PATIENCE_AFTER_MEMORY_WAS_USED (5 * G_TIME_SPAN_SECOND)
+#define PATIENCE_AFTER_MEMORY_WAS_USED (30 * G_TIME_SPAN_SECOND)
 /* A process has no variables for a moment while it starts another program. */
 #define QUIET_POLLS 3
+/* Of the files of processes that have ended. A run of thousands must not use up our descriptors. */
+#define MOST_FILES_KEPT_OPEN 100
 
 struct _TdmRecording
 {
@@ -31,11 +36,14 @@ struct _TdmRecording
   GSubprocess *program;
   TdmRecordingOutput output;
   bool opengl;
-  pid_t group; /* the program's own, or 0 */
+  pid_t program_id;
+  bool has_own_group;
 
   char *socket_name;
   int listener;
   GPtrArray *processes; /* TdmRecordedProcess: those that record now */
+  TdmBackground *background;
+  TdmRecordingOutcome outcome;
   TdmRecordingResult result;
   guint poll_source;
 
@@ -66,6 +74,15 @@ set_up_child (void *own_group)
     setpgid (0, 0);
 }
 
+/* 0 once it has ended. */
+static pid_t
+get_running_id (GSubprocess *program)
+{
+  const char *text = g_subprocess_get_identifier (program);
+
+  return text != NULL ? (pid_t) g_ascii_strtoll (text, NULL, 10) : 0;
+}
+
 static bool
 spawn (TdmRecording *self, const TdmRecordingOptions *options, const char *layer, GError **error)
 {
@@ -81,52 +98,37 @@ spawn (TdmRecording *self, const TdmRecordingOptions *options, const char *layer
   self->program = g_subprocess_launcher_spawnv (launcher, options->command, error);
   if (self->program == NULL)
     return false;
-
-  const char *process_id = g_subprocess_get_identifier (self->program);
-
-  self->group = options->own_group && process_id != NULL ? (pid_t) g_ascii_strtoll (process_id, NULL, 10) : 0;
+  self->program_id = get_running_id (self->program);
+  self->has_own_group = options->own_group && self->program_id != 0;
   return true;
 }
 
 static void
-hear_processes (TdmRecording *self)
+poll_processes (TdmRecording *self)
 {
   uint32_t process_id;
+  int socket;
 
-  for (int socket; (socket = tdm_launcher_accept (self->listener, &process_id)) >= 0;)
+  while ((socket = tdm_launcher_accept (self->listener, &process_id)) >= 0)
     g_ptr_array_add (self->processes, tdm_recorded_process_new (socket, process_id));
 
   for (guint i = 0; i < self->processes->len;)
     {
-      TdmRecordedFile *file = tdm_recorded_process_poll (self->processes->pdata[i]);
+      TdmRecordedFile *file = tdm_recorded_process_poll (self->processes->pdata[i], self->background);
 
       if (file == NULL)
-        i++;
-      else
         {
-          g_ptr_array_add (self->result.files, file);
-          g_ptr_array_remove_index (self->processes, i);
+          i++;
+          continue;
         }
+      if (self->result.files->len >= MOST_FILES_KEPT_OPEN && file->fd >= 0)
+        {
+          close (file->fd);
+          file->fd = -1;
+        }
+      g_ptr_array_add (self->result.files, file);
+      g_ptr_array_remove_index (self->processes, i);
     }
-}
-
-/* Whether any process has this recording's variables, and so would record if it created a device. */
-static bool
-may_yet_record (const TdmRecording *self)
-{
-  g_autoptr (GDir) processes = g_dir_open ("/proc", 0, NULL);
-
-  for (const char *name; processes != NULL && (name = g_dir_read_name (processes)) != NULL;)
-    {
-      g_autofree char *path = g_build_filename ("/proc", name, "environ", NULL);
-      g_autofree char *variables = NULL;
-      gsize size;
-
-      if (g_ascii_isdigit (*name) && g_file_get_contents (path, &variables, &size, NULL)
-          && memmem (variables, size, self->socket_name, strlen (self->socket_name)) != NULL)
-        return true;
-    }
-  return false;
 }
 
 static gint64
@@ -161,7 +163,7 @@ is_worth_waiting (TdmRecording *self)
 
   bool is_busy = self->processes->len > 0
                  || (!self->was_stopped && g_get_monotonic_time () - self->last_activity < get_patience (self)
-                     && may_yet_record (self));
+                     && tdm_background_is_running (self->background));
 
   self->n_quiet_polls = is_busy ? 0 : self->n_quiet_polls + 1;
   if (is_busy && !self->is_in_background)
@@ -194,32 +196,45 @@ serve_viewers (TdmRecording *self)
   TdmRecordingProgress progress;
 
   for (guint i = 0; i < self->processes->len; i++)
-    if (tdm_recorded_process_take_wish (self->processes->pdata[i]))
+    if (tdm_recorded_process_take_request (self->processes->pdata[i]))
       g_free (tdm_recording_take_snapshot (self, NULL));
   if (self->n_polls++ % POLLS_PER_PROGRESS == 0 && tdm_recording_get_progress (self, &progress))
     self->func (self->owner, TDM_RECORDING_PROGRESSED);
+}
+
+static void
+end (TdmRecording *self)
+{
+  TdmRecordingResult *result = &self->result;
+
+  result->status = tdm_shell_status (g_subprocess_get_status (self->program));
+  if (result->status == 0)
+    result->status = tdm_background_get_status (self->background);
+  result->left_running = tdm_background_describe (self->background);
+  self->outcome =
+      tdm_recording_output_settle (&self->output, result->files, tdm_launcher_get_run_id (self->socket_name));
+  result->is_whole = self->outcome == TDM_OUTCOME_WHOLE;
+  result->kept_old = self->output.old_is_back;
+  result->old_path = self->output.old;
+  self->func (self->owner, TDM_RECORDING_ENDED);
 }
 
 static gboolean
 on_poll (void *data)
 {
   TdmRecording *self = data;
-  TdmRecordingResult *result = &self->result;
   bool has_ended = has_program_ended (self);
 
   if (!has_ended || self->processes->len > 0)
     self->last_activity = g_get_monotonic_time ();
-  hear_processes (self);
+  poll_processes (self);
+  tdm_background_reap (self->background, has_ended ? 0 : self->program_id);
   serve_viewers (self);
   if (!has_ended || is_worth_waiting (self))
     return G_SOURCE_CONTINUE;
 
   self->poll_source = 0;
-  result->status = g_subprocess_get_if_exited (self->program)
-                       ? g_subprocess_get_exit_status (self->program)
-                       : 128 + g_subprocess_get_term_sig (self->program);
-  result->is_whole = tdm_recording_output_settle (&self->output, result->files, &result->kept_old);
-  self->func (self->owner, TDM_RECORDING_ENDED);
+  end (self);
   return G_SOURCE_REMOVE;
 }
 
@@ -230,15 +245,18 @@ tdm_recording_start (const TdmRecordingOptions *options, TdmRecordingFunc func, 
   g_autofree char *layer = find_layer ();
   g_autofree char *unique = g_uuid_string_random ();
 
-  *self = (TdmRecording){ func,
-                          owner,
-                          .opengl = options->opengl,
-                          .socket_name = g_strconcat ("tidemark-", unique, NULL),
-                          .processes =
-                              g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_process_free),
-                          .result.files =
-                              g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_file_free),
-                          .last_activity = g_get_monotonic_time () };
+  *self = (TdmRecording){
+    .func = func,
+    .owner = owner,
+    .output = TDM_RECORDING_OUTPUT_INIT,
+    .opengl = options->opengl,
+    .socket_name = g_strconcat ("tidemark-", unique, NULL),
+    .processes = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_process_free),
+    .background = tdm_background_new (unique, options->adopts_orphans),
+    .result.files = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_recorded_file_free),
+    .last_activity = g_get_monotonic_time (),
+  };
+  tdm_recover_all_recordings ();
   self->listener = tdm_launcher_listen (self->socket_name);
   if (self->listener < 0)
     {
@@ -268,6 +286,8 @@ tdm_recording_free (TdmRecording *self)
   tdm_recording_output_clear (&self->output);
   g_ptr_array_unref (self->processes);
   g_ptr_array_unref (self->result.files);
+  g_free (self->result.left_running);
+  tdm_background_free (self->background);
   g_clear_object (&self->program);
   g_free (self->socket_name);
   g_free (self);
@@ -277,12 +297,12 @@ void
 tdm_recording_stop (TdmRecording *self, int signal_number, bool from_terminal)
 {
   self->was_stopped = true;
-  hear_processes (self);
+  poll_processes (self);
   /* A shell starts its background jobs with SIGINT ignored. */
   if (has_program_ended (self))
     signal_processes (self, signal_number == SIGINT ? SIGTERM : signal_number);
-  else if (self->group != 0)
-    killpg (self->group, signal_number);
+  else if (self->has_own_group)
+    killpg (self->program_id, signal_number);
   else if (!from_terminal)
     {
       g_subprocess_send_signal (self->program, signal_number);
@@ -300,11 +320,13 @@ tdm_recording_take_snapshot (TdmRecording *self, const char *name)
 
   g_utf8_validate (taken, -1, &whole_characters);
   taken[whole_characters - taken] = '\0';
-  hear_processes (self);
+  poll_processes (self);
   for (guint i = 0; i < self->processes->len; i++)
     any |= tdm_recorded_process_add_snapshot (self->processes->pdata[i], taken, tdm_record_get_ticks ());
-  self->n_snapshots += any;
-  return any ? g_steal_pointer (&taken) : NULL;
+  if (!any)
+    return NULL;
+  self->n_snapshots++;
+  return g_steal_pointer (&taken);
 }
 
 const TdmRecordingResult *
@@ -313,27 +335,38 @@ tdm_recording_get_result (const TdmRecording *self)
   return &self->result;
 }
 
-char *
-tdm_recording_explain_failure (const TdmRecording *self)
+static char *
+explain_error (const GPtrArray *files)
 {
-  const GPtrArray *files = self->result.files;
-
   for (guint i = 0; i < files->len; i++)
     {
       const TdmRecordedFile *file = files->pdata[i];
 
+      if (file->error == TDM_ERRNO_OVERWRITTEN)
+        return g_strdup (
+            _ ("The recording is lost: another program emptied, overwrote or removed its file."));
+      if (file->error != 0 && file->path != NULL)
+        /* Translators: %s is a cause, such as “No space left on device” */
+        return g_strdup_printf (_ ("The recording was cut short: %s."), g_strerror (file->error));
       if (file->error != 0)
         /* Translators: %s is a cause, such as “No space left on device” */
-        return g_strdup_printf (file->path != NULL ? _ ("The recording was cut short: %s.")
-                                                   : _ ("A process could not start recording: %s."),
-                                g_strerror (file->error));
+        return g_strdup_printf (_ ("A process could not start recording: %s."), g_strerror (file->error));
     }
-  if (files->len > 0 && ((const TdmRecordedFile *) files->pdata[0])->path != NULL)
-    return g_strdup (_ ("The recording could not be given its name."));
-  return g_strdup (
-      self->opengl
-          ? _ (
-              "Nothing was recorded: the program never created a Vulkan device, not through Zink either. Is Mesa’s Zink driver installed?")
-          : _ (
-              "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A sandboxed program cannot load the layer, and a 32-bit one needs the 32-bit layer."));
+  g_return_val_if_reached (NULL);
+}
+
+char *
+tdm_recording_explain_failure (const TdmRecording *self)
+{
+  if (self->outcome == TDM_OUTCOME_FAILED)
+    return explain_error (self->result.files);
+  if (self->outcome == TDM_OUTCOME_NAME_TAKEN)
+    return g_strdup (_ ("The recording could not be given its name, which another file has taken."));
+  if (self->outcome == TDM_OUTCOME_NO_ALLOCATION)
+    return g_strdup (_ ("No process allocated any memory, so the recording replaces nothing."));
+  if (self->opengl)
+    return g_strdup (_ (
+        "Nothing was recorded: the program never created a Vulkan device, not through Zink either. Is Mesa’s Zink driver installed?"));
+  return g_strdup (_ (
+      "Nothing was recorded: the program never created a Vulkan device. If it uses OpenGL, record it through Zink (--opengl). A sandboxed program cannot load the layer, and a 32-bit one needs the 32-bit layer."));
 }

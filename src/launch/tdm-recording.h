@@ -22,6 +22,9 @@ typedef struct
   const char *folder;           /* to run it in, or NULL */
   const char *const *variables; /* NAME=VALUE, or NULL */
   bool gpu_times;
+  /* Takes in the processes that the program leaves behind, so that their statuses count. Only for a caller
+   * that has no other children. */
+  bool adopts_orphans;
 } TdmRecordingOptions;
 
 typedef struct _TdmRecording TdmRecording;
@@ -35,11 +38,14 @@ typedef enum
 
 typedef struct
 {
-  GPtrArray
-      *files;    /* TdmRecordedFile; the one that used the most memory first, and those without a path last */
-  int status;    /* the program's, or 128 plus its signal */
-  bool is_whole; /* the output is a new trace, and nothing was cut short */
-  bool kept_old; /* the output is still the file that was to be replaced */
+  /* TdmRecordedFile: the one that used the most memory first, and those without a path last. */
+  GPtrArray *files;
+  /* The program's, or 128 plus its signal. If that is 0, the same of a recorded process in the background. */
+  int status;
+  bool is_whole;        /* the first file is a new trace, and nothing was cut short */
+  bool kept_old;        /* the output is still the file that was to be replaced */
+  const char *old_path; /* where that file is if it could not go back, or NULL */
+  char *left_running;   /* a list of the processes that were not waited for, or NULL */
 } TdmRecordingResult;
 
 /* Called from the main loop. It may free the recording once that has ended. */

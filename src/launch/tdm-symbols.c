@@ -176,6 +176,7 @@ tdm_live_symbols_unref (TdmLiveSymbols *self)
 TdmTrace *
 tdm_live_symbols_load (TdmLiveSymbols *self, TdmLoad load, bool *has_news)
 {
+  load.follows_recording = true;
   load.symbols = self->writer.out.bytes;
   load.symbols_length = self->writer.out.length;
 

@@ -4,9 +4,13 @@ if not vulkan_dep.found()
 endif
 
 layer_sources = files(
+  'gpu-times/tdm-batches.c',
+  'gpu-times/tdm-execution.c',
   'gpu-times/tdm-gpu-times.c',
+  'gpu-times/tdm-results.c',
   'gpu-times/tdm-stamps.c',
   'hooks/tdm-hooks-commands.c',
+  'hooks/tdm-hooks-transfers.c',
   'hooks/tdm-hooks-memory.c',
   'hooks/tdm-hooks-objects.c',
   'hooks/tdm-hooks-passes.c',
@@ -23,6 +27,7 @@ layer_sources = files(
   'objects/tdm-describe.c',
   'objects/tdm-device.c',
   'objects/tdm-objects.c',
+  'objects/tdm-shared-memory.c',
   'output/tdm-machine.c',
   'output/tdm-recorder.c',
   'output/tdm-sampler.c',

@@ -280,17 +280,24 @@ start_timing (TdmDevice *device, const VkDeviceCreateInfo *info)
 {
   const VkLayerDeviceCreateInfo *loader =
       find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LOADER_DATA_CALLBACK);
+  const VkDeviceGroupDeviceCreateInfo *group =
+      tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+  /* One of them would wait for ever for a timestamp that only another writes. */
+  bool has_several_gpus = group != NULL && group->physicalDeviceCount > 1;
 
   if (!tdm_gpu_times_are_wanted ())
     return;
-  tdm_gpu_times_start (device, loader != NULL ? loader->u.pfnSetDeviceLoaderData : NULL);
+  if (loader != NULL && !has_several_gpus)
+    tdm_gpu_times_start (device, loader->u.pfnSetDeviceLoaderData);
 
   TdmTokenWriter *out = device->times == NULL ? tdm_recorder_enter () : NULL;
 
   if (out == NULL)
     return;
   tdm_messages_remark (out, TDM_UNTIMED_MESSAGE,
-                       "The device has no calibrated timestamps, so its work has no times.");
+                       has_several_gpus
+                           ? "The device is a group of GPUs, so its work has no times."
+                           : "The device has no calibrated timestamps, so its work has no times.");
   tdm_recorder_leave ();
 }
 
@@ -385,8 +392,8 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
                                           tdm_pool_hooks,
                                           tdm_queue_hooks,
                                           tdm_sparse_hooks,
-                                          tdm_swapchain_hooks,
-                                          tdm_wait_hooks };
+                                          tdm_swapchain_hooks };
+  static const TdmHook *const timing_lists[] = { tdm_transfer_hooks, tdm_wait_hooks };
 
   for (size_t i = 0; i < TDM_N_ELEMENTS (lists); i++)
     {
@@ -394,6 +401,13 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
 
       /* Names and labels are ours to take even if no driver wants them. */
       if (hook != NULL && (below != NULL || strstr (name, "DebugUtils") != NULL))
+        return hook;
+    }
+  for (size_t i = 0; i < TDM_N_ELEMENTS (timing_lists) && below != NULL && tdm_gpu_times_are_wanted (); i++)
+    {
+      PFN_vkVoidFunction hook = find_hook (timing_lists[i], name);
+
+      if (hook != NULL)
         return hook;
     }
   return below;

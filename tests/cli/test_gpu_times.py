@@ -13,10 +13,10 @@ VALIDATION = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation", "VK_LOADER_DE
 
 @pytest.fixture
 def record(cli, build_dir, tmp_path):
-    def record(*options, **env):
+    def record(*options, scene="timed", **env):
         path = tmp_path / f"out{len(options)}.rmv"
         record.done = cli("record", *options, "--output", path, "--", build_dir / "tests" / "vulkan-scene",
-                          "timed", env={**lavapipe_env(build_dir), **env})
+                          scene, env={**lavapipe_env(build_dir), **env})
         return path
     return record
 
@@ -93,3 +93,23 @@ def test_the_export_has_only_durations_that_were_measured(cli, record, tmp_path)
 
 def test_a_summary_without_times_says_how_to_get_them(cli, record):
     assert "--gpu-times" in cli("frames", record(), "--gpu", status=None).stderr
+
+
+def test_a_queue_that_waits_for_the_host_is_never_waited_for(cli, record):
+    rows = cli.json("frames", record("--gpu-times", scene="wait-before-signal"), "--work")
+    assert [ticks is not None for ticks in times_of(rows, "waits")] == [True] * 300
+
+
+def test_each_view_of_either_kind_of_pass_has_a_query(cli, record):
+    path = record("--gpu-times", scene="multiview", **VALIDATION)
+    assert [row for row in cli.json("messages", path) if row["severity"] == "error"] == []
+    rows = cli.json("frames", path, "--work")
+    assert [ticks is not None for ticks in times_of(rows, "eyes")] == [True] * 100
+
+
+def test_nothing_is_timed_between_a_suspended_pass_and_its_resumption(cli, record):
+    rows = cli.json("frames", record("--gpu-times", scene="suspended"), "--work")
+    for name in "suspends", "idles", "in between", "around the rest", "resumes":
+        assert times_of(rows, name) == [None], name
+    for name in "clear", "first half", "second half":
+        assert times_of(rows, name)[0] > 0, name

@@ -21,7 +21,7 @@ typedef struct
   void (*play) (void);
 } Scene;
 
-extern const Scene feature_scenes[], engine_scenes[], object_scenes[], timed_scenes[];
+extern const Scene feature_scenes[], engine_scenes[], object_scenes[], shared_scenes[], timed_scenes[];
 extern const void *device_features;
 extern const char *engine_name;
 extern VkPhysicalDevice gpu;

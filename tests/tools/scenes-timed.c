@@ -6,6 +6,7 @@
 
 #define SIDE 512
 #define N_VIEWS 2
+#define MOST_RUN_AT_ONCE 3
 #define PICTURE_SIZE ((VkDeviceSize) SIDE * SIDE * 4 * N_VIEWS)
 #define FORMAT VK_FORMAT_R8G8B8A8_UNORM
 
@@ -20,7 +21,10 @@ make_target (void)
   VkImageSubresourceRange all = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, N_VIEWS };
   VkPhysicalDeviceVulkan11Features older = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
                                              .multiview = VK_TRUE };
-  VkPhysicalDeviceVulkan13Features newer = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &older,
+  VkPhysicalDeviceVulkan12Features middle = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                              .pNext = &older,
+                                              .timelineSemaphore = VK_TRUE };
+  VkPhysicalDeviceVulkan13Features newer = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &middle,
                                              .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE };
 
   device_features = &newer;
@@ -129,7 +133,7 @@ static void
 run (const VkCommandBuffer *commands, uint32_t count)
 {
   static bool uses_second_form;
-  VkCommandBufferSubmitInfo infos[2];
+  VkCommandBufferSubmitInfo infos[MOST_RUN_AT_ONCE];
   VkFence fence;
 
   for (uint32_t i = 0; i < count; i++)
@@ -224,6 +228,113 @@ play_timed (void)
 }
 
 static void
+end_label (VkCommandBuffer commands)
+{
+  CALL (vkCmdEndDebugUtilsLabelEXT) (commands);
+}
+
+/* The three are recorded in reverse, so nothing has told of a suspension when the first labels come. */
+static void
+play_suspended (void)
+{
+  make_target ();
+
+  VkCommandBuffer thirds[] = { begin_named ("suspends", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
+                               begin_named ("idles", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0),
+                               begin_named ("resumes", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0) };
+
+  begin_label (thirds[1], "in between");
+  end_label (thirds[1]);
+  begin_label (thirds[2], "around the rest");
+  paint_pass (thirds[2], "second half", 4, VK_RENDERING_RESUMING_BIT, 0);
+  end_label (thirds[2]);
+  begin_label (thirds[0], "clear");
+  vkCmdClearColorImage (thirds[0], image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){ 0 }, 1,
+                        &(VkImageSubresourceRange){
+                            .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT, .levelCount = 1, .layerCount = 1 });
+  end_label (thirds[0]);
+  paint_pass (thirds[0], "first half", 4, VK_RENDERING_SUSPENDING_BIT, 0);
+  for (size_t i = 0; i < MOST_RUN_AT_ONCE; i++)
+    check (vkEndCommandBuffer (thirds[i]));
+  run (thirds, MOST_RUN_AT_ONCE);
+}
+
+/* Three views do not divide a block of queries. */
+static void
+play_multiview (void)
+{
+  VkSubpassDescription2 subpass = { .sType = VK_STRUCTURE_TYPE_SUBPASS_DESCRIPTION_2, .viewMask = 7 };
+  VkRenderPassCreateInfo2 pass = { .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2,
+                                   .subpassCount = 1,
+                                   .pSubpasses = &subpass };
+  VkFramebufferCreateInfo framebuffer = {
+    .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO, .width = SIDE, .height = SIDE, .layers = 1
+  };
+  VkRenderPassBeginInfo begin = { .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, .renderArea = whole };
+
+  make_target ();
+  check (vkCreateRenderPass2 (device, &pass, NULL, &begin.renderPass));
+  framebuffer.renderPass = begin.renderPass;
+  check (vkCreateFramebuffer (device, &framebuffer, NULL, &begin.framebuffer));
+
+  VkCommandBuffer commands = begin_commands (pool);
+
+  vkCmdBeginRenderPass (commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
+  for (int i = 0; i < 100; i++)
+    {
+      begin_label (commands, "eyes");
+      end_label (commands);
+    }
+  vkCmdEndRenderPass (commands);
+  submit (commands);
+}
+
+/* Each submit waits for the host, which stays half of them behind. Prints what one took in nanoseconds.
+ * N_SUBMITS in the environment sets how many there are. */
+static void
+play_wait_before_signal (void)
+{
+  const char *wanted = getenv ("N_SUBMITS");
+  uint64_t n_submits = wanted != NULL ? strtoull (wanted, NULL, 10) : 300;
+  VkSemaphoreTypeCreateInfo type = { .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+                                     .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE };
+  VkSemaphoreCreateInfo semaphore = { .sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type };
+  VkSemaphoreSignalInfo signal = { .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO };
+  VkPipelineStageFlags stage = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+
+  alarm (50);
+  make_target ();
+  check (vkCreateSemaphore (device, &semaphore, NULL, &signal.semaphore));
+
+  double start = now_ns ();
+
+  for (uint64_t value = 1; value <= n_submits; value++)
+    {
+      VkCommandBuffer commands = begin_named ("waits", VK_COMMAND_BUFFER_LEVEL_PRIMARY, 0);
+      VkTimelineSemaphoreSubmitInfo values = { .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+                                               .waitSemaphoreValueCount = 1,
+                                               .pWaitSemaphoreValues = &value };
+      VkSubmitInfo info = { .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                            .pNext = &values,
+                            .waitSemaphoreCount = 1,
+                            .pWaitSemaphores = &signal.semaphore,
+                            .pWaitDstStageMask = &stage,
+                            .commandBufferCount = 1,
+                            .pCommandBuffers = &commands };
+
+      check (vkEndCommandBuffer (commands));
+      check (vkQueueSubmit (queue, 1, &info, VK_NULL_HANDLE));
+      signal.value = value / 2;
+      if (value % 2 == 0)
+        check (vkSignalSemaphore (device, &signal));
+    }
+  printf ("%.0f\n", (now_ns () - start) / (double) n_submits);
+  signal.value = n_submits;
+  check (vkSignalSemaphore (device, &signal));
+  check (vkQueueWaitIdle (queue));
+}
+
+static void
 load_level (void)
 {
   VkDeviceMemory level = allocate (16 * MIB);
@@ -255,4 +366,8 @@ play_on_request (void)
     }
 }
 
-const Scene timed_scenes[] = { { "timed", play_timed }, { "on-request", play_on_request }, { NULL } };
+const Scene timed_scenes[] = {
+  { "timed", play_timed },           { "suspended", play_suspended },
+  { "multiview", play_multiview },   { "wait-before-signal", play_wait_before_signal },
+  { "on-request", play_on_request }, { NULL },
+};

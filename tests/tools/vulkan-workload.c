@@ -339,6 +339,13 @@ main (int argc, char **argv)
       churn (&gpu);
       close_gpu (&gpu);
     }
+  else if (strcmp (scene, "idle") == 0)
+    close_gpu (&gpu);
+  else if (strcmp (scene, "kill-all") == 0)
+    {
+      allocate (&gpu, 3 * MIB);
+      kill (0, SIGKILL);
+    }
   else if (strcmp (scene, "wait") == 0)
     {
       allocate (&gpu, 3 * MIB);

@@ -2,39 +2,14 @@
 
 #include "tdm-snapshot-store.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <signal.h>
-#include <sys/file.h>
 
 #include "tdm-error.h"
 #include "tdm-limits.h"
 #include "tdm-rmv.h"
 #include "tdm-sidecar.h"
 #include "tdm-sort.h"
-
-/* The recorder holds a shared lock for as long as it writes. A reader holds one too, but only for a moment,
- * and mostly when the recorded program is gone. */
-static bool
-is_being_recorded (const TdmTrace *trace)
-{
-  pid_t program = (pid_t) trace->system.process_id;
-
-  if (trace->system.recording_version == 0 || program <= 0 || (kill (program, 0) != 0 && errno == ESRCH))
-    return false;
-
-  int fd = open (trace->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-
-  if (fd < 0)
-    return false;
-
-  bool is_shared = flock (fd, LOCK_EX | LOCK_NB) != 0 && flock (fd, LOCK_SH | LOCK_NB) == 0;
-
-  close (fd);
-  return is_shared;
-}
 
 const char *
 tdm_snapshot_store_why_apart (const TdmTrace *trace)
@@ -46,7 +21,7 @@ tdm_snapshot_store_why_apart (const TdmTrace *trace)
     return _ ("This is a crash dump");
   if (trace->origin.digest != NULL)
     return _ ("This kind of file is never written to");
-  if (is_being_recorded (trace))
+  if (trace->system.is_being_recorded)
     return _ ("This trace is still being recorded");
   if (trace->damage->len > 0)
     return _ ("This trace is damaged");

@@ -5,8 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* Once a program has suspended a pass, any command buffer may turn out to start by resuming one. */
-static _Atomic bool suspends_passes;
+#define NO_QUERY UINT32_MAX
 
 TdmQueryBlock *
 tdm_query_supply_take (const TdmDevice *device)
@@ -24,7 +23,7 @@ tdm_query_supply_take (const TdmDevice *device)
   if (device->CreateQueryPool (device->handle,
                                &(VkQueryPoolCreateInfo){ VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                                         TDM_BLOCK_QUERIES },
+                                                         .queryCount = TDM_BLOCK_QUERIES },
                                NULL, &block->pool)
       != VK_SUCCESS)
     {
@@ -36,6 +35,22 @@ tdm_query_supply_take (const TdmDevice *device)
   supply->all = block;
   pthread_mutex_unlock (&supply->lock);
   return block;
+}
+
+void
+tdm_query_supply_clear (const TdmDevice *device)
+{
+  TdmQuerySupply *supply = device->queries;
+
+  while (supply->all != NULL)
+    {
+      TdmQueryBlock *block = supply->all;
+
+      supply->all = block->next;
+      device->DestroyQueryPool (device->handle, block->pool, NULL);
+      free (block);
+    }
+  supply->spare = NULL;
 }
 
 void
@@ -74,7 +89,7 @@ take_queries (const TdmDevice *device, TdmWorkTiming *timing, uint32_t count)
   TdmStamps *stamps = timing->stamps;
 
   if (stamps == NULL)
-    return UINT32_MAX;
+    return NO_QUERY;
 
   uint32_t room = TDM_BLOCK_QUERIES - stamps->n_queries % TDM_BLOCK_QUERIES;
   uint32_t first = stamps->n_queries + (count > room ? room : 0);
@@ -82,8 +97,9 @@ take_queries (const TdmDevice *device, TdmWorkTiming *timing, uint32_t count)
 
   if (block >= TDM_N_ELEMENTS (stamps->blocks)
       || (stamps->blocks[block] == NULL && (stamps->blocks[block] = tdm_query_supply_take (device)) == NULL))
-    return UINT32_MAX;
+    return NO_QUERY;
   stamps->n_queries = first + count;
+  stamps->written[block] |= UINT64_C (1) << first % TDM_BLOCK_QUERIES;
   return first;
 }
 
@@ -91,16 +107,34 @@ void
 tdm_stamps_write (const TdmDevice *device, VkCommandBuffer handle, TdmWorkList *work)
 {
   TdmWorkTiming *timing = &work->timing;
-  bool is_allowed = timing->is_stamped && !timing->is_closed && !timing->is_suspended
-                    && (timing->has_acted || !suspends_passes);
-  uint32_t query =
-      is_allowed ? take_queries (device, timing, timing->n_views > 0 ? timing->n_views : 1) : UINT32_MAX;
 
-  work->now = query != UINT32_MAX ? TDM_FIRST_QUERY + query : TDM_UNTIMED;
-  if (query != UINT32_MAX)
-    device->CmdWriteTimestamp (handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                               timing->stamps->blocks[query / TDM_BLOCK_QUERIES]->pool,
-                               query % TDM_BLOCK_QUERIES);
+  work->now = TDM_UNTIMED;
+  if (!timing->is_stamped || timing->is_closed || timing->is_suspended)
+    return;
+  /* Until it has acted, a command buffer may turn out to lie between a suspended pass and its resumption. */
+  if (!timing->has_acted)
+    {
+      work->now = TDM_AT_START;
+      return;
+    }
+
+  uint32_t query = take_queries (device, timing, timing->n_views > 0 ? timing->n_views : 1);
+
+  if (query == NO_QUERY)
+    return;
+  work->now = TDM_FIRST_QUERY + query;
+  device->CmdWriteTimestamp (handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                             timing->stamps->blocks[query / TDM_BLOCK_QUERIES]->pool,
+                             query % TDM_BLOCK_QUERIES);
+}
+
+void
+tdm_stamps_write_end (const TdmDevice *device, VkCommandBuffer handle, TdmWorkList *work)
+{
+  tdm_stamps_write (device, handle, work);
+  /* A command that the layer does not know may have come since the start. */
+  if (work->now == TDM_AT_START)
+    work->now = TDM_UNTIMED;
 }
 
 void
@@ -109,8 +143,6 @@ tdm_stamps_enter_pass (const TdmDevice *device, VkCommandBuffer handle, TdmWorkL
 {
   TdmWorkTiming *timing = &work->timing;
 
-  if (flags & (VK_RENDERING_RESUMING_BIT | VK_RENDERING_SUSPENDING_BIT))
-    suspends_passes = true;
   timing->is_suspended = (flags & VK_RENDERING_RESUMING_BIT) != 0;
   timing->resumes |= timing->is_suspended && !timing->has_acted;
   timing->has_acted = true;

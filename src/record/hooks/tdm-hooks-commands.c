@@ -2,8 +2,8 @@
 
 /* Command buffers, and the labels, draws and dispatches in them. */
 
-#include "hooks/tdm-hooks.h"
 #include "gpu-times/tdm-stamps.h"
+#include "hooks/tdm-hooks.h"
 
 #include <stdlib.h>
 
@@ -26,8 +26,9 @@ note_pool (const TdmDevice *device, const VkCommandBufferAllocateInfo *info, con
           tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (buffers[i]));
 
       if (buffer != NULL && buffer->work != NULL)
-        buffer->work->timing =
-            (TdmWorkTiming){ NULL, family, is_timed, info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY };
+        buffer->work->timing = (TdmWorkTiming){
+          .family = family, .is_timed = is_timed, .is_primary = info->level == VK_COMMAND_BUFFER_LEVEL_PRIMARY
+        };
     }
   tdm_recorder_leave ();
 }
@@ -69,49 +70,60 @@ begin_buffer (VkCommandBuffer handle, const VkCommandBufferBeginInfo *info)
   return device->BeginCommandBuffer (handle, info);
 }
 
-/* Outside a render pass, a timed command buffer executes them one by one, with a timestamp on either side. */
+/* Executes one secondary command buffer outside a render pass, with a timestamp on either side. It may resume
+ * or suspend a pass itself. */
+static TdmWorkSpan
+execute_timed (const TdmDevice *device, VkCommandBuffer handle, TdmWorkList *work, VkCommandBuffer secondary)
+{
+  const TdmWorkList *inside = tdm_objects_get_work (device, secondary);
+  bool acts = inside != NULL && inside->timing.has_acted;
+  TdmWorkSpan span;
+
+  if (acts)
+    {
+      work->timing.resumes |= inside->timing.resumes && !work->timing.has_acted;
+      work->timing.is_suspended = inside->timing.resumes;
+      work->timing.has_acted = true;
+    }
+  tdm_stamps_write (device, handle, work);
+  span.from = work->now;
+  device->CmdExecuteCommands (handle, 1, &secondary);
+  if (acts)
+    work->timing.is_suspended = inside->timing.is_suspended;
+  tdm_stamps_write_end (device, handle, work);
+  span.to = work->now;
+  return span;
+}
+
+static void
+record_secondary (const TdmDevice *device, TdmWorkList *work, VkCommandBuffer handle, TdmWorkSpan span)
+{
+  if (!tdm_recorder_lock ())
+    return;
+
+  const TdmObject *secondary = tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (handle));
+
+  if (secondary != NULL && secondary->work != NULL)
+    tdm_work_list_execute (work, secondary->work, secondary->number, secondary->name, span);
+  tdm_recorder_leave ();
+}
+
 static void
 execute_buffers (VkCommandBuffer handle, uint32_t count, const VkCommandBuffer *secondaries)
 {
   const TdmDevice *device = tdm_device_of (handle);
   TdmWorkList *work = tdm_objects_get_work (device, handle);
-  bool is_split = work != NULL && work->timing.is_stamped && work->timing.n_views == 0;
+  bool goes_one_by_one = work != NULL && work->timing.is_timed && work->timing.n_views == 0;
 
   for (uint32_t i = 0; work != NULL && i < count; i++)
     {
-      const TdmWorkList *inside = tdm_objects_get_work (device, secondaries[i]);
-      TdmWorkSpan span = { TDM_UNTIMED };
+      TdmWorkSpan span = { .from = TDM_UNTIMED, .to = TDM_UNTIMED };
 
-      if (inside != NULL && inside->timing.has_acted && work->timing.n_views == 0)
-        {
-          work->timing.resumes |= inside->timing.resumes && !work->timing.has_acted;
-          work->timing.is_suspended = inside->timing.resumes;
-          work->timing.has_acted = true;
-        }
-      if (is_split)
-        {
-          tdm_stamps_write (device, handle, work);
-          span.from = work->now;
-          device->CmdExecuteCommands (handle, 1, &secondaries[i]);
-        }
-      if (inside != NULL && inside->timing.has_acted && work->timing.n_views == 0)
-        work->timing.is_suspended = inside->timing.is_suspended;
-      if (is_split)
-        {
-          tdm_stamps_write (device, handle, work);
-          span.to = work->now;
-        }
-      if (inside == NULL || !tdm_recorder_lock ())
-        continue;
-
-      const TdmObject *secondary =
-          tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (secondaries[i]));
-
-      if (secondary != NULL)
-        tdm_work_list_execute (work, inside, secondary->number, secondary->name, span);
-      tdm_recorder_leave ();
+      if (goes_one_by_one)
+        span = execute_timed (device, handle, work, secondaries[i]);
+      record_secondary (device, work, secondaries[i], span);
     }
-  if (!is_split)
+  if (!goes_one_by_one)
     device->CmdExecuteCommands (handle, count, secondaries);
 }
 
@@ -137,7 +149,7 @@ record_label_end (VkCommandBuffer handle)
 
   if (work == NULL)
     return device;
-  tdm_stamps_write (device, handle, work);
+  tdm_stamps_write_end (device, handle, work);
   tdm_work_list_end (work, TDM_WORK_LABEL);
   return device;
 }
@@ -204,13 +216,11 @@ count_command (VkCommandBuffer handle, unsigned field)
   return device;
 }
 
-#define UNWRAP(...) __VA_ARGS__
-
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define DEFINE_COUNTED(Call, field, parameters, arguments)                                                   \
-  static void count_##Call (VkCommandBuffer handle, UNWRAP parameters)                                       \
+  static void count_##Call (VkCommandBuffer handle, TDM_UNWRAP parameters)                                   \
   {                                                                                                          \
-    count_command (handle, TDM_NODE_##field)->Call (handle, UNWRAP arguments);                               \
+    count_command (handle, TDM_NODE_##field)->Call (handle, TDM_UNWRAP arguments);                           \
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 

@@ -4,8 +4,9 @@
 
 #include "hooks/tdm-hooks.h"
 #include "journal/tdm-messages.h"
-#include "tdm-record-protocol.h"
+#include "objects/tdm-shared-memory.h"
 #include "output/tdm-sampler.h"
+#include "tdm-record-protocol.h"
 
 void
 tdm_record_budgets (const TdmDevice *device)
@@ -91,11 +92,21 @@ write_allocation (TdmObject *object, TdmTokenWriter *out, uint64_t size, TdmHeap
   tdm_write_bind (out, object->id, object->address, size);
 }
 
+/* Other failures, such as a handle that cannot be imported, say nothing about memory. */
+static bool
+is_out_of_room (VkResult result)
+{
+  return result == VK_ERROR_OUT_OF_DEVICE_MEMORY || result == VK_ERROR_OUT_OF_HOST_MEMORY
+         || result == VK_ERROR_TOO_MANY_OBJECTS;
+}
+
 static VkResult
 allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
                  VkDeviceMemory *memory)
 {
   const TdmDevice *device = tdm_device_of (handle);
+  /* The driver closes a descriptor that it imports. */
+  TdmExternalRange imported = tdm_external_range_of_import (info);
   VkResult result = device->AllocateMemory (handle, info, allocator, memory);
   VkMemoryPropertyFlags properties =
       device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
@@ -113,9 +124,13 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
 
   if (object != NULL)
     note_sharing (object, info->pNext);
-  if (object != NULL)
-    write_allocation (object, out, info->allocationSize, tdm_heap_of_memory (properties));
-  else if (result != VK_SUCCESS)
+  if (object != NULL && !tdm_shared_memory_join (object, &imported))
+    {
+      write_allocation (object, out, info->allocationSize, tdm_heap_of_memory (properties));
+      if (!imported.is_known_by_number)
+        tdm_shared_memory_offer (object, &imported);
+    }
+  if (is_out_of_room (result))
     tdm_write_failed_allocation (out, info->allocationSize, tdm_heap_of_memory (properties));
   tdm_log_object ("memory", object);
   tdm_log_bytes ("allocationSize", info->allocationSize);
@@ -136,7 +151,7 @@ free_memory (VkDevice handle, VkDeviceMemory memory, const VkAllocationCallbacks
       out != NULL ? tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory))
                   : NULL;
 
-  if (object != NULL && object->memory.was_exported)
+  if (object != NULL && tdm_shared_memory_may_live_on (object))
     tdm_messages_remark (
         out, TDM_EXPORTED_MESSAGE,
         "Memory was freed after it was exported. It lives on while its file descriptor is open, or while anything that imported it does.");
@@ -161,7 +176,11 @@ export_memory (VkDevice handle, const VkMemoryGetFdInfoKHR *info, int *fd)
       tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (info->memory));
 
   if (object != NULL && result == VK_SUCCESS)
-    object->memory.was_exported = true;
+    {
+      TdmExternalRange exported = tdm_external_range_of_fd (*fd, object->size);
+
+      tdm_shared_memory_export (object, &exported);
+    }
   tdm_log_flags ("handleType", TDM_VK_EXTERNAL_MEMORY, info->handleType);
   return tdm_call_end (result);
 }

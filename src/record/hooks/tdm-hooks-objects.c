@@ -2,8 +2,8 @@
 
 /* Objects that have no resource in a trace, and the names of all objects. */
 
-#include "journal/tdm-call.h"
 #include "hooks/tdm-hooks.h"
+#include "journal/tdm-call.h"
 #include "output/tdm-recorder.h"
 
 #include <stdlib.h>
@@ -136,10 +136,9 @@ create_pass2 (VkDevice handle, const VkRenderPassCreateInfo2 *info, const VkAllo
 {
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->CreateRenderPass2 (handle, info, allocator, pass);
+  uint64_t created = result == VK_SUCCESS ? TDM_HANDLE (*pass) : 0;
 
-  tdm_record_objects ("vkCreateRenderPass2", device, result, VK_OBJECT_TYPE_RENDER_PASS,
-                      &(uint64_t){ result == VK_SUCCESS ? TDM_HANDLE (*pass) : 0 }, 1, 0);
-  return result;
+  return record_object ("vkCreateRenderPass2", device, result, VK_OBJECT_TYPE_RENDER_PASS, &created, info);
 }
 
 static VkResult

@@ -2,26 +2,30 @@
 
 /* Render passes, and the views and framebuffers that lead from them to their images. */
 
-#include "hooks/tdm-hooks.h"
 #include "gpu-times/tdm-stamps.h"
+#include "hooks/tdm-hooks.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+/* The views of all subpasses together. @info is either kind of a render pass's create info. */
 static uint32_t
-count_views (const VkRenderPassCreateInfo *first)
+count_views (const VkBaseInStructure *info)
 {
-  const VkRenderPassCreateInfo2 *second =
-      first->sType == VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2 ? (const void *) first : NULL;
-  const VkRenderPassMultiviewCreateInfo *views =
-      tdm_find_in_chain (first->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
+  const VkRenderPassMultiviewCreateInfo *multiview =
+      tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
   uint32_t mask = 0;
 
-  for (uint32_t i = 0; i < (second != NULL  ? second->subpassCount
-                            : views != NULL ? views->subpassCount
-                                            : 0);
-       i++)
-    mask |= second != NULL ? second->pSubpasses[i].viewMask : views->pViewMasks[i];
+  if (info->sType == VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO_2)
+    {
+      const VkRenderPassCreateInfo2 *pass = (const VkRenderPassCreateInfo2 *) info;
+
+      for (uint32_t i = 0; i < pass->subpassCount; i++)
+        mask |= pass->pSubpasses[i].viewMask;
+    }
+  else if (multiview != NULL)
+    for (uint32_t i = 0; i < multiview->subpassCount; i++)
+      mask |= multiview->pViewMasks[i];
   return (uint32_t) __builtin_popcount (mask);
 }
 

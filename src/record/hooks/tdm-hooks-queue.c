@@ -50,8 +50,6 @@ get_queue2 (VkDevice handle, const VkDeviceQueueInfo2 *info, VkQueue *queue)
   note_queue ("vkGetDeviceQueue2", device, *queue, info->queueFamilyIndex, info->queueIndex);
 }
 
-/* The command buffers of either kind of submit, in order. */
-
 typedef struct
 {
   TdmOpenLabels *labels;
@@ -60,22 +58,16 @@ typedef struct
 } Submit;
 
 static void
-for_each_buffer (const TdmDevice *device, TdmBatches batches,
+for_each_buffer (const TdmDevice *device, const TdmBatches *batches,
                  void (*func) (TdmObject *buffer, Submit *submit), Submit *submit)
 {
-  for (uint32_t batch = 0; batch < batches.count; batch++)
-    {
-      uint32_t count = batches.first != NULL ? batches.first[batch].commandBufferCount
-                                             : batches.second[batch].commandBufferInfoCount;
+  for (uint32_t batch = 0; batch < batches->count; batch++)
+    for (uint32_t i = 0; i < tdm_batches_count_buffers (batches, batch); i++)
+      {
+        VkCommandBuffer buffer = tdm_batches_get_buffer (batches, batch, i);
 
-      for (uint32_t i = 0; i < count; i++)
-        func (
-            tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER,
-                              TDM_HANDLE (batches.first != NULL
-                                              ? batches.first[batch].pCommandBuffers[i]
-                                              : batches.second[batch].pCommandBufferInfos[i].commandBuffer)),
-            submit);
-    }
+        func (tdm_objects_find (device, VK_OBJECT_TYPE_COMMAND_BUFFER, TDM_HANDLE (buffer)), submit);
+      }
 }
 
 static void
@@ -106,7 +98,7 @@ write_submission (TdmObject *buffer, Submit *submit)
 /* This comes before the driver's call, after which another thread may reset the command buffers. Returns
  * the call's number, or 0. */
 static uint32_t
-record_submit (const char *name, const TdmDevice *device, VkQueue queue, TdmBatches batches,
+record_submit (const char *name, const TdmDevice *device, VkQueue queue, const TdmBatches *batches,
                TdmExecution **executions)
 {
   tdm_record_budgets (device);
@@ -122,7 +114,7 @@ record_submit (const char *name, const TdmDevice *device, VkQueue queue, TdmBatc
                     .last_execution = executions };
 
   tdm_write_misc (out, object != NULL ? object->queue.submit_kind : TDM_MISC_GRAPHICS_SUBMIT);
-  tdm_log_number ("submitCount", batches.count);
+  tdm_log_number ("submitCount", batches->count);
   for_each_buffer (device, batches, log_buffer, &submit);
   if (submit.ends_frame)
     tdm_write_misc (out, TDM_MISC_PRESENT);
@@ -138,22 +130,22 @@ static VkResult
 submit (VkQueue queue, uint32_t count, const VkSubmitInfo *submits, VkFence fence)
 {
   const TdmDevice *device = tdm_device_of (queue);
-  TdmBatches batches = { submits != NULL ? count : 0, submits };
+  TdmBatches batches = { .count = count, .submits = submits };
   TdmExecution *executions = NULL;
-  uint32_t call = record_submit ("vkQueueSubmit", device, queue, batches, &executions);
+  uint32_t call = record_submit ("vkQueueSubmit", device, queue, &batches, &executions);
 
-  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, batches, fence, executions));
+  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, &batches, fence, executions));
 }
 
 static VkResult
 submit2 (VkQueue queue, uint32_t count, const VkSubmitInfo2 *submits, VkFence fence)
 {
   const TdmDevice *device = tdm_device_of (queue);
-  TdmBatches batches = { submits != NULL ? count : 0, NULL, submits };
+  TdmBatches batches = { .count = count, .is_submit2 = true, .submits2 = submits };
   TdmExecution *executions = NULL;
-  uint32_t call = record_submit ("vkQueueSubmit2", device, queue, batches, &executions);
+  uint32_t call = record_submit ("vkQueueSubmit2", device, queue, &batches, &executions);
 
-  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, batches, fence, executions));
+  return tdm_call_amend (call, tdm_gpu_times_submit (device, queue, &batches, fence, executions));
 }
 
 static VkResult

@@ -18,6 +18,9 @@ typedef struct
     "vk" #name, (PFN_vkVoidFunction) (function)                                                              \
   }
 
+/* Takes the parentheses off a list of parameters or arguments. */
+#define TDM_UNWRAP(...) __VA_ARGS__
+
 extern const TdmHook tdm_command_hooks[];
 extern const TdmHook tdm_memory_hooks[];
 extern const TdmHook tdm_pass_hooks[];
@@ -27,6 +30,8 @@ extern const TdmHook tdm_pool_hooks[];
 extern const TdmHook tdm_queue_hooks[];
 extern const TdmHook tdm_sparse_hooks[];
 extern const TdmHook tdm_swapchain_hooks[];
+/* These two only for GPU times. */
+extern const TdmHook tdm_transfer_hooks[];
 extern const TdmHook tdm_wait_hooks[];
 
 /* What the hooks of several files share. */

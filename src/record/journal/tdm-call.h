@@ -5,8 +5,8 @@
 /* The call log. A hook begins a call, which takes the recorder's lock, writes the call's events and
  * arguments, and ends it. Every name here is a string literal. */
 
-#include "objects/tdm-objects.h"
 #include "journal/tdm-vulkan-words.h"
+#include "objects/tdm-objects.h"
 
 /* The result of a call that returns nothing. */
 #define TDM_NO_RESULT VK_RESULT_MAX_ENUM

@@ -5,8 +5,9 @@
 /* The program's devices, each with the calls below the layer in the Vulkan loader's chain. */
 
 #include "hooks/tdm-counted-calls.h"
-#include "tdm-journal-format.h"
+#include "hooks/tdm-transfer-calls.h"
 #include "output/tdm-machine.h"
+#include "tdm-journal-format.h"
 #include "tdm-newer-vulkan.h"
 #include "tdm-object-kinds.h"
 #include <stdatomic.h>
@@ -37,9 +38,10 @@
   CALL (CmdBeginRenderPass2) CALL (CmdBeginRendering) CALL (CmdEndRenderPass) CALL (CmdEndRenderPass2)       \
   CALL (CmdEndRendering) CALL (CreateRenderPass2) CALL (CreateDeferredOperationKHR) CALL (GetMemoryFdKHR)    \
   CALL (AllocateDescriptorSets) CALL (FreeDescriptorSets) CALL (ResetDescriptorPool) CALL (EndCommandBuffer) \
-  CALL (CmdWriteTimestamp) CALL (CmdResetQueryPool) CALL (GetQueryPoolResults) CALL (GetFenceStatus)         \
+  CALL (CmdWriteTimestamp) CALL (CmdResetQueryPool) CALL (CmdCopyQueryPoolResults) CALL (GetFenceStatus)     \
   CALL (WaitForFences) CALL (QueueWaitIdle) CALL (DeviceWaitIdle) CALL (CmdNextSubpass)                      \
-  CALL (CmdNextSubpass2) TDM_COUNTED_CALLS (CALL)
+  CALL (CmdNextSubpass2) CALL (CreateFence) CALL (ResetFences) CALL (DestroyFence) \
+  TDM_COUNTED_CALLS (CALL) TDM_TRANSFER_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32

@@ -2,8 +2,9 @@
 
 #include "objects/tdm-objects.h"
 
-#include "output/tdm-recorder.h"
 #include "gpu-times/tdm-stamps.h"
+#include "objects/tdm-shared-memory.h"
+#include "output/tdm-recorder.h"
 
 #include <search.h>
 #include <stdio.h>
@@ -139,7 +140,11 @@ free_linked (TdmObject **link)
 void
 tdm_objects_forget (const TdmDevice *device)
 {
-  last_serial = device != NULL ? last_serial : 0;
+  if (device == NULL)
+    {
+      last_serial = 0;
+      tdm_shared_memory_forget_all ();
+    }
   for (size_t i = 0; i < n_buckets; i++)
     for (TdmObject **link = &buckets[i]; *link != NULL;)
       if (device == NULL || (*link)->device == device)
@@ -176,9 +181,14 @@ tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
   self->address = next_address;
   next_address += room;
   for (uint64_t done = 0; done < self->size; done += MAX_ALLOCATION)
-    (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY && self->memory.is_external
-         ? tdm_write_external_allocate
-         : tdm_write_allocate) (out, self->address + done, TDM_MIN (self->size - done, MAX_ALLOCATION), heap);
+    {
+      uint64_t part = TDM_MIN (self->size - done, MAX_ALLOCATION);
+
+      if (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY && self->memory.is_external)
+        tdm_write_external_allocate (out, self->address + done, part, heap);
+      else
+        tdm_write_allocate (out, self->address + done, part, heap);
+    }
 }
 
 void
@@ -209,6 +219,8 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
 {
   TdmObject **link = bucket_of (self->handle);
 
+  if (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY)
+    tdm_shared_memory_leave (self);
   if (self->id != 0)
     tdm_write_destroy (out, self->id);
   if (self->serial != 0)

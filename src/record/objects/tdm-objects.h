@@ -8,10 +8,10 @@
  * A hook records a creation after the driver's call and a destruction before it. A handle that the driver
  * reuses on another thread is then always gone from here by the time it comes back. */
 
+#include "journal/tdm-work.h"
 #include "objects/tdm-describe.h"
 #include "objects/tdm-device.h"
 #include "output/tdm-recorder.h"
-#include "journal/tdm-work.h"
 
 /* Where a part lies in a sparse resource: a range of bytes, in the whole or in the tiles of one subresource.
  */
@@ -59,10 +59,10 @@ struct TdmObject
     } queue;
     struct
     {
-      uint64_t cover; /* the handle of a buffer over all of it */
+      uint64_t cover;                 /* the handle of a buffer over all of it */
+      struct TdmSharedMemory *shared; /* NULL unless it was exported or imported */
       bool is_external;
       bool is_dedicated;
-      bool was_exported;
       bool has_placed;
     } memory;
     struct

@@ -10,10 +10,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tdm-record-protocol.h"
+#include "journal/tdm-unwind.h"
 #include "output/tdm-sampler.h"
 #include "output/tdm-spool.h"
-#include "journal/tdm-unwind.h"
+#include "tdm-record-protocol.h"
 
 #define SAMPLE_NANOSECONDS (TDM_SAMPLE_MILLISECONDS * 1000000L)
 #define SAMPLES_PER_FLUSH (TDM_FLUSH_MILLISECONDS / TDM_SAMPLE_MILLISECONDS)
@@ -91,7 +91,7 @@ hand_over (void)
   put (TDM_RING_EVENTS, events.bytes, events.length);
   put (TDM_RING_JOURNAL, journal.out.bytes, journal.out.length);
   events.length = journal.out.length = 0;
-  if (flush_is_urgent && !tdm_spool_is_attended ())
+  if ((flush_is_urgent || is_exiting) && !tdm_spool_is_attended ())
     flush_now ();
   flush_is_urgent = false;
 }
@@ -210,6 +210,7 @@ static void
 reset_in_child (void)
 {
   pthread_cond_init (&filling_up, NULL);
+  is_exiting = false;
   tdm_spool_reset_in_child ();
   phase = PHASE_FORKED;
   pthread_mutex_unlock (&lock);

@@ -6,8 +6,8 @@
  * backlog before it returns; a thread of ours compresses and writes that. Whatever goes wrong, recording
  * stops with one warning and the program runs on. */
 
-#include "tdm-journal-writer.h"
 #include "output/tdm-machine.h"
+#include "tdm-journal-writer.h"
 #include "tdm-token-writer.h"
 
 /* Whether the program was started to be recorded. */

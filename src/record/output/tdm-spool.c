@@ -46,7 +46,10 @@ announce (int error)
 {
   static TdmAnnouncement announcement;
 
-  announcement = (TdmAnnouncement){ error, file.fd, backlog_fd };
+  announcement = (TdmAnnouncement){ .error = error, .file_fd = file.fd, .backlog_fd = backlog_fd };
+  announcement.lineage[0] = getpid ();
+  for (size_t i = 1; i < TDM_MAX_LINEAGE && announcement.lineage[i - 1] != 0; i++)
+    announcement.lineage[i] = tdm_process_get_parent (announcement.lineage[i - 1]);
   memcpy (announcement.path, file.path, sizeof file.path);
   memcpy (announcement.displaced, file.displaced, sizeof file.displaced);
   is_attended = launcher_fd >= 0 && tdm_announcement_send (&announcement, launcher_fd);
@@ -66,8 +69,9 @@ give_up (int error)
   if (backlog.memory != NULL)
     backlog.memory->error = error;
   tdm_trace_file_give_up (&file, error);
+  tdm_backlog_unlink (&backlog);
   dprintf (STDERR_FILENO, "tidemark: Recording to %s has stopped: %s. The program runs on.\n", file.path,
-           strerror (error));
+           error == TDM_ERRNO_OVERWRITTEN ? "another program wrote over the file" : strerror (error));
 }
 
 static bool
@@ -104,19 +108,31 @@ start_streams (uint64_t start_ticks)
   return tdm_trace_file_flush (&file, &backlog);
 }
 
+static bool
+create (const char *output, const char *launcher)
+{
+  const uint64_t unique[] = { tdm_record_get_ticks (), time (NULL), getpid () };
+  uint64_t recording_id = tdm_fnv_hash (TDM_FNV_START, unique, sizeof unique);
+
+  backlog_fd = tdm_backlog_create (&backlog, recording_id);
+  if (backlog_fd < 0
+      || !tdm_trace_file_create (&file, output, recording_id, tdm_launcher_get_run_id (launcher)))
+    return false;
+  backlog.memory->had_launcher = *launcher != '\0';
+  memcpy (backlog.memory->path, file.path, sizeof file.path);
+  return true;
+}
+
 bool
 tdm_spool_open (const char *output, const char *launcher, const TdmGpu *gpu, uint64_t start_ticks)
 {
+  int error = 0;
+
   tdm_spool_lock ();
   snprintf (file.path, sizeof file.path, "%s", output);
   launcher_fd = *launcher != '\0' ? tdm_launcher_connect (launcher) : -1;
-  backlog_fd = tdm_backlog_create (&backlog);
-
-  int error = backlog_fd >= 0 && tdm_trace_file_create (&file, output) && write_machine (gpu)
-                      && start_streams (start_ticks)
-                  ? 0
-                  : errno;
-
+  if (!create (output, launcher) || !write_machine (gpu) || !start_streams (start_ticks))
+    error = errno;
   if (error != 0)
     give_up (error);
   announce (error);
@@ -147,10 +163,12 @@ tdm_spool_flush (void)
   tdm_spool_lock ();
   if (!has_stopped && !(tdm_trace_file_keep_name (&file, &is_new) && tdm_trace_file_flush (&file, &backlog)))
     give_up (errno);
+  if (!has_stopped && strcmp (backlog.memory->path, file.path) != 0)
+    memcpy (backlog.memory->path, file.path, sizeof file.path);
   if (is_new)
     announce (0);
   /* The launcher sends nothing, so any news is that it has gone. */
-  if (is_attended && poll (&(struct pollfd){ launcher_fd, POLLIN }, 1, 0) > 0)
+  if (is_attended && poll (&(struct pollfd){ .fd = launcher_fd, .events = POLLIN }, 1, 0) > 0)
     is_attended = false;
 
   bool goes_on = !has_stopped;
@@ -181,7 +199,9 @@ tdm_spool_finish (void)
     return;
 
   tdm_spool_lock ();
-  tdm_trace_file_compact (&file);
+  if (!tdm_trace_file_compact (&file) || !tdm_trace_file_finish (&file))
+    give_up (errno);
+  tdm_backlog_unlink (&backlog);
   tdm_spool_unlock ();
 }
 

@@ -3,8 +3,8 @@
 
 /* The way from this process's backlog to its file, and its tie to the launcher. Any thread may flush. */
 
-#include "tdm-backlog.h"
 #include "output/tdm-machine.h"
+#include "tdm-backlog.h"
 
 /* Creates the backlog and the file, whose streams both start at @start_ticks. */
 bool tdm_spool_open (const char *output, const char *launcher, const TdmGpu *gpu, uint64_t start_ticks);

@@ -8,7 +8,9 @@
 #include "tdm-error.h"
 #include "tdm-id-map.h"
 #include "tdm-limits.h"
+#include "tdm-seal.h"
 #include "tdm-sort.h"
+#include "tdm-trace-file.h"
 
 #define PROCESS_PATH_OFFSET 8
 
@@ -135,21 +137,66 @@ weigh_recording (const TdmRdfFile *file)
   return credit;
 }
 
-/* A recording that stopped early has lost the end of its first stream. */
-static void
-read_status (TdmContainer *self, TdmRdfFile *file, GArray *pieces)
+static bool
+read_for_seal (const void *source, uint64_t offset, void *bytes, size_t length)
 {
-  static const TdmDamageKind damages[] = {
-    [TDM_STOP_DISK_FULL] = TDM_DAMAGE_DISK_FULL,
-    [TDM_STOP_FILE_TOO_LARGE] = TDM_DAMAGE_FILE_TOO_LARGE,
-    [TDM_STOP_NO_MEMORY] = TDM_DAMAGE_RECORDER_NO_MEMORY,
-    [TDM_STOP_WRITE_FAILED] = TDM_DAMAGE_WRITE_FAILED,
-  };
-  g_autoptr (GBytes) status = read_chunk (file, TDM_RDF_STATUS, sizeof (uint32_t));
-  uint32_t cause = status != NULL ? *(const uint32_t *) g_bytes_get_data (status, NULL) : TDM_STOP_NONE;
+  return tdm_source_read (source, offset, bytes, length);
+}
 
-  if (cause != TDM_STOP_NONE && self->streams->len > 0)
-    g_array_append_vals (pieces, &(TdmPiece){ .damage = damages[MIN (cause, TDM_STOP_WRITE_FAILED)] }, 1);
+static bool
+is_seal_intact (const TdmRdfFile *file, const TdmSeal *seal)
+{
+  TdmSealedChunks chunks = {
+    .entries = file->entries, .n_entries = file->n_entries, .read = read_for_seal, .file = file->source
+  };
+
+  return tdm_seal_is_intact (seal, &chunks);
+}
+
+/* @is_held tells whether a recorder held the file before its index was read. */
+static TdmDamageKind
+check_status (TdmRdfFile *file, bool is_held)
+{
+  g_autoptr (GBytes) data = read_chunk (file, TDM_RDF_STATUS, sizeof (uint32_t));
+  TdmRecordingStatus status = { 0 };
+
+  if (data == NULL)
+    return find_entry (file, TDM_RDF_STATUS) != NULL ? TDM_DAMAGE_BAD_SEAL : TDM_DAMAGE_NONE;
+  memcpy (&status, g_bytes_get_data (data, NULL), MIN (g_bytes_get_size (data), sizeof status));
+  switch (status.cause)
+    {
+    case TDM_STOP_NONE:
+      if (g_bytes_get_size (data) == sizeof status.cause || is_seal_intact (file, &status.seal))
+        return TDM_DAMAGE_NONE;
+      /* It may have been finished since the index was read. */
+      return is_held ? TDM_DAMAGE_STILL_RECORDING : TDM_DAMAGE_BAD_SEAL;
+    case TDM_STOP_UNFINISHED:
+      return is_held ? TDM_DAMAGE_STILL_RECORDING : TDM_DAMAGE_UNFINISHED;
+    case TDM_STOP_DISK_FULL:
+      return TDM_DAMAGE_DISK_FULL;
+    case TDM_STOP_FILE_TOO_LARGE:
+      return TDM_DAMAGE_FILE_TOO_LARGE;
+    case TDM_STOP_NO_MEMORY:
+      return TDM_DAMAGE_RECORDER_NO_MEMORY;
+    default:
+      return TDM_DAMAGE_WRITE_FAILED;
+    }
+}
+
+static void
+read_status (TdmContainer *self, TdmRdfFile *file, bool is_held, GArray *pieces)
+{
+  TdmPiece end = { .stream = 0, .damage = check_status (file, is_held) };
+
+  self->system.is_being_recorded = end.damage == TDM_DAMAGE_STILL_RECORDING;
+  /* Zeros over the index can take the status with them. */
+  if (end.damage == TDM_DAMAGE_BAD_SEAL
+      || (end.damage == TDM_DAMAGE_NONE && self->system.recording_version > 0
+          && find_entry (file, "") != NULL))
+    self->damage = TDM_DAMAGE_BAD_SEAL;
+  /* A recording that ends early has lost the end of its first stream. */
+  else if (end.damage != TDM_DAMAGE_NONE && self->streams->len > 0)
+    g_array_append_val (pieces, end);
 }
 
 static const char *
@@ -166,6 +213,7 @@ bool
 tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GError **error)
 {
   g_auto (TdmRdfFile) file = { 0 };
+  bool is_held = !source->in_memory && tdm_trace_file_is_held (source->fd);
 
   if (!tdm_rdf_file_open (&file, source, error))
     return false;
@@ -178,7 +226,7 @@ tdm_rdf_read (TdmContainer *self, const TdmSource *source, GArray *pieces, GErro
     return false;
   if (self->system.recording_version > 0)
     self->weight += weigh_recording (&file);
-  read_status (self, &file, pieces);
+  read_status (self, &file, is_held, pieces);
   tdm_rdf_file_read_snapshots (&file, self->snapshots, NULL);
   if (file.damage != TDM_DAMAGE_NONE)
     self->damage = file.damage;

@@ -5,8 +5,26 @@
 #include "container/tdm-rdf-file.h"
 #include "tdm-error.h"
 #include "tdm-rmv.h"
+#include "tdm-trace-file.h"
 
 #include <glib/gi18n.h>
+
+/* NULL when out of memory. */
+static GBytes *
+compress (const TdmBuffer *records)
+{
+  size_t room = ZSTD_compressBound (records->length);
+  g_autofree void *packed = g_try_malloc (room);
+  ZSTD_CCtx *context = packed != NULL ? tdm_chunk_compressor_new () : NULL;
+
+  if (context == NULL)
+    return NULL;
+
+  size_t size = ZSTD_compress2 (context, packed, room, records->bytes, records->length);
+
+  ZSTD_freeCCtx (context);
+  return ZSTD_isError (size) ? NULL : g_bytes_new_take (g_steal_pointer (&packed), size);
+}
 
 static bool
 append_chunks (TdmSource *source, const TdmBuffer *records, GError **error)
@@ -17,9 +35,16 @@ append_chunks (TdmSource *source, const TdmBuffer *records, GError **error)
   if (!tdm_rdf_file_open (&file, source, error))
     return false;
 
-  TdmRdfEntry entry =
-      tdm_rdf_append_chunk (appended, source->size, TDM_RDF_JOURNAL, "", 0, records->bytes, records->length);
+  g_autoptr (GBytes) packed = compress (records);
 
+  if (packed == NULL)
+    return tdm_fail_no_memory (error);
+
+  TdmRdfEntry entry = tdm_rdf_append_chunk (appended, source->size, TDM_RDF_JOURNAL, "", 0,
+                                            g_bytes_get_data (packed, NULL), g_bytes_get_size (packed));
+
+  entry.compression = TDM_RDF_ZSTD;
+  entry.unpacked_size = records->length;
   file.header.index_offset = source->size + appended->len;
   file.header.index_size = (file.n_entries + 1) * sizeof entry;
   g_string_append_len (appended, (const char *) file.entries, (gssize) (file.n_entries * sizeof entry));

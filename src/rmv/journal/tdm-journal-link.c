@@ -41,7 +41,7 @@ link_event (TdmBuilder *builder, const TdmCall *call, const TdmEvent *event)
           ? TDM_BISECT (i, trace->failures.length, trace->failures.items[i].event < event->number)
           : SIZE_MAX;
 
-  if (failure < trace->failures.length)
+  if (failure < trace->failures.length && trace->failures.items[failure].event == event->number)
     trace->failures.items[failure].stack = call->stack;
   if (event->type == TDM_EVENT_RESOURCE_CREATE
       && tdm_description_has_shape (tdm_trace_get_description (trace, event->subject)))
@@ -112,6 +112,35 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
   return true;
 }
 
+/* The first releases wrote a failed allocation's token whatever the result was, so the result decides. Until
+ * the calls are linked, a call's end_event is the number of its events. */
+static bool
+list_failures (TdmReader *self, const TdmJournal *journal)
+{
+  static const char *const out_of_room[] = { "ERROR_OUT_OF_DEVICE_MEMORY", "ERROR_OUT_OF_HOST_MEMORY",
+                                             "ERROR_TOO_MANY_OBJECTS" };
+
+  for (size_t i = 0; i < journal->calls.length; i++)
+    {
+      const TdmCall *call = &journal->calls.items[i];
+      bool ran_out = false;
+
+      /* A successful allocation has three events. */
+      if (call->end_event != 1 || call->result == TDM_NONE
+          || !g_str_equal (tdm_journal_get_text (journal, call->name), "vkAllocateMemory"))
+        continue;
+      for (size_t k = 0; k < G_N_ELEMENTS (out_of_room); k++)
+        ran_out |= g_str_has_suffix (tdm_journal_get_text (journal, call->result), out_of_room[k]);
+
+      bool *listed = tdm_vector_push (&self->ran_out.vector, bool);
+
+      if (listed == NULL)
+        return false;
+      *listed = ran_out;
+    }
+  return true;
+}
+
 bool
 tdm_reader_prepare_journal (TdmReader *self)
 {
@@ -122,6 +151,8 @@ tdm_reader_prepare_journal (TdmReader *self)
   if (self->file->container.journal_length > 0 && !tdm_reader_read_journal (self, &is_sound))
     return tdm_fail_no_memory (self->load->error);
   self->journal_is_unsound = !is_sound;
+  if (!list_failures (self, journal))
+    return tdm_fail_no_memory (self->load->error);
   /* Zink lets every image be drawn to, since OpenGL does not say which will be. */
   self->knows_targets = engine != NULL && strstr (engine, "zink") != NULL && journal->calls.length > 0;
   for (size_t i = 0; self->knows_targets && i < journal->nodes.length; i++)

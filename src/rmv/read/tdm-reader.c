@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "container/tdm-token-cache.h"
+#include "tdm-recovery.h"
 #include "tdm-rmv.h"
 
 #define FAMILY_RDNA_4 0x98
@@ -41,6 +42,8 @@ read_and_scan (TdmReader *self, TdmSource *source, const TdmLoad *load)
   self->load = load;
   self->file = g_new0 (TdmRmvFile, 1);
   self->builder.trace->events = (TdmEventSource){ &tdm_rmv_event_source, self->file };
+  if (!source->in_memory)
+    tdm_recover_recording (source->fd);
 
   bool is_read = tdm_container_read (&self->file->container, source, load->cancellable, load->error);
 
@@ -70,6 +73,7 @@ reader_clear (TdmReader *self)
   tdm_vector_clear (&self->namings);
   tdm_vector_clear (&self->naming_tokens);
   tdm_vector_clear (&self->previewed.vector);
+  tdm_vector_clear (&self->ran_out.vector);
   tdm_id_map_clear (&self->targets);
   g_free (self->driver_ids);
 }

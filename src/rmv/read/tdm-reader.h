@@ -61,6 +61,9 @@ typedef struct
   bool journal_is_unsound;
   bool knows_targets; /* whether only these images, by their driver's ids, count as colour targets */
   TdmIdMap targets;
+  /* For each failed allocation that the journal has, in order: whether the driver had no room for it. */
+  TDM_VECTOR_OF (bool) ran_out;
+  size_t n_failures;      /* so far in the replay */
   uint64_t spelled_bytes; /* of the journal's texts, each as often as it is referred to */
 } TdmReader;
 

@@ -205,6 +205,16 @@ apply_object_mark (Replay *self, const uint8_t *token, TdmObjectMark mark)
     }
 }
 
+static void
+apply_failure (TdmReader *reader, const uint8_t *token)
+{
+  size_t number = reader->n_failures++;
+
+  if (number >= reader->ran_out.length || reader->ran_out.items[number])
+    tdm_builder_fail (&reader->builder, tdm_field_get (token, TDM_FAILURE_SIZE),
+                      tdm_field_get (token, TDM_FAILURE_HEAP));
+}
+
 /* @resource is what a naming is likely about; tdm_reader_resolve_names() has the last word. */
 static void
 apply_userdata (TdmReader *reader, const uint8_t *token, uint32_t resource)
@@ -217,8 +227,7 @@ apply_userdata (TdmReader *reader, const uint8_t *token, uint32_t resource)
   else if (userdata.kind == TDM_USERDATA_SNAPSHOT)
     tdm_builder_snapshot (builder, userdata.text, userdata.text_length);
   else if (tdm_token_is_failure (token))
-    tdm_builder_fail (builder, tdm_field_get (token, TDM_FAILURE_SIZE),
-                      tdm_field_get (token, TDM_FAILURE_HEAP));
+    apply_failure (reader, token);
   else if (userdata.kind == TDM_USERDATA_NAME
            || (userdata.kind >= TDM_USERDATA_CORRELATION && userdata.kind <= TDM_USERDATA_LATE_IMPLICIT))
     {

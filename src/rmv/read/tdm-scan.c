@@ -193,6 +193,8 @@ tdm_reader_scan (TdmReader *self)
                            MAX (lasts[i], trace->start_ticks) - trace->start_ticks };
 
       trace->duration = MAX (trace->duration, damage.from_ticks);
+      if (damage.kind == TDM_DAMAGE_STILL_RECORDING && self->load->follows_recording)
+        continue;
       if (damage.kind != TDM_DAMAGE_NONE)
         g_array_append_val (trace->damage, damage);
     }

@@ -22,6 +22,10 @@ const TdmWord tdm_damage_words[TDM_N_DAMAGE_KINDS] = {
   [TDM_DAMAGE_RECORDER_NO_MEMORY] = { "recorder_out_of_memory",
                                       N_ ("the recording was cut short by a lack of memory") },
   [TDM_DAMAGE_WRITE_FAILED] = { "write_failed", N_ ("the recording was cut short by a write that failed") },
+  [TDM_DAMAGE_UNFINISHED] = { "unfinished", N_ ("the recorder was stopped before it finished the file") },
+  [TDM_DAMAGE_STILL_RECORDING] = { "still_recording", N_ ("the recording is still running") },
+  [TDM_DAMAGE_BAD_SEAL] = { "bad_checksum", N_ ("its chunks do not match the recording’s checksum") },
+  [TDM_DAMAGE_INCONSISTENT] = { "inconsistent", N_ ("its figures do not add up") },
 };
 
 char *
@@ -29,6 +33,14 @@ tdm_damage_describe (const TdmDamage *self, const TdmUnits *units)
 {
   const char *cause = _ (tdm_damage_words[self->kind].title);
 
+  if (self->kind == TDM_DAMAGE_UNFINISHED)
+    /* Translators: %s is a time */
+    return g_strdup_printf (_ ("The recording was never finished: the recorder was stopped after %s."),
+                            tdm_format_time (units, self->from_ticks).text);
+  if (self->kind == TDM_DAMAGE_STILL_RECORDING)
+    /* Translators: %s is a time */
+    return g_strdup_printf (_ ("The recording is still running, and has reached %s."),
+                            tdm_format_time (units, self->from_ticks).text);
   if (!self->in_stream)
     /* Translators: %s is a cause, such as “a chunk is cut short” */
     return g_strdup_printf (_ ("Part of the file is lost: %s."), cause);

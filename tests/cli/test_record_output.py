@@ -1,0 +1,148 @@
+"""Which file has a recording's name in the end, whatever else happens to that name."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from recording import start_waiting
+from script import MIB
+
+
+@pytest.fixture
+def old(cli, workload, output):
+    cli("record", "--output", output, "--", workload, "again")
+    return output.read_bytes()
+
+
+def peak_of(cli, path):
+    info = cli.json("info", path)
+    assert not info["damaged"]
+    return info["peak_virtual_bytes"]
+
+
+def end(process):
+    process.terminate()
+    return process.communicate(timeout=60)
+
+
+def test_a_run_without_an_allocation_spares_a_good_trace(cli, workload, output, old):
+    script = f"'{workload}' idle; ./missing; true"
+    done = cli("record", "--force", "--output", output, "--", "sh", "-c", script, status=3)
+    assert "No process allocated" in done.stderr and output.read_bytes() == old
+
+
+def test_but_replaces_an_empty_file_and_its_own_like(cli, workload, output):
+    output.touch()
+    for _ in range(2):
+        cli("record", "--force", "--output", output, "--", workload, "idle")
+    assert list(output.parent.iterdir()) == [output]
+
+
+@pytest.mark.slow
+def test_a_game_that_starts_long_after_a_helper_gets_the_name(cli, workload, output):
+    script = f"'{workload}' again; (sleep 6; '{workload}' _exit) &"
+    cli("record", "--output", output, "--", "sh", "-c", script)
+    assert peak_of(cli, output) == 3 * MIB
+
+
+def test_what_was_not_waited_for_is_named(cli, workload, output):
+    script = f"trap '' TERM; '{workload}' again; sleep 60 >/dev/null 2>&1 & kill $PPID"
+    done = cli("record", "--json", "--output", output, "--", "sh", "-c", script)
+    name, process_id = json.loads(done.stdout)["left_running"].split()
+    os.kill(int(process_id.strip("()")), signal.SIGKILL)
+    assert "still running" in done.stderr and name in ("sleep", "sh")
+
+
+@pytest.mark.parametrize("script", ["(sleep 0.2; exec '{0}' kill) &", "(sleep 0.2; '{0}' kill; exit $?) &",
+                                    "setsid sh -c \"sleep 0.2; '{0}' kill\" &"])
+def test_a_game_that_is_killed_in_the_background_gives_its_status(cli, workload, output, script):
+    cli("record", "--output", output, "--", "sh", "-c", script.format(workload), status=128 + signal.SIGKILL)
+    assert peak_of(cli, output) == 3 * MIB
+
+
+def test_the_status_of_a_bystander_does_not_count(cli, workload, output):
+    cli("record", "--output", output, "--", "sh", "-c", f"'{workload}' again; (sleep 0.2; false) &")
+
+
+@pytest.mark.parametrize("how", ["emptied", "cut", "overwritten"])
+def test_a_file_that_is_written_to_during_the_run_is_no_recording(cli, workload, output, old, how):
+    with start_waiting(cli, workload, output, "--force", "--json", ready="stderr") as process:
+        if how == "overwritten":
+            output.write_bytes(old + b"theirs")
+        else:
+            os.truncate(output, 0 if how == "emptied" else 1000)
+        printed, said = end(process)
+    assert not json.loads(printed)["complete"] and "emptied, overwrote or removed" in said
+    contents = [path.read_bytes() for path in output.parent.iterdir()]
+    assert old in contents and (how != "overwritten" or output.read_bytes() == old + b"theirs")
+    assert (output.read_bytes() == old) == (how == "emptied") == ("The old trace is now" not in said)
+
+
+@pytest.mark.parametrize("command", [": >'{0}'", "rm '{0}'", "cp '{1}' '{0}'"])
+def test_nor_is_one_that_the_script_destroys_afterwards(cli, workload, output, sample, command):
+    script = f"'{workload}' again; flock '{output}' true; {command.format(output, sample)}"
+    done = cli("record", "--output", output, "--", "sh", "-c", script, status=3)
+    assert "emptied, overwrote or removed" in done.stderr and "Recorded" not in done.stderr
+
+
+def test_a_file_that_is_moved_stays_where_it_was_put(cli, workload, output, old):
+    with start_waiting(cli, workload, output, "--force") as process:
+        kept = output.rename(output.with_name("keep.rmv"))
+        assert f"Recorded “{kept}”" in end(process)[1]
+    assert peak_of(cli, kept) == 3 * MIB and output.read_bytes() == old
+
+
+def test_so_does_one_that_the_script_moves_afterwards(cli, workload, output):
+    kept = output.with_name("keep.rmv")
+    script = f"'{workload}' _exit; flock '{output}' true; mv '{output}' '{kept}'"
+    done = cli("record", "--json", "--output", output, "--", "sh", "-c", script)
+    assert json.loads(done.stdout)["path"] == str(kept) and list(output.parent.iterdir()) == [kept]
+
+
+def test_a_file_that_is_linked_and_removed_comes_back(cli, workload, output):
+    with start_waiting(cli, workload, output) as process:
+        os.link(output, output.with_name("link.rmv"))
+        output.unlink()
+        end(process)
+    assert peak_of(cli, output) == 3 * MIB
+
+
+def test_a_second_run_to_the_same_name_is_refused(cli, workload, output, tmp_path):
+    (tmp_path / "link").symlink_to(output.parent)
+    with start_waiting(cli, workload, output) as process:
+        for path in output, tmp_path / "link" / output.name:
+            assert "another recording" in cli("record", "--force", "--output", path, "--", workload, "again",
+                                              status=3).stderr
+        end(process)
+    assert peak_of(cli, output) == 3 * MIB
+
+
+def test_even_before_the_first_has_a_file(cli, workload, output):
+    inner = cli.command("record", "--output", output, "--", workload, "again")
+    assert "another recording" in cli("record", "--output", output, "--", *inner, status=3).stderr
+
+
+def test_a_trace_from_elsewhere_is_not_reported_as_the_runs(cli, workload, output, old):
+    other = shutil.move(output, output.with_name("other.rmv"))
+    done = cli("record", "--output", output, "--", "cp", other, output, status=3)
+    assert "Recorded" not in done.stderr and output.read_bytes() == old
+
+
+def test_a_program_that_cannot_reach_the_launcher_still_counts(cli, workload, output):
+    if shutil.which("unshare") is None or os.system("unshare -rn true 2>/dev/null") != 0:
+        pytest.skip("needs a network namespace")
+    assert "Recorded" in cli("record", "--output", output, "--", "unshare", "-rn", workload, "again").stderr
+
+
+def test_the_new_trace_is_on_the_disk_before_the_old_one_goes(cli, workload, output, old, tmp_path):
+    if shutil.which("strace") is None:
+        pytest.skip("needs strace")
+    command = cli.command("record", "--force", "--output", output, "--", workload, "again")
+    subprocess.run(["strace", "-y", "-e", "fsync,unlink,unlinkat", "-o", tmp_path / "calls", *command],
+                   env=cli.env)
+    calls = [line for line in (tmp_path / "calls").read_text().splitlines() if str(output.parent) in line]
+    assert [call[:5] for call in calls] == ["fsync", "fsync", "unlin"] and f"<{output}>" in calls[0]
