@@ -7,6 +7,7 @@ launch_lib = static_library(
   'tdm-recorded-process.c',
   'tdm-recording-output.c',
   'tdm-recording.c',
+  'tdm-rust-names.c',
   'tdm-symbols.c',
   dependencies: [
     import_dep,

@@ -7,6 +7,8 @@
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>
 
+#include "tdm-rust-names.h"
+
 struct _TdmModuleFile
 {
   Dwfl *session;
@@ -29,7 +31,8 @@ has_build_id (Dwfl_Module *module, const char *wanted)
 TdmModuleFile *
 tdm_module_file_open (const char *path, const char *build_id)
 {
-  static const Dwfl_Callbacks callbacks = { dwfl_build_id_find_elf, dwfl_standard_find_debuginfo };
+  static const Dwfl_Callbacks callbacks = { .find_elf = dwfl_build_id_find_elf,
+                                            .find_debuginfo = dwfl_standard_find_debuginfo };
   g_autoptr (TdmModuleFile) self = g_new0 (TdmModuleFile, 1);
 
   self->texts = g_string_chunk_new (1024);
@@ -70,31 +73,46 @@ find_demangler (void *data)
 static void
 drop_parameters (char *name)
 {
-  char *at = strrchr (name, ')');
+  int depth = 0;
 
-  for (int depth = 0; at != NULL && at > name; at--)
-    if ((depth += (*at == ')') - (*at == '(')) == 0)
-      {
-        *at = '\0';
-        return;
-      }
+  for (char *at = strrchr (name, ')'); at != NULL && at > name; at--)
+    {
+      if (*at == ')')
+        depth++;
+      if (*at == '(' && --depth == 0)
+        {
+          *at = '\0';
+          return;
+        }
+    }
 }
 
-static const char *
-make_readable (TdmModuleFile *self, const char *name)
+/* NULL unless @symbol is C++'s. */
+static char *
+demangle_cxx (const char *symbol)
 {
   static GOnce once = G_ONCE_INIT;
   Demangler demangle = (Demangler) g_once (&once, find_demangler, NULL);
-  char *readable = name != NULL && demangle != NULL && g_str_has_prefix (name, "_Z")
-                       ? demangle (name, NULL, NULL, NULL)
-                       : NULL;
 
-  if (readable == NULL)
-    return name;
-  drop_parameters (readable);
-  name = g_string_chunk_insert_const (self->texts, readable);
-  free (readable);
+  if (demangle == NULL || !g_str_has_prefix (symbol, "_Z"))
+    return NULL;
+
+  char *name = demangle (symbol, NULL, NULL, NULL);
+
+  if (name != NULL)
+    drop_parameters (name);
   return name;
+}
+
+/* Rust's legacy symbols are valid in C++ too, so Rust comes first. */
+static const char *
+make_readable (TdmModuleFile *self, const char *symbol)
+{
+  g_autofree char *name = tdm_rust_demangle (symbol);
+
+  if (name == NULL)
+    name = demangle_cxx (symbol);
+  return name != NULL ? g_string_chunk_insert_const (self->texts, name) : symbol;
 }
 
 /* A lambda is an operator of a class without a name, so it goes by the function that it is written in. */
@@ -115,8 +133,11 @@ name_lambda (TdmModuleFile *self, Dwarf_Die *function)
       outer = dwarf_diename (&scopes[i]);
   free (scopes);
 
-  g_autofree char *name =
-      g_strconcat (outer != NULL ? outer : "", outer != NULL ? "::{lambda}" : "operator()", NULL);
+  if (outer == NULL)
+    return "operator()";
+
+  g_autofree char *name = g_strconcat (outer, "::{lambda}", NULL);
+
   return g_string_chunk_insert_const (self->texts, name);
 }
 
@@ -159,7 +180,8 @@ get_caller (TdmModuleFile *self, Dwarf_Die *unit, Dwarf_Die *inlined)
       || dwarf_formudata (dwarf_attr (inlined, DW_AT_call_file, &attribute), &file) != 0
       || dwarf_formudata (dwarf_attr (inlined, DW_AT_call_line, &attribute), &line) != 0)
     return (TdmSymbol){ 0 };
-  return (TdmSymbol){ NULL, make_absolute (self, unit, dwarf_filesrc (files, file, NULL, NULL)), line };
+  return (TdmSymbol){ .file = make_absolute (self, unit, dwarf_filesrc (files, file, NULL, NULL)),
+                      .line = line };
 }
 
 /* Clang writes no index of addresses, so failing that each unit is asked. */
@@ -209,7 +231,8 @@ look_up_lines (TdmModuleFile *self, uint64_t offset, TdmSymbol symbols[TDM_MAX_I
 
   if (line == NULL || dwarf_lineno (line, &number) != 0)
     return 0;
-  symbols[0] = (TdmSymbol){ NULL, make_absolute (self, unit, dwarf_linesrc (line, NULL, NULL)), number };
+  symbols[0] =
+      (TdmSymbol){ .file = make_absolute (self, unit, dwarf_linesrc (line, NULL, NULL)), .line = number };
 
   Dwarf_Die split = { 0 };
   uint8_t type = 0;

@@ -232,3 +232,45 @@ def test_cpp_names_are_readable(cli, record, build_dir, tmp_path):
     subprocess.run(["g++", "-g", "-O2", "-o", tmp_path / "a", tmp_path / "a.cpp", "-lvulkan"], check=True)
     assert cli.rows("function", "stacks", record(program=tmp_path / "a"), "--allocations")[-3:] == [
         "main (a.cpp:13)", "main::{lambda} (a.cpp:13)", "engine::Pool<4096>::Pool (a.cpp:5)"]
+
+
+RUST_PROGRAM = """
+#[link(name = "vulkan")]
+extern "C" {
+    fn vkCreateInstance(info: &[usize; 8], allocator: usize, instance: &mut usize) -> i32;
+    fn vkEnumeratePhysicalDevices(instance: usize, count: &mut u32, gpu: &mut usize) -> i32;
+    fn vkCreateDevice(gpu: usize, info: &[usize; 9], allocator: usize, device: &mut usize) -> i32;
+    fn vkAllocateMemory(device: usize, info: &[usize; 4], allocator: usize, memory: &mut u64) -> i32;
+}
+struct Pool<T>(usize, T);
+trait Load { fn load(&self); }
+impl<T> Pool<T> {
+    fn grow<const SIZE: usize>(&self) {
+        (|| unsafe { vkAllocateMemory(self.0, &[5, 0, SIZE, 0], 0, &mut 0) })();
+    }
+}
+impl<T> Load for Pool<T> { fn load(&self) { self.grow::<4096>() } }
+impl<T: Load> Load for (T, fn(u8) -> u8) { fn load(&self) { self.0.load() } }
+fn main() {
+    let (mut instance, mut gpu, mut device, priority) = (0, 0, 0, 1f32);
+    let queues = [2, 0, 0, 1, &priority as *const f32 as usize];
+    unsafe {
+        vkCreateInstance(&[1, 0, 0, 0, 0, 0, 0, 0], 0, &mut instance);
+        vkEnumeratePhysicalDevices(instance, &mut 1, &mut gpu);
+        vkCreateDevice(gpu, &[3, 0, 1 << 32, queues.as_ptr() as usize, 0, 0, 0, 0, 0], 0, &mut device);
+    }
+    (Pool(device, vec![1u8]), std::convert::identity as fn(u8) -> u8).load();
+}
+"""
+
+
+@pytest.mark.skipif(shutil.which("rustc") is None, reason="needs rustc")
+@pytest.mark.parametrize("options", [["-g"], ["-Csymbol-mangling-version=v0"]])
+def test_rust_names_are_short_and_plain(cli, workload, output, tmp_path, options):
+    (tmp_path / "game.rs").write_text(RUST_PROGRAM)
+    subprocess.run(["rustc", *options, "game.rs"], cwd=tmp_path, check=True)
+    cli("record", "--stacks", "--output", output, "--", tmp_path / "game")
+    folded = cli("stacks", output, "--allocations", "--folded").stdout
+    assert [frame.split(" (")[0] for frame in folded.split(";")[-5:]] == [
+        "game::main", "game::Load::load", "game::Pool::load", "game::Pool::grow",
+        "game::Pool::grow::{closure}"]
