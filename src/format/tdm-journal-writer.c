@@ -98,7 +98,10 @@ tdm_dictionary_add (TdmDictionary *self, const void *key, size_t length, uint32_
     return;
   memcpy (copy, key, length);
   place_slot (self->slots, self->n_slots,
-              (TdmDictionarySlot){ self->keys.length, length, hash_bytes (key, length), number });
+              (TdmDictionarySlot){ .offset = self->keys.length,
+                                   .length = length,
+                                   .hash = hash_bytes (key, length),
+                                   .number = number });
   self->keys.length += length;
   self->length++;
 }
@@ -233,6 +236,10 @@ tdm_journal_put_symbols (TdmJournalWriter *self, uint32_t frame, const TdmSymbol
   uint8_t *at = put_number (payload, frame);
 
   for (size_t i = 0; i < n_symbols; i++)
-    at = put_number (put_own_text (put_own_text (at, symbols[i].function), symbols[i].file), symbols[i].line);
+    {
+      at = put_own_text (at, symbols[i].function);
+      at = put_own_text (at, symbols[i].file);
+      at = put_number (at, symbols[i].line);
+    }
   end_record (self, TDM_RECORD_SYMBOL, payload, at - payload, false);
 }

@@ -101,8 +101,10 @@ tdm_process_get_parent (int32_t process_id)
 bool
 tdm_announcement_send (const TdmAnnouncement *self, int socket)
 {
-  Control control = { { CMSG_LEN (sizeof (Descriptors)), SOL_SOCKET, SCM_RIGHTS } };
-  struct msghdr message = { .msg_iov = &(struct iovec){ (void *) self, sizeof *self },
+  Control control = { .header = { .cmsg_len = CMSG_LEN (sizeof (Descriptors)),
+                                  .cmsg_level = SOL_SOCKET,
+                                  .cmsg_type = SCM_RIGHTS } };
+  struct msghdr message = { .msg_iov = &(struct iovec){ .iov_base = (void *) self, .iov_len = sizeof *self },
                             .msg_iovlen = 1,
                             .msg_control = &control,
                             .msg_controllen = self->error == 0 ? sizeof control : 0 };
@@ -117,14 +119,16 @@ tdm_announcement_receive (TdmAnnouncement *self, int socket)
 {
   Control control = { 0 };
   Descriptors fds = { -1, -1 };
-  struct msghdr message = { .msg_iov = &(struct iovec){ self, sizeof *self },
+  struct msghdr message = { .msg_iov = &(struct iovec){ .iov_base = self, .iov_len = sizeof *self },
                             .msg_iovlen = 1,
                             .msg_control = &control,
                             .msg_controllen = sizeof control };
   ssize_t got = recvmsg (socket, &message, MSG_CMSG_CLOEXEC);
 
+  if (got < 0 && (errno == EAGAIN || errno == EINTR))
+    return TDM_NOTHING_YET;
   if (got != sizeof *self)
-    return got < 0 && (errno == EAGAIN || errno == EINTR) ? TDM_NOTHING_YET : TDM_HUNG_UP;
+    return TDM_HUNG_UP;
 
   if (control.header.cmsg_len == CMSG_LEN (sizeof fds))
     memcpy (fds, CMSG_DATA (&control.header), sizeof fds);

@@ -6,6 +6,7 @@
 
 #define MAX_DELTA ((UINT64_C (1) << 56) - 1)
 #define MAX_TEXT (TDM_MAX_USERDATA - 16)
+#define MAX_PAGE_COUNT ((UINT64_C (1) << 20) - 1)
 #define SWIZZLE_XYZW 05432
 #define IMAGE_2D 1
 #define IMAGE_3D 2
@@ -56,7 +57,8 @@ put (TdmTokenWriter *self, TdmTokenType type, size_t extra, const Value *values,
   token[0] = type;
   for (size_t i = 0; i < n_values; i++)
     tdm_field_set (token, values[i].field, values[i].value);
-  self->n_events += type != TDM_TOKEN_TIMESTAMP && type != TDM_TOKEN_TIME_DELTA;
+  if (type != TDM_TOKEN_TIMESTAMP && type != TDM_TOKEN_TIME_DELTA)
+    self->n_events++;
   return token + tdm_token_bytes[type];
 }
 
@@ -113,7 +115,7 @@ tdm_write_allocate (TdmTokenWriter *self, uint64_t address, uint64_t size, TdmHe
   put (self, TDM_TOKEN_VIRTUAL_ALLOCATE, 0,
        VALUES ({ TDM_ALLOCATE_PAGES_LESS_ONE, (size - 1) / TDM_PAGE_BYTES },
                { TDM_ALLOCATE_ADDRESS, address }, { TDM_ALLOCATE_HEAP, heap },
-               { TDM_ALLOCATE_N_PREFERENCES, heap != TDM_HEAP_UNSPECIFIED }));
+               { TDM_ALLOCATE_N_PREFERENCES, heap != TDM_HEAP_UNSPECIFIED ? 1 : 0 }));
 }
 
 void
@@ -134,9 +136,12 @@ tdm_write_free (TdmTokenWriter *self, uint64_t address)
 uint8_t *
 tdm_write_description (TdmTokenWriter *self, uint32_t id, TdmResourceType type, size_t extra)
 {
-  bool shorter = type == TDM_RESOURCE_IMAGE && self->version < TDM_VERSION_1_6;
+  size_t length = tdm_description_bytes[type] + extra;
 
-  return put (self, TDM_TOKEN_RESOURCE_CREATE, tdm_description_bytes[type] - shorter + extra,
+  /* Version 1.6 widened an image's dimensions, by a byte in all. */
+  if (type == TDM_RESOURCE_IMAGE && self->version < TDM_VERSION_1_6)
+    length--;
+  return put (self, TDM_TOKEN_RESOURCE_CREATE, length,
               VALUES ({ TDM_CREATE_ID, id }, { TDM_CREATE_TYPE, type }));
 }
 
@@ -149,13 +154,14 @@ tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type)
 uint8_t *
 tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image)
 {
+  bool is_3d = image->depth > 0;
   const Value values[] = {
     { TDM_IMAGE_CREATE_FLAGS, image->create_flags },
     { TDM_IMAGE_USAGE_FLAGS, image->usage_flags },
-    { TDM_IMAGE_DIMENSIONALITY, image->depth > 0 ? IMAGE_3D : IMAGE_2D },
+    { TDM_IMAGE_DIMENSIONALITY, is_3d ? IMAGE_3D : IMAGE_2D },
     { TDM_IMAGE_WIDTH_LESS_ONE, image->width - 1 },
     { TDM_IMAGE_HEIGHT_LESS_ONE, image->height - 1 },
-    { TDM_IMAGE_DEPTH_LESS_ONE, image->depth > 0 ? image->depth - 1 : 0 },
+    { TDM_IMAGE_DEPTH_LESS_ONE, is_3d ? image->depth - 1 : 0 },
     { TDM_IMAGE_SWIZZLE, SWIZZLE_XYZW },
     { TDM_IMAGE_FORMAT, image->format },
     { TDM_IMAGE_MIP_LEVELS, image->mip_levels },
@@ -206,7 +212,8 @@ tdm_write_pages (TdmTokenWriter *self, uint64_t address, uint64_t physical, uint
 {
   uint64_t code = 1;
 
-  while (size / tdm_page_size_bytes (code) >> 20 != 0 && tdm_page_size_bytes (code + 1) != 0)
+  /* The smallest pages whose count fits the token. */
+  while (size / tdm_page_size_bytes (code) > MAX_PAGE_COUNT && tdm_page_size_bytes (code + 1) != 0)
     code++;
   put (self, TDM_TOKEN_PAGE_TABLE_UPDATE, 0,
        VALUES ({ TDM_PAGES_VIRTUAL, address / TDM_PAGE_BYTES },

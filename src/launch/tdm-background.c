@@ -157,8 +157,9 @@ tdm_background_describe (const TdmBackground *self)
       pid_t process_id = g_array_index (running, pid_t, i);
       g_autofree char *name = read_process_file (process_id, "comm", NULL);
 
-      g_string_append_printf (text, "%s%s (%d)", i > 0 ? ", " : "", name != NULL ? g_strchomp (name) : "?",
-                              process_id);
+      if (i > 0)
+        g_string_append (text, ", ");
+      g_string_append_printf (text, "%s (%d)", name != NULL ? g_strchomp (name) : "?", process_id);
     }
   if (running->len > MOST_DESCRIBED)
     g_string_append (text, ", …");

@@ -61,10 +61,10 @@ tdm_environment_set_up (GSubprocessLauncher *launcher, const TdmRecordingOptions
       g_subprocess_launcher_setenv (launcher, parts[0], parts[1], TRUE);
     }
   /* The loader ignores the additional path once the whole path is set. */
-  prepend (launcher,
-           g_subprocess_launcher_getenv (launcher, "VK_LAYER_PATH") != NULL ? "VK_LAYER_PATH"
-                                                                            : "VK_ADD_LAYER_PATH",
-           ":", layer);
+  if (g_subprocess_launcher_getenv (launcher, "VK_LAYER_PATH") != NULL)
+    prepend (launcher, "VK_LAYER_PATH", ":", layer);
+  else
+    prepend (launcher, "VK_ADD_LAYER_PATH", ":", layer);
   prepend (launcher, "VK_INSTANCE_LAYERS", ":", TDM_LAYER_NAME);
   g_subprocess_launcher_setenv (launcher, TDM_ENV_OUTPUT, output, TRUE);
   g_subprocess_launcher_setenv (launcher, TDM_ENV_LAUNCHER, socket_name, TRUE);

@@ -22,8 +22,8 @@
 
 /* How long processes that the program left behind get to start recording: a game that a launcher put in
  * the background must be waited for, and a server that never ends must not. */
-#define PATIENCE (60 * G_TIME_SPAN_SECOND)
-#define PATIENCE_AFTER_MEMORY_WAS_USED (30 * G_TIME_SPAN_SECOND)
+#define START_TIMEOUT (60 * G_TIME_SPAN_SECOND)
+#define START_TIMEOUT_AFTER_MEMORY_WAS_USED (30 * G_TIME_SPAN_SECOND)
 /* A process has no variables for a moment while it starts another program. */
 #define QUIET_POLLS 3
 /* Of the files of processes that have ended. A run of thousands must not use up our descriptors. */
@@ -132,12 +132,12 @@ poll_processes (TdmRecording *self)
 }
 
 static gint64
-get_patience (const TdmRecording *self)
+get_start_timeout (const TdmRecording *self)
 {
   for (guint i = 0; i < self->result.files->len; i++)
     if (((const TdmRecordedFile *) self->result.files->pdata[i])->peak_bytes > 0)
-      return PATIENCE_AFTER_MEMORY_WAS_USED;
-  return PATIENCE;
+      return START_TIMEOUT_AFTER_MEMORY_WAS_USED;
+  return START_TIMEOUT;
 }
 
 static bool
@@ -161,9 +161,10 @@ is_worth_waiting (TdmRecording *self)
     signal_processes (self, self->unsent_signal);
   self->unsent_signal = 0;
 
-  bool is_busy = self->processes->len > 0
-                 || (!self->was_stopped && g_get_monotonic_time () - self->last_activity < get_patience (self)
-                     && tdm_background_is_running (self->background));
+  bool is_busy =
+      self->processes->len > 0
+      || (!self->was_stopped && g_get_monotonic_time () - self->last_activity < get_start_timeout (self)
+          && tdm_background_is_running (self->background));
 
   self->n_quiet_polls = is_busy ? 0 : self->n_quiet_polls + 1;
   if (is_busy && !self->is_in_background)
@@ -296,17 +297,19 @@ tdm_recording_free (TdmRecording *self)
 void
 tdm_recording_stop (TdmRecording *self, int signal_number, bool from_terminal)
 {
+  /* A shell starts its background jobs with SIGINT ignored. */
+  int background_signal = signal_number == SIGINT ? SIGTERM : signal_number;
+
   self->was_stopped = true;
   poll_processes (self);
-  /* A shell starts its background jobs with SIGINT ignored. */
   if (has_program_ended (self))
-    signal_processes (self, signal_number == SIGINT ? SIGTERM : signal_number);
+    signal_processes (self, background_signal);
   else if (self->has_own_group)
     killpg (self->program_id, signal_number);
   else if (!from_terminal)
     {
       g_subprocess_send_signal (self->program, signal_number);
-      self->unsent_signal = signal_number == SIGINT ? SIGTERM : signal_number;
+      self->unsent_signal = background_signal;
     }
 }
 

@@ -39,28 +39,57 @@ tdm_symbol_servers_allow (GError **error)
          || tdm_fail (error, TDM_ERROR_INVALID, _ ("%s names no symbol server"), TDM_ENV_SYMBOL_SERVERS);
 }
 
-/* 0 for nothing, 1 for a function, 2 for a line. */
-static int
+/* How much is known of a frame, from least to most. */
+typedef enum
+{
+  KNOWN_ADDRESS,
+  KNOWN_FUNCTION,
+  KNOWN_LINE,
+} Knowledge;
+
+static Knowledge
 rate_stored (const TdmStacks *stacks, const TdmStackFrame *frame)
 {
-  return frame->n_locations == 0 ? 0 : stacks->locations.items[frame->first_location].line == 0 ? 1 : 2;
+  if (frame->n_locations == 0)
+    return KNOWN_ADDRESS;
+  return stacks->locations.items[frame->first_location].line != 0 ? KNOWN_LINE : KNOWN_FUNCTION;
+}
+
+static Knowledge
+rate_found (const TdmSymbol *symbols, size_t n_symbols)
+{
+  if (n_symbols == 0)
+    return KNOWN_ADDRESS;
+  return symbols[0].line != 0 ? KNOWN_LINE : KNOWN_FUNCTION;
 }
 
 static void
 resolve_frame (Resolver *self, uint32_t number, TdmModuleFile *file)
 {
   const TdmStackFrame *frame = &self->stacks->frames.items[number];
-  int known = rate_stored (self->stacks, frame);
+  Knowledge known = rate_stored (self->stacks, frame);
   TdmSymbol symbols[TDM_MAX_INLINED];
-  /* A return address lies just after its call. */
-  size_t n_symbols =
-      file != NULL && known < 2 ? tdm_module_file_look_up (file, frame->offset - 1, symbols) : 0;
-  int found = n_symbols == 0 ? 0 : symbols[0].line == 0 ? 1 : 2;
+  size_t n_symbols = 0;
 
-  if (found > known)
-    tdm_journal_put_symbols (&self->writer, number + 1, symbols, n_symbols);
-  self->counts->n_named += MAX (found, known) >= 1;
-  self->counts->n_with_line += MAX (found, known) == 2;
+  /* A return address lies just after its call. */
+  if (file != NULL && known < KNOWN_LINE)
+    n_symbols = tdm_module_file_look_up (file, frame->offset - 1, symbols);
+  if (rate_found (symbols, n_symbols) > known)
+    {
+      known = rate_found (symbols, n_symbols);
+      tdm_journal_put_symbols (&self->writer, number + 1, symbols, n_symbols);
+    }
+  if (known >= KNOWN_FUNCTION)
+    self->counts->n_named++;
+  if (known == KNOWN_LINE)
+    self->counts->n_with_line++;
+}
+
+static void
+add_candidates (GPtrArray *paths, const char *path)
+{
+  g_ptr_array_add (paths, g_strdup (path));
+  g_ptr_array_add (paths, g_strconcat (path, ".debug", NULL));
 }
 
 /* The first file that has lines, or else the first that opens. */
@@ -73,13 +102,16 @@ open_module (const TdmStacks *stacks, const TdmModule *module, const char *const
   g_autoptr (TdmModuleFile) first = NULL;
 
   for (size_t i = 0; folders != NULL && folders[i] != NULL; i++)
-    g_ptr_array_add (paths, g_build_filename (folders[i], name, NULL));
-  g_ptr_array_add (paths, g_strdup (path));
-  for (guint i = 0; i < 2 * paths->len; i++)
     {
-      g_autofree char *candidate = g_strconcat (paths->pdata[i / 2], i % 2 == 1 ? ".debug" : "", NULL);
+      g_autofree char *in_folder = g_build_filename (folders[i], name, NULL);
+
+      add_candidates (paths, in_folder);
+    }
+  add_candidates (paths, path);
+  for (guint i = 0; i < paths->len; i++)
+    {
       g_autoptr (TdmModuleFile) file =
-          tdm_module_file_open (candidate, tdm_stacks_get_text (stacks, module->build_id));
+          tdm_module_file_open (paths->pdata[i], tdm_stacks_get_text (stacks, module->build_id));
 
       if (file != NULL && tdm_module_file_has_lines (file))
         return g_steal_pointer (&file);
@@ -98,7 +130,7 @@ resolve_frames (Resolver *self, const char *const *folders, GCancellable *cancel
   g_autoptr (TdmModuleFile) file = NULL;
 
   for (uint32_t i = 0; i < stacks->frames.length; i++)
-    order[i] = (TdmPair){ stacks->frames.items[i].module, i };
+    order[i] = (TdmPair){ .key = stacks->frames.items[i].module, .value = i };
   tdm_sort_pairs (order, stacks->frames.length);
   for (uint32_t i = 0; i < stacks->frames.length && !g_cancellable_is_cancelled (cancellable); i++)
     {
@@ -122,9 +154,9 @@ tdm_resolve_symbols (const char *path, const char *const *folders, TdmSymbolCoun
   if (trace == NULL)
     return false;
 
-  Resolver resolver = { &trace->stacks, .counts = counts };
+  Resolver resolver = { .stacks = &trace->stacks, .counts = counts };
 
-  *counts = (TdmSymbolCounts){ trace->stacks.frames.length };
+  *counts = (TdmSymbolCounts){ .n_frames = trace->stacks.frames.length };
   resolve_frames (&resolver, folders, cancellable);
 
   bool stored = !g_cancellable_set_error_if_cancelled (cancellable, error)
@@ -186,7 +218,7 @@ tdm_live_symbols_load (TdmLiveSymbols *self, TdmLoad load, bool *has_news)
     return NULL;
 
   const TdmStacks *stacks = &trace->stacks;
-  Resolver resolver = { stacks, self->writer, &(TdmSymbolCounts){ 0 } };
+  Resolver resolver = { .stacks = stacks, .writer = self->writer, .counts = &(TdmSymbolCounts){ 0 } };
 
   while (self->files->len < stacks->modules.length)
     g_ptr_array_add (self->files, open_module (stacks, &stacks->modules.items[self->files->len], NULL));

@@ -215,7 +215,7 @@ describe_gpu (const Instance *instance, VkPhysicalDevice gpu)
 {
   TdmGpu facts = { .driver.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
   VkPhysicalDeviceMaintenance3Properties limits = {
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES
   };
 
   instance->get_properties (gpu, &facts.properties);
@@ -223,7 +223,8 @@ describe_gpu (const Instance *instance, VkPhysicalDevice gpu)
   limits.pNext = facts.properties.apiVersion >= VK_API_VERSION_1_2 ? &facts.driver : NULL;
   if (instance->get_properties2 != NULL && facts.properties.apiVersion >= VK_API_VERSION_1_1)
     instance->get_properties2 (
-        gpu, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &limits });
+        gpu, &(VkPhysicalDeviceProperties2){ .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                             .pNext = &limits });
   facts.max_allocation_bytes = limits.maxMemoryAllocationSize;
   memcpy (facts.engine, instance->engine, sizeof facts.engine);
   return facts;
@@ -250,18 +251,28 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
   tdm_call_end (VK_SUCCESS);
 }
 
+/* NULL if the GPU has neither. */
+static const char *
+find_calibration_extension (const Instance *instance, VkPhysicalDevice gpu)
+{
+  static const char *const names[] = { VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME,
+                                       "VK_KHR_calibrated_timestamps" };
+
+  for (size_t i = 0; i < TDM_N_ELEMENTS (names); i++)
+    if (has_extension (instance, gpu, names[i]))
+      return names[i];
+  return NULL;
+}
+
 /* Adds the extension that pairs the GPU's clock with ours, where that is wanted and there. */
 static VkResult
 create_timed (PFN_vkCreateDevice create, const Instance *instance, VkPhysicalDevice gpu,
               VkDeviceCreateInfo info, const VkAllocationCallbacks *allocator, VkDevice *handle)
 {
-  static const char *const choices[] = { VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME,
-                                         "VK_KHR_calibrated_timestamps" };
-  const char **names =
-      tdm_gpu_times_are_wanted () ? calloc (info.enabledExtensionCount + 1, sizeof (const char *)) : NULL;
-  const char *name = names != NULL ? choices[!has_extension (instance, gpu, choices[0])] : NULL;
+  const char *name = tdm_gpu_times_are_wanted () ? find_calibration_extension (instance, gpu) : NULL;
+  const char **names = name != NULL ? calloc (info.enabledExtensionCount + 1, sizeof (const char *)) : NULL;
 
-  if (name != NULL && has_extension (instance, gpu, name))
+  if (names != NULL)
     {
       for (uint32_t i = 0; i < info.enabledExtensionCount; i++)
         names[i] = info.ppEnabledExtensionNames[i];

@@ -87,7 +87,8 @@ list_extensions (VkPhysicalDevice gpu, const char *layer, uint32_t *count, VkExt
 
   /* In place of one that no scene uses. */
   if (extensions != NULL && *count > 0)
-    extensions[*count - 1] = (VkExtensionProperties){ VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, 1 };
+    extensions[*count - 1] =
+        (VkExtensionProperties){ .extensionName = VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, .specVersion = 1 };
   return result;
 }
 
@@ -169,7 +170,9 @@ get_image_needs (VkDevice device, const VkImageMemoryRequirementsInfo2 *info, Vk
   const VkImagePlaneMemoryRequirementsInfo *plane = info->pNext;
 
   needs->memoryRequirements =
-      (VkMemoryRequirements){ plane->planeAspect == VK_IMAGE_ASPECT_PLANE_0_BIT ? MIB : MIB / 2, 256, 1 };
+      (VkMemoryRequirements){ .size = plane->planeAspect == VK_IMAGE_ASPECT_PLANE_0_BIT ? MIB : MIB / 2,
+                              .alignment = 256,
+                              .memoryTypeBits = 1 };
 }
 
 static VkResult

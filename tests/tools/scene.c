@@ -35,25 +35,31 @@ void
 open_device (const char *extension, bool sparse)
 {
   static VkInstance instance;
-  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = engine_name,
+  VkApplicationInfo application = { .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                    .pEngineName = engine_name,
                                     .apiVersion = VK_API_VERSION_1_3 };
-  VkDeviceQueueCreateInfo queues = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+  VkDeviceQueueCreateInfo queues = { .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueCount = 1,
                                      .pQueuePriorities = (float[]){ 1 } };
   VkPhysicalDeviceFeatures features = { .sparseBinding = sparse, .sparseResidencyBuffer = sparse };
   const char *debug_utils = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
 
   if (instance == VK_NULL_HANDLE)
-    check (vkCreateInstance (
-        &(VkInstanceCreateInfo){ VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
-                                 .enabledExtensionCount = 1, .ppEnabledExtensionNames = &debug_utils },
-        NULL, &instance));
+    check (vkCreateInstance (&(VkInstanceCreateInfo){ .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                                      .pApplicationInfo = &application,
+                                                      .enabledExtensionCount = 1,
+                                                      .ppEnabledExtensionNames = &debug_utils },
+                             NULL, &instance));
   check (vkEnumeratePhysicalDevices (instance, &(uint32_t){ 1 }, &gpu));
-  check (vkCreateDevice (
-      gpu,
-      &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, device_features, .queueCreateInfoCount = 1,
-                             .pQueueCreateInfos = &queues, .enabledExtensionCount = extension != NULL,
-                             .ppEnabledExtensionNames = &extension, .pEnabledFeatures = &features },
-      NULL, &device));
+  check (vkCreateDevice (gpu,
+                         &(VkDeviceCreateInfo){ .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                                .pNext = device_features,
+                                                .queueCreateInfoCount = 1,
+                                                .pQueueCreateInfos = &queues,
+                                                .enabledExtensionCount = extension != NULL,
+                                                .ppEnabledExtensionNames = &extension,
+                                                .pEnabledFeatures = &features },
+                         NULL, &device));
   vkGetDeviceQueue (device, 0, 0, &queue);
 }
 
@@ -61,8 +67,11 @@ void
 name_object (VkObjectType type, uint64_t handle, const char *name)
 {
   check (CALL (vkSetDebugUtilsObjectNameEXT) (
-      device, &(VkDebugUtilsObjectNameInfoEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
-                                                type, handle, name }));
+      device, &(VkDebugUtilsObjectNameInfoEXT){ .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                                .pNext = NULL,
+                                                .objectType = type,
+                                                .objectHandle = handle,
+                                                .pObjectName = name }));
 }
 
 VkDeviceMemory
@@ -70,8 +79,11 @@ allocate (VkDeviceSize size)
 {
   VkDeviceMemory memory;
 
-  check (vkAllocateMemory (
-      device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size }, NULL, &memory));
+  check (vkAllocateMemory (device,
+                           &(VkMemoryAllocateInfo){ .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                    .pNext = NULL,
+                                                    .allocationSize = size },
+                           NULL, &memory));
   return memory;
 }
 
@@ -81,7 +93,11 @@ create_buffer (const char *name, VkDeviceSize size, VkBufferUsageFlags usage, co
   VkBuffer buffer;
 
   check (vkCreateBuffer (device,
-                         &(VkBufferCreateInfo){ VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, chain, 0, size, usage },
+                         &(VkBufferCreateInfo){ .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                                .pNext = chain,
+                                                .flags = 0,
+                                                .size = size,
+                                                .usage = usage },
                          NULL, &buffer));
   if (name != NULL)
     name_object (VK_OBJECT_TYPE_BUFFER, (uint64_t) buffer, name);
@@ -91,10 +107,10 @@ create_buffer (const char *name, VkDeviceSize size, VkBufferUsageFlags usage, co
 VkImage
 create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage)
 {
-  VkImageCreateInfo info = { VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+  VkImageCreateInfo info = { .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                              .imageType = VK_IMAGE_TYPE_2D,
                              .format = format,
-                             .extent = { side, side, 1 },
+                             .extent = { .width = side, .height = side, .depth = 1 },
                              .mipLevels = 1,
                              .arrayLayers = 1,
                              .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -112,7 +128,8 @@ create_command_pool (void)
   VkCommandPool pool;
 
   check (vkCreateCommandPool (
-      device, &(VkCommandPoolCreateInfo){ VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL, &pool));
+      device, &(VkCommandPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL,
+      &pool));
   return pool;
 }
 
@@ -123,11 +140,12 @@ begin_commands (VkCommandPool pool)
 
   check (vkAllocateCommandBuffers (
       device,
-      &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool,
+      &(VkCommandBufferAllocateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                      .commandPool = pool,
                                       .commandBufferCount = 1 },
       &commands));
-  check (vkBeginCommandBuffer (commands,
-                               &(VkCommandBufferBeginInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO }));
+  check (vkBeginCommandBuffer (
+      commands, &(VkCommandBufferBeginInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO }));
   return commands;
 }
 
@@ -135,10 +153,11 @@ void
 submit (VkCommandBuffer commands)
 {
   check (vkEndCommandBuffer (commands));
-  check (vkQueueSubmit (
-      queue, 1,
-      &(VkSubmitInfo){ VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands },
-      VK_NULL_HANDLE));
+  check (vkQueueSubmit (queue, 1,
+                        &(VkSubmitInfo){ .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                         .commandBufferCount = 1,
+                                         .pCommandBuffers = &commands },
+                        VK_NULL_HANDLE));
   check (vkQueueWaitIdle (queue));
 }
 

@@ -51,19 +51,26 @@ play_dxvk (void)
 static void
 begin_rendering (VkCommandBuffer commands, VkImage image)
 {
-  VkRenderingAttachmentInfo target = { VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+  VkRenderingAttachmentInfo target = { .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
 
   check (vkCreateImageView (
       device,
-      &(VkImageViewCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = image,
-                                .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = RGBA,
-                                .subresourceRange = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1 } },
+      &(VkImageViewCreateInfo){ .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                .image = image,
+                                .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                .format = RGBA,
+                                .subresourceRange = { .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                                                      .baseMipLevel = 0,
+                                                      .levelCount = 1,
+                                                      .baseArrayLayer = 0,
+                                                      .layerCount = 1 } },
       NULL, &target.imageView));
-  vkCmdBeginRendering (commands,
-                       &(VkRenderingInfo){ VK_STRUCTURE_TYPE_RENDERING_INFO, .renderArea.extent = { 64, 64 },
-                                           .layerCount = 1, .colorAttachmentCount = 1,
-                                           .pColorAttachments = &target });
+  vkCmdBeginRendering (commands, &(VkRenderingInfo){ .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                                     .renderArea.extent = { 64, 64 },
+                                                     .layerCount = 1,
+                                                     .colorAttachmentCount = 1,
+                                                     .pColorAttachments = &target });
 }
 
 static VkImage
@@ -120,7 +127,9 @@ play_probe (void)
 static VkDebugUtilsLabelEXT
 label (const char *name)
 {
-  return (VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, name };
+  return (VkDebugUtilsLabelEXT){ .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT,
+                                 .pNext = NULL,
+                                 .pLabelName = name };
 }
 
 /* A label spans three submits. Each has a pass that ends with the newer call, and then generated work. */

@@ -20,10 +20,11 @@ typedef struct
 static VkBuffer
 create_sparse_buffer (VkDeviceSize size)
 {
-  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+  VkBufferCreateInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                               .flags =
                                   VK_BUFFER_CREATE_SPARSE_BINDING_BIT | VK_BUFFER_CREATE_SPARSE_RESIDENCY_BIT,
-                              .size = size, .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT };
+                              .size = size,
+                              .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT };
   VkBuffer buffer;
 
   check (vkCreateBuffer (device, &info, NULL, &buffer));
@@ -35,8 +36,11 @@ submit_sparse (VkBuffer buffer, const VkSparseMemoryBind *binds, uint32_t n_bind
 {
   check (vkQueueBindSparse (
       queue, 1,
-      &(VkBindSparseInfo){ VK_STRUCTURE_TYPE_BIND_SPARSE_INFO, .bufferBindCount = 1,
-                           .pBufferBinds = &(VkSparseBufferMemoryBindInfo){ buffer, n_binds, binds } },
+      &(VkBindSparseInfo){
+          .sType = VK_STRUCTURE_TYPE_BIND_SPARSE_INFO,
+          .bufferBindCount = 1,
+          .pBufferBinds =
+              &(VkSparseBufferMemoryBindInfo){ .buffer = buffer, .bindCount = n_binds, .pBinds = binds } },
       VK_NULL_HANDLE));
 }
 
@@ -58,17 +62,17 @@ play_sparse (void)
 
   bind_sparse (buffer,
                (VkSparseMemoryBind[]){ { 0, MIB, memory, 0 }, { 32 * MIB, 2 * MIB, memory, 4 * MIB } }, 2);
-  bind_sparse (buffer, &(VkSparseMemoryBind){ 0, MIB }, 1);
+  bind_sparse (buffer, &(VkSparseMemoryBind){ .resourceOffset = 0, .size = MIB }, 1);
 }
 
 static void
 play_disjoint (void)
 {
-  VkImageCreateInfo info = { VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+  VkImageCreateInfo info = { .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                              .flags = VK_IMAGE_CREATE_DISJOINT_BIT,
                              .imageType = VK_IMAGE_TYPE_2D,
                              .format = VK_FORMAT_G8_B8R8_2PLANE_420_UNORM,
-                             .extent = { 1024, 1024, 1 },
+                             .extent = { .width = 1024, .height = 1024, .depth = 1 },
                              .mipLevels = 1,
                              .arrayLayers = 1,
                              .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -85,19 +89,25 @@ play_disjoint (void)
   check (vkCreateImage (device, &info, NULL, &image));
   for (int i = 0; i < 2; i++)
     {
-      VkImagePlaneMemoryRequirementsInfo plane = { VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO,
-                                                   NULL, VK_IMAGE_ASPECT_PLANE_0_BIT << i };
-      VkMemoryRequirements2 needs = { VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2 };
+      VkImagePlaneMemoryRequirementsInfo plane = { .sType =
+                                                       VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO,
+                                                   .pNext = NULL,
+                                                   .planeAspect = VK_IMAGE_ASPECT_PLANE_0_BIT << i };
+      VkMemoryRequirements2 needs = { .sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2 };
 
-      vkGetImageMemoryRequirements2 (device,
-                                     &(VkImageMemoryRequirementsInfo2){
-                                         VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, &plane, image },
-                                     &needs);
+      vkGetImageMemoryRequirements2 (
+          device,
+          &(VkImageMemoryRequirementsInfo2){
+              .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .pNext = &plane, .image = image },
+          &needs);
       printf ("%lu\n", needs.memoryRequirements.size);
-      planes[i] = (VkBindImagePlaneMemoryInfo){ VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO, NULL,
-                                                VK_IMAGE_ASPECT_PLANE_0_BIT << i };
-      binds[i] = (VkBindImageMemoryInfo){ VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, &planes[i], image,
-                                          allocate (2 * MIB) };
+      planes[i] = (VkBindImagePlaneMemoryInfo){ .sType = VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO,
+                                                .pNext = NULL,
+                                                .planeAspect = VK_IMAGE_ASPECT_PLANE_0_BIT << i };
+      binds[i] = (VkBindImageMemoryInfo){ .sType = VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO,
+                                          .pNext = &planes[i],
+                                          .image = image,
+                                          .memory = allocate (2 * MIB) };
     }
   check (vkBindImageMemory2 (device, 2, binds));
 }
@@ -107,7 +117,7 @@ play_map2 (void)
 {
   open_device ("VK_KHR_map_memory2", false);
 
-  MapInfo info = { TYPE_MAP_INFO, .memory = allocate (MIB), .size = VK_WHOLE_SIZE };
+  MapInfo info = { .type = TYPE_MAP_INFO, .memory = allocate (MIB), .size = VK_WHOLE_SIZE };
   void *data;
 
   check (((VkResult (*) (VkDevice, const MapInfo *, void **)) vkGetDeviceProcAddr (
@@ -147,7 +157,10 @@ play_tiles (void)
   double start = now_ns ();
 
   for (VkDeviceSize offset = 0; offset < (VkDeviceSize) N_TILES * TILE; offset += TILE)
-    submit_sparse (buffer, &(VkSparseMemoryBind){ offset, TILE, memory, offset }, 1);
+    submit_sparse (buffer,
+                   &(VkSparseMemoryBind){
+                       .resourceOffset = offset, .size = TILE, .memory = memory, .memoryOffset = offset },
+                   1);
   printf ("%.0f\n", (now_ns () - start) / N_TILES);
 }
 
@@ -158,26 +171,34 @@ play_hole (void)
 
   VkBuffer buffer = create_sparse_buffer (64 * MIB);
 
-  bind_sparse (buffer, &(VkSparseMemoryBind){ 0, 64 * MIB, allocate (64 * MIB), 0 }, 1);
-  bind_sparse (buffer, &(VkSparseMemoryBind){ 8 * MIB, MIB }, 1);
+  bind_sparse (buffer,
+               &(VkSparseMemoryBind){
+                   .resourceOffset = 0, .size = 64 * MIB, .memory = allocate (64 * MIB), .memoryOffset = 0 },
+               1);
+  bind_sparse (buffer, &(VkSparseMemoryBind){ .resourceOffset = 8 * MIB, .size = MIB }, 1);
 }
 
 static void
 play_export (void)
 {
-  VkExportMemoryAllocateInfo export = { VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO, NULL,
-                                        VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT };
+  VkExportMemoryAllocateInfo export = { .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                        .pNext = NULL,
+                                        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT };
   VkDeviceMemory memory[2];
   int fd;
 
   open_device (VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME, false);
   for (int i = 0; i < 2; i++)
     check (vkAllocateMemory (device,
-                             &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &export, MIB },
+                             &(VkMemoryAllocateInfo){ .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                      .pNext = &export,
+                                                      .allocationSize = MIB },
                              NULL, &memory[i]));
   check (CALL (vkGetMemoryFdKHR) (device,
-                                  &(VkMemoryGetFdInfoKHR){ VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
-                                                           memory[0], export.handleTypes },
+                                  &(VkMemoryGetFdInfoKHR){ .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+                                                           .pNext = NULL,
+                                                           .memory = memory[0],
+                                                           .handleType = export.handleTypes },
                                   &fd));
   for (int i = 0; i < 2; i++)
     vkFreeMemory (device, memory[i], NULL);

@@ -19,22 +19,27 @@ static VkDescriptorSetLayout layout;
 static VkDescriptorPool
 create_descriptor_pool (uint32_t n_sets)
 {
-  VkDescriptorPoolSize size = { VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, n_sets };
+  VkDescriptorPoolSize size = { .type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .descriptorCount = n_sets };
   VkDescriptorPool pool;
 
-  check (vkCreateDescriptorPool (device,
-                                 &(VkDescriptorPoolCreateInfo){ VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                                                .maxSets = n_sets, .poolSizeCount = 1,
-                                                                .pPoolSizes = &size },
-                                 NULL, &pool));
+  check (vkCreateDescriptorPool (
+      device,
+      &(VkDescriptorPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                     .maxSets = n_sets,
+                                     .poolSizeCount = 1,
+                                     .pPoolSizes = &size },
+      NULL, &pool));
   return pool;
 }
 
 static void
 allocate_sets (VkDescriptorPool pool, uint32_t count)
 {
-  VkDescriptorSetAllocateInfo info = { VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL, pool, 1,
-                                       &layout };
+  VkDescriptorSetAllocateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .pNext = NULL,
+                                       .descriptorPool = pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &layout };
   VkDescriptorSet set;
 
   for (uint32_t i = 0; i < count; i++)
@@ -44,13 +49,17 @@ allocate_sets (VkDescriptorPool pool, uint32_t count)
 static void
 open_with_layout (void)
 {
-  VkDescriptorSetLayoutBinding binding = { 0, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL };
+  VkDescriptorSetLayoutBinding binding = { .binding = 0,
+                                           .descriptorType = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+                                           .descriptorCount = 1,
+                                           .stageFlags = VK_SHADER_STAGE_ALL };
 
   open_device (NULL, false);
   check (vkCreateDescriptorSetLayout (
       device,
-      &(VkDescriptorSetLayoutCreateInfo){ VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                          .bindingCount = 1, .pBindings = &binding },
+      &(VkDescriptorSetLayoutCreateInfo){ .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                          .bindingCount = 1,
+                                          .pBindings = &binding },
       NULL, &layout));
 }
 
@@ -59,8 +68,8 @@ make_sampler (void)
 {
   VkSampler sampler;
 
-  check (vkCreateSampler (device, &(VkSamplerCreateInfo){ VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO }, NULL,
-                          &sampler));
+  check (vkCreateSampler (device, &(VkSamplerCreateInfo){ .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO },
+                          NULL, &sampler));
   name_object (VK_OBJECT_TYPE_SAMPLER, (uint64_t) sampler, "trilinear");
   return sampler;
 }

@@ -10,7 +10,7 @@
 #define PICTURE_SIZE ((VkDeviceSize) SIDE * SIDE * 4 * N_VIEWS)
 #define FORMAT VK_FORMAT_R8G8B8A8_UNORM
 
-static const VkRect2D whole = { .extent = { SIDE, SIDE } };
+static const VkRect2D whole = { .extent = { .width = SIDE, .height = SIDE } };
 static VkCommandPool pool;
 static VkImage image;
 static VkImageView view;
@@ -18,29 +18,35 @@ static VkImageView view;
 static void
 make_target (void)
 {
-  VkImageSubresourceRange all = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, N_VIEWS };
-  VkPhysicalDeviceVulkan11Features older = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+  VkImageSubresourceRange all = { .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                                  .baseMipLevel = 0,
+                                  .levelCount = 1,
+                                  .baseArrayLayer = 0,
+                                  .layerCount = N_VIEWS };
+  VkPhysicalDeviceVulkan11Features older = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
                                              .multiview = VK_TRUE };
   VkPhysicalDeviceVulkan12Features middle = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                               .pNext = &older,
                                               .timelineSemaphore = VK_TRUE };
-  VkPhysicalDeviceVulkan13Features newer = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &middle,
-                                             .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE };
+  VkPhysicalDeviceVulkan13Features newer = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                             .pNext = &middle,
+                                             .synchronization2 = VK_TRUE,
+                                             .dynamicRendering = VK_TRUE };
 
   device_features = &newer;
   open_device (NULL, false);
   device_features = NULL;
   pool = create_command_pool ();
   check (vkCreateImage (device,
-                        &(VkImageCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                                              NULL,
-                                              0,
-                                              VK_IMAGE_TYPE_2D,
-                                              FORMAT,
-                                              { SIDE, SIDE, 1 },
-                                              1,
-                                              N_VIEWS,
-                                              VK_SAMPLE_COUNT_1_BIT,
+                        &(VkImageCreateInfo){ .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                              .pNext = NULL,
+                                              .flags = 0,
+                                              .imageType = VK_IMAGE_TYPE_2D,
+                                              .format = FORMAT,
+                                              .extent = { .width = SIDE, .height = SIDE, .depth = 1 },
+                                              .mipLevels = 1,
+                                              .arrayLayers = N_VIEWS,
+                                              .samples = VK_SAMPLE_COUNT_1_BIT,
                                               .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
                                                        | VK_IMAGE_USAGE_TRANSFER_SRC_BIT
                                                        | VK_IMAGE_USAGE_TRANSFER_DST_BIT },
@@ -48,17 +54,23 @@ make_target (void)
   name_object (VK_OBJECT_TYPE_IMAGE, (uint64_t) image, "canvas");
   check (vkBindImageMemory (device, image, allocate (2 * PICTURE_SIZE), 0));
   check (vkCreateImageView (device,
-                            &(VkImageViewCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, NULL, 0,
-                                                      image, VK_IMAGE_VIEW_TYPE_2D_ARRAY, FORMAT,
+                            &(VkImageViewCreateInfo){ .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                                      .pNext = NULL,
+                                                      .flags = 0,
+                                                      .image = image,
+                                                      .viewType = VK_IMAGE_VIEW_TYPE_2D_ARRAY,
+                                                      .format = FORMAT,
                                                       .subresourceRange = all },
                             NULL, &view));
 
   VkCommandBuffer commands = begin_commands (pool);
 
-  vkCmdPipelineBarrier (
-      commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
-      &(VkImageMemoryBarrier){ VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                               .image = image, .subresourceRange = all });
+  vkCmdPipelineBarrier (commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0,
+                        NULL, 0, NULL, 1,
+                        &(VkImageMemoryBarrier){ .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                                 .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                                 .image = image,
+                                                 .subresourceRange = all });
   vkCmdClearColorImage (commands, image, VK_IMAGE_LAYOUT_GENERAL, &(VkClearColorValue){ 0 }, 1, &all);
   submit (commands);
 }
@@ -67,17 +79,26 @@ static void
 begin_label (VkCommandBuffer commands, const char *name)
 {
   CALL (vkCmdBeginDebugUtilsLabelEXT)
-  (commands, &(VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, name });
+  (commands, &(VkDebugUtilsLabelEXT){
+                 .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pNext = NULL, .pLabelName = name });
 }
 
 static void
 begin_pass (VkCommandBuffer commands, VkRenderingFlags flags, uint32_t views)
 {
-  VkRenderingAttachmentInfo colour = { VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, NULL, view,
-                                       VK_IMAGE_LAYOUT_GENERAL };
+  VkRenderingAttachmentInfo colour = { .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                       .pNext = NULL,
+                                       .imageView = view,
+                                       .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
 
-  vkCmdBeginRendering (commands, &(VkRenderingInfo){ VK_STRUCTURE_TYPE_RENDERING_INFO, NULL, flags, whole, 1,
-                                                     views, 1, &colour });
+  vkCmdBeginRendering (commands, &(VkRenderingInfo){ .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                                     .pNext = NULL,
+                                                     .flags = flags,
+                                                     .renderArea = whole,
+                                                     .layerCount = 1,
+                                                     .viewMask = views,
+                                                     .colorAttachmentCount = 1,
+                                                     .pColorAttachments = &colour });
 }
 
 /* Each coat is a little smaller than the last, so all of them show. */
@@ -89,11 +110,15 @@ paint (VkCommandBuffer commands, const char *name, uint32_t n_coats)
   begin_label (commands, name);
   n_strokes++;
   for (uint32_t i = 0; i < n_coats; i++)
-    vkCmdClearAttachments (commands, 1,
-                           &(VkClearAttachment){ VK_IMAGE_ASPECT_COLOR_BIT,
-                                                 0,
-                                                 { { { (float) i / 255, (float) n_strokes / 16, 0, 1 } } } },
-                           1, &(VkClearRect){ { .extent = { SIDE - 8 * n_strokes, SIDE - i / 4 } }, 0, 1 });
+    vkCmdClearAttachments (
+        commands, 1,
+        &(VkClearAttachment){ .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                              .colorAttachment = 0,
+                              .clearValue = { { { (float) i / 255, (float) n_strokes / 16, 0, 1 } } } },
+        1,
+        &(VkClearRect){ .rect = { .extent = { .width = SIDE - 8 * n_strokes, .height = SIDE - i / 4 } },
+                        .baseArrayLayer = 0,
+                        .layerCount = 1 });
   CALL (vkCmdEndDebugUtilsLabelEXT) (commands);
 }
 
@@ -110,21 +135,29 @@ static VkCommandBuffer
 begin_named (const char *name, VkCommandBufferLevel level, VkCommandBufferUsageFlags flags)
 {
   VkCommandBufferInheritanceRenderingInfo pass = {
-    VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO, .colorAttachmentCount = 1,
-    .pColorAttachmentFormats = &(VkFormat){ FORMAT }, .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT
+    .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO,
+    .colorAttachmentCount = 1,
+    .pColorAttachmentFormats = &(VkFormat){ FORMAT },
+    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT
   };
   VkCommandBuffer commands;
 
   check (vkAllocateCommandBuffers (
       device,
-      &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, pool, level, 1 },
+      &(VkCommandBufferAllocateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                      .pNext = NULL,
+                                      .commandPool = pool,
+                                      .level = level,
+                                      .commandBufferCount = 1 },
       &commands));
   name_object (VK_OBJECT_TYPE_COMMAND_BUFFER, (uint64_t) commands, name);
   check (vkBeginCommandBuffer (
-      commands,
-      &(VkCommandBufferBeginInfo){
-          VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, NULL, flags,
-          &(VkCommandBufferInheritanceInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, &pass } }));
+      commands, &(VkCommandBufferBeginInfo){
+                    .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                    .pNext = NULL,
+                    .flags = flags,
+                    .pInheritanceInfo = &(VkCommandBufferInheritanceInfo){
+                        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO, .pNext = &pass } }));
   return commands;
 }
 
@@ -137,17 +170,22 @@ run (const VkCommandBuffer *commands, uint32_t count)
   VkFence fence;
 
   for (uint32_t i = 0; i < count; i++)
-    infos[i] = (VkCommandBufferSubmitInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO, NULL, commands[i] };
-  check (vkCreateFence (device, &(VkFenceCreateInfo){ VK_STRUCTURE_TYPE_FENCE_CREATE_INFO }, NULL, &fence));
+    infos[i] = (VkCommandBufferSubmitInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                            .pNext = NULL,
+                                            .commandBuffer = commands[i] };
+  check (vkCreateFence (device, &(VkFenceCreateInfo){ .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO }, NULL,
+                        &fence));
   uses_second_form = !uses_second_form;
   if (uses_second_form)
     check (vkQueueSubmit2 (queue, 1,
-                           &(VkSubmitInfo2){ VK_STRUCTURE_TYPE_SUBMIT_INFO_2, .commandBufferInfoCount = count,
+                           &(VkSubmitInfo2){ .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO_2,
+                                             .commandBufferInfoCount = count,
                                              .pCommandBufferInfos = infos },
                            fence));
   else
     check (vkQueueSubmit (queue, 1,
-                          &(VkSubmitInfo){ VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = count,
+                          &(VkSubmitInfo){ .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                           .commandBufferCount = count,
                                            .pCommandBuffers = commands },
                           fence));
   check (vkWaitForFences (device, 1, &fence, VK_TRUE, UINT64_MAX));
@@ -167,8 +205,11 @@ print_picture_hash (void)
   check (vkBindBufferMemory (device, buffer, memory, 0));
   vkCmdCopyImageToBuffer (
       commands, image, VK_IMAGE_LAYOUT_GENERAL, buffer, 1,
-      &(VkBufferImageCopy){ .imageSubresource = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, N_VIEWS },
-                            .imageExtent = { SIDE, SIDE, 1 } });
+      &(VkBufferImageCopy){ .imageSubresource = { .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                                                  .mipLevel = 0,
+                                                  .baseArrayLayer = 0,
+                                                  .layerCount = N_VIEWS },
+                            .imageExtent = { .width = SIDE, .height = SIDE, .depth = 1 } });
   submit (commands);
   check (vkMapMemory (device, memory, 0, PICTURE_SIZE, 0, &pixels));
   for (size_t i = 0; i < PICTURE_SIZE; i++)

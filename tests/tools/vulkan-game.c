@@ -66,23 +66,29 @@ take_time (void)
 static void
 open_device (void)
 {
-  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3 };
-  VkPhysicalDeviceVulkan13Features features = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+  VkApplicationInfo application = { .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                    .apiVersion = VK_API_VERSION_1_3 };
+  VkPhysicalDeviceVulkan13Features features = { .sType =
+                                                    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                                 .dynamicRendering = true };
-  VkDeviceQueueCreateInfo queues = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+  VkDeviceQueueCreateInfo queues = { .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                     .queueCount = 1,
                                      .pQueuePriorities = (float[]){ 1 } };
   VkPhysicalDevice gpu;
 
   check (vkCreateInstance (
-      &(VkInstanceCreateInfo){ VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+      &(VkInstanceCreateInfo){ .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                               .pApplicationInfo = &application,
                                .enabledExtensionCount = 1,
                                .ppEnabledExtensionNames = (const char *[]){ "VK_EXT_debug_utils" } },
       NULL, &instance));
   if (vkEnumeratePhysicalDevices (instance, &(uint32_t){ 1 }, &gpu) < 0)
     _exit (1);
   check (vkCreateDevice (gpu,
-                         &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features,
-                                                .queueCreateInfoCount = 1, .pQueueCreateInfos = &queues },
+                         &(VkDeviceCreateInfo){ .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                                .pNext = &features,
+                                                .queueCreateInfoCount = 1,
+                                                .pQueueCreateInfos = &queues },
                          NULL, &device));
   vkGetDeviceQueue (device, 0, 0, &queue);
 }
@@ -91,29 +97,37 @@ static void
 name (VkObjectType type, void *handle, const char *text)
 {
   check (EXTENSION (vkSetDebugUtilsObjectNameEXT) (
-      device, &(VkDebugUtilsObjectNameInfoEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
-                                                type, (uintptr_t) handle, text }));
+      device, &(VkDebugUtilsObjectNameInfoEXT){ .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                                .pNext = NULL,
+                                                .objectType = type,
+                                                .objectHandle = (uintptr_t) handle,
+                                                .pObjectName = text }));
 }
 
-#define LABEL(text) (&(VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, (text) })
+#define LABEL(text)                                                                                          \
+  (&(VkDebugUtilsLabelEXT){                                                                                  \
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pNext = NULL, .pLabelName = (text) })
 
 static APART VkDeviceMemory
 allocate (VkDeviceSize size)
 {
   VkDeviceMemory memory;
 
-  check (vkAllocateMemory (
-      device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size }, NULL, &memory));
+  check (vkAllocateMemory (device,
+                           &(VkMemoryAllocateInfo){ .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                    .pNext = NULL,
+                                                    .allocationSize = size },
+                           NULL, &memory));
   return memory;
 }
 
 static VkImageCreateInfo
 describe_image (uint32_t side, VkImageUsageFlags usage)
 {
-  return (VkImageCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+  return (VkImageCreateInfo){ .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
                               .format = FORMAT,
-                              .extent = { side, side, 1 },
+                              .extent = { .width = side, .height = side, .depth = 1 },
                               .mipLevels = 1,
                               .arrayLayers = 1,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -171,7 +185,8 @@ make_minimap (void)
 static APART VkBuffer
 load_mesh (VkDeviceMemory memory, VkDeviceSize size)
 {
-  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+  VkBufferCreateInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                              .size = size,
                               .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT };
   VkBuffer buffer;
 
@@ -183,13 +198,16 @@ load_mesh (VkDeviceMemory memory, VkDeviceSize size)
 static APART void
 ask_too_much (void)
 {
-  VkMemoryPriorityAllocateInfoEXT priority = { VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT, NULL,
-                                               0.25f };
+  VkMemoryPriorityAllocateInfoEXT priority = { .sType = VK_STRUCTURE_TYPE_MEMORY_PRIORITY_ALLOCATE_INFO_EXT,
+                                               .pNext = NULL,
+                                               .priority = 0.25f };
   VkDeviceMemory memory;
 
-  if (vkAllocateMemory (
-          device, &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &priority, MIB << 30 },
-          NULL, &memory)
+  if (vkAllocateMemory (device,
+                        &(VkMemoryAllocateInfo){ .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                 .pNext = &priority,
+                                                 .allocationSize = MIB << 30 },
+                        NULL, &memory)
       == VK_SUCCESS)
     _exit (77); /* newer lavapipes grant any size */
 }
@@ -197,17 +215,21 @@ ask_too_much (void)
 static VkCommandBuffer
 begin_commands (VkCommandPool pool, VkCommandBufferLevel level, const char *text)
 {
-  VkCommandBufferInheritanceInfo inherited = { VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO };
+  VkCommandBufferInheritanceInfo inherited = { .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO };
   VkCommandBuffer commands;
 
   check (vkAllocateCommandBuffers (
       device,
-      &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, NULL, pool, level, 1 },
+      &(VkCommandBufferAllocateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                      .pNext = NULL,
+                                      .commandPool = pool,
+                                      .level = level,
+                                      .commandBufferCount = 1 },
       &commands));
   name (VK_OBJECT_TYPE_COMMAND_BUFFER, commands, text);
-  check (vkBeginCommandBuffer (commands,
-                               &(VkCommandBufferBeginInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                                            .pInheritanceInfo = &inherited }));
+  check (vkBeginCommandBuffer (
+      commands, &(VkCommandBufferBeginInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                             .pInheritanceInfo = &inherited }));
   return commands;
 }
 
@@ -222,14 +244,17 @@ draw (VkCommandBuffer commands, VkBuffer buffer, int count)
 static void
 record_scene (VkCommandBuffer commands, VkImageView view, VkBuffer buffer)
 {
-  VkRenderingAttachmentInfo color = { VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO, NULL, view,
-                                      VK_IMAGE_LAYOUT_GENERAL };
+  VkRenderingAttachmentInfo color = { .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                      .pNext = NULL,
+                                      .imageView = view,
+                                      .imageLayout = VK_IMAGE_LAYOUT_GENERAL };
 
   EXTENSION (vkCmdBeginDebugUtilsLabelEXT) (commands, LABEL ("Scene"));
-  vkCmdBeginRendering (commands,
-                       &(VkRenderingInfo){ VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                           .renderArea.extent = { 256, 128 }, .layerCount = 1,
-                                           .colorAttachmentCount = 1, .pColorAttachments = &color });
+  vkCmdBeginRendering (commands, &(VkRenderingInfo){ .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                                     .renderArea.extent = { 256, 128 },
+                                                     .layerCount = 1,
+                                                     .colorAttachmentCount = 1,
+                                                     .pColorAttachments = &color });
   draw (commands, buffer, 2);
   EXTENSION (vkCmdBeginDebugUtilsLabelEXT) (commands, LABEL ("Trees"));
   draw (commands, buffer, 3);
@@ -246,13 +271,15 @@ record_shadows (VkCommandBuffer commands, VkBuffer buffer)
   VkRenderPass pass;
 
   check (vkCreateRenderPass (device,
-                             &(VkRenderPassCreateInfo){ VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                             &(VkRenderPassCreateInfo){ .sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                                         .subpassCount = 1,
                                                         .pSubpasses = &(VkSubpassDescription){ 0 } },
                              NULL, &pass));
   check (vkCreateFramebuffer (device,
-                              &(VkFramebufferCreateInfo){ VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
-                                                          .renderPass = pass, .width = 8, .height = 8,
+                              &(VkFramebufferCreateInfo){ .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+                                                          .renderPass = pass,
+                                                          .width = 8,
+                                                          .height = 8,
                                                           .layers = 1 },
                               NULL, &framebuffer));
   name (VK_OBJECT_TYPE_RENDER_PASS, pass, "shadows");
@@ -260,8 +287,11 @@ record_shadows (VkCommandBuffer commands, VkBuffer buffer)
     {
       vkCmdBeginRenderPass (
           commands,
-          &(VkRenderPassBeginInfo){
-              VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO, NULL, pass, framebuffer, { .extent = { 8, 8 } } },
+          &(VkRenderPassBeginInfo){ .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                    .pNext = NULL,
+                                    .renderPass = pass,
+                                    .framebuffer = framebuffer,
+                                    .renderArea = { .extent = { .width = 8, .height = 8 } } },
           VK_SUBPASS_CONTENTS_INLINE);
       if (i == 1)
         EXTENSION (vkCmdBeginDebugUtilsLabelEXT) (commands, LABEL ("Casters"));
@@ -277,7 +307,8 @@ render (VkImageView view, VkBuffer buffer)
   VkCommandPool pool;
 
   check (vkCreateCommandPool (
-      device, &(VkCommandPoolCreateInfo){ VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL, &pool));
+      device, &(VkCommandPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL,
+      &pool));
 
   VkCommandBuffer overlay = begin_commands (pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY, "overlay");
   VkCommandBuffer commands = begin_commands (pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, "main");
@@ -290,10 +321,11 @@ render (VkImageView view, VkBuffer buffer)
   record_scene (commands, view, buffer);
   vkCmdExecuteCommands (commands, 1, &overlay);
   check (vkEndCommandBuffer (commands));
-  check (vkQueueSubmit (
-      queue, 1,
-      &(VkSubmitInfo){ VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands },
-      VK_NULL_HANDLE));
+  check (vkQueueSubmit (queue, 1,
+                        &(VkSubmitInfo){ .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                                         .commandBufferCount = 1,
+                                         .pCommandBuffers = &commands },
+                        VK_NULL_HANDLE));
   check (vkQueueWaitIdle (queue));
   vkFreeCommandBuffers (device, pool, 1, &overlay);
   vkDestroyCommandPool (device, pool, NULL);
@@ -341,7 +373,8 @@ static void
 misbehave (void)
 {
   VkDebugUtilsMessengerCallbackDataEXT message = {
-    VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT, .pMessageIdName = "GAME-slow-path",
+    .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+    .pMessageIdName = "GAME-slow-path",
     .pMessage = "The texture upload took the slow path, since its format needs converting"
   };
   PFN_vkSubmitDebugUtilsMessageEXT say = EXTENSION (vkSubmitDebugUtilsMessageEXT);
@@ -352,7 +385,8 @@ misbehave (void)
     say (instance, VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT,
          VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT, &message);
   for (int i = 0; i < 20 && find_option ("invalid") != NULL; i++)
-    if (vkCreateBuffer (device, &(VkBufferCreateInfo){ VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 1 },
+    if (vkCreateBuffer (device,
+                        &(VkBufferCreateInfo){ .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = 1 },
                         NULL, &buffer)
         == VK_SUCCESS)
       vkDestroyBuffer (device, buffer, NULL);
@@ -376,9 +410,15 @@ main (int argc, char **argv)
 
   check (vkCreateImageView (
       device,
-      &(VkImageViewCreateInfo){ VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO, .image = target.image,
-                                .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMAT,
-                                .subresourceRange = { VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1 } },
+      &(VkImageViewCreateInfo){ .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                .image = target.image,
+                                .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                .format = FORMAT,
+                                .subresourceRange = { .aspectMask = VK_IMAGE_ASPECT_COLOR_BIT,
+                                                      .baseMipLevel = 0,
+                                                      .levelCount = 1,
+                                                      .baseArrayLayer = 0,
+                                                      .layerCount = 1 } },
       NULL, &view));
   show_menu (1);
   for (int level = 1; level <= LEVELS; level++)

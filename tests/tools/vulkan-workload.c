@@ -50,11 +50,14 @@ check (VkResult result)
 static Gpu
 open_gpu (void)
 {
-  VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_1 };
-  VkInstanceCreateInfo instance = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application,
+  VkApplicationInfo application = { .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                    .apiVersion = VK_API_VERSION_1_1 };
+  VkInstanceCreateInfo instance = { .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                    .pApplicationInfo = &application,
                                     .enabledExtensionCount = 1,
                                     .ppEnabledExtensionNames = (const char *[]){ "VK_EXT_debug_utils" } };
-  VkDeviceQueueCreateInfo queue = { VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1,
+  VkDeviceQueueCreateInfo queue = { .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                    .queueCount = 1,
                                     .pQueuePriorities = (float[]){ 1 } };
   VkPhysicalDevice physical;
   Gpu gpu;
@@ -63,8 +66,9 @@ open_gpu (void)
   if (vkEnumeratePhysicalDevices (gpu.instance, &(uint32_t){ 1 }, &physical) < 0)
     _exit (1);
   check (vkCreateDevice (physical,
-                         &(VkDeviceCreateInfo){ VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                                .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue },
+                         &(VkDeviceCreateInfo){ .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                                .queueCreateInfoCount = 1,
+                                                .pQueueCreateInfos = &queue },
                          NULL, &gpu.device));
   vkGetDeviceQueue (gpu.device, 0, 0, &gpu.queue);
   return gpu;
@@ -80,8 +84,11 @@ close_gpu (const Gpu *gpu)
 static void
 name (const Gpu *gpu, VkObjectType type, void *handle, const char *text)
 {
-  VkDebugUtilsObjectNameInfoEXT info = { VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL, type,
-                                         (uintptr_t) handle, text };
+  VkDebugUtilsObjectNameInfoEXT info = { .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                         .pNext = NULL,
+                                         .objectType = type,
+                                         .objectHandle = (uintptr_t) handle,
+                                         .pObjectName = text };
 
   check (((PFN_vkSetDebugUtilsObjectNameEXT) vkGetInstanceProcAddr (
       gpu->instance, "vkSetDebugUtilsObjectNameEXT")) (gpu->device, &info));
@@ -92,7 +99,8 @@ label (const Gpu *gpu, const char *text)
 {
   ((PFN_vkQueueInsertDebugUtilsLabelEXT) vkGetInstanceProcAddr (gpu->instance,
                                                                 "vkQueueInsertDebugUtilsLabelEXT")) (
-      gpu->queue, &(VkDebugUtilsLabelEXT){ VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, NULL, text });
+      gpu->queue, &(VkDebugUtilsLabelEXT){
+                      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT, .pNext = NULL, .pLabelName = text });
   usleep (1000); /* so that nothing else has the label's time */
 }
 
@@ -102,7 +110,9 @@ allocate (const Gpu *gpu, VkDeviceSize size)
   VkDeviceMemory memory;
 
   check (vkAllocateMemory (gpu->device,
-                           &(VkMemoryAllocateInfo){ VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, size },
+                           &(VkMemoryAllocateInfo){ .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                                    .pNext = NULL,
+                                                    .allocationSize = size },
                            NULL, &memory));
   return memory;
 }
@@ -113,7 +123,8 @@ make_buffer (const Gpu *gpu, VkDeviceSize size)
   VkBuffer buffer;
 
   check (vkCreateBuffer (gpu->device,
-                         &(VkBufferCreateInfo){ VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
+                         &(VkBufferCreateInfo){ .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                                                .size = size,
                                                 .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT },
                          NULL, &buffer));
   return buffer;
@@ -140,10 +151,10 @@ static void *
 work (void *data)
 {
   const Gpu *gpu = data;
-  VkImageCreateInfo target = { VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+  VkImageCreateInfo target = { .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
                                .format = VK_FORMAT_R8G8B8A8_SRGB,
-                               .extent = { 512, 512, 1 },
+                               .extent = { .width = 512, .height = 512, .depth = 1 },
                                .mipLevels = 1,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
@@ -155,12 +166,18 @@ work (void *data)
   for (int round = 0; round < ROUNDS; round++)
     churn (gpu);
   check (vkCreateImage (gpu->device, &target, NULL, &image));
-  check (vkBindBufferMemory2 (
-      gpu->device, 1,
-      &(VkBindBufferMemoryInfo){ VK_STRUCTURE_TYPE_BIND_BUFFER_MEMORY_INFO, NULL, buffer, memory, 0 }));
-  check (vkBindImageMemory2 (
-      gpu->device, 1,
-      &(VkBindImageMemoryInfo){ VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO, NULL, image, memory, 0 }));
+  check (vkBindBufferMemory2 (gpu->device, 1,
+                              &(VkBindBufferMemoryInfo){ .sType = VK_STRUCTURE_TYPE_BIND_BUFFER_MEMORY_INFO,
+                                                         .pNext = NULL,
+                                                         .buffer = buffer,
+                                                         .memory = memory,
+                                                         .memoryOffset = 0 }));
+  check (vkBindImageMemory2 (gpu->device, 1,
+                             &(VkBindImageMemoryInfo){ .sType = VK_STRUCTURE_TYPE_BIND_IMAGE_MEMORY_INFO,
+                                                       .pNext = NULL,
+                                                       .image = image,
+                                                       .memory = memory,
+                                                       .memoryOffset = 0 }));
   name (gpu, VK_OBJECT_TYPE_DEVICE_MEMORY, memory, "pool");
   name (gpu, VK_OBJECT_TYPE_BUFFER, buffer, "leaked buffer");
   name (gpu, VK_OBJECT_TYPE_IMAGE, image, "leaked target");
@@ -170,7 +187,7 @@ work (void *data)
 static void
 use_other_objects (const Gpu *gpu)
 {
-  VkDescriptorPoolSize size = { VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 7 };
+  VkDescriptorPoolSize size = { .type = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, .descriptorCount = 7 };
   VkDescriptorPool descriptors;
   VkCommandPool commands;
   VkQueryPool queries;
@@ -178,16 +195,22 @@ use_other_objects (const Gpu *gpu)
 
   check (vkCreateDescriptorPool (
       gpu->device,
-      &(VkDescriptorPoolCreateInfo){ VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 3, 1, &size },
+      &(VkDescriptorPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                     .pNext = NULL,
+                                     .flags = 0,
+                                     .maxSets = 3,
+                                     .poolSizeCount = 1,
+                                     .pPoolSizes = &size },
       NULL, &descriptors));
-  check (vkCreateCommandPool (gpu->device,
-                              &(VkCommandPoolCreateInfo){ VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL,
-                              &commands));
+  check (vkCreateCommandPool (
+      gpu->device, &(VkCommandPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO }, NULL,
+      &commands));
   check (vkCreateQueryPool (
-      gpu->device, &(VkQueryPoolCreateInfo){ VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryCount = 1 },
-      NULL, &queries));
-  check (
-      vkCreateEvent (gpu->device, &(VkEventCreateInfo){ VK_STRUCTURE_TYPE_EVENT_CREATE_INFO }, NULL, &event));
+      gpu->device,
+      &(VkQueryPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, .queryCount = 1 }, NULL,
+      &queries));
+  check (vkCreateEvent (gpu->device, &(VkEventCreateInfo){ .sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO },
+                        NULL, &event));
   check (vkQueueSubmit (gpu->queue, 0, NULL, VK_NULL_HANDLE));
   label (gpu, "tidemark:snapshot Objects");
   vkDestroyDescriptorPool (gpu->device, descriptors, NULL);
@@ -232,7 +255,8 @@ print_time (void (*round) (const Gpu *), const Gpu *gpu, long n_calls)
 static void
 make_one_buffer (const Gpu *gpu)
 {
-  VkBufferCreateInfo info = { VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = MIB,
+  VkBufferCreateInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                              .size = MIB,
                               .usage = VK_BUFFER_USAGE_VERTEX_BUFFER_BIT };
   VkBuffer buffer;
 
@@ -268,7 +292,9 @@ play_fork (const Gpu *gpu)
 static void
 play_sudden_end (const Gpu *gpu, const char *how)
 {
-  VkMemoryAllocateInfo too_much = { VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, MIB << 30 };
+  VkMemoryAllocateInfo too_much = { .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                    .pNext = NULL,
+                                    .allocationSize = MIB << 30 };
   VkDeviceMemory refused;
   VkDeviceMemory freed = allocate (gpu, 2 * MIB);
 
@@ -301,9 +327,11 @@ play_messages (const Gpu *gpu)
   PFN_vkSubmitDebugUtilsMessageEXT submit = (PFN_vkSubmitDebugUtilsMessageEXT) vkGetInstanceProcAddr (
       gpu->instance, "vkSubmitDebugUtilsMessageEXT");
   char text[1000] = { 0 };
-  VkDebugUtilsMessengerCallbackDataEXT message = { VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
-                                                   .pMessageIdName = "same",
-                                                   .pMessage = memset (text, 'x', sizeof text - 1) };
+  VkDebugUtilsMessengerCallbackDataEXT message = {
+    .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CALLBACK_DATA_EXT,
+    .pMessageIdName = "same",
+    .pMessage = memset (text, 'x', sizeof text - 1)
+  };
 
   allocate (gpu, MIB);
   for (int i = 0; i < MESSAGE_ROUNDS; i++)

@@ -21,7 +21,7 @@ tdm_query_supply_take (const TdmDevice *device)
   if (block != NULL || (block = calloc (1, sizeof *block)) == NULL)
     return block;
   if (device->CreateQueryPool (device->handle,
-                               &(VkQueryPoolCreateInfo){ VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                               &(VkQueryPoolCreateInfo){ .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                                          .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                                          .queryCount = TDM_BLOCK_QUERIES },
                                NULL, &block->pool)
@@ -109,7 +109,7 @@ tdm_stamps_write (const TdmDevice *device, VkCommandBuffer handle, TdmWorkList *
   TdmWorkTiming *timing = &work->timing;
 
   work->now = TDM_UNTIMED;
-  if (!timing->is_stamped || timing->is_closed || timing->is_suspended)
+  if (!timing->is_stamped || timing->takes_only_secondaries || timing->is_suspended)
     return;
   /* Until it has acted, a command buffer may turn out to lie between a suspended pass and its resumption. */
   if (!timing->has_acted)
@@ -149,7 +149,7 @@ tdm_stamps_enter_pass (const TdmDevice *device, VkCommandBuffer handle, TdmWorkL
   tdm_stamps_write (device, handle, work);
   timing->is_suspended = false;
   timing->will_suspend = (flags & VK_RENDERING_SUSPENDING_BIT) != 0;
-  timing->is_closed = (flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT) != 0;
+  timing->takes_only_secondaries = (flags & VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT) != 0;
   timing->n_views = n_views > 0 ? n_views : 1;
 }
 
@@ -157,7 +157,7 @@ void
 tdm_stamps_leave_pass (const TdmDevice *device, VkCommandBuffer handle, TdmWorkList *work)
 {
   work->timing.is_suspended = work->timing.will_suspend;
-  work->timing.is_closed = false;
+  work->timing.takes_only_secondaries = false;
   work->timing.n_views = 0;
   tdm_stamps_write (device, handle, work);
 }

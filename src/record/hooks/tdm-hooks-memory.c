@@ -15,11 +15,12 @@ tdm_record_budgets (const TdmDevice *device)
     return;
 
   VkPhysicalDeviceMemoryBudgetPropertiesEXT polled = {
-    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
   };
 
-  device->get_budgets (device->gpu, &(VkPhysicalDeviceMemoryProperties2){
-                                        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &polled });
+  device->get_budgets (
+      device->gpu, &(VkPhysicalDeviceMemoryProperties2){
+                       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, .pNext = &polled });
   if (!tdm_recorder_lock ())
     return;
   if (tdm_recorder_is_of_gpu (&device->facts))
@@ -35,7 +36,9 @@ get_imported (const void *chain)
   const VkImportMemoryHostPointerInfoEXT *from_host =
       tdm_find_in_chain (chain, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
 
-  return (from_fd != NULL ? from_fd->handleType : 0) | (from_host != NULL ? from_host->handleType : 0);
+  if (from_fd != NULL && from_fd->handleType != 0)
+    return from_fd->handleType;
+  return from_host != NULL ? from_host->handleType : 0;
 }
 
 static void

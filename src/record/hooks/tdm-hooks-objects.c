@@ -28,12 +28,9 @@ tdm_record_objects (const char *call, const TdmDevice *device, VkResult result, 
   if (out == NULL)
     return;
 
-  TdmObject *owner =
-      pool != 0 ? tdm_objects_find (device,
-                                    type == VK_OBJECT_TYPE_COMMAND_BUFFER ? VK_OBJECT_TYPE_COMMAND_POOL
-                                                                          : VK_OBJECT_TYPE_DESCRIPTOR_POOL,
-                                    pool)
-                : NULL;
+  VkObjectType pool_type =
+      type == VK_OBJECT_TYPE_COMMAND_BUFFER ? VK_OBJECT_TYPE_COMMAND_POOL : VK_OBJECT_TYPE_DESCRIPTOR_POOL;
+  TdmObject *owner = pool != 0 ? tdm_objects_find (device, pool_type, pool) : NULL;
 
   for (uint32_t i = 0; i < count; i++)
     {
@@ -42,10 +39,10 @@ tdm_record_objects (const char *call, const TdmDevice *device, VkResult result, 
       if (handle == 0 || (pool != 0 && owner == NULL))
         continue;
 
-      TdmObject *object = tdm_object_begin (owner != NULL ? tdm_object_add_part (owner, type, handle)
-                                                          : tdm_objects_add (device, type, handle),
-                                            out);
+      TdmObject *object =
+          owner != NULL ? tdm_object_add_part (owner, type, handle) : tdm_objects_add (device, type, handle);
 
+      tdm_object_begin (object, out);
       if (object != NULL && type == VK_OBJECT_TYPE_COMMAND_BUFFER)
         {
           object->work = calloc (1, sizeof *object->work);

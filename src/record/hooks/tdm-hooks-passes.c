@@ -152,7 +152,7 @@ record_subpass (VkCommandBuffer handle, VkSubpassContents contents)
   TdmWorkList *work = tdm_objects_get_work (device, handle);
 
   if (work != NULL)
-    work->timing.is_closed = contents != VK_SUBPASS_CONTENTS_INLINE;
+    work->timing.takes_only_secondaries = contents != VK_SUBPASS_CONTENTS_INLINE;
   return device;
 }
 

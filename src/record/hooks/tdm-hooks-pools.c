@@ -48,8 +48,10 @@ record_pipeline (const char *call, const TdmDevice *device, VkResult result, VkP
                  VkPipelineCreateFlags flags, VkShaderStageFlags stages)
 {
   if (!begin_create (call, "pipeline", device, TDM_HANDLE (pipeline),
-                     (Creation){ VK_OBJECT_TYPE_PIPELINE, TDM_RESOURCE_PIPELINE, TDM_PIPELINE_STAGES,
-                                 tdm_stages_from (stages) }))
+                     (Creation){ .type = VK_OBJECT_TYPE_PIPELINE,
+                                 .resource = TDM_RESOURCE_PIPELINE,
+                                 .field = TDM_PIPELINE_STAGES,
+                                 .value = tdm_stages_from (stages) }))
     return;
   tdm_log_flags ("stages", TDM_VK_SHADER_STAGE, stages);
   tdm_log_flags ("flags", TDM_VK_PIPELINE_CREATE, flags);
@@ -113,10 +115,52 @@ create_ray_tracing_pipelines (VkDevice handle, VkDeferredOperationKHR operation,
   return result;
 }
 
-static uint64_t
-query_kind_of (VkQueryType type)
+static Creation
+describe_descriptor_pool (const VkDescriptorPoolCreateInfo *info)
 {
-  return type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT ? 2 : type != VK_QUERY_TYPE_OCCLUSION;
+  return (Creation){ .type = VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info };
+}
+
+static Creation
+describe_command_pool (const VkCommandPoolCreateInfo *info)
+{
+  return (Creation){ .type = VK_OBJECT_TYPE_COMMAND_POOL,
+                     .resource = TDM_RESOURCE_COMMAND_ALLOCATOR,
+                     .commands = info };
+}
+
+static Creation
+describe_query_pool (const VkQueryPoolCreateInfo *info)
+{
+  /* As a trace numbers them. */
+  enum
+  {
+    OCCLUSION,
+    PIPELINE_STATISTICS,
+    STREAM_OUTPUT,
+  };
+  Creation creation = { .type = VK_OBJECT_TYPE_QUERY_POOL,
+                        .resource = TDM_RESOURCE_QUERY_HEAP,
+                        .field = TDM_QUERY_KIND };
+
+  if (info->queryType == VK_QUERY_TYPE_TIMESTAMP)
+    creation.resource = TDM_RESOURCE_TIMESTAMP;
+  else if (info->queryType == VK_QUERY_TYPE_OCCLUSION)
+    creation.value = OCCLUSION;
+  else if (info->queryType == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT)
+    creation.value = STREAM_OUTPUT;
+  else
+    creation.value = PIPELINE_STATISTICS;
+  return creation;
+}
+
+static Creation
+describe_event (const VkEventCreateInfo *info)
+{
+  return (Creation){ .type = VK_OBJECT_TYPE_EVENT,
+                     .resource = TDM_RESOURCE_GPU_EVENT,
+                     .field = TDM_EVENT_GPU_ONLY,
+                     .value = (info->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT) != 0 };
 }
 
 static void
@@ -151,15 +195,15 @@ log_event (const VkEventCreateInfo *info)
   tdm_log_flags ("flags", TDM_VK_EVENT_CREATE, info->flags);
 }
 
-/* These differ only in their types. The last arguments are a Creation, and may use `info`. */
-#define DEFINE_CREATE(kind, Kind, name, ...)                                                                 \
+/* These differ only in their types. Each kind has its describe_KIND() and log_KIND() above. */
+#define DEFINE_CREATE(kind, Kind, name)                                                                      \
   static VkResult create_##kind (VkDevice handle, const Vk##Kind##CreateInfo *info,                          \
                                  const VkAllocationCallbacks *allocator, Vk##Kind *object)                   \
   {                                                                                                          \
     const TdmDevice *device = tdm_device_of (handle);                                                        \
     VkResult result = device->Create##Kind (handle, info, allocator, object);                                \
     if (!begin_create ("vkCreate" #Kind, name, device, result == VK_SUCCESS ? TDM_HANDLE (*object) : 0,      \
-                       (Creation){ __VA_ARGS__ }))                                                           \
+                       describe_##kind (info)))                                                              \
       return result;                                                                                         \
     log_##kind (info);                                                                                       \
     tdm_log_device (device);                                                                                 \
@@ -175,14 +219,10 @@ log_event (const VkEventCreateInfo *info)
   }
 
 /* clang-format off */
-DEFINE_CREATE (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL, .pool = info)
-DEFINE_CREATE (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL,
-               TDM_RESOURCE_COMMAND_ALLOCATOR, .commands = info)
-DEFINE_CREATE (query_pool, QueryPool, "queryPool", VK_OBJECT_TYPE_QUERY_POOL,
-               info->queryType == VK_QUERY_TYPE_TIMESTAMP ? TDM_RESOURCE_TIMESTAMP : TDM_RESOURCE_QUERY_HEAP,
-               TDM_QUERY_KIND, info->queryType == VK_QUERY_TYPE_TIMESTAMP ? 0 : query_kind_of (info->queryType))
-DEFINE_CREATE (event, Event, "event", VK_OBJECT_TYPE_EVENT, TDM_RESOURCE_GPU_EVENT, TDM_EVENT_GPU_ONLY,
-               (info->flags & VK_EVENT_CREATE_DEVICE_ONLY_BIT) != 0)
+DEFINE_CREATE (descriptor_pool, DescriptorPool, "descriptorPool")
+DEFINE_CREATE (command_pool, CommandPool, "commandPool")
+DEFINE_CREATE (query_pool, QueryPool, "queryPool")
+DEFINE_CREATE (event, Event, "event")
 DEFINE_DESTROY (pipeline, Pipeline, "pipeline", VK_OBJECT_TYPE_PIPELINE)
 DEFINE_DESTROY (descriptor_pool, DescriptorPool, "descriptorPool", VK_OBJECT_TYPE_DESCRIPTOR_POOL)
 DEFINE_DESTROY (command_pool, CommandPool, "commandPool", VK_OBJECT_TYPE_COMMAND_POOL)

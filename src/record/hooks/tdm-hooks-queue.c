@@ -226,12 +226,13 @@ record_label (const char *call, VkQueue queue, const VkDebugUtilsLabelEXT *label
 
   TdmJournalWriter *journal = tdm_recorder_get_journal ();
   const TdmObject *object = tdm_log_handle ("queue", device, VK_OBJECT_TYPE_QUEUE, TDM_HANDLE (queue));
-  uint32_t name = label != NULL
-                      ? tdm_journal_define_text (journal, label->pLabelName != NULL ? label->pLabelName : "")
-                      : 0;
+  uint32_t name = 0;
 
   if (label != NULL)
-    log_label (out, label);
+    {
+      name = tdm_journal_define_text (journal, label->pLabelName != NULL ? label->pLabelName : "");
+      log_label (out, label);
+    }
   tdm_call_write (TDM_NO_RESULT);
   if (is_group && object != NULL)
     tdm_journal_put (journal, TDM_RECORD_LABEL, TDM_FIELDS (object->number, name));

@@ -13,10 +13,10 @@ create_buffer (VkDevice handle, const VkBufferCreateInfo *given, const VkAllocat
 {
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->CreateBuffer (handle, given, allocator, buffer);
-  VkBufferCreateInfo info[] = { *given };
+  VkBufferCreateInfo info = *given;
   VkMemoryRequirements needs = { 0 };
 
-  info->usage = tdm_get_flags (given->pNext, TDM_BUFFER_USAGE_2, given->usage);
+  info.usage = tdm_get_flags (given->pNext, TDM_BUFFER_USAGE_2, given->usage);
   if (result == VK_SUCCESS)
     device->GetBufferMemoryRequirements (handle, *buffer, &needs);
 
@@ -31,15 +31,15 @@ create_buffer (VkDevice handle, const VkBufferCreateInfo *given, const VkAllocat
   if (object != NULL)
     {
       object->size = needs.size;
-      object->buffer = tdm_buffer_info_from (info);
-      object->is_sparse = (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0;
+      object->buffer = tdm_buffer_info_from (&info);
+      object->is_sparse = (info.flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0;
       tdm_write_buffer_info (out, tdm_object_take_id (object), &object->buffer);
     }
   tdm_log_object ("buffer", object);
-  tdm_log_bytes ("size", info->size);
-  tdm_log_words ("usage", TDM_VK_BUFFER_USAGE, info->usage);
-  tdm_log_flags ("flags", TDM_VK_BUFFER_CREATE, info->flags);
-  tdm_log_words ("sharingMode", TDM_VK_SHARING_MODE, info->sharingMode);
+  tdm_log_bytes ("size", info.size);
+  tdm_log_words ("usage", TDM_VK_BUFFER_USAGE, info.usage);
+  tdm_log_flags ("flags", TDM_VK_BUFFER_CREATE, info.flags);
+  tdm_log_words ("sharingMode", TDM_VK_SHARING_MODE, info.sharingMode);
   tdm_log_device (device);
   return tdm_call_end (result);
 }
@@ -67,12 +67,12 @@ create_image (VkDevice handle, const VkImageCreateInfo *given, const VkAllocatio
 {
   const TdmDevice *device = tdm_device_of (handle);
   VkResult result = device->CreateImage (handle, given, allocator, image);
-  VkImageCreateInfo info[] = { *given };
+  VkImageCreateInfo info = *given;
 
-  info->usage = tdm_get_flags (given->pNext, TDM_IMAGE_USAGE_2, given->usage);
-  info->flags = tdm_get_flags (given->pNext, TDM_IMAGE_FLAGS_2, given->flags);
+  info.usage = tdm_get_flags (given->pNext, TDM_IMAGE_USAGE_2, given->usage);
+  info.flags = tdm_get_flags (given->pNext, TDM_IMAGE_FLAGS_2, given->flags);
 
-  TdmImageInfo described = tdm_image_info_from (info);
+  TdmImageInfo described = tdm_image_info_from (&info);
   VkMemoryRequirements needs = { 0 };
 
   /* A disjoint image has a size only for each plane, which its binds name. */
@@ -92,11 +92,11 @@ create_image (VkDevice handle, const VkImageCreateInfo *given, const VkAllocatio
       object->size = needs.size;
       object->alignment = needs.alignment;
       object->image = described;
-      object->is_sparse = (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) != 0;
+      object->is_sparse = (info.flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) != 0;
       tdm_write_image_info (out, tdm_object_take_id (object), &described, needs.size, needs.alignment);
     }
   tdm_log_object ("image", object);
-  log_image_info (info);
+  log_image_info (&info);
   tdm_log_device (device);
   return tdm_call_end (result);
 }
@@ -206,8 +206,10 @@ bind_buffer (VkDevice handle, VkBuffer buffer, VkDeviceMemory memory, VkDeviceSi
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  return record_bind ("vkBindBufferMemory", device, device->BindBufferMemory (handle, buffer, memory, offset),
-                      &(Bind){ VK_OBJECT_TYPE_BUFFER, TDM_HANDLE (buffer), memory, offset });
+  return record_bind (
+      "vkBindBufferMemory", device, device->BindBufferMemory (handle, buffer, memory, offset),
+      &(Bind){
+          .type = VK_OBJECT_TYPE_BUFFER, .handle = TDM_HANDLE (buffer), .memory = memory, .offset = offset });
 }
 
 static VkResult
@@ -215,8 +217,10 @@ bind_image (VkDevice handle, VkImage image, VkDeviceMemory memory, VkDeviceSize 
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  return record_bind ("vkBindImageMemory", device, device->BindImageMemory (handle, image, memory, offset),
-                      &(Bind){ VK_OBJECT_TYPE_IMAGE, TDM_HANDLE (image), memory, offset });
+  return record_bind (
+      "vkBindImageMemory", device, device->BindImageMemory (handle, image, memory, offset),
+      &(Bind){
+          .type = VK_OBJECT_TYPE_IMAGE, .handle = TDM_HANDLE (image), .memory = memory, .offset = offset });
 }
 
 static VkResult
@@ -227,21 +231,25 @@ bind_buffers (VkDevice handle, uint32_t count, const VkBindBufferMemoryInfo *bin
 
   for (uint32_t i = 0; i < count; i++)
     record_bind ("vkBindBufferMemory2", device, result,
-                 &(Bind){ VK_OBJECT_TYPE_BUFFER, TDM_HANDLE (binds[i].buffer), binds[i].memory,
-                          binds[i].memoryOffset });
+                 &(Bind){ .type = VK_OBJECT_TYPE_BUFFER,
+                          .handle = TDM_HANDLE (binds[i].buffer),
+                          .memory = binds[i].memory,
+                          .offset = binds[i].memoryOffset });
   return result;
 }
 
 static VkMemoryRequirements
 get_plane_needs (const TdmDevice *device, VkImage image, VkImageAspectFlagBits plane)
 {
-  VkImagePlaneMemoryRequirementsInfo which = { VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO, NULL,
-                                               plane };
-  VkMemoryRequirements2 needs = { VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2 };
+  VkImagePlaneMemoryRequirementsInfo which = {
+    .sType = VK_STRUCTURE_TYPE_IMAGE_PLANE_MEMORY_REQUIREMENTS_INFO, .pNext = NULL, .planeAspect = plane
+  };
+  VkMemoryRequirements2 needs = { .sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2 };
 
   device->GetImageMemoryRequirements2 (
       device->handle,
-      &(VkImageMemoryRequirementsInfo2){ VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, &which, image },
+      &(VkImageMemoryRequirementsInfo2){
+          .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .pNext = &which, .image = image },
       &needs);
   return needs.memoryRequirements;
 }
@@ -256,8 +264,10 @@ bind_images (VkDevice handle, uint32_t count, const VkBindImageMemoryInfo *binds
     {
       const VkBindImagePlaneMemoryInfo *plane =
           tdm_find_in_chain (binds[i].pNext, VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO);
-      Bind bind = { VK_OBJECT_TYPE_IMAGE, TDM_HANDLE (binds[i].image), binds[i].memory,
-                    binds[i].memoryOffset };
+      Bind bind = { .type = VK_OBJECT_TYPE_IMAGE,
+                    .handle = TDM_HANDLE (binds[i].image),
+                    .memory = binds[i].memory,
+                    .offset = binds[i].memoryOffset };
 
       if (plane != NULL && device->GetImageMemoryRequirements2 != NULL)
         {

@@ -9,6 +9,10 @@
 
 #define MAX_ASPECTS 8
 
+/* A subresource as one number: its aspect, its mip level, and in the low half its layer. 0 is the whole. */
+#define ASPECT_SHIFT 48
+#define LEVEL_SHIFT 32
+
 /* Where a bind lies in its resource: a range of bytes, or a box in one of an image's subresources. */
 typedef struct
 {
@@ -36,7 +40,9 @@ compare_parts (const void *a, const void *b)
 
   if (left->subresource != right->subresource)
     return left->subresource < right->subresource ? -1 : 1;
-  return (left->from >= right->to) - (right->from >= left->to);
+  if (left->to <= right->from)
+    return -1;
+  return right->to <= left->from ? 1 : 0;
 }
 
 static void
@@ -64,18 +70,25 @@ static void
 replace_range (TdmObject *owner, TdmSparseRange range, TdmTokenWriter *out)
 {
   TdmObject wanted = { .range = range };
+  TdmObject **found;
 
-  for (TdmObject **found;
-       range.from < range.to && (found = tfind (&wanted, &owner->tiles, compare_parts)) != NULL;)
+  while (range.from < range.to && (found = tfind (&wanted, &owner->tiles, compare_parts)) != NULL)
     {
       TdmObject *part = *found;
       TdmSparseRange old = part->range;
 
       tdelete (part, &owner->tiles, compare_parts);
       tdm_object_destroy (part, out);
-      add_part (owner, (TdmSparseRange){ old.subresource, old.from, range.from, old.address }, out);
+      add_part (
+          owner,
+          (TdmSparseRange){
+              .subresource = old.subresource, .from = old.from, .to = range.from, .address = old.address },
+          out);
       add_part (owner,
-                (TdmSparseRange){ old.subresource, range.to, old.to, old.address + range.to - old.from },
+                (TdmSparseRange){ .subresource = old.subresource,
+                                  .from = range.to,
+                                  .to = old.to,
+                                  .address = old.address + range.to - old.from },
                 out);
     }
   if (range.address != 0)
@@ -85,7 +98,8 @@ replace_range (TdmObject *owner, TdmSparseRange range, TdmTokenWriter *out)
 static uint64_t
 count_tiles (uint64_t texels, uint32_t tile)
 {
-  return (texels + tile - 1) / tile + (texels == 0);
+  /* Even the smallest mip level has one. */
+  return texels > 0 ? (texels + tile - 1) / tile : 1;
 }
 
 /* Tiles are numbered row by row, as a box takes them from its memory. Rows that follow each other are one
@@ -94,11 +108,11 @@ static void
 replace_box (TdmObject *owner, const Bind *bind, uint64_t address, TdmTokenWriter *out)
 {
   const Box *box = &bind->box;
-  unsigned level = TDM_MIN ((uint16_t) (box->subresource >> 32), 31);
+  unsigned level = TDM_MIN ((uint16_t) (box->subresource >> LEVEL_SHIFT), 31);
   uint64_t columns = count_tiles (owner->image.extent.width >> level, bind->tile.width);
   uint64_t rows = count_tiles (owner->image.extent.height >> level, bind->tile.height);
   uint64_t length = count_tiles (box->to[0] - box->from[0], bind->tile.width) * owner->alignment;
-  TdmSparseRange run = { box->subresource, .address = address };
+  TdmSparseRange run = { .subresource = box->subresource, .address = address };
 
   for (uint64_t z = box->from[2] / bind->tile.depth; z < count_tiles (box->to[2], bind->tile.depth); z++)
     for (uint64_t y = box->from[1] / bind->tile.height; y < count_tiles (box->to[1], bind->tile.height); y++)
@@ -108,8 +122,10 @@ replace_box (TdmObject *owner, const Bind *bind, uint64_t address, TdmTokenWrite
         if (from != run.to)
           {
             replace_range (owner, run, out);
-            run = (TdmSparseRange){ box->subresource, from, from,
-                                    address != 0 ? run.address + run.to - run.from : 0 };
+            run = (TdmSparseRange){ .subresource = box->subresource,
+                                    .from = from,
+                                    .to = from,
+                                    .address = address != 0 ? run.address + run.to - run.from : 0 };
           }
         run.to += length;
       }
@@ -127,8 +143,8 @@ log_box (const Box *box)
       tdm_log_bytes ("size", box->to[0] - box->from[0]);
       return;
     }
-  tdm_log_flags ("aspectMask", TDM_VK_IMAGE_ASPECT, box->subresource >> 48);
-  tdm_log_number ("mipLevel", (uint16_t) (box->subresource >> 32));
+  tdm_log_flags ("aspectMask", TDM_VK_IMAGE_ASPECT, box->subresource >> ASPECT_SHIFT);
+  tdm_log_number ("mipLevel", (uint16_t) (box->subresource >> LEVEL_SHIFT));
   tdm_log_number ("arrayLayer", (uint32_t) box->subresource);
   for (size_t axis = 0; axis < TDM_N_ELEMENTS (names); axis++)
     {
@@ -158,7 +174,11 @@ record_bind (const TdmDevice *device, const Bind *bind)
   if (owner != NULL && bind->type == VK_OBJECT_TYPE_IMAGE)
     tdm_log_words ("format", TDM_VK_FORMAT, owner->image.format);
   if (owner != NULL && bind->box.subresource == 0)
-    replace_range (owner, (TdmSparseRange){ 0, bind->box.from[0], bind->box.to[0], address }, out);
+    replace_range (
+        owner,
+        (TdmSparseRange){
+            .subresource = 0, .from = bind->box.from[0], .to = bind->box.to[0], .address = address },
+        out);
   else if (owner != NULL && bind->tile.width != 0 && bind->tile.height != 0 && bind->tile.depth != 0)
     replace_box (owner, bind, address, out);
   tdm_call_end (VK_SUCCESS);
@@ -169,12 +189,13 @@ record_ranges (const TdmDevice *device, VkObjectType type, uint64_t handle, uint
                const VkSparseMemoryBind *ranges)
 {
   for (const VkSparseMemoryBind *range = ranges; range < ranges + count; range++)
-    record_bind (device,
-                 &(Bind){ type,
-                          handle,
-                          { 0, { range->resourceOffset }, { range->resourceOffset + range->size, 1, 1 } },
-                          range->memory,
-                          range->memoryOffset });
+    record_bind (device, &(Bind){ .type = type,
+                                  .handle = handle,
+                                  .box = { .subresource = 0,
+                                           .from = { range->resourceOffset },
+                                           .to = { range->resourceOffset + range->size, 1, 1 } },
+                                  .memory = range->memory,
+                                  .offset = range->memoryOffset });
 }
 
 static void
@@ -189,13 +210,15 @@ record_boxes (const TdmDevice *device, const VkSparseImageMemoryBindInfo *info)
       const VkImageSubresource *where = &box->subresource;
       uint64_t from[] = { box->offset.x, box->offset.y, box->offset.z };
       Bind bind = {
-        VK_OBJECT_TYPE_IMAGE,
-        TDM_HANDLE (info->image),
-        { (uint64_t) where->aspectMask << 48 | (uint64_t) where->mipLevel << 32 | where->arrayLayer,
-          { from[0], from[1], from[2] },
-          { from[0] + box->extent.width, from[1] + box->extent.height, from[2] + box->extent.depth } },
-        box->memory,
-        box->memoryOffset,
+        .type = VK_OBJECT_TYPE_IMAGE,
+        .handle = TDM_HANDLE (info->image),
+        .box = { .subresource = (uint64_t) where->aspectMask << ASPECT_SHIFT
+                                | (uint64_t) where->mipLevel << LEVEL_SHIFT | where->arrayLayer,
+                 .from = { from[0], from[1], from[2] },
+                 .to = { from[0] + box->extent.width, from[1] + box->extent.height,
+                         from[2] + box->extent.depth } },
+        .memory = box->memory,
+        .offset = box->memoryOffset,
       };
 
       for (uint32_t i = 0; i < n_aspects; i++)

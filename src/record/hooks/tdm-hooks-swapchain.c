@@ -13,7 +13,7 @@ create_swapchain (VkDevice handle, const VkSwapchainCreateInfoKHR *info,
   VkImageCreateInfo image = {
     .imageType = VK_IMAGE_TYPE_2D,
     .format = info->imageFormat,
-    .extent = { info->imageExtent.width, info->imageExtent.height, 1 },
+    .extent = { .width = info->imageExtent.width, .height = info->imageExtent.height, .depth = 1 },
     .mipLevels = 1,
     .arrayLayers = info->imageArrayLayers,
     .usage = info->imageUsage | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,

@@ -66,8 +66,8 @@ define_literal (const char *literal)
   CachedText *cached = get_cached ((uintptr_t) literal);
 
   if (cached->key != (uintptr_t) literal)
-    *cached =
-        (CachedText){ (uintptr_t) literal, tdm_journal_define_text (tdm_recorder_get_journal (), literal) };
+    *cached = (CachedText){ .key = (uintptr_t) literal,
+                            .text = tdm_journal_define_text (tdm_recorder_get_journal (), literal) };
   return cached->text;
 }
 
@@ -82,7 +82,8 @@ tdm_define_words (TdmVulkanFamily family, uint32_t value)
   if (cached->key != key)
     {
       tdm_vulkan_spell (family, value, text, sizeof text);
-      *cached = (CachedText){ key, tdm_journal_define_text (tdm_recorder_get_journal (), text) };
+      *cached =
+          (CachedText){ .key = key, .text = tdm_journal_define_text (tdm_recorder_get_journal (), text) };
     }
   return cached->text;
 }

@@ -45,9 +45,8 @@ count_unloads (struct dl_phdr_info *info, size_t size, void *count)
   return 1;
 }
 
-/* libunwind gives up at some frames, such as those of ms_abi functions, where the C library goes on. So the
- * first stack that ends at an address is taken both ways, and the answer is kept as the address's lowest bit.
- */
+/* libunwind gives up at some frames, such as those of ms_abi functions, where the C library goes on. So a
+ * stack is taken both ways until its end has proved to be the true one. */
 static void
 go_further (TdmBacktrace *self)
 {
@@ -55,10 +54,14 @@ go_further (TdmBacktrace *self)
   uint64_t end = (uintptr_t) self->addresses[self->depth - 1];
   _Atomic uint64_t *known = &ends[end * UINT64_C (0x9e3779b97f4a7c15) >> (64 - LOG2_KNOWN_ENDS)];
 
-  if (*known == end << 1)
+  if (*known == end)
     return;
   self->depth = backtrace (self->addresses, TDM_MAX_STACK_DEPTH + TDM_OWN_FRAMES);
-  *known = end << 1 | (self->depth > 0 && (uintptr_t) self->addresses[self->depth - 1] != end);
+
+  bool goes_further = self->depth > 0 && (uintptr_t) self->addresses[self->depth - 1] != end;
+
+  /* Only an end at which both agree is remembered. */
+  *known = goes_further ? 0 : end;
 }
 
 bool
@@ -134,7 +137,7 @@ find_module (const void *address)
 {
   static Module module;
 
-  module = (Module){ (uintptr_t) address };
+  module = (Module){ .address = (uintptr_t) address };
   dl_iterate_phdr (match_module, &module);
   return &module;
 }

@@ -2,6 +2,7 @@
 
 #include "journal/tdm-vulkan-words.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,25 +24,37 @@ find_word (TdmVulkanFamily family, uint32_t value)
   return NULL;
 }
 
+static void
+spell_flags (TdmVulkanFamily family, uint32_t flags, char *text, size_t size)
+{
+  size_t length = 0;
+
+  for (uint32_t flag = 1; flag != 0; flag <<= 1)
+    {
+      if (!(flags & flag))
+        continue;
+
+      const char *word = find_word (family, flag);
+      const char *separator = length > 0 ? "|" : "";
+
+      if (word != NULL)
+        snprintf (text + length, size - length, "%s%s", separator, word);
+      else
+        snprintf (text + length, size - length, "%s0x%x", separator, flag);
+      length = strlen (text);
+    }
+}
+
 void
 tdm_vulkan_spell (TdmVulkanFamily family, uint32_t value, char *text, size_t size)
 {
-  if (family < TDM_VK_BUFFER_CREATE || value == 0)
-    {
-      if (family < TDM_VK_BUFFER_CREATE && find_word (family, value) != NULL)
-        snprintf (text, size, "%s", find_word (family, value));
-      else
-        snprintf (text, size, "%d", (int32_t) value);
-      return;
-    }
+  bool is_flags = family >= TDM_VK_BUFFER_CREATE;
+  const char *word = is_flags ? NULL : find_word (family, value);
 
-  for (size_t length = 0; value != 0; value &= value - 1, length = strlen (text))
-    {
-      const char *word = find_word (family, value & -value);
-
-      if (word != NULL)
-        snprintf (text + length, size - length, "%s%s", length > 0 ? "|" : "", word);
-      else
-        snprintf (text + length, size - length, "%s0x%x", length > 0 ? "|" : "", value & -value);
-    }
+  if (is_flags && value != 0)
+    spell_flags (family, value, text, size);
+  else if (word != NULL)
+    snprintf (text, size, "%s", word);
+  else
+    snprintf (text, size, "%d", (int32_t) value);
 }

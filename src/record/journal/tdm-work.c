@@ -29,10 +29,14 @@ span_at (const TdmWorkList *self, uint32_t node)
 void
 tdm_work_list_reset (TdmWorkList *self)
 {
-  *self =
-      (TdmWorkList){ { self->fields.bytes, 0, self->fields.capacity },
-                     .timing = { NULL, self->timing.family, self->timing.is_timed, self->timing.is_primary },
-                     .spans = { self->spans.bytes, 0, self->spans.capacity } };
+  *self = (TdmWorkList){
+    .fields = { .bytes = self->fields.bytes, .length = 0, .capacity = self->fields.capacity },
+    .timing = { .stamps = NULL,
+                .family = self->timing.family,
+                .is_timed = self->timing.is_timed,
+                .is_primary = self->timing.is_primary },
+    .spans = { .bytes = self->spans.bytes, .length = 0, .capacity = self->spans.capacity }
+  };
 }
 
 /* NULL where the list is too long or too deep. What the node would have counted then goes to its parent. */
@@ -62,9 +66,9 @@ tdm_work_list_begin (TdmWorkList *self, TdmWorkKind kind, uint32_t name)
 {
   if (self->n_open < sizeof self->open / sizeof *self->open
       && add_node (self, (Node){ [TDM_NODE_KIND] = kind, [TDM_NODE_NAME] = name }, self->n_open,
-                   (TdmWorkSpan){ self->now, TDM_AT_END })
+                   (TdmWorkSpan){ .from = self->now, .to = TDM_AT_END })
              != NULL)
-    self->open[self->n_open++] = (TdmOpenGroup){ count_nodes (self) - 1 };
+    self->open[self->n_open++] = (TdmOpenGroup){ .node = count_nodes (self) - 1 };
   else
     self->n_unmatched[kind]++;
 }
@@ -116,9 +120,10 @@ tdm_work_list_end (TdmWorkList *self, TdmWorkKind kind)
          && (self->open[place - 1].has_ended
              || node_at (self, self->open[place - 1].node)[TDM_NODE_KIND] != kind))
     place--;
-  if (place == 0 && kind == TDM_WORK_LABEL && self->n_stray_ends < TDM_MAX_WORK_DEPTH)
-    self->stray_ends[self->n_stray_ends++] =
-        (TdmStrayEnd){ count_nodes (self), { self->counts[0], self->counts[1] }, self->now };
+  if (place == 0 && kind == TDM_WORK_LABEL && self->n_outer_ends < TDM_MAX_WORK_DEPTH)
+    self->outer_ends[self->n_outer_ends++] = (TdmOuterLabelEnd){
+      .n_nodes = count_nodes (self), .counts = { self->counts[0], self->counts[1] }, .moment = self->now
+    };
   if (place == 0)
     return;
 
@@ -147,11 +152,12 @@ tdm_work_list_attach (TdmWorkList *self, uint32_t image, uint32_t name, uint64_t
   for (uint32_t node = self->open[self->n_open - 1].node + 1; node < count_nodes (self); node++)
     if (node_at (self, node)[TDM_NODE_OBJECT] == image)
       return;
-  add_node (
-      self,
-      (Node){
-          TDM_WORK_ATTACHMENT, [TDM_NODE_NAME] = name, [TDM_NODE_OBJECT] = image, [TDM_NODE_BYTES] = bytes },
-      self->n_open, (TdmWorkSpan){ TDM_UNTIMED });
+  add_node (self,
+            (Node){ [TDM_NODE_KIND] = TDM_WORK_ATTACHMENT,
+                    [TDM_NODE_NAME] = name,
+                    [TDM_NODE_OBJECT] = image,
+                    [TDM_NODE_BYTES] = bytes },
+            self->n_open, (TdmWorkSpan){ .from = TDM_UNTIMED });
 }
 
 static void
@@ -171,11 +177,15 @@ tdm_work_list_execute (TdmWorkList *self, const TdmWorkList *secondary, uint32_t
     return;
   self->ends_frame |= secondary->ends_frame;
   copy_node (self,
-             (Node){ TDM_WORK_COMMAND_BUFFER, 0, name, object, secondary->counts[0], secondary->counts[1] },
+             (Node){ [TDM_NODE_KIND] = TDM_WORK_COMMAND_BUFFER,
+                     [TDM_NODE_NAME] = name,
+                     [TDM_NODE_OBJECT] = object,
+                     [TDM_NODE_DRAWS] = secondary->counts[0],
+                     [TDM_NODE_DISPATCHES] = secondary->counts[1] },
              self->n_open, span);
   for (uint32_t node = 0; node < count_nodes (secondary); node++)
     copy_node (self, node_at (secondary, node), self->n_open + 1 + node_at (secondary, node)[TDM_NODE_DEPTH],
-               (TdmWorkSpan){ TDM_UNTIMED });
+               (TdmWorkSpan){ .from = TDM_UNTIMED });
 }
 
 static const TdmWorkList *
@@ -202,21 +212,22 @@ copy_into_labels (TdmWorkList *self, const TdmWorkList *work, TdmOpenLabels *lab
   self->now = TDM_AT_START;
   for (uint32_t i = 0; i < labels->length; i++)
     tdm_work_list_begin (self, TDM_WORK_LABEL, labels->names[i]);
-  for (uint32_t i = 0; i <= work->n_stray_ends; i++)
+  for (uint32_t i = 0; i <= work->n_outer_ends; i++)
     {
-      TdmStrayEnd end = i < work->n_stray_ends
-                            ? work->stray_ends[i]
-                            : (TdmStrayEnd){ count_nodes (work), { work->counts[0], work->counts[1] } };
+      TdmOuterLabelEnd end = i < work->n_outer_ends
+                                 ? work->outer_ends[i]
+                                 : (TdmOuterLabelEnd){ .n_nodes = count_nodes (work),
+                                                       .counts = { work->counts[0], work->counts[1] } };
 
       /* A label that ends inside a pass lasts to the end of the pass. */
       for (; node < count_nodes (work) && (node < end.n_nodes || node_at (work, node)[TDM_NODE_DEPTH] > 0);
            node++)
         copy_node (self, node_at (work, node), self->n_open + node_at (work, node)[TDM_NODE_DEPTH],
-                   work->timing.is_timed ? *span_at (work, node) : (TdmWorkSpan){ TDM_UNTIMED });
+                   work->timing.is_timed ? *span_at (work, node) : (TdmWorkSpan){ .from = TDM_UNTIMED });
       tdm_work_list_count (self, TDM_NODE_DRAWS, end.counts[0] - counted[0]);
       tdm_work_list_count (self, TDM_NODE_DISPATCHES, end.counts[1] - counted[1]);
       memcpy (counted, end.counts, sizeof counted);
-      if (i < work->n_stray_ends && labels->length > 0)
+      if (i < work->n_outer_ends && labels->length > 0)
         {
           labels->length--;
           self->now = end.moment;

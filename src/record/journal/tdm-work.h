@@ -40,8 +40,8 @@ typedef struct
   bool resumes; /* a render pass, before it does anything else */
   bool is_suspended;
   bool will_suspend;
-  bool is_closed;   /* to all but secondary command buffers */
-  uint32_t n_views; /* 0 outside a render pass */
+  bool takes_only_secondaries; /* in this subpass */
+  uint32_t n_views;            /* 0 outside a render pass */
 } TdmWorkTiming;
 
 /* Where a label ends that an earlier command buffer began. */
@@ -50,7 +50,7 @@ typedef struct
   uint32_t n_nodes;
   uint64_t counts[2];
   uint32_t moment;
-} TdmStrayEnd;
+} TdmOuterLabelEnd;
 
 /* The labels that a queue's command buffers have left open, the outermost first. */
 typedef struct
@@ -67,8 +67,8 @@ typedef struct
   uint32_t n_open;
   uint32_t n_unmatched[TDM_N_WORK_KINDS]; /* groups that began, and have no place among the open ones */
   uint32_t record;                        /* the WORK record that holds all this, or 0 */
-  TdmStrayEnd stray_ends[TDM_MAX_WORK_DEPTH];
-  uint32_t n_stray_ends;
+  TdmOuterLabelEnd outer_ends[TDM_MAX_WORK_DEPTH];
+  uint32_t n_outer_ends;
   bool ends_frame;
   TdmWorkTiming timing;
   TdmBuffer spans; /* a TdmWorkSpan for each node, if it is timed */

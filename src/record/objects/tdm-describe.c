@@ -7,7 +7,19 @@
 #define MAX_DIMENSION 16384u
 #define MAX_SLICES 2048u
 #define MAX_MIP_LEVELS 15u
-#define FIRST_VULKAN_DESCRIPTOR_TYPE 4
+/* A buffer's first nine usages and five create flags have Vulkan's own bits in a trace. */
+#define SHARED_BUFFER_USAGES 0x1ffu
+#define SHARED_BUFFER_CREATE_FLAGS 0x1fu
+
+/* The trace's descriptor types start with four of Direct3D 12's. */
+enum
+{
+  DESCRIPTOR_OTHER = 0,
+  DESCRIPTOR_SAMPLER = 1,
+  FIRST_VULKAN_DESCRIPTOR_TYPE = 4,
+  DESCRIPTOR_INLINE_UNIFORM_BLOCK = 14,
+  DESCRIPTOR_ACCELERATION_STRUCTURE = 15,
+};
 
 /* A Vulkan flag and the trace's bit for it. */
 typedef struct
@@ -80,7 +92,8 @@ map_flags (uint32_t flags, const FlagMap *map, size_t length)
   uint32_t mapped = 0;
 
   for (size_t i = 0; i < length; i++)
-    mapped |= (uint32_t) ((flags & map[i].flag) != 0) << map[i].bit;
+    if (flags & map[i].flag)
+      mapped |= 1u << map[i].bit;
   return mapped;
 }
 
@@ -96,16 +109,17 @@ tdm_image_info_from (const VkImageCreateInfo *info)
     { VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, 4 },
     { VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, 5 },
   };
+  uint32_t depth = info->imageType == VK_IMAGE_TYPE_3D ? TDM_MIN (info->extent.depth, MAX_DIMENSION) : 0;
 
   return (TdmImageInfo){
     .image = {
-      map_flags (info->flags, create, TDM_N_ELEMENTS (create)),
-      map_flags (info->usage, usage, TDM_N_ELEMENTS (usage)),
-      TDM_MIN (info->extent.width, MAX_DIMENSION),
-      TDM_MIN (info->extent.height, MAX_DIMENSION),
-      info->imageType == VK_IMAGE_TYPE_3D ? TDM_MIN (info->extent.depth, MAX_DIMENSION) : 0,
-      code_of (info->format),
-      TDM_MIN (info->mipLevels, MAX_MIP_LEVELS),
+      .create_flags = map_flags (info->flags, create, TDM_N_ELEMENTS (create)),
+      .usage_flags = map_flags (info->usage, usage, TDM_N_ELEMENTS (usage)),
+      .width = TDM_MIN (info->extent.width, MAX_DIMENSION),
+      .height = TDM_MIN (info->extent.height, MAX_DIMENSION),
+ .depth = depth,
+      .format = code_of (info->format),
+      .mip_levels = TDM_MIN (info->mipLevels, MAX_MIP_LEVELS),
     },
     .format = info->format, .extent = info->extent, .slices = TDM_MIN (info->arrayLayers, MAX_SLICES),
     .log2_samples = info->samples != 0 ? __builtin_ctz (info->samples) : 0,
@@ -124,9 +138,8 @@ tdm_buffer_info_from (const VkBufferCreateInfo *info)
     { VK_BUFFER_USAGE_CONDITIONAL_RENDERING_BIT_EXT, 11 },
     { VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, 13 },
   };
-  /* The first nine usages and the five create flags have Vulkan's own bits. */
-  uint16_t flags = (info->usage & (2 * VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT - 1))
-                   | map_flags (info->usage, usage, TDM_N_ELEMENTS (usage));
+  uint16_t flags =
+      (info->usage & SHARED_BUFFER_USAGES) | map_flags (info->usage, usage, TDM_N_ELEMENTS (usage));
 
   /* vkd3d-proton lets every buffer hold anything, so a special usage counts only without the general ones. */
   bool is_general = (info->usage
@@ -137,9 +150,10 @@ tdm_buffer_info_from (const VkBufferCreateInfo *info)
   /* A trace knows an acceleration structure by this bit standing alone. */
   if (info->usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR)
     flags = (is_general ? flags : 0) | TDM_BUFFER_FOR_RAY_TRACING;
-  return (TdmBufferInfo){ info->size, flags,
-                          info->flags & (2 * VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT - 1),
-                          (info->usage & TDM_DESCRIPTOR_BUFFER_USAGES) && !is_general };
+  return (TdmBufferInfo){ .size = info->size,
+                          .usage_flags = flags,
+                          .create_flags = info->flags & SHARED_BUFFER_CREATE_FLAGS,
+                          .holds_descriptors = (info->usage & TDM_DESCRIPTOR_BUFFER_USAGES) && !is_general };
 }
 
 uint8_t
@@ -193,17 +207,17 @@ tdm_write_buffer_info (TdmTokenWriter *out, uint32_t id, const TdmBufferInfo *in
   tdm_field_set (description, TDM_BUFFER_SIZE, info->size);
 }
 
-/* The trace's descriptor types start with four of Direct3D 12's, of which the second is the sampler. */
 static uint16_t
 descriptor_type_from (VkDescriptorType type)
 {
   if (type == VK_DESCRIPTOR_TYPE_SAMPLER)
-    return 1;
+    return DESCRIPTOR_SAMPLER;
   if (type <= VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
     return FIRST_VULKAN_DESCRIPTOR_TYPE + type - VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
   if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
-    return 14;
-  return type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR ? 15 : 0;
+    return DESCRIPTOR_INLINE_UNIFORM_BLOCK;
+  return type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR ? DESCRIPTOR_ACCELERATION_STRUCTURE
+                                                               : DESCRIPTOR_OTHER;
 }
 
 void

@@ -75,10 +75,13 @@ tdm_objects_add (const TdmDevice *device, VkObjectType type, uint64_t handle)
       tdm_recorder_note_no_memory ();
       return NULL;
     }
+  *object = (TdmObject){ .device = device, .type = type, .handle = handle };
   /* A part without a handle is filed under its own address, where no lookup has its type. */
-  *object = (TdmObject){ .device = device,
-                         .type = handle != 0 ? type : VK_OBJECT_TYPE_UNKNOWN,
-                         .handle = handle != 0 ? handle : TDM_HANDLE (object) };
+  if (handle == 0)
+    {
+      object->type = VK_OBJECT_TYPE_UNKNOWN;
+      object->handle = TDM_HANDLE (object);
+    }
   link_object (object);
   tdm_recorder_note_objects (++n_objects);
   return object;
@@ -156,8 +159,10 @@ tdm_objects_forget (const TdmDevice *device)
 uint32_t
 tdm_object_take_id (TdmObject *self)
 {
-  last_id += last_id == UINT32_MAX ? 2 : 1;
-  return self->id = last_id;
+  /* 0 means no id. */
+  last_id = last_id < UINT32_MAX ? last_id + 1 : 1;
+  self->id = last_id;
+  return last_id;
 }
 
 TdmObject *

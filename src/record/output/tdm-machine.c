@@ -44,13 +44,14 @@ tdm_gpu_get_segments (const TdmGpu *self, TdmRdfSegment segments[TDM_N_SEGMENTS]
   const VkPhysicalDeviceMemoryProperties *memory = &self->memory;
 
   for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
-    segments[heap] = (TdmRdfSegment){ heap };
+    segments[heap] = (TdmRdfSegment){ .heap = heap };
   for (uint32_t index = 0; index < memory->memoryHeapCount; index++)
     {
       VkMemoryPropertyFlags flags = 0;
 
       for (uint32_t type = 0; type < memory->memoryTypeCount; type++)
-        flags |= memory->memoryTypes[type].heapIndex == index ? memory->memoryTypes[type].propertyFlags : 0;
+        if (memory->memoryTypes[type].heapIndex == index)
+          flags |= memory->memoryTypes[type].propertyFlags;
       segments[tdm_heap_of_memory (flags)].size += memory->memoryHeaps[index].size;
     }
   segments[TDM_HEAP_INVISIBLE].base = segments[TDM_HEAP_LOCAL].size;
@@ -61,7 +62,10 @@ put_text (FILE *out, const char *before, const char *text)
 {
   fprintf (out, "%s\"", before);
   for (const unsigned char *at = (const unsigned char *) text; *at != '\0'; at++)
-    fprintf (out, *at < ' ' || *at == '"' || *at == '\\' ? "\\u%04x" : "%c", *at);
+    if (*at < ' ' || *at == '"' || *at == '\\')
+      fprintf (out, "\\u%04x", *at);
+    else
+      fputc (*at, out);
   fputc ('"', out);
 }
 

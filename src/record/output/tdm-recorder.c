@@ -17,6 +17,7 @@
 
 #define SAMPLE_NANOSECONDS (TDM_SAMPLE_MILLISECONDS * 1000000L)
 #define SAMPLES_PER_FLUSH (TDM_FLUSH_MILLISECONDS / TDM_SAMPLE_MILLISECONDS)
+#define EXIT_LOCK_SECONDS 2
 /* Of the messages that come before the first device. */
 #define MAX_EARLY_BYTES ((size_t) 1 << 20)
 
@@ -177,7 +178,11 @@ begin (void)
   sigset_t before;
 
   tdm_token_writer_init (&events, TDM_VERSION_1_8, getpid (), start, TDM_RECORD_RATE);
-  events.length = allocated_bytes = named_gpu_bytes = named_gpu_peak = 0;
+  /* The spool starts the streams itself. */
+  events.length = 0;
+  allocated_bytes = 0;
+  named_gpu_bytes = 0;
+  named_gpu_peak = 0;
   phase = tdm_spool_open (output, launcher, &named_gpu, start) ? PHASE_RECORDING : PHASE_STOPPED;
   if (phase == PHASE_STOPPED)
     return;
@@ -246,8 +251,10 @@ tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
 
       named_gpu = *gpu;
       on_fork = forget_parent;
-      snprintf (output, sizeof output, "%s%s%s", folder != NULL ? folder : "", folder != NULL ? "/" : "",
-                path);
+      if (folder != NULL)
+        snprintf (output, sizeof output, "%s/%s", folder, path);
+      else
+        snprintf (output, sizeof output, "%s", path);
       snprintf (launcher, sizeof launcher, "%s", socket_name != NULL ? socket_name : "");
       free (folder);
       begin ();
@@ -369,7 +376,7 @@ finish (void)
 {
   TdmProcessMemory memory;
 
-  if (pthread_mutex_timedlock (&lock, &(struct timespec){ time (NULL) + 2 }) != 0)
+  if (pthread_mutex_timedlock (&lock, &(struct timespec){ .tv_sec = time (NULL) + EXIT_LOCK_SECONDS }) != 0)
     return;
 
   is_exiting = true;

@@ -51,12 +51,12 @@ tdm_piece_read (const TdmPiece *piece, const TdmSource *source, void *out)
   g_autofree void *stored = g_try_malloc (piece->stored_size);
   if (stored == NULL || g_private_get (&context) == NULL)
     return TDM_PIECE_NO_MEMORY;
-  return tdm_source_read (source, piece->file_offset, stored, piece->stored_size)
-                 && ZSTD_decompressDCtx (g_private_get (&context), out, piece->size, stored,
-                                         piece->stored_size)
-                        == piece->size
-             ? TDM_PIECE_READ
-             : TDM_PIECE_BAD;
+  if (!tdm_source_read (source, piece->file_offset, stored, piece->stored_size))
+    return TDM_PIECE_BAD;
+
+  size_t size = ZSTD_decompressDCtx (g_private_get (&context), out, piece->size, stored, piece->stored_size);
+
+  return size == piece->size ? TDM_PIECE_READ : TDM_PIECE_BAD;
 }
 
 typedef struct
@@ -116,8 +116,9 @@ plan_parts (const TdmContainer *self, const GArray *pieces)
 
       do
         {
-          TdmPart part = { rest, self->tokens + g_array_index (self->streams, TdmStream, rest.stream).offset
-                                     + filled[rest.stream] };
+          TdmPart part = { .piece = rest,
+                           .out = self->tokens + g_array_index (self->streams, TdmStream, rest.stream).offset
+                                  + filled[rest.stream] };
 
           if (!rest.packed && rest.size > PART_BYTES)
             {
@@ -146,7 +147,8 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
   g_autoptr (GArray) parts = plan_parts (self, pieces);
   uint64_t total = 0;
 
-  tdm_parallel_run (parts->len, read_part, &(Reading){ source, cancellable, parts });
+  tdm_parallel_run (parts->len, read_part,
+                    &(Reading){ .source = source, .cancellable = cancellable, .parts = parts });
 
   for (guint i = 0; i < parts->len; i++)
     {
@@ -157,8 +159,13 @@ read_tokens (TdmContainer *self, const TdmSource *source, const GArray *pieces, 
         continue;
       if (part->result == TDM_PIECE_NO_MEMORY)
         return tdm_fail_no_memory (error);
-      stream->damage = part->result == TDM_PIECE_READ ? part->piece.damage : TDM_DAMAGE_BAD_CHUNK;
-      stream->length += part->result == TDM_PIECE_READ ? part->piece.size : 0;
+      if (part->result == TDM_PIECE_READ)
+        {
+          stream->damage = part->piece.damage;
+          stream->length += part->piece.size;
+        }
+      else
+        stream->damage = TDM_DAMAGE_BAD_CHUNK;
       total += part->piece.size;
     }
   if (self->in_place && total >= LEAST_CACHED_BYTES)
@@ -179,7 +186,9 @@ read_directory (TdmContainer *self, const TdmSource *source, GArray *pieces, GEr
   tdm_system_init (&self->system);
   if (!identify (source, &self->kind, error))
     return false;
-  return (self->kind == TDM_CONTAINER_RDF ? tdm_rdf_read : tdm_legacy_read) (self, source, pieces, error);
+  if (self->kind == TDM_CONTAINER_RDF)
+    return tdm_rdf_read (self, source, pieces, error);
+  return tdm_legacy_read (self, source, pieces, error);
 }
 
 static char *
@@ -276,10 +285,15 @@ tdm_container_set_adapter (TdmContainer *self, const TdmAdapterRecord *record)
   const char *type =
       record->memory_type < G_N_ELEMENTS (memory_types) ? memory_types[record->memory_type] : number;
 
-  self->system.adapter =
-      (TdmAdapter){ record->family,         record->revision,       record->device,
-                    record->min_engine_mhz, record->max_engine_mhz, record->min_memory_mhz,
-                    record->max_memory_mhz, record->bus_bits,       record->megabytes_per_second };
+  self->system.adapter = (TdmAdapter){ .family = record->family,
+                                       .revision = record->revision,
+                                       .device = record->device,
+                                       .min_engine_mhz = record->min_engine_mhz,
+                                       .max_engine_mhz = record->max_engine_mhz,
+                                       .min_memory_mhz = record->min_memory_mhz,
+                                       .max_memory_mhz = record->max_memory_mhz,
+                                       .bus_bits = record->bus_bits,
+                                       .megabytes_per_second = record->megabytes_per_second };
   tdm_system_set_text (&self->system.gpu, record->name, sizeof record->name);
   tdm_system_set_text (&self->system.memory_type, type, strlen (type));
 }
@@ -289,7 +303,7 @@ tdm_container_set_segment (TdmContainer *self, uint64_t heap, uint64_t base, uin
 {
   if (heap >= TDM_N_SEGMENTS || base > MAX_SEGMENT_END || size > MAX_SEGMENT_END - base)
     return;
-  self->heaps.segments[heap] = (TdmRange){ base, size };
+  self->heaps.segments[heap] = (TdmRange){ .base = base, .size = size };
   self->heaps.has_segments |= heap == TDM_HEAP_INVISIBLE;
 }
 

@@ -68,7 +68,9 @@ visit_events (GBytes *log, void (*visit) (Parser *, Event), Parser *self)
 
   while (at + 4 <= size)
     {
-      Event event = { bytes[at], (uint16_t) read_number (bytes + at + 2, 2), bytes + at + 4 };
+      Event event = { .id = bytes[at],
+                      .size = (uint16_t) read_number (bytes + at + 2, 2),
+                      .payload = bytes + at + 4 };
 
       at += 4 + (size_t) event.size;
       if (at <= size)
@@ -91,9 +93,10 @@ visit_progress (Parser *self, Event event)
       || !tdm_memory_has_room (self->buffers->len * sizeof (CommandBuffer)))
     return;
 
-  CommandBuffer buffer = { (uint32_t) read_number (event.payload, 4),
-                           (uint32_t) read_number (event.payload + 4, 4),
-                           (uint32_t) read_number (event.payload + 8, 4), TDM_NONE };
+  CommandBuffer buffer = { .id = (uint32_t) read_number (event.payload, 4),
+                           .last_begun = (uint32_t) read_number (event.payload + 4, 4),
+                           .last_ended = (uint32_t) read_number (event.payload + 8, 4),
+                           .open = TDM_NONE };
   uint32_t place = tdm_key_set_try_add (&self->ids, buffer.id);
 
   if (place != TDM_NONE)
@@ -115,13 +118,14 @@ begin_marker (Parser *self, CommandBuffer *buffer, uint32_t value, Event event)
     return;
 
   g_autofree char *name = tdm_text_from_bytes (event.payload + 10, MIN (length, TDM_MAX_MARKER_NAME_BYTES));
-  TdmCrashMarker marker = { g_string_chunk_insert_const (self->crash->texts, name),
-                            buffer->id,
-                            buffer->open,
-                            depth,
-                            SERIAL_OF (value) <= SERIAL_OF (buffer->last_begun) ? TDM_MARKER_IN_PROGRESS
-                                                                                : TDM_MARKER_NOT_BEGUN,
-                            value == SERIAL_OF (value) };
+  TdmCrashMarker marker = { .name = g_string_chunk_insert_const (self->crash->texts, name),
+                            .command_buffer = buffer->id,
+                            .parent = buffer->open,
+                            .depth = depth,
+                            .state = SERIAL_OF (value) <= SERIAL_OF (buffer->last_begun)
+                                         ? TDM_MARKER_IN_PROGRESS
+                                         : TDM_MARKER_NOT_BEGUN,
+                            .is_own = value == SERIAL_OF (value) };
 
   buffer->open = buffer->markers->len;
   g_array_append_val (buffer->markers, marker);
@@ -173,7 +177,8 @@ take_markers (TdmCrash *crash, CommandBuffer *buffer)
     {
       TdmCrashMarker marker = g_array_index (buffer->markers, TdmCrashMarker, i);
 
-      marker.parent += marker.parent != TDM_NONE ? first : 0;
+      if (marker.parent != TDM_NONE)
+        marker.parent += first;
       g_array_append_val (crash->markers, marker);
     }
   g_clear_pointer (&buffer->markers, g_array_unref);

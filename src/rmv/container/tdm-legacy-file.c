@@ -148,9 +148,9 @@ tdm_legacy_file_read_all_snapshots (const TdmLegacyFile *self, GArray *snapshots
           || body.record.name_length <= 0 || sizeof body.record + body.record.name_length > entry->body_size)
         continue;
 
-      TdmSnapshot snapshot = { tdm_text_from_bytes (
+      TdmSnapshot snapshot = { .name = tdm_text_from_bytes (
                                    body.name, MIN (body.record.name_length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
-                               body.record.ticks };
+                               .stored_ticks = body.record.ticks };
       g_array_append_val (snapshots, snapshot);
       g_array_append_val (entries, i);
     }
@@ -206,7 +206,7 @@ void
 tdm_legacy_append_snapshot (GString *out, const char *name, uint64_t ticks)
 {
   /* A length of 0 marks a deleted one, so an empty name is written as its terminator. */
-  TdmLegacySnapshot record = { ticks, (int32_t) MAX (strlen (name), 1) };
+  TdmLegacySnapshot record = { .ticks = ticks, .name_length = (int32_t) MAX (strlen (name), 1) };
 
   tdm_legacy_append_header (out, TDM_LEGACY_SNAPSHOT, 0, TDM_STREAM_VERSION (1, 0),
                             sizeof record + record.name_length);

@@ -28,9 +28,11 @@ read_stream (TdmContainer *self, const TdmLegacyFile *file, const TdmLegacyEntry
   else
     piece.damage = TDM_DAMAGE_CUT_CHUNK;
   g_array_append_val (pieces, piece);
-  return tdm_container_add_stream (
-      self, &(TdmStream){ piece.stream, (uint32_t) tokens.process_id, stream_version_of (&entry->header) },
-      error);
+  return tdm_container_add_stream (self,
+                                   &(TdmStream){ .index = piece.stream,
+                                                 .process_id = (uint32_t) tokens.process_id,
+                                                 .version = stream_version_of (&entry->header) },
+                                   error);
 }
 
 static void

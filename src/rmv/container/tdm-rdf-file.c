@@ -162,7 +162,8 @@ read_snapshot (TdmRdfFile *self, uint32_t entry, GArray *snapshots, GArray *entr
     return;
 
   const TdmRdfSnapshot *record = g_bytes_get_data (data, NULL);
-  TdmSnapshot snapshot = { tdm_text_from_bytes (record->name, sizeof record->name), record->ticks };
+  TdmSnapshot snapshot = { .name = tdm_text_from_bytes (record->name, sizeof record->name),
+                           .stored_ticks = record->ticks };
   g_array_append_val (snapshots, snapshot);
   if (entries != NULL)
     g_array_append_val (entries, entry);

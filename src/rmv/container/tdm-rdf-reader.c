@@ -51,8 +51,9 @@ list_streams (TdmContainer *self, const TdmRdfFile *file, GArray *pieces, GError
           break;
         }
 
-      TdmStream stream = { header.stream, header.process_id,
-                           TDM_STREAM_VERSION (header.major, header.minor) };
+      TdmStream stream = { .index = header.stream,
+                           .process_id = header.process_id,
+                           .version = TDM_STREAM_VERSION (header.major, header.minor) };
       if (tdm_id_map_get (&places, stream.index) == TDM_NONE
           && !tdm_container_add_stream (self, &stream, error))
         return false;

@@ -25,7 +25,7 @@ parse (GBytes *json, JsonNode **root, GError **error)
     return tdm_fail_no_memory (error);
 
   g_autofree char *text =
-      g_utf8_make_valid (size > 0 ? bytes : "", size > 0 ? (gssize) strnlen (bytes, size) : 0);
+      size > 0 ? g_utf8_make_valid (bytes, (gssize) strnlen (bytes, size)) : g_strdup ("");
   GError *past_limits = NULL;
 
   if (tdm_json_text_prepare (text, TDM_MAX_JSON_VALUES, &past_limits))

@@ -26,7 +26,7 @@ struct _TdmTokenCache
 {
   TdmSource *source;
   GArray *parts; /* in the order of their places */
-  uint64_t *sums;
+  uint64_t *checksums;
   atomic_bool *is_absent;
   Progress *streams;
   atomic_bool has_failed;
@@ -47,7 +47,7 @@ compare_parts (const void *a, const void *b)
 
 /* Only the scan checks tokens, so what is read again must be what it saw. Four lanes keep up with memory. */
 static uint64_t
-sum_up (const uint8_t *bytes, size_t length)
+compute_checksum (const uint8_t *bytes, size_t length)
 {
   uint64_t lanes[N_LANES + 1] = { tdm_hash_salt, tdm_hash_salt, tdm_hash_salt, tdm_hash_salt };
 
@@ -70,20 +70,21 @@ tdm_token_cache_new (const TdmContainer *container, GArray *parts)
 {
   TdmTokenCache *self = g_new (TdmTokenCache, 1);
 
-  *self = (TdmTokenCache){ NULL,
-                           parts,
-                           g_new (uint64_t, parts->len),
-                           g_new0 (atomic_bool, parts->len),
-                           g_new0 (Progress, container->streams->len),
-                           false,
-                           PTHREAD_MUTEX_INITIALIZER };
+  *self = (TdmTokenCache){ .source = NULL,
+                           .parts = parts,
+                           .checksums = g_new (uint64_t, parts->len),
+                           .is_absent = g_new0 (atomic_bool, parts->len),
+                           .streams = g_new0 (Progress, container->streams->len),
+                           .has_failed = false,
+                           .lock = PTHREAD_MUTEX_INITIALIZER };
   g_array_sort (parts, compare_parts);
   for (guint i = 0; i < container->streams->len; i++)
     {
       uint8_t *start = container->tokens + g_array_index (container->streams, TdmStream, i).offset;
+      size_t to_next_page = (RELEASE_BYTES - (uintptr_t) start % RELEASE_BYTES) % RELEASE_BYTES;
 
-      self->streams[i] = (Progress){ TDM_BISECT (part, parts->len, get_part (self, part)->out < start),
-                                     start + -(uintptr_t) start % RELEASE_BYTES };
+      self->streams[i].part = TDM_BISECT (part, parts->len, get_part (self, part)->out < start);
+      self->streams[i].page = start + to_next_page;
     }
   return self;
 }
@@ -100,7 +101,7 @@ tdm_token_cache_free (TdmTokenCache *self)
 {
   g_clear_pointer (&self->source, tdm_source_free);
   g_array_unref (self->parts);
-  g_free (self->sums);
+  g_free (self->checksums);
   g_free (self->is_absent);
   g_free (self->streams);
   g_free (self);
@@ -115,7 +116,7 @@ tdm_token_cache_release (TdmTokenCache *self, uint32_t stream, const uint8_t *en
 
       if (part->out + part->piece.size > end)
         return;
-      self->sums[progress->part] = sum_up (part->out, part->piece.size);
+      self->checksums[progress->part] = compute_checksum (part->out, part->piece.size);
       self->is_absent[progress->part] = true;
       for (; progress->page + RELEASE_BYTES <= part->out + part->piece.size; progress->page += RELEASE_BYTES)
         {
@@ -132,7 +133,7 @@ read_again (TdmTokenCache *self, size_t number)
   g_autofree uint8_t *bytes = g_try_malloc (part->piece.size + 1);
 
   if (bytes == NULL || tdm_piece_read (&part->piece, self->source, bytes) != TDM_PIECE_READ
-      || sum_up (bytes, part->piece.size) != self->sums[number])
+      || compute_checksum (bytes, part->piece.size) != self->checksums[number])
     {
       self->has_failed = true;
       return;

@@ -247,7 +247,7 @@ read_pool_sizes (const uint8_t *description, bool for_people, GString *text)
 void
 tdm_description_visit_fields (const uint8_t *token, bool narrow, const TdmFieldVisitor *visitor)
 {
-  static const TdmFieldInfo pool_sizes = { "sizes", N_ ("Descriptors") };
+  static const TdmFieldInfo pool_sizes = { .key = "sizes", .title = N_ ("Descriptors") };
   TdmResourceType type = tdm_field_get (token, TDM_CREATE_TYPE);
   const uint8_t *description = token + TDM_CREATE_BYTES;
 

@@ -141,8 +141,8 @@ tdm_event_get_fields (TdmEventType type)
 static void
 visit_allocate_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
 {
-  static const TdmFieldInfo heaps = { "preferences", N_ ("Preferred heaps") };
-  static const TdmFieldInfo external = { "external", N_ ("External") };
+  static const TdmFieldInfo heaps = { .key = "preferences", .title = N_ ("Preferred heaps") };
+  static const TdmFieldInfo external = { .key = "external", .title = N_ ("External") };
   uint64_t count = tdm_event_get_version (self) >= TDM_VERSION_1_6
                        ? tdm_field_get (tdm_event_get_token (self), TDM_ALLOCATE_N_PREFERENCES)
                        : 1;
@@ -153,8 +153,9 @@ visit_allocate_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
       const TdmWord *word =
           &preferences[(tdm_field_get (tdm_event_get_token (self), TDM_ALLOCATE_PREFERENCES) >> 2 * i) % 4];
 
-      g_string_append_printf (text, "%s%s", i > 0 ? ", " : "",
-                              visitor->for_people ? _ (word->title) : word->key);
+      if (i > 0)
+        g_string_append (text, ", ");
+      g_string_append (text, visitor->for_people ? _ (word->title) : word->key);
     }
   tdm_visit (visitor, &heaps, tdm_cell_text (count == 0 && visitor->for_people ? _ ("none") : text->str));
   tdm_visit (visitor, &external,
@@ -165,13 +166,13 @@ visit_allocate_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
 static void
 visit_userdata_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
 {
-  static const TdmFieldInfo name = { "text", N_ ("Text") };
-  static const TdmFieldInfo id = { "driver_id", N_ ("Driver id") };
-  static const TdmFieldInfo correlation = { "correlation_id", N_ ("Correlation id") };
+  static const TdmFieldInfo name = { .key = "text", .title = N_ ("Text") };
+  static const TdmFieldInfo id = { .key = "driver_id", .title = N_ ("Driver id") };
+  static const TdmFieldInfo correlation = { .key = "correlation_id", .title = N_ ("Correlation id") };
   /* Translators: how long before this event a name or a mark took effect */
-  static const TdmFieldInfo lag = { "lag_ticks", N_ ("Lag") };
-  static const TdmFieldInfo hides_heap = { "hides_heap", N_ ("Hides its heap") };
-  static const TdmFieldInfo size = { "size_bytes", N_ ("Size") };
+  static const TdmFieldInfo lag = { .key = "lag_ticks", .title = N_ ("Lag") };
+  static const TdmFieldInfo hides_heap = { .key = "hides_heap", .title = N_ ("Hides its heap") };
+  static const TdmFieldInfo size = { .key = "size_bytes", .title = N_ ("Size") };
   TdmUserdata userdata;
   bool whole = tdm_userdata_decode (tdm_event_get_token (self), &userdata);
   TdmUserdataKind kind = userdata.kind;
@@ -202,8 +203,8 @@ visit_userdata_fields (const TdmEvent *self, const TdmFieldVisitor *visitor)
 static void
 visit_object_fields (const uint8_t *token, const TdmFieldVisitor *visitor)
 {
-  static const TdmFieldInfo type = { "object", N_ ("Type") };
-  static const TdmFieldInfo text = { "text", N_ ("Text") };
+  static const TdmFieldInfo type = { .key = "object", .title = N_ ("Type") };
+  static const TdmFieldInfo text = { .key = "text", .title = N_ ("Text") };
   size_t length;
   const char *bytes = tdm_token_get_object_name (token, &length);
   g_autofree char *name = tdm_text_from_bytes (bytes, length);

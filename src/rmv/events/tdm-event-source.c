@@ -84,45 +84,55 @@ read_event (const void *data, void *cursor, TdmEvent *event)
   event->handles[1] = stream;
 }
 
+static TdmEventWay
+way_of (bool is_opposite)
+{
+  return is_opposite ? TDM_WAY_OPPOSITE : TDM_WAY_USUAL;
+}
+
+static bool
+gives_name (const uint8_t *token)
+{
+  TdmUserdataKind kind = tdm_field_get (token, TDM_USERDATA_KIND);
+
+  return kind == TDM_USERDATA_NAME || kind == TDM_USERDATA_LATE_NAME
+         || tdm_token_get_object_mark (token) == TDM_OBJECT_IS_NAMED;
+}
+
 static TdmEffect
 get_effect (const void *data, const TdmEvent *event)
 {
   const uint8_t *token = tdm_event_get_token (event);
-  TdmUserdataKind kind = tdm_field_get (token, TDM_USERDATA_KIND);
 
   switch (event->type)
     {
     case TDM_EVENT_RESOURCE_BIND:
-      return (TdmEffect){ TDM_WAY_USUAL, tdm_token_get_range (token) };
+      return (TdmEffect){ .way = TDM_WAY_USUAL, .range = tdm_token_get_range (token) };
     case TDM_EVENT_PAGE_TABLE_UPDATE:
-      return (TdmEffect){ tdm_field_get (token, TDM_PAGES_KIND) == TDM_PAGES_UPDATE
-                              ? tdm_field_get (token, TDM_PAGES_UNMAP)
-                              : TDM_WAY_OTHER,
-                          tdm_token_get_range (token) };
+      if (tdm_field_get (token, TDM_PAGES_KIND) != TDM_PAGES_UPDATE)
+        return (TdmEffect){ .way = TDM_WAY_OTHER, .range = tdm_token_get_range (token) };
+      return (TdmEffect){ .way = way_of (tdm_field_get (token, TDM_PAGES_UNMAP)),
+                          .range = tdm_token_get_range (token) };
     case TDM_EVENT_CPU_MAP:
-      return (TdmEffect){ tdm_field_get (token, TDM_MAP_UNMAP) };
+      return (TdmEffect){ .way = way_of (tdm_field_get (token, TDM_MAP_UNMAP)) };
     case TDM_EVENT_RESOURCE_REFERENCE:
-      return (TdmEffect){ tdm_field_get (token, TDM_REFERENCE_EVICT) };
+      return (TdmEffect){ .way = way_of (tdm_field_get (token, TDM_REFERENCE_EVICT)) };
     case TDM_EVENT_USERDATA:
-      return (TdmEffect){ kind == TDM_USERDATA_NAME
-                                  || tdm_token_get_object_mark (token) == TDM_OBJECT_IS_NAMED
-                                  || kind == TDM_USERDATA_LATE_NAME
-                              ? TDM_WAY_USUAL
-                              : TDM_WAY_OPPOSITE };
+      return (TdmEffect){ .way = way_of (!gives_name (token)) };
     default:
-      return (TdmEffect){ TDM_WAY_USUAL };
+      return (TdmEffect){ .way = TDM_WAY_USUAL };
     }
 }
 
 static void
 visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set, const TdmFieldVisitor *visitor)
 {
-  static const TdmWord unknown = { "lost", N_ ("unknown, since the file has changed") };
+  static const TdmWord unknown = { .key = "lost", .title = N_ ("unknown, since the file has changed") };
 
   if (tdm_event_get_token (event) != lost)
     tdm_token_visit_fields (data, event, set, visitor);
   else if (set == TDM_FIELDS_OWN)
-    visitor->func ((TdmWord){ "kind", N_ ("Kind") }, tdm_cell_word (&unknown), visitor->data);
+    visitor->func ((TdmWord){ .key = "kind", .title = N_ ("Kind") }, tdm_cell_word (&unknown), visitor->data);
 }
 
 static bool
@@ -144,7 +154,11 @@ file_free (void *data)
   g_free (file);
 }
 
-const TdmEventSourceKind tdm_rmv_event_source = {
-  new_cursor, read_event,     get_effect, visit_fields, tdm_token_search_new, tdm_token_search_matches,
-  file_free,  has_lost_events
-};
+const TdmEventSourceKind tdm_rmv_event_source = { .new_cursor = new_cursor,
+                                                  .read = read_event,
+                                                  .get_effect = get_effect,
+                                                  .visit_fields = visit_fields,
+                                                  .new_search = tdm_token_search_new,
+                                                  .matches = tdm_token_search_matches,
+                                                  .free = file_free,
+                                                  .has_lost_events = has_lost_events };

@@ -47,5 +47,5 @@ TdmCell tdm_field_info_read_value (const TdmFieldInfo *self, uint64_t value, boo
 static inline void
 tdm_visit (const TdmFieldVisitor *visitor, const TdmFieldInfo *info, TdmCell cell)
 {
-  visitor->func ((TdmWord){ info->key, info->title }, cell, visitor->data);
+  visitor->func ((TdmWord){ .key = info->key, .title = info->title }, cell, visitor->data);
 }

@@ -32,24 +32,30 @@ typedef struct
   char folded[];
 } Search;
 
+/* Whether the word for that value, or for that bit, has the search text. */
+static bool
+value_matches (const Search *self, const TdmFieldInfo *info, uint32_t value)
+{
+  if (info->reading == TDM_READ_FORMAT && tdm_image_format_name (value) != NULL)
+    return tdm_text_contains (tdm_image_format_name (value), self->folded);
+  return value < info->n_words && tdm_word_matches (&info->words[value], self->folded);
+}
+
 static void
 compile (const Search *self, const TdmFieldInfo *fields, Tests *tests)
 {
   for (const TdmFieldInfo *info = fields; info->key != NULL && tests->length < MAX_TESTS; info++)
     {
-      Test test = { info };
+      Test test = { .info = info };
       bool any = self->is_number
                  && (info->reading == TDM_READ_ID || info->reading == TDM_READ_ADDRESS
                      || info->reading == TDM_READ_PAGE_ADDRESS);
 
       for (uint32_t value = 0; value < MAX_VALUES; value++)
         {
-          const char *format = info->reading == TDM_READ_FORMAT ? tdm_image_format_name (value) : NULL;
-
-          test.values[value] =
-              format != NULL ? tdm_text_contains (format, self->folded)
-                             : value < info->n_words && tdm_word_matches (&info->words[value], self->folded);
-          test.bits |= value < 64 ? (uint64_t) test.values[value] << value : 0;
+          test.values[value] = value_matches (self, info, value);
+          if (test.values[value] && value < 8 * sizeof test.bits)
+            test.bits |= UINT64_C (1) << value;
           any |= test.values[value];
         }
       if (any)

@@ -65,5 +65,5 @@ tdm_field_cursor_take_bytes (TdmFieldCursor *self)
   if (length > (uint64_t) (self->end - self->at))
     length = tdm_field_cursor_fail (self);
   self->at += length;
-  return (TdmFieldCursor){ self->at - length, self->at, self->bad };
+  return (TdmFieldCursor){ .at = self->at - length, .end = self->at, .bad = self->bad };
 }

@@ -70,8 +70,13 @@ link_calls (TdmBuilder *builder, TdmJournal *journal)
 
           if (tdm_load_is_cancelled (builder->load, next))
             return;
-          if (event.stream != CALL_STREAM || (skipped > 0 && skipped-- > 0))
+          if (event.stream != CALL_STREAM)
             continue;
+          if (skipped > 0)
+            {
+              skipped--;
+              continue;
+            }
           own--;
           call->first_event = MIN (call->first_event, next);
           link_event (builder, call, &event);
@@ -98,16 +103,14 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
       return false;
   for (size_t i = 0; i < journal->objects.length; i++)
     {
-      uint32_t *resource = &journal->objects.items[i].resource;
+      TdmVulkanObject *object = &journal->objects.items[i];
+      uint32_t driver_id = object->resource;
 
-      uint32_t object = journal->objects.items[i].object;
-      const TdmTrace *trace = reader->builder.trace;
-
-      uint32_t found = *resource != 0 ? tdm_id_map_get (&by_driver_id, *resource) : TDM_NONE;
-
-      *resource = found == TDM_NONE && *resource - 1 < n_counted ? *resource - 1 : found;
-      if (object < trace->n_objects)
-        *resource = trace->n_resources + object;
+      object->resource = driver_id != 0 ? tdm_id_map_get (&by_driver_id, driver_id) : TDM_NONE;
+      if (object->resource == TDM_NONE && driver_id != 0 && driver_id <= n_counted)
+        object->resource = driver_id - 1;
+      if (object->object < reader->builder.trace->n_objects)
+        object->resource = n_resources + object->object;
     }
   return true;
 }
@@ -171,7 +174,7 @@ tdm_reader_link_journal (TdmReader *self)
 {
   TdmTrace *trace = self->builder.trace;
   TdmJournal *journal = &trace->journal;
-  TdmDamage damage = { self->file->container.journal_damage };
+  TdmDamage damage = { .kind = self->file->container.journal_damage };
 
   /* A real program can pass one long label to a million calls. */
   if (trace->system.recording_version == 0

@@ -75,7 +75,7 @@ take_required (Reader *self, size_t count)
 
 /* Counts a text that a record will show, and returns it. */
 static uint32_t
-spell (Reader *self, uint32_t text)
+count_text (Reader *self, uint32_t text)
 {
   self->spelled_bytes += tdm_strings_get_size (&self->journal->strings, text);
   return text;
@@ -87,7 +87,7 @@ take_object (Reader *self)
   uint32_t object = take_optional (self, self->journal->objects.length);
 
   if (object != TDM_NONE)
-    spell (self, self->journal->objects.items[object].kind);
+    count_text (self, self->journal->objects.items[object].kind);
   return object;
 }
 
@@ -96,7 +96,7 @@ take_text (Reader *self)
 {
   uint32_t number = take_optional (self, self->file->texts.length);
 
-  return number != TDM_NONE ? spell (self, self->file->texts.items[number]) : TDM_NONE;
+  return number != TDM_NONE ? count_text (self, self->file->texts.items[number]) : TDM_NONE;
 }
 
 static uint32_t
@@ -132,12 +132,13 @@ intern (Reader *self, TdmStrings *strings, TdmFieldCursor text)
 
 /* One of the journal's texts as one of the stacks'. */
 static uint32_t
-lend_to_stacks (Reader *self, uint32_t text)
+copy_to_stacks (Reader *self, uint32_t text)
 {
   const uint8_t *bytes = (const uint8_t *) tdm_journal_get_text (self->journal, text);
 
-  return bytes != NULL ? intern (self, &self->stacks->strings,
-                                 (TdmFieldCursor){ bytes, bytes + strnlen ((const char *) bytes, PATH_MAX) })
+  return bytes != NULL ? intern (
+             self, &self->stacks->strings,
+             (TdmFieldCursor){ .at = bytes, .end = bytes + strnlen ((const char *) bytes, PATH_MAX) })
                        : TDM_NONE;
 }
 
@@ -152,7 +153,7 @@ read_thread (Reader *self)
 {
   uint64_t system_id = take (self, UINT64_MAX);
 
-  ADD (self, threads, { system_id, take_text (self) });
+  ADD (self, threads, { .system_id = system_id, .name = take_text (self) });
 }
 
 /* Its resource is a driver's id until the journal is linked to the events. */
@@ -173,9 +174,9 @@ read_object (Reader *self)
 static void
 read_module (Reader *self)
 {
-  uint32_t path = lend_to_stacks (self, take_required_text (self));
+  uint32_t path = copy_to_stacks (self, take_required_text (self));
 
-  ADD_TO (self, self->stacks->modules, { path, lend_to_stacks (self, take_text (self)) });
+  ADD_TO (self, self->stacks->modules, { .path = path, .build_id = copy_to_stacks (self, take_text (self)) });
 }
 
 static void
@@ -184,13 +185,13 @@ read_frame (Reader *self)
   uint32_t module = take_optional (self, self->stacks->modules.length);
 
   require (self, self->stacks->frames.length < TDM_MAX_STACK_FRAMES);
-  ADD_TO (self, self->stacks->frames, { take (self, UINT64_MAX), module });
+  ADD_TO (self, self->stacks->frames, { .offset = take (self, UINT64_MAX), .module = module });
 }
 
 static void
 read_stack (Reader *self)
 {
-  TdmStack stack = { self->stacks->stack_frames.length, .site = TDM_NONE };
+  TdmStack stack = { .first = self->stacks->stack_frames.length, .site = TDM_NONE };
 
   require (self, self->stacks->stacks.length < TDM_MAX_STACKS);
   do
@@ -219,7 +220,8 @@ read_symbol (Reader *self)
       uint32_t function = take_own_text (self);
       uint32_t file = take_own_text (self);
 
-      ADD_TO (self, self->stacks->locations, { function, file, take (self, UINT32_MAX) });
+      ADD_TO (self, self->stacks->locations,
+              { .function = function, .file = file, .line = take (self, UINT32_MAX) });
     }
   if (self->fields.bad)
     return;
@@ -246,7 +248,7 @@ check_argument (Reader *self)
 static void
 read_call (Reader *self)
 {
-  TdmCall call = { take_ticks (self) };
+  TdmCall call = { .ticks = take_ticks (self) };
 
   call.name = take_required_text (self);
   call.result = take_text (self);
@@ -299,7 +301,7 @@ sum_work (TdmWorkNode *nodes, TdmWork *work)
 static void
 read_work (Reader *self)
 {
-  TdmWork work = { take (self, UINT32_MAX), .first_node = self->journal->nodes.length };
+  TdmWork work = { .draws = take (self, UINT32_MAX), .first_node = self->journal->nodes.length };
 
   work.dispatches = take (self, UINT32_MAX);
   for (uint32_t deepest = 0; work.n_nodes < TDM_MAX_WORK_NODES && tdm_field_cursor_has_more (&self->fields);
@@ -332,7 +334,7 @@ get_last_call (Reader *self)
 static void
 read_submission (Reader *self)
 {
-  TdmSubmission submission = { get_last_call (self), .first_timing = TDM_NONE };
+  TdmSubmission submission = { .call = get_last_call (self), .first_timing = TDM_NONE };
 
   submission.object = take_object (self);
   submission.name = take_text (self);
@@ -357,7 +359,9 @@ read_timing (Reader *self)
       uint64_t length = take (self, MAX_TIMED_TICKS);
 
       ADD (self, timings,
-           { start > 0 ? from : UINT64_MAX, MIN (from + length, self->trace->duration), number });
+           { .from = start > 0 ? from : UINT64_MAX,
+             .to = MIN (from + length, self->trace->duration),
+             .submission = number });
     }
   if (self->fields.bad || self->out_of_memory || journal->submissions.items[number].first_timing != TDM_NONE)
     journal->timings.length = first;
@@ -380,7 +384,13 @@ read_label (Reader *self)
       uint32_t depth =
           open != TDM_NONE ? MIN (journal->queue_labels.items[open].depth + 1, TDM_MAX_WORK_DEPTH) : 0;
 
-      if (ADD (self, queue_labels, { name, queue, depth, call, TDM_NONE, open }))
+      if (ADD (self, queue_labels,
+               { .name = name,
+                 .queue = queue,
+                 .depth = depth,
+                 .begin_call = call,
+                 .end_call = TDM_NONE,
+                 .parent = open }))
         open = journal->queue_labels.length - 1;
     }
   else if (open != TDM_NONE && !self->fields.bad)
@@ -406,7 +416,7 @@ read_wording (Reader *self)
 static void
 read_message (Reader *self)
 {
-  TdmMessage message = { take_ticks (self) };
+  TdmMessage message = { .ticks = take_ticks (self) };
 
   message.wording = take_required (self, self->journal->wordings.length);
   message.thread = take_required (self, self->journal->threads.length);
@@ -416,7 +426,7 @@ read_message (Reader *self)
 static void
 read_sample (Reader *self)
 {
-  TdmSample sample = { take_ticks (self), .first_budget = self->journal->budgets.length };
+  TdmSample sample = { .ticks = take_ticks (self), .first_budget = self->journal->budgets.length };
 
   sample.resident = take (self, MAX_SAMPLED_BYTES);
   sample.private = take (self, MAX_SAMPLED_BYTES);
@@ -426,7 +436,8 @@ read_sample (Reader *self)
       uint64_t budget = take (self, UINT64_MAX);
       uint64_t usage = take (self, UINT64_MAX);
 
-      ADD (self, budgets, { MIN (budget, MAX_SAMPLED_BYTES), MIN (usage, MAX_SAMPLED_BYTES) });
+      ADD (self, budgets,
+           { .budget = MIN (budget, MAX_SAMPLED_BYTES), .usage = MIN (usage, MAX_SAMPLED_BYTES) });
     }
   if (ADD (self, samples, sample))
     self->journal->n_sampled_heaps = MAX (self->journal->n_sampled_heaps, sample.n_budgets);
@@ -437,7 +448,7 @@ read_arguments (const void *data, const TdmCall *call, TdmArgument arguments[TDM
 {
   const TdmRmvFile *file = data;
   const uint8_t *first = file->container.journal + call->arguments;
-  TdmFieldCursor fields = { first, first + call->arguments_length };
+  TdmFieldCursor fields = { .at = first, .end = first + call->arguments_length };
   size_t length = 0;
 
   /* check_argument() has checked every reference. */
@@ -451,8 +462,9 @@ read_arguments (const void *data, const TdmCall *call, TdmArgument arguments[TDM
         value = value != 0 ? file->texts.items[value - 1] : TDM_NONE;
       else if (kind == TDM_ARGUMENT_OBJECT)
         value = (uint32_t) (value - 1);
-      arguments[length++] =
-          (TdmArgument){ name, kind < TDM_N_ARGUMENT_KINDS ? kind : TDM_ARGUMENT_NUMBER, value };
+      arguments[length++] = (TdmArgument){ .name = name,
+                                           .kind = kind < TDM_N_ARGUMENT_KINDS ? kind : TDM_ARGUMENT_NUMBER,
+                                           .value = value };
     }
   return length;
 }
@@ -478,7 +490,7 @@ read_records (Reader *self, const uint8_t *bytes, size_t length, const TdmLoad *
     [TDM_RECORD_SYMBOL] = read_symbol,
     [TDM_RECORD_TIMING] = read_timing,
   };
-  TdmFieldCursor records = { bytes, bytes + length };
+  TdmFieldCursor records = { .at = bytes, .end = bytes + length };
 
   for (size_t turn = 0;
        tdm_field_cursor_has_more (&records) && !self->out_of_memory && !tdm_load_is_cancelled (load, turn);
@@ -499,7 +511,9 @@ tdm_reader_read_journal (TdmReader *self, bool *is_sound)
 {
   const TdmContainer *container = &self->file->container;
   TdmTrace *trace = self->builder.trace;
-  Reader reader = { &trace->journal, &trace->stacks, self->file, trace };
+  Reader reader = {
+    .journal = &trace->journal, .stacks = &trace->stacks, .file = self->file, .trace = trace
+  };
 
   trace->journal.read_arguments = read_arguments;
   trace->journal.argument_data = self->file;

@@ -9,7 +9,8 @@ tdm_merge_reorder (TdmMerge *self, uint32_t from)
 
   for (uint32_t child; (child = 2 * from + 1) < self->n_lanes; from = child)
     {
-      child += child + 1 < self->n_lanes && tdm_lane_precedes (&lanes[child + 1], &lanes[child]);
+      if (child + 1 < self->n_lanes && tdm_lane_precedes (&lanes[child + 1], &lanes[child]))
+        child++;
       if (!tdm_lane_precedes (&lanes[child], &lanes[from]))
         return;
 

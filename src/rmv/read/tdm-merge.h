@@ -71,7 +71,8 @@ static inline TdmRange
 tdm_token_get_range (const uint8_t *token)
 {
   if (tdm_token_type (token) == TDM_TOKEN_RESOURCE_BIND)
-    return (TdmRange){ tdm_field_get (token, TDM_BIND_ADDRESS), tdm_field_get (token, TDM_BIND_SIZE) };
-  return (TdmRange){ tdm_field_get (token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
-                     tdm_token_pages_bytes (token) };
+    return (TdmRange){ .base = tdm_field_get (token, TDM_BIND_ADDRESS),
+                       .size = tdm_field_get (token, TDM_BIND_SIZE) };
+  return (TdmRange){ .base = tdm_field_get (token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
+                     .size = tdm_token_pages_bytes (token) };
 }

@@ -15,8 +15,8 @@
 typedef struct
 {
   uint32_t last_created;
-  uint32_t meaning;
-} Meaning;
+  uint32_t resource; /* that a name with this id is for */
+} IdState;
 
 typedef enum
 {
@@ -28,8 +28,8 @@ typedef struct
 {
   TdmReader *reader;
   const TdmTrace *trace;
-  TdmIdMap places; /* in @meanings; only of the ids that some unsettled naming mentions */
-  Meaning *meanings;
+  TdmIdMap places; /* in @ids; only of the ids that a naming without a subject has */
+  IdState *ids;
   uint8_t *marks; /* Marks of each resource, if the trace has any */
   uint32_t n_created;
 } Resolver;
@@ -41,28 +41,28 @@ get_token (const Resolver *self, const TdmNaming *naming)
 }
 
 static bool
-is_settled (const Resolver *self, const TdmNaming *naming)
+has_subject (const Resolver *self, const TdmNaming *naming)
 {
   return !self->reader->has_correlations && self->trace->subjects[naming->event] != TDM_NONE;
 }
 
 static bool
-mention (Resolver *self, uint32_t id)
+add_id (Resolver *self, uint32_t id)
 {
   uint32_t place = self->places.length;
 
   if (tdm_id_map_get (&self->places, id) != TDM_NONE)
     return true;
-  self->meanings[place] = (Meaning){ TDM_NONE, TDM_NONE };
+  self->ids[place] = (IdState){ .last_created = TDM_NONE, .resource = TDM_NONE };
   return tdm_id_map_set (&self->places, id, place, NULL);
 }
 
-static Meaning *
-meaning_of (const Resolver *self, uint32_t id)
+static IdState *
+find_id (const Resolver *self, uint32_t id)
 {
   uint32_t place = tdm_id_map_get (&self->places, id);
 
-  return place != TDM_NONE ? &self->meanings[place] : NULL;
+  return place != TDM_NONE ? &self->ids[place] : NULL;
 }
 
 static void
@@ -81,21 +81,21 @@ apply_creates_before (Resolver *self, const TdmNaming *naming)
       if (number + PREFETCH_DISTANCE < trace->n_resources)
         tdm_id_map_prefetch (&self->places, self->reader->driver_ids[number + PREFETCH_DISTANCE]);
 
-      Meaning *meaning = meaning_of (self, self->reader->driver_ids[number]);
-      if (meaning != NULL)
-        *meaning = (Meaning){ number, number };
+      IdState *state = find_id (self, self->reader->driver_ids[number]);
+      if (state != NULL)
+        *state = (IdState){ .last_created = number, .resource = number };
     }
 }
 
 static uint32_t
 find_subject (Resolver *self, const TdmNaming *naming, const TdmUserdata *userdata)
 {
-  if (is_settled (self, naming))
+  if (has_subject (self, naming))
     return self->trace->subjects[naming->event];
   apply_creates_before (self, naming);
 
-  const Meaning *meaning = meaning_of (self, userdata->id);
-  return userdata->kind == TDM_USERDATA_CORRELATION ? meaning->last_created : meaning->meaning;
+  const IdState *state = find_id (self, userdata->id);
+  return userdata->kind == TDM_USERDATA_CORRELATION ? state->last_created : state->resource;
 }
 
 static void
@@ -108,7 +108,7 @@ apply_naming (Resolver *self, const TdmNaming *naming, const TdmUserdata *userda
   if (resource == TDM_NONE)
     return;
   if (userdata->kind == TDM_USERDATA_CORRELATION)
-    meaning_of (self, userdata->correlation_id)->meaning = resource;
+    find_id (self, userdata->correlation_id)->resource = resource;
   else if (userdata->kind == TDM_USERDATA_IMPLICIT || userdata->kind == TDM_USERDATA_LATE_IMPLICIT)
     self->marks[resource] |= userdata->hides_heap ? MARKED_ITS_HEAP : MARKED_ITSELF;
   else
@@ -138,13 +138,13 @@ apply_group (Resolver *self, const TdmNaming *namings, const TdmPair *order, siz
 }
 
 static bool
-mention_ids (Resolver *self, const TdmNaming *naming)
+add_ids (Resolver *self, const TdmNaming *naming)
 {
   TdmUserdata userdata;
 
   tdm_userdata_decode (get_token (self, naming), &userdata);
-  return mention (self, userdata.id)
-         && (userdata.kind != TDM_USERDATA_CORRELATION || mention (self, userdata.correlation_id));
+  return add_id (self, userdata.id)
+         && (userdata.kind != TDM_USERDATA_CORRELATION || add_id (self, userdata.correlation_id));
 }
 
 static bool
@@ -159,8 +159,8 @@ apply_namings (Resolver *self, const TdmVector *events)
     {
       if (tdm_load_is_cancelled (self->reader->load, i))
         return true;
-      order[i] = (TdmPair){ namings[i].ticks, i };
-      if (!is_settled (self, &namings[i]) && !mention_ids (self, &namings[i]))
+      order[i] = (TdmPair){ .key = namings[i].ticks, .value = i };
+      if (!has_subject (self, &namings[i]) && !add_ids (self, &namings[i]))
         return false;
     }
   tdm_sort_pairs (order, events->length);
@@ -211,11 +211,11 @@ bool
 tdm_reader_resolve_names (void *reader)
 {
   TdmReader *self = reader;
-  tdm_autodiscard Meaning *meanings = tdm_try_new (Meaning, 2 * self->namings.length);
+  tdm_autodiscard IdState *ids = tdm_try_new (IdState, 2 * self->namings.length);
   tdm_autodiscard uint8_t *marks =
       tdm_try_new (uint8_t, self->has_marks ? self->builder.trace->n_resources : 0);
-  Resolver resolver = { .reader = self, .trace = self->builder.trace, .meanings = meanings, .marks = marks };
-  bool resolved = meanings != NULL && marks != NULL && apply_namings (&resolver, &self->namings)
+  Resolver resolver = { .reader = self, .trace = self->builder.trace, .ids = ids, .marks = marks };
+  bool resolved = ids != NULL && marks != NULL && apply_namings (&resolver, &self->namings)
                   && (!self->has_marks || hide_marked (&self->builder, marks));
 
   tdm_id_map_clear (&resolver.places);

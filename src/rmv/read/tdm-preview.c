@@ -17,17 +17,18 @@ tdm_reader_preview (TdmReader *self)
     return;
 
   g_autofree TdmPair *order = g_new (TdmPair, length);
-  TdmLoad load = { self->load->path, self->load->cancellable };
+  TdmLoad load = { .path = self->load->path, .cancellable = self->load->cancellable };
   g_auto (TdmBuilder) builder;
 
   for (uint32_t i = 0; i < length; i++)
-    order[i] = (TdmPair){ self->previewed.items[i].ticks - whole->start_ticks, i };
+    order[i] = (TdmPair){ .key = self->previewed.items[i].ticks - whole->start_ticks, .value = i };
   tdm_sort_pairs (order, length);
   tdm_builder_init (&builder, &load);
   builder.trace->heaps = whole->heaps;
   builder.trace->duration = whole->duration;
   builder.trace->ticks_per_second = whole->ticks_per_second;
-  if (!tdm_builder_reserve (&builder, (TdmCapacity){ length, length, length }))
+  if (!tdm_builder_reserve (
+          &builder, (TdmCapacity){ .events = length, .likely_instants = length, .allocations = length }))
     return;
   for (uint32_t i = 0; i < length; i++)
     {

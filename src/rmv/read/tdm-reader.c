@@ -23,7 +23,9 @@ describe_file (TdmTrace *trace, TdmContainer *container)
 {
   static const TdmWord containers[] = { { "rdf", N_ ("RDF") }, { "legacy", N_ ("Legacy") } };
 
-  trace->origin = (TdmFileFacts){ &containers[container->kind], container->streams->len, container->weight };
+  trace->origin = (TdmFileFacts){ .format = &containers[container->kind],
+                                  .n_streams = container->streams->len,
+                                  .weight = container->weight };
   trace->heaps = container->heaps;
   trace->heaps.invisible_is_local =
       tdm_heaps_has_resizable_bar (&trace->heaps) || container->system.adapter.family == FAMILY_RDNA_4;
@@ -41,7 +43,7 @@ read_and_scan (TdmReader *self, TdmSource *source, const TdmLoad *load)
   tdm_builder_init (&self->builder, load);
   self->load = load;
   self->file = g_new0 (TdmRmvFile, 1);
-  self->builder.trace->events = (TdmEventSource){ &tdm_rmv_event_source, self->file };
+  self->builder.trace->events = (TdmEventSource){ .kind = &tdm_rmv_event_source, .data = self->file };
   if (!source->in_memory)
     tdm_recover_recording (source->fd);
 
@@ -110,7 +112,7 @@ int64_t
 tdm_rmv_count_events (const char *path, GError **error)
 {
   TdmSource *source = tdm_source_open (path, tdm_rmv_recognizes, NULL, error);
-  TdmLoad load = { path, .error = error };
+  TdmLoad load = { .path = path, .error = error };
   g_auto (TdmReader) self = { 0 };
 
   return source != NULL && read_and_scan (&self, source, &load) ? (int64_t) self.n_events : -1;

@@ -100,17 +100,23 @@ get_vulkan_type (TdmResourceType type)
   return g_intern_static_string (names[type]);
 }
 
+/* Which of a description's first bits decode_description() reads. */
+static const uint64_t described_bits[TDM_N_RESOURCE_TYPES][2] = {
+  [TDM_RESOURCE_IMAGE] = { UINT64_MAX, UINT64_MAX },
+  [TDM_RESOURCE_BUFFER] = { 0xffffff, 0 },
+};
+
 /* Programs repeat a few descriptions, so the bits are looked up before they are taken apart. */
 static inline uint32_t
 describe (Replay *self, const uint8_t *token, bool narrow)
 {
   TdmResourceType type = tdm_field_get (token, TDM_CREATE_TYPE);
-  uint64_t image = -(uint64_t) (type == TDM_RESOURCE_IMAGE);
-  uint64_t buffer = -(uint64_t) (type == TDM_RESOURCE_BUFFER);
-  KnownDescription key = { { tdm_field_get (token + TDM_CREATE_BYTES, TDM_FIELD (0, 64))
-                                 & (image | (buffer & 0xffffff)),
-                             tdm_field_get (token + TDM_CREATE_BYTES, TDM_FIELD (64, 56)) & image },
-                           (type + 1) << 1 | narrow };
+  const uint8_t *bytes = token + TDM_CREATE_BYTES;
+  KnownDescription key = {
+    .bits = { tdm_field_get (bytes, TDM_FIELD (0, 64)) & described_bits[type][0],
+              tdm_field_get (bytes, TDM_FIELD (64, 56)) & described_bits[type][1] },
+    .kind = 1 + type + (narrow ? TDM_N_RESOURCE_TYPES : 0),
+  };
   KnownDescription *known =
       &self->known[(key.bits[0] + key.bits[1] * 31 + key.kind) * UINT64_C (0x9e3779b97f4a7c15)
                    >> (64 - LOG2_KNOWN_DESCRIPTIONS)];
@@ -139,13 +145,14 @@ describe_by_use (Replay *self, const uint8_t *token, uint32_t number)
   return tdm_builder_describe (self->builder, description);
 }
 
+/* @previous is the live resource that has the same id, or TDM_NONE. */
 static inline void
-apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t namesake)
+apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t previous)
 {
-  if (namesake != TDM_NONE)
+  if (previous != TDM_NONE)
     {
       tdm_builder_note (self->builder, TDM_NOTICE_ID_REUSED);
-      tdm_builder_destroy (self->builder, namesake);
+      tdm_builder_destroy (self->builder, previous);
     }
 
   uint32_t description = describe (self, token, version < TDM_VERSION_1_6);
@@ -159,8 +166,8 @@ apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t nam
 void
 tdm_reader_apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
 {
-  TdmRange range = { tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
-                     (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
+  TdmRange range = { .base = tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
+                     .size = (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
   bool has_preference = version < TDM_VERSION_1_6 || tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) > 0;
 
   tdm_builder_allocate (builder, range,
@@ -235,8 +242,10 @@ apply_userdata (TdmReader *reader, const uint8_t *token, uint32_t resource)
       size_t length = tdm_token_length (token, false);
 
       ((TdmNaming *) reader->namings.items)[reader->namings.length++] =
-          (TdmNaming){ reader->naming_tokens.length, ticks - MIN (ticks, userdata.lag), builder->event,
-                       builder->trace->n_resources };
+          (TdmNaming){ .token = reader->naming_tokens.length,
+                       .ticks = ticks - MIN (ticks, userdata.lag),
+                       .event = builder->event,
+                       .resources_before = builder->trace->n_resources };
       memcpy ((uint8_t *) reader->naming_tokens.items + reader->naming_tokens.length, token, length);
       reader->naming_tokens.length += length;
       reader->has_correlations |= userdata.kind == TDM_USERDATA_CORRELATION;
@@ -337,11 +346,11 @@ apply_pages (TdmPageTable *table, const uint8_t *tokens, const TdmBatch *batch)
         continue;
       left--;
 
-      TdmMapping mapping = { { batch->events[i].instant },
-                             tdm_token_get_range (token),
-                             tdm_field_get (token, TDM_PAGES_PHYSICAL) * TDM_PAGE_BYTES,
-                             batch->first + i,
-                             tdm_field_get (token, TDM_PAGES_PID) };
+      TdmMapping mapping = { .life = { .from = batch->events[i].instant },
+                             .range = tdm_token_get_range (token),
+                             .physical = tdm_field_get (token, TDM_PAGES_PHYSICAL) * TDM_PAGE_BYTES,
+                             .event = batch->first + i,
+                             .process_id = tdm_field_get (token, TDM_PAGES_PID) };
 
       if (tdm_field_get (token, TDM_PAGES_KIND) == TDM_PAGES_UPDATE
           && !tdm_page_table_update (table, mapping, tdm_field_get (token, TDM_PAGES_UNMAP)))
@@ -411,11 +420,14 @@ reserve (TdmReader *self)
   bool needs_ids = counts[TDM_TOKEN_USERDATA] > 0 || file->container.journal_length > 0;
 
   if (!tdm_builder_reserve (
-          &self->builder, (TdmCapacity){ self->n_events, MIN (counts[TDM_TOKEN_TIME_DELTA], self->n_events),
-                                         counts[TDM_TOKEN_VIRTUAL_ALLOCATE] + self->n_shareable_images,
-                                         counts[TDM_TOKEN_RESOURCE_CREATE],
-                                         counts[TDM_TOKEN_RESOURCE_BIND] + counts[TDM_TOKEN_RESOURCE_UPDATE],
-                                         counts[TDM_TOKEN_PAGE_TABLE_UPDATE], self->n_objects }))
+          &self->builder,
+          (TdmCapacity){ .events = self->n_events,
+                         .likely_instants = MIN (counts[TDM_TOKEN_TIME_DELTA], self->n_events),
+                         .allocations = counts[TDM_TOKEN_VIRTUAL_ALLOCATE] + self->n_shareable_images,
+                         .resources = counts[TDM_TOKEN_RESOURCE_CREATE],
+                         .bindings = counts[TDM_TOKEN_RESOURCE_BIND] + counts[TDM_TOKEN_RESOURCE_UPDATE],
+                         .page_updates = counts[TDM_TOKEN_PAGE_TABLE_UPDATE],
+                         .objects = self->n_objects }))
     return false;
   file->bookmark_step = MAX (EVENTS_PER_BOOKMARK_LANE * n_streams, LEAST_BOOKMARK_STEP);
   file->bookmarks = tdm_try_new (TdmLane, (self->n_events / file->bookmark_step + 2) * n_streams);
@@ -436,8 +448,10 @@ tdm_reader_replay (TdmReader *self)
   if (!reserve (self))
     return false;
 
-  Pipeline pipeline = { self->file->container.tokens, &batches[0], &batches[1],
-                        .replay = { self, &self->builder } };
+  Pipeline pipeline = { .tokens = self->file->container.tokens,
+                        .current = &batches[0],
+                        .next = &batches[1],
+                        .replay = { .reader = self, .builder = &self->builder } };
 
   tdm_sequence_init (&pipeline.sequence, self);
 

@@ -31,6 +31,14 @@ explain_bad_length (const uint8_t *token, size_t left)
   return TDM_DAMAGE_CUT_TOKEN;
 }
 
+/* The flag is tested first: it is rarely set, while images and buffers come in no predictable order. */
+static inline bool
+creates_shareable_image (const uint8_t *token)
+{
+  return (token[TDM_CREATE_BYTES] & TDM_IMAGE_IS_SHAREABLE) != 0
+         && tdm_field_get (token, TDM_CREATE_TYPE) == TDM_RESOURCE_IMAGE;
+}
+
 /* Scans the tokens that start before @stop. */
 static TdmDamageKind
 scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
@@ -56,12 +64,12 @@ scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
         break;
 
       self->n_tokens[type]++;
-      if (type == TDM_TOKEN_RESOURCE_CREATE)
-        self->n_shareable_images += (tdm_field_get (token, TDM_CREATE_TYPE) == TDM_RESOURCE_IMAGE)
-                                    & ((token[TDM_CREATE_BYTES] & TDM_IMAGE_IS_SHAREABLE) != 0);
+      if (type == TDM_TOKEN_RESOURCE_CREATE && creates_shareable_image (token))
+        self->n_shareable_images++;
       if (type == TDM_TOKEN_USERDATA)
         {
-          self->n_objects += tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS;
+          if (tdm_token_get_object_mark (token) == TDM_OBJECT_BEGINS)
+            self->n_objects++;
           self->userdata_bytes += length;
         }
       scan.token += length;
@@ -69,8 +77,9 @@ scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
       scan.latest = MAX (scan.latest, clock);
       if (G_UNLIKELY (type == TDM_TOKEN_VIRTUAL_ALLOCATE || type == TDM_TOKEN_VIRTUAL_FREE)
           && self->previewed.length < self->previewed.vector.capacity)
-        self->previewed.items[self->previewed.length++] =
-            (TdmPreviewed){ token, scan.latest * TDM_TICKS_PER_UNIT, scan.version };
+        self->previewed.items[self->previewed.length++] = (TdmPreviewed){
+          .token = token, .ticks = scan.latest * TDM_TICKS_PER_UNIT, .version = scan.version
+        };
     }
   *state = scan;
   return damage;
@@ -103,7 +112,9 @@ static bool
 scan_stream (TdmReader *self, TdmStream *stream, uint64_t *last)
 {
   const uint8_t *first = self->file->container.tokens + stream->offset;
-  Scan scan = { first, first + stream->length, stream->version < TDM_VERSION_1_6,
+  Scan scan = { .token = first,
+                .end = first + stream->length,
+                .narrow = stream->version < TDM_VERSION_1_6,
                 .version = stream->version };
   TdmDamageKind damage = TDM_DAMAGE_NONE;
 
@@ -189,8 +200,10 @@ tdm_reader_scan (TdmReader *self)
   for (guint i = 0; i < streams->len; i++)
     {
       const TdmStream *stream = &g_array_index (streams, TdmStream, i);
-      TdmDamage damage = { stream->damage, true, stream->index,
-                           MAX (lasts[i], trace->start_ticks) - trace->start_ticks };
+      TdmDamage damage = { .kind = stream->damage,
+                           .in_stream = true,
+                           .stream = stream->index,
+                           .from_ticks = MAX (lasts[i], trace->start_ticks) - trace->start_ticks };
 
       trace->duration = MAX (trace->duration, damage.from_ticks);
       if (damage.kind == TDM_DAMAGE_STILL_RECORDING && self->load->follows_recording)
@@ -199,6 +212,6 @@ tdm_reader_scan (TdmReader *self)
         g_array_append_val (trace->damage, damage);
     }
   if (self->file->container.damage != TDM_DAMAGE_NONE && trace->damage->len == 0)
-    g_array_append_vals (trace->damage, &(TdmDamage){ self->file->container.damage }, 1);
+    g_array_append_vals (trace->damage, &(TdmDamage){ .kind = self->file->container.damage }, 1);
   return true;
 }

@@ -14,9 +14,10 @@ tdm_sequence_init (TdmSequence *self, TdmReader *reader)
 {
   const TdmContainer *container = &reader->file->container;
 
-  *self = (TdmSequence){
-    reader->file, &reader->builder.clock, { g_new0 (TdmLane, container->streams->len) }, reader->n_events
-  };
+  *self = (TdmSequence){ .file = reader->file,
+                         .clock = &reader->builder.clock,
+                         .merge = { .lanes = g_new0 (TdmLane, container->streams->len) },
+                         .all_events = reader->n_events };
   tdm_merge_start (&self->merge, container);
 }
 
@@ -51,9 +52,14 @@ merge_events (TdmSequence *self, TdmBatch *batch, uint32_t count)
     {
       const uint8_t *token = merge.lanes->token;
       TdmInstant now = tdm_clock_advance (&clock, merge.lanes->latest * TDM_TICKS_PER_UNIT - start_ticks);
-      n_page_updates += tdm_token_type (token) == TDM_TOKEN_PAGE_TABLE_UPDATE;
-      *event = (TdmBatchEvent){ token - tokens, tdm_token_type (token), merge.lanes->stream, now,
-                                driver_id_of (token) };
+
+      if (tdm_token_type (token) == TDM_TOKEN_PAGE_TABLE_UPDATE)
+        n_page_updates++;
+      *event = (TdmBatchEvent){ .token = token - tokens,
+                                .type = tdm_token_type (token),
+                                .stream = merge.lanes->stream,
+                                .instant = now,
+                                .resource = driver_id_of (token) };
       tdm_merge_advance (&merge);
     }
   self->merge = merge;

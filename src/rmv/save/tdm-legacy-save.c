@@ -61,11 +61,12 @@ static bool
 make_room (TdmSource *source, size_t least, GError **error)
 {
   g_autoptr (GString) row = g_string_new (NULL);
-  size_t lead = 2 * PADDING_BYTES + -source->size % PADDING_BYTES;
+  size_t out_of_step = source->size % PADDING_BYTES;
+  size_t lead = 3 * PADDING_BYTES - out_of_step;
 
   append_padding (row, lead / 2);
   append_padding (row, lead - lead / 2);
-  if (source->size % PADDING_BYTES != 0 && !tdm_source_append (source, row->str, row->len, error))
+  if (out_of_step != 0 && !tdm_source_append (source, row->str, row->len, error))
     return false;
 
   for (g_string_truncate (row, 0); row->len < least || row->len % (2 * PADDING_BYTES) != 0;)
@@ -153,4 +154,4 @@ write_snapshots (TdmSource *source, const GArray *snapshots, GError **error)
       snapshots, same, error);
 }
 
-const TdmSaver tdm_legacy_saver = { read_snapshots, write_snapshots };
+const TdmSaver tdm_legacy_saver = { .read = read_snapshots, .write = write_snapshots };

@@ -71,4 +71,4 @@ write_snapshots (TdmSource *source, const GArray *snapshots, GError **error)
          && tdm_source_write (source, 0, &file.header, sizeof file.header, error);
 }
 
-const TdmSaver tdm_rdf_saver = { read_snapshots, write_snapshots };
+const TdmSaver tdm_rdf_saver = { .read = read_snapshots, .write = write_snapshots };

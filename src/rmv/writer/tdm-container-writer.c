@@ -51,8 +51,12 @@ put_rdf_stream (Output *out, const TdmContents *self, uint32_t index)
   for (size_t at = 0; at < stream->length; at += step)
     {
       size_t size = MIN (step, stream->length - at);
-      TdmRdfTokensHeader header = { stream->process_id,      0, size, index, stream->version >> 16,
-                                    stream->version & 0xffff };
+      TdmRdfTokensHeader header = { .process_id = stream->process_id,
+                                    .thread_id = 0,
+                                    .size = size,
+                                    .stream = index,
+                                    .major = stream->version >> 16,
+                                    .minor = stream->version & 0xffff };
       size_t stored = packed != NULL ? ZSTD_compress (packed, ZSTD_compressBound (step), stream->bytes + at,
                                                       size, COMPRESSION_LEVEL)
                                      : 0;
@@ -78,7 +82,9 @@ put_rdf (Output *out, const TdmContents *self)
   memcpy (header.magic, TDM_RDF_MAGIC, sizeof header.magic);
   fwrite (&header, sizeof header, 1, out->file);
   for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
-    segments[heap] = (TdmRdfSegment){ heap, 0, self->segments[heap].base, self->segments[heap].size };
+    segments[heap] = (TdmRdfSegment){
+      .heap = heap, .padding = 0, .base = self->segments[heap].base, .size = self->segments[heap].size
+    };
   put_rdf_chunk (out, TDM_RDF_SEGMENTS, "", 0, segments, sizeof segments);
   put_rdf_chunk (out, TDM_RDF_ADAPTER, "", 0, &self->adapter, sizeof self->adapter);
   if (self->system_json != NULL)
@@ -122,15 +128,18 @@ put_legacy (Output *out, const TdmContents *self)
   fwrite (&header, sizeof header, 1, out->file);
   for (int32_t heap = 0; heap < TDM_N_SEGMENTS; heap++)
     put_legacy_chunk (out, TDM_LEGACY_SEGMENT, VERSION_1_0,
-                      &(TdmLegacySegment){ self->segments[heap].base, self->segments[heap].size, heap },
+                      &(TdmLegacySegment){ .base = self->segments[heap].base,
+                                           .size = self->segments[heap].size,
+                                           .heap = heap },
                       sizeof (TdmLegacySegment), 0);
   put_legacy_chunk (out, TDM_LEGACY_ADAPTER, VERSION_1_0, &self->adapter, sizeof self->adapter, 0);
   for (size_t i = 0; i < self->n_streams; i++)
     {
       const TdmTokenWriter *stream = &self->streams[i];
 
-      put_legacy_chunk (out, TDM_LEGACY_TOKENS, stream->version, &(TdmLegacyTokens){ stream->process_id },
-                        sizeof (TdmLegacyTokens), stream->length);
+      put_legacy_chunk (out, TDM_LEGACY_TOKENS, stream->version,
+                        &(TdmLegacyTokens){ .process_id = stream->process_id }, sizeof (TdmLegacyTokens),
+                        stream->length);
       fwrite (stream->bytes, 1, stream->length, out->file);
     }
   for (guint i = 0; self->snapshots != NULL && i < self->snapshots->len; i++)
@@ -151,7 +160,7 @@ tdm_contents_write (const TdmContents *self, const char *path, GError **error)
 
   g_autoptr (GString) pending = g_string_new (NULL);
   g_autoptr (GArray) index = g_array_new (FALSE, FALSE, sizeof (TdmRdfEntry));
-  Output out = { fopen (path, "wbe"), pending, index };
+  Output out = { .file = fopen (path, "wbe"), .pending = pending, .index = index };
   if (out.file == NULL)
     return tdm_fail_errno (error);
 

@@ -96,7 +96,7 @@ group_messages (TdmJournal *journal)
           number = groups.length;
           if (added == NULL || !tdm_id_map_set (&groups, get_group_key (wording), number, NULL))
             return false;
-          *added = (TdmMessageGroup){ journal->messages.items[i].wording };
+          *added = (TdmMessageGroup){ .wording = journal->messages.items[i].wording };
         }
 
       TdmMessageGroup *group = &journal->message_groups.items[number];
@@ -130,8 +130,13 @@ tdm_journal_get_timed_node (const TdmJournal *self, uint32_t timing)
   const TdmWork *work = &self->works.items[submission->work];
 
   if (timing == submission->first_timing)
-    return (TdmWorkNode){ work->draws,   work->dispatches,       0, submission->name, submission->object,
-                          work->n_nodes, TDM_WORK_COMMAND_BUFFER };
+    return (TdmWorkNode){ .draws = work->draws,
+                          .dispatches = work->dispatches,
+                          .bytes = 0,
+                          .name = submission->name,
+                          .object = submission->object,
+                          .n_inside = work->n_nodes,
+                          .kind = TDM_WORK_COMMAND_BUFFER };
 
   TdmWorkNode node = self->nodes.items[work->first_node + timing - submission->first_timing - 1];
 
@@ -144,7 +149,7 @@ tdm_journal_name_node (const TdmJournal *self, const TdmWorkNode *node, GString 
 {
   const char *name = tdm_journal_get_text (self, node->name);
 
-  return name != NULL               ? name
-         : node->object != TDM_NONE ? tdm_journal_get_object_cell (self, node->object, text).text
-                                    : "";
+  if (name != NULL)
+    return name;
+  return node->object != TDM_NONE ? tdm_journal_get_object_cell (self, node->object, text).text : "";
 }
