@@ -95,9 +95,13 @@ tdm_backlog_attach_abandoned (TdmBacklog *self, uint64_t recording_id)
   if (fd < 0)
     return false;
 
-  bool is_attached = fstat (fd, &status) == 0 && status.st_uid == geteuid ()
-                     && flock (fd, LOCK_EX | LOCK_NB) == 0 && map (self, fd, MAP_PRIVATE);
+  bool is_abandoned =
+      fstat (fd, &status) == 0 && status.st_uid == geteuid () && flock (fd, LOCK_EX | LOCK_NB) == 0;
+  bool is_attached = is_abandoned && map (self, fd, MAP_PRIVATE);
 
+  /* Its process was killed while it made the file. */
+  if ((is_abandoned && status.st_size == 0) || (is_attached && self->memory->version == 0))
+    unlink (path);
   close (fd);
   if (is_attached && self->memory->version != TDM_BACKLOG_VERSION)
     tdm_backlog_clear (self);

@@ -7,6 +7,7 @@
 
 #include "tdm-file-name.h"
 #include "tdm-open.h"
+#include "tdm-rmv.h"
 #include "tdm-trace-file.h"
 
 static int
@@ -93,12 +94,12 @@ is_at (const TdmRecordedFile *self, const char *path)
   return read_status (path, &status) && status.recording_id == self->recording_id;
 }
 
-void
-tdm_recorded_file_locate (TdmRecordedFile *self)
+static void
+locate (TdmRecordedFile *self)
 {
   char path[PATH_MAX];
 
-  if (self->path == NULL || is_at (self, self->path))
+  if (is_at (self, self->path))
     return;
   g_clear_pointer (&self->path, g_free);
   if (self->fd >= 0 && tdm_file_find_name (self->fd, path) && is_at (self, path))
@@ -106,7 +107,17 @@ tdm_recorded_file_locate (TdmRecordedFile *self)
       self->path = g_strdup (path);
       self->was_moved = true;
     }
-  else if (self->error == 0)
+  /* With ENOENT, its folder was removed under the recorder. */
+  else if (self->error == 0 || self->error == ENOENT)
+    self->error = TDM_ERRNO_OVERWRITTEN;
+}
+
+void
+tdm_recorded_file_verify (TdmRecordedFile *self)
+{
+  if (self->path != NULL)
+    locate (self);
+  if (self->path != NULL && self->error == 0 && tdm_rmv_has_bad_chunks (self->path))
     self->error = TDM_ERRNO_OVERWRITTEN;
 }
 

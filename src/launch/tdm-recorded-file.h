@@ -25,8 +25,9 @@ TdmRecordedFile *tdm_recorded_file_new (uint32_t process_id);
 TdmRecordedFile *tdm_recorded_file_new_unannounced (const char *path, uint64_t run_id);
 void tdm_recorded_file_free (TdmRecordedFile *self);
 
-/* The run can go on long after a process has ended. This finds out what was done to its file since. */
-void tdm_recorded_file_locate (TdmRecordedFile *self);
+/* The run can go on long after a process has ended. This finds out where its file is now, and whether
+ * anything has damaged it. */
+void tdm_recorded_file_verify (TdmRecordedFile *self);
 /* Renames it, unless @path exists. */
 bool tdm_recorded_file_move (TdmRecordedFile *self, const char *path);
 

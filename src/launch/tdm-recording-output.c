@@ -63,6 +63,7 @@ move_old_aside (TdmRecordingOutput *self)
     }
   if (g_rename (self->path, aside) != 0)
     return false;
+  self->old_fd = open (aside, O_PATH | O_NOFOLLOW | O_CLOEXEC);
   self->old = g_steal_pointer (&aside);
   return true;
 }
@@ -127,7 +128,7 @@ static void
 gather_files (const TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id)
 {
   for (guint i = 0; i < files->len; i++)
-    tdm_recorded_file_locate (files->pdata[i]);
+    tdm_recorded_file_verify (files->pdata[i]);
 
   g_autoptr (TdmRecordedFile) unannounced =
       find_holder (self, files) == NULL ? tdm_recorded_file_new_unannounced (self->path, run_id) : NULL;
@@ -214,6 +215,14 @@ delete_old (TdmRecordingOutput *self)
 static void
 put_old_back (TdmRecordingOutput *self)
 {
+  char found[PATH_MAX];
+
+  if (!exists (self->old) && tdm_file_find_name (self->old_fd, found))
+    {
+      g_free (self->old);
+      self->old = g_strdup (found);
+      return;
+    }
   if (exists (self->path) && !is_empty_file (self->path))
     return;
   self->old_is_back = g_rename (self->old, self->path) == 0;
@@ -256,8 +265,10 @@ tdm_recording_output_settle (TdmRecordingOutput *self, GPtrArray *files, uint64_
 void
 tdm_recording_output_clear (TdmRecordingOutput *self)
 {
-  if (self->old != NULL)
+  if (self->old != NULL && exists (self->old))
     put_old_back (self);
+  if (self->old_fd >= 0)
+    close (self->old_fd);
   if (self->claim >= 0)
     close (self->claim);
   g_free (self->path);

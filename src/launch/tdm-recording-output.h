@@ -18,11 +18,12 @@ typedef struct
 {
   char *path;
   char *old;        /* where the file that was there waits, or NULL */
+  int old_fd;       /* by which it is found if its folder moves, or -1 */
   bool old_is_back; /* at @path */
   int claim;        /* a socket that keeps other launchers from this path, or -1 */
 } TdmRecordingOutput;
 
-#define TDM_RECORDING_OUTPUT_INIT ((TdmRecordingOutput){ .claim = -1 })
+#define TDM_RECORDING_OUTPUT_INIT ((TdmRecordingOutput){ .old_fd = -1, .claim = -1 })
 
 /* Refuses a file that exists, or with @replace moves it aside. Refuses a name that another recording uses. */
 bool tdm_recording_output_prepare (TdmRecordingOutput *self, const char *path, bool replace, GError **error);

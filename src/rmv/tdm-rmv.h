@@ -17,6 +17,9 @@ TdmTrace *tdm_rmv_read (TdmSource *source, const TdmLoad *load);
 /* Only reads and tokenizes the file: the floor under a load's time. Returns the number of events, or -1. */
 int64_t tdm_rmv_count_events (const char *path, GError **error);
 
+/* Whether the file at @path is known to have a damaged chunk or seal. It costs a fraction of a load. */
+bool tdm_rmv_has_bad_chunks (const char *path);
+
 /* The rest is for a trace that tdm_rmv_read() made. */
 
 /* Whether it was read from a plain file, which could be written to. */

@@ -11,6 +11,8 @@ import pytest
 from recording import start_waiting
 from script import MIB
 
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
 
 @pytest.fixture
 def old(cli, workload, output):
@@ -87,6 +89,28 @@ def test_nor_is_one_that_the_script_destroys_afterwards(cli, workload, output, s
     script = f"'{workload}' again; flock '{output}' true; {command.format(output, sample)}"
     done = cli("record", "--output", output, "--", "sh", "-c", script, status=3)
     assert "emptied, overwrote or removed" in done.stderr and "Recorded" not in done.stderr
+
+
+def test_nor_is_one_that_is_damaged_in_the_middle(cli, workload, output, old):
+    with start_waiting(cli, workload, output, "--force") as process:
+        with output.open("r+b") as file:
+            file.seek(file.read().index(ZSTD_MAGIC) + 10)
+            file.write(b"junk")
+        assert "emptied, overwrote or removed" in end(process)[1]
+    assert output.read_bytes() == old
+
+
+def test_a_removed_folder_loses_the_recording_and_a_moved_one_does_not(cli, workload, tmp_path):
+    (folder := tmp_path / "folder").mkdir()
+    (folder / "out.rmv").write_text("old")
+    with start_waiting(cli, workload, folder / "out.rmv", "--force") as process:
+        moved = folder.rename(tmp_path / "moved")
+        said = end(process)[1]
+    old, = moved.glob("out.rmv.*")
+    assert f"The old trace is now “{old}”" in said and peak_of(cli, moved / "out.rmv") == 3 * MIB
+    with start_waiting(cli, workload, moved / "next.rmv") as process:
+        shutil.rmtree(moved.rename(folder))
+        assert "emptied, overwrote or removed" in end(process)[1]
 
 
 def test_a_file_that_is_moved_stays_where_it_was_put(cli, workload, output, old):

@@ -117,3 +117,20 @@ tdm_rmv_count_events (const char *path, GError **error)
 
   return source != NULL && read_and_scan (&self, source, &load) ? (int64_t) self.n_events : -1;
 }
+
+bool
+tdm_rmv_has_bad_chunks (const char *path)
+{
+  g_autoptr (TdmSource) source = tdm_source_open (path, tdm_rmv_recognizes, NULL, NULL);
+  g_auto (TdmContainer) container = { 0 };
+  g_autoptr (GError) error = NULL;
+
+  if (source == NULL)
+    return false;
+  if (!tdm_container_read (&container, source, NULL, &error))
+    return g_error_matches (error, TDM_ERROR, TDM_ERROR_UNREADABLE);
+  for (guint i = 0; i < container.streams->len; i++)
+    if (g_array_index (container.streams, TdmStream, i).damage != TDM_DAMAGE_NONE)
+      return true;
+  return container.damage != TDM_DAMAGE_NONE || container.journal_damage != TDM_DAMAGE_NONE;
+}
