@@ -45,14 +45,23 @@ add_range (TdmSeal *self, const TdmSealedChunks *chunks, uint64_t offset, uint64
   return true;
 }
 
+/* Little-endian. */
+static void
+add_number (TdmSeal *self, uint64_t number)
+{
+  for (unsigned shift = 0; shift < 64; shift += 8)
+    self->checksum = tdm_fnv_hash (self->checksum, &(uint8_t){ number >> shift }, 1);
+}
+
 static bool
 add_chunk (TdmSeal *self, const TdmSealedChunks *chunks, size_t name, const TdmRdfEntry *entry)
 {
-  const uint64_t fields[] = { entry->compression, entry->version, entry->header_size, entry->stored_size,
-                              entry->compression == TDM_RDF_ZSTD ? entry->unpacked_size : 0 };
-
   self->n_chunks[name]++;
-  self->checksum = tdm_fnv_hash (self->checksum, fields, sizeof fields);
+  add_number (self, entry->compression);
+  add_number (self, entry->version);
+  add_number (self, entry->header_size);
+  add_number (self, entry->stored_size);
+  add_number (self, entry->compression == TDM_RDF_ZSTD ? entry->unpacked_size : 0);
   if (sealed_names[name].is_single)
     return add_range (self, chunks, entry->data_offset, entry->stored_size);
   return add_range (self, chunks, entry->header_offset, sealed_names[name].header_size);

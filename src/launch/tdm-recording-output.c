@@ -236,7 +236,7 @@ tdm_recording_output_settle (TdmRecordingOutput *self, GPtrArray *files, uint64_
   gather_files (self, files, run_id);
 
   TdmRecordedFile *largest = files->len > 0 ? files->pdata[0] : NULL;
-  bool can_be_named = largest != NULL && largest->path != NULL && !largest->was_moved;
+  bool can_be_named = files->len > 0 && largest->path != NULL && !largest->was_moved;
 
   if (can_be_named && self->old != NULL && largest->error == 0 && !flush_to_disk (largest->path))
     largest->error = errno;
