@@ -34,11 +34,12 @@ is_taken (const TdmStacking *self, const char *key)
 }
 
 static void
-add_series (TdmStacking *self, TdmMember first)
+add_series (TdmStacking *self, const TdmStackingQuery *query, TdmMember first)
 {
   TdmGrouper grouper = tdm_grouper_new (self->trace, self->grouping, 0);
   g_autofree char *whole = tdm_grouper_make_title (&grouper, first);
-  g_autofree char *title = tdm_text_shorten (whole, MAX_TITLE_CHARACTERS);
+  g_autofree char *rewritten = query->rewrite_title != NULL ? query->rewrite_title (whole) : g_strdup (whole);
+  g_autofree char *title = tdm_text_shorten (rewritten, MAX_TITLE_CHARACTERS);
   g_autoptr (GString) unique = g_string_new (title);
 
   for (unsigned n = 2; is_taken (self, unique->str); n++)
@@ -54,7 +55,7 @@ add_series (TdmStacking *self, TdmMember first)
 
 /* Gives the largest groups a series each. Returns every group's. */
 static uint8_t *
-choose_series (TdmStacking *self, const TdmStays *stays)
+choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmStays *stays)
 {
   uint8_t *series =
       memset (g_new (uint8_t, stays->groups.length + 1), TDM_STACKED_GROUPS, stays->groups.length);
@@ -69,7 +70,7 @@ choose_series (TdmStacking *self, const TdmStays *stays)
                 || get_rank (&stays->groups.items[i]) > get_rank (&stays->groups.items[best])))
           best = i;
       series[best] = self->n_series;
-      add_series (self, stays->groups.items[best].first);
+      add_series (self, query, stays->groups.items[best].first);
     }
   if (stays->groups.length > TDM_STACKED_GROUPS)
     self->series[self->n_series++] = (TdmSeries){ TDM_SERIES_OF_OTHERS, 0, "other", _ ("Other") };
@@ -163,7 +164,7 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
                          .titles = g_string_chunk_new (1024) };
   tdm_stays_find (&stays, trace, query, cancellable);
 
-  g_autofree uint8_t *series = choose_series (self, &stays);
+  g_autofree uint8_t *series = choose_series (self, query, &stays);
 
   tdm_stays_resolve (&stays, trace, series, &alias_changes, cancellable);
   self->ledger = (TdmLedger){ trace->instants, trace->n_instants };

@@ -14,9 +14,10 @@ typedef struct
   TdmMode mode; /* count or size */
   TdmGrouping grouping;
   bool with_objects;
-  const char *search;     /* keeps only what matches; may be NULL */
-  const TdmGroupId *only; /* and only this group's members; may be NULL */
-  TdmViewport focus;      /* in which the groups are ranked */
+  const char *search;                         /* keeps only what matches; may be NULL */
+  const TdmGroupId *only;                     /* and only this group's members; may be NULL */
+  TdmViewport focus;                          /* in which the groups are ranked */
+  char *(*rewrite_title) (const char *title); /* optional */
 } TdmStackingQuery;
 
 /* The account of series n in such a ledger. Unbound bytes are what is left of the requested ones. */

@@ -32,6 +32,7 @@ trace_lib = static_library(
   'tdm-event.c',
   'tdm-trace.c',
   'time/tdm-moment.c',
+  'time/tdm-rounds.c',
   'time/tdm-snapshots.c',
   kwargs: gio_pch,
   dependencies: [base_dep, kinds_dep],

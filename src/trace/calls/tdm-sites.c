@@ -14,15 +14,15 @@ typedef struct
 {
   uint64_t low;
   uint64_t high;
-} Spread;
+} KeyRange;
 
 /* What a stack, or a line that calls a function, makes. */
 typedef struct
 {
-  Spread families;
-  Spread shapes; /* these differ by size too */
+  KeyRange families;
+  KeyRange shapes; /* these differ by size too */
   bool has_nameless;
-} Yield;
+} Products;
 
 typedef enum
 {
@@ -36,8 +36,8 @@ typedef struct
   TdmStackEntry entry;
   uint32_t n_lines; /* its own, on the way to making something */
   uint32_t n_callers;
-  uint32_t caller; /* the function of one of them */
-  Yield yield;     /* of the same one */
+  uint32_t caller;   /* the function of one of them */
+  Products products; /* of the same one */
   bool families_differ;
   bool shapes_differ;
   bool is_innermost;
@@ -48,7 +48,7 @@ typedef struct
 {
   uint32_t function;
   uint32_t caller;
-  Yield yield;
+  Products products;
 } Call;
 
 typedef struct
@@ -61,18 +61,19 @@ typedef struct
   TdmKeySet call_keys;
   TDM_VECTOR_OF (Function) functions;
   TDM_VECTOR_OF (Call) calls;
-} Survey;
+} CallGraph;
 
 static void
-widen (Spread *self, Spread other)
+widen (KeyRange *self, KeyRange other)
 {
-  *self = self->high == 0   ? other
-          : other.high == 0 ? *self
-                            : (Spread){ MIN (self->low, other.low), MAX (self->high, other.high) };
+  if (self->high == 0)
+    *self = other;
+  else if (other.high != 0)
+    *self = (KeyRange){ .low = MIN (self->low, other.low), .high = MAX (self->high, other.high) };
 }
 
 static void
-add_yield (Yield *self, Yield other)
+add_products (Products *self, Products other)
 {
   widen (&self->families, other.families);
   widen (&self->shapes, other.shapes);
@@ -80,16 +81,21 @@ add_yield (Yield *self, Yield other)
 }
 
 static void
-note_made (Yield *yields, uint32_t stack, uint64_t family, uint64_t shape, bool is_nameless)
+note_made (Products *products_by_stack, uint32_t stack, uint64_t family, uint64_t shape, bool is_nameless)
 {
+  /* A range whose high end is 0 is empty, so no key may be 0. */
+  Products made = { .families = { .low = family | 1, .high = family | 1 },
+                    .shapes = { .low = shape | 1, .high = shape | 1 },
+                    .has_nameless = is_nameless };
+
   if (stack != TDM_NONE)
-    add_yield (&yields[stack], (Yield){ { family | 1, family | 1 }, { shape | 1, shape | 1 }, is_nameless });
+    add_products (&products_by_stack[stack], made);
 }
 
 static void
-find_yields (const TdmTrace *trace, const TdmFamilies *families, Yield *yields)
+find_products (const TdmTrace *trace, const TdmFamilies *families, Products *products_by_stack)
 {
-  for (uint32_t id = 0; id < trace->n_resources + trace->n_objects; id++)
+  for (uint32_t id = 0; id < tdm_trace_count_ids (trace); id++)
     {
       const TdmResource *resource = &trace->resources[id];
       bool is_named = resource->name != TDM_NONE;
@@ -97,12 +103,12 @@ find_yields (const TdmTrace *trace, const TdmFamilies *families, Yield *yields)
                                  : tdm_description_get_kind_key (tdm_trace_get_description (trace, id));
       uint64_t size = resource->binding != TDM_NONE ? trace->bindings[resource->binding].size : 0;
 
-      if (resource->usage != TDM_USAGE_HEAP)
-        note_made (yields, tdm_stacks_get_of_resource (&trace->stacks, id), family,
+      if (!tdm_usage_is_heap (resource->usage))
+        note_made (products_by_stack, tdm_stacks_get_of_resource (&trace->stacks, id), family,
                    is_named ? family : tdm_key_join (family + resource->description, size), !is_named);
     }
   for (uint32_t id = 0; id < trace->n_allocations; id++)
-    note_made (yields, tdm_stacks_get_of_allocation (&trace->stacks, id), 0,
+    note_made (products_by_stack, tdm_stacks_get_of_allocation (&trace->stacks, id), 0,
                trace->allocations[id].range.size << 1, true);
 }
 
@@ -119,7 +125,7 @@ get_key (const TdmStacks *stacks, TdmStackEntry entry, bool of_line)
 
 /* Returns the function's number, or TDM_NONE when out of memory. */
 static uint32_t
-add_line (Survey *self, TdmStackEntry entry)
+add_line (CallGraph *self, TdmStackEntry entry)
 {
   size_t n_lines = self->line_keys.keys.length;
   uint32_t number = tdm_key_set_try_add (&self->function_keys, get_key (self->stacks, entry, false));
@@ -129,41 +135,51 @@ add_line (Survey *self, TdmStackEntry entry)
       || !tdm_vector_reserve (&self->functions.vector, 1, sizeof (Function)))
     return TDM_NONE;
   if (number == self->functions.length)
-    self->functions.items[self->functions.length++] = (Function){ entry };
-  self->functions.items[number].n_lines += line == n_lines;
+    self->functions.items[self->functions.length++] = (Function){ .entry = entry };
+  if (line == n_lines)
+    self->functions.items[number].n_lines++;
   return number;
 }
 
+/* Notes that the line at @entry, in @caller, makes those @products by calling @function. */
 static bool
-add_stack (Survey *self, uint32_t stack, Yield yield)
+add_call (CallGraph *self, TdmStackEntry entry, uint32_t caller, uint32_t function, Products products)
+{
+  uint32_t call =
+      tdm_key_set_try_add (&self->call_keys, tdm_key_join (get_key (self->stacks, entry, true), function));
+
+  if (call == TDM_NONE || !tdm_vector_reserve (&self->calls.vector, 1, sizeof (Call)))
+    return false;
+  if (call == self->calls.length)
+    self->calls.items[self->calls.length++] = (Call){ .function = function, .caller = caller };
+  add_products (&self->calls.items[call].products, products);
+  return true;
+}
+
+static bool
+add_stack (CallGraph *self, uint32_t stack, Products products)
 {
   TdmStackEntry entries[MAX_WRAPPERS + 1];
   size_t length = tdm_stack_list_own (self->stacks, stack, entries, G_N_ELEMENTS (entries));
+  uint32_t inner = TDM_NONE;
 
-  for (uint32_t i = 0, inner = TDM_NONE; i < length; i++)
+  for (size_t i = 0; i < length; i++)
     {
       uint32_t function = add_line (self, entries[i]);
-      uint32_t call = i > 0 && function != inner ? tdm_key_set_try_add (
-                          &self->call_keys, tdm_key_join (get_key (self->stacks, entries[i], true), inner))
-                                                 : 0;
 
-      if (function == TDM_NONE || call == TDM_NONE
-          || !tdm_vector_reserve (&self->calls.vector, 1, sizeof (Call)))
+      if (function == TDM_NONE)
         return false;
-      self->functions.items[function].is_innermost |= i == 0;
-      if (i > 0 && function != inner)
-        {
-          if (call == self->calls.length)
-            self->calls.items[self->calls.length++] = (Call){ inner, function };
-          add_yield (&self->calls.items[call].yield, yield);
-        }
+      if (inner == TDM_NONE)
+        self->functions.items[function].is_innermost = true;
+      else if (function != inner && !add_call (self, entries[i], function, inner, products))
+        return false;
       inner = function;
     }
   return true;
 }
 
 static void
-compare_callers (Survey *self)
+compare_callers (CallGraph *self)
 {
   for (size_t i = 0; i < self->calls.length; i++)
     {
@@ -173,11 +189,12 @@ compare_callers (Survey *self)
       if (function->n_callers++ == 0)
         {
           function->caller = call->caller;
-          function->yield = call->yield;
+          function->products = call->products;
         }
       function->families_differ |=
-          memcmp (&function->yield.families, &call->yield.families, sizeof (Spread)) != 0;
-      function->shapes_differ |= memcmp (&function->yield.shapes, &call->yield.shapes, sizeof (Spread)) != 0;
+          memcmp (&function->products.families, &call->products.families, sizeof (KeyRange)) != 0;
+      function->shapes_differ |=
+          memcmp (&function->products.shapes, &call->products.shapes, sizeof (KeyRange)) != 0;
     }
 }
 
@@ -202,11 +219,11 @@ serves_callers (const Function *function)
   if (function->n_callers < MAX (function->n_lines, 2))
     return false;
   return function->families_differ || (function->is_innermost && function->shapes_differ)
-         || (function->n_callers >= MANY_CALLERS && function->yield.has_nameless);
+         || (function->n_callers >= MANY_CALLERS && function->products.has_nameless);
 }
 
 static bool
-is_wrapper (Survey *self, uint32_t number, size_t reach)
+is_wrapper (CallGraph *self, uint32_t number, size_t reach)
 {
   Function *function = &self->functions.items[number];
 
@@ -232,7 +249,7 @@ is_wrapper (Survey *self, uint32_t number, size_t reach)
 }
 
 static TdmStackEntry
-choose_site (Survey *self, uint32_t stack)
+choose_site (CallGraph *self, uint32_t stack)
 {
   TdmStackEntry entries[TDM_MAX_STACK_ENTRIES];
   size_t length = tdm_stack_list_own (self->stacks, stack, entries, MAX_WRAPPERS + 1);
@@ -271,7 +288,7 @@ name_site (TdmStacks *stacks, uint32_t number, TdmStackEntry site, GString *text
 }
 
 static void
-survey_clear (Survey *self)
+call_graph_clear (CallGraph *self)
 {
   g_regex_unref (self->plain_name);
   tdm_key_set_clear (&self->function_keys);
@@ -281,7 +298,7 @@ survey_clear (Survey *self)
   tdm_vector_clear (&self->calls.vector);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Survey, survey_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (CallGraph, call_graph_clear)
 
 bool
 tdm_trace_find_sites (TdmTrace *trace, TdmSiteRules rules, GCancellable *cancellable)
@@ -291,20 +308,22 @@ tdm_trace_find_sites (TdmTrace *trace, TdmSiteRules rules, GCancellable *cancell
   if (n_stacks == 0)
     return true;
 
-  g_auto (Survey) survey = { &trace->stacks, rules, g_regex_new (PLAIN_NAME, G_REGEX_CASELESS, 0, NULL) };
-  g_autofree Yield *yields = tdm_try_new (Yield, n_stacks);
+  g_auto (CallGraph) graph = { .stacks = &trace->stacks,
+                               .rules = rules,
+                               .plain_name = g_regex_new (PLAIN_NAME, G_REGEX_CASELESS, 0, NULL) };
+  g_autofree Products *products_by_stack = tdm_try_new (Products, n_stacks);
   g_autoptr (GString) text = g_string_new (NULL);
   const TdmFamilies *families = tdm_trace_try_get_families (trace);
 
-  if (yields == NULL || families == NULL)
+  if (products_by_stack == NULL || families == NULL)
     return false;
-  find_yields (trace, families, yields);
+  find_products (trace, families, products_by_stack);
   for (uint32_t stack = 0; stack < n_stacks && !g_cancellable_is_cancelled (cancellable); stack++)
-    if (!add_stack (&survey, stack, yields[stack]))
+    if (!add_stack (&graph, stack, products_by_stack[stack]))
       return false;
-  compare_callers (&survey);
+  compare_callers (&graph);
   for (uint32_t stack = 0; stack < n_stacks && !g_cancellable_is_cancelled (cancellable); stack++)
-    if (!name_site (&trace->stacks, stack, choose_site (&survey, stack), text))
+    if (!name_site (&trace->stacks, stack, choose_site (&graph, stack), text))
       return false;
   tdm_strings_seal (&trace->stacks.sites);
   return true;
@@ -333,13 +352,16 @@ tdm_trace_with_sites (const TdmTrace *trace, TdmSiteRules rules)
 const char *
 tdm_stack_get_site_function (const TdmStacks *stacks, uint32_t stack, bool inner)
 {
-  TdmStackEntry entries[MAX_WRAPPERS + 1];
+  if (stack == TDM_NONE)
+    return NULL;
 
-  for (size_t i = inner, length = stack != TDM_NONE
-                                      ? tdm_stack_list_own (stacks, stack, entries, G_N_ELEMENTS (entries))
-                                      : 0;
-       i < length; i++)
+  TdmStackEntry entries[MAX_WRAPPERS + 1];
+  size_t length = tdm_stack_list_own (stacks, stack, entries, G_N_ELEMENTS (entries));
+  size_t offset = inner ? 1 : 0;
+
+  for (size_t i = offset; i < length; i++)
     if (memcmp (&entries[i], &stacks->stacks.items[stack].site_entry, sizeof *entries) == 0)
-      return tdm_stacks_get_text (stacks, tdm_stack_entry_get_location (stacks, entries[i - inner]).function);
+      return tdm_stacks_get_text (stacks,
+                                  tdm_stack_entry_get_location (stacks, entries[i - offset]).function);
   return NULL;
 }

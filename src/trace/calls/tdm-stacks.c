@@ -11,7 +11,7 @@ TdmLocation
 tdm_stack_entry_get_location (const TdmStacks *self, TdmStackEntry entry)
 {
   return entry.location != TDM_NONE ? self->locations.items[entry.location]
-                                    : (TdmLocation){ TDM_NONE, TDM_NONE };
+                                    : (TdmLocation){ .function = TDM_NONE, .file = TDM_NONE };
 }
 
 const char *
@@ -46,7 +46,8 @@ is_in_loader (const TdmStacks *self, uint32_t frame)
 {
   static const char *const names[] = { "libvulkan.so", "libVkLayer_", NULL };
 
-  return starts_with_any (get_base_name (tdm_stack_entry_get_module (self, (TdmStackEntry){ frame })), names);
+  return starts_with_any (
+      get_base_name (tdm_stack_entry_get_module (self, (TdmStackEntry){ .frame = frame })), names);
 }
 
 /* The stack's frames from the first outside Vulkan's loader and layers, up to *@end. */
@@ -72,7 +73,8 @@ get_entry (const TdmStacks *self, uint32_t frame, uint32_t place)
 {
   const TdmStackFrame *record = &self->frames.items[frame];
 
-  return (TdmStackEntry){ frame, record->n_locations > 0 ? record->first_location + place : TDM_NONE };
+  return (TdmStackEntry){ .frame = frame,
+                          .location = record->n_locations > 0 ? record->first_location + place : TDM_NONE };
 }
 
 size_t
@@ -87,18 +89,31 @@ tdm_stack_list (const TdmStacks *self, uint32_t stack, TdmStackEntry entries[TDM
   return length;
 }
 
+/* Most of its functions implement a trait, and are named as in “<Device as wgpu_hal::Device>::create_buffer”.
+ */
+static bool
+is_in_wgpu (const char *function)
+{
+  return function != NULL
+         && (g_strstr_len (function, MAX_NAME_BYTES, "wgpu_hal") != NULL
+             || g_strstr_len (function, MAX_NAME_BYTES, "wgpu_core") != NULL);
+}
+
 static bool
 is_plumbing (const TdmStacks *self, TdmStackEntry entry)
 {
   static const char *const modules[] = { "/usr/lib/",         "/usr/lib64/",   "/lib/", "/lib64/",
                                          "/run/host/usr/lib", "/run/host/lib", NULL };
-  static const char *const files[] = { "/usr/include/", NULL };
-  static const char *const functions[] = { "vma", "Vma", "vk::", "std::", NULL };
+  static const char *const files[] = { "/usr/include/", "/rustc/", NULL };
+  static const char *const functions[] = { "vma",      "Vma",       "vk::",        "std::",
+                                           "ash::",    "wgpu::",    "gpu_alloc::", "gpu_allocator::",
+                                           "vk_mem::", "vulkano::", NULL };
   TdmLocation location = tdm_stack_entry_get_location (self, entry);
 
   return starts_with_any (tdm_stack_entry_get_module (self, entry), modules)
          || starts_with_any (tdm_stacks_get_text (self, location.file), files)
-         || starts_with_any (tdm_stacks_get_text (self, location.function), functions);
+         || starts_with_any (tdm_stacks_get_text (self, location.function), functions)
+         || is_in_wgpu (tdm_stacks_get_text (self, location.function));
 }
 
 /* Looks at each frame once, where many stacks can share it. */

@@ -165,3 +165,12 @@ tdm_moment_parse (const TdmTrace *trace, const GArray *snapshots, const char *te
   *ticks = MIN (*ticks, trace->duration);
   return true;
 }
+
+bool
+tdm_moment_is_ambiguous (const GArray *snapshots, const char *text)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (text));
+
+  return g_ascii_isdigit (*stripped) && tdm_snapshots_find_name (snapshots, stripped) >= 0
+         && g_regex_match_simple (PLAIN_FORMS, stripped, G_REGEX_DOLLAR_ENDONLY, 0);
+}

@@ -9,3 +9,6 @@
 /* @snapshots is the trace's list, by time. */
 bool tdm_moment_parse (const TdmTrace *trace, const GArray *snapshots, const char *text, uint64_t *ticks,
                        GError **error);
+
+/* Whether @text is a snapshot's name, and yet would be read as a number or a time. */
+bool tdm_moment_is_ambiguous (const GArray *snapshots, const char *text);
