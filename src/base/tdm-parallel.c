@@ -29,7 +29,11 @@ static struct
   pthread_cond_t queue_opened;
   pthread_cond_t worker_left;
   Queue *open; /* the newest of those that may have jobs left */
-} pool = { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, PTHREAD_COND_INITIALIZER };
+} pool = {
+  .lock = PTHREAD_MUTEX_INITIALIZER,
+  .queue_opened = PTHREAD_COND_INITIALIZER,
+  .worker_left = PTHREAD_COND_INITIALIZER,
+};
 
 static void
 run_jobs (Queue *queue)

@@ -27,7 +27,7 @@ tdm_range_intersect (TdmRange a, TdmRange b)
   uint64_t base = MAX (a.base, b.base);
   uint64_t end = MIN (tdm_range_end (a), tdm_range_end (b));
 
-  return (TdmRange){ base, end > base ? end - base : 0 };
+  return (TdmRange){ .base = base, .size = end > base ? end - base : 0 };
 }
 
 static inline bool

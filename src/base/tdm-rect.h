@@ -12,6 +12,12 @@ typedef struct
   double height;
 } TdmRect;
 
+static inline TdmRect
+tdm_rect_at (double x, double y, double width, double height)
+{
+  return (TdmRect){ .x = x, .y = y, .width = width, .height = height };
+}
+
 static inline bool
 tdm_rect_contains (TdmRect rect, double x, double y)
 {

@@ -47,9 +47,9 @@ draw_legend (const TdmPaint *paint, const TdmTimeline *timeline, double y, doubl
           y += line * 1.3;
         }
       tdm_paint_fill_rounded (
-          paint, (TdmRect){ x, y + line * 0.15, line * 0.7, line * 0.7 }, 2,
+          paint, tdm_rect_at (x, y + line * 0.15, line * 0.7, line * 0.7), 2,
           tdm_palette_get_series (paint->palette, tdm_timeline_get_series (timeline, series)), 1);
-      tdm_paint_text (paint, (TdmRect){ x + line, y, text_width, line }, 0, label, paint->palette->text, 1);
+      tdm_paint_text (paint, tdm_rect_at (x + line, y, text_width, line), 0, label, paint->palette->text, 1);
       x += 2 * line + text_width;
     }
   return y + line;
@@ -71,12 +71,12 @@ draw_page (cairo_surface_t *surface, const TdmChartSpec *spec, const TdmPalette 
   pango_context_set_font_description (context, font);
   pango_font_description_free (font);
   tdm_paint_init (&paint, cr, context, palette);
-  tdm_paint_fill (&paint, (TdmRect){ 0, 0, width, height }, palette->background, 1);
-  tdm_paint_text (&paint, (TdmRect){ MARGIN, MARGIN, width - 2 * MARGIN, paint.line_height }, 0, title,
+  tdm_paint_fill (&paint, tdm_rect_at (0, 0, width, height), palette->background, 1);
+  tdm_paint_text (&paint, tdm_rect_at (MARGIN, MARGIN, width - 2 * MARGIN, paint.line_height), 0, title,
                   palette->text, 1);
 
   double top = (int) draw_legend (&paint, spec->timeline, MARGIN + paint.line_height * 1.5, width);
-  tdm_chart_draw (&chart, spec, &paint, (TdmRect){ 0, top, width, height - top - MARGIN });
+  tdm_chart_draw (&chart, spec, &paint, tdm_rect_at (0, top, width, height - top - MARGIN));
   g_object_unref (context);
   cairo_destroy (cr);
 }

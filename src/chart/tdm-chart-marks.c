@@ -53,8 +53,12 @@ tag_oversubscription (const Drawing *self, TdmHeap heap, double x, double y, Tdm
   g_autofree char *text = g_strdup_printf (_ ("%s over its %s"), _ (tdm_heap_words[heap].title),
                                            tdm_format_size (&self->spec->units, size).text);
   double width = tdm_paint_measure_tag (paint, text);
-  TdmRect tag = { x - width > plot.x ? x - width : MIN (x, plot.x + plot.width - width), y, width,
-                  paint->line_height + 2 };
+  TdmRect tag = {
+    .x = x - width > plot.x ? x - width : MIN (x, plot.x + plot.width - width),
+    .y = y,
+    .width = width,
+    .height = paint->line_height + 2,
+  };
 
   if (tag.x < taken.x + taken.width && taken.x < tag.x + tag.width && tag.y < taken.y + taken.height
       && taken.y < tag.y + tag.height)
@@ -108,9 +112,9 @@ draw_peak (const Drawing *self)
           : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak.bytes).text);
   double width = tdm_paint_measure (paint, text);
   double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
-  tdm_paint_text (paint, (TdmRect){ left, y - paint->line_height, width, paint->line_height }, 0, text,
+  tdm_paint_text (paint, tdm_rect_at (left, y - paint->line_height, width, paint->line_height), 0, text,
                   paint->palette->text, 1);
-  return (TdmRect){ MIN (left, x - GAP), y - paint->line_height, width + 2 * GAP, paint->line_height };
+  return tdm_rect_at (MIN (left, x - GAP), y - paint->line_height, width + 2 * GAP, paint->line_height);
 }
 
 static void
@@ -147,9 +151,9 @@ draw_marker (const Drawing *self, guint index, double room)
   /* A name without room on the right of its line takes what is free on the left. */
   double left = MIN (marker.x, MAX (left_limit, marker.x + MAX (room, 1) - width));
 
-  marker.tag = (TdmRect){ left, plot.y - height, MAX (MIN (width, marker.x + room - left), GAP), height };
+  marker.tag = tdm_rect_at (left, plot.y - height, MAX (MIN (width, marker.x + room - left), GAP), height);
   g_array_append_val (self->chart->markers, marker);
-  tdm_paint_fill (paint, (TdmRect){ marker.x, plot.y - 2, selected ? 2 : 1, plot.height + 2 },
+  tdm_paint_fill (paint, tdm_rect_at (marker.x, plot.y - 2, selected ? 2 : 1, plot.height + 2),
                   selected ? paint->palette->accent : paint->palette->text, selected ? 1 : 0.55);
   tdm_paint_tag (paint, marker.tag, snapshot->name,
                  selected ? paint->palette->accent : paint->palette->neutral);
@@ -186,12 +190,14 @@ draw_failures (const Drawing *self)
   while (next < self->trace->failures.length && self->trace->failures.items[next].ticks <= chart->view.to)
     {
       double x = tdm_chart_get_x (chart, self->trace->failures.items[next].ticks);
-      TdmRect mark = { x - floor (side / 2), chart->ruler.y - side - 2, side, side };
+      TdmRect mark = {
+        .x = x - floor (side / 2), .y = chart->ruler.y - side - 2, .width = side, .height = side
+      };
 
-      g_array_append_vals (chart->failures, &(TdmMarker){ mark, x, next }, 1);
-      tdm_paint_fill (paint, (TdmRect){ x, chart->plot.y, 1, chart->plot.height }, paint->palette->warning,
+      g_array_append_vals (chart->failures, &(TdmMarker){ .tag = mark, .x = x, .index = next }, 1);
+      tdm_paint_fill (paint, tdm_rect_at (x, chart->plot.y, 1, chart->plot.height), paint->palette->warning,
                       1);
-      tdm_paint_fill_rounded (paint, (TdmRect){ mark.x - 1, mark.y - 1, side + 2, side + 2 }, side,
+      tdm_paint_fill_rounded (paint, tdm_rect_at (mark.x - 1, mark.y - 1, side + 2, side + 2), side,
                               paint->palette->background, 1);
       tdm_paint_fill_rounded (paint, mark, side, paint->palette->warning, 1);
       tdm_paint_text (paint, mark, 0.5, "×", tdm_color_get_contrast (paint->palette->warning), 1);
@@ -228,14 +234,15 @@ draw_budget (const Drawing *self)
   tdm_paint_fill (paint, chart->plot, paint->palette->background, 0.35);
   tdm_paint_hatch (paint, chart->plot, paint->palette->warning, 0.9);
   cairo_restore (paint->cr);
-  tdm_paint_fill (paint, (TdmRect){ chart->plot.x, y - 1, chart->plot.width, 2 }, paint->palette->warning, 1);
+  tdm_paint_fill (paint, tdm_rect_at (chart->plot.x, y - 1, chart->plot.width, 2), paint->palette->warning,
+                  1);
   if (!self->spec->slim)
     {
       double width = tdm_paint_measure_tag (paint, text);
 
       tdm_paint_tag (paint,
-                     (TdmRect){ chart->plot.x + chart->plot.width - width, y - paint->line_height / 2 - 1,
-                                width, paint->line_height + 2 },
+                     tdm_rect_at (chart->plot.x + chart->plot.width - width, y - paint->line_height / 2 - 1,
+                                  width, paint->line_height + 2),
                      text, paint->palette->warning);
     }
 }
@@ -252,8 +259,12 @@ draw_flags (const Drawing *self)
     {
       const TdmFlag *flag = &g_array_index (self->spec->flags, TdmFlag, i);
       double x = tdm_chart_get_x (chart, flag->ticks);
-      TdmRect tag = { CLAMP (x - floor (side / 2), chart->plot.x, chart->plot.x + chart->plot.width - side),
-                      chart->ruler.y - 2 * side - GAP, side, side };
+      TdmRect tag = {
+        .x = CLAMP (x - floor (side / 2), chart->plot.x, chart->plot.x + chart->plot.width - side),
+        .y = chart->ruler.y - 2 * side - GAP,
+        .width = side,
+        .height = side,
+      };
       TdmColor color = tdm_palette_get_severity (paint->palette, flag->severity);
 
       while (tdm_chart_find_flag (chart, tag.x, tag.y + 1) >= 0
@@ -261,10 +272,10 @@ draw_flags (const Drawing *self)
         tag.y -= side + 2;
       if (!tdm_viewport_contains (chart->view, flag->ticks) || tag.y < chart->plot.y)
         continue;
-      g_array_append_vals (chart->flags, &(TdmMarker){ tag, x, flag->number }, 1);
+      g_array_append_vals (chart->flags, &(TdmMarker){ .tag = tag, .x = x, .index = flag->number }, 1);
       if (flag->is_selected)
-        tdm_paint_fill (paint, (TdmRect){ x, chart->plot.y, 2, chart->plot.height }, color, 1);
-      tdm_paint_fill_rounded (paint, (TdmRect){ tag.x - 1, tag.y - 1, side + 2, side + 2 }, 5,
+        tdm_paint_fill (paint, tdm_rect_at (x, chart->plot.y, 2, chart->plot.height), color, 1);
+      tdm_paint_fill_rounded (paint, tdm_rect_at (tag.x - 1, tag.y - 1, side + 2, side + 2), 5,
                               paint->palette->background, 1);
       tdm_paint_fill_rounded (paint, tag, 4, color, 1);
       tdm_paint_text (paint, tag, 0.5, tdm_format_count (flag->number).text, tdm_color_get_contrast (color),

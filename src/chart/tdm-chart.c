@@ -23,7 +23,8 @@ lay_out (const Drawing *self, TdmRect area)
   double left = self->spec->slim ? EDGE : tdm_paint_measure (self->paint, "0000.0 MiB") + GAP;
   double above = self->spec->slim ? GAP : line + 2 * GAP;
   double below = line + GAP;
-  double track = !tdm_trace_has_beats (self->trace) ? 0 : (self->spec->slim ? 0 : line) + 2 * GAP;
+  double frame_numbers = self->spec->slim ? 0 : line;
+  double track = tdm_trace_has (self->trace, TDM_HAS_WORK) ? frame_numbers + 2 * GAP : 0;
   double process = self->spec->slim ? 0
                                     : MIN (tdm_process_track_measure (self->paint, self->trace),
                                            floor (area.height * MAX_PROCESS_SHARE));
@@ -36,13 +37,13 @@ lay_out (const Drawing *self, TdmRect area)
   chart->heaps =
       self->mode == TDM_MODE_HEAP ? TDM_ALL_HEAPS & ~tdm_timeline_get_hidden (self->spec->timeline) : 0;
   chart->view = self->spec->view;
-  chart->plot = (TdmRect){ area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
-                           MAX (area.height - above - below - track - slices - process, 1) };
-  chart->ruler = (TdmRect){ chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below };
+  chart->plot = tdm_rect_at (area.x + left, area.y + above, MAX (area.width - left - EDGE, 1),
+                             MAX (area.height - above - below - track - slices - process, 1));
+  chart->ruler = tdm_rect_at (chart->plot.x, chart->plot.y + chart->plot.height, chart->plot.width, below);
   chart->track =
-      (TdmRect){ chart->plot.x, chart->ruler.y + below + 1, chart->plot.width, MAX (track - GAP / 2.0, 0) };
-  chart->slices = (TdmRect){ chart->plot.x, chart->ruler.y + below + track, chart->plot.width, slices };
-  chart->process = (TdmRect){ chart->plot.x, chart->slices.y + slices, chart->plot.width, process };
+      tdm_rect_at (chart->plot.x, chart->ruler.y + below + 1, chart->plot.width, MAX (track - GAP / 2.0, 0));
+  chart->slices = tdm_rect_at (chart->plot.x, chart->ruler.y + below + track, chart->plot.width, slices);
+  chart->process = tdm_rect_at (chart->plot.x, chart->slices.y + slices, chart->plot.width, process);
   chart->failures = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
                                              (uint32_t) (chart->plot.width * self->spec->scale));
@@ -74,10 +75,10 @@ draw_value_axis (const Drawing *self, TdmRect area)
       TdmShortText label =
           sizes ? tdm_format_round_size (&self->spec->units, value) : tdm_format_count (value);
 
-      tdm_paint_fill (paint, (TdmRect){ plot.x, y, plot.width, 1 }, paint->palette->text,
+      tdm_paint_fill (paint, tdm_rect_at (plot.x, y, plot.width, 1), paint->palette->text,
                       paint->palette->grid_alpha);
       tdm_paint_text (
-          paint, (TdmRect){ area.x, y - paint->line_height / 2, plot.x - area.x - GAP, paint->line_height },
+          paint, tdm_rect_at (area.x, y - paint->line_height / 2, plot.x - area.x - GAP, paint->line_height),
           1, label.text, paint->palette->text, paint->palette->dim_alpha);
     }
 }
@@ -93,16 +94,20 @@ draw_ruler (const Drawing *self)
       tdm_ruler_get_marks (self->chart->view, &self->spec->units, (unsigned) (ruler.width / spacing));
 
   self->chart->labels = g_array_new (FALSE, FALSE, sizeof (TdmRect));
-  tdm_paint_fill (paint, (TdmRect){ ruler.x, ruler.y, ruler.width, 1 }, paint->palette->text,
+  tdm_paint_fill (paint, tdm_rect_at (ruler.x, ruler.y, ruler.width, 1), paint->palette->text,
                   paint->palette->line_alpha);
   for (guint i = 0; i < marks->len; i++)
     {
       const TdmRulerMark *mark = &g_array_index (marks, TdmRulerMark, i);
       double x = floor (ruler.x + mark->share * ruler.width);
-      TdmRect label = { x + GAP / 2.0, ruler.y + 2, tdm_paint_measure (paint, mark->label.text),
-                        ruler.height - 2 };
+      TdmRect label = {
+        .x = x + GAP / 2.0,
+        .y = ruler.y + 2,
+        .width = tdm_paint_measure (paint, mark->label.text),
+        .height = ruler.height - 2,
+      };
 
-      tdm_paint_fill (paint, (TdmRect){ x, ruler.y + 1, 1, GAP }, paint->palette->text,
+      tdm_paint_fill (paint, tdm_rect_at (x, ruler.y + 1, 1, GAP), paint->palette->text,
                       paint->palette->line_alpha);
       if (x + label.width >= ruler.x + ruler.width + GAP)
         continue;
@@ -120,7 +125,7 @@ draw_track (const Drawing *self, TdmRect area)
     return;
   tdm_frame_track_draw (self->paint, track, self->trace, self->chart->view);
   if (!self->spec->slim)
-    tdm_paint_text (self->paint, (TdmRect){ area.x, track.y, track.x - area.x - GAP, track.height }, 1,
+    tdm_paint_text (self->paint, tdm_rect_at (area.x, track.y, track.x - area.x - GAP, track.height), 1,
                     self->trace->presents.length > 0
                         ? tdm_trace_get_noun (self->trace, TDM_NOUN_FRAMES, _ ("Frames"))
                         : _ ("Submits"),
@@ -176,8 +181,13 @@ draw_stack (const Drawing *self)
 void
 tdm_chart_draw (TdmChart *self, const TdmChartSpec *spec, const TdmPaint *paint, TdmRect area)
 {
-  Drawing drawing = { self, spec, paint, tdm_timeline_get_trace (spec->timeline),
-                      tdm_timeline_get_mode (spec->timeline) };
+  Drawing drawing = {
+    .chart = self,
+    .spec = spec,
+    .paint = paint,
+    .trace = tdm_timeline_get_trace (spec->timeline),
+    .mode = tdm_timeline_get_mode (spec->timeline),
+  };
 
   tdm_chart_clear (self);
   lay_out (&drawing, area);

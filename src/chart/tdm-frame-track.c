@@ -5,39 +5,33 @@
 #include "tdm-tracks.h"
 
 #define SUBMIT_HEIGHT 4
-/* Narrower stripes beat against the pixels. */
+/* Narrower stripes interfere with the pixels. */
 #define LEAST_BAND_WIDTH 8
 #define LEAST_SUBMIT_GAP 4
 
 static uint64_t
-ticks_of (const TdmTrace *trace, const TdmVector *beats, size_t index)
+ticks_of (const TdmTrace *trace, const TdmVector *events, size_t index)
 {
-  return trace->instants[((const TdmBeat *) beats->items)[index].instant];
+  return trace->instants[((const TdmQueueEvent *) events->items)[index].instant];
 }
 
-/* The first beat at or after @ticks. */
+/* The first present or submit at or after @ticks. */
 static size_t
-find_beat (const TdmTrace *trace, const TdmVector *beats, uint64_t ticks)
+find_event (const TdmTrace *trace, const TdmVector *events, uint64_t ticks)
 {
-  return TDM_BISECT (i, beats->length, ticks_of (trace, beats, i) < ticks);
+  return TDM_BISECT (i, events->length, ticks_of (trace, events, i) < ticks);
 }
 
 bool
-tdm_trace_has_beats (const TdmTrace *trace)
+tdm_trace_find_frame_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span)
 {
-  return trace->presents.length + trace->submits.length > 0;
-}
+  const TdmVector *events = trace->presents.length > 0 ? &trace->presents : &trace->submits;
+  size_t index = find_event (trace, events, ticks);
 
-bool
-tdm_trace_find_beat_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span)
-{
-  const TdmVector *beats = trace->presents.length > 0 ? &trace->presents : &trace->submits;
-  size_t index = find_beat (trace, beats, ticks);
-
-  if (index < beats->length)
-    *span =
-        (TdmViewport){ index > 0 ? ticks_of (trace, beats, index - 1) : 0, ticks_of (trace, beats, index) };
-  return index < beats->length;
+  if (index < events->length)
+    *span = (TdmViewport){ .from = index > 0 ? ticks_of (trace, events, index - 1) : 0,
+                           .to = ticks_of (trace, events, index) };
+  return index < events->length;
 }
 
 static double
@@ -46,14 +40,14 @@ x_of (TdmRect area, TdmViewport view, uint64_t ticks)
   return floor (area.x + CLAMP (tdm_viewport_get_share (view, ticks), 0, 1) * area.width);
 }
 
-/* The next beat that lies at least @step pixels right of @x, so the cost follows the width. */
+/* The next one that lies at least @step pixels right of @x, so the cost follows the width. */
 static size_t
-skip_ahead (const TdmTrace *trace, const TdmVector *beats, size_t index, TdmRect area, TdmViewport view,
+skip_ahead (const TdmTrace *trace, const TdmVector *events, size_t index, TdmRect area, TdmViewport view,
             double x)
 {
-  size_t next = find_beat (trace, beats, tdm_viewport_get_ticks (view, (x - area.x) / area.width));
+  size_t next = find_event (trace, events, tdm_viewport_get_ticks (view, (x - area.x) / area.width));
 
-  return x >= area.x + area.width ? beats->length : MAX (next, index + 1);
+  return x >= area.x + area.width ? events->length : MAX (next, index + 1);
 }
 
 /* Frames too narrow to tell apart share a band, which has their mean shade and no number. */
@@ -61,7 +55,7 @@ static void
 draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view)
 {
   const TdmVector *presents = &trace->presents;
-  size_t first = find_beat (trace, presents, view.from);
+  size_t first = find_event (trace, presents, view.from);
   double left = area.x;
 
   while (first < presents->length && left < area.x + area.width)
@@ -70,7 +64,7 @@ draw_frames (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmView
                         ? first + 1
                         : skip_ahead (trace, presents, first, area, view, left + LEAST_BAND_WIDTH);
       double right = x_of (area, view, ticks_of (trace, presents, next - 1));
-      TdmRect band = { left, area.y, right - left, area.height };
+      TdmRect band = { .x = left, .y = area.y, .width = right - left, .height = area.height };
       bool has_room = band.height >= paint->line_height && band.width > 2 * paint->line_height;
       TdmShortText number = tdm_format_count (next);
 
@@ -89,8 +83,8 @@ tdm_frame_track_draw (const TdmPaint *paint, TdmRect area, const TdmTrace *trace
 {
   const TdmVector *submits = &trace->submits;
 
-  draw_frames (paint, (TdmRect){ area.x, area.y, area.width, area.height - SUBMIT_HEIGHT - 1 }, trace, view);
-  for (size_t i = find_beat (trace, submits, view.from);
+  draw_frames (paint, tdm_rect_at (area.x, area.y, area.width, area.height - SUBMIT_HEIGHT - 1), trace, view);
+  for (size_t i = find_event (trace, submits, view.from);
        i < submits->length && ticks_of (trace, submits, i) <= view.to;)
     {
       double x = x_of (area, view, ticks_of (trace, submits, i));

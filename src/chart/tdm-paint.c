@@ -16,7 +16,7 @@ tdm_paint_init (TdmPaint *self, cairo_t *cr, PangoContext *context, const TdmPal
   PangoAttrList *attributes = pango_attr_list_new ();
   int height;
 
-  *self = (TdmPaint){ cr, pango_layout_new (context), palette };
+  *self = (TdmPaint){ .cr = cr, .layout = pango_layout_new (context), .palette = palette };
   pango_attr_list_insert (attributes, pango_attr_scale_new (FONT_SCALE));
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
   pango_layout_set_attributes (self->layout, attributes);
@@ -146,8 +146,8 @@ tdm_paint_tag (const TdmPaint *self, TdmRect rect, const char *text, TdmColor co
   tdm_paint_fill_rounded (self, rect, TAG_RADIUS, color, 1);
   if (rect.width > 2 * TAG_PADDING + self->line_height / 2)
     tdm_paint_text (self,
-                    (TdmRect){ rect.x + TAG_PADDING, rect.y, rect.width - 2 * TAG_PADDING, rect.height }, 0.5,
-                    text, tdm_color_get_contrast (color), 1);
+                    tdm_rect_at (rect.x + TAG_PADDING, rect.y, rect.width - 2 * TAG_PADDING, rect.height),
+                    0.5, text, tdm_color_get_contrast (color), 1);
 }
 
 double

@@ -42,17 +42,17 @@ get_level (const TdmJournal *journal, size_t place, uint32_t band)
   const TdmSample *sample = &journal->samples.items[place];
 
   if (band == PROCESS_BAND)
-    return (Level){ sample->resident, sample->private };
+    return (Level){ .outer = sample->resident, .inner = sample->private };
   if (band >= sample->n_budgets)
     return (Level){ 0 };
-  return (Level){ journal->budgets.items[sample->first_budget + band].budget,
-                  journal->budgets.items[sample->first_budget + band].usage };
+  return (Level){ .outer = journal->budgets.items[sample->first_budget + band].budget,
+                  .inner = journal->budgets.items[sample->first_budget + band].usage };
 }
 
 static Level
 highest_of (Level a, Level b)
 {
-  return (Level){ MAX (a.outer, b.outer), MAX (a.inner, b.inner) };
+  return (Level){ .outer = MAX (a.outer, b.outer), .inner = MAX (a.inner, b.inner) };
 }
 
 /* Each column keeps the highest of the samples that hold in it. Returns the highest of all. */
@@ -112,12 +112,12 @@ draw_band (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, uint32_t 
   Level highest = list_columns (&trace->journal, band, view, columns, (int) area.width);
   uint64_t top = MAX (MAX (highest.outer, highest.inner), 1);
   double caption = area.height >= 1.5 * paint->line_height ? paint->line_height : 0;
-  TdmRect plot = { area.x, area.y + caption, area.width, area.height - caption };
+  TdmRect plot = { .x = area.x, .y = area.y + caption, .width = area.width, .height = area.height - caption };
   TdmColor color =
       paint->palette->usages[band == PROCESS_BAND ? TDM_USAGE_ACCELERATION_STRUCTURE : TDM_USAGE_EVENT];
 
   if (caption > 0)
-    draw_caption (paint, (TdmRect){ area.x, area.y, area.width, caption }, band, highest, units);
+    draw_caption (paint, tdm_rect_at (area.x, area.y, area.width, caption), band, highest, units);
   tdm_paint_fill (paint, plot, paint->palette->text, paint->palette->grid_alpha / 2);
   tdm_paint_set_color (paint, band == PROCESS_BAND ? color : paint->palette->text,
                        band == PROCESS_BAND ? 0.4 : paint->palette->dim_alpha);
@@ -137,9 +137,9 @@ tdm_process_track_draw (const TdmPaint *paint, TdmRect area, double gutter, cons
       g_autofree char *name = i == 0 ? g_strdup (_ ("Process")) : g_strdup_printf (_ ("Heap %u"), i - 1);
 
       area.height = floor (line * (i == 0 ? PROCESS_LINES : HEAP_LINES));
-      draw_band (paint, (TdmRect){ area.x, area.y, area.width, MAX (area.height - GAP, 1) }, trace,
+      draw_band (paint, tdm_rect_at (area.x, area.y, area.width, MAX (area.height - GAP, 1)), trace,
                  i == 0 ? PROCESS_BAND : i - 1, view, units);
-      tdm_paint_text (paint, (TdmRect){ area.x - gutter, area.y, gutter - 1.5 * GAP, area.height }, 1, name,
+      tdm_paint_text (paint, tdm_rect_at (area.x - gutter, area.y, gutter - 1.5 * GAP, area.height), 1, name,
                       paint->palette->text, paint->palette->dim_alpha);
       area.y += area.height;
     }

@@ -9,9 +9,8 @@
 #include "tdm-viewport.h"
 
 /* tdm-frame-track.c */
-bool tdm_trace_has_beats (const TdmTrace *trace);
 /* The frame at @ticks, or where there is none, the submit group. Returns false if there is neither. */
-bool tdm_trace_find_beat_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span);
+bool tdm_trace_find_frame_span (const TdmTrace *trace, uint64_t ticks, TdmViewport *span);
 /* Frames as numbered bands, and submits as marks under them. */
 void tdm_frame_track_draw (const TdmPaint *paint, TdmRect area, const TdmTrace *trace, TdmViewport view);
 
@@ -33,3 +32,6 @@ void tdm_slice_track_draw (const TdmPaint *paint, TdmRect area, double gutter, c
 /* The slice at a point, or NULL. */
 const TdmSlice *tdm_slice_track_find (TdmRect area, const TdmTrace *trace, TdmViewport view, double x,
                                       double y);
+
+/* Until its callers have moved. */
+#define tdm_trace_find_beat_span tdm_trace_find_frame_span

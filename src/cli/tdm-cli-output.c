@@ -41,9 +41,9 @@ choose_columns (TdmCli *self, const TdmTableKind *kind, TdmColumnSet *columns)
 bool
 tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray **rows)
 {
-  TdmTableQuery query = { self->search, TDM_NONE, self->descending };
+  TdmTableQuery query = { .search = self->search, .sort_column = TDM_NONE, .descending = self->descending };
 
-  *excerpt = (TdmExcerpt){ table };
+  *excerpt = (TdmExcerpt){ .table = table };
   if (!choose_columns (self, &table->kind, &excerpt->columns)
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
@@ -72,7 +72,7 @@ tdm_cli_check_list_options (TdmCli *self, const TdmTable *table)
   g_autoptr (GArray) rows = NULL;
   TdmExcerpt excerpt;
 
-  return tdm_cli_select (self, &(TdmTable){ table->kind }, &excerpt, &rows);
+  return tdm_cli_select (self, &(TdmTable){ .kind = table->kind }, &excerpt, &rows);
 }
 
 bool
@@ -96,15 +96,19 @@ void
 tdm_cli_write_aside (TdmCli *self, const TdmTable *table, const char *key)
 {
   if (self->json)
-    tdm_excerpt_write_json (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, &self->writer, key);
+    tdm_excerpt_write_json (&(TdmExcerpt){ .table = table, .rows = NULL, .columns = TDM_ALL_COLUMNS },
+                            &self->writer, key);
   else if (!self->csv && table->n_rows > 0)
     {
       putchar ('\n');
       tdm_excerpt_write_text (
-          &(TdmExcerpt){ table, NULL,
-                         tdm_table_drop_idle_columns (
-                             table, tdm_table_kind_get_default_columns (&table->kind, &self->units.profile),
-                             &self->units.profile) },
+          &(TdmExcerpt){
+              .table = table,
+              .rows = NULL,
+              .columns = tdm_table_drop_idle_columns (
+                  table, tdm_table_kind_get_default_columns (&table->kind, &self->units.profile),
+                  &self->units.profile),
+          },
           &self->units, stdout);
     }
 }
@@ -143,8 +147,9 @@ write_keyed (TdmCli *self, const TdmTable *table, const char *key)
       if (!self->json)
         continue;
       tdm_json_begin_object (&self->writer, name);
-      tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS << 1 }, row, &self->writer,
-                                      &scratch);
+      tdm_excerpt_write_json_members (
+          &(TdmExcerpt){ .table = table, .rows = NULL, .columns = TDM_ALL_COLUMNS << 1 }, row, &self->writer,
+          &scratch);
       tdm_json_end_object (&self->writer);
     }
   if (self->json)
@@ -158,9 +163,15 @@ tdm_cli_write_totals (TdmCli *self, const char *key, TdmCell ticks, const TdmTot
   g_autoptr (TdmTable) heaps = tdm_heap_table_new (totals, is_change);
   g_autoptr (TdmTable) usages = tdm_usage_table_new (totals, is_change);
 
-  g_array_prepend_vals (
-      facts->items,
-      &(TdmFact){ facts->section, "ticks", is_change ? NULL : N_ ("Time"), ticks, .needs = TDM_HAS_TIME }, 1);
+  g_array_prepend_vals (facts->items,
+                        &(TdmFact){
+                            .section = facts->section,
+                            .key = "ticks",
+                            .title = is_change ? NULL : N_ ("Time"),
+                            .value = ticks,
+                            .needs = TDM_HAS_TIME,
+                        },
+                        1);
   if (self->json)
     tdm_json_begin_object (&self->writer, key);
   tdm_cli_write_facts (self, facts);

@@ -52,11 +52,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_address = {
-  "address",
-  "TRACE ADDRESS",
-  N_ ("List everything that was ever at a GPU address, or at a crash’s “fault”"),
-  2,
-  2,
-  true,
-  run
+  .name = "address",
+  .operands = "TRACE ADDRESS",
+  .summary = N_ ("List everything that was ever at a GPU address, or at a crash’s “fault”"),
+  .least_operands = 2,
+  .most_operands = 2,
+  .lists = true,
+  .run = run,
 };

@@ -27,5 +27,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_allocations = {
-  "allocations", "TRACE", N_ ("List the allocations that are alive at one moment"), 1, 1, true, run
+  .name = "allocations",
+  .operands = "TRACE",
+  .summary = N_ ("List the allocations that are alive at one moment"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

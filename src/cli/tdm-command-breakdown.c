@@ -61,5 +61,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_breakdown = {
-  "breakdown", "TRACE", N_ ("Show where the memory is at one moment, as a tree"), 1, 1, true, run
+  .name = "breakdown",
+  .operands = "TRACE",
+  .summary = N_ ("Show where the memory is at one moment, as a tree"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

@@ -144,4 +144,12 @@ run (TdmCli *cli)
   return true;
 }
 
-const TdmCommand tdm_command_events = { "events", "TRACE", N_ ("List the events in order"), 1, 1, true, run };
+const TdmCommand tdm_command_events = {
+  .name = "events",
+  .operands = "TRACE",
+  .summary = N_ ("List the events in order"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
+};

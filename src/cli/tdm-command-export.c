@@ -36,7 +36,7 @@ run (TdmCli *cli)
   if (input == NULL)
     return false;
   g_autoptr (GFile) file = g_file_new_for_path (output);
-  Export export = { input };
+  Export export = { .input = input };
 
   if (g_str_equal (output, "-"))
     write_events (stdout, &export);
@@ -51,5 +51,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_export = {
-  "export", "TRACE", N_ ("Write Trace Event JSON, which Perfetto opens"), 1, 1, false, run
+  .name = "export",
+  .operands = "TRACE",
+  .summary = N_ ("Write Trace Event JSON, which Perfetto opens"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = false,
+  .run = run,
 };

@@ -14,8 +14,9 @@ write_submits (TdmCli *cli, const TdmTrace *trace, const TdmTable *submits)
   for (uint32_t row = 0; row < submits->n_rows && !ferror (stdout); row++)
     {
       tdm_json_begin_object (&cli->writer, NULL);
-      tdm_excerpt_write_json_members (&(TdmExcerpt){ submits, NULL, TDM_ALL_COLUMNS }, row, &cli->writer,
-                                      &scratch);
+      tdm_excerpt_write_json_members (
+          &(TdmExcerpt){ .table = submits, .rows = NULL, .columns = TDM_ALL_COLUMNS }, row, &cli->writer,
+          &scratch);
       if (trace->journal.submissions.length > 0)
         {
           g_autoptr (TdmTable) work =
@@ -106,8 +107,15 @@ run (TdmCli *cli)
     TDM_FLAG_OPTION ("gpu", &options.gpu, N_ ("Sum up the GPU’s times by name instead, from --from to --to")),
     TDM_FROM_OPTION (&from),
     TDM_TO_OPTION (&to),
-    { "frame", 0, 0, G_OPTION_ARG_INT, &options.frame,
-      N_ ("With one of those, keep only what is in this frame"), "N" },
+    {
+        .long_name = "frame",
+        .short_name = 0,
+        .flags = 0,
+        .arg = G_OPTION_ARG_INT,
+        .arg_data = &options.frame,
+        .description = N_ ("With one of those, keep only what is in this frame"),
+        .arg_description = "N",
+    },
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
@@ -140,5 +148,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_frames = {
-  "frames", "TRACE", N_ ("List the frames, with what each did to memory"), 1, 1, true, run
+  .name = "frames",
+  .operands = "TRACE",
+  .summary = N_ ("List the frames, with what each did to memory"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

@@ -27,5 +27,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_info = {
-  "info", "TRACE", N_ ("Describe the trace and the machine that it was taken on"), 1, 1, false, run
+  .name = "info",
+  .operands = "TRACE",
+  .summary = N_ ("Describe the trace and the machine that it was taken on"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = false,
+  .run = run,
 };

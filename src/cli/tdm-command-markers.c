@@ -19,5 +19,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_markers = {
-  "markers", "TRACE", N_ ("List how far the GPU had got when it crashed"), 1, 1, true, run
+  .name = "markers",
+  .operands = "TRACE",
+  .summary = N_ ("List how far the GPU had got when it crashed"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

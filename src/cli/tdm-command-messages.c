@@ -26,6 +26,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_messages = {
-  "messages", "TRACE", N_ ("List what the driver and the validation layer said during a recording"), 1, 1,
-  true,       run
+  .name = "messages",
+  .operands = "TRACE",
+  .summary = N_ ("List what the driver and the validation layer said during a recording"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

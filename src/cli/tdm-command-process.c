@@ -24,5 +24,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_process = {
-  "process", "TRACE", N_ ("List the recorded process’s own memory over time"), 1, 1, true, run
+  .name = "process",
+  .operands = "TRACE",
+  .summary = N_ ("List the recorded process’s own memory over time"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

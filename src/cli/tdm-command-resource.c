@@ -33,8 +33,13 @@ write_details (TdmCli *cli, const TdmState *state, uint32_t row)
 
   g_array_prepend_vals (facts->items,
                         /* Translators: the label of the time that is looked at */
-                        &(TdmFact){ g_array_index (facts->items, TdmFact, 0).section, "ticks", N_ ("At"),
-                                    tdm_cell_ticks (state->time.ticks), .needs = TDM_HAS_TIME },
+                        &(TdmFact){
+                            .section = g_array_index (facts->items, TdmFact, 0).section,
+                            .key = "ticks",
+                            .title = N_ ("At"),
+                            .value = tdm_cell_ticks (state->time.ticks),
+                            .needs = TDM_HAS_TIME,
+                        },
                         1);
   tdm_cli_begin_object (cli);
   tdm_cli_write_facts (cli, facts);
@@ -82,5 +87,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_resource = {
-  "resource", "TRACE ID", N_ ("Show everything about one resource, with its history"), 2, 2, false, run
+  .name = "resource",
+  .operands = "TRACE ID",
+  .summary = N_ ("Show everything about one resource, with its history"),
+  .least_operands = 2,
+  .most_operands = 2,
+  .lists = false,
+  .run = run,
 };

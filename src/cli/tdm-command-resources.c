@@ -38,5 +38,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_resources = {
-  "resources", "TRACE", N_ ("List the resources that are alive at one moment, or in a range"), 1, 1, true, run
+  .name = "resources",
+  .operands = "TRACE",
+  .summary = N_ ("List the resources that are alive at one moment, or in a range"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

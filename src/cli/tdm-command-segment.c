@@ -44,5 +44,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_segment = {
-  "segment", "TRACE", N_ ("Show the physical layout of one heap at one moment"), 1, 1, true, run
+  .name = "segment",
+  .operands = "TRACE",
+  .summary = N_ ("Show the physical layout of one heap at one moment"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

@@ -101,14 +101,38 @@ run_delete (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_snapshot_list = {
-  "snapshot list", "TRACE", N_ ("List the trace’s snapshots"), 1, 1, true, run_list
+  .name = "snapshot list",
+  .operands = "TRACE",
+  .summary = N_ ("List the trace’s snapshots"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run_list,
 };
 const TdmCommand tdm_command_snapshot_add = {
-  "snapshot add", "TRACE", N_ ("Save a moment as a snapshot"), 1, 1, false, run_add
+  .name = "snapshot add",
+  .operands = "TRACE",
+  .summary = N_ ("Save a moment as a snapshot"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = false,
+  .run = run_add,
 };
 const TdmCommand tdm_command_snapshot_rename = {
-  "snapshot rename", "TRACE OLD NEW", N_ ("Rename a snapshot"), 3, 3, false, run_rename
+  .name = "snapshot rename",
+  .operands = "TRACE OLD NEW",
+  .summary = N_ ("Rename a snapshot"),
+  .least_operands = 3,
+  .most_operands = 3,
+  .lists = false,
+  .run = run_rename,
 };
 const TdmCommand tdm_command_snapshot_delete = {
-  "snapshot delete", "TRACE NAME", N_ ("Delete a snapshot"), 2, 2, false, run_delete
+  .name = "snapshot delete",
+  .operands = "TRACE NAME",
+  .summary = N_ ("Delete a snapshot"),
+  .least_operands = 2,
+  .most_operands = 2,
+  .lists = false,
+  .run = run_delete,
 };

@@ -40,5 +40,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_stacks = {
-  "stacks", "TRACE", N_ ("Show live bytes by call stack, or their change"), 1, 1, true, run
+  .name = "stacks",
+  .operands = "TRACE",
+  .summary = N_ ("Show live bytes by call stack, or their change"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

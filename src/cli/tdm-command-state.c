@@ -19,5 +19,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_state = {
-  "state", "TRACE", N_ ("Show the totals at one moment, by heap and by usage"), 1, 1, false, run
+  .name = "state",
+  .operands = "TRACE",
+  .summary = N_ ("Show the totals at one moment, by heap and by usage"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = false,
+  .run = run,
 };

@@ -9,8 +9,15 @@ run (TdmCli *cli)
   g_auto (GStrv) folders = NULL;
   gboolean asks_servers = FALSE;
   const GOptionEntry entries[] = {
-    { "from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &folders,
-      N_ ("Look for programs and libraries in this folder first; can be repeated"), N_ ("FOLDER") },
+    {
+        .long_name = "from",
+        .short_name = 0,
+        .flags = 0,
+        .arg = G_OPTION_ARG_FILENAME_ARRAY,
+        .arg_data = &folders,
+        .description = N_ ("Look for programs and libraries in this folder first; can be repeated"),
+        .arg_description = N_ ("FOLDER"),
+    },
     TDM_FLAG_OPTION ("debuginfod", &asks_servers,
                      N_ ("Ask the symbol servers that DEBUGINFOD_URLS names too")),
     G_OPTION_ENTRY_NULL,
@@ -40,6 +47,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_symbolize = {
-  "symbolize", "TRACE", N_ ("Store the functions and lines that a recording’s stacks still lack"), 1, 1,
-  false,       run
+  .name = "symbolize",
+  .operands = "TRACE",
+  .summary = N_ ("Store the functions and lines that a recording’s stacks still lack"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = false,
+  .run = run,
 };

@@ -44,7 +44,8 @@ is_stacked (const TdmCli *cli, const Options *options)
 static bool
 check_options (TdmCli *cli, const Options *options, uint32_t *mode, uint64_t *budget)
 {
-  const char *usual = is_stacked (cli, options) ? options->objects ? "count" : "size" : "heap";
+  const char *usual_stacked = options->objects ? "count" : "size";
+  const char *usual = is_stacked (cli, options) ? usual_stacked : "heap";
 
   if (!tdm_cli_parse_word (cli, tdm_mode_words, TDM_N_MODES, options->mode != NULL ? options->mode : usual,
                            mode)
@@ -73,7 +74,7 @@ parse_hidden (TdmCli *cli, const TdmStacking *stacking, TdmMode mode, const char
     {
       g_ptr_array_add (keys, tdm_text_fold (stacking != NULL ? stacking->series[i].key
                                                              : tdm_mode_get_series (mode, i).key));
-      words[i] = (TdmWord){ keys->pdata[i] };
+      words[i] = (TdmWord){ .key = keys->pdata[i] };
     }
   return tdm_cli_parse_words (cli, words, n_series, text, hidden);
 }
@@ -81,7 +82,13 @@ parse_hidden (TdmCli *cli, const TdmStacking *stacking, TdmMode mode, const char
 static TdmTimeline *
 make_timeline (TdmCli *cli, const TdmTrace *trace, const Options *options, TdmMode mode, TdmViewport view)
 {
-  TdmStackingQuery query = { mode, TDM_GROUP_BY_KIND, options->objects, cli->search, .focus = view };
+  TdmStackingQuery query = {
+    .mode = mode,
+    .grouping = TDM_GROUP_BY_KIND,
+    .with_objects = options->objects,
+    .search = cli->search,
+    .focus = view,
+  };
   g_autoptr (TdmStacking) stacking = NULL;
   TdmSeriesSet hidden;
 
@@ -109,12 +116,35 @@ run (TdmCli *cli)
     TDM_OBJECTS_OPTION (&options.objects),
     TDM_FROM_OPTION (&options.from),
     TDM_TO_OPTION (&options.to),
-    { "buckets", 0, 0, G_OPTION_ARG_INT, &options.buckets,
-      N_ ("How many parts to split the range into (default: 100)"), "N" },
+    {
+        .long_name = "buckets",
+        .short_name = 0,
+        .flags = 0,
+        .arg = G_OPTION_ARG_INT,
+        .arg_data = &options.buckets,
+        .description = N_ ("How many parts to split the range into (default: 100)"),
+        .arg_description = "N",
+    },
     TDM_TEXT_OPTION ("hide", &options.hide, N_ ("Leave out these series"), N_ ("SERIES,…")),
     TDM_TEXT_OPTION ("image", &options.image, N_ ("Draw the graph to a .png or .svg file"), N_ ("FILE")),
-    { "width", 0, 0, G_OPTION_ARG_INT, &options.width, N_ ("The image’s width (default: 1280)"), "N" },
-    { "height", 0, 0, G_OPTION_ARG_INT, &options.height, N_ ("The image’s height (default: 480)"), "N" },
+    {
+        .long_name = "width",
+        .short_name = 0,
+        .flags = 0,
+        .arg = G_OPTION_ARG_INT,
+        .arg_data = &options.width,
+        .description = N_ ("The image’s width (default: 1280)"),
+        .arg_description = "N",
+    },
+    {
+        .long_name = "height",
+        .short_name = 0,
+        .flags = 0,
+        .arg = G_OPTION_ARG_INT,
+        .arg_data = &options.height,
+        .description = N_ ("The image’s height (default: 480)"),
+        .arg_description = "N",
+    },
     TDM_TEXT_OPTION ("budget", &options.budget, N_ ("Draw a line at this size, and shade what passes it"),
                      N_ ("SIZE")),
     TDM_FLAG_OPTION ("dark", &options.dark, N_ ("Draw the image on a dark background")),
@@ -132,7 +162,14 @@ run (TdmCli *cli)
     return false;
 
   g_autoptr (TdmTimeline) timeline = make_timeline (cli, input->trace, &options, mode, view);
-  TdmChartSpec spec = { timeline, view, cli->units, input->snapshots, .scale = 1, .budget = budget };
+  TdmChartSpec spec = {
+    .timeline = timeline,
+    .view = view,
+    .units = cli->units,
+    .snapshots = input->snapshots,
+    .scale = 1,
+    .budget = budget,
+  };
 
   if (timeline == NULL)
     return false;
@@ -149,5 +186,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_timeline = {
-  "timeline", "TRACE", N_ ("List or draw memory over time, keeping each bucket’s peak"), 1, 1, true, run
+  .name = "timeline",
+  .operands = "TRACE",
+  .summary = N_ ("List or draw memory over time, keeping each bucket’s peak"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .run = run,
 };

@@ -169,9 +169,13 @@ static Occupant
 occupant_of (const TdmTrace *trace, uint32_t number)
 {
   const TdmBinding *binding = &trace->bindings[number];
-  Occupant occupant = { binding->resource, binding->life, tdm_binding_get_range (binding), binding->usage,
-                        binding->allocation != TDM_NONE ? trace->allocations[binding->allocation].life.to
-                                                        : TDM_NEVER };
+  Occupant occupant = {
+    .subject = binding->resource,
+    .life = binding->life,
+    .range = tdm_binding_get_range (binding),
+    .usage = binding->usage,
+    .freed = binding->allocation != TDM_NONE ? trace->allocations[binding->allocation].life.to : TDM_NEVER,
+  };
   const TdmRevision *first = trace->resource_bindings.items;
 
   if (!trace->resources[binding->resource].rebound)
@@ -203,7 +207,7 @@ offer_neighbour (TdmPair nearest[TDM_NEIGHBOURS], uint64_t distance, uint32_t bi
     memmove (nearest + place + 1, nearest + place, (TDM_NEIGHBOURS - 1 - place) * sizeof *nearest);
   else if (nearest[place].value > binding)
     return;
-  nearest[place] = (TdmPair){ distance, binding };
+  nearest[place] = (TdmPair){ .key = distance, .value = binding };
 }
 
 static void
@@ -239,7 +243,7 @@ search_in (Search *self, uint32_t allocation)
       if (!tdm_range_contains (range, address))
         offer_neighbour (self->nearest[get_side (range, address)], measure (range, address), *list.first);
       else if (self->parts & TDM_ADDRESS_BINDINGS)
-        g_array_append_vals (self->owners, &(TdmPair){ *list.first }, 1);
+        g_array_append_vals (self->owners, &(TdmPair){ .key = *list.first }, 1);
     }
 }
 
@@ -250,7 +254,7 @@ find_bindings (const Rows *rows, TdmAddressParts parts)
   const TdmTrace *trace = rows->trace;
   g_autoptr (GArray) owners = g_array_new (FALSE, FALSE, sizeof (TdmPair));
   g_autofree TdmPair *others = g_new (TdmPair, trace->n_allocations + 1);
-  Search search = { rows, parts, .owners = owners };
+  Search search = { .rows = rows, .parts = parts, .owners = owners };
   size_t n_others = 0;
 
   memset (search.nearest, 0xff, sizeof search.nearest);
@@ -259,7 +263,8 @@ find_bindings (const Rows *rows, TdmAddressParts parts)
     if (trace->allocations[i].is_overrun || tdm_range_contains (trace->allocations[i].range, rows->address))
       search_in (&search, i);
     else if (parts & TDM_ADDRESS_NEIGHBOURS)
-      others[n_others++] = (TdmPair){ measure (trace->allocations[i].range, rows->address), i };
+      others[n_others++] =
+          (TdmPair){ .key = measure (trace->allocations[i].range, rows->address), .value = i };
   tdm_sort_pairs (others, n_others);
   for (size_t i = 0; i < n_others; i++)
     if (others[i].key <= search
@@ -303,10 +308,10 @@ get_fate (const TdmTrace *trace, const Occupant *occupant)
     MOVED
   };
   static const TdmWord fates[] = {
-    [ALIVE] = { "alive", N_ ("Still alive") },
-    [FREED] = { "freed", N_ ("Freed") },
-    [DESTROYED] = { "destroyed", N_ ("Destroyed") },
-    [MOVED] = { "moved", N_ ("Moved") },
+    [ALIVE] = { .key = "alive", .title = N_ ("Still alive") },
+    [FREED] = { .key = "freed", .title = N_ ("Freed") },
+    [DESTROYED] = { .key = "destroyed", .title = N_ ("Destroyed") },
+    [MOVED] = { .key = "moved", .title = N_ ("Moved") },
   };
 
   if (occupant->life.to == TDM_NEVER)
@@ -332,8 +337,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                                       .title = N_ ("Allocation"),
                                       .noun = TDM_NOUN_ALLOCATION };
   static const TdmWord sides[N_SIDES] = {
-    [BELOW] = { "below", N_ ("Ends below") },
-    [ABOVE] = { "above", N_ ("Starts above") },
+    [BELOW] = { .key = "below", .title = N_ ("Ends below") },
+    [ABOVE] = { .key = "above", .title = N_ ("Starts above") },
   };
   const Rows *rows = data;
   const TdmTrace *trace = rows->trace;
@@ -397,8 +402,12 @@ rows_free (void *data)
 TdmTable *
 tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts parts)
 {
-  Rows rows = { tdm_trace_ref (trace), address, parts == TDM_ADDRESS_NEIGHBOURS,
-                g_array_new (FALSE, FALSE, sizeof (Occupant)) };
+  Rows rows = {
+    .trace = tdm_trace_ref (trace),
+    .address = address,
+    .of_neighbours = parts == TDM_ADDRESS_NEIGHBOURS,
+    .occupants = g_array_new (FALSE, FALSE, sizeof (Occupant)),
+  };
   static const char *const leading[] = { "name",         "kind", "distance_bytes", "side",     "size_bytes",
                                          "offset_bytes", "fate", "from_ticks",     "to_ticks", NULL };
   static const TdmTableKind all = {
@@ -416,8 +425,12 @@ tdm_address_table_new (const TdmTrace *trace, uint64_t address, TdmAddressParts 
   for (uint32_t i = 0; (parts & TDM_ADDRESS_ALLOCATIONS) && i < trace->n_allocations; i++)
     if (tdm_range_contains (trace->allocations[i].range, address))
       g_array_append_vals (rows.occupants,
-                           &(Occupant){ i | TDM_SUBJECT_ALLOCATION, trace->allocations[i].life,
-                                        trace->allocations[i].range, .freed = TDM_NEVER },
+                           &(Occupant){
+                               .subject = i | TDM_SUBJECT_ALLOCATION,
+                               .life = trace->allocations[i].life,
+                               .range = trace->allocations[i].range,
+                               .freed = TDM_NEVER,
+                           },
                            1);
   find_bindings (&rows, parts);
   if (!rows.of_neighbours)

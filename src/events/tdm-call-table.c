@@ -341,10 +341,20 @@ tdm_call_table_new (const TdmTrace *trace, uint64_t from, uint64_t to)
 .flags = TDM_COLUMN_EXTRA,
 },
   };
-  static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, NULL, get_identity, search };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = N_COLUMNS,
+    .get_cell = get_cell,
+    .covers = NULL,
+    .get_identity = get_identity,
+    .search = search,
+  };
   uint32_t first = from > 0 ? tdm_count_timed_in (trace->journal.calls, from - 1) : 0;
-  Rows rows = { tdm_trace_ref (trace), first,
-                MAX (tdm_count_timed_in (trace->journal.calls, to), first) - first };
+  Rows rows = {
+    .trace = tdm_trace_ref (trace),
+    .first = first,
+    .count = MAX (tdm_count_timed_in (trace->journal.calls, to), first) - first,
+  };
 
   return tdm_table_new (&kind, rows.count, g_memdup2 (&rows, sizeof rows), rows_free);
 }
@@ -367,9 +377,12 @@ TdmCallSearch
 tdm_call_search_new (const TdmTrace *trace, const char *folded)
 {
   const TdmJournal *journal = &trace->journal;
-  TdmCallSearch self = { journal, g_new (bool, journal->strings.offsets.length + 1),
-                         g_new (bool, journal->objects.length + 1),
-                         g_new (bool, trace->stacks.stacks.length + 1) };
+  TdmCallSearch self = {
+    .journal = journal,
+    .texts = g_new (bool, journal->strings.offsets.length + 1),
+    .objects = g_new (bool, journal->objects.length + 1),
+    .sites = g_new (bool, trace->stacks.stacks.length + 1),
+  };
   g_autoptr (TdmMatcher) matcher = tdm_matcher_new (trace, folded);
   bool is_hexadecimal = g_str_has_prefix (folded, "0x");
   g_autoptr (GString) id = g_string_new (NULL);

@@ -49,7 +49,10 @@ typedef struct
 static inline void
 count (const Tally *self, TdmInstant instant, uint32_t event, TdmCounter counter, uint64_t amount)
 {
-  size_t mark = instant != TDM_NEVER ? self->mark_of[self->binds != NULL ? event : instant] : self->n_marks;
+  if (instant == TDM_NEVER)
+    return;
+
+  size_t mark = self->mark_of[self->binds != NULL ? event : instant];
 
   if (mark < self->n_marks)
     self->marks[mark].sums[counter] += amount;
@@ -78,9 +81,11 @@ count_lifetimes (const Tally *self, const TdmTrace *trace)
     {
       const TdmResource *resource = &trace->resources[i];
 
-      count (self, resource->life.from, resource->created_event, TDM_COUNTER_CREATED, !resource->hidden);
+      if (resource->hidden)
+        continue;
+      count (self, resource->life.from, resource->created_event, TDM_COUNTER_CREATED, 1);
       count (self, resource->life.to, self->destroys != NULL ? self->destroys[i] : 0, TDM_COUNTER_DESTROYED,
-             !resource->hidden);
+             1);
     }
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     {
@@ -131,7 +136,13 @@ tdm_counters_sum (const TdmTrace *trace, TdmCounters *marks, const uint32_t *eve
   g_autofree uint32_t *mark_of = g_new0 (uint32_t, n_keys + 1);
   g_autofree uint32_t *destroys = events != NULL ? g_new0 (uint32_t, trace->n_resources + 1) : NULL;
   g_autofree uint32_t *binds = events != NULL ? g_new0 (uint32_t, trace->n_bindings + 1) : NULL;
-  Tally tally = { marks, n_marks, mark_of, destroys, binds };
+  Tally tally = {
+    .marks = marks,
+    .n_marks = n_marks,
+    .mark_of = mark_of,
+    .destroys = destroys,
+    .binds = binds,
+  };
 
   for (size_t key = 0, mark = 0; key < n_keys; key++)
     {

@@ -42,11 +42,10 @@ map_reaches (const TdmTrace *trace, const TdmEvent *event, const TdmBinding *bin
   uint32_t call = tdm_journal_find_call (journal, event->number);
   TdmRange mapped = trace->allocations[binding->allocation].range;
   TdmArgument arguments[TDM_MAX_ARGUMENTS];
+  size_t length =
+      call != TDM_NONE ? tdm_journal_get_arguments (journal, &journal->calls.items[call], arguments) : 0;
 
-  for (size_t i = 0, length = call != TDM_NONE ? tdm_journal_get_arguments (
-                                  journal, &journal->calls.items[call], arguments)
-                                               : 0;
-       i < length; i++)
+  for (size_t i = 0; i < length; i++)
     {
       const char *name =
           arguments[i].kind == TDM_ARGUMENT_BYTES ? tdm_journal_get_text (journal, arguments[i].name) : "";
@@ -110,7 +109,7 @@ find_occupants (const TdmTrace *trace, uint32_t allocation)
 static Tracker
 tracker_new (const TdmTrace *trace, const TdmEventFilter *filter)
 {
-  Tracker self = { trace, filter->subject, .is_mapped = true };
+  Tracker self = { .trace = trace, .subject = filter->subject, .is_mapped = true };
 
   if (tdm_subject_is_resource (self.subject))
     self.alive = trace->instants[trace->resources[self.subject].life.from] < filter->from;
@@ -130,11 +129,21 @@ may_concern (const Tracker *self, TdmSubject subject)
   return (self->alive || self->occupants != NULL) && (subject != TDM_NONE || self->trace->has_stray_pages);
 }
 
+/* The subjects of events that can be about memory rather than a resource start at TDM_SUBJECT_ALLOCATION.
+ * This is how many there are: every allocation's, and TDM_NONE if pages are mapped outside all of those. */
+static inline uint32_t
+count_memory_subjects (const TdmTrace *trace)
+{
+  uint32_t n_allocations = TDM_NONE - TDM_SUBJECT_ALLOCATION;
+
+  return trace->has_stray_pages ? n_allocations + 1 : n_allocations;
+}
+
 /* Whether a run of events has any that may concern a resource, in a form that the compiler vectorizes. */
 static inline bool
 may_any_concern (const Tracker *self, const TdmSubject subjects[RUN])
 {
-  uint32_t n_others = self->alive ? TDM_NONE - TDM_SUBJECT_ALLOCATION + self->trace->has_stray_pages : 0;
+  uint32_t n_others = self->alive ? count_memory_subjects (self->trace) : 0;
   uint32_t any = 0;
 
   for (size_t i = 0; i < RUN; i++)
@@ -157,16 +166,17 @@ list_all_but_pages (const TdmTrace *trace, TdmEventReader *reader, uint32_t firs
                     GCancellable *cancellable)
 {
   GArray *numbers = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (uint32_t)), end - first);
-  uint32_t n_suspects = TDM_NONE - TDM_SUBJECT_ALLOCATION + trace->has_stray_pages;
+  uint32_t n_suspects = count_memory_subjects (trace);
   guint length = 0;
 
   for (uint32_t number = first;
        number < end && (number % EVENTS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (cancellable));
        number++)
     {
-      g_array_index (numbers, uint32_t, length) = number;
-      length += trace->subjects[number] - TDM_SUBJECT_ALLOCATION >= n_suspects
-                || tdm_event_reader_get (reader, number).type != TDM_EVENT_PAGE_TABLE_UPDATE;
+      bool is_of_memory = trace->subjects[number] - TDM_SUBJECT_ALLOCATION < n_suspects;
+
+      if (!is_of_memory || tdm_event_reader_get (reader, number).type != TDM_EVENT_PAGE_TABLE_UPDATE)
+        g_array_index (numbers, uint32_t, length++) = number;
     }
   return g_array_set_size (numbers, length);
 }
@@ -179,13 +189,13 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
   uint32_t end = MAX (tdm_event_reader_count_up_to (reader, filter->to), first);
 
   if (filter->hidden_types == 0 && filter->subject == TDM_NONE)
-    return (TdmEventSet){ NULL, first, end - first };
+    return (TdmEventSet){ .numbers = NULL, .first = first, .count = end - first };
 
   if (filter->hidden_types == 1u << TDM_EVENT_PAGE_TABLE_UPDATE && filter->subject == TDM_NONE)
     {
       GArray *numbers = list_all_but_pages (trace, reader, first, end, cancellable);
 
-      return (TdmEventSet){ numbers, 0, numbers->len };
+      return (TdmEventSet){ .numbers = numbers, .first = 0, .count = numbers->len };
     }
 
   Tracker tracker = tracker_new (trace, filter);
@@ -214,7 +224,7 @@ tdm_events_find (const TdmTrace *trace, const TdmEventFilter *filter, GCancellab
         g_array_append_val (numbers, number);
     }
   g_free (tracker.occupants);
-  return (TdmEventSet){ numbers, 0, numbers->len };
+  return (TdmEventSet){ .numbers = numbers, .first = 0, .count = numbers->len };
 }
 
 TdmEventSet
@@ -222,7 +232,10 @@ tdm_events_of_notice (const TdmTrace *trace, TdmNoticeKind kind)
 {
   const TdmVector *events = &trace->notices[kind];
 
-  return (TdmEventSet){ g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (uint32_t)), events->items,
-                                             events->length),
-                        0, events->length };
+  return (TdmEventSet){
+    .numbers =
+        g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (uint32_t)), events->items, events->length),
+    .first = 0,
+    .count = events->length,
+  };
 }

@@ -56,7 +56,7 @@ find_sizes (const char *folded)
 
   uint64_t reach = (UINT64_C (1) << (g_bit_storage (size) - 1) / 10 * 10) / 200;
 
-  return (TdmRange){ size - reach, 2 * reach + 1 };
+  return (TdmRange){ .base = size - reach, .size = 2 * reach + 1 };
 }
 
 static bool

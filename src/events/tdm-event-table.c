@@ -86,8 +86,10 @@ static TdmCell
 get_arguments (const Rows *rows, const TdmEvent *event, GString *out)
 {
   g_autoptr (GString) text = g_string_new (NULL);
-  Sentence sentence = { rows, out };
-  TdmFieldVisitor visitor = { append_field, &sentence, rows->for_people, text };
+  Sentence sentence = { .rows = rows, .out = out };
+  TdmFieldVisitor visitor = {
+    .func = append_field, .data = &sentence, .for_people = rows->for_people, .text = text
+  };
 
   tdm_event_visit_fields (rows->trace, event, TDM_FIELDS_OWN, &visitor);
   sentence.in_description = true;
@@ -181,7 +183,12 @@ rows_free (void *data)
 static TdmTable *
 table_new (const TdmTableKind *kind, const TdmTrace *trace, TdmEventSet set, const TdmUnits *units)
 {
-  Rows rows = { tdm_trace_ref (trace), set, units != NULL ? *units : (TdmUnits){ 0 }, units != NULL };
+  Rows rows = {
+    .trace = tdm_trace_ref (trace),
+    .set = set,
+    .units = units != NULL ? *units : (TdmUnits){ 0 },
+    .for_people = units != NULL,
+  };
 
   return tdm_table_new (kind, set.count, g_memdup2 (&rows, sizeof rows), rows_free);
 }
@@ -259,9 +266,16 @@ tdm_event_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *uni
 },
   };
 
-  return table_new (&(TdmTableKind){ columns, tdm_trace_has (trace, TDM_HAS_CALLS) ? N_COLUMNS : COLUMN_CALL,
-                                     get_cell, NULL, get_identity, search },
-                    trace, set, units);
+  return table_new (
+      &(TdmTableKind){
+          .columns = columns,
+          .n_columns = tdm_trace_has (trace, TDM_HAS_CALLS) ? N_COLUMNS : COLUMN_CALL,
+          .get_cell = get_cell,
+          .covers = NULL,
+          .get_identity = get_identity,
+          .search = search,
+      },
+      trace, set, units);
 }
 
 TdmTable *
@@ -293,8 +307,15 @@ tdm_history_table_new (const TdmTrace *trace, TdmEventSet set, const TdmUnits *u
     },
   };
 
-  return table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_history_cell, NULL, get_identity },
-                    trace, set, units);
+  return table_new (
+      &(TdmTableKind){
+          .columns = columns,
+          .n_columns = G_N_ELEMENTS (columns),
+          .get_cell = get_history_cell,
+          .covers = NULL,
+          .get_identity = get_identity,
+      },
+      trace, set, units);
 }
 
 TdmTable *
@@ -331,7 +352,7 @@ static void
 write_event (const TdmTrace *trace, const TdmEvent *event, TdmJson *json, GString *text)
 {
   uint32_t call = tdm_journal_find_call (&trace->journal, event->number);
-  TdmFieldVisitor visitor = { write_field, json, false, text };
+  TdmFieldVisitor visitor = { .func = write_field, .data = json, .for_people = false, .text = text };
   tdm_json_begin_object (json, NULL);
   tdm_json_unsigned (json, "number", event->number);
   tdm_json_unsigned (json, "ticks", event->ticks);

@@ -47,13 +47,16 @@ locate (const Tree *tree, uint32_t row)
   uint32_t frame = tdm_count_up_to (tree->frame_rows, n_frames + 1, row) - 1;
 
   if (frame < n_frames && tree->frame_rows[frame] == row)
-    return (Place){ frame, TDM_NONE, TDM_NONE };
+    return (Place){ .frame = frame, .work_row = TDM_NONE, .submit = TDM_NONE };
 
   uint32_t work_row = row - MIN (frame + 1, n_frames);
   uint32_t submit = tdm_count_up_to (tree->submit_rows, tree->submits->n_rows, work_row) - 1;
 
-  return (Place){ frame < n_frames ? frame : TDM_NONE, work_row,
-                  tree->submit_rows[submit] == work_row ? submit : TDM_NONE };
+  return (Place){
+    .frame = frame < n_frames ? frame : TDM_NONE,
+    .work_row = work_row,
+    .submit = tree->submit_rows[submit] == work_row ? submit : TDM_NONE,
+  };
 }
 
 static TdmCell
@@ -209,20 +212,24 @@ tdm_frame_tree_new (const TdmTrace *trace)
   };
   static const char *const leading[] = { "name",        "duration_ticks", "gpu_ticks", "allocated_bytes",
                                          "freed_bytes", "peak_bytes",     NULL };
-  static const TdmTableKind kind = { columns,
-                                     G_N_ELEMENTS (columns),
-                                     get_cell,
-                                     .get_depth = get_depth,
-                                     .starts_folded = starts_folded,
-                                     .leading = leading,
-                                     .count_inside = count_inside };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .get_cell = get_cell,
+    .get_depth = get_depth,
+    .starts_folded = starts_folded,
+    .leading = leading,
+    .count_inside = count_inside,
+  };
   g_autoptr (TdmFrames) frames = tdm_frames_new (trace);
-  Tree tree = { tdm_frame_table_new (frames),
-                tdm_submit_table_new (frames, TDM_NONE),
-                tdm_work_table_new (trace, 0, trace->submits.length, true),
-                g_new0 (uint64_t, trace->presents.length + 1),
-                g_new0 (uint64_t, trace->submits.length + 1),
-                tdm_trace_get_noun (trace, TDM_NOUN_FRAME, _ ("Frame")) };
+  Tree tree = {
+    .frames = tdm_frame_table_new (frames),
+    .submits = tdm_submit_table_new (frames, TDM_NONE),
+    .work = tdm_work_table_new (trace, 0, trace->submits.length, true),
+    .frame_rows = g_new0 (uint64_t, trace->presents.length + 1),
+    .submit_rows = g_new0 (uint64_t, trace->submits.length + 1),
+    .frame_noun = tdm_trace_get_noun (trace, TDM_NOUN_FRAME, _ ("Frame")),
+  };
 
   /* The work ends early where there is too much of it. */
   for (uint32_t submit = 0; submit < trace->submits.length; submit++)
@@ -258,7 +265,7 @@ tdm_frame_tree_get_span (const TdmTable *table, uint32_t row)
   if (tdm_work_table_get_timing (tree->work, place.work_row) != TDM_NONE)
     return tdm_work_table_get_gpu_span (tree->work, place.work_row);
   tdm_work_table_get_resource (tree->work, place.work_row, &ticks);
-  return (TdmViewport){ ticks, ticks };
+  return (TdmViewport){ .from = ticks, .to = ticks };
 }
 
 uint32_t

@@ -9,8 +9,8 @@
 struct _TdmFrames
 {
   TdmTimeline *timeline;
-  TdmCounters *beats; /* at the start, and then at each present and submit */
-  uint32_t *frames;   /* the beat that ends each */
+  TdmCounters *marks; /* at the start, and then at each present and submit */
+  uint32_t *frames;   /* the mark that ends each */
   uint32_t *submits;
 };
 
@@ -28,12 +28,12 @@ enum
   COLUMN_FIRST_COUNTER,
 };
 
-/* Merges presents and submits, and returns how many beats that makes with the first. */
+/* Merges presents and submits, and returns how many marks that makes with the first. */
 static uint32_t
-list_beats (TdmFrames *self, const TdmTrace *trace)
+list_marks (TdmFrames *self, const TdmTrace *trace)
 {
-  const TdmBeat *presents = trace->presents.items;
-  const TdmBeat *submits = trace->submits.items;
+  const TdmQueueEvent *presents = trace->presents.items;
+  const TdmQueueEvent *submits = trace->submits.items;
   uint32_t length = 1;
 
   for (size_t frame = 0, submit = 0; frame < trace->presents.length || submit < trace->submits.length;
@@ -41,10 +41,13 @@ list_beats (TdmFrames *self, const TdmTrace *trace)
     {
       bool is_present = submit == trace->submits.length
                         || (frame < trace->presents.length && presents[frame].event < submits[submit].event);
-      TdmBeat beat = is_present ? presents[frame] : submits[submit];
 
-      *(is_present ? &self->frames[frame++] : &self->submits[submit++]) = length;
-      self->beats[length].ticks = trace->instants[beat.instant];
+      self->marks[length].ticks =
+          trace->instants[is_present ? presents[frame].instant : submits[submit].instant];
+      if (is_present)
+        self->frames[frame++] = length;
+      else
+        self->submits[submit++] = length;
     }
   return length;
 }
@@ -54,12 +57,14 @@ tdm_frames_new (const TdmTrace *trace)
 {
   TdmFrames *self = g_atomic_rc_box_new (TdmFrames);
 
-  *self = (TdmFrames){ tdm_timeline_new (trace, TDM_MODE_HEAP, 0),
-                       g_new0 (TdmCounters, trace->presents.length + trace->submits.length + 2),
-                       g_new0 (uint32_t, trace->presents.length + 1),
-                       g_new0 (uint32_t, trace->submits.length + 1) };
+  *self = (TdmFrames){
+    .timeline = tdm_timeline_new (trace, TDM_MODE_HEAP, 0),
+    .marks = g_new0 (TdmCounters, trace->presents.length + trace->submits.length + 2),
+    .frames = g_new0 (uint32_t, trace->presents.length + 1),
+    .submits = g_new0 (uint32_t, trace->submits.length + 1),
+  };
 
-  tdm_counters_sum (trace, self->beats + 1, NULL, list_beats (self, trace) - 1);
+  tdm_counters_sum (trace, self->marks + 1, NULL, list_marks (self, trace) - 1);
   return self;
 }
 
@@ -75,7 +80,7 @@ frames_clear (void *data)
   TdmFrames *self = data;
 
   tdm_timeline_free (self->timeline);
-  g_free (self->beats);
+  g_free (self->marks);
   g_free (self->frames);
   g_free (self->submits);
 }
@@ -86,9 +91,9 @@ tdm_frames_unref (TdmFrames *self)
   g_atomic_rc_box_release_full (self, frames_clear);
 }
 
-/* The beat before the frame at that place. */
+/* The mark before the frame at that place. */
 static uint32_t
-beat_before_frame (const TdmFrames *self, uint32_t frame)
+mark_before_frame (const TdmFrames *self, uint32_t frame)
 {
   return frame > 0 ? self->frames[frame - 1] : 0;
 }
@@ -98,8 +103,8 @@ get_ends (const Rows *rows, uint32_t row, const TdmCounters **start, const TdmCo
 {
   const TdmFrames *self = rows->frames;
 
-  *end = &self->beats[(rows->of_submits ? self->submits : self->frames)[rows->first + row]];
-  *start = rows->of_submits ? *end - 1 : &self->beats[beat_before_frame (self, row)];
+  *end = &self->marks[(rows->of_submits ? self->submits : self->frames)[rows->first + row]];
+  *start = rows->of_submits ? *end - 1 : &self->marks[mark_before_frame (self, row)];
 }
 
 static TdmCell
@@ -109,7 +114,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
                                                      TDM_WORD ("compute submit"), TDM_WORD ("copy submit") };
   const Rows *rows = data;
   const TdmTimeline *timeline = rows->frames->timeline;
-
+  const TdmQueueEvent *submits = tdm_timeline_get_trace (timeline)->submits.items;
   const TdmCounters *start;
   const TdmCounters *end;
 
@@ -119,10 +124,9 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_NUMBER:
       return tdm_cell_id (rows->first + row + 1);
     case COLUMN_DETAIL:
-      return rows->of_submits ? tdm_cell_word (&queues[((const TdmBeat *) tdm_timeline_get_trace (timeline)
-                                                            ->submits.items)[rows->first + row]
-                                                           .queue])
-                              : tdm_cell_count (end - start - 1);
+      if (rows->of_submits)
+        return tdm_cell_word (&queues[submits[rows->first + row].queue]);
+      return tdm_cell_count (end - start - 1);
     default:
       return tdm_counters_get_cell (start, end, timeline, column - COLUMN_FIRST_COUNTER);
     }
@@ -144,8 +148,15 @@ rows_free (void *data)
 static TdmTable *
 table_new (const TdmColumn *columns, uint32_t n_columns, Rows rows, uint32_t n_rows)
 {
-  return tdm_table_new (&(TdmTableKind){ columns, n_columns, get_cell, NULL, get_identity }, n_rows,
-                        g_memdup2 (&rows, sizeof rows), rows_free);
+  return tdm_table_new (
+      &(TdmTableKind){
+          .columns = columns,
+          .n_columns = n_columns,
+          .get_cell = get_cell,
+          .covers = NULL,
+          .get_identity = get_identity,
+      },
+      n_rows, g_memdup2 (&rows, sizeof rows), rows_free);
 }
 
 TdmTable *
@@ -170,16 +181,16 @@ tdm_frame_table_new (const TdmFrames *frames)
     TDM_COUNTER_COLUMNS,
   };
 
-  return table_new (columns, G_N_ELEMENTS (columns), (Rows){ tdm_frames_ref (frames) },
+  return table_new (columns, G_N_ELEMENTS (columns), (Rows){ .frames = tdm_frames_ref (frames) },
                     tdm_timeline_get_trace (frames->timeline)->presents.length);
 }
 
 void
 tdm_frames_get_submits (const TdmFrames *self, uint32_t frame, uint32_t *first, uint32_t *count)
 {
-  /* Of the beats before the frame, as many as its place are presents, and the rest are submits. */
-  *first = frame != TDM_NONE ? beat_before_frame (self, frame) - frame : 0;
-  *count = frame != TDM_NONE ? self->frames[frame] - beat_before_frame (self, frame) - 1
+  /* Of the marks before the frame, as many as its place are presents, and the rest are submits. */
+  *first = frame != TDM_NONE ? mark_before_frame (self, frame) - frame : 0;
+  *count = frame != TDM_NONE ? self->frames[frame] - mark_before_frame (self, frame) - 1
                              : tdm_timeline_get_trace (self->timeline)->submits.length;
 }
 
@@ -207,7 +218,8 @@ tdm_submit_table_new (const TdmFrames *frames, uint32_t frame)
   uint32_t n_submits;
 
   tdm_frames_get_submits (frames, frame, &first, &n_submits);
-  return table_new (columns, G_N_ELEMENTS (columns), (Rows){ tdm_frames_ref (frames), true, first },
+  return table_new (columns, G_N_ELEMENTS (columns),
+                    (Rows){ .frames = tdm_frames_ref (frames), .of_submits = true, .first = first },
                     n_submits);
 }
 
@@ -218,5 +230,5 @@ tdm_frames_table_get_span (const TdmTable *table, uint32_t row)
   const TdmCounters *end;
 
   get_ends (table->data, row, &start, &end);
-  return (TdmViewport){ start->ticks, end->ticks };
+  return (TdmViewport){ .from = start->ticks, .to = end->ticks };
 }

@@ -71,7 +71,7 @@ static Row
 sum_up (uint64_t key, GArray *lengths)
 {
   TdmPair *pairs = (TdmPair *) lengths->data;
-  Row row = { key, lengths->len };
+  Row row = { .key = key, .count = lengths->len };
 
   tdm_sort_pairs (pairs, lengths->len);
   for (guint i = 0; i < lengths->len; i++)
@@ -127,12 +127,16 @@ tdm_gpu_summary_new (const TdmTrace *trace, TdmViewport span)
         .kind = TDM_CELL_DURATION,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_cell,
-                                     .get_identity = get_identity };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .get_cell = get_cell,
+    .get_identity = get_identity,
+  };
   const TdmJournal *journal = &trace->journal;
   g_autoptr (GPtrArray) lengths = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
   g_auto (TdmKeySet) keys = { 0 };
-  Summary self = { tdm_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (Row)) };
+  Summary self = { .trace = tdm_trace_ref (trace), .rows = g_array_new (FALSE, FALSE, sizeof (Row)) };
 
   for (uint32_t i = 0; i < journal->timings.length; i++)
     {
@@ -145,7 +149,8 @@ tdm_gpu_summary_new (const TdmTrace *trace, TdmViewport span)
 
       if (group == lengths->len)
         g_ptr_array_add (lengths, g_array_new (FALSE, FALSE, sizeof (TdmPair)));
-      g_array_append_vals (lengths->pdata[group], &(TdmPair){ get_length (journal, i), i }, 1);
+      g_array_append_vals (lengths->pdata[group], &(TdmPair){ .key = get_length (journal, i), .value = i },
+                           1);
     }
   for (guint i = 0; i < lengths->len; i++)
     g_array_append_vals (self.rows, (Row[]){ sum_up (keys.keys.items[i], lengths->pdata[i]) }, 1);

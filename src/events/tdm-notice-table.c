@@ -21,7 +21,7 @@ notice_at (const TdmTrace *trace, uint32_t row)
 
   while (kind < TDM_N_NOTICE_KINDS && (trace->notices[kind].length == 0 || row-- > 0))
     kind++;
-  return (TdmNotice){ kind, kind < TDM_N_NOTICE_KINDS ? TDM_NONE : row };
+  return (TdmNotice){ .kind = kind, .message_group = kind < TDM_N_NOTICE_KINDS ? TDM_NONE : row };
 }
 
 static TdmCell
@@ -36,7 +36,7 @@ get_severity (TdmMessageLevel level)
 static TdmCell
 get_group_cell (const TdmJournal *journal, const TdmMessageGroup *group, uint32_t column)
 {
-  static const TdmWord message = { "message", N_ ("Message") };
+  static const TdmWord message = { .key = "message", .title = N_ ("Message") };
   const TdmWording *first = &journal->wordings.items[group->wording];
   const TdmCell cells[N_COLUMNS] = {
     [COLUMN_KIND] = tdm_cell_word (&message),
@@ -109,7 +109,7 @@ tdm_notice_table_new (const TdmTrace *trace)
 .flags = TDM_COLUMN_WIDE,
 },
   };
-  static const TdmTableKind all = { columns, N_COLUMNS, get_notice_cell };
+  static const TdmTableKind all = { .columns = columns, .n_columns = N_COLUMNS, .get_cell = get_notice_cell };
   TdmColumnSet left_out = trace->journal.message_groups.length > 0 ? 0 : TDM_COLUMN_BIT (COLUMN_MESSAGE_ID);
   TdmTableKind picked = tdm_table_kind_pick (&all, ~left_out);
   uint32_t n_rows = trace->journal.message_groups.length;
@@ -224,10 +224,16 @@ tdm_message_table_new (const TdmTrace *trace, uint32_t group)
         .priority = TDM_PRIORITY_ESSENTIAL,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_message_cell, NULL,
-                                     get_message_number };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .get_cell = get_message_cell,
+    .covers = NULL,
+    .get_identity = get_message_number,
+  };
   const TdmJournal *journal = &trace->journal;
-  Messages rows = { tdm_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
+  Messages rows = { .trace = tdm_trace_ref (trace),
+                    .numbers = g_array_new (FALSE, FALSE, sizeof (uint32_t)) };
 
   for (uint32_t i = 0; i < journal->messages.length; i++)
     if (group == TDM_NONE || journal->wordings.items[journal->messages.items[i].wording].group == group)

@@ -52,7 +52,9 @@ tdm_process_table_new (const TdmTrace *trace)
         .kind = TDM_CELL_BYTES,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_sample_cell };
+  static const TdmTableKind kind = { .columns = columns,
+                                     .n_columns = G_N_ELEMENTS (columns),
+                                     .get_cell = get_sample_cell };
 
   return tdm_trace_table_new (&kind, trace, trace->journal.samples.length);
 }
@@ -105,7 +107,9 @@ tdm_budget_table_new (const TdmTrace *trace)
         .priority = TDM_PRIORITY_HIGH,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_budget_cell };
+  static const TdmTableKind kind = { .columns = columns,
+                                     .n_columns = G_N_ELEMENTS (columns),
+                                     .get_cell = get_budget_cell };
 
   return tdm_trace_table_new (
       &kind, trace, MIN (trace->journal.samples.length * trace->journal.n_sampled_heaps, G_MAXINT32));

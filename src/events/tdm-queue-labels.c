@@ -36,12 +36,15 @@ tdm_queue_labels_new (const TdmTrace *trace)
   g_autofree TdmCounters *marks = g_new0 (TdmCounters, n_ends + 1);
   g_autofree uint32_t *events = g_new0 (uint32_t, n_ends + 1);
 
-  *self = (TdmQueueLabels){ n_ends > 0 ? tdm_timeline_new (trace, TDM_MODE_HEAP, 0) : NULL, journal,
-                            g_new (TdmCounters, n_ends + 1) };
+  *self = (TdmQueueLabels){
+    .timeline = n_ends > 0 ? tdm_timeline_new (trace, TDM_MODE_HEAP, 0) : NULL,
+    .journal = journal,
+    .ends = g_new (TdmCounters, n_ends + 1),
+  };
   for (uint32_t i = 0; i < n_ends; i++)
-    order[i] = (TdmPair){ i % 2 == 0 ? journal->queue_labels.items[i / 2].begin_call
-                                     : journal->queue_labels.items[i / 2].end_call,
-                          i };
+    order[i] = (TdmPair){ .key = i % 2 == 0 ? journal->queue_labels.items[i / 2].begin_call
+                                            : journal->queue_labels.items[i / 2].end_call,
+                          .value = i };
   tdm_sort_pairs (order, n_ends);
   for (uint32_t i = 0; i < n_ends; i++)
     {
@@ -141,17 +144,26 @@ tdm_queue_label_table_new (const TdmQueueLabels *labels, TdmViewport span)
     },
     TDM_COUNTER_COLUMNS,
   };
-  static const TdmTableKind kind = { columns,  G_N_ELEMENTS (columns), get_cell, NULL, get_number, NULL,
-                                     get_depth };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = G_N_ELEMENTS (columns),
+    .get_cell = get_cell,
+    .covers = NULL,
+    .get_identity = get_number,
+    .search = NULL,
+    .get_depth = get_depth,
+  };
   g_autoptr (GArray) order = g_array_new (FALSE, FALSE, sizeof (TdmPair));
 
   for (size_t i = 0; labels->timeline != NULL && i < labels->journal->queue_labels.length; i++)
     if (labels->ends[2 * i].ticks <= span.to && labels->ends[2 * i + 1].ticks >= span.from)
-      g_array_append_vals (order, &(TdmPair){ labels->journal->queue_labels.items[i].queue, i }, 1);
+      g_array_append_vals (order,
+                           &(TdmPair){ .key = labels->journal->queue_labels.items[i].queue, .value = i }, 1);
   tdm_sort_pairs ((TdmPair *) order->data, order->len);
 
   gsize n_rows;
-  Rows rows = { g_atomic_rc_box_acquire ((TdmQueueLabels *) labels), g_array_steal (order, &n_rows) };
+  Rows rows = { .labels = g_atomic_rc_box_acquire ((TdmQueueLabels *) labels),
+                .order = g_array_steal (order, &n_rows) };
 
   return tdm_table_new (&kind, n_rows, g_memdup2 (&rows, sizeof rows), rows_free);
 }
@@ -161,5 +173,5 @@ tdm_queue_label_table_get_span (const TdmTable *table, uint32_t row)
 {
   const TdmCounters *ends = &((const Rows *) table->data)->labels->ends[2 * get_number (table->data, row)];
 
-  return (TdmViewport){ ends[0].ticks, ends[1].ticks };
+  return (TdmViewport){ .from = ends[0].ticks, .to = ends[1].ticks };
 }

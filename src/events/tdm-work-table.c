@@ -46,11 +46,11 @@ typedef struct
 } Rows;
 
 const TdmWord tdm_work_kind_words[TDM_N_WORK_KINDS + 1] = {
-  { "command_buffer", N_ ("Command buffer") },
-  { "label", N_ ("Label") },
-  { "render_pass", N_ ("Render pass") },
-  { "attachment", N_ ("Attachment") },
-  { "submit", N_ ("Submit") },
+  { .key = "command_buffer", .title = N_ ("Command buffer") },
+  { .key = "label", .title = N_ ("Label") },
+  { .key = "render_pass", .title = N_ ("Render pass") },
+  { .key = "attachment", .title = N_ ("Attachment") },
+  { .key = "submit", .title = N_ ("Submit") },
 };
 
 static const Run *
@@ -67,7 +67,9 @@ get_span (const TdmJournal *journal, uint32_t first_timing, uint32_t inside)
 {
   const TdmTiming *timing = first_timing != TDM_NONE ? &journal->timings.items[first_timing + inside] : NULL;
 
-  return timing != NULL && timing->from != UINT64_MAX ? (TdmViewport){ timing->from, timing->to } : UNTIMED;
+  return timing != NULL && timing->from != UINT64_MAX
+             ? (TdmViewport){ .from = timing->from, .to = timing->to }
+             : UNTIMED;
 }
 
 static TdmViewport
@@ -174,10 +176,16 @@ static void
 add_submit (const Rows *rows, uint32_t submit, bool with_own_row, uint64_t *n_rows)
 {
   const TdmJournal *journal = &rows->trace->journal;
-  uint32_t event = ((const TdmBeat *) rows->trace->submits.items)[submit].event;
+  uint32_t event = ((const TdmQueueEvent *) rows->trace->submits.items)[submit].event;
   uint32_t call = tdm_journal_find_call (journal, event);
   guint own_run = rows->runs->len;
-  Run own = { { .name = TDM_NONE, .object = TDM_NONE, .kind = KIND_SUBMIT }, submit, 0, TDM_NONE, UNTIMED };
+  Run own = {
+    .head = { .name = TDM_NONE, .object = TDM_NONE, .kind = KIND_SUBMIT },
+    .submit = submit,
+    .first_node = 0,
+    .first_timing = TDM_NONE,
+    .gpu_span = UNTIMED,
+  };
 
   if (with_own_row)
     add_run (rows, &own, n_rows);
@@ -192,14 +200,15 @@ add_submit (const Rows *rows, uint32_t submit, bool with_own_row, uint64_t *n_ro
       TdmViewport span = get_span (journal, submission->first_timing, 0);
 
       add_run (rows,
-               &(Run){ { work->draws, work->dispatches, 0, submission->name, submission->object,
-                         work->n_nodes, TDM_WORK_COMMAND_BUFFER, with_own_row },
-                       submit,
-                       work->first_node,
-                       submission->first_timing,
-                       span },
+               &(Run){ .head = { .draws = work->draws, .dispatches = work->dispatches, .bytes = 0, .name = submission->name, .object = submission->object,
+                         .n_inside = work->n_nodes, .kind = TDM_WORK_COMMAND_BUFFER, .depth = with_own_row, },
+                       .submit = submit,
+                       .first_node = work->first_node,
+                       .first_timing = submission->first_timing,
+                       .gpu_span = span, },
                n_rows);
-      own.gpu_span = (TdmViewport){ MIN (own.gpu_span.from, span.from), MAX (own.gpu_span.to, span.to) };
+      own.gpu_span =
+          (TdmViewport){ .from = MIN (own.gpu_span.from, span.from), .to = MAX (own.gpu_span.to, span.to) };
       own.head.draws += work->draws;
       own.head.dispatches += work->dispatches;
       own.head.n_inside += work->n_nodes + 1;
@@ -307,9 +316,17 @@ tdm_work_table_new (const TdmTrace *trace, uint32_t first, uint32_t n_submits, b
 .priority = TDM_PRIORITY_HIGH,
 },
   };
-  static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, .get_depth = get_depth };
-  Rows rows = { tdm_trace_ref (trace), g_array_new (FALSE, FALSE, sizeof (Run)),
-                g_array_new (FALSE, FALSE, sizeof (uint64_t)) };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = N_COLUMNS,
+    .get_cell = get_cell,
+    .get_depth = get_depth,
+  };
+  Rows rows = {
+    .trace = tdm_trace_ref (trace),
+    .runs = g_array_new (FALSE, FALSE, sizeof (Run)),
+    .first_rows = g_array_new (FALSE, FALSE, sizeof (uint64_t)),
+  };
   uint64_t n_rows = 0;
 
   for (uint32_t submit = first; submit < first + n_submits && n_rows < MAX_ROWS; submit++)
@@ -332,7 +349,7 @@ tdm_work_table_get_resource (const TdmTable *table, uint32_t row, uint64_t *tick
   uint32_t submit;
   TdmWorkNode node = node_at (table->data, row, &submit);
 
-  *ticks = trace->instants[((const TdmBeat *) trace->submits.items)[submit].instant];
+  *ticks = trace->instants[((const TdmQueueEvent *) trace->submits.items)[submit].instant];
   return get_resource (&trace->journal, &node);
 }
 

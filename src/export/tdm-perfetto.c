@@ -175,7 +175,8 @@ write_slice (Writer *self, const char *name, uint64_t thread, TdmWide from, TdmW
   begin_event_at (self, "X", name, from);
   write_microseconds (self, "dur", to - from);
   begin_arguments (self, thread);
-  tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, &self->json, scratch);
+  tdm_excerpt_write_json_members (&(TdmExcerpt){ .table = table, .rows = NULL, .columns = TDM_ALL_COLUMNS },
+                                  row, &self->json, scratch);
   end_event (self);
 }
 
@@ -197,7 +198,7 @@ write_work (Writer *self, uint32_t submit, uint64_t ticks)
   uint64_t most =
       MIN (LEAST_WORK_SLICES + WORK_SLICES_PER_FILE_BYTE * self->trace->origin.weight, MAX_WORK_SLICES);
   uint32_t call =
-      tdm_journal_find_call (journal, ((const TdmBeat *) self->trace->submits.items)[submit].event);
+      tdm_journal_find_call (journal, ((const TdmQueueEvent *) self->trace->submits.items)[submit].event);
   uint32_t queue =
       call != TDM_NONE ? tdm_journal_get_call_object (journal, &journal->calls.items[call]) : TDM_NONE;
   g_auto (TdmScratch) scratch = { 0 };
@@ -217,14 +218,15 @@ write_work (Writer *self, uint32_t submit, uint64_t ticks)
           continue;
         }
       begin_instant (self, get_row_name (table, row, &scratch), ticks, "t", FRAME_THREAD);
-      tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, &self->json,
-                                      &scratch);
+      tdm_excerpt_write_json_members (
+          &(TdmExcerpt){ .table = table, .rows = NULL, .columns = TDM_ALL_COLUMNS }, row, &self->json,
+          &scratch);
       end_event (self);
     }
 }
 
 static void
-write_beats (Writer *self, const TdmTable *table, bool are_submits)
+write_spans (Writer *self, const TdmTable *table, bool are_submits)
 {
   g_auto (TdmScratch) scratch = { 0 };
 
@@ -244,7 +246,8 @@ write_queue_labels (Writer *self)
 {
   const TdmJournal *journal = &self->trace->journal;
   g_autoptr (TdmQueueLabels) labels = tdm_queue_labels_new (self->trace);
-  g_autoptr (TdmTable) table = tdm_queue_label_table_new (labels, (TdmViewport){ 0, UINT64_MAX });
+  g_autoptr (TdmTable) table =
+      tdm_queue_label_table_new (labels, (TdmViewport){ .from = 0, .to = UINT64_MAX });
   g_auto (TdmScratch) scratch = { 0 };
 
   for (uint32_t row = 0, previous = TDM_NONE; row < table->n_rows && !ferror (self->json.out); row++)
@@ -372,14 +375,14 @@ tdm_perfetto_write (const TdmTrace *trace, const GArray *snapshots, FILE *out)
   g_autoptr (TdmFrames) frames = tdm_frames_new (trace);
   g_autoptr (TdmTable) frame_table = tdm_frame_table_new (frames);
   g_autoptr (TdmTable) submit_table = tdm_submit_table_new (frames, TDM_NONE);
-  Writer writer = { trace, { out } };
+  Writer writer = { .trace = trace, .json = { .out = out } };
 
   tdm_json_begin_object (&writer.json, NULL);
   tdm_json_begin_array (&writer.json, "traceEvents");
   write_name (&writer, "process_name", FRAME_THREAD, program != NULL ? program : "GPU memory");
   write_name (&writer, "thread_name", FRAME_THREAD, "Frames");
-  write_beats (&writer, frame_table, false);
-  write_beats (&writer, submit_table, true);
+  write_spans (&writer, frame_table, false);
+  write_spans (&writer, submit_table, true);
   write_queue_labels (&writer);
   write_labels (&writer);
   write_calls (&writer);

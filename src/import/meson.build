@@ -4,6 +4,7 @@ import_lib = static_library(
   'pytorch/tdm-pytorch.c',
   'pytorch/tdm-torch-file.c',
   'pytorch/tdm-torch-memory.c',
+  'pytorch/tdm-torch-replay.c',
   'pytorch/tdm-torch-rewind.c',
   'pytorch/tdm-torch-stacks.c',
   'pytorch/tdm-torch-steps.c',

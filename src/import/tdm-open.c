@@ -24,16 +24,16 @@ static const struct
   const char *cause;
   size_t offset;
 } impostors[] = {
-  { "version https://git-lfs",
-    N_ ("It is a Git LFS pointer, not the trace itself; fetch it with “git lfs pull”") },
-  { "PK\003\004", N_ ("It is a zip archive; unpack it first") },
-  { "7z\274\257", N_ ("It is a 7z archive; unpack it first") },
-  { "\3757zXZ", N_ ("It is compressed with xz; unpack it first") },
-  { "BZh", N_ ("It is compressed with bzip2; unpack it first") },
-  { "\004\"M\030", N_ ("It is compressed with lz4; unpack it first") },
-  { "Rar!", N_ ("It is a RAR archive; unpack it first") },
-  { "ustar", N_ ("It is a tar archive; unpack it first"), 257 },
-  { "B00P", N_ ("It is a Radeon GPU Profiler profile, not a memory trace") },
+  { .magic = "version https://git-lfs",
+    .cause = N_ ("It is a Git LFS pointer, not the trace itself; fetch it with “git lfs pull”") },
+  { .magic = "PK\003\004", .cause = N_ ("It is a zip archive; unpack it first") },
+  { .magic = "7z\274\257", .cause = N_ ("It is a 7z archive; unpack it first") },
+  { .magic = "\3757zXZ", .cause = N_ ("It is compressed with xz; unpack it first") },
+  { .magic = "BZh", .cause = N_ ("It is compressed with bzip2; unpack it first") },
+  { .magic = "\004\"M\030", .cause = N_ ("It is compressed with lz4; unpack it first") },
+  { .magic = "Rar!", .cause = N_ ("It is a RAR archive; unpack it first") },
+  { .magic = "ustar", .cause = N_ ("It is a tar archive; unpack it first"), .offset = 257 },
+  { .magic = "B00P", .cause = N_ ("It is a Radeon GPU Profiler profile, not a memory trace") },
 };
 
 const TdmFormat *
@@ -97,5 +97,11 @@ TdmTrace *
 tdm_trace_open (const char *path, TdmProgressFunc progress, void *progress_data, GCancellable *cancellable,
                 GError **error)
 {
-  return tdm_trace_load (&(TdmLoad){ path, cancellable, progress, progress_data, error });
+  return tdm_trace_load (&(TdmLoad){
+      .path = path,
+      .cancellable = cancellable,
+      .progress = progress,
+      .progress_data = progress_data,
+      .error = error,
+  });
 }

@@ -46,9 +46,9 @@ tdm_ruler_get_marks (TdmViewport view, const TdmUnits *units, unsigned most)
     decimals--;
   for (TdmWide at = (from + step - 1) / step * step; at < from + width; at += step)
     {
-      TdmRulerMark mark = { (double) (at - from) / (double) width,
-                            in_ticks ? tdm_format_count ((uint64_t) at)
-                                     : tdm_format_nanoseconds (units->time, at, decimals) };
+      TdmRulerMark mark = { .share = (double) (at - from) / (double) width,
+                            .label = in_ticks ? tdm_format_count ((uint64_t) at)
+                                              : tdm_format_nanoseconds (units->time, at, decimals) };
 
       g_array_append_val (marks, mark);
     }

@@ -38,7 +38,7 @@ tdm_mode_get_series (TdmMode mode, size_t series)
     kind = TDM_SERIES_OF_HEAP;
   else if (series == TDM_SERIES_UNBOUND)
     kind = TDM_SERIES_OF_UNBOUND;
-  return (TdmSeries){ kind, series, word->key, _ (word->title) };
+  return (TdmSeries){ .kind = kind, .number = series, .key = word->key, .title = _ (word->title) };
 }
 
 TdmSeries
@@ -119,10 +119,11 @@ tdm_series_rank (const int64_t values[TDM_MAX_SERIES], size_t most, TdmShare sha
         continue;
       for (length++; place > 0 && shares[place - 1].value < values[series]; place--)
         shares[place] = shares[place - 1];
-      shares[place] = (TdmShare){ series, values[series] };
+      shares[place] = (TdmShare){ .series = series, .value = values[series] };
     }
   /* A single leftover series might as well have its name. */
   for (; length > most + 1; length--)
-    shares[length - 2] = (TdmShare){ TDM_MAX_SERIES, shares[length - 2].value + shares[length - 1].value };
+    shares[length - 2] =
+        (TdmShare){ .series = TDM_MAX_SERIES, .value = shares[length - 2].value + shares[length - 1].value };
   return length;
 }

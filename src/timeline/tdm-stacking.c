@@ -4,22 +4,22 @@
 
 #include <glib/gi18n.h>
 
-#include "index/tdm-clerk.h"
-#include "index/tdm-contest.h"
-#include "tdm-stays.h"
+#include "index/tdm-ledger-writer.h"
+#include "index/tdm-overlaps.h"
+#include "tdm-memberships.h"
 
 #define MAX_TITLE_CHARACTERS 1024
 
 typedef struct
 {
   TdmStacking *stacking;
-  const TdmStays *stays;
+  const TdmMemberships *memberships;
   const uint8_t *series; /* of each group */
   const TdmVector *alias_changes;
 } Filling;
 
 static double
-get_rank (const TdmStayGroup *group)
+get_rank (const TdmGroupWeight *group)
 {
   return MAX (group->mean, MAX (group->at_peak, group->at_end));
 }
@@ -55,24 +55,24 @@ add_series (TdmStacking *self, const TdmStackingQuery *query, TdmMember first)
 
 /* Gives the largest groups a series each. Returns every group's. */
 static uint8_t *
-choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmStays *stays)
+choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmMemberships *memberships)
 {
-  uint8_t *series =
-      memset (g_new (uint8_t, stays->groups.length + 1), TDM_STACKED_GROUPS, stays->groups.length);
+  uint8_t *series = memset (g_new (uint8_t, memberships->groups.length + 1), TDM_STACKED_GROUPS,
+                            memberships->groups.length);
 
-  while (self->n_series < MIN (stays->groups.length, TDM_STACKED_GROUPS))
+  while (self->n_series < MIN (memberships->groups.length, TDM_STACKED_GROUPS))
     {
       size_t best = SIZE_MAX;
 
-      for (size_t i = 0; i < stays->groups.length; i++)
+      for (size_t i = 0; i < memberships->groups.length; i++)
         if (series[i] == TDM_STACKED_GROUPS
             && (best == SIZE_MAX
-                || get_rank (&stays->groups.items[i]) > get_rank (&stays->groups.items[best])))
+                || get_rank (&memberships->groups.items[i]) > get_rank (&memberships->groups.items[best])))
           best = i;
       series[best] = self->n_series;
-      add_series (self, query, stays->groups.items[best].first);
+      add_series (self, query, memberships->groups.items[best].first);
     }
-  if (stays->groups.length > TDM_STACKED_GROUPS)
+  if (memberships->groups.length > TDM_STACKED_GROUPS)
     self->series[self->n_series++] = (TdmSeries){ TDM_SERIES_OF_OTHERS, 0, "other", _ ("Other") };
   if (self->mode == TDM_MODE_SIZE && !self->is_narrowed)
     self->series[self->n_series++] = tdm_trace_get_series (self->trace, TDM_MODE_SIZE, TDM_SERIES_UNBOUND);
@@ -80,50 +80,55 @@ choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmStays 
 }
 
 static void
-enter_allocations (TdmClerk *clerk, const TdmTrace *trace)
+enter_allocations (TdmLedgerWriter *writer, const TdmTrace *trace)
 {
-  for (TdmCut cut = tdm_clerk_cut (clerk, trace->n_allocations); cut.first < cut.end; cut.first++)
-    tdm_clerk_enter_span (
-        clerk, trace->allocations[cut.first].life,
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, trace->n_allocations); part.first < part.end;
+       part.first++)
+    tdm_ledger_writer_enter_span (
+        writer, trace->allocations[part.first].life,
         (TdmChange){ TDM_ACCOUNT_REQUESTED,
-                     .bytes = (int64_t) tdm_trace_get_allocation_size (trace, cut.first, false) });
-  for (TdmCut cut = tdm_clerk_cut (clerk, trace->resizes.length); cut.first < cut.end; cut.first++)
+                     .bytes = (int64_t) tdm_trace_get_allocation_size (trace, part.first, false) });
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, trace->resizes.length);
+       part.first < part.end; part.first++)
     {
-      const TdmResize *resize = &trace->resizes.items[cut.first];
+      const TdmResize *resize = &trace->resizes.items[part.first];
 
-      tdm_clerk_enter_span (clerk,
-                            (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
-                            (TdmChange){ TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
+      tdm_ledger_writer_enter_span (
+          writer, (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
+          (TdmChange){ TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
     }
 }
 
 static void
-enter_slice (TdmClerk *clerk, const void *data)
+enter_slice (TdmLedgerWriter *writer, const void *data)
 {
   const Filling *self = data;
   const TdmTrace *trace = self->stacking->trace;
   const TdmAliasChange *changes = self->alias_changes->items;
   bool by_size = self->stacking->mode == TDM_MODE_SIZE;
 
-  for (TdmCut cut = tdm_clerk_cut (clerk, self->stays->plain.length); cut.first < cut.end; cut.first++)
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->memberships->plain.length);
+       part.first < part.end; part.first++)
     {
-      const TdmStay *stay = &self->stays->plain.items[cut.first];
+      const TdmMembership *membership = &self->memberships->plain.items[part.first];
 
-      tdm_clerk_enter_span (
-          clerk, stay->span,
+      tdm_ledger_writer_enter_span (
+          writer, membership->span,
           (TdmChange){
-              TDM_ACCOUNT_OF_SERIES (self->series[stay->group]), .count = 1,
-              .bytes = by_size && clerk->changes != NULL
-                           ? (int64_t) tdm_trace_get_held_range (trace, &trace->bindings[stay->record]).size
-                           : 0 });
+              TDM_ACCOUNT_OF_SERIES (self->series[membership->group]), .count = 1,
+              .bytes =
+                  by_size && writer->changes != NULL
+                      ? (int64_t) tdm_trace_get_held_range (trace, &trace->bindings[membership->record]).size
+                      : 0 });
     }
-  for (TdmCut cut = tdm_clerk_cut (clerk, self->alias_changes->length); cut.first < cut.end; cut.first++)
-    if (changes[cut.first].tag < TDM_MAX_SERIES)
-      tdm_clerk_enter (
-          clerk, changes[cut.first].instant,
-          (TdmChange){ TDM_ACCOUNT_OF_SERIES (changes[cut.first].tag), .bytes = changes[cut.first].bytes });
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->alias_changes->length);
+       part.first < part.end; part.first++)
+    if (changes[part.first].tag < TDM_MAX_SERIES)
+      tdm_ledger_writer_enter (
+          writer, changes[part.first].instant,
+          (TdmChange){ TDM_ACCOUNT_OF_SERIES (changes[part.first].tag), .bytes = changes[part.first].bytes });
   if (by_size && !self->stacking->is_narrowed)
-    enter_allocations (clerk, trace);
+    enter_allocations (writer, trace);
 }
 
 /* An empty change has the account 0. While changes are applied, the last place holds the requested bytes. */
@@ -137,18 +142,18 @@ apply (const TdmStacking *self, size_t first, size_t end, int64_t values[TDM_MAX
 }
 
 static void
-write_steps (TdmStacking *self)
+write_checkpoints (TdmStacking *self)
 {
   TdmLedger *ledger = &self->ledger;
   int64_t running[TDM_MAX_SERIES] = { 0 };
 
-  self->values = tdm_try_alloc (ledger->n_steps, sizeof running);
+  self->values = tdm_try_alloc (ledger->n_blocks, sizeof running);
   tdm_need_memory (self->values != NULL);
-  for (size_t step = 0; step < ledger->n_steps; step++)
+  for (size_t block = 0; block < ledger->n_blocks; block++)
     {
-      memcpy (self->values[step], running, sizeof running);
+      memcpy (self->values[block], running, sizeof running);
 
-      apply (self, step * TDM_LEDGER_STEP, MIN ((step + 1) * TDM_LEDGER_STEP, ledger->length), running);
+      apply (self, block * TDM_LEDGER_BLOCK, MIN ((block + 1) * TDM_LEDGER_BLOCK, ledger->length), running);
     }
 }
 
@@ -156,23 +161,23 @@ TdmStacking *
 tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancellable *cancellable)
 {
   g_autoptr (TdmStacking) self = g_atomic_rc_box_new (TdmStacking);
-  g_auto (TdmStays) stays = { 0 };
+  g_auto (TdmMemberships) memberships = { 0 };
   g_auto (TdmVector) alias_changes = { 0 };
 
   *self = (TdmStacking){ tdm_trace_ref (trace), query->mode, query->grouping,
                          query->only != NULL || (query->search != NULL && *query->search != '\0'),
                          .titles = g_string_chunk_new (1024) };
-  tdm_stays_find (&stays, trace, query, cancellable);
+  tdm_memberships_find (&memberships, trace, query, cancellable);
 
-  g_autofree uint8_t *series = choose_series (self, query, &stays);
+  g_autofree uint8_t *series = choose_series (self, query, &memberships);
 
-  tdm_stays_resolve (&stays, trace, series, &alias_changes, cancellable);
+  tdm_memberships_resolve (&memberships, trace, series, &alias_changes, cancellable);
   self->ledger = (TdmLedger){ trace->instants, trace->n_instants };
-  tdm_need_memory (tdm_clerk_fill (&self->ledger, enter_slice,
-                                   &(Filling){ self, &stays, series, &alias_changes }, cancellable));
+  tdm_need_memory (tdm_ledger_fill (&self->ledger, enter_slice,
+                                    &(Filling){ self, &memberships, series, &alias_changes }, cancellable));
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
-  write_steps (self);
+  write_checkpoints (self);
   return g_steal_pointer (&self);
 }
 
@@ -202,8 +207,8 @@ tdm_stacking_unref (TdmStacking *self)
 void
 tdm_stacking_get_values (const TdmStacking *self, size_t position, int64_t values[TDM_MAX_SERIES])
 {
-  memcpy (values, self->values[position / TDM_LEDGER_STEP], sizeof *self->values);
-  apply (self, position - position % TDM_LEDGER_STEP, position, values);
+  memcpy (values, self->values[position / TDM_LEDGER_BLOCK], sizeof *self->values);
+  apply (self, position - position % TDM_LEDGER_BLOCK, position, values);
 
   int64_t unbound = values[TDM_MAX_SERIES - 1];
 

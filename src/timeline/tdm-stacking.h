@@ -33,7 +33,7 @@ typedef struct
   size_t n_series;
   GStringChunk *titles;
   TdmLedger ledger;                  /* without totals */
-  int64_t (*values)[TDM_MAX_SERIES]; /* before each step's first change */
+  int64_t (*values)[TDM_MAX_SERIES]; /* before each block's first change */
 } TdmStacking;
 
 /* NULL if cancelled. */

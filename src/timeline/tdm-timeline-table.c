@@ -93,11 +93,17 @@ tdm_timeline_table_new (const TdmTimeline *timeline, GArray *buckets)
         const TdmSeries *named = tdm_timeline_get_series (timeline, series);
 
         rows->keys[n_series] = g_strconcat ("values.", named->key, NULL);
-        rows->columns[COLUMN_FIRST_SERIES + n_series] =
-            (TdmColumn){ rows->keys[n_series], named->title, kind, TDM_COLUMN_NAMED,
-                         .needs = get_needs (named) };
+        rows->columns[COLUMN_FIRST_SERIES + n_series] = (TdmColumn){
+          .key = rows->keys[n_series],
+          .title = named->title,
+          .kind = kind,
+          .flags = TDM_COLUMN_NAMED,
+          .needs = get_needs (named),
+        };
         rows->series[n_series++] = series;
       }
-  return tdm_table_new (&(TdmTableKind){ rows->columns, COLUMN_FIRST_SERIES + n_series, get_cell },
+  return tdm_table_new (&(TdmTableKind){ .columns = rows->columns,
+                                         .n_columns = COLUMN_FIRST_SERIES + n_series,
+                                         .get_cell = get_cell },
                         buckets->len, rows, rows_free);
 }

@@ -8,7 +8,7 @@
 
 #define RUN 16
 #define LEVELS 6
-#define STEPS_PER_JOB 4096
+#define BLOCKS_PER_JOB 4096
 #define PREFETCH_DISTANCE 3
 #define CACHE_LINE 64
 
@@ -38,8 +38,8 @@ struct _TdmTimeline
   size_t n_series;
   size_t unbound; /* the series, or TDM_MAX_SERIES */
   Weight weights[TDM_ACCOUNT_OF_SERIES (TDM_MAX_SERIES)][TDM_N_HEAPS];
-  Height *starts;        /* at each of the ledger's steps */
-  Height *peaks[LEVELS]; /* the highest in each step, then in each run of the level below */
+  Height *starts;        /* at each of the ledger's blocks */
+  Height *peaks[LEVELS]; /* the highest in each block, then in each run of the level below */
 };
 
 static inline void
@@ -52,7 +52,7 @@ keep_higher (Height *best, const Height *other)
 
 /* Moves @cursor over the changes before @end, and keeps the highest state. */
 static inline void
-climb (const TdmTimeline *self, Height *cursor, size_t end, Height *best)
+scan_changes (const TdmTimeline *self, Height *cursor, size_t end, Height *best)
 {
   const TdmChange *changes = self->ledger->changes;
   bool by_count = self->mode == TDM_MODE_COUNT;
@@ -67,6 +67,7 @@ climb (const TdmTimeline *self, Height *cursor, size_t end, Height *best)
 
       at.total += amount * weight.total;
       at.without_unbound += amount * weight.without_unbound;
+      /* With & and | this is one branch, which is rarely taken. */
       if ((at.total >= highest.total)
           & ((at.total > highest.total) | (at.without_unbound > highest.without_unbound))
           & tdm_ledger_ends_instant (self->ledger, at.position - 1))
@@ -76,26 +77,29 @@ climb (const TdmTimeline *self, Height *cursor, size_t end, Height *best)
   *best = highest;
 }
 
+/* 1 for a series that shows, and otherwise 0. */
+static int8_t
+get_factor (const TdmTimeline *self, size_t series)
+{
+  return series < TDM_MAX_SERIES && !tdm_series_set_has (self->hidden, series) ? 1 : 0;
+}
+
 static Weight
 weigh (const TdmTimeline *self, size_t account, TdmHeap heap)
 {
-  int8_t unbound =
-      (int8_t) (self->unbound < TDM_MAX_SERIES && !tdm_series_set_has (self->hidden, self->unbound));
+  int8_t unbound = get_factor (self, self->unbound);
 
+  if (account == TDM_ACCOUNT_REQUESTED && self->mode == TDM_MODE_HEAP)
+    return (Weight){ .total = get_factor (self, heap), .without_unbound = get_factor (self, heap) };
   if (account == TDM_ACCOUNT_REQUESTED)
-    {
-      int8_t shown = (int8_t) (self->mode == TDM_MODE_HEAP && !tdm_series_set_has (self->hidden, heap));
-
-      return (Weight){ (int8_t) (shown + unbound), shown };
-    }
+    return (Weight){ .total = unbound };
   if (self->mode == TDM_MODE_HEAP || (account >= TDM_N_USAGES && account < TDM_N_ACCOUNTS))
-    return (Weight){ 0, 0 };
+    return (Weight){ 0 };
 
   /* Bytes that become bound stop being unbound. */
-  int8_t shown = (int8_t) !tdm_series_set_has (
-      self->hidden, account < TDM_N_USAGES ? account : account - TDM_ACCOUNT_OF_SERIES (0));
+  int8_t shown = get_factor (self, account < TDM_N_USAGES ? account : account - TDM_ACCOUNT_OF_SERIES (0));
 
-  return (Weight){ (int8_t) (shown - unbound), shown };
+  return (Weight){ .total = (int8_t) (shown - unbound), .without_unbound = shown };
 }
 
 /* Fills in the values after the first @position changes, with 0 for the hidden series, and returns their sum.
@@ -113,33 +117,41 @@ get_values (const TdmTimeline *self, size_t position, int64_t values[TDM_MAX_SER
     }
   tdm_stacking_get_values (self->stacking, position, values);
   for (size_t series = 0; series < TDM_MAX_SERIES; series++)
-    sum += values[series] *= !tdm_series_set_has (self->hidden, series);
+    {
+      if (tdm_series_set_has (self->hidden, series))
+        values[series] = 0;
+      sum += values[series];
+    }
   return sum;
 }
 
 static void
-index_steps (size_t job, void *data)
+index_blocks (size_t job, void *data)
 {
   TdmTimeline *self = data;
   const TdmLedger *ledger = self->ledger;
-  size_t first = job * STEPS_PER_JOB;
+  size_t first = job * BLOCKS_PER_JOB;
   int64_t values[TDM_MAX_SERIES];
-  int64_t total = get_values (self, first * TDM_LEDGER_STEP, values);
-  Height cursor = { total, total - (self->unbound < TDM_MAX_SERIES ? values[self->unbound] : 0),
-                    first * TDM_LEDGER_STEP };
+  int64_t total = get_values (self, first * TDM_LEDGER_BLOCK, values);
+  Height cursor = {
+    .total = total,
+    .without_unbound = total - (self->unbound < TDM_MAX_SERIES ? values[self->unbound] : 0),
+    .position = first * TDM_LEDGER_BLOCK,
+  };
 
-  for (size_t step = first; step < MIN (first + STEPS_PER_JOB, ledger->n_steps); step++)
+  for (size_t block = first; block < MIN (first + BLOCKS_PER_JOB, ledger->n_blocks); block++)
     {
-      self->starts[step] = cursor;
-      self->peaks[0][step] = (Height){ .total = -1 };
-      climb (self, &cursor, MIN (cursor.position + TDM_LEDGER_STEP, ledger->length), &self->peaks[0][step]);
+      self->starts[block] = cursor;
+      self->peaks[0][block] = (Height){ .total = -1 };
+      scan_changes (self, &cursor, MIN (cursor.position + TDM_LEDGER_BLOCK, ledger->length),
+                    &self->peaks[0][block]);
     }
 }
 
 static TdmTimeline *
 index_ledger (TdmTimeline *self)
 {
-  size_t length = self->ledger->n_steps;
+  size_t length = self->ledger->n_blocks;
 
   self->unbound = self->n_series > 0 && self->series[self->n_series - 1].kind == TDM_SERIES_OF_UNBOUND
                       ? self->n_series - 1
@@ -150,7 +162,7 @@ index_ledger (TdmTimeline *self)
   self->starts = g_new (Height, length);
 
   self->peaks[0] = g_new (Height, length);
-  tdm_parallel_run ((length + STEPS_PER_JOB - 1) / STEPS_PER_JOB, index_steps, self);
+  tdm_parallel_run ((length + BLOCKS_PER_JOB - 1) / BLOCKS_PER_JOB, index_blocks, self);
   for (size_t level = 1; level < LEVELS; level++)
     {
       length /= RUN;
@@ -170,8 +182,13 @@ tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet hidden)
 {
   TdmTimeline *self = g_new (TdmTimeline, 1);
 
-  *self = (TdmTimeline){ tdm_trace_ref (trace), &trace->ledger, mode, hidden,
-                         .n_series = tdm_mode_count_series (mode) };
+  *self = (TdmTimeline){
+    .trace = tdm_trace_ref (trace),
+    .ledger = &trace->ledger,
+    .mode = mode,
+    .hidden = hidden,
+    .n_series = tdm_mode_count_series (mode),
+  };
   for (size_t series = 0; series < self->n_series; series++)
     self->series[series] = tdm_trace_get_series (trace, mode, series);
   return index_ledger (self);
@@ -183,8 +200,12 @@ tdm_timeline_new_stacked (const TdmStacking *stacking, TdmSeriesSet hidden)
   TdmTimeline *self = g_new (TdmTimeline, 1);
 
   *self = (TdmTimeline){
-    tdm_trace_ref (stacking->trace), &stacking->ledger, stacking->mode, hidden, tdm_stacking_ref (stacking),
-    .n_series = stacking->n_series
+    .trace = tdm_trace_ref (stacking->trace),
+    .ledger = &stacking->ledger,
+    .mode = stacking->mode,
+    .hidden = hidden,
+    .stacking = tdm_stacking_ref (stacking),
+    .n_series = stacking->n_series,
   };
   memcpy (self->series, stacking->series, sizeof self->series);
   return index_ledger (self);
@@ -253,46 +274,46 @@ tdm_timeline_make_title (const TdmTimeline *self)
                           _ (tdm_grouping_words[self->stacking->grouping].title));
 }
 
-/* Takes the whole steps from @first up to @end from left to right, so that the earliest wins a tie. */
+/* Takes the whole blocks from @first up to @end from left to right, so that the earliest wins a tie. */
 static void
-climb_steps (const TdmTimeline *self, size_t first, size_t end, Height *best)
+scan_blocks (const TdmTimeline *self, size_t first, size_t end, Height *best)
 {
   while (first < end)
     {
       size_t level = 0;
       size_t place = first;
-      size_t steps = 1;
+      size_t blocks = 1;
 
-      for (; level + 1 < LEVELS && place % RUN == 0 && first + steps * RUN <= end; level++)
+      for (; level + 1 < LEVELS && place % RUN == 0 && first + blocks * RUN <= end; level++)
         {
           place /= RUN;
-          steps *= RUN;
+          blocks *= RUN;
         }
       keep_higher (best, &self->peaks[level][place]);
-      first += steps;
+      first += blocks;
     }
 }
 
-/* Moves @cursor to the bucket's end, which lies in @last_step, and returns the bucket's highest state. */
+/* Moves @cursor to the bucket's end, which lies in @last_block, and returns the bucket's highest state. */
 static Height
-climb_bucket (const TdmTimeline *self, Height *cursor, const TdmBucket *bucket, size_t last_step)
+scan_bucket (const TdmTimeline *self, Height *cursor, const TdmBucket *bucket, size_t last_block)
 {
   Height best = *cursor;
 
   /* Buckets adjoin, so after the first this is one instant at most. */
   while (cursor->position < self->ledger->length
          && tdm_ledger_get_ticks (self->ledger, cursor->position + 1) <= bucket->from)
-    climb (self, cursor, cursor->position + 1, &best);
+    scan_changes (self, cursor, cursor->position + 1, &best);
   best = *cursor;
 
-  size_t next_step = cursor->position / TDM_LEDGER_STEP + 1;
-  if (last_step > next_step)
+  size_t next_block = cursor->position / TDM_LEDGER_BLOCK + 1;
+  if (last_block > next_block)
     {
-      climb (self, cursor, next_step * TDM_LEDGER_STEP, &best);
-      climb_steps (self, next_step, last_step, &best);
-      *cursor = self->starts[last_step];
+      scan_changes (self, cursor, next_block * TDM_LEDGER_BLOCK, &best);
+      scan_blocks (self, next_block, last_block, &best);
+      *cursor = self->starts[last_block];
     }
-  climb (self, cursor, tdm_ledger_count_in_step (self->ledger, last_step, bucket->to), &best);
+  scan_changes (self, cursor, tdm_ledger_count_in_block (self->ledger, last_block, bucket->to), &best);
   return best;
 }
 
@@ -310,27 +331,27 @@ fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
 {
   const TdmLedger *ledger = self->ledger;
   g_autofree size_t *places = g_new0 (size_t, n_buckets + PREFETCH_DISTANCE);
-  Height cursor = self->starts[tdm_ledger_find_step (ledger, buckets[0].from)];
+  Height cursor = self->starts[tdm_ledger_find_block (ledger, buckets[0].from)];
 
   for (uint32_t i = 0; i < n_buckets; i++)
-    places[i] = tdm_ledger_find_step (ledger, buckets[i].to);
+    places[i] = tdm_ledger_find_block (ledger, buckets[i].to);
   for (uint32_t i = 0; i < n_buckets; i++)
     {
-      prefetch_range (ledger->changes + places[i + PREFETCH_DISTANCE] * TDM_LEDGER_STEP,
-                      TDM_LEDGER_STEP * sizeof (TdmChange));
-      prefetch_range (ledger->instants + ledger->step_instants[places[i + PREFETCH_DISTANCE]],
-                      TDM_LEDGER_STEP * sizeof *ledger->instants);
+      prefetch_range (ledger->changes + places[i + PREFETCH_DISTANCE] * TDM_LEDGER_BLOCK,
+                      TDM_LEDGER_BLOCK * sizeof (TdmChange));
+      prefetch_range (ledger->instants + ledger->block_instants[places[i + PREFETCH_DISTANCE]],
+                      TDM_LEDGER_BLOCK * sizeof *ledger->instants);
       __builtin_prefetch (&self->starts[places[i + PREFETCH_DISTANCE]]);
-      places[i] = climb_bucket (self, &cursor, &buckets[i], places[i]).position;
+      places[i] = scan_bucket (self, &cursor, &buckets[i], places[i]).position;
     }
   for (uint32_t i = 0; i < n_buckets; i++)
     {
       size_t ahead = places[i + PREFETCH_DISTANCE];
 
       if (ledger->totals != NULL)
-        prefetch_range (&ledger->totals[ahead / TDM_TOTALS_STEP], sizeof (TdmTotals));
-      prefetch_range (ledger->changes + ahead - ahead % TDM_TOTALS_STEP,
-                      ahead % TDM_TOTALS_STEP * sizeof (TdmChange));
+        prefetch_range (&ledger->totals[ahead / TDM_TOTALS_INTERVAL], sizeof (TdmTotals));
+      prefetch_range (ledger->changes + ahead - ahead % TDM_TOTALS_INTERVAL,
+                      ahead % TDM_TOTALS_INTERVAL * sizeof (TdmChange));
 
       buckets[i].at = MAX (buckets[i].from, tdm_ledger_get_ticks (ledger, places[i]));
       buckets[i].total = get_values (self, places[i], buckets[i].values);
@@ -357,7 +378,7 @@ tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, u
 TdmBucket
 tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_t to)
 {
-  TdmBucket bucket = { from, to };
+  TdmBucket bucket = { .from = from, .to = to };
 
   fill_buckets (self, &bucket, 1);
   return bucket;

@@ -28,7 +28,7 @@ place (uint64_t pivot, uint64_t before, uint64_t length, uint64_t duration)
 {
   uint64_t from = MIN (pivot - MIN (pivot, before), duration - length);
 
-  return (TdmViewport){ from, from + length };
+  return (TdmViewport){ .from = from, .to = from + length };
 }
 
 static uint64_t

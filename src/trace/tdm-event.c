@@ -5,22 +5,22 @@
 #include <glib/gi18n.h>
 
 const TdmWord tdm_event_type_words[TDM_N_EVENT_TYPES] = {
-  { "resource_update", N_ ("Update resource") },
-  { "failed_allocation", N_ ("Failed allocation") },
-  { "page_table_update", N_ ("Page table") },
-  { "userdata", N_ ("Name or mark") },
-  { "misc", N_ ("Queue") },
-  { "resource_reference", N_ ("Residency") },
-  { "resource_bind", N_ ("Bind resource") },
-  { "process_event", N_ ("Process") },
-  { "page_reference", N_ ("Page reference") },
-  { "cpu_map", N_ ("CPU map") },
+  { .key = "resource_update", .title = N_ ("Update resource") },
+  { .key = "failed_allocation", .title = N_ ("Failed allocation") },
+  { .key = "page_table_update", .title = N_ ("Page table") },
+  { .key = "userdata", .title = N_ ("Name or mark") },
+  { .key = "misc", .title = N_ ("Queue") },
+  { .key = "resource_reference", .title = N_ ("Residency") },
+  { .key = "resource_bind", .title = N_ ("Bind resource") },
+  { .key = "process_event", .title = N_ ("Process") },
+  { .key = "page_reference", .title = N_ ("Page reference") },
+  { .key = "cpu_map", .title = N_ ("CPU map") },
   { .key = "virtual_free", .title = N_ ("Free memory"), .noun = TDM_NOUN_FREE },
   { .key = "virtual_allocate", .title = N_ ("Allocate memory"), .noun = TDM_NOUN_ALLOCATE },
   { .key = "resource_create", .title = N_ ("Create resource"), .noun = TDM_NOUN_CREATE_RESOURCE },
   { .key = "resource_destroy", .title = N_ ("Destroy resource"), .noun = TDM_NOUN_DESTROY_RESOURCE },
-  { "object_create", N_ ("Create object") },
-  { "object_destroy", N_ ("Destroy object") },
+  { .key = "object_create", .title = N_ ("Create object") },
+  { .key = "object_destroy", .title = N_ ("Destroy object") },
 };
 
 TdmEventReader *
@@ -28,7 +28,7 @@ tdm_event_reader_new (const TdmTrace *trace)
 {
   TdmEventReader *self = g_new (TdmEventReader, 1);
 
-  *self = (TdmEventReader){ trace, trace->events.kind->new_cursor (trace->events.data) };
+  *self = (TdmEventReader){ .trace = trace, .cursor = trace->events.kind->new_cursor (trace->events.data) };
   return self;
 }
 
@@ -63,19 +63,22 @@ const TdmWord *
 tdm_event_get_action (const TdmTrace *trace, const TdmEvent *event)
 {
   static const TdmWord actions[TDM_N_EVENT_TYPES][TDM_WAY_OTHER + 1] = {
-    [TDM_EVENT_RESOURCE_CREATE] = { { "created", N_ ("Created") } },
-    [TDM_EVENT_USERDATA] = { { "named", N_ ("Named") }, { "marked", N_ ("Marked") } },
-    [TDM_EVENT_RESOURCE_BIND] = { { "bound", N_ ("Bound") } },
-    [TDM_EVENT_RESOURCE_UPDATE] = { { "updated", N_ ("Updated") } },
-    [TDM_EVENT_CPU_MAP] = { { "mapped", N_ ("CPU mapped") }, { "unmapped", N_ ("CPU unmapped") } },
-    [TDM_EVENT_RESOURCE_REFERENCE] = { { "made_resident", N_ ("Made resident") },
-                                       { "evicted", N_ ("Evicted") } },
-    [TDM_EVENT_PAGE_TABLE_UPDATE] = { { "paged_in", N_ ("Paged in") }, { "paged_out", N_ ("Paged out") } },
-    [TDM_EVENT_VIRTUAL_ALLOCATE] = { { "allocated", N_ ("Allocated") } },
-    [TDM_EVENT_VIRTUAL_FREE] = { { "freed", N_ ("Freed") } },
-    [TDM_EVENT_RESOURCE_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
-    [TDM_EVENT_OBJECT_CREATE] = { { "created", N_ ("Created") } },
-    [TDM_EVENT_OBJECT_DESTROY] = { { "destroyed", N_ ("Destroyed") } },
+    [TDM_EVENT_RESOURCE_CREATE] = { { .key = "created", .title = N_ ("Created") } },
+    [TDM_EVENT_USERDATA] = { { .key = "named", .title = N_ ("Named") },
+                             { .key = "marked", .title = N_ ("Marked") } },
+    [TDM_EVENT_RESOURCE_BIND] = { { .key = "bound", .title = N_ ("Bound") } },
+    [TDM_EVENT_RESOURCE_UPDATE] = { { .key = "updated", .title = N_ ("Updated") } },
+    [TDM_EVENT_CPU_MAP] = { { .key = "mapped", .title = N_ ("CPU mapped") },
+                            { .key = "unmapped", .title = N_ ("CPU unmapped") } },
+    [TDM_EVENT_RESOURCE_REFERENCE] = { { .key = "made_resident", .title = N_ ("Made resident") },
+                                       { .key = "evicted", .title = N_ ("Evicted") } },
+    [TDM_EVENT_PAGE_TABLE_UPDATE] = { { .key = "paged_in", .title = N_ ("Paged in") },
+                                      { .key = "paged_out", .title = N_ ("Paged out") } },
+    [TDM_EVENT_VIRTUAL_ALLOCATE] = { { .key = "allocated", .title = N_ ("Allocated") } },
+    [TDM_EVENT_VIRTUAL_FREE] = { { .key = "freed", .title = N_ ("Freed") } },
+    [TDM_EVENT_RESOURCE_DESTROY] = { { .key = "destroyed", .title = N_ ("Destroyed") } },
+    [TDM_EVENT_OBJECT_CREATE] = { { .key = "created", .title = N_ ("Created") } },
+    [TDM_EVENT_OBJECT_DESTROY] = { { .key = "destroyed", .title = N_ ("Destroyed") } },
   };
   const TdmWord *action = &actions[event->type][tdm_event_get_effect (trace, event).way];
 

@@ -21,7 +21,7 @@ void tdm_event_reader_free (TdmEventReader *self);
 static inline TdmEvent
 tdm_event_reader_get (TdmEventReader *self, uint32_t number)
 {
-  TdmEvent event = { number, self->trace->subjects[number] };
+  TdmEvent event = { .number = number, .subject = self->trace->subjects[number] };
 
   self->trace->events.kind->read (self->trace->events.data, self->cursor, &event);
   return event;

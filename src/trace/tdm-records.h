@@ -57,7 +57,7 @@ typedef struct
   TdmUsage usage : 8;
   bool continued : 1; /* only the usage differs from the resource's previous binding */
   bool hidden : 1;
-  bool contested : 1; /* false if it never overlaps another binding */
+  bool may_overlap : 1; /* false if it never overlaps another binding */
   uint64_t size;
   uint32_t resource;
   uint32_t allocation; /* or TDM_NONE */
@@ -87,7 +87,10 @@ typedef struct
   TdmInstant instant;
   uint32_t event : 30;
   TdmQueueKind queue : 2;
-} TdmBeat;
+} TdmQueueEvent;
+
+/* Until its users have moved. */
+typedef TdmQueueEvent TdmBeat;
 
 /* An allocation that the driver refused. */
 typedef struct
@@ -154,8 +157,14 @@ tdm_get_alias_rank (TdmUsage usage, uint64_t size)
   return (uint64_t) usage << 56 | size;
 }
 
+static inline TdmUsage
+tdm_alias_rank_get_usage (uint64_t rank)
+{
+  return (TdmUsage) (rank >> 56);
+}
+
 static inline TdmRange
 tdm_binding_get_range (const TdmBinding *self)
 {
-  return (TdmRange){ self->address, self->size };
+  return (TdmRange){ .base = self->address, .size = self->size };
 }

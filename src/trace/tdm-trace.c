@@ -210,8 +210,8 @@ tdm_trace_table_new (const TdmTableKind *kind, const TdmTrace *trace, uint32_t n
 TdmTime
 tdm_trace_get_time (const TdmTrace *self, uint64_t ticks)
 {
-  return (TdmTime){ MIN (ticks, self->duration),
-                    tdm_count_up_to (self->instants, self->n_instants, ticks) - 1 };
+  return (TdmTime){ .ticks = MIN (ticks, self->duration),
+                    .instant = tdm_count_up_to (self->instants, self->n_instants, ticks) - 1 };
 }
 
 uint64_t

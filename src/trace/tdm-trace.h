@@ -90,8 +90,8 @@ struct _TdmTrace
   uint32_t n_events;
   TdmSubject *subjects; /* of each event */
   TdmEventSource events;
-  TdmVector presents;                    /* TdmBeat */
-  TdmVector submits;                     /* TdmBeat */
+  TdmVector presents;                    /* TdmQueueEvent */
+  TdmVector submits;                     /* TdmQueueEvent */
   TdmVector notices[TDM_N_NOTICE_KINDS]; /* uint32_t events, ascending */
   TDM_VECTOR_OF (TdmFailure) failures;
   GArray *recorded_snapshots;
@@ -167,10 +167,11 @@ tdm_trace_get_allocation_size (const TdmTrace *self, uint32_t allocation, bool a
 {
   const TdmAllocation *record = &self->allocations[allocation];
 
-  return !record->resized ? record->range.size
-                          : tdm_trace_get_allocation_range (
-                                self, allocation, at_end ? UINT64_MAX : self->instants[record->life.from])
-                                .size;
+  if (!record->resized)
+    return record->range.size;
+  return tdm_trace_get_allocation_range (self, allocation,
+                                         at_end ? UINT64_MAX : self->instants[record->life.from])
+      .size;
 }
 
 /* A translated text in the words of the trace's users. */
@@ -216,7 +217,7 @@ tdm_trace_get_bindings_in (const TdmTrace *self, uint32_t allocation)
 {
   const uint32_t *start = &self->binding_starts[(uint32_t) (allocation + 1)];
 
-  return (TdmBindingList){ self->by_allocation + start[0], self->by_allocation + start[1] };
+  return (TdmBindingList){ .first = self->by_allocation + start[0], .end = self->by_allocation + start[1] };
 }
 
 /* The part of a binding's life in which its allocation lives. Empty if from >= to. */
@@ -225,7 +226,7 @@ tdm_trace_get_held_span (const TdmTrace *self, const TdmBinding *binding)
 {
   TdmInstant freed = binding->allocation == TDM_NONE ? 0 : self->allocations[binding->allocation].life.to;
 
-  return (TdmSpan){ binding->life.from, MIN (binding->life.to, freed) };
+  return (TdmSpan){ .from = binding->life.from, .to = MIN (binding->life.to, freed) };
 }
 
 /* Whether a binding's bytes count at any time. */
@@ -243,7 +244,7 @@ tdm_trace_get_held_range (const TdmTrace *self, const TdmBinding *binding)
 {
   uint64_t room = tdm_range_end (self->allocations[binding->allocation].range) - binding->address;
 
-  return (TdmRange){ binding->address, MIN (binding->size, room) };
+  return (TdmRange){ .base = binding->address, .size = MIN (binding->size, room) };
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmTrace, tdm_trace_unref)

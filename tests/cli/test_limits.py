@@ -1,6 +1,5 @@
 """What a file may ask for, and what happens when memory runs out. scripts/bench times the same files."""
 
-import json
 import resource
 
 import pytest

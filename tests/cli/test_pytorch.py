@@ -253,7 +253,7 @@ def test_figures_that_contradict_each_other_are_damage(cli, write, spoil):
     content = small_run()
     assert not cli.json("info", write(content))["damaged"]
     spoil(content["segments"][0], content["device_traces"][0])
-    assert cli.json("info", write(content))["damaged"]
+    assert [damage["kind"] for damage in cli.json("info", write(content))["damage"]] == ["inconsistent"]
 
 
 def test_an_event_with_another_size_than_its_free_is_a_notice(cli, write):

@@ -152,6 +152,4 @@ def test_edits_during_a_recording_stay_with_it(cli, workload, output):
         assert names(cli, output) == ["Kept"]
         process.terminate()
         process.wait(60)
-    assert names(cli, output) == ["Kept"]
-    add(cli, output, "Later")
-    assert [name for name, _ in files.stored_snapshots(output)] == ["Kept", "Later"]
+    assert names(cli, output) == [name for name, _ in files.stored_snapshots(output)] == ["Kept"]

@@ -8,8 +8,9 @@
 static void
 assert_labels (TdmTimeUnit unit, uint64_t from, uint64_t to, const char *expected)
 {
-  g_autoptr (GArray) marks =
-      tdm_ruler_get_marks ((TdmViewport){ from, to }, &(TdmUnits){ unit, false, SECOND }, 4);
+  g_autoptr (GArray) marks = tdm_ruler_get_marks (
+      (TdmViewport){ .from = from, .to = to },
+      &(TdmUnits){ .time = unit, .decimal_sizes = false, .ticks_per_second = SECOND }, 4);
   g_autoptr (GString) labels = g_string_new (NULL);
 
   for (guint i = 0; i < marks->len; i++)
@@ -55,8 +56,9 @@ test_marks_at_every_zoom (void)
   for (size_t i = 0; i < G_N_ELEMENTS (rates); i++)
     for (TdmTimeUnit unit = 0; unit < TDM_N_TIME_UNITS; unit++)
       for (uint64_t width = 256; width < UINT64_MAX / 4; width *= 3)
-        assert_marks_are_distinct ((TdmViewport){ 300 * HOUR, 300 * HOUR + width },
-                                   &(TdmUnits){ unit, false, rates[i] });
+        assert_marks_are_distinct (
+            (TdmViewport){ .from = 300 * HOUR, .to = 300 * HOUR + width },
+            &(TdmUnits){ .time = unit, .decimal_sizes = false, .ticks_per_second = rates[i] });
 }
 
 static void

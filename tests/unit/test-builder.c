@@ -15,26 +15,30 @@ static TdmTrace *
 build (void)
 {
   static const TdmDescription image = {
-    .usage_flags = TDM_IMAGE_FOR_COLOR, 64, 32, 1, .type = TDM_RESOURCE_IMAGE
+    .usage_flags = TDM_IMAGE_FOR_COLOR,
+    .width = 64,
+    .height = 32,
+    .depth = 1,
+    .type = TDM_RESOURCE_IMAGE,
   };
-  TdmLoad load = { "built" };
+  TdmLoad load = { .path = "built" };
   g_auto (TdmBuilder) builder = { 0 };
 
   tdm_builder_init (&builder, &load);
   g_assert_true (tdm_builder_reserve (&builder, (TdmCapacity){ 7, 7, 1, 2, 2 })
                  && tdm_plain_events_attach (&builder, 7));
   tdm_plain_events_begin (&builder, 10, TDM_EVENT_VIRTUAL_ALLOCATE);
-  tdm_builder_allocate (&builder, (TdmRange){ BASE, 1000 }, TDM_HEAP_HOST, false);
+  tdm_builder_allocate (&builder, (TdmRange){ .base = BASE, .size = 1000 }, TDM_HEAP_HOST, false);
   tdm_plain_events_begin (&builder, 20, TDM_EVENT_RESOURCE_CREATE);
   tdm_builder_name (&builder, tdm_builder_create (&builder, tdm_builder_describe (&builder, image)), 20,
                     "sky", 3);
   tdm_plain_events_begin (&builder, 20, TDM_EVENT_RESOURCE_BIND);
-  tdm_builder_bind (&builder, 0, (TdmRange){ BASE, 400 });
+  tdm_builder_bind (&builder, 0, (TdmRange){ .base = BASE, .size = 400 });
   tdm_plain_events_begin (&builder, 30, TDM_EVENT_RESOURCE_CREATE);
   tdm_builder_create (&builder,
                       tdm_builder_describe (&builder, (TdmDescription){ .type = TDM_RESOURCE_BUFFER }));
   tdm_plain_events_begin (&builder, 30, TDM_EVENT_RESOURCE_BIND);
-  tdm_builder_bind (&builder, 1, (TdmRange){ BASE + 200, 300 });
+  tdm_builder_bind (&builder, 1, (TdmRange){ .base = BASE + 200, .size = 300 });
   tdm_plain_events_begin (&builder, 40, TDM_EVENT_RESOURCE_DESTROY);
   tdm_builder_destroy (&builder, 0);
   tdm_plain_events_begin (&builder, 50, TDM_EVENT_FAILED_ALLOCATION);
@@ -87,9 +91,13 @@ test_events (void)
   g_autoptr (TdmTrace) trace = build ();
   g_autoptr (TdmTable) all =
       tdm_event_table_new (trace, tdm_events_find (trace, &TDM_ALL_EVENTS, NULL), NULL);
-  g_autoptr (TdmTable) history =
-      tdm_history_table_new (trace, tdm_events_find (trace, &(TdmEventFilter){ 0, 0, 50, 0 }, NULL), NULL);
-  g_autoptr (GArray) found = tdm_table_select (all, &(TdmTableQuery){ "SKY", TDM_NONE }, NULL);
+  g_autoptr (TdmTable) history = tdm_history_table_new (
+      trace,
+      tdm_events_find (trace, &(TdmEventFilter){ .hidden_types = 0, .from = 0, .to = 50, .subject = 0 },
+                       NULL),
+      NULL);
+  g_autoptr (GArray) found =
+      tdm_table_select (all, &(TdmTableQuery){ .search = "SKY", .sort_column = TDM_NONE }, NULL);
 
   g_assert_cmpuint (all->n_rows, ==, 7);
   assert_cell (all, 4, "type", "resource_bind");

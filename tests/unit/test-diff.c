@@ -71,7 +71,8 @@ test_long_rows_find_each_other_after_a_long_insertion (void)
 
   /* Its first and last keys differ too, so no common start or end gives the answer away. */
   for (uint32_t i = 0; i < 100000; i++)
-    left[i] = i % 99999 == 0 ? UINT64_MAX : right[i < 50000 ? i : i + 50000];
+    left[i] = right[i < 50000 ? i : i + 50000];
+  left[0] = left[99999] = UINT64_MAX;
   g_assert_cmpuint (count_matches (left, 100000, right, 150000), ==, 99998);
 }
 

@@ -55,7 +55,7 @@ test_preview (void)
   write_trace (path, 1000000);
 
   g_autoptr (TdmTrace) trace =
-      tdm_trace_load (&(TdmLoad){ path, .progress_data = &preview, .preview = keep_preview });
+      tdm_trace_load (&(TdmLoad){ .path = path, .progress_data = &preview, .preview = keep_preview });
 
   g_unlink (path);
   g_assert_nonnull (preview);

@@ -159,7 +159,7 @@ test_cancelling_from_another_thread (void)
   for (int step = 0;; step++)
     {
       g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-      Race race = { cancellable, .cancel_after = step };
+      Race race = { .cancellable = cancellable, .cancel_after = step };
 
       run_on_threads (load_or_cancel, &race);
       if (race.steps < step)
@@ -175,7 +175,8 @@ static void
 ask_and_let_go (size_t thread, void *data)
 {
   g_autoptr (TdmState) state = data;
-  TdmPlacement placement = tdm_state_get_placement (state, (TdmRange){ 0, UINT64_C (1) << 49 });
+  TdmPlacement placement =
+      tdm_state_get_placement (state, (TdmRange){ .base = 0, .size = UINT64_C (1) << 49 });
 
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
     g_assert_cmpint (placement.heaps[heap], <=, state->totals.heaps[heap].committed);
@@ -212,7 +213,8 @@ test_queries_that_split (void)
   g_autoptr (TdmTimeline) timeline = tdm_timeline_new (trace, TDM_MODE_HEAP, 0);
   g_autoptr (TdmTable) events =
       tdm_event_table_new (trace, tdm_events_find (trace, &TDM_ALL_EVENTS, NULL), NULL);
-  g_autoptr (GArray) found = tdm_table_select (events, &(TdmTableQuery){ "alloc", TDM_NONE }, NULL);
+  g_autoptr (GArray) found =
+      tdm_table_select (events, &(TdmTableQuery){ .search = "alloc", .sort_column = TDM_NONE }, NULL);
 
   g_assert_cmpint (tdm_timeline_get_total (timeline, 0), ==, HOARD_EVENTS * TDM_PAGE_BYTES);
   g_assert_cmpuint (found->len, ==, HOARD_EVENTS);
@@ -269,8 +271,10 @@ request_clear (void *data)
 static void
 test_jobs (void)
 {
-  static const TdmJobKind kinds[] = { { double_it, keep_answer, request_clear, false },
-                                      { double_it, keep_answer, request_clear, true } };
+  static const TdmJobKind kinds[] = {
+    { .work = double_it, .done = keep_answer, .clear = request_clear, .interrupts = false },
+    { .work = double_it, .done = keep_answer, .clear = request_clear, .interrupts = true }
+  };
 
   for (int round = 0; round < N_JOBS; round++)
     {
@@ -281,7 +285,7 @@ test_jobs (void)
       TdmJob *job = tdm_job_new (&kinds[round % 2], &answer, NULL);
 
       for (int i = 1; i <= n_requests; i++)
-        tdm_job_submit (job, &(Request){ &n_alive, i }, sizeof (Request));
+        tdm_job_submit (job, &(Request){ .n_alive = &n_alive, .question = i }, sizeof (Request));
       if (abandoned)
         g_clear_pointer (&job, tdm_job_free);
       while (n_alive > 0)

@@ -5,7 +5,7 @@
 
 #define TOLERANCE 1e-4
 
-static const TdmRect whole = { 0, 0, 1100, 430 };
+static const TdmRect whole = { .x = 0, .y = 0, .width = 1100, .height = 430 };
 
 /* Of the bundled sample, at its peak. */
 static TdmTreemap *
@@ -19,8 +19,13 @@ map_new (TdmBreakdownQuery levels, TdmFacet coloring)
   g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak.ticks);
   g_autoptr (TdmBreakdown) tree = tdm_breakdown_new (state, &levels, &(TdmUnits){ 0 });
 
-  return tdm_treemap_new (tree, &(TdmTreemapQuery){ coloring, tdm_breakdown_get (tree, 0)->identity,
-                                                    whole.width, whole.height, 18 });
+  return tdm_treemap_new (tree, &(TdmTreemapQuery){
+                                    .coloring = coloring,
+                                    .zoomed = tdm_breakdown_get (tree, 0)->identity,
+                                    .width = whole.width,
+                                    .height = whole.height,
+                                    .heading_height = 18,
+                                });
 }
 
 static double

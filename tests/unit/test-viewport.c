@@ -18,7 +18,7 @@ static void
 test_zoom_reaches_single_events_300_hours_in (void)
 {
   const uint64_t event = 300 * HOUR + 32;
-  TdmViewport view = { 0, DURATION };
+  TdmViewport view = { .from = 0, .to = DURATION };
 
   for (unsigned step = 0; tdm_viewport_can_zoom_in (view); step++)
     {
@@ -35,7 +35,7 @@ test_zoom_reaches_single_events_300_hours_in (void)
 static void
 test_pan_keeps_the_width_and_stops_at_the_ends (void)
 {
-  const TdmViewport view = { 300 * HOUR, 300 * HOUR + 999 };
+  const TdmViewport view = { .from = 300 * HOUR, .to = 300 * HOUR + 999 };
 
   assert_view (tdm_viewport_pan (view, 0.5, DURATION), view.from + 500, view.to + 500);
   assert_view (tdm_viewport_pan (view, -1e-9, DURATION), view.from - 1, view.to - 1);
@@ -51,8 +51,9 @@ test_limits (void)
   assert_view (tdm_viewport_fit (1000, 5000, DURATION), 1000, 5000);
   assert_view (tdm_viewport_fit (1000, 1000, DURATION), 872, 1128);
   assert_view (tdm_viewport_fit (10, 20, 100), 0, 100);
-  assert_view (tdm_viewport_zoom ((TdmViewport){ 0, 0 }, 2, 0.5, 0), 0, 0);
-  assert_view (tdm_viewport_zoom ((TdmViewport){ 0, UINT64_MAX }, 0.5, 1, UINT64_MAX), 0, UINT64_MAX);
+  assert_view (tdm_viewport_zoom ((TdmViewport){ .from = 0, .to = 0 }, 2, 0.5, 0), 0, 0);
+  assert_view (tdm_viewport_zoom ((TdmViewport){ .from = 0, .to = UINT64_MAX }, 0.5, 1, UINT64_MAX), 0,
+               UINT64_MAX);
   g_assert_cmpuint (tdm_viewport_get_ticks ((TdmViewport){ 10, 19 }, -1), ==, 10);
   g_assert_cmpuint (tdm_viewport_get_ticks ((TdmViewport){ 10, 19 }, 2), ==, 19);
   g_assert_cmpfloat (tdm_viewport_get_share ((TdmViewport){ 10, 19 }, 5), ==, -0.5);

@@ -41,7 +41,9 @@ tdm_id_map_reserve (TdmIdMap *self, size_t length)
     return true;
 
   size_t capacity = (size_t) 1 << g_bit_storage (MAX (length * 5 / 2, 32));
-  TdmIdMap grown = { tdm_try_new (TdmIdSlot, capacity), capacity - 1, self->length };
+  TdmIdMap grown = { .slots = tdm_try_new (TdmIdSlot, capacity),
+                     .mask = capacity - 1,
+                     .length = self->length };
   if (grown.slots == NULL)
     return false;
 
@@ -75,8 +77,9 @@ tdm_id_map_set (TdmIdMap *self, uint32_t key, uint32_t value, uint32_t *previous
   TdmIdSlot *slot = find_slot (self, key);
   if (previous != NULL)
     *previous = slot->stored - 1;
-  self->length += slot->stored == 0;
-  *slot = (TdmIdSlot){ key, value + 1 };
+  if (slot->stored == 0)
+    self->length++;
+  *slot = (TdmIdSlot){ .key = key, .stored = value + 1 };
   return true;
 }
 

@@ -29,14 +29,23 @@ node_at (const TdmOrderedMap *self, uint32_t index)
   return (Node *) self->nodes.items + index;
 }
 
-/* How many of the node's keys are at or below @key. */
+/* 1 if the key at @place is at or below @key, and otherwise 0. */
+static inline uint32_t
+count_key (const Node *node, uint32_t place, uint64_t key)
+{
+  return node->keys[place] <= key ? 1 : 0;
+}
+
+/* How many of the node's keys are at or below @key. It finds the run of eight, then of four, then the key,
+ * without a branch that the processor could guess wrong. */
 static inline uint32_t
 rank_of (const Node *node, uint64_t key)
 {
-  uint32_t rank = 8 * ((node->keys[7] <= key) + (node->keys[15] <= key) + (node->keys[23] <= key));
+  uint32_t rank = 8 * (count_key (node, 7, key) + count_key (node, 15, key) + count_key (node, 23, key));
 
-  rank += 4 * (node->keys[rank + 3] <= key);
-  return rank + (node->keys[rank] <= key) + (node->keys[rank + 1] <= key) + (node->keys[rank + 2] <= key);
+  rank += 4 * count_key (node, rank + 3, key);
+  return rank + count_key (node, rank, key) + count_key (node, rank + 1, key)
+         + count_key (node, rank + 2, key);
 }
 
 static void
@@ -187,7 +196,7 @@ insert_from_root (TdmOrderedMap *self, uint64_t key, uint32_t value)
   descend (self, key, &path);
   Node *leaf = path.nodes[0];
   uint32_t slot = path.slots[0];
-  insert_at (leaf, slot + (leaf->keys[slot] < key), key, value);
+  insert_at (leaf, leaf->keys[slot] < key ? slot + 1 : slot, key, value);
   refresh_lowest_keys (self, &path, 0);
   split_full_nodes (self, &path);
   return true;

@@ -52,7 +52,7 @@ static TdmPair *
 partition (TdmPair *pairs, size_t length, uint64_t bit)
 {
   if (length == 1)
-    return pairs + ((pairs->key & bit) == 0);
+    return (pairs->key & bit) == 0 ? pairs + 1 : pairs;
 
   TdmPair *middle = pairs + length / 2;
   TdmPair *first = partition (pairs, length / 2, bit);
@@ -68,8 +68,9 @@ partition (TdmPair *pairs, size_t length, uint64_t bit)
 static void
 sort_in_place (TdmPair *pairs, size_t length, uint64_t varying)
 {
-  for (; varying != 0; varying &= varying - 1)
-    partition (pairs, length, varying & -varying);
+  for (uint64_t bit = 1; bit != 0; bit <<= 1)
+    if (varying & bit)
+      partition (pairs, length, bit);
 }
 
 void

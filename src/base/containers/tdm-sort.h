@@ -23,7 +23,7 @@ tdm_count_up_to (const uint64_t *values, size_t length, uint64_t key)
 
   for (; length > 1; length -= length / 2)
     low += values[low + length / 2 - 1] <= key ? length / 2 : 0;
-  return low + (length == 1 && values[low] <= key);
+  return length == 1 && values[low] <= key ? low + 1 : low;
 }
 
 /* -1, 0 or 1, for comparison functions. */

@@ -62,7 +62,7 @@ read_pipe (TdmSource *self, GCancellable *cancellable, GError **error)
         return false;
       if (memory.length > TDM_MAX_UNPACKED_BYTES || !tdm_vector_reserve (&memory, BLOCK_BYTES, 1))
         return tdm_fail_no_memory (error);
-      if (poll (&(struct pollfd){ self->fd, POLLIN }, 1, POLL_MILLISECONDS) <= 0)
+      if (poll (&(struct pollfd){ .fd = self->fd, .events = POLLIN }, 1, POLL_MILLISECONDS) <= 0)
         continue;
 
       ssize_t got = read (self->fd, (char *) memory.items + memory.length, BLOCK_BYTES);
@@ -82,7 +82,7 @@ unpack (TdmSource *self, TdmUnpacker *unpacker, GCancellable *cancellable, GErro
 {
   g_autofree char *block = tdm_try_new (char, BLOCK_BYTES);
   g_auto (TdmVector) memory = { 0 };
-  ZSTD_inBuffer in = { block, 0, 0 };
+  ZSTD_inBuffer in = { .src = block, .size = 0, .pos = 0 };
   TdmUnpackResult result = TDM_UNPACK_MORE;
   size_t checked = 0; /* up to the end of the last whole frame */
 
@@ -94,7 +94,7 @@ unpack (TdmSource *self, TdmUnpacker *unpacker, GCancellable *cancellable, GErro
         return false;
       if (in.pos == in.size)
         {
-          in = (ZSTD_inBuffer){ block, MIN (BLOCK_BYTES, self->size - offset), 0 };
+          in = (ZSTD_inBuffer){ .src = block, .size = MIN (BLOCK_BYTES, self->size - offset), .pos = 0 };
           if (!tdm_source_read (self, offset, block, in.size)
               || (in.size == 0 && result == TDM_UNPACK_FRAME_END))
             break;
@@ -106,7 +106,7 @@ unpack (TdmSource *self, TdmUnpacker *unpacker, GCancellable *cancellable, GErro
       if (!tdm_vector_reserve (&memory, BLOCK_BYTES, 1))
         return tdm_fail_no_memory (error);
 
-      ZSTD_outBuffer out = { (char *) memory.items + memory.length, BLOCK_BYTES, 0 };
+      ZSTD_outBuffer out = { .dst = (char *) memory.items + memory.length, .size = BLOCK_BYTES, .pos = 0 };
       result = tdm_unpacker_step (unpacker, &in, &out);
       if (result == TDM_UNPACK_NO_MEMORY)
         return tdm_fail_no_memory (error);

@@ -32,7 +32,7 @@ tdm_cell_of_flags (uint64_t flags, const TdmWord *words, size_t n_words, bool fo
 void
 tdm_cell_append (TdmCell cell, const TdmUnits *units, GString *out)
 {
-  TdmShortText label = { "" };
+  TdmShortText label = { .text = "" };
 
   switch (cell.kind)
     {

@@ -7,7 +7,7 @@
 TdmFacts *
 tdm_facts_new (void)
 {
-  static const TdmWord no_section = { NULL, NULL };
+  static const TdmWord no_section = { .key = NULL, .title = NULL };
   TdmFacts *self = g_new0 (TdmFacts, 1);
 
   self->items = g_array_new (FALSE, FALSE, sizeof (TdmFact));

@@ -206,8 +206,8 @@ sort_rows (const TdmTable *table, const TdmTableQuery *query, GArray *rows, GCan
       if (cell.kind == TDM_CELL_NULL)
         order[empty++] = order[i];
       else
-        pairs[filled++] =
-            (TdmPair){ memo != NULL ? memo->answer : sort_key_of (cell, texts, numbers), order[i] };
+        pairs[filled++] = (TdmPair){ .key = memo != NULL ? memo->answer : sort_key_of (cell, texts, numbers),
+                                     .value = order[i] };
     }
   if (texts->len > 0)
     rank_texts (pairs, filled, texts, numbers);

@@ -230,7 +230,8 @@ tdm_table_write_json_tree (const TdmTable *table, TdmJson *json, const char *key
       if (row == table->n_rows)
         break;
       tdm_json_begin_object (json, NULL);
-      tdm_excerpt_write_json_members (&(TdmExcerpt){ table, NULL, TDM_ALL_COLUMNS }, row, json, &scratch);
+      tdm_excerpt_write_json_members (
+          &(TdmExcerpt){ .table = table, .rows = NULL, .columns = TDM_ALL_COLUMNS }, row, json, &scratch);
       tdm_json_begin_array (json, key);
       n_open++;
     }

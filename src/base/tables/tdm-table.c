@@ -23,7 +23,7 @@ tdm_table_new (const TdmTableKind *kind, uint32_t n_rows, void *data, GDestroyNo
 {
   TdmTable *self = g_atomic_rc_box_new (TdmTable);
 
-  *self = (TdmTable){ *kind, n_rows, data, free_data };
+  *self = (TdmTable){ .kind = *kind, .n_rows = n_rows, .data = data, .free_data = free_data };
   return self;
 }
 

@@ -69,8 +69,15 @@ tdm_json_text_prepare (char *text, uint64_t max_values, GError **error)
       is_quoted ^= *at == '"';
       if (is_quoted)
         continue;
-      depth += (*at == '[' || *at == '{') - (depth > 0 && (*at == ']' || *at == '}'));
-      values += *at == ',' || *at == '[' || *at == '{';
+
+      bool opens = *at == '[' || *at == '{';
+
+      if (opens)
+        depth++;
+      else if (depth > 0 && (*at == ']' || *at == '}'))
+        depth--;
+      if (opens || *at == ',')
+        values++;
       if (depth > TDM_MAX_JSON_DEPTH || values > max_values)
         return tdm_fail (error, TDM_ERROR_LIMIT,
                          _ ("Its JSON is nested more than %d deep or has more than %s values"),

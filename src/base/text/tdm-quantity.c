@@ -49,10 +49,13 @@ tdm_quantity_parse (TdmQuantity *self, const char *text)
   size_t decimals = (*at == '.' || *at == ',') && *at != grouping ? strspn (at + 1, DIGITS) : 0;
   const char *unit = decimals > 0 ? at + 1 + decimals : at;
 
-  *self = (TdmQuantity){ g_string_free (whole, FALSE), g_strndup (unit - decimals, decimals),
-                         g_strdup (unit + strspn (unit, " ")),
-                         grouping == '\0' && starts_group (at, ',') && first > 0 && first <= GROUP_DIGITS
-                             && *plain != '0' };
+  *self = (TdmQuantity){
+    .whole = g_string_free (whole, FALSE),
+    .fraction = g_strndup (unit - decimals, decimals),
+    .unit = g_strdup (unit + strspn (unit, " ")),
+    .ambiguous =
+        grouping == '\0' && starts_group (at, ',') && first > 0 && first <= GROUP_DIGITS && *plain != '0',
+  };
   return first + decimals > 0;
 }
 
@@ -105,12 +108,12 @@ tdm_quantity_is_time (const TdmQuantity *self, uint64_t *seconds, uint64_t *divi
     uint64_t seconds;
     uint64_t divisor;
   } units[] = {
-    { { "ns" }, 1, 1000000000 },
-    { { "us", "\u03bcs" }, 1, 1000000 },
-    { { "ms" }, 1, 1000 },
-    { { "s", "sec", "secs", "second", "seconds" }, 1, 1 },
-    { { "m", "min", "mins", "minute", "minutes" }, 60, 1 },
-    { { "h", "hour", "hours" }, 3600, 1 },
+    { .names = { "ns" }, .seconds = 1, .divisor = 1000000000 },
+    { .names = { "us", "\u03bcs" }, .seconds = 1, .divisor = 1000000 },
+    { .names = { "ms" }, .seconds = 1, .divisor = 1000 },
+    { .names = { "s", "sec", "secs", "second", "seconds" }, .seconds = 1, .divisor = 1 },
+    { .names = { "m", "min", "mins", "minute", "minutes" }, .seconds = 60, .divisor = 1 },
+    { .names = { "h", "hour", "hours" }, .seconds = 3600, .divisor = 1 },
   };
 
   for (size_t i = 0; i < G_N_ELEMENTS (units); i++)

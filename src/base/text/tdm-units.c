@@ -59,7 +59,7 @@ format_size (const TdmUnits *units, uint64_t bytes, bool trim)
   for (; value >= base - 0.005; power++)
     value /= base;
 
-  const char *unit = _ (tdm_size_unit_symbols[units->decimal_sizes][power]);
+  const char *unit = _ (tdm_size_unit_symbols[units->decimal_sizes ? 1 : 0][power]);
   if (trim)
     return label_printf ("%g %s", value, unit);
   return label_printf ("%.*f %s", power > 0 ? 2 : 0, value, unit);
@@ -100,7 +100,7 @@ static TdmShortText
 format_fraction (uint32_t fraction, int digits, int shown)
 {
   if (shown <= 0)
-    return (TdmShortText){ "" };
+    return (TdmShortText){ .text = "" };
   return label_printf ("%s%.*s", nl_langinfo (RADIXCHAR), shown,
                        label_printf ("%0*u", digits, fraction).text);
 }

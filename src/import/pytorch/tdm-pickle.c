@@ -157,7 +157,7 @@ take_number (Machine *self, size_t n_bytes)
 static inline bool
 push (Machine *self, TdmPickleRef ref, uint64_t number, uint32_t memo)
 {
-  self->stack.items[self->stack.length++] = (TdmPickleValue){ number, ref, memo };
+  self->stack.items[self->stack.length++] = (TdmPickleValue){ .number = number, .ref = ref, .memo = memo };
   return true;
 }
 
@@ -329,7 +329,10 @@ extend (Machine *self, TdmPickleRef list, size_t first)
       || (number == TDM_NONE && tdm_pickle_get (items->ref, pickle->folded_kind) != TDM_NONE))
     return TDM_PICKLE_REF (TDM_PICKLE_FOLDED_LIST, pickle->fold_list (pickle, folded, items, length));
   if (number == TDM_NONE && tdm_vector_reserve (&pickle->lists.vector, 1, sizeof (TdmVector)))
-    pickle->lists.items[number = pickle->lists.length++] = (TdmVector){ 0 };
+    {
+      number = pickle->lists.length++;
+      pickle->lists.items[number] = (TdmVector){ 0 };
+    }
   pickle->out_of_memory |=
       number == TDM_NONE || !tdm_vector_reserve (&pickle->lists.items[number], length, sizeof (TdmPickleRef));
   for (size_t i = 0; i < length && !pickle->out_of_memory; i++)

@@ -91,7 +91,7 @@ tdm_pickle_get_list (const TdmPickle *self, TdmPickleRef ref)
 {
   uint32_t number = tdm_pickle_get (ref, TDM_PICKLE_LIST);
 
-  return number != TDM_NONE
-             ? (TdmPickleList){ self->lists.items[number].items, self->lists.items[number].length }
-             : (TdmPickleList){ 0 };
+  return number != TDM_NONE ? (TdmPickleList){ .items = self->lists.items[number].items,
+                                               .length = self->lists.items[number].length }
+                            : (TdmPickleList){ 0 };
 }

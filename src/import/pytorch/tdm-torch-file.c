@@ -147,8 +147,11 @@ add_event (TdmTorchFile *self, const TdmPickleFields *fields)
 static TdmPickleRef
 add_frame (TdmTorchFile *self, const TdmPickleFields *fields)
 {
-  TdmTorchFrame frame = { get_text (self, fields, KEY_filename), get_text (self, fields, KEY_name),
-                          (uint32_t) MIN (get_number (fields, KEY_line), INT32_MAX) };
+  TdmTorchFrame frame = {
+    .file = get_text (self, fields, KEY_filename),
+    .function = get_text (self, fields, KEY_name),
+    .line = (uint32_t) MIN (get_number (fields, KEY_line), INT32_MAX),
+  };
   uint32_t number = tdm_key_set_try_add (&self->frame_keys, tdm_hash_bytes (&frame, sizeof frame));
 
   self->pickle.out_of_memory |= number == TDM_NONE;
@@ -246,9 +249,12 @@ add_segment (TdmTorchFile *self, const TdmPickleFields *fields)
 static TdmPickleRef
 add_annotation (TdmTorchFile *self, const TdmPickleFields *fields)
 {
-  TdmTorchAnnotation annotation = { get_number (fields, KEY_time_us), get_number (fields, KEY_device),
-                                    get_text (self, fields, KEY_name),
-                                    g_str_equal (get_string (self, fields, KEY_stage), "START") };
+  TdmTorchAnnotation annotation = {
+    .microseconds = get_number (fields, KEY_time_us),
+    .device = get_number (fields, KEY_device),
+    .name = get_text (self, fields, KEY_name),
+    .starts = g_str_equal (get_string (self, fields, KEY_stage), "START"),
+  };
 
   return add (self, TDM_TORCH_ANNOTATION, &self->annotations.vector, &annotation, sizeof annotation);
 }
@@ -317,7 +323,7 @@ fold_frames (TdmPickle *pickle, uint32_t before, const TdmPickleValue *items, si
 {
   TdmTorchFile *self = (TdmTorchFile *) pickle;
   TdmTorchStack start = before != TDM_NONE ? self->stacks.items[before] : (TdmTorchStack){ 0 };
-  TdmTorchStack stack = { (uint32_t) self->stack_frames.length, start.depth };
+  TdmTorchStack stack = { .first = (uint32_t) self->stack_frames.length, .depth = start.depth };
 
   pickle->out_of_memory |= self->stack_frames.length > INT32_MAX
                            || !tdm_vector_reserve (&self->stack_frames.vector, MAX_FRAMES, sizeof (uint32_t));
@@ -329,8 +335,10 @@ fold_frames (TdmPickle *pickle, uint32_t before, const TdmPickleValue *items, si
 
   for (size_t i = 0; i < length && stack.depth < MAX_FRAMES; i++)
     {
-      frames[stack.depth] = tdm_pickle_get (items[i].ref, TDM_TORCH_FRAME);
-      stack.depth += frames[stack.depth] != TDM_NONE;
+      uint32_t frame = tdm_pickle_get (items[i].ref, TDM_TORCH_FRAME);
+
+      if (frame != TDM_NONE)
+        frames[stack.depth++] = frame;
     }
 
   uint32_t number =
@@ -348,7 +356,12 @@ fold_frames (TdmPickle *pickle, uint32_t before, const TdmPickleValue *items, si
 bool
 tdm_torch_file_read (TdmTorchFile *self, const TdmSource *source, const TdmLoad *load)
 {
-  self->pickle = (TdmPickle){ .n_keys = N_KEYS, fold_dict, TDM_TORCH_FRAME, fold_frames };
+  self->pickle = (TdmPickle){
+    .n_keys = N_KEYS,
+    .fold_dict = fold_dict,
+    .folded_kind = TDM_TORCH_FRAME,
+    .fold_list = fold_frames,
+  };
   for (size_t i = 0; i < G_N_ELEMENTS (words); i++)
     if (tdm_strings_intern (&self->pickle.texts, words[i], strlen (words[i])) == TDM_NONE)
       return tdm_fail_no_memory (load->error);
@@ -409,9 +422,12 @@ tdm_torch_file_get_history (TdmTorchFile *self, uint32_t device)
 {
   TdmPickleList lists = tdm_pickle_get_list (&self->pickle, self->device_lists);
 
-  return (TdmTorchHistory){ self, device,
-                            tdm_pickle_get_list (&self->pickle, device < lists.length ? lists.items[device]
-                                                                                      : TDM_PICKLE_NOTHING) };
+  return (TdmTorchHistory){
+    .file = self,
+    .device = device,
+    .refs =
+        tdm_pickle_get_list (&self->pickle, device < lists.length ? lists.items[device] : TDM_PICKLE_NOTHING),
+  };
 }
 
 void

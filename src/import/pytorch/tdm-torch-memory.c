@@ -7,45 +7,47 @@
 #define ADDRESS_END (UINT64_C (1) << TDM_TORCH_ADDRESS_BITS)
 #define LARGEST (ADDRESS_END / 4)
 
-TdmTorchThing *
+TdmTorchRegion *
 tdm_torch_set_seek (TdmTorchSet *self, uint64_t address)
 {
   uint32_t number = tdm_ordered_map_seek (&self->by_address, address);
 
-  return number != TDM_NONE ? &self->things.items[number] : NULL;
+  return number != TDM_NONE ? &self->regions.items[number] : NULL;
 }
 
-static TdmTorchThing *
+static TdmTorchRegion *
 find (TdmTorchSet *set, uint64_t address)
 {
-  TdmTorchThing *thing = tdm_torch_set_seek (set, address);
+  TdmTorchRegion *region = tdm_torch_set_seek (set, address);
 
-  return thing != NULL && thing->range.base == address ? thing : NULL;
+  return region != NULL && region->range.base == address ? region : NULL;
 }
 
 static void
-insert (TdmTorchMemory *self, TdmTorchSet *set, TdmTorchThing thing)
+insert (TdmTorchMemory *self, TdmTorchSet *set, TdmTorchRegion region)
 {
-  uint32_t number = set->spare > 0 ? set->spare - 1 : (uint32_t) set->things.length;
+  uint32_t number = set->spare > 0 ? set->spare - 1 : (uint32_t) set->regions.length;
 
-  self->out_of_memory |= !tdm_vector_reserve (&set->things.vector, 1, sizeof thing)
-                         || !tdm_ordered_map_set (&set->by_address, thing.range.base, number);
+  self->out_of_memory |= !tdm_vector_reserve (&set->regions.vector, 1, sizeof region)
+                         || !tdm_ordered_map_set (&set->by_address, region.range.base, number);
   if (self->out_of_memory)
     return;
-  set->things.length += set->spare == 0;
-  set->spare = set->spare > 0 ? set->things.items[number].resource : 0;
-  set->things.items[number] = thing;
+  if (set->spare > 0)
+    set->spare = set->regions.items[number].resource;
+  else
+    set->regions.length++;
+  set->regions.items[number] = region;
   set->n_live++;
 }
 
-static TdmTorchThing
-take (TdmTorchSet *set, TdmTorchThing *thing)
+static TdmTorchRegion
+take (TdmTorchSet *set, TdmTorchRegion *region)
 {
-  TdmTorchThing taken = *thing;
+  TdmTorchRegion taken = *region;
 
-  tdm_ordered_map_remove (&set->by_address, thing->range.base);
-  thing->resource = set->spare;
-  set->spare = (uint32_t) (thing - set->things.items) + 1;
+  tdm_ordered_map_remove (&set->by_address, region->range.base);
+  region->resource = set->spare;
+  set->spare = (uint32_t) (region - set->regions.items) + 1;
   set->n_live--;
   return taken;
 }
@@ -57,7 +59,7 @@ is_possible (TdmRange range)
 }
 
 bool
-tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchThing tensor)
+tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchRegion tensor)
 {
   if (!is_possible (tensor.range) || find (&self->tensors, tensor.range.base) != NULL)
     return false;
@@ -66,9 +68,9 @@ tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchThing tensor)
 }
 
 bool
-tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchThing *tensor)
+tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *tensor)
 {
-  TdmTorchThing *found = find (&self->tensors, address);
+  TdmTorchRegion *found = find (&self->tensors, address);
 
   if (found != NULL)
     *tensor = take (&self->tensors, found);
@@ -76,10 +78,10 @@ tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchTh
 }
 
 /* The last tensor that starts in @range, which is then cut to what lies before it. */
-static const TdmTorchThing *
+static const TdmTorchRegion *
 step_down (TdmTorchMemory *self, TdmRange *range)
 {
-  const TdmTorchThing *tensor =
+  const TdmTorchRegion *tensor =
       range->size > 0 ? tdm_torch_set_seek (&self->tensors, tdm_range_end (*range) - 1) : NULL;
 
   if (tensor == NULL || tensor->range.base < range->base)
@@ -102,7 +104,7 @@ has_more_tensors (TdmTorchMemory *self, TdmRange range, TdmRange other)
 static void
 move_tensors (TdmTorchMemory *self, TdmRange range)
 {
-  for (const TdmTorchThing *tensor;
+  for (const TdmTorchRegion *tensor;
        (tensor = step_down (self, &range)) != NULL && ++self->n_moves <= self->most_moves;)
     if (self->builder != NULL)
       {
@@ -114,7 +116,7 @@ move_tensors (TdmTorchMemory *self, TdmRange range)
 }
 
 static void
-begin_run (TdmTorchMemory *self, TdmTorchThing run)
+begin_run (TdmTorchMemory *self, TdmTorchRegion run)
 {
   insert (self, &self->segments, run);
   self->reserved += run.range.size;
@@ -122,8 +124,8 @@ begin_run (TdmTorchMemory *self, TdmTorchThing run)
     tdm_builder_allocate (self->builder, run.range, TDM_HEAP_LOCAL, false);
 }
 
-static TdmTorchThing
-end_run (TdmTorchMemory *self, TdmTorchThing *run)
+static TdmTorchRegion
+end_run (TdmTorchMemory *self, TdmTorchRegion *run)
 {
   self->reserved -= run->range.size;
   if (self->builder != NULL)
@@ -132,9 +134,9 @@ end_run (TdmTorchMemory *self, TdmTorchThing *run)
 }
 
 static void
-resize_run (TdmTorchMemory *self, TdmTorchThing *run, TdmRange range)
+resize_run (TdmTorchMemory *self, TdmTorchRegion *run, TdmRange range)
 {
-  TdmTorchThing resized = take (&self->segments, run);
+  TdmTorchRegion resized = take (&self->segments, run);
 
   self->reserved += range.size - resized.range.size;
   if (self->builder != NULL)
@@ -144,15 +146,15 @@ resize_run (TdmTorchMemory *self, TdmTorchThing *run, TdmRange range)
 }
 
 bool
-tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchThing segment, bool merges)
+tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchRegion segment, bool merges)
 {
   TdmRange whole = segment.range;
 
   if (whole.size == 0 || !is_possible (whole))
     return false;
 
-  TdmTorchThing *left = tdm_torch_set_seek (&self->segments, tdm_range_end (whole) - 1);
-  TdmTorchThing *right = find (&self->segments, tdm_range_end (whole));
+  TdmTorchRegion *left = tdm_torch_set_seek (&self->segments, tdm_range_end (whole) - 1);
+  TdmTorchRegion *right = find (&self->segments, tdm_range_end (whole));
 
   if (left != NULL && tdm_range_end (left->range) > whole.base)
     return false;
@@ -167,18 +169,19 @@ tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchThing segment, bool 
     }
 
   bool keeps_left = right == NULL || (left != NULL && has_more_tensors (self, left->range, right->range));
-  TdmRange absorbed =
-      left != NULL && right != NULL ? end_run (self, keeps_left ? right : left).range : (TdmRange){ 0 };
+  TdmRange absorbed = { 0 };
 
+  if (left != NULL && right != NULL)
+    absorbed = end_run (self, keeps_left ? right : left).range;
   resize_run (self, keeps_left ? left : right, whole);
   move_tensors (self, absorbed);
   return true;
 }
 
 bool
-tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchThing *segment)
+tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *segment)
 {
-  TdmTorchThing *found = find (&self->segments, address);
+  TdmTorchRegion *found = find (&self->segments, address);
 
   if (found != NULL)
     *segment = end_run (self, found);
@@ -188,19 +191,25 @@ tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchT
 bool
 tdm_torch_memory_unmap (TdmTorchMemory *self, TdmRange range)
 {
-  TdmTorchThing *run = tdm_torch_set_seek (&self->segments, range.base);
+  TdmTorchRegion *run = tdm_torch_set_seek (&self->segments, range.base);
 
   if (run == NULL || range.size == 0 || !is_possible (range)
       || tdm_range_end (range) > tdm_range_end (run->range))
     return false;
 
-  TdmRange left = { run->range.base, range.base - run->range.base };
-  TdmRange right = { tdm_range_end (range), tdm_range_end (run->range) - tdm_range_end (range) };
+  TdmRange left = { .base = run->range.base, .size = range.base - run->range.base };
+  TdmRange right = { .base = tdm_range_end (range),
+                     .size = tdm_range_end (run->range) - tdm_range_end (range) };
   bool keeps_left = right.size == 0 || (left.size > 0 && has_more_tensors (self, left, right));
 
   run->is_expandable = true;
 
-  TdmTorchThing other = { keeps_left ? right : left, run->stack, run->name, .is_expandable = true };
+  TdmTorchRegion other = {
+    .range = keeps_left ? right : left,
+    .stack = run->stack,
+    .name = run->name,
+    .is_expandable = true,
+  };
 
   if (left.size + right.size == 0)
     end_run (self, run);
@@ -220,6 +229,6 @@ tdm_torch_memory_clear (TdmTorchMemory *self)
   for (size_t i = 0; i < G_N_ELEMENTS (sets); i++)
     {
       tdm_ordered_map_clear (&sets[i]->by_address);
-      tdm_vector_clear (&sets[i]->things.vector);
+      tdm_vector_clear (&sets[i]->regions.vector);
     }
 }

@@ -7,6 +7,7 @@
 
 #include "build/tdm-builder.h"
 
+/* A tensor or a segment. */
 typedef struct
 {
   TdmRange range;
@@ -15,13 +16,13 @@ typedef struct
   uint32_t resource;  /* of a tensor, once the builder has it */
   bool is_expandable; /* of a segment */
   bool is_rounded;    /* of a tensor in an old file, which gives only the size of its block */
-} TdmTorchThing;
+} TdmTorchRegion;
 
 typedef struct
 {
   TdmOrderedMap by_address;
-  TDM_VECTOR_OF (TdmTorchThing) things;
-  uint32_t spare; /* the first unused thing plus one; its resource leads on */
+  TDM_VECTOR_OF (TdmTorchRegion) regions;
+  uint32_t spare; /* the first unused region plus one; its resource leads on */
   uint32_t n_live;
 } TdmTorchSet;
 
@@ -37,15 +38,15 @@ typedef struct
   TdmBuilder *builder; /* NULL while it runs backwards */
 } TdmTorchMemory;
 
-/* The thing that starts at @address, or the last before it. It is valid until the set changes. */
-TdmTorchThing *tdm_torch_set_seek (TdmTorchSet *self, uint64_t address);
+/* The region that starts at @address, or the last before it. It is valid until the set changes. */
+TdmTorchRegion *tdm_torch_set_seek (TdmTorchSet *self, uint64_t address);
 
 /* These return false, and change nothing, if the change does not fit. */
-bool tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchThing tensor);
-bool tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchThing *tensor);
+bool tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchRegion tensor);
+bool tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *tensor);
 /* With @merges it joins the expandable runs that it touches. */
-bool tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchThing segment, bool merges);
-bool tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchThing *segment);
+bool tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchRegion segment, bool merges);
+bool tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *segment);
 bool tdm_torch_memory_unmap (TdmTorchMemory *self, TdmRange range);
 void tdm_torch_memory_clear (TdmTorchMemory *self);
 

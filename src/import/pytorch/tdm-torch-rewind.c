@@ -24,10 +24,10 @@ add_blocks (const TdmTorchFile *file, const TdmTorchSegment *segment, TdmTorchMe
       address = MAX (address, block->range.base);
       if (block->is_active)
         tdm_torch_memory_add_tensor (memory,
-                                     (TdmTorchThing){ .range = { .base = address, .size = block->requested },
-                                                      .stack = block->stack,
-                                                      .name = block->name,
-                                                      .is_rounded = !block->states_request });
+                                     (TdmTorchRegion){ .range = { .base = address, .size = block->requested },
+                                                       .stack = block->stack,
+                                                       .name = block->name,
+                                                       .is_rounded = !block->states_request });
       address += block->range.size;
     }
 }
@@ -46,10 +46,10 @@ add_final_state (const TdmTorchHistory *history, TdmTorchMemory *memory, bool se
       if (segment == NULL || segment->device != history->device)
         continue;
 
-      TdmTorchThing run = { .range = segment->range,
-                            .stack = segment->stack,
-                            .name = segment->name,
-                            .is_expandable = segment->is_expandable };
+      TdmTorchRegion run = { .range = segment->range,
+                             .stack = segment->stack,
+                             .name = segment->name,
+                             .is_expandable = segment->is_expandable };
 
       if (!tdm_torch_memory_add_segment (memory, run, false))
         memory->has_overlaps |= run.range.size > 0;
@@ -58,23 +58,23 @@ add_final_state (const TdmTorchHistory *history, TdmTorchMemory *memory, bool se
     }
 }
 
-/* The event takes over what the later state knows of @thing, which it made. */
+/* The event takes over what the later state knows of @region, which it made. */
 static void
-complete_event (TdmTorchEvent *event, const TdmTorchThing *thing)
+complete_event (TdmTorchEvent *event, const TdmTorchRegion *region)
 {
   event->size_differs =
-      thing->is_rounded ? event->size > thing->range.size : event->size != thing->range.size;
+      region->is_rounded ? event->size > region->range.size : event->size != region->range.size;
   if (event->size_differs)
-    event->size = thing->range.size;
+    event->size = region->range.size;
   if (event->stack == TDM_NONE)
-    event->stack = thing->stack;
+    event->stack = region->stack;
 }
 
 /* What a free brings back has no stack: the free's own says nothing of where it was made. */
 static bool
 undo (TdmTorchEvent *event, TdmTorchMemory *memory)
 {
-  TdmTorchThing thing = {
+  TdmTorchRegion region = {
     .range = { .base = event->address, .size = event->size },
     .stack = TDM_NONE,
     .name = event->action == TDM_TORCH_FREE ? TDM_NONE : event->name,
@@ -84,23 +84,23 @@ undo (TdmTorchEvent *event, TdmTorchMemory *memory)
   switch (event->action)
     {
     case TDM_TORCH_ALLOC:
-      if (!tdm_torch_memory_take_tensor (memory, event->address, &thing))
+      if (!tdm_torch_memory_take_tensor (memory, event->address, &region))
         return false;
-      complete_event (event, &thing);
+      complete_event (event, &region);
       return true;
     case TDM_TORCH_SEGMENT_ALLOC:
-      if (!tdm_torch_memory_take_segment (memory, event->address, &thing))
+      if (!tdm_torch_memory_take_segment (memory, event->address, &region))
         return false;
-      complete_event (event, &thing);
-      event->name = thing.name;
+      complete_event (event, &region);
+      event->name = region.name;
       return true;
     case TDM_TORCH_FREE:
-      return tdm_torch_memory_add_tensor (memory, thing);
+      return tdm_torch_memory_add_tensor (memory, region);
     case TDM_TORCH_SEGMENT_FREE:
     case TDM_TORCH_SEGMENT_UNMAP:
-      return tdm_torch_memory_add_segment (memory, thing, thing.is_expandable);
+      return tdm_torch_memory_add_segment (memory, region, region.is_expandable);
     case TDM_TORCH_SEGMENT_MAP:
-      return tdm_torch_memory_unmap (memory, thing.range);
+      return tdm_torch_memory_unmap (memory, region.range);
     default:
       return true;
     }

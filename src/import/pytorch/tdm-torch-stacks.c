@@ -18,8 +18,12 @@ typedef struct TdmTorchFrameFacts
 bool
 tdm_torch_stacks_init (TdmTorchStacks *self, TdmTorchFile *file, TdmStacks *stacks)
 {
-  *self = (TdmTorchStacks){ file, stacks, tdm_try_new (TdmTorchStackFacts, file->stacks.length),
-                            tdm_try_new (FrameFacts, file->frames.length) };
+  *self = (TdmTorchStacks){
+    .file = file,
+    .stacks = stacks,
+    .facts = tdm_try_new (TdmTorchStackFacts, file->stacks.length),
+    .frames = tdm_try_new (FrameFacts, file->frames.length),
+  };
   stacks->has_own_rule = true;
   return self->facts != NULL && self->frames != NULL;
 }
@@ -56,10 +60,13 @@ get_frame (TdmTorchStacks *self, uint32_t number)
   bool is_python = g_str_has_suffix (path, ".py") || (*path == '<' && frame->line > 0);
 
   *facts = (FrameFacts){
-    true, is_python,
-    is_python && strstr (path, "-packages/torch/") == NULL && strstr (path, "/pytorch/torch/") == NULL,
-    is_python ? find_role (path, tdm_torch_file_get_text (self->file, frame->function)) : TDM_TORCH_IN_LOOP,
-    TDM_NONE
+    .is_known = true,
+    .is_python = is_python,
+    .is_own =
+        is_python && strstr (path, "-packages/torch/") == NULL && strstr (path, "/pytorch/torch/") == NULL,
+    .role = is_python ? find_role (path, tdm_torch_file_get_text (self->file, frame->function))
+                      : TDM_TORCH_IN_LOOP,
+    .number = TDM_NONE,
   };
   return facts;
 }
@@ -87,11 +94,18 @@ use_frame (TdmTorchStacks *self, uint32_t number)
       && tdm_vector_reserve (&stacks->locations.vector, 1, sizeof (TdmLocation)))
     {
       facts->number = (uint32_t) stacks->frames.length++;
-      stacks->frames.items[facts->number] = (TdmStackFrame){ 0, TDM_NONE, facts->number, 1, !facts->is_own };
-      stacks->locations.items[stacks->locations.length++] =
-          (TdmLocation){ copy_text (self, frame->function),
-                         facts->is_python || frame->line > 0 ? copy_text (self, frame->file) : TDM_NONE,
-                         frame->line };
+      stacks->frames.items[facts->number] = (TdmStackFrame){
+        .offset = 0,
+        .module = TDM_NONE,
+        .first_location = facts->number,
+        .n_locations = 1,
+        .n_plumbing = !facts->is_own,
+      };
+      stacks->locations.items[stacks->locations.length++] = (TdmLocation){
+        .function = copy_text (self, frame->function),
+        .file = facts->is_python || frame->line > 0 ? copy_text (self, frame->file) : TDM_NONE,
+        .line = frame->line,
+      };
     }
   if (facts->number != TDM_NONE)
     stacks->stack_frames.items[stacks->stack_frames.length++] = facts->number;
@@ -117,20 +131,24 @@ use_stack (TdmTorchStacks *self, const uint32_t *frames, uint32_t depth, bool ha
   if (stacks->stack_frames.length == first)
     return TDM_NONE;
   stacks->stacks.items[stacks->stacks.length] =
-      (TdmStack){ (uint32_t) first, (uint32_t) (stacks->stack_frames.length - first) };
+      (TdmStack){ .first = (uint32_t) first, .depth = (uint32_t) (stacks->stack_frames.length - first) };
   return (uint32_t) stacks->stacks.length++;
 }
 
 TdmTorchStackFacts
 tdm_torch_stacks_get (TdmTorchStacks *self, uint32_t stack)
 {
-  TdmTorchStackFacts facts = { true, TDM_TORCH_IN_LOOP, TDM_NONE, TDM_NONE };
+  TdmTorchStackFacts facts = {
+    .is_known = true, .role = TDM_TORCH_IN_LOOP, .number = TDM_NONE, .site = TDM_NONE
+  };
   bool has_python = false;
 
   if (stack != TDM_NONE && self->facts[stack].is_known)
     return self->facts[stack];
   if (stack == TDM_NONE)
-    return (TdmTorchStackFacts){ true, TDM_TORCH_IN_PASS, TDM_NONE, TDM_NONE };
+    return (TdmTorchStackFacts){
+      .is_known = true, .role = TDM_TORCH_IN_PASS, .number = TDM_NONE, .site = TDM_NONE
+    };
 
   const uint32_t *frames = self->file->stack_frames.items + self->file->stacks.items[stack].first;
   uint32_t depth = self->file->stacks.items[stack].depth;

@@ -4,6 +4,8 @@
 
 #include "tdm-sort.h"
 
+/* How often something must repeat to be taken for a step. The less a stack says of the loop, the more it
+ * takes: a line of the script's own, a pass with layers inside it, or a bare call that could be one layer. */
 #define LEAST_STEPS 3
 #define LEAST_PASSES 10
 #define LEAST_BARE_STEPS 50
@@ -37,7 +39,10 @@ mark_by_annotations (const TdmTorchHistory *history, const char *prefix, bool by
                  || event->microseconds <= end->microseconds))
         place++;
       if (place > before && place < history->refs.length)
-        event->begins_step = ++n_steps > 0;
+        {
+          event->begins_step = true;
+          n_steps++;
+        }
     }
   return n_steps;
 }
@@ -70,7 +75,8 @@ choose_stack (const TdmTorchStacks *stacks, const Uses *uses, uint32_t total, Td
   for (uint32_t stack = 0; stack < stacks->file->stacks.length; stack++)
     if (uses[stack].count >= LEAST_STEPS && stacks->facts[stack].role == TDM_TORCH_IN_LOOP
         && uses[stack].last - uses[stack].first >= total / 2 && uses[stack].last >= total - total / 3)
-      order[length++] = (TdmPair){ (uint64_t) uses[stack].count << 32 | uses[stack].first, stack };
+      order[length++] =
+          (TdmPair){ .key = (uint64_t) uses[stack].count << 32 | uses[stack].first, .value = stack };
   tdm_sort_pairs (order, length);
   for (size_t first = 0, end = 0; first < length; first = end)
     {
@@ -109,12 +115,12 @@ choose_in_pass (const TdmTorchStacks *stacks, const Uses *uses, uint32_t total, 
     }
 
   Uses rounds = best != TDM_NONE ? uses[best] : (Uses){ 0 };
+  bool has_layers = most >= 2 * rounds.count;
+  bool has_enough_rounds = rounds.count >= (has_layers ? LEAST_PASSES : LEAST_BARE_STEPS);
+  bool fills_the_run = rounds.last - rounds.first >= total / 4 * 3;
+  bool keeps_one_a_round = kept <= n_frees && kept >= rounds.count / 2 && kept < 2 * rounds.count;
 
-  return with_stacks == total && rounds.count >= (most >= 2 * rounds.count ? LEAST_PASSES : LEAST_BARE_STEPS)
-                 && rounds.last - rounds.first >= total / 4 * 3 && kept <= n_frees && kept >= rounds.count / 2
-                 && kept < 2 * rounds.count
-             ? best
-             : TDM_NONE;
+  return with_stacks == total && has_enough_rounds && fills_the_run && keeps_one_a_round ? best : TDM_NONE;
 }
 
 static bool
@@ -126,14 +132,18 @@ mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *us
   for (size_t i = 0; i < history->refs.length; i++)
     {
       const TdmTorchEvent *event = get_allocation (history, i);
+      const TdmTorchEvent *any = tdm_torch_history_get (history, i);
 
-      n_frees += tdm_torch_history_get (history, i) != NULL
-                 && tdm_torch_history_get (history, i)->action == TDM_TORCH_FREE;
+      if (any != NULL && any->action == TDM_TORCH_FREE)
+        n_frees++;
       if (event == NULL || tdm_torch_stacks_get (stacks, event->stack).role == TDM_TORCH_IN_SETUP)
         continue;
       if (event->stack != TDM_NONE)
-        uses[event->stack] = (Uses){ uses[event->stack].count + 1,
-                                     uses[event->stack].count > 0 ? uses[event->stack].first : total, total };
+        uses[event->stack] = (Uses){
+          .count = uses[event->stack].count + 1,
+          .first = uses[event->stack].count > 0 ? uses[event->stack].first : total,
+          .last = total,
+        };
       total++;
     }
 
@@ -159,9 +169,9 @@ mark_by_stacks (const TdmTorchHistory *history, TdmTorchStacks *stacks, Uses *us
 static double
 get_change (const TdmTorchEvent *event)
 {
-  return event == NULL || event->misfits || event->action > TDM_TORCH_FREE ? 0
-         : event->action == TDM_TORCH_ALLOC                                ? (double) event->size
-                                                                           : -(double) event->size;
+  if (event == NULL || event->misfits || event->action > TDM_TORCH_FREE)
+    return 0;
+  return event->action == TDM_TORCH_ALLOC ? (double) event->size : -(double) event->size;
 }
 
 /* A step begins at each low between two such swings. Returns how many do. */

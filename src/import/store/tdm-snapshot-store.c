@@ -107,7 +107,7 @@ tdm_snapshot_edit_new (void)
 {
   TdmSnapshotEdit *self = g_new (TdmSnapshotEdit, 1);
 
-  *self = (TdmSnapshotEdit){ tdm_snapshots_new (), tdm_snapshots_new () };
+  *self = (TdmSnapshotEdit){ .remove = tdm_snapshots_new (), .add = tdm_snapshots_new () };
   return self;
 }
 
@@ -116,7 +116,9 @@ tdm_snapshot_edit_new_add (const TdmTrace *trace, const char *name, uint64_t tic
 {
   TdmSnapshotEdit *self = tdm_snapshot_edit_new ();
 
-  tdm_snapshots_append (self->add, &(TdmSnapshot){ (char *) name, trace->start_ticks + ticks, ticks });
+  tdm_snapshots_append (
+      self->add,
+      &(TdmSnapshot){ .name = (char *) name, .stored_ticks = trace->start_ticks + ticks, .ticks = ticks });
   return self;
 }
 
@@ -126,7 +128,9 @@ tdm_snapshot_edit_new_rename (const TdmSnapshot *snapshot, const char *name)
   TdmSnapshotEdit *self = tdm_snapshot_edit_new ();
 
   tdm_snapshots_append (self->remove, snapshot);
-  tdm_snapshots_append (self->add, &(TdmSnapshot){ (char *) name, snapshot->stored_ticks, snapshot->ticks });
+  tdm_snapshots_append (self->add, &(TdmSnapshot){ .name = (char *) name,
+                                                   .stored_ticks = snapshot->stored_ticks,
+                                                   .ticks = snapshot->ticks });
   return self;
 }
 

@@ -162,8 +162,8 @@ add_entry (TdmBuilder *builder, JsonObject *entry, TdmRange block, bool is_direc
   uint32_t id = tdm_builder_create (builder, tdm_builder_describe (builder, description));
 
   tdm_builder_bind (builder, id,
-                    (TdmRange){ block.base + MIN (tdm_json_get_number (entry, "Offset"), block.size),
-                                MIN (size, LAST_ADDRESS) });
+                    (TdmRange){ .base = block.base + MIN (tdm_json_get_number (entry, "Offset"), block.size),
+                                .size = MIN (size, LAST_ADDRESS) });
   if (name != NULL && *name != '\0')
     tdm_builder_name (builder, id, 0, name, strlen (name));
   if (description.type == TDM_RESOURCE_INTERNAL && type != NULL && !tdm_vma_is_word (type, "UNKNOWN"))
@@ -209,7 +209,7 @@ static bool
 add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
 {
   static const char snapshot[] = "Dump";
-  TdmRange range = { FIRST_ADDRESS };
+  TdmRange range = { .base = FIRST_ADDRESS };
   uint64_t block_bytes = 0;
   uint64_t entry_bytes = 0;
   bool all_fit = true;
@@ -219,7 +219,8 @@ add_blocks (TdmBuilder *builder, const TdmVmaLayout *layout)
       const TdmVmaBlock *block = &g_array_index (layout->blocks, TdmVmaBlock, i);
       JsonArray *entries = block->is_dedicated ? NULL : tdm_json_get_array (block->object, "Suballocations");
 
-      range = (TdmRange){ (tdm_range_end (range) + BLOCK_ALIGNMENT) & -BLOCK_ALIGNMENT, block->size };
+      range = (TdmRange){ .base = (tdm_range_end (range) + BLOCK_ALIGNMENT) & -BLOCK_ALIGNMENT,
+                          .size = block->size };
       if (range.size == 0 || range.size > LAST_ADDRESS || tdm_range_end (range) > LAST_ADDRESS)
         return tdm_fail (builder->load->error, TDM_ERROR_UNREADABLE,
                          _ ("A block of the dump has no size, or one that no GPU has"));
@@ -260,19 +261,24 @@ describe_system (TdmTrace *trace, const TdmVmaLayout *layout)
     trace->heaps.segments[heap].size = MIN (layout->heap_sizes[heap], MAX_HEAP_BYTES);
   if (n_budgets == 0)
     return;
-  journal->budgets.vector =
-      (TdmVector){ g_memdup2 (layout->budgets->data, n_budgets * sizeof (TdmHeapBudget)), n_budgets,
-                   n_budgets };
-  journal->samples.vector =
-      (TdmVector){ g_memdup2 (&(TdmSample){ .n_budgets = n_budgets }, sizeof (TdmSample)), 1, 1 };
+  journal->budgets.vector = (TdmVector){
+    .items = g_memdup2 (layout->budgets->data, n_budgets * sizeof (TdmHeapBudget)),
+    .length = n_budgets,
+    .capacity = n_budgets,
+  };
+  journal->samples.vector = (TdmVector){
+    .items = g_memdup2 (&(TdmSample){ .n_budgets = n_budgets }, sizeof (TdmSample)),
+    .length = 1,
+    .capacity = 1,
+  };
   journal->n_sampled_heaps = n_budgets;
 }
 
 static TdmTrace *
 read_dump (TdmSource *source, const TdmLoad *load)
 {
-  static const TdmWord formats[] = { { "vma", N_ ("Dump of the Vulkan Memory Allocator") },
-                                     { "d3d12ma", N_ ("Dump of the D3D12 Memory Allocator") } };
+  static const TdmWord vma = { .key = "vma", .title = N_ ("Dump of the Vulkan Memory Allocator") };
+  static const TdmWord d3d12ma = { .key = "d3d12ma", .title = N_ ("Dump of the D3D12 Memory Allocator") };
   g_autoptr (TdmSource) owned = source;
   g_autoptr (JsonNode) root = parse (owned, load->error);
   g_auto (TdmVmaLayout) layout = { 0 };
@@ -289,8 +295,13 @@ read_dump (TdmSource *source, const TdmLoad *load)
   uint32_t n_events = (uint32_t) n_entries + layout.blocks->len + 1;
 
   tdm_builder_init (&builder, load);
-  builder.trace->origin = (TdmFileFacts){ &formats[layout.is_direct3d], 1, source->size, TDM_DIALECT_DUMP,
-                                          .digest = tdm_source_digest (source, 0) };
+  builder.trace->origin = (TdmFileFacts){
+    .format = layout.is_direct3d ? &d3d12ma : &vma,
+    .n_streams = 1,
+    .weight = source->size,
+    .dialect = TDM_DIALECT_DUMP,
+    .digest = tdm_source_digest (source, 0),
+  };
   builder.trace->stated_profile.features = TDM_HAS_HEAPS | TDM_HAS_USAGES | TDM_HAS_ALIASING;
   describe_system (builder.trace, &layout);
   if (source->cut)

@@ -349,7 +349,7 @@ tdm_allocation_table_new (const TdmState *state, GArray *rows)
   };
   TdmColumnSet left_out = tdm_trace_has (state->trace, TDM_HAS_STACKS) ? 0 : TDM_COLUMN_BIT (COLUMN_SITE);
   TdmTableKind kind = tdm_table_kind_pick (&all, ~left_out);
-  Rows data = { tdm_state_ref (state), g_array_ref (rows) };
+  Rows data = { .state = tdm_state_ref (state), .rows = g_array_ref (rows) };
 
   return tdm_table_new (&kind, rows->len, g_memdup2 (&data, sizeof data), rows_free);
 }

@@ -86,15 +86,17 @@ add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
   static const TdmWord section = { .key = "description",
                                    .title = N_ ("Description"),
                                    .needs = TDM_HAS_USAGES };
-  static const TdmWord updated = { "updated_usage_flags", N_ ("Usage flags now") };
+  static const TdmWord updated = { .key = "updated_usage_flags", .title = N_ ("Usage flags now") };
   const TdmTrace *trace = state->trace;
   g_autoptr (TdmEventReader) reader = tdm_event_reader_new (trace);
   TdmEvent created = tdm_event_reader_get (reader, trace->resources[id].created_event);
   uint32_t flags = tdm_revisions_get (&trace->buffer_usage_flags, id, state->time.ticks, TDM_NONE);
   g_autoptr (GString) text = g_string_new (NULL);
-  Described described = { facts, tdm_trace_get_description (trace, id) };
-  const TdmFieldVisitor visitors[] = { { add_for_people, &described, true, text },
-                                       { add_for_programs, &described, false, text } };
+  Described described = { .facts = facts, .description = tdm_trace_get_description (trace, id) };
+  const TdmFieldVisitor visitors[] = {
+    { .func = add_for_people, .data = &described, .for_people = true, .text = text },
+    { .func = add_for_programs, .data = &described, .for_people = false, .text = text }
+  };
 
   tdm_facts_begin_section (facts, &section);
   tdm_facts_add (facts, "object", N_ ("Vulkan type"), tdm_cell_text (described.description->object));
@@ -110,8 +112,9 @@ add_description (TdmFacts *facts, const TdmState *state, uint32_t id)
             updated, tdm_cell_of_flags (flags, TDM_WORDS (tdm_buffer_usage_words), visitor->for_people, text),
             &described);
     }
-  tdm_event_visit_fields (trace, &created, TDM_FIELDS_OWN,
-                          &(TdmFieldVisitor){ add_driver_id, facts, false, text });
+  tdm_event_visit_fields (
+      trace, &created, TDM_FIELDS_OWN,
+      &(TdmFieldVisitor){ .func = add_driver_id, .data = facts, .for_people = false, .text = text });
 }
 
 TdmFacts *

@@ -249,9 +249,9 @@ static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   static const TdmWord verdicts[] = {
-    [TDM_VERDICT_GROWING] = { "growing", N_ ("Growing") },
-    [TDM_VERDICT_SETTLED] = { "settled", N_ ("Settled") },
-    [TDM_VERDICT_VARYING] = { "varying", N_ ("Varying") },
+    [TDM_VERDICT_GROWING] = { .key = "growing", .title = N_ ("Growing") },
+    [TDM_VERDICT_SETTLED] = { .key = "settled", .title = N_ ("Settled") },
+    [TDM_VERDICT_VARYING] = { .key = "varying", .title = N_ ("Varying") },
   };
   const TdmGroupList *list = data;
   uint32_t number = number_at (list, row);
@@ -373,8 +373,12 @@ tdm_group_table_new (const TdmTable *resources, TdmGrouping grouping)
 
   tdm_groups_add (groups, 1, states[0], first, false);
   tdm_groups_add (groups, 1, states[1], second, false);
-  return tdm_group_list_table_new ((TdmGroupList){ groups, tdm_groups_list_changed (groups, true),
-                                                   TDM_FIGURES_TOTAL, tdm_table_ref (resources) });
+  return tdm_group_list_table_new ((TdmGroupList){
+      .groups = groups,
+      .order = tdm_groups_list_changed (groups, true),
+      .figures = TDM_FIGURES_TOTAL,
+      .resources = tdm_table_ref (resources),
+  });
 }
 
 TdmTable *

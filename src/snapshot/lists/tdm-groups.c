@@ -72,11 +72,13 @@ tdm_groups_new (const TdmTrace *trace, const TdmTrace *other, uint32_t n_moments
 {
   TdmGroups *self = g_atomic_rc_box_new (TdmGroups);
 
-  *self = (TdmGroups){ g_array_new (FALSE, FALSE, sizeof (TdmGroup)),
-                       g_array_new (FALSE, TRUE, sizeof (TdmTally)),
-                       n_moments,
-                       grouping,
-                       { tdm_trace_ref (trace), tdm_trace_ref (other) } };
+  *self = (TdmGroups){
+    .groups = g_array_new (FALSE, FALSE, sizeof (TdmGroup)),
+    .tallies = g_array_new (FALSE, TRUE, sizeof (TdmTally)),
+    .n_moments = n_moments,
+    .grouping = grouping,
+    .traces = { tdm_trace_ref (trace), tdm_trace_ref (other) },
+  };
   return self;
 }
 
@@ -193,8 +195,11 @@ tdm_groups_add (TdmGroups *self, uint32_t moment, const TdmState *state, const G
 
       TdmTally *tally = &tdm_groups_get_tallies (self, number)[moment];
 
-      *tally = (TdmTally){ tally->count + 1, tally->bytes + (int64_t) member.size,
-                           tally->counted + (int64_t) resource->counted };
+      *tally = (TdmTally){
+        .count = tally->count + 1,
+        .bytes = tally->bytes + (int64_t) member.size,
+        .counted = tally->counted + (int64_t) resource->counted,
+      };
     }
 }
 
@@ -211,7 +216,11 @@ tdm_groups_get_change (const TdmGroups *self, uint32_t group)
   const TdmTally *first = tdm_groups_get_tallies (self, group);
   const TdmTally *last = first + self->n_moments - 1;
 
-  return (TdmTally){ last->count - first->count, last->bytes - first->bytes, last->counted - first->counted };
+  return (TdmTally){
+    .count = last->count - first->count,
+    .bytes = last->bytes - first->bytes,
+    .counted = last->counted - first->counted,
+  };
 }
 
 char *

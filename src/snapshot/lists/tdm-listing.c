@@ -13,7 +13,11 @@ get_group_of (const TdmState *state, const TdmLiveResource *resource, TdmGroupin
   TdmGrouper grouper = tdm_grouper_new (state->trace, grouping, depth);
   TdmMember member = tdm_live_resource_get_member (resource);
 
-  return (TdmRowGroup){ state->trace, { grouping, depth, tdm_grouper_get_key (&grouper, member) }, member };
+  return (TdmRowGroup){
+    .trace = state->trace,
+    .id = { .grouping = grouping, .depth = depth, .key = tdm_grouper_get_key (&grouper, member) },
+    .first = member,
+  };
 }
 
 static bool
@@ -42,8 +46,11 @@ tdm_listing_get_group (const TdmTable *table, uint32_t row, TdmRowGroup *group)
     {
       const TdmGroup *found = tdm_group_table_get (table, row);
 
-      *group =
-          (TdmRowGroup){ tdm_table_get_groups (table)->groups->traces[found->side], found->id, found->first };
+      *group = (TdmRowGroup){
+        .trace = tdm_table_get_groups (table)->groups->traces[found->side],
+        .id = found->id,
+        .first = found->first,
+      };
       return found->remainder == NULL;
     }
   if (!tdm_table_is_of_resources (table))
@@ -99,7 +106,7 @@ tdm_trace_describe_matches (const TdmTrace *trace, const char *search, const Tdm
                             GCancellable *cancellable)
 {
   g_autoptr (TdmMatcher) matcher = tdm_matcher_new (trace, search);
-  TdmSpan span = { TDM_NEVER, 0 };
+  TdmSpan span = { .from = TDM_NEVER, .to = 0 };
   uint32_t count = 0;
 
   for (uint32_t id = 0; id < tdm_trace_count_ids (trace) && !g_cancellable_is_cancelled (cancellable); id++)
@@ -109,7 +116,8 @@ tdm_trace_describe_matches (const TdmTrace *trace, const char *search, const Tdm
       if (!tdm_resource_is_counted (resource)
           || !tdm_matcher_has_member (matcher, tdm_trace_get_member (trace, id, trace->duration)))
         continue;
-      span = (TdmSpan){ MIN (span.from, resource->life.from), MAX (span.to, resource->life.to) };
+      span =
+          (TdmSpan){ .from = MIN (span.from, resource->life.from), .to = MAX (span.to, resource->life.to) };
       count++;
     }
   if (count == 0)

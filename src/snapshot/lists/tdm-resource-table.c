@@ -40,9 +40,9 @@ enum
 };
 
 const TdmWord tdm_presence_words[TDM_N_PRESENCES] = {
-  { "only_in_base", N_ ("Only in base") },
-  { "in_both", N_ ("In both") },
-  { "only_in_diff", N_ ("Only in diff") },
+  { .key = "only_in_base", .title = N_ ("Only in base") },
+  { .key = "in_both", .title = N_ ("In both") },
+  { .key = "only_in_diff", .title = N_ ("Only in diff") },
 };
 
 static const TdmColumn columns[N_COLUMNS] = {
@@ -494,7 +494,7 @@ table_new (const TdmState *first, const TdmState *second, GArray *rows, TdmColum
     .matches = matches,
     .leading = leading,
   };
-  Rows data = { { tdm_state_ref (first), tdm_state_ref (second) }, g_array_ref (rows) };
+  Rows data = { .states = { tdm_state_ref (first), tdm_state_ref (second) }, .rows = g_array_ref (rows) };
 
   if (!tdm_trace_has (first->trace, TDM_HAS_STACKS) && !tdm_trace_has (second->trace, TDM_HAS_STACKS))
     left_out |= TDM_COLUMN_BIT (COLUMN_SITE);

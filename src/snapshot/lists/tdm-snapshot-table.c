@@ -156,8 +156,14 @@ get_identity (const void *data, uint32_t row)
 static const char *const leading[] = { "name",          "ticks",       "virtual_bytes", "bound_bytes",
                                        "unbound_bytes", "allocations", "own_resources", NULL };
 
-const TdmTableKind tdm_snapshot_table_kind = { columns, G_N_ELEMENTS (columns), get_cell,
-                                               NULL,    get_identity,           .leading = leading };
+const TdmTableKind tdm_snapshot_table_kind = {
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .get_cell = get_cell,
+  .covers = NULL,
+  .get_identity = get_identity,
+  .leading = leading,
+};
 
 static void
 rows_free (void *data)
@@ -172,7 +178,7 @@ rows_free (void *data)
 TdmTable *
 tdm_snapshot_table_new (const TdmTrace *trace, GArray *snapshots)
 {
-  Rows rows = { tdm_trace_ref (trace), g_array_ref (snapshots) };
+  Rows rows = { .trace = tdm_trace_ref (trace), .snapshots = g_array_ref (snapshots) };
 
   return tdm_table_new (&tdm_snapshot_table_kind, snapshots->len, g_memdup2 (&rows, sizeof rows), rows_free);
 }

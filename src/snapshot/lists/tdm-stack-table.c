@@ -107,7 +107,7 @@ tdm_stack_table_new (const TdmTrace *trace, uint32_t stack)
 .flags = TDM_COLUMN_EXTRA,
 },
   };
-  static const TdmTableKind kind = { columns, N_COLUMNS, get_cell };
+  static const TdmTableKind kind = { .columns = columns, .n_columns = N_COLUMNS, .get_cell = get_cell };
   Rows *rows = g_new (Rows, 1);
 
   rows->trace = tdm_trace_ref (trace);

@@ -143,8 +143,9 @@ tdm_heap_table_new (const TdmTotals *totals, bool is_change)
     },
   };
 
-  return table_new ((TdmTableKind){ columns, G_N_ELEMENTS (columns), get_heap_cell }, TDM_N_HEAPS, totals,
-                    is_change);
+  return table_new (
+      (TdmTableKind){ .columns = columns, .n_columns = G_N_ELEMENTS (columns), .get_cell = get_heap_cell },
+      TDM_N_HEAPS, totals, is_change);
 }
 
 TdmTable *
@@ -175,6 +176,7 @@ tdm_usage_table_new (const TdmTotals *totals, bool is_change)
     },
   };
 
-  return table_new ((TdmTableKind){ columns, G_N_ELEMENTS (columns), get_usage_cell }, TDM_N_USAGES, totals,
-                    is_change);
+  return table_new (
+      (TdmTableKind){ .columns = columns, .n_columns = G_N_ELEMENTS (columns), .get_cell = get_usage_cell },
+      TDM_N_USAGES, totals, is_change);
 }

@@ -25,11 +25,12 @@ note_mappings (bool *changes, const TdmTrace *trace, TdmHeap heap)
       const TdmMapping *mapping = &trace->mappings[i];
       uint64_t bytes[TDM_N_HEAPS] = { 0 };
 
-      tdm_heaps_split (&trace->heaps, (TdmRange){ mapping->physical, mapping->range.size }, bytes);
+      tdm_heaps_split (&trace->heaps, (TdmRange){ .base = mapping->physical, .size = mapping->range.size },
+                       bytes);
       if (bytes[heap] == 0)
         continue;
       note_span (changes, mapping->life);
-      g_array_append_vals (layers, &(TdmLayer){ mapping->range }, 1);
+      g_array_append_vals (layers, &(TdmLayer){ .range = mapping->range }, 1);
     }
   return tdm_layers_flatten (layers);
 }
@@ -48,13 +49,14 @@ is_concerned (const TdmSegmentEvents *self, const GArray *mapped, const TdmAlloc
 
 /* When a concerned allocation is in that heap. A sparse image can move it to the unspecified one. */
 static TdmSpan
-get_stay (const TdmAllocation *allocation, TdmHeap heap)
+get_span_in_heap (const TdmAllocation *allocation, TdmHeap heap)
 {
   if (allocation->heap != heap)
-    return (TdmSpan){ allocation->unspecified_from, allocation->life.to };
+    return (TdmSpan){ .from = allocation->unspecified_from, .to = allocation->life.to };
   if (heap == TDM_HEAP_UNSPECIFIED)
     return allocation->life;
-  return (TdmSpan){ allocation->life.from, MIN (allocation->life.to, allocation->unspecified_from) };
+  return (TdmSpan){ .from = allocation->life.from,
+                    .to = MIN (allocation->life.to, allocation->unspecified_from) };
 }
 
 static void
@@ -69,7 +71,7 @@ note_allocations (const TdmSegmentEvents *self, bool *changes, const TdmTrace *t
       if (!is_concerned (self, mapped, allocation))
         continue;
       if (!self->physical)
-        note_span (changes, get_stay (allocation, self->heap));
+        note_span (changes, get_span_in_heap (allocation, self->heap));
       else if (allocation->life.to != TDM_NEVER)
         changes[allocation->life.to] = true;
     }
@@ -94,8 +96,12 @@ tdm_segment_events_new (const TdmTrace *trace, TdmHeap heap)
   g_autofree bool *changes = g_new0 (bool, trace->n_instants);
   g_autoptr (GArray) mapped = note_mappings (changes, trace, heap);
 
-  *self = (TdmSegmentEvents){ heap, mapped->len > 0, g_array_new (FALSE, FALSE, sizeof (uint64_t)),
-                              trace->n_instants };
+  *self = (TdmSegmentEvents){
+    .heap = heap,
+    .physical = mapped->len > 0,
+    .ticks = g_array_new (FALSE, FALSE, sizeof (uint64_t)),
+    .n_instants = trace->n_instants,
+  };
   note_allocations (self, changes, trace, mapped);
   for (TdmInstant instant = 0; instant < trace->n_instants; instant++)
     if (changes[instant])
@@ -125,11 +131,11 @@ bool
 tdm_segment_events_step (const TdmSegmentEvents *self, uint64_t ticks, int direction, uint64_t *found)
 {
   const uint64_t *times = (const uint64_t *) self->ticks->data;
-  size_t place = direction > 0 ? tdm_count_up_to (times, self->ticks->len, ticks)
-                               : (ticks > 0 ? tdm_count_up_to (times, self->ticks->len, ticks - 1) : 0) - 1;
+  size_t n_up_to = tdm_count_up_to (times, self->ticks->len, ticks);
+  size_t n_before = n_up_to > 0 && times[n_up_to - 1] == ticks ? n_up_to - 1 : n_up_to;
 
-  if (place >= self->ticks->len)
+  if (direction > 0 ? n_up_to == self->ticks->len : n_before == 0)
     return false;
-  *found = times[place];
+  *found = times[direction > 0 ? n_up_to : n_before - 1];
   return true;
 }

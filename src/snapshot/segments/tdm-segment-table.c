@@ -225,7 +225,7 @@ const TdmLiveResource *
 tdm_segment_find_resource (const TdmSegment *self, const TdmBlock *block)
 {
   const TdmLiveAllocation *allocation = find_allocation (self, block);
-  TdmRange pages = { block->address, block->range.size };
+  TdmRange pages = { .base = block->address, .size = block->range.size };
   const TdmLiveResource *best = NULL;
   uint64_t most = 0;
 
@@ -276,18 +276,19 @@ get_resource_cell (const TdmSegment *self, const TdmBlock *block, uint32_t colum
 static TdmCell
 get_flags (const TdmSegment *self, const TdmBlock *block)
 {
-  static const TdmWord freed = { "freed", N_ ("Freed, still mapped") };
-  static const TdmWord unknown = { "no_allocation", N_ ("No known allocation") };
+  static const TdmWord freed = { .key = "freed", .title = N_ ("Freed, still mapped") };
+  static const TdmWord unknown = { .key = "no_allocation", .title = N_ ("No known allocation") };
   /* By bits: evicted, not preferred, external. */
   static const TdmWord combinations[] = {
-    { NULL },
-    { "evicted", N_ ("Evicted") },
-    { "not_preferred", N_ ("Not in its preferred heap") },
-    { "evicted, not_preferred", N_ ("Evicted, not in its preferred heap") },
-    { "external", N_ ("External") },
-    { "evicted, external", N_ ("Evicted, external") },
-    { "not_preferred, external", N_ ("Not in its preferred heap, external") },
-    { "evicted, not_preferred, external", N_ ("Evicted, not in its preferred heap, external") },
+    { .key = NULL },
+    { .key = "evicted", .title = N_ ("Evicted") },
+    { .key = "not_preferred", .title = N_ ("Not in its preferred heap") },
+    { .key = "evicted, not_preferred", .title = N_ ("Evicted, not in its preferred heap") },
+    { .key = "external", .title = N_ ("External") },
+    { .key = "evicted, external", .title = N_ ("Evicted, external") },
+    { .key = "not_preferred, external", .title = N_ ("Not in its preferred heap, external") },
+    { .key = "evicted, not_preferred, external",
+      .title = N_ ("Evicted, not in its preferred heap, external") },
   };
   const TdmLiveAllocation *allocation = find_allocation (self, block);
 
@@ -339,10 +340,10 @@ get_owner_cell (const TdmSegment *self, const TdmBlock *block, uint32_t column)
 static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
-  static const TdmWord changes[] = { { NULL },
-                                     { "paged_in", N_ ("▲ Paged in") },
-                                     { "discarded", N_ ("▼ Discarded") },
-                                     { "marked", N_ ("◆ Marked") } };
+  static const TdmWord changes[] = { { .key = NULL },
+                                     { .key = "paged_in", .title = N_ ("▲ Paged in") },
+                                     { .key = "discarded", .title = N_ ("▼ Discarded") },
+                                     { .key = "marked", .title = N_ ("◆ Marked") } };
   const TdmSegment *self = data;
   const TdmBlock *block = &g_array_index (self->blocks, TdmBlock, row);
 
@@ -384,7 +385,7 @@ covers (const void *data, uint32_t row, uint64_t address)
   const TdmBlock *block = &g_array_index (((const TdmSegment *) data)->blocks, TdmBlock, row);
 
   return block->state != TDM_BLOCK_FREE
-         && tdm_range_contains ((TdmRange){ block->address, block->range.size }, address);
+         && tdm_range_contains ((TdmRange){ .base = block->address, .size = block->range.size }, address);
 }
 
 static uint64_t
@@ -397,7 +398,14 @@ TdmTable *
 tdm_segment_table_new (const TdmSegment *segment)
 {
   return tdm_table_new (
-      &(TdmTableKind){ columns, N_COLUMNS, get_cell, covers, get_identity, .show_cell = show_cell },
+      &(TdmTableKind){
+          .columns = columns,
+          .n_columns = N_COLUMNS,
+          .get_cell = get_cell,
+          .covers = covers,
+          .get_identity = get_identity,
+          .show_cell = show_cell,
+      },
       segment->blocks->len, tdm_segment_ref (segment), (GDestroyNotify) tdm_segment_unref);
 }
 

@@ -9,9 +9,9 @@
 #include "tdm-sort.h"
 
 const TdmWord tdm_block_state_words[TDM_N_BLOCK_STATES] = {
-  { "allocated", N_ ("Allocated") },
-  { "marked", N_ ("Marked") },
-  { "free", N_ ("Free") },
+  { .key = "allocated", .title = N_ ("Allocated") },
+  { .key = "marked", .title = N_ ("Marked") },
+  { .key = "free", .title = N_ ("Free") },
 };
 
 typedef struct
@@ -21,7 +21,7 @@ typedef struct
   GArray *owners; /* the flattened layers of the live allocations */
   GArray *freed;  /* layers: the latest free over each address */
   GArray *blocks; /* they may overlap, as mappings do */
-} Survey;
+} Layout;
 
 static GArray *
 block_list_new (void)
@@ -48,13 +48,14 @@ find_owners (const TdmTrace *trace, TdmTime time)
     {
       uint32_t id = g_array_index (live, uint32_t, i);
 
-      order[i] = (TdmPair){ tdm_trace_get_allocation_range (trace, id, time.ticks).base, id };
+      order[i] = (TdmPair){ .key = tdm_trace_get_allocation_range (trace, id, time.ticks).base, .value = id };
     }
   tdm_sort_pairs (order, live->len);
   order[live->len].key = UINT64_MAX;
   for (guint i = 0; i < live->len; i++)
     {
-      TdmLayer owner = { tdm_trace_get_allocation_range (trace, order[i].value, time.ticks), order[i].value };
+      TdmLayer owner = { .range = tdm_trace_get_allocation_range (trace, order[i].value, time.ticks),
+                         .item = order[i].value };
 
       owner.range.size = MIN (owner.range.size, order[i + 1].key - order[i].key);
       g_array_append_val (owners, owner);
@@ -63,7 +64,7 @@ find_owners (const TdmTrace *trace, TdmTime time)
 }
 
 static bool
-is_evicted (const Survey *self, uint32_t allocation)
+is_evicted (const Layout *self, uint32_t allocation)
 {
   return allocation != TDM_NONE
          && tdm_revisions_get (&self->trace->evicted, allocation, self->time.ticks, false);
@@ -71,7 +72,7 @@ is_evicted (const Survey *self, uint32_t allocation)
 
 /* Adds blocks for the @part of a mapping's physical range that lies at @offset in the segment. */
 static void
-survey_part (Survey *self, const TdmMapping *mapping, TdmRange part, uint64_t offset)
+add_mapped_blocks (Layout *self, const TdmMapping *mapping, TdmRange part, uint64_t offset)
 {
   uint64_t first = mapping->range.base + (part.base - mapping->physical);
 
@@ -82,7 +83,7 @@ survey_part (Survey *self, const TdmMapping *mapping, TdmRange part, uint64_t of
       const TdmLayer *owner = tdm_layers_find (self->owners, address, &end);
       const TdmLayer *last_free = tdm_layers_find (self->freed, address, &end);
       TdmBlock block = {
-        .range = { offset + (address - first), end - address },
+        .range = { .base = offset + (address - first), .size = end - address },
         .freed = last_free != NULL && last_free->item > mapping->event,
         .address = address,
         .allocation = owner != NULL ? owner->item : TDM_NONE,
@@ -96,7 +97,7 @@ survey_part (Survey *self, const TdmMapping *mapping, TdmRange part, uint64_t of
 }
 
 static void
-survey_mappings (Survey *self, TdmHeap heap)
+add_mappings (Layout *self, TdmHeap heap)
 {
   g_autoptr (GArray) live = tdm_span_index_find (&self->trace->live_mappings, self->time.instant);
   g_autoptr (GArray) freed = tdm_trace_find_frees (self->trace, self->time);
@@ -110,17 +111,17 @@ survey_mappings (Survey *self, TdmHeap heap)
 
       for (size_t range = 0; range < n_ranges && mapping->physical != 0; range++)
         {
-          TdmRange part =
-              tdm_range_intersect ((TdmRange){ mapping->physical, mapping->range.size }, ranges[range]);
+          TdmRange part = tdm_range_intersect (
+              (TdmRange){ .base = mapping->physical, .size = mapping->range.size }, ranges[range]);
 
-          survey_part (self, mapping, part,
-                       (range > 0 ? ranges[0].size : 0) + part.base - ranges[range].base);
+          add_mapped_blocks (self, mapping, part,
+                             (range > 0 ? ranges[0].size : 0) + part.base - ranges[range].base);
         }
     }
 }
 
 static void
-survey_allocations (Survey *self, TdmHeap heap)
+add_allocations (Layout *self, TdmHeap heap)
 {
   uint64_t offset = 0;
 
@@ -129,11 +130,13 @@ survey_allocations (Survey *self, TdmHeap heap)
       uint32_t id = g_array_index (self->owners, TdmLayer, i).item;
       const TdmAllocation *allocation = &self->trace->allocations[id];
       TdmRange range = tdm_trace_get_allocation_range (self->trace, id, self->time.ticks);
-      TdmBlock block = { { offset, range.size },
-                         is_evicted (self, id) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED,
-                         .address = range.base,
-                         .allocation = id,
-                         .process_id = self->trace->system.process_id };
+      TdmBlock block = {
+        .range = { .base = offset, .size = range.size },
+        .state = is_evicted (self, id) ? TDM_BLOCK_MARKED : TDM_BLOCK_ALLOCATED,
+        .address = range.base,
+        .allocation = id,
+        .process_id = self->trace->system.process_id,
+      };
 
       if (tdm_allocation_get_heap (allocation, self->time.instant) != heap)
         continue;
@@ -181,11 +184,14 @@ flatten (GArray *blocks, uint64_t size)
   g_autoptr (GArray) layers = g_array_new (FALSE, FALSE, sizeof (TdmLayer));
   GArray *flat = block_list_new ();
 
-  g_array_append_vals (blocks, &(TdmBlock){ { 0, size }, TDM_BLOCK_FREE, .allocation = TDM_NONE }, 1);
+  g_array_append_vals (
+      blocks,
+      &(TdmBlock){ .range = { .base = 0, .size = size }, .state = TDM_BLOCK_FREE, .allocation = TDM_NONE },
+      1);
   for (TdmBlockState state = 0; state < TDM_N_BLOCK_STATES; state++)
     for (guint i = blocks->len; i-- > 0;)
       if (block_at (blocks, i)->state == state)
-        g_array_append_vals (layers, &(TdmLayer){ block_at (blocks, i)->range, i }, 1);
+        g_array_append_vals (layers, &(TdmLayer){ .range = block_at (blocks, i)->range, .item = i }, 1);
 
   g_autoptr (GArray) parts = tdm_layers_flatten (layers);
   for (guint i = 0; i < parts->len; i++)
@@ -200,12 +206,12 @@ lay_out (const TdmTrace *trace, const TdmSegmentEvents *events, uint64_t size, u
   TdmTime time = tdm_trace_get_time (trace, ticks);
   g_autoptr (GArray) owners = find_owners (trace, time);
   g_autoptr (GArray) blocks = block_list_new ();
-  Survey survey = { trace, time, owners, NULL, blocks };
+  Layout layout = { .trace = trace, .time = time, .owners = owners, .freed = NULL, .blocks = blocks };
 
   if (events->physical)
-    survey_mappings (&survey, events->heap);
+    add_mappings (&layout, events->heap);
   else
-    survey_allocations (&survey, events->heap);
+    add_allocations (&layout, events->heap);
   return flatten (blocks, size);
 }
 
@@ -252,8 +258,10 @@ overlay_changes (const GArray *now, const GArray *before)
       TdmRange common = tdm_range_intersect (block_at (now, i)->range, block_at (before, j)->range);
 
       append_part (blocks, note_change (*block_at (now, i), block_at (before, j)), common);
-      i += tdm_range_end (block_at (now, i)->range) == tdm_range_end (common);
-      j += tdm_range_end (block_at (before, j)->range) == tdm_range_end (common);
+      if (tdm_range_end (block_at (now, i)->range) == tdm_range_end (common))
+        i++;
+      if (tdm_range_end (block_at (before, j)->range) == tdm_range_end (common))
+        j++;
     }
   return blocks;
 }
@@ -300,9 +308,10 @@ note_discards (const TdmSegment *self, const GArray *before)
 
       if (gone.allocation == TDM_NONE || tdm_state_find_allocation (self->state, gone.allocation) != TDM_NONE)
         continue;
-      gone.range = (TdmRange){ rest.range.base, MIN (gone.range.size, rest.range.size) };
+      gone.range = (TdmRange){ .base = rest.range.base, .size = MIN (gone.range.size, rest.range.size) };
       g_array_append_val (blocks, gone);
-      rest.range = (TdmRange){ tdm_range_end (gone.range), rest.range.size - gone.range.size };
+      rest.range =
+          (TdmRange){ .base = tdm_range_end (gone.range), .size = rest.range.size - gone.range.size };
     }
   if (rest.range.size > 0)
     g_array_append_val (blocks, rest);
@@ -401,7 +410,12 @@ tdm_segment_new (const TdmState *state, const TdmSegmentEvents *events)
 
   if (!events->physical)
     size = MAX (size, (uint64_t) state->totals.heaps[events->heap].requested);
-  *self = (TdmSegment){ tdm_state_ref (state), events->heap, events->physical, size };
+  *self = (TdmSegment){
+    .state = tdm_state_ref (state),
+    .heap = events->heap,
+    .physical = events->physical,
+    .size = size,
+  };
   self->blocks = lay_out (state->trace, events, size, state->time.ticks);
   self->reaches = list_reaches (state);
   note_changes (self, events);

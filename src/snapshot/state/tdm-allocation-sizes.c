@@ -8,9 +8,10 @@
 
 /* Each limit is four times the one before. */
 static const TdmWord classes[] = {
-  { "256KiB", N_ ("Up to 256 KiB") }, { "1MiB", N_ ("Up to 1 MiB") },   { "4MiB", N_ ("Up to 4 MiB") },
-  { "16MiB", N_ ("Up to 16 MiB") },   { "64MiB", N_ ("Up to 64 MiB") }, { "256MiB", N_ ("Up to 256 MiB") },
-  { "larger", N_ ("Larger") },
+  { .key = "256KiB", .title = N_ ("Up to 256 KiB") }, { .key = "1MiB", .title = N_ ("Up to 1 MiB") },
+  { .key = "4MiB", .title = N_ ("Up to 4 MiB") },     { .key = "16MiB", .title = N_ ("Up to 16 MiB") },
+  { .key = "64MiB", .title = N_ ("Up to 64 MiB") },   { .key = "256MiB", .title = N_ ("Up to 256 MiB") },
+  { .key = "larger", .title = N_ ("Larger") },
 };
 
 typedef struct
@@ -23,8 +24,8 @@ TdmSizeSpread
 tdm_state_get_size_spread (const TdmState *self, TdmHeap heap)
 {
   int64_t count = self->totals.heaps[heap].allocations;
-  TdmSizeSpread spread = { count > 0 ? UINT64_MAX : 0,
-                           count > 0 ? self->totals.heaps[heap].requested / count : 0 };
+  TdmSizeSpread spread = { .smallest = count > 0 ? UINT64_MAX : 0,
+                           .mean = count > 0 ? self->totals.heaps[heap].requested / count : 0 };
 
   for (uint32_t row = 0; row < self->n_allocations; row++)
     if (self->allocations[row].heap == heap)
@@ -77,11 +78,12 @@ tdm_size_class_table_new (const TdmState *state, const TdmState *base)
         .priority = TDM_PRIORITY_ESSENTIAL,
     },
   };
-  Rows rows = { base != NULL ? TDM_CELL_COUNT_CHANGE : TDM_CELL_COUNT };
+  Rows rows = { .kind = base != NULL ? TDM_CELL_COUNT_CHANGE : TDM_CELL_COUNT };
 
   count_classes (&rows, state, +1);
   if (base != NULL)
     count_classes (&rows, base, -1);
-  return tdm_table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell }, G_N_ELEMENTS (classes),
-                        g_memdup2 (&rows, sizeof rows), g_free);
+  return tdm_table_new (
+      &(TdmTableKind){ .columns = columns, .n_columns = G_N_ELEMENTS (columns), .get_cell = get_cell },
+      G_N_ELEMENTS (classes), g_memdup2 (&rows, sizeof rows), g_free);
 }

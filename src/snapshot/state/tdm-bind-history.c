@@ -18,11 +18,11 @@ make_occupant (const TdmBindHistory *self, const TdmTrace *trace, uint32_t numbe
   double life = (double) MAX (self->to_ticks - self->from_ticks, 1);
 
   return (TdmPastBinding){
-    (float) ((double) (trace->instants[span.from] - self->from_ticks) / life),
-    span.to == TDM_NEVER ? 1 : (float) ((double) (trace->instants[span.to] - self->from_ticks) / life),
-    (float) ((double) (held.base - whole.base) / (double) whole.size),
-    (float) ((double) (tdm_range_end (held) - whole.base) / (double) whole.size),
-    number,
+    .from = (float) ((double) (trace->instants[span.from] - self->from_ticks) / life),
+    .to = span.to == TDM_NEVER ? 1 : (float) ((double) (trace->instants[span.to] - self->from_ticks) / life),
+    .base = (float) ((double) (held.base - whole.base) / (double) whole.size),
+    .end = (float) ((double) (tdm_range_end (held) - whole.base) / (double) whole.size),
+    .binding = number,
   };
 }
 
@@ -68,7 +68,7 @@ paint_usage (TdmBindCell *grid, const GArray *occupants, TdmUsage usage)
           covered += sums[row * STRIDE + column];
           sums[(row + 1) * STRIDE + column] += sums[row * STRIDE + column];
           if (covered > LEAST_SHARE)
-            *cell = (TdmBindCell){ MIN (cell->share + (float) covered, 1), usage };
+            *cell = (TdmBindCell){ .share = MIN (cell->share + (float) covered, 1), .usage = usage };
         }
     }
 }
@@ -82,9 +82,12 @@ tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation)
   size_t count = 0;
   size_t n_slivers = 0;
 
-  *self = (TdmBindHistory){ allocation, trace->instants[life.from],
-                            life.to == TDM_NEVER ? trace->duration : trace->instants[life.to],
-                            g_array_new (FALSE, FALSE, sizeof (TdmPastBinding)) };
+  *self = (TdmBindHistory){
+    .allocation = allocation,
+    .from_ticks = trace->instants[life.from],
+    .to_ticks = life.to == TDM_NEVER ? trace->duration : trace->instants[life.to],
+    .occupants = g_array_new (FALSE, FALSE, sizeof (TdmPastBinding)),
+  };
   for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
     by_usage[usage] = g_array_new (FALSE, FALSE, sizeof (TdmPastBinding));
   for (TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation); list.first < list.end;
@@ -98,7 +101,8 @@ tdm_bind_history_new (const TdmTrace *trace, uint32_t allocation)
       TdmPastBinding occupant = make_occupant (self, trace, *list.first);
       g_array_append_val (by_usage[binding->usage], occupant);
       count++;
-      n_slivers += (occupant.end - occupant.base) * TDM_BIND_HISTORY_ROWS < 2;
+      if ((occupant.end - occupant.base) * TDM_BIND_HISTORY_ROWS < 2)
+        n_slivers++;
     }
 
   if (count > MOST_DRAWN_BINDINGS || n_slivers > MOST_DRAWN_SLIVERS)

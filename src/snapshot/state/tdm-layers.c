@@ -13,8 +13,9 @@ number_edges (const GArray *layers, uint64_t *edges, uint32_t *places)
 
   for (size_t i = 0; i < layers->len; i++)
     {
-      corners[2 * i] = (TdmPair){ g_array_index (layers, TdmLayer, i).range.base, 2 * i };
-      corners[2 * i + 1] = (TdmPair){ tdm_range_end (g_array_index (layers, TdmLayer, i).range), 2 * i + 1 };
+      corners[2 * i] = (TdmPair){ .key = g_array_index (layers, TdmLayer, i).range.base, .value = 2 * i };
+      corners[2 * i + 1] =
+          (TdmPair){ .key = tdm_range_end (g_array_index (layers, TdmLayer, i).range), .value = 2 * i + 1 };
     }
   tdm_sort_pairs (corners, 2 * (size_t) layers->len);
   for (size_t i = 0; i < 2 * (size_t) layers->len; i++)
@@ -61,8 +62,8 @@ tdm_layers_flatten (const GArray *layers)
       g_array_index (parts, TdmLayer, parts->len - 1).range.size += edges[i + 1] - edges[i];
     else if (owners[i] != 0)
       g_array_append_vals (parts,
-                           &(TdmLayer){ { edges[i], edges[i + 1] - edges[i] },
-                                        g_array_index (layers, TdmLayer, owners[i] - 1).item },
+                           &(TdmLayer){ .range = { .base = edges[i], .size = edges[i + 1] - edges[i] },
+                                        .item = g_array_index (layers, TdmLayer, owners[i] - 1).item },
                            1);
   return parts;
 }

@@ -2,84 +2,29 @@
 
 #include "tdm-occupancy.h"
 
+#include "tdm-layers.h"
+#include "tdm-sort.h"
+
 #define PREFETCH_DISTANCE 16
 
-/* A resource over the sweep's position. */
-typedef struct
+static void
+add_gap (TdmLiveAllocation *allocation, uint64_t size)
 {
-  uint64_t rank; /* its usage, then its size: the lower wins */
-  uint64_t end;
-  TdmLiveResource *resource;
-} Bid;
-
-/* A binary heap whose first bid wins. Bids that have ended leave only when they come first. */
-typedef struct
-{
-  Bid *bids;
-  size_t length;
-} Auction;
-
-static inline bool
-wins (const Bid *a, const Bid *b)
-{
-  return a->rank < b->rank || (a->rank == b->rank && a->resource > b->resource);
+  allocation->n_gaps++;
+  allocation->largest_gap = MAX (allocation->largest_gap, size);
+  allocation->bound -= size;
 }
 
+/* Finds the gaps and the aliased members, and charges each member with all its bytes. */
 static void
-add_bid (Auction *self, Bid bid)
-{
-  size_t at = self->length++;
-
-  for (; at > 0 && wins (&bid, &self->bids[(at - 1) / 2]); at = (at - 1) / 2)
-    self->bids[at] = self->bids[(at - 1) / 2];
-  self->bids[at] = bid;
-}
-
-static void
-drop_winner (Auction *self)
-{
-  Bid last = self->bids[--self->length];
-  size_t at = 0;
-
-  for (size_t child; (child = 2 * at + 1) < self->length; at = child)
-    {
-      child += child + 1 < self->length && wins (&self->bids[child + 1], &self->bids[child]);
-      if (!wins (&self->bids[child], &last))
-        break;
-      self->bids[at] = self->bids[child];
-    }
-  self->bids[at] = last;
-}
-
-/* Hands out the bytes from *@position up to @limit. Whatever no bid covers is one gap. */
-static void
-sweep (Auction *auction, TdmLiveAllocation *allocation, uint64_t *position, uint64_t limit)
-{
-  while (auction->length > 0 && *position < limit)
-    {
-      const Bid *winner = auction->bids;
-      uint64_t end = CLAMP (winner->end, *position, limit);
-
-      winner->resource->counted += end - *position;
-      allocation->bound += end - *position;
-      *position = end;
-      if (winner->end <= end)
-        drop_winner (auction);
-    }
-  allocation->n_gaps += *position < limit;
-  allocation->largest_gap = MAX (allocation->largest_gap, limit - *position);
-  *position = limit;
-}
-
-static void
-count_allocation (TdmState *state, TdmLiveAllocation *allocation, Auction *auction)
+walk_members (TdmState *state, TdmLiveAllocation *allocation)
 {
   const uint32_t *members = state->members + allocation->first_member;
-  uint64_t position = allocation->range.base;
   TdmLiveResource *furthest = NULL;
-  uint64_t reach = 0;
+  uint64_t reach = allocation->range.base;
+  uint64_t sum = 0;
 
-  auction->length = 0;
+  allocation->bound = allocation->range.size;
   for (uint32_t i = 0; i < allocation->n_members; i++)
     {
       TdmLiveResource *resource = &state->resources[members[i]];
@@ -88,11 +33,11 @@ count_allocation (TdmState *state, TdmLiveAllocation *allocation, Auction *aucti
       __builtin_prefetch (&state->resources[members[MIN (i + PREFETCH_DISTANCE, allocation->n_members - 1)]]);
       if (held.size == 0)
         continue;
-      sweep (auction, allocation, &position, held.base);
-      add_bid (auction, (Bid){ (uint64_t) resource->usage << 56 | resource->range.size, tdm_range_end (held),
-                               resource });
-      allocation->saved += held.size;
-      if (furthest != NULL && held.base < reach)
+      resource->counted = held.size;
+      sum += held.size;
+      if (held.base > reach)
+        add_gap (allocation, held.base - reach);
+      else if (furthest != NULL && held.base < reach)
         resource->aliased = furthest->aliased = true;
       if (tdm_range_end (held) > reach)
         {
@@ -100,18 +45,65 @@ count_allocation (TdmState *state, TdmLiveAllocation *allocation, Auction *aucti
           furthest = resource;
         }
     }
-  sweep (auction, allocation, &position, tdm_range_end (allocation->range));
-  allocation->saved -= allocation->bound;
+  if (reach < tdm_range_end (allocation->range))
+    add_gap (allocation, tdm_range_end (allocation->range) - reach);
+  allocation->saved = sum - allocation->bound;
+}
+
+/* The allocation's aliased members (TdmLayer), each covering those after it. */
+static GArray *
+list_aliased (const TdmState *state, const TdmLiveAllocation *allocation)
+{
+  g_autofree TdmPair *order = g_new (TdmPair, allocation->n_members);
+  uint32_t length = 0;
+
+  for (uint32_t i = 0; i < allocation->n_members; i++)
+    {
+      uint32_t row = state->members[allocation->first_member + i];
+
+      if (state->resources[row].aliased)
+        order[length++] = (TdmPair){ .key = state->n_resources - row, .value = row };
+    }
+  /* The second sort keeps the order of equals, in which the later resource then comes first. */
+  tdm_sort_pairs (order, length);
+  for (uint32_t i = 0; i < length; i++)
+    order[i].key = tdm_get_alias_rank (state->resources[order[i].value].usage,
+                                       state->resources[order[i].value].range.size);
+  tdm_sort_pairs (order, length);
+
+  GArray *layers = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (TdmLayer)), length);
+
+  for (uint32_t i = 0; i < length; i++)
+    g_array_index (layers, TdmLayer, i) = (TdmLayer){
+      .range = tdm_range_intersect (state->resources[order[i].value].range, allocation->range),
+      .item = order[i].value,
+    };
+  return layers;
+}
+
+/* Leaves each aliased member only the bytes that no other covers. */
+static void
+charge_aliased (TdmState *state, const TdmLiveAllocation *allocation)
+{
+  g_autoptr (GArray) layers = list_aliased (state, allocation);
+  g_autoptr (GArray) parts = tdm_layers_flatten (layers);
+
+  for (guint i = 0; i < layers->len; i++)
+    state->resources[g_array_index (layers, TdmLayer, i).item].counted = 0;
+  for (guint i = 0; i < parts->len; i++)
+    state->resources[g_array_index (parts, TdmLayer, i).item].counted +=
+        g_array_index (parts, TdmLayer, i).range.size;
 }
 
 void
 tdm_state_count_bytes (TdmState *self)
 {
-  g_autofree Bid *bids = g_new (Bid, self->n_resources + 1);
-  Auction auction = { bids };
-
   for (uint32_t row = 0; row < self->n_allocations; row++)
-    count_allocation (self, &self->allocations[row], &auction);
+    {
+      walk_members (self, &self->allocations[row]);
+      if (self->allocations[row].saved > 0)
+        charge_aliased (self, &self->allocations[row]);
+    }
 }
 
 GArray *
@@ -123,13 +115,13 @@ tdm_state_get_gaps (const TdmState *self, const TdmLiveAllocation *allocation)
   for (uint32_t i = 0; i <= allocation->n_members; i++)
     {
       bool past_end = i == allocation->n_members;
-      TdmRange held = past_end ? (TdmRange){ tdm_range_end (allocation->range), 0 }
+      TdmRange held = past_end ? (TdmRange){ .base = tdm_range_end (allocation->range), .size = 0 }
                                : tdm_state_get_held_range (self, tdm_state_get_member (self, allocation, i));
 
       if (held.size == 0 && !past_end)
         continue;
       if (held.base > reach)
-        g_array_append_vals (gaps, &(TdmRange){ reach, held.base - reach }, 1);
+        g_array_append_vals (gaps, &(TdmRange){ .base = reach, .size = held.base - reach }, 1);
       reach = MAX (reach, tdm_range_end (held));
     }
   return gaps;

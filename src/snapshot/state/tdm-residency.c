@@ -33,8 +33,9 @@ tdm_trace_find_frees (const TdmTrace *trace, TdmTime time)
 
   for (uint32_t i = 0; i < trace->n_allocations; i++)
     if (trace->allocations[i].life.to <= time.instant)
-      g_array_append_vals (layers,
-                           &(TdmLayer){ trace->allocations[i].range, trace->allocations[i].freed_event }, 1);
+      g_array_append_vals (
+          layers,
+          &(TdmLayer){ .range = trace->allocations[i].range, .item = trace->allocations[i].freed_event }, 1);
   g_array_sort (layers, compare_latest_first);
   return tdm_layers_flatten (layers);
 }
@@ -49,14 +50,17 @@ add_runs (TdmResidency *self, const TdmTrace *trace, const TdmMapping *mapping, 
       end = tdm_range_end (mapping->range);
 
       const TdmLayer *last_free = tdm_layers_find (frees, base, &end);
-      Run run = { mapping->physical != 0 ? mapping->physical + (base - mapping->range.base) : 0, end - base,
-                  *sum };
+      Run run = {
+        .physical = mapping->physical != 0 ? mapping->physical + (base - mapping->range.base) : 0,
+        .size = end - base,
+        .before = *sum,
+      };
 
       if (last_free != NULL && last_free->item > mapping->event)
         continue;
       g_array_append_val (self->bases, base);
       g_array_append_val (self->runs, run);
-      tdm_heaps_split (&trace->heaps, (TdmRange){ run.physical, run.size }, sum->heaps);
+      tdm_heaps_split (&trace->heaps, (TdmRange){ .base = run.physical, .size = run.size }, sum->heaps);
     }
 }
 
@@ -70,11 +74,11 @@ residency_new (const TdmState *state)
   TdmResidency *self = g_new (TdmResidency, 1);
   TdmPlacement sum = { 0 };
 
-  *self = (TdmResidency){ g_array_new (FALSE, FALSE, sizeof (uint64_t)),
-                          g_array_new (FALSE, FALSE, sizeof (Run)) };
+  *self = (TdmResidency){ .bases = g_array_new (FALSE, FALSE, sizeof (uint64_t)),
+                          .runs = g_array_new (FALSE, FALSE, sizeof (Run)) };
   for (guint i = 0; i < live->len; i++)
-    order[i] = (TdmPair){ trace->mappings[g_array_index (live, uint32_t, i)].range.base,
-                          g_array_index (live, uint32_t, i) };
+    order[i] = (TdmPair){ .key = trace->mappings[g_array_index (live, uint32_t, i)].range.base,
+                          .value = g_array_index (live, uint32_t, i) };
   tdm_sort_pairs (order, live->len);
   for (guint i = 0; i < live->len; i++)
     add_runs (self, trace, &trace->mappings[order[i].value], frees, &sum);
@@ -103,7 +107,7 @@ sum_below (const TdmState *state, uint64_t address)
   Run last = g_array_index (self->runs, Run, begun - 1);
 
   tdm_heaps_split (&state->trace->heaps,
-                   (TdmRange){ last.physical, MIN (address - bases[begun - 1], last.size) },
+                   (TdmRange){ .base = last.physical, .size = MIN (address - bases[begun - 1], last.size) },
                    last.before.heaps);
   return last.before;
 }

@@ -11,16 +11,16 @@
 #define PREFETCH_DISTANCE 16
 
 const TdmWord tdm_commit_words[TDM_N_COMMIT_TYPES] = {
-  { "committed", N_ ("Committed") },
-  { "placed", N_ ("Placed") },
-  { "virtual", N_ ("Virtual") },
+  { .key = "committed", .title = N_ ("Committed") },
+  { .key = "placed", .title = N_ ("Placed") },
+  { .key = "virtual", .title = N_ ("Virtual") },
 };
 
 const TdmWord tdm_fate_words[TDM_FATE_ANY] = {
-  { "created", N_ ("Created") },
-  { "destroyed", N_ ("Destroyed") },
-  { "kept", N_ ("Kept") },
-  { "transient", N_ ("Transient") },
+  { .key = "created", .title = N_ ("Created") },
+  { .key = "destroyed", .title = N_ ("Destroyed") },
+  { .key = "kept", .title = N_ ("Kept") },
+  { .key = "transient", .title = N_ ("Transient") },
 };
 
 static void
@@ -31,8 +31,8 @@ list_allocations (TdmState *self, const GArray *live)
 
   for (guint i = 0; i < live->len; i++)
     order[i] = (TdmPair){
-      tdm_trace_get_allocation_range (trace, g_array_index (live, uint32_t, i), self->time.ticks).base,
-      g_array_index (live, uint32_t, i)
+      .key = tdm_trace_get_allocation_range (trace, g_array_index (live, uint32_t, i), self->time.ticks).base,
+      .value = g_array_index (live, uint32_t, i)
     };
   tdm_sort_pairs (order, live->len);
 
@@ -43,10 +43,12 @@ list_allocations (TdmState *self, const GArray *live)
     {
       const TdmAllocation *allocation = &trace->allocations[order[row].value];
 
-      self->allocations[row] =
-          (TdmLiveAllocation){ order[row].value, TDM_NONE,
-                               tdm_allocation_get_heap (allocation, self->time.instant),
-                               tdm_trace_get_allocation_range (trace, order[row].value, self->time.ticks) };
+      self->allocations[row] = (TdmLiveAllocation){
+        .id = order[row].value,
+        .name = TDM_NONE,
+        .heap = tdm_allocation_get_heap (allocation, self->time.instant),
+        .range = tdm_trace_get_allocation_range (trace, order[row].value, self->time.ticks),
+      };
       tdm_id_map_set (&self->allocation_rows, order[row].value, row, NULL);
     }
 }
@@ -56,7 +58,9 @@ look_up_resource (const TdmState *self, uint32_t id)
 {
   const TdmTrace *trace = self->trace;
   TdmInstant end = trace->resources[id].life.to;
-  TdmTime time = end > self->time.instant ? self->time : (TdmTime){ trace->instants[end] - 1, end - 1 };
+  TdmTime time = end > self->time.instant
+                     ? self->time
+                     : (TdmTime){ .ticks = trace->instants[end] - 1, .instant = end - 1 };
   TdmLiveResource resource = {
     .id = id,
     .binding = tdm_trace_get_resource_binding (trace, id, time),
@@ -129,7 +133,7 @@ list_members (TdmState *self)
         TdmLiveAllocation *allocation = &self->allocations[self->resources[row].allocation];
 
         order[allocation->first_member + allocation->n_members++] =
-            (TdmPair){ self->resources[row].range.base, row };
+            (TdmPair){ .key = self->resources[row].range.base, .value = row };
       }
   for (uint32_t row = 0; row < self->n_allocations; row++)
     tdm_sort_pairs (order + self->allocations[row].first_member, self->allocations[row].n_members);
@@ -179,8 +183,13 @@ find_lives (const TdmSpanIndex *index, TdmInstant first, TdmInstant last, TdmFat
       TdmSpan life = *(const TdmSpan *) (index->records + i * index->record_size);
       bool is_created = life.from > first;
       bool is_destroyed = life.to <= last;
-      const bool fates[] = { is_created, is_destroyed, is_created && !is_destroyed,
-                             is_created && is_destroyed, true };
+      const bool fates[] = {
+        [TDM_FATE_CREATED] = is_created,
+        [TDM_FATE_DESTROYED] = is_destroyed,
+        [TDM_FATE_KEPT] = is_created && !is_destroyed,
+        [TDM_FATE_TRANSIENT] = is_created && is_destroyed,
+        [TDM_FATE_ANY] = true,
+      };
 
       if (life.from > last)
         break;

@@ -101,7 +101,7 @@ tdm_state_count_rows (const TdmState *self)
 static inline TdmMember
 tdm_live_resource_get_member (const TdmLiveResource *self)
 {
-  return (TdmMember){ self->id, self->name, self->usage, self->range.size };
+  return (TdmMember){ .id = self->id, .name = self->name, .usage = self->usage, .size = self->range.size };
 }
 
 static inline const char *
@@ -121,7 +121,7 @@ static inline TdmRange
 tdm_state_get_held_range (const TdmState *self, const TdmLiveResource *resource)
 {
   if (resource->allocation == TDM_NONE)
-    return (TdmRange){ resource->range.base, 0 };
+    return (TdmRange){ .base = resource->range.base, .size = 0 };
   return tdm_range_intersect (resource->range, self->allocations[resource->allocation].range);
 }
 

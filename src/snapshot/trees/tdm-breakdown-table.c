@@ -203,15 +203,17 @@ tdm_breakdown_table_new (const TdmBreakdown *breakdown)
   static const char *const leading[] = { "name",       "counted_bytes", "share_percent",
                                          "resources",  "dimensions",    "format_name",
                                          "mip_levels", "samples",       NULL };
-  static const TdmTableKind kind = { columns,
-                                     N_COLUMNS,
-                                     get_cell,
-                                     .show_cell = show_cell,
-                                     .get_identity = get_identity,
-                                     .get_depth = get_depth,
-                                     .starts_folded = starts_folded,
-                                     .matches = matches,
-                                     .leading = leading };
+  static const TdmTableKind kind = {
+    .columns = columns,
+    .n_columns = N_COLUMNS,
+    .get_cell = get_cell,
+    .show_cell = show_cell,
+    .get_identity = get_identity,
+    .get_depth = get_depth,
+    .starts_folded = starts_folded,
+    .matches = matches,
+    .leading = leading,
+  };
 
   return tdm_table_new (&kind, breakdown->branches->len - 1, tdm_breakdown_ref (breakdown),
                         (GDestroyNotify) tdm_breakdown_unref);

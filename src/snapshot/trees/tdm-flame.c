@@ -39,21 +39,22 @@ intern (const Builder *self, const char *text)
   return tdm_strings_intern (&self->flame->names, text, strlen (text));
 }
 
+/* Makes it if it is new. Once the tree is full, @parent stands in for a new one. */
 static uint32_t
 get_child (Builder *self, uint32_t parent, uint32_t name)
 {
-  uint32_t slot = (((uint64_t) parent << 32 | name) * UINT64_C (0x9e3779b97f4a7c15)) >> 32;
-  uint32_t child;
+  uint32_t slot = tdm_key_join (parent, name) >> 32;
 
-  while ((child = tdm_id_map_get (&self->children, slot)) != TDM_NONE
-         && (node_at (self, child)->parent != parent || node_at (self, child)->name != name))
-    slot++;
-  if (child != TDM_NONE || self->nodes->len == MAX_NODES)
-    return child != TDM_NONE ? child : parent;
+  for (uint32_t child; (child = tdm_id_map_get (&self->children, slot)) != TDM_NONE; slot++)
+    if (node_at (self, child)->parent == parent && node_at (self, child)->name == name)
+      return child;
+  if (self->nodes->len == MAX_NODES)
+    return parent;
+
+  TdmFlameNode node = { .name = name, .parent = parent, .depth = node_at (self, parent)->depth + 1 };
+
   set (&self->children, slot, self->nodes->len);
-  g_array_append_vals (
-      self->nodes,
-      &(TdmFlameNode){ .name = name, .parent = parent, .depth = node_at (self, parent)->depth + 1 }, 1);
+  g_array_append_val (self->nodes, node);
   return self->nodes->len - 1;
 }
 
@@ -175,18 +176,23 @@ arrange (const Builder *self)
     if (node_at (self, i)->weight > 0)
       g_array_append_val (order, i);
   g_array_sort_with_data (order, compare_siblings, (void *) self);
-  g_array_index (arranged, TdmFlameNode, places[0] = 0) = *node_at (self, 0);
+  places[0] = 0;
+  g_array_index (arranged, TdmFlameNode, 0) = *node_at (self, 0);
   self->flame->n_levels = 1;
-  for (guint i = 0, previous = 0; i < order->len; previous = places[g_array_index (order, uint32_t, i++)])
+  for (guint i = 0, previous = 0; i < order->len; i++)
     {
       uint32_t number = g_array_index (order, uint32_t, i);
       TdmFlameNode node = *node_at (self, number);
       const TdmFlameNode *before = tdm_flame_get (self->flame, previous);
 
       node.parent = places[node.parent];
-      node.start = before->parent == node.parent ? before->start + before->weight
-                                                 : tdm_flame_get (self->flame, node.parent)->start;
-      places[number] = before->parent == node.parent ? previous + before->n_inside + 1 : node.parent + 1;
+
+      bool follows_sibling = before->parent == node.parent;
+
+      node.start =
+          follows_sibling ? before->start + before->weight : tdm_flame_get (self->flame, node.parent)->start;
+      places[number] = follows_sibling ? previous + before->n_inside + 1 : node.parent + 1;
+      previous = places[number];
       g_array_index (arranged, TdmFlameNode, places[number]) = node;
       self->flame->n_levels = MAX (self->flame->n_levels, node.depth + 1);
     }
@@ -211,11 +217,13 @@ tdm_flame_new (const TdmState *state, const TdmState *base, bool of_allocations)
   TdmFlame *self = g_atomic_rc_box_new (TdmFlame);
   g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (TdmFlameNode));
   g_autoptr (GString) text = g_string_new (NULL);
-  Builder builder = { self, nodes, .text = text };
+  Builder builder = { .flame = self, .nodes = nodes, .text = text };
 
-  *self = (TdmFlame){ { base != NULL ? tdm_state_ref (base) : NULL, tdm_state_ref (state) },
-                      of_allocations,
-                      g_array_new (FALSE, FALSE, sizeof (TdmFlameNode)) };
+  *self = (TdmFlame){
+    .states = { base != NULL ? tdm_state_ref (base) : NULL, tdm_state_ref (state) },
+    .of_allocations = of_allocations,
+    .nodes = g_array_new (FALSE, FALSE, sizeof (TdmFlameNode)),
+  };
   const char *root_name =
       of_allocations ? tdm_trace_get_noun (state->trace, TDM_NOUN_ALL_ALLOCATIONS, _ ("All allocations"))
                      : tdm_trace_get_noun (state->trace, TDM_NOUN_ALL_RESOURCES, _ ("All resources"));

@@ -59,12 +59,12 @@ squarify (Node *nodes, size_t n_nodes, uint64_t bytes, TdmRect box)
         {
           double length = (double) nodes[i].bytes * scale / thickness;
 
-          nodes[i].box = upright ? (TdmRect){ box.x, box.y + along, thickness, length }
-                                 : (TdmRect){ box.x + along, box.y, length, thickness };
+          nodes[i].box = upright ? tdm_rect_at (box.x, box.y + along, thickness, length)
+                                 : tdm_rect_at (box.x + along, box.y, length, thickness);
           along += length;
         }
-      box = upright ? (TdmRect){ box.x + thickness, box.y, box.width - thickness, box.height }
-                    : (TdmRect){ box.x, box.y + thickness, box.width, box.height - thickness };
+      box = upright ? tdm_rect_at (box.x + thickness, box.y, box.width - thickness, box.height)
+                    : tdm_rect_at (box.x, box.y + thickness, box.width, box.height - thickness);
     }
 }
 
@@ -73,14 +73,16 @@ add_tile (TdmTreemap *self, const Node *node, bool is_labelled)
 {
   const TdmBreakdown *tree = self->tree;
   uint32_t portion = tdm_breakdown_get (tree, node->branch)->first;
-  TdmTile tile = { node->box,
-                   node->bytes,
-                   node->branch,
-                   node->last,
-                   node->count,
-                   portion,
-                   tdm_facet_classify (self->query.coloring, 0, tree->state, &tree->portions[portion]),
-                   is_labelled };
+  TdmTile tile = {
+    .box = node->box,
+    .bytes = node->bytes,
+    .branch = node->branch,
+    .last = node->last,
+    .count = node->count,
+    .portion = portion,
+    .color = tdm_facet_classify (self->query.coloring, 0, tree->state, &tree->portions[portion]),
+    .is_labelled = is_labelled,
+  };
 
   g_array_append_val (self->tiles, tile);
 }
@@ -91,12 +93,16 @@ add_group (TdmTreemap *self, const Node *node)
 {
   double heading = self->query.heading_height;
   TdmRect box = node->box;
-  TdmTileGroup group = { box, node->branch, box.height > 2.5 * heading && box.width > 3 * heading };
+  TdmTileGroup group = {
+    .box = box,
+    .branch = node->branch,
+    .has_heading = box.height > 2.5 * heading && box.width > 3 * heading,
+  };
   double margin = MIN (GROUP_MARGIN, MIN (box.width, box.height) / 4);
   double top = group.has_heading ? heading : margin;
 
   g_array_append_val (self->groups, group);
-  return (TdmRect){ box.x + margin, box.y + top, box.width - 2 * margin, box.height - top - margin };
+  return tdm_rect_at (box.x + margin, box.y + top, box.width - 2 * margin, box.height - top - margin);
 }
 
 /* A node for each branch inside @parent. Those that are too small to draw share the last. */
@@ -154,12 +160,15 @@ tdm_treemap_new (const TdmBreakdown *tree, const TdmTreemapQuery *query)
   TdmTreemap *self = g_new (TdmTreemap, 1);
   uint32_t root = tdm_breakdown_find (tree, query->zoomed);
 
-  *self = (TdmTreemap){ tdm_breakdown_ref (tree), *query,
-                        root != TDM_NONE && tdm_breakdown_get (tree, root)->n_inside > 0 ? root : 0,
-                        g_array_new (FALSE, FALSE, sizeof (TdmTile)),
-                        g_array_new (FALSE, FALSE, sizeof (TdmTileGroup)) };
+  *self = (TdmTreemap){
+    .tree = tdm_breakdown_ref (tree),
+    .query = *query,
+    .root = root != TDM_NONE && tdm_breakdown_get (tree, root)->n_inside > 0 ? root : 0,
+    .tiles = g_array_new (FALSE, FALSE, sizeof (TdmTile)),
+    .groups = g_array_new (FALSE, FALSE, sizeof (TdmTileGroup)),
+  };
   if (tdm_breakdown_get (tree, self->root)->counted > 0 && query->width > 0 && query->height > 0)
-    lay_out (self, self->root, (TdmRect){ 0, 0, query->width, query->height });
+    lay_out (self, self->root, tdm_rect_at (0, 0, query->width, query->height));
   return self;
 }
 
@@ -208,7 +217,7 @@ static TdmRect
 turn (TdmRect box, int dx, int dy)
 {
   if (dy != 0)
-    box = (TdmRect){ box.y, box.x, box.height, box.width };
+    box = tdm_rect_at (box.y, box.x, box.height, box.width);
   if (dx + dy < 0)
     box.x = -box.x - box.width;
   return box;

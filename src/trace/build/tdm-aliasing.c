@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 
 /* Most bindings never overlap another and simply count their size. For each allocation, a cheap first
- * pass marks those that might as contested, and only they go through the coverage tree. */
+ * pass marks those that may overlap, and only they go through the coverage tree. */
 
 #include <stdatomic.h>
 
 #include "build/tdm-stages.h"
-#include "index/tdm-contest.h"
+#include "index/tdm-overlaps.h"
 #include "tdm-ordered-map.h"
 #include "tdm-parallel.h"
 
 #define PREFETCH_DISTANCE 12
 
-#define TURN_WORDS 32 /* of the builder's cuts */
+#define BATCH_WORDS 32 /* of the builder's cuts */
 
 typedef struct
 {
@@ -28,30 +28,34 @@ typedef struct
   uint64_t end;
   TdmInstant until;
   uint32_t binding; /* the latest; any others are marked already */
-} Claim;
+} Extent;
 
-/* Removes the claims that @claim lands on, and merges into it those that still hold. Returns the place of
+/* Removes the extents that @extent lands on, and merges into it those that still hold. Returns the place of
  * the one at its base, which stays in @map to be overwritten, or TDM_NONE. */
 static inline uint32_t
-clear_ground (TdmBinding *bindings, TdmOrderedMap *map, const Claim *claims, Claim *claim)
+merge_overlapped (TdmBinding *bindings, TdmOrderedMap *map, const Extent *extents, Extent *extent)
 {
-  TdmBinding *binding = &bindings[claim->binding];
+  TdmBinding *binding = &bindings[extent->binding];
 
-  for (uint64_t cleared_from = claim->end; cleared_from > claim->base;)
+  for (uint64_t cleared_from = extent->end; cleared_from > extent->base;)
     {
       uint32_t found = tdm_ordered_map_seek (map, cleared_from - 1);
 
-      if (found == TDM_NONE || claims[found].end <= claim->base)
+      if (found == TDM_NONE || extents[found].end <= extent->base)
         break;
 
-      const Claim *other = &claims[found];
+      const Extent *other = &extents[found];
       if (other->until > binding->life.from)
         {
-          binding->contested = bindings[other->binding].contested = true;
-          *claim = (Claim){ MIN (claim->base, other->base), MAX (claim->end, other->end),
-                            MAX (claim->until, other->until), claim->binding };
+          binding->may_overlap = bindings[other->binding].may_overlap = true;
+          *extent = (Extent){
+            .base = MIN (extent->base, other->base),
+            .end = MAX (extent->end, other->end),
+            .until = MAX (extent->until, other->until),
+            .binding = extent->binding,
+          };
         }
-      if (other->base == claim->base)
+      if (other->base == extent->base)
         return found;
       tdm_ordered_map_remove (map, other->base);
       cleared_from = other->base;
@@ -59,14 +63,14 @@ clear_ground (TdmBinding *bindings, TdmOrderedMap *map, const Claim *claims, Cla
   return TDM_NONE;
 }
 
-/* @claims has room for each of the @members. Ended claims stay in @map until a new one lands on them.
- * Sets *@any if a binding is contested. */
+/* @extents has room for each of the @members. Ended extents stay in @map until a new one lands on them.
+ * Sets *@any if a binding may overlap another. */
 static bool
-mark_contested (const TdmBuilder *builder, const uint32_t *members, size_t n_members, TdmOrderedMap *map,
-                Claim *claims, bool *any)
+mark_overlapping (const TdmBuilder *builder, const uint32_t *members, size_t n_members, TdmOrderedMap *map,
+                  Extent *extents, bool *any)
 {
   const TdmTrace *trace = builder->trace;
-  uint32_t n_claims = 0;
+  uint32_t n_extents = 0;
 
   tdm_ordered_map_reset (map);
   for (uint32_t i = 0; i < n_members && !tdm_load_is_cancelled (builder->load, i + 1); i++)
@@ -80,53 +84,69 @@ mark_contested (const TdmBuilder *builder, const uint32_t *members, size_t n_mem
         continue;
 
       TdmRange range = tdm_trace_get_held_range (trace, binding);
-      Claim claim = { range.base, tdm_range_end (range), tdm_trace_get_held_span (trace, binding).to,
-                      members[i] };
+      Extent extent = {
+        .base = range.base,
+        .end = tdm_range_end (range),
+        .until = tdm_trace_get_held_span (trace, binding).to,
+        .binding = members[i],
+      };
 
-      uint32_t place = clear_ground (trace->bindings, map, claims, &claim);
-      if (place == TDM_NONE && !tdm_ordered_map_set (map, claim.base, place = n_claims++))
-        return false;
-      claims[place] = claim;
-      *any |= binding->contested;
+      uint32_t place = merge_overlapped (trace->bindings, map, extents, &extent);
+
+      if (place == TDM_NONE)
+        {
+          place = n_extents++;
+          if (!tdm_ordered_map_set (map, extent.base, place))
+            return false;
+        }
+      extents[place] = extent;
+      *any |= binding->may_overlap;
     }
   return true;
 }
 
-/* Counts the bytes of the contested ones of @members, with a level for each usage that occurs. */
+/* Counts the bytes of the marked ones of @members, with a level for each usage that occurs. */
 static bool
-resolve_contested (const TdmBuilder *builder, uint32_t allocation, const uint32_t *members, size_t n_members,
-                   TdmVector *changes)
+resolve_overlapping (const TdmBuilder *builder, uint32_t allocation, const uint32_t *members,
+                     size_t n_members, TdmVector *changes)
 {
   const TdmTrace *trace = builder->trace;
-  tdm_autodiscard TdmContender *contenders = tdm_try_new (TdmContender, n_members);
-  TdmContest contest = { allocation, contenders };
-  uint32_t occurring = 0;
+  tdm_autodiscard TdmLiveRange *ranges = tdm_try_new (TdmLiveRange, n_members);
+  TdmOverlaps overlaps = { .allocation = allocation, .ranges = ranges };
+  bool occurs[TDM_N_USAGES] = { 0 };
+  uint32_t levels[TDM_N_USAGES] = { 0 };
 
-  if (contenders == NULL)
+  if (ranges == NULL)
     return false;
   for (size_t i = 0; i < n_members; i++)
     {
       const TdmBinding *binding = &trace->bindings[members[i]];
 
       __builtin_prefetch (&trace->bindings[members[MIN (i + PREFETCH_DISTANCE, n_members - 1)]]);
-      if (!binding->contested)
+      if (!binding->may_overlap)
         continue;
-      contenders[contest.n_contenders++] =
-          (TdmContender){ tdm_trace_get_held_range (trace, binding), tdm_trace_get_held_span (trace, binding),
-                          binding->usage };
-      occurring |= 1u << binding->usage;
+      ranges[overlaps.n_ranges++] = (TdmLiveRange){
+        .range = tdm_trace_get_held_range (trace, binding),
+        .span = tdm_trace_get_held_span (trace, binding),
+        .level = binding->usage,
+      };
+      occurs[binding->usage] = true;
     }
-  for (size_t i = 0; i < contest.n_contenders; i++)
-    contenders[i].level = __builtin_popcount (occurring & ((1u << contenders[i].level) - 1));
-  for (; occurring != 0; occurring &= occurring - 1)
-    contest.tags[contest.n_levels++] = __builtin_ctz (occurring);
+  for (TdmUsage usage = 0; usage < TDM_N_USAGES; usage++)
+    if (occurs[usage])
+      {
+        levels[usage] = overlaps.n_levels;
+        overlaps.tags[overlaps.n_levels++] = usage;
+      }
+  for (size_t i = 0; i < overlaps.n_ranges; i++)
+    ranges[i].level = levels[ranges[i].level];
   return g_cancellable_is_cancelled (builder->load->cancellable)
-         || tdm_contest_run (&contest, changes, builder->load->cancellable);
+         || tdm_overlaps_resolve (&overlaps, changes, builder->load->cancellable);
 }
 
 /* Takes the next bindings that no thread has: enough of them to be worth the taking, and up to a cut. */
 static bool
-take_turn (Work *work, size_t *first, size_t *end)
+take_batch (Work *work, size_t *first, size_t *end)
 {
   const TdmBuilder *builder = work->builder;
   size_t length = builder->trace->n_bindings;
@@ -134,7 +154,7 @@ take_turn (Work *work, size_t *first, size_t *end)
   *first = work->next;
   do
     {
-      size_t word = *first / 64 + TURN_WORDS;
+      size_t word = *first / 64 + BATCH_WORDS;
 
       while (word * 64 < length && builder->cuts[word] == 0)
         word++;
@@ -150,10 +170,10 @@ resolve_allocations (size_t thread, void *data)
   Work *work = data;
   const TdmBuilder *builder = work->builder;
   g_auto (TdmOrderedMap) map = { 0 };
-  g_auto (TdmVector) claims = { 0 };
+  g_auto (TdmVector) extents = { 0 };
   TdmVector changes = { 0 };
 
-  for (size_t first, end; take_turn (work, &first, &end);)
+  for (size_t first, end; take_batch (work, &first, &end);)
     for (size_t n_members; first < end; first += n_members)
       {
         const uint32_t *members = builder->trace->by_allocation + first;
@@ -164,9 +184,9 @@ resolve_allocations (size_t thread, void *data)
                          (size_t) (tdm_trace_get_bindings_in (builder->trace, allocation).end - members));
 
         if (n_members > 1
-            && (!tdm_vector_reserve (&claims, n_members, sizeof (Claim))
-                || !mark_contested (builder, members, n_members, &map, claims.items, &any)
-                || (any && !resolve_contested (builder, allocation, members, n_members, &changes))))
+            && (!tdm_vector_reserve (&extents, n_members, sizeof (Extent))
+                || !mark_overlapping (builder, members, n_members, &map, extents.items, &any)
+                || (any && !resolve_overlapping (builder, allocation, members, n_members, &changes))))
           work->out_of_memory = true;
       }
   builder->alias_changes[thread] = changes;
@@ -175,7 +195,7 @@ resolve_allocations (size_t thread, void *data)
 bool
 tdm_builder_resolve_aliasing (TdmBuilder *self)
 {
-  Work work = { self, self->trace->binding_starts[1] };
+  Work work = { .builder = self, .next = self->trace->binding_starts[1] };
 
   self->n_alias_vectors = tdm_parallel_width ();
   self->alias_changes = g_new0 (TdmVector, self->n_alias_vectors);

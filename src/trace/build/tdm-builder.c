@@ -15,7 +15,7 @@ tdm_builder_init (TdmBuilder *self, const TdmLoad *load)
 {
   TdmTrace *trace = g_atomic_rc_box_new0 (TdmTrace);
 
-  *self = (TdmBuilder){ trace, load };
+  *self = (TdmBuilder){ .trace = trace, .load = load };
   trace->path = g_strdup (load->path);
   trace->stated_profile.features = TDM_DRIVER_FEATURES;
   trace->damage = g_array_new (FALSE, FALSE, sizeof (TdmDamage));
@@ -151,7 +151,7 @@ add_allocation (TdmBuilder *self, TdmRange range, TdmHeap heap)
   uint32_t number = self->trace->n_allocations++;
 
   self->trace->allocations[number] = (TdmAllocation){
-    .life = { self->now, TDM_NEVER },
+    .life = { .from = self->now, .to = TDM_NEVER },
     .range = range,
     .created_event = self->event,
     .freed_event = TDM_NONE,
@@ -222,10 +222,20 @@ tdm_builder_resize (TdmBuilder *self, uint64_t address, TdmRange range)
   TdmAllocation *allocation = &self->trace->allocations[number];
 
   if (!allocation->resized)
-    add_resize (
-        self, (TdmResize){ allocation->range, 0, allocation->life.from, number, allocation->created_event });
-  add_resize (self, (TdmResize){ range, (int64_t) (range.size - allocation->range.size), self->now, number,
-                                 self->event });
+    add_resize (self, (TdmResize){
+                          .range = allocation->range,
+                          .growth = 0,
+                          .instant = allocation->life.from,
+                          .allocation = number,
+                          .event = allocation->created_event,
+                      });
+  add_resize (self, (TdmResize){
+                        .range = range,
+                        .growth = (int64_t) (range.size - allocation->range.size),
+                        .instant = self->now,
+                        .allocation = number,
+                        .event = self->event,
+                    });
   tdm_ordered_map_remove (&self->allocations, allocation->range.base);
   require (self, tdm_ordered_map_set (&self->allocations, range.base, number));
   self->total_bytes += range.size - MIN (range.size, allocation->range.size);
@@ -306,7 +316,7 @@ add_resource (TdmBuilder *self, uint32_t number, uint32_t description)
   TdmTrace *trace = self->trace;
 
   trace->resources[number] = (TdmResource){
-    .life = { self->now, TDM_NEVER },
+    .life = { .from = self->now, .to = TDM_NEVER },
     .created_event = self->event,
     .description = description,
     .usage = trace->descriptions.items[description].usage,
@@ -381,7 +391,7 @@ add_binding (TdmBuilder *self, uint32_t number, TdmRange range, uint32_t allocat
       last->to = self->now;
       resource->rebound = true;
     }
-  *binding = (TdmBinding){ .life = { self->now, TDM_NEVER },
+  *binding = (TdmBinding){ .life = { .from = self->now, .to = TDM_NEVER },
                            .address = range.base,
                            .usage = resource->usage,
                            .size = range.size,
@@ -405,7 +415,8 @@ place (TdmBuilder *self, uint32_t number, TdmRange range)
   if (found == TDM_NONE && description->is_shareable && range.base != 0 && range.size != 0)
     {
       found = add_allocation (
-          self, (TdmRange){ range.base, (range.size + SHARED_PAGE_BYTES - 1) & -SHARED_PAGE_BYTES },
+          self,
+          (TdmRange){ .base = range.base, .size = (range.size + SHARED_PAGE_BYTES - 1) & -SHARED_PAGE_BYTES },
           TDM_HEAP_LOCAL);
       trace->allocations[found].for_shared_image = trace->resources[number].owns_allocation = true;
     }
@@ -488,13 +499,16 @@ tdm_builder_fail (TdmBuilder *self, uint64_t size, TdmHeap heap)
 void
 tdm_builder_submit (TdmBuilder *self, TdmQueueKind queue)
 {
-  append (self, &self->trace->submits, &(TdmBeat){ self->now, self->event, queue }, sizeof (TdmBeat));
+  append (self, &self->trace->submits,
+          &(TdmQueueEvent){ .instant = self->now, .event = self->event, .queue = queue },
+          sizeof (TdmQueueEvent));
 }
 
 void
 tdm_builder_present (TdmBuilder *self)
 {
-  append (self, &self->trace->presents, &(TdmBeat){ self->now, self->event }, sizeof (TdmBeat));
+  append (self, &self->trace->presents, &(TdmQueueEvent){ .instant = self->now, .event = self->event },
+          sizeof (TdmQueueEvent));
 }
 
 void
@@ -506,8 +520,12 @@ tdm_builder_snapshot (TdmBuilder *self, const char *name, size_t length)
       || snapshots->len == TDM_MAX_READ_SNAPSHOTS)
     return;
 
-  TdmSnapshot snapshot = { tdm_text_from_bytes (name, MIN (length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
-                           self->trace->start_ticks + get_ticks (self), get_ticks (self), true };
+  TdmSnapshot snapshot = {
+    .name = tdm_text_from_bytes (name, MIN (length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
+    .stored_ticks = self->trace->start_ticks + get_ticks (self),
+    .ticks = get_ticks (self),
+    .recorded = true,
+  };
 
   g_array_append_val (snapshots, snapshot);
 }

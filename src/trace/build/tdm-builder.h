@@ -75,7 +75,7 @@ tdm_clock_advance (TdmClock *self, uint64_t ticks)
 {
   /* Writing ahead needs no branch, and leaves alone the instants that another thread is reading. */
   self->instants[self->now + 1] = ticks;
-  self->now += ticks != self->ticks;
+  self->now += ticks != self->ticks ? 1 : 0;
   self->ticks = ticks;
   return self->now;
 }
@@ -120,8 +120,6 @@ void tdm_builder_submit (TdmBuilder *self, TdmQueueKind queue);
 void tdm_builder_present (TdmBuilder *self);
 void tdm_builder_snapshot (TdmBuilder *self, const char *name, size_t length);
 void tdm_builder_note (TdmBuilder *self, TdmNoticeKind kind);
-/* Until that has a kind of its own. */
-#define TDM_DAMAGE_INCONSISTENT TDM_DAMAGE_BAD_CHUNK
 /* Of the file as a whole, at any time. */
 void tdm_builder_add_damage (TdmBuilder *self, TdmDamageKind kind);
 

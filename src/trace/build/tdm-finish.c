@@ -41,8 +41,10 @@ list_binding (TdmBuilder *self, uint32_t number, TdmInstant *last_ends)
   TdmSpan life = trace->resources[binding->resource].life;
   TdmInstant *last_end = &last_ends[binding->allocation];
 
-  self->cuts[place / 64] |= (uint64_t) (held.from >= *last_end) << place % 64;
-  *last_end = MAX (*last_end, !tdm_usage_is_heap (binding->usage) ? held.to : 0);
+  if (held.from >= *last_end)
+    self->cuts[place / 64] |= UINT64_C (1) << place % 64;
+  if (!tdm_usage_is_heap (binding->usage))
+    *last_end = MAX (*last_end, held.to);
   self->counted_by_binding[binding->resource] =
       held.from == life.from && held.to == life.to && !tdm_usage_is_heap (binding->usage);
 }
@@ -111,7 +113,7 @@ widen_resized_allocations (TdmTrace *trace)
       TdmRange *range = &trace->allocations[trace->resizes.items[i].allocation].range;
       uint64_t base = MIN (range->base, once.base);
 
-      *range = (TdmRange){ base, MAX (tdm_range_end (*range), tdm_range_end (once)) - base };
+      *range = (TdmRange){ .base = base, .size = MAX (tdm_range_end (*range), tdm_range_end (once)) - base };
     }
 }
 
@@ -154,9 +156,9 @@ run_finisher (size_t job, void *data)
 bool
 tdm_builder_end_events (TdmBuilder *self, bool (*give_names) (void *data), void *data)
 {
-  Finisher finishers[] = { { give_names, data, true },
-                           { finish_lifetimes, self },
-                           { index_lifetimes, self } };
+  Finisher finishers[] = { { .func = give_names, .data = data, .succeeded = true },
+                           { .func = finish_lifetimes, .data = self },
+                           { .func = index_lifetimes, .data = self } };
   size_t first = give_names != NULL ? 0 : 1;
 
   self->trace->n_instants = self->clock.now + 1;
@@ -194,7 +196,7 @@ add_timed_work (TdmTrace *trace)
             journal, tdm_journal_get_call_object (journal, &journal->calls.items[submission->call]), queue);
       if (timing->from != UINT64_MAX
           && !tdm_tracks_add (&trace->tracks, queue->str, node.depth,
-                              (TdmSlice){ timing->from, timing->to, .timing = i + 1 },
+                              (TdmSlice){ .from = timing->from, .to = timing->to, .timing = i + 1 },
                               tdm_journal_name_node (journal, &node, name)))
         return false;
     }

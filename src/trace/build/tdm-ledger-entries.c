@@ -3,24 +3,24 @@
 /* What each kind of record changes in the ledger. */
 
 #include "build/tdm-stages.h"
-#include "index/tdm-clerk.h"
-#include "index/tdm-contest.h"
+#include "index/tdm-ledger-writer.h"
+#include "index/tdm-overlaps.h"
 
 /* Enters it under the allocation's heap, and moves the change along if that later turns unspecified. */
 G_ALWAYS_INLINE static inline void
-enter_in (TdmClerk *self, const TdmAllocation *allocation, TdmInstant instant, TdmChange change)
+enter_in (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmInstant instant, TdmChange change)
 {
   change.heap = tdm_allocation_get_heap (allocation, instant);
-  tdm_clerk_enter (self, instant, change);
+  tdm_ledger_writer_enter (self, instant, change);
   if (allocation->unspecified_from == TDM_NEVER || instant >= allocation->unspecified_from)
     return;
-  tdm_clerk_enter (self, allocation->unspecified_from, tdm_change_negate (change));
+  tdm_ledger_writer_enter (self, allocation->unspecified_from, tdm_change_negate (change));
   change.heap = TDM_HEAP_UNSPECIFIED;
-  tdm_clerk_enter (self, allocation->unspecified_from, change);
+  tdm_ledger_writer_enter (self, allocation->unspecified_from, change);
 }
 
 G_ALWAYS_INLINE static inline void
-enter_span_in (TdmClerk *self, const TdmAllocation *allocation, TdmSpan span, TdmChange change)
+enter_span_in (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmSpan span, TdmChange change)
 {
   if (span.from >= span.to)
     return;
@@ -29,20 +29,22 @@ enter_span_in (TdmClerk *self, const TdmAllocation *allocation, TdmSpan span, Td
 }
 
 static void
-enter_resources (TdmClerk *self, const TdmBuilder *builder)
+enter_resources (TdmLedgerWriter *self, const TdmBuilder *builder)
 {
-  for (TdmCut cut = tdm_clerk_cut (self, builder->trace->n_resources); cut.first < cut.end; cut.first++)
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (self, builder->trace->n_resources);
+       part.first < part.end; part.first++)
     {
-      const TdmResource *resource = &builder->trace->resources[cut.first];
+      const TdmResource *resource = &builder->trace->resources[part.first];
 
-      if (!builder->counted_by_binding[cut.first] && !resource->hidden && !resource->updated)
-        tdm_clerk_enter_span (self, resource->life, (TdmChange){ .account = resource->usage, .count = 1 });
+      if (!builder->counted_by_binding[part.first] && !resource->hidden && !resource->updated)
+        tdm_ledger_writer_enter_span (self, resource->life,
+                                      (TdmChange){ .account = resource->usage, .count = 1 });
     }
 }
 
 /* An updated buffer is counted under each usage for as long as it has it. */
 static void
-enter_updated_buffers (TdmClerk *self, const TdmTrace *trace)
+enter_updated_buffers (TdmLedgerWriter *self, const TdmTrace *trace)
 {
   const TdmRevision *updates = trace->buffer_usage_flags.items;
 
@@ -50,7 +52,7 @@ enter_updated_buffers (TdmClerk *self, const TdmTrace *trace)
     {
       uint32_t number = updates[i].object;
       const TdmResource *resource = &trace->resources[number];
-      TdmChange change = { .account = resource->usage, .count = !resource->hidden };
+      TdmChange change = { .account = resource->usage, .count = resource->hidden ? 0 : 1 };
       TdmInstant from = resource->life.from;
 
       for (; i < trace->buffer_usage_flags.length && updates[i].object == number; i++)
@@ -58,19 +60,19 @@ enter_updated_buffers (TdmClerk *self, const TdmTrace *trace)
           {
             TdmInstant at = tdm_trace_get_time (trace, updates[i].ticks).instant;
 
-            tdm_clerk_enter_span (self, (TdmSpan){ from, at }, change);
+            tdm_ledger_writer_enter_span (self, (TdmSpan){ .from = from, .to = at }, change);
             change.account = tdm_usage_of_buffer (updates[i].value);
             from = at;
           }
-      tdm_clerk_enter_span (self, (TdmSpan){ from, resource->life.to }, change);
+      tdm_ledger_writer_enter_span (self, (TdmSpan){ .from = from, .to = resource->life.to }, change);
     }
 }
 
 static void
-enter_bindings (TdmClerk *self, const TdmBuilder *builder)
+enter_bindings (TdmLedgerWriter *self, const TdmBuilder *builder)
 {
   const TdmTrace *trace = builder->trace;
-  TdmCut slice = tdm_clerk_cut (self, trace->n_bindings);
+  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_bindings);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
@@ -81,9 +83,9 @@ enter_bindings (TdmClerk *self, const TdmBuilder *builder)
 
       TdmChange change = {
         .account = binding->usage,
-        .count = builder->counted_by_binding[binding->resource],
+        .count = builder->counted_by_binding[binding->resource] ? 1 : 0,
         .placed = 1,
-        .bytes = binding->contested ? 0 : (int64_t) tdm_trace_get_held_range (trace, binding).size,
+        .bytes = binding->may_overlap ? 0 : (int64_t) tdm_trace_get_held_range (trace, binding).size,
       };
       enter_span_in (self, &trace->allocations[binding->allocation], tdm_trace_get_held_span (trace, binding),
                      change);
@@ -91,9 +93,9 @@ enter_bindings (TdmClerk *self, const TdmBuilder *builder)
 }
 
 static void
-enter_alias_changes (TdmClerk *self, const TdmTrace *trace, const TdmVector *vector)
+enter_alias_changes (TdmLedgerWriter *self, const TdmTrace *trace, const TdmVector *vector)
 {
-  TdmCut slice = tdm_clerk_cut (self, vector->length);
+  TdmRecordRange slice = tdm_ledger_writer_get_part (self, vector->length);
   const TdmAliasChange *changes = vector->items;
 
   for (size_t i = slice.first; i < slice.end; i++)
@@ -102,9 +104,9 @@ enter_alias_changes (TdmClerk *self, const TdmTrace *trace, const TdmVector *vec
 }
 
 static void
-enter_allocations (TdmClerk *self, const TdmTrace *trace)
+enter_allocations (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmCut slice = tdm_clerk_cut (self, trace->n_allocations);
+  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_allocations);
 
   for (uint32_t i = slice.first; i < slice.end; i++)
     {
@@ -124,9 +126,9 @@ enter_allocations (TdmClerk *self, const TdmTrace *trace)
 }
 
 static void
-enter_resizes (TdmClerk *self, const TdmTrace *trace)
+enter_resizes (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmCut slice = tdm_clerk_cut (self, trace->resizes.length);
+  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->resizes.length);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
@@ -138,45 +140,47 @@ enter_resizes (TdmClerk *self, const TdmTrace *trace)
 }
 
 static void
-enter_mappings (TdmClerk *self, const TdmTrace *trace)
+enter_mappings (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmCut slice = tdm_clerk_cut (self, trace->n_mappings);
+  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_mappings);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmMapping *mapping = &trace->mappings[i];
       uint64_t bytes[TDM_N_HEAPS] = { 0 };
 
-      tdm_heaps_split (&trace->heaps, (TdmRange){ mapping->physical, mapping->range.size }, bytes);
+      tdm_heaps_split (&trace->heaps, (TdmRange){ .base = mapping->physical, .size = mapping->range.size },
+                       bytes);
       for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
         if (bytes[heap] > 0)
-          tdm_clerk_enter_span (
+          tdm_ledger_writer_enter_span (
               self, mapping->life,
               (TdmChange){ .account = TDM_ACCOUNT_COMMITTED, .heap = heap, .bytes = (int64_t) bytes[heap] });
     }
 }
 
 static void
-enter_slice (TdmClerk *clerk, const void *data)
+enter_slice (TdmLedgerWriter *writer, const void *data)
 {
   const TdmBuilder *builder = data;
 
-  if (clerk->slice == 0)
-    enter_updated_buffers (clerk, builder->trace);
-  enter_bindings (clerk, builder);
-  enter_resources (clerk, builder);
-  enter_allocations (clerk, builder->trace);
-  enter_resizes (clerk, builder->trace);
-  enter_mappings (clerk, builder->trace);
+  if (writer->slice == 0)
+    enter_updated_buffers (writer, builder->trace);
+  enter_bindings (writer, builder);
+  enter_resources (writer, builder);
+  enter_allocations (writer, builder->trace);
+  enter_resizes (writer, builder->trace);
+  enter_mappings (writer, builder->trace);
   for (size_t i = 0; i < builder->n_alias_vectors; i++)
-    enter_alias_changes (clerk, builder->trace, &builder->alias_changes[i]);
+    enter_alias_changes (writer, builder->trace, &builder->alias_changes[i]);
 }
 
 bool
 tdm_builder_fill_ledger (TdmBuilder *self)
 {
-  self->trace->ledger = (TdmLedger){ self->trace->instants, self->trace->n_instants };
-  if (!tdm_clerk_fill (&self->trace->ledger, enter_slice, self, self->load->cancellable))
+  self->trace->ledger =
+      (TdmLedger){ .instants = self->trace->instants, .n_instants = self->trace->n_instants };
+  if (!tdm_ledger_fill (&self->trace->ledger, enter_slice, self, self->load->cancellable))
     return tdm_fail_no_memory (self->load->error);
   if (!tdm_load_continue (self->load, 0.95))
     return false;

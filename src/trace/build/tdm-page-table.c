@@ -17,8 +17,8 @@ keep_part (TdmPageTable *self, const TdmMapping *old, uint64_t base, uint64_t en
 
   if (base >= end)
     return true;
-  part.life = (TdmSpan){ old->life.to, TDM_NEVER };
-  part.range = (TdmRange){ base, end - base };
+  part.life = (TdmSpan){ .from = old->life.to, .to = TDM_NEVER };
+  part.range = (TdmRange){ .base = base, .size = end - base };
   if (part.physical != 0)
     part.physical += base - old->range.base;
   return add_mapping (self, &part);

@@ -40,7 +40,7 @@ get_effect (const void *data, const TdmEvent *event)
   const TdmTrace *trace = self->trace;
   const Part *parts = self->parts.items;
   size_t part = TDM_BISECT (i, self->parts.length, parts[i].event < event->number);
-  TdmEffect effect = { TDM_WAY_USUAL };
+  TdmEffect effect = { .way = TDM_WAY_USUAL };
 
   if (part < self->parts.length && parts[part].event == event->number)
     effect.range = parts[part].range;
@@ -69,8 +69,8 @@ get_refused_size (const TdmTrace *trace, const TdmEvent *event)
 static void
 visit_fields (const void *data, const TdmEvent *event, TdmFieldSet set, const TdmFieldVisitor *visitor)
 {
-  static const TdmWord address = { "address", N_ ("Address") };
-  static const TdmWord size = { "size_bytes", N_ ("Size") };
+  static const TdmWord address = { .key = "address", .title = N_ ("Address") };
+  static const TdmWord size = { .key = "size_bytes", .title = N_ ("Size") };
   TdmRange range = get_effect (data, event).range;
 
   if (set == TDM_FIELDS_OWN && range.size > 0)
@@ -97,12 +97,21 @@ events_free (void *data)
 bool
 tdm_plain_events_attach (TdmBuilder *builder, uint32_t capacity)
 {
-  static const TdmEventSourceKind kind = { new_cursor, read_event, get_effect, visit_fields,
-                                           .free = events_free };
+  static const TdmEventSourceKind kind = {
+    .new_cursor = new_cursor,
+    .read = read_event,
+    .get_effect = get_effect,
+    .visit_fields = visit_fields,
+    .free = events_free,
+  };
   Events *self = g_new (Events, 1);
 
-  *self = (Events){ builder->trace, tdm_try_new (TdmInstant, capacity), tdm_try_new (uint8_t, capacity) };
-  builder->trace->events = (TdmEventSource){ &kind, self };
+  *self = (Events){
+    .trace = builder->trace,
+    .instants = tdm_try_new (TdmInstant, capacity),
+    .types = tdm_try_new (uint8_t, capacity),
+  };
+  builder->trace->events = (TdmEventSource){ .kind = &kind, .data = self };
   return (self->instants != NULL && self->types != NULL) || tdm_fail_no_memory (builder->load->error);
 }
 
@@ -123,7 +132,7 @@ tdm_plain_events_set_part (TdmBuilder *builder, TdmRange range)
   Part *part = tdm_vector_push (&self->parts, Part);
 
   if (part != NULL)
-    *part = (Part){ range, builder->event };
+    *part = (Part){ .range = range, .event = builder->event };
   else
     builder->out_of_memory = true;
 }

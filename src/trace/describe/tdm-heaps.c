@@ -78,7 +78,8 @@ tdm_heaps_get_ranges (const TdmHeaps *self, TdmHeap heap, TdmRange ranges[2])
   ranges[0] = local;
   ranges[1] = invisible;
   if (merged && shared.size > 0)
-    ranges[0] = (TdmRange){ MIN (local.base, invisible.base), local.size + invisible.size - shared.size };
+    ranges[0] = (TdmRange){ .base = MIN (local.base, invisible.base),
+                            .size = local.size + invisible.size - shared.size };
   return merged && shared.size == 0 ? 2 : 1;
 }
 
@@ -98,7 +99,7 @@ tdm_heaps_split (const TdmHeaps *self, TdmRange physical, uint64_t bytes[TDM_N_H
       uint64_t base = (self->segments[heap].base + PAGE_BYTES - 1) & -PAGE_BYTES;
       uint64_t end = (tdm_range_end (self->segments[heap]) + PAGE_BYTES - 1) & -PAGE_BYTES;
 
-      parts[heap] = tdm_range_intersect (physical, (TdmRange){ base, end - base });
+      parts[heap] = tdm_range_intersect (physical, (TdmRange){ .base = base, .size = end - base });
     }
 
   uint64_t local = parts[TDM_HEAP_LOCAL].size;

@@ -7,7 +7,7 @@
 static void
 add_trace (TdmFacts *facts, const TdmTrace *trace)
 {
-  static const TdmWord section = { NULL, N_ ("Trace") };
+  static const TdmWord section = { .key = NULL, .title = N_ ("Trace") };
   const TdmSystem *system = &trace->system;
   g_autoptr (GString) devices = g_string_new (NULL);
 
@@ -76,7 +76,7 @@ add_clock (TdmFacts *facts, const char *min_key, const char *max_key, const char
 static void
 add_gpu (TdmFacts *facts, const TdmSystem *system)
 {
-  static const TdmWord section = { NULL, N_ ("GPU") };
+  static const TdmWord section = { .key = NULL, .title = N_ ("GPU") };
   const TdmAdapter *adapter = &system->adapter;
 
   tdm_facts_begin_section (facts, &section);
@@ -95,7 +95,7 @@ add_memory (TdmFacts *facts, const TdmTrace *self)
 {
   const TdmSystem *system = &self->system;
   const TdmHeaps *heaps = &self->heaps;
-  static const TdmWord section = { "memory", N_ ("Video Memory") };
+  static const TdmWord section = { .key = "memory", .title = N_ ("Video Memory") };
   const TdmAdapter *adapter = &system->adapter;
   uint64_t bandwidth = (uint64_t) adapter->megabytes_per_second << 20;
 
@@ -123,8 +123,8 @@ add_memory (TdmFacts *facts, const TdmTrace *self)
 static void
 add_computer (TdmFacts *facts, const TdmSystem *system)
 {
-  static const TdmWord computer = { "computer", N_ ("Computer") };
-  static const TdmWord driver = { "driver", N_ ("Driver") };
+  static const TdmWord computer = { .key = "computer", .title = N_ ("Computer") };
+  static const TdmWord driver = { .key = "driver", .title = N_ ("Driver") };
 
   tdm_facts_begin_section (facts, &computer);
   tdm_facts_add (facts, "cpu", N_ ("CPU"), tdm_cell_text (system->cpu));
@@ -192,7 +192,9 @@ tdm_experiments_table_new (const TdmTrace *trace)
         .flags = TDM_COLUMN_EXTRA,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_experiment_cell };
+  static const TdmTableKind kind = { .columns = columns,
+                                     .n_columns = G_N_ELEMENTS (columns),
+                                     .get_cell = get_experiment_cell };
 
   return tdm_trace_table_new (&kind, trace, trace->system.experiments->len);
 }
@@ -232,7 +234,9 @@ tdm_damage_table_new (const TdmTrace *trace)
         .priority = TDM_PRIORITY_HIGH,
     },
   };
-  static const TdmTableKind kind = { columns, G_N_ELEMENTS (columns), get_damage_cell };
+  static const TdmTableKind kind = { .columns = columns,
+                                     .n_columns = G_N_ELEMENTS (columns),
+                                     .get_cell = get_damage_cell };
 
   return tdm_trace_table_new (&kind, trace, trace->damage->len);
 }

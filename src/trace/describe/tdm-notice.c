@@ -93,9 +93,9 @@ const TdmWord tdm_notice_words[TDM_N_NOTICE_KINDS] = {
 };
 
 const TdmWord tdm_severity_words[TDM_N_SEVERITIES] = {
-  { "error", N_ ("Error") },
-  { "warning", N_ ("Warning") },
-  { "info", N_ ("Information") },
+  { .key = "error", .title = N_ ("Error") },
+  { .key = "warning", .title = N_ ("Warning") },
+  { .key = "info", .title = N_ ("Information") },
 };
 
 TdmSeverity

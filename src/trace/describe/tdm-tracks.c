@@ -9,7 +9,8 @@
 bool
 tdm_tracks_add (TdmTracks *self, const char *title, uint32_t depth, TdmSlice slice, const char *name)
 {
-  TdmSliceRow wanted = { tdm_strings_intern (&self->strings, title, strlen (title)), depth };
+  TdmSliceRow wanted = { .title = tdm_strings_intern (&self->strings, title, strlen (title)),
+                         .depth = depth };
   size_t row = 0;
 
   slice.name = tdm_strings_intern (&self->strings, name, strlen (name));
@@ -72,5 +73,5 @@ tdm_slice_row_find (const TdmSliceRow *self, uint64_t ticks)
 {
   size_t started = TDM_BISECT (i, self->slices.length, self->slices.items[i].from <= ticks);
 
-  return started - (started > 0);
+  return started > 0 ? started - 1 : 0;
 }

@@ -27,7 +27,12 @@ tdm_coverage_init (TdmCoverage *self, const uint64_t *edges, size_t n_edges, siz
   size_t n_trees = (levels + TDM_COVERAGE_LANES - 1) / TDM_COVERAGE_LANES;
   char *memory = tdm_try_alloc (leaves * n_trees + 1, SIBLINGS_BYTES);
 
-  *self = (TdmCoverage){ leaves, levels, edges[n_edges - 1] - edges[0], .memory = memory };
+  *self = (TdmCoverage){
+    .leaves = leaves,
+    .levels = levels,
+    .width = edges[n_edges - 1] - edges[0],
+    .memory = memory,
+  };
   if (memory == NULL)
     return false;
 
@@ -58,8 +63,13 @@ update_tree (TdmCoverageNode *tree, size_t before, size_t after, TdmCoverageLane
 {
   for (; (before ^ after) != 1; before /= 2, after /= 2)
     {
-      tree[before ^ 1].counts += change & (before % 2 - 1);
-      tree[after ^ 1].counts += change & -(after % 2);
+      /* A left child's sibling lies inside the range, on the one side, and a right child's on the other.
+       * Which it is cannot be guessed, so masks stand in for branches. */
+      uint64_t if_before_is_left = before % 2 == 0 ? UINT64_MAX : 0;
+      uint64_t if_after_is_right = after % 2 == 1 ? UINT64_MAX : 0;
+
+      tree[before ^ 1].counts += change & if_before_is_left;
+      tree[after ^ 1].counts += change & if_after_is_right;
       tree[before / 2].bare = sum_children (tree, before / 2);
       tree[after / 2].bare = sum_children (tree, after / 2);
     }

@@ -65,8 +65,8 @@ apply (TdmTotals *totals, TdmChange change)
 
 /* @totals are those after the first @position changes, which are all that lie at or before @from. */
 static inline TdmPeak
-climb (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const TdmTotals *totals, size_t position,
-       uint64_t from, uint64_t to)
+scan_changes (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const TdmTotals *totals,
+              size_t position, uint64_t from, uint64_t to)
 {
   int64_t requested = 0;
   int64_t bound = 0;
@@ -98,8 +98,8 @@ climb (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const TdmTotals 
           highest = position + 1;
         }
     }
-  return (TdmPeak){ kind == TDM_PEAK_OF_REQUESTED ? most_requested : most_bound,
-                    MAX (from, tdm_ledger_get_ticks (self, highest)) };
+  return (TdmPeak){ .bytes = kind == TDM_PEAK_OF_REQUESTED ? most_requested : most_bound,
+                    .ticks = MAX (from, tdm_ledger_get_ticks (self, highest)) };
 }
 
 TdmPeak
@@ -108,18 +108,18 @@ tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, u
   size_t position = tdm_ledger_count_up_to (self, from);
   TdmTotals totals = tdm_ledger_get_totals (self, position);
 
-  return climb (self, kind, heaps, &totals, position, from, to);
+  return scan_changes (self, kind, heaps, &totals, position, from, to);
 }
 
 static void
-write_steps (TdmLedger *self)
+write_checkpoints (TdmLedger *self)
 {
   TdmTotals running = { 0 };
 
-  for (size_t first = 0; first <= self->length; first += TDM_TOTALS_STEP)
+  for (size_t first = 0; first <= self->length; first += TDM_TOTALS_INTERVAL)
     {
-      self->totals[first / TDM_TOTALS_STEP] = running;
-      for (size_t i = first, end = MIN (first + TDM_TOTALS_STEP, self->length); i < end; i++)
+      self->totals[first / TDM_TOTALS_INTERVAL] = running;
+      for (size_t i = first, end = MIN (first + TDM_TOTALS_INTERVAL, self->length); i < end; i++)
         apply (&running, self->changes[i]);
     }
 }
@@ -130,15 +130,16 @@ seal_part (size_t part, void *data)
   TdmLedger *self = data;
 
   if (part == 0)
-    write_steps (self);
+    write_checkpoints (self);
   else
-    self->peak = climb (self, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, &(TdmTotals){ 0 }, 0, 0, UINT64_MAX);
+    self->peak =
+        scan_changes (self, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, &(TdmTotals){ 0 }, 0, 0, UINT64_MAX);
 }
 
 bool
 tdm_ledger_seal (TdmLedger *self)
 {
-  self->totals = tdm_try_new (TdmTotals, self->length / TDM_TOTALS_STEP + 1);
+  self->totals = tdm_try_new (TdmTotals, self->length / TDM_TOTALS_INTERVAL + 1);
   if (self->totals == NULL)
     return false;
 
@@ -152,54 +153,54 @@ tdm_ledger_clear (TdmLedger *self)
   g_free (self->changes);
   g_free (self->totals);
   g_free (self->ends);
-  g_free (self->step_instants);
-  g_free (self->step_ticks);
+  g_free (self->block_instants);
+  g_free (self->block_ticks);
   *self = (TdmLedger){ 0 };
 }
 
 size_t
-tdm_ledger_find_step (const TdmLedger *self, uint64_t ticks)
+tdm_ledger_find_block (const TdmLedger *self, uint64_t ticks)
 {
-  size_t begun = tdm_count_up_to (self->step_ticks, self->n_steps, ticks);
+  size_t begun = tdm_count_up_to (self->block_ticks, self->n_blocks, ticks);
 
   return begun > 0 ? begun - 1 : 0;
 }
 
 size_t
-tdm_ledger_count_in_step (const TdmLedger *self, size_t step, uint64_t ticks)
+tdm_ledger_count_in_block (const TdmLedger *self, size_t block, uint64_t ticks)
 {
-  uint64_t ends = self->ends[step];
+  uint64_t ends = self->ends[block];
   size_t count = 0;
 
-  for (const uint64_t *instant = self->instants + self->step_instants[step]; ends != 0 && *instant <= ticks;
+  for (const uint64_t *instant = self->instants + self->block_instants[block]; ends != 0 && *instant <= ticks;
        instant++, ends &= ends - 1)
     count = __builtin_ctzll (ends) + 1;
-  return step * TDM_LEDGER_STEP + count;
+  return block * TDM_LEDGER_BLOCK + count;
 }
 
 size_t
 tdm_ledger_count_up_to (const TdmLedger *self, uint64_t ticks)
 {
-  return tdm_ledger_count_in_step (self, tdm_ledger_find_step (self, ticks), ticks);
+  return tdm_ledger_count_in_block (self, tdm_ledger_find_block (self, ticks), ticks);
 }
 
 uint64_t
 tdm_ledger_get_ticks (const TdmLedger *self, size_t position)
 {
-  size_t change = position - (position > 0);
-  size_t step = change / TDM_LEDGER_STEP;
+  size_t change = position > 0 ? position - 1 : 0;
+  size_t block = change / TDM_LEDGER_BLOCK;
 
-  return self->instants[self->step_instants[step]
-                        + __builtin_popcountll (self->ends[step]
-                                                & ((UINT64_C (1) << change % TDM_LEDGER_STEP) - 1))];
+  return self->instants[self->block_instants[block]
+                        + __builtin_popcountll (self->ends[block]
+                                                & ((UINT64_C (1) << change % TDM_LEDGER_BLOCK) - 1))];
 }
 
 TdmTotals
 tdm_ledger_get_totals (const TdmLedger *self, size_t position)
 {
-  TdmTotals totals = self->totals[position / TDM_TOTALS_STEP];
+  TdmTotals totals = self->totals[position / TDM_TOTALS_INTERVAL];
 
-  for (size_t i = position - position % TDM_TOTALS_STEP; i < position; i++)
+  for (size_t i = position - position % TDM_TOTALS_INTERVAL; i < position; i++)
     apply (&totals, self->changes[i]);
   return totals;
 }

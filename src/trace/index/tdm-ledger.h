@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* Every change to every total, in order of time, with the totals written out at regular steps.
+/* Every change to every total, in order of time, with the totals written out at regular intervals.
  * The state and the timeline both read it, which is why they agree to the byte. */
 
 #include "describe/tdm-heaps.h"
@@ -75,35 +75,35 @@ typedef enum
   TDM_PEAK_OF_BOUND,
 } TdmPeakKind;
 
-#define TDM_LEDGER_STEP 64
-#define TDM_TOTALS_STEP 128
+#define TDM_LEDGER_BLOCK 64
+#define TDM_TOTALS_INTERVAL 128
 
 /* A change has no time of its own. Every instant has at least one, if only an empty one, so counting the ends
- * of instants from the start of a step gives it. */
+ * of instants from the start of a block gives it. */
 typedef struct
 {
   const uint64_t *instants; /* the trace's */
   uint32_t n_instants;
   TdmChange *changes;
   size_t length;
-  size_t n_steps;
-  uint64_t *ends;            /* for each step, a bit for each change that is the last of its instant */
-  TdmInstant *step_instants; /* of each step's first change */
-  uint64_t *step_ticks;      /* the same */
-  TdmTotals *totals;         /* before every TDM_TOTALS_STEP-th change */
-  TdmPeak peak;              /* of virtual bytes */
+  size_t n_blocks;
+  uint64_t *ends;             /* for each block, a bit for each change that is the last of its instant */
+  TdmInstant *block_instants; /* of each block's first change */
+  uint64_t *block_ticks;      /* the same */
+  TdmTotals *totals;          /* before every TDM_TOTALS_INTERVAL-th change */
+  TdmPeak peak;               /* of virtual bytes */
 } TdmLedger;
 
 /* Derives the totals and the peak. */
 bool tdm_ledger_seal (TdmLedger *self);
 void tdm_ledger_clear (TdmLedger *self);
 
-/* The step that holds the first change after @ticks. */
-size_t tdm_ledger_find_step (const TdmLedger *self, uint64_t ticks);
+/* The block that holds the first change after @ticks. */
+size_t tdm_ledger_find_block (const TdmLedger *self, uint64_t ticks);
 /* How many changes lie at or before @ticks. */
 size_t tdm_ledger_count_up_to (const TdmLedger *self, uint64_t ticks);
-/* The same, given the step. */
-size_t tdm_ledger_count_in_step (const TdmLedger *self, size_t step, uint64_t ticks);
+/* The same, given the block. */
+size_t tdm_ledger_count_in_block (const TdmLedger *self, size_t block, uint64_t ticks);
 /* The time of the last of the first @position changes, or 0. */
 uint64_t tdm_ledger_get_ticks (const TdmLedger *self, size_t position);
 /* The totals after the first @position changes. */
@@ -119,5 +119,5 @@ TdmPeak tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t 
 static inline bool
 tdm_ledger_ends_instant (const TdmLedger *self, size_t change)
 {
-  return self->ends[change / TDM_LEDGER_STEP] >> change % TDM_LEDGER_STEP & 1;
+  return self->ends[change / TDM_LEDGER_BLOCK] >> change % TDM_LEDGER_BLOCK & 1;
 }

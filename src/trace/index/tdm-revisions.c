@@ -10,7 +10,7 @@ tdm_revisions_add (TdmRevisions *self, uint32_t object, uint64_t ticks, uint32_t
   TdmRevision *revision = tdm_vector_push (self, TdmRevision);
 
   if (revision != NULL)
-    *revision = (TdmRevision){ ticks, object, value };
+    *revision = (TdmRevision){ .ticks = ticks, .object = object, .value = value };
   return revision != NULL;
 }
 
@@ -24,7 +24,7 @@ tdm_revisions_seal (TdmRevisions *self)
   if (order == NULL || by_object == NULL)
     return false;
   for (uint32_t i = 0; i < self->length; i++)
-    order[i] = (TdmPair){ by_time[i].object, i };
+    order[i] = (TdmPair){ .key = by_time[i].object, .value = i };
   tdm_sort_pairs (order, self->length);
   for (size_t i = 0; i < self->length; i++)
     by_object[i] = by_time[order[i].value];

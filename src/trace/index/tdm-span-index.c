@@ -16,7 +16,7 @@ span_at (const TdmSpanIndex *self, size_t index)
 bool
 tdm_span_index_init (TdmSpanIndex *self, const void *records, size_t record_size, uint32_t length)
 {
-  *self = (TdmSpanIndex){ records, record_size, length };
+  *self = (TdmSpanIndex){ .records = records, .record_size = record_size, .length = length };
 
   for (size_t level = 0, below = length; level < TDM_SPAN_INDEX_LEVELS;
        level++, below = (below + RUN - 1) / RUN)
@@ -66,7 +66,7 @@ tdm_span_index_find (const TdmSpanIndex *self, TdmInstant instant)
       for (uint64_t end = MIN (first + RUN, started); first < end; first++)
         {
           live[n_live] = (uint32_t) first;
-          n_live += span_at (self, first)->to > instant;
+          n_live += span_at (self, first)->to > instant ? 1 : 0;
         }
       g_array_append_vals (found, live, n_live);
     }

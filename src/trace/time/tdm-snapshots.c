@@ -159,7 +159,8 @@ tdm_snapshots_match (const GArray *list, const GArray *other)
 
       if (order <= 0)
         partners[ours[i++]] = order == 0 ? theirs[j] : TDM_NONE;
-      j += order >= 0;
+      if (order >= 0)
+        j++;
     }
   return partners;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "index/tdm-contest.h"
+#include "index/tdm-overlaps.h"
 
 #include "index/tdm-coverage.h"
 #include "tdm-sort.h"
@@ -10,7 +10,7 @@
 #define LEAVES_IN_CACHE 2048
 #define STEPS_BETWEEN_CHECKS 4096
 
-/* A contender, between two of the distinct edges. */
+/* A range, between two of the distinct edges. */
 typedef struct
 {
   uint32_t edges[2];
@@ -20,12 +20,12 @@ typedef struct
 
 typedef struct
 {
-  const TdmContest *contest;
+  const TdmOverlaps *overlaps;
   size_t length;
   Entry *entries;
   TdmPair *endings; /* the instant at which each ends, and its number */
   TdmCoverage coverage;
-  uint64_t reported[TDM_MAX_CONTEST_LEVELS];
+  uint64_t reported[TDM_MAX_OVERLAP_LEVELS];
 } Sweep;
 
 static bool
@@ -39,12 +39,12 @@ prepare (Sweep *self)
     return false;
   for (uint32_t i = 0; i < self->length; i++)
     {
-      const TdmContender *contender = &self->contest->contenders[i];
+      const TdmLiveRange *live = &self->overlaps->ranges[i];
 
-      self->entries[i] = (Entry){ .from = contender->span.from, .level = contender->level };
-      self->endings[i] = (TdmPair){ contender->span.to, i };
-      corners[2 * (size_t) i] = (TdmPair){ contender->range.base, 2 * i };
-      corners[2 * (size_t) i + 1] = (TdmPair){ tdm_range_end (contender->range), 2 * i + 1 };
+      self->entries[i] = (Entry){ .from = live->span.from, .level = live->level };
+      self->endings[i] = (TdmPair){ .key = live->span.to, .value = i };
+      corners[2 * (size_t) i] = (TdmPair){ .key = live->range.base, .value = 2 * i };
+      corners[2 * (size_t) i + 1] = (TdmPair){ .key = tdm_range_end (live->range), .value = 2 * i + 1 };
     }
   tdm_sort_pairs (self->endings, self->length);
   tdm_sort_pairs (corners, 2 * self->length);
@@ -54,7 +54,7 @@ prepare (Sweep *self)
         edges[n_edges++] = corners[i].key;
       self->entries[corners[i].value / 2].edges[corners[i].value % 2] = n_edges - 1;
     }
-  return tdm_coverage_init (&self->coverage, edges, n_edges, self->contest->n_levels);
+  return tdm_coverage_init (&self->coverage, edges, n_edges, self->overlaps->n_levels);
 }
 
 static void
@@ -74,18 +74,21 @@ get_ending (const Sweep *self, size_t ended)
 
 /* Appends what differs between the @bytes of each level and the @reported ones. */
 static bool
-report (const TdmContest *contest, TdmInstant instant, const uint64_t *bytes, uint64_t *reported,
+report (const TdmOverlaps *overlaps, TdmInstant instant, const uint64_t *bytes, uint64_t *reported,
         TdmVector *changes)
 {
-  if (changes->capacity - changes->length < contest->n_levels
-      && !tdm_vector_reserve (changes, contest->n_levels, sizeof (TdmAliasChange)))
+  if (changes->capacity - changes->length < overlaps->n_levels
+      && !tdm_vector_reserve (changes, overlaps->n_levels, sizeof (TdmAliasChange)))
     return false;
-  for (size_t level = 0; level < contest->n_levels; level++)
+  for (size_t level = 0; level < overlaps->n_levels; level++)
     {
-      ((TdmAliasChange *) changes->items)[changes->length] =
-          (TdmAliasChange){ instant, contest->allocation, (int64_t) (bytes[level] - reported[level]),
-                            contest->tags[level] };
-      changes->length += bytes[level] != reported[level];
+      if (bytes[level] != reported[level])
+        ((TdmAliasChange *) changes->items)[changes->length++] = (TdmAliasChange){
+          .instant = instant,
+          .allocation = overlaps->allocation,
+          .bytes = (int64_t) (bytes[level] - reported[level]),
+          .tag = overlaps->tags[level],
+        };
       reported[level] = bytes[level];
     }
   return true;
@@ -122,11 +125,11 @@ sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
       if (get_next_instant (self, started, ended) == now)
         continue;
 
-      uint64_t bytes[TDM_MAX_CONTEST_LEVELS];
+      uint64_t bytes[TDM_MAX_OVERLAP_LEVELS];
 
-      for (size_t level = 0; level < self->contest->n_levels; level++)
+      for (size_t level = 0; level < self->overlaps->n_levels; level++)
         bytes[level] = tdm_coverage_get (&self->coverage, level);
-      if (!report (self->contest, now, bytes, self->reported, changes))
+      if (!report (self->overlaps, now, bytes, self->reported, changes))
         return false;
     }
   return true;
@@ -134,7 +137,7 @@ sweep (Sweep *self, TdmVector *changes, GCancellable *cancellable)
 
 /* @live is in order of address. A level has what it and those below cover, less what those cover. */
 static void
-share_out (const TdmContender *live, size_t n_live, size_t n_levels, uint64_t *bytes)
+share_out (const TdmLiveRange *live, size_t n_live, size_t n_levels, uint64_t *bytes)
 {
   uint64_t below = 0;
 
@@ -143,12 +146,11 @@ share_out (const TdmContender *live, size_t n_live, size_t n_levels, uint64_t *b
       uint64_t covered = 0;
 
       for (uint64_t i = 0, reach = 0; i < n_live; i++)
-        {
-          uint64_t end = MAX (reach, tdm_range_end (live[i].range) & -(uint64_t) (live[i].level <= level));
-
-          covered += end - MIN (end, MAX (reach, live[i].range.base));
-          reach = end;
-        }
+        if (live[i].level <= level && tdm_range_end (live[i].range) > reach)
+          {
+            covered += tdm_range_end (live[i].range) - MAX (reach, live[i].range.base);
+            reach = tdm_range_end (live[i].range);
+          }
       bytes[level] = covered - below;
       below = covered;
     }
@@ -157,14 +159,14 @@ share_out (const TdmContender *live, size_t n_live, size_t n_levels, uint64_t *b
 /* A frame's transient targets are only a few at a time, which needs no tree. Returns false if there are more,
  * or when out of memory. */
 static bool
-sweep_few (const TdmContest *self, TdmVector *changes)
+sweep_few (const TdmOverlaps *self, TdmVector *changes)
 {
-  const TdmContender *next = self->contenders;
-  const TdmContender *end = next + self->n_contenders;
-  TdmContender live[FEW];
+  const TdmLiveRange *next = self->ranges;
+  const TdmLiveRange *end = next + self->n_ranges;
+  TdmLiveRange live[FEW];
   size_t n_live = 0;
-  uint64_t bytes[TDM_MAX_CONTEST_LEVELS];
-  uint64_t reported[TDM_MAX_CONTEST_LEVELS];
+  uint64_t bytes[TDM_MAX_OVERLAP_LEVELS];
+  uint64_t reported[TDM_MAX_OVERLAP_LEVELS];
 
   memset (reported, 0, self->n_levels * sizeof *reported);
   for (TdmInstant now = next->span.from; now != TDM_NEVER;)
@@ -196,7 +198,7 @@ sweep_few (const TdmContest *self, TdmVector *changes)
 }
 
 bool
-tdm_contest_run (const TdmContest *self, TdmVector *changes, GCancellable *cancellable)
+tdm_overlaps_resolve (const TdmOverlaps *self, TdmVector *changes, GCancellable *cancellable)
 {
   size_t length = changes->length;
 
@@ -204,9 +206,9 @@ tdm_contest_run (const TdmContest *self, TdmVector *changes, GCancellable *cance
     return true;
   changes->length = length;
 
-  tdm_autodiscard Entry *entries = tdm_try_new (Entry, self->n_contenders);
-  tdm_autodiscard TdmPair *endings = tdm_try_new (TdmPair, self->n_contenders);
-  Sweep state = { self, self->n_contenders, entries, endings };
+  tdm_autodiscard Entry *entries = tdm_try_new (Entry, self->n_ranges);
+  tdm_autodiscard TdmPair *endings = tdm_try_new (TdmPair, self->n_ranges);
+  Sweep state = { .overlaps = self, .length = self->n_ranges, .entries = entries, .endings = endings };
   bool done = entries != NULL && endings != NULL && prepare (&state) && sweep (&state, changes, cancellable);
 
   tdm_coverage_clear (&state.coverage);

@@ -10,14 +10,14 @@
 
 /* Shares out the bytes of overlapping ranges over time. Each byte goes to the lowest level that covers it. */
 
-#define TDM_MAX_CONTEST_LEVELS 160
+#define TDM_MAX_OVERLAP_LEVELS 160
 
 typedef struct
 {
   TdmRange range;
   TdmSpan span;
   uint32_t level;
-} TdmContender;
+} TdmLiveRange;
 
 /* A change in the bytes that the levels with one tag have, in one allocation. */
 typedef struct
@@ -31,12 +31,12 @@ typedef struct
 typedef struct
 {
   uint32_t allocation;
-  const TdmContender *contenders; /* in order of their start; at least one */
-  size_t n_contenders;
-  uint8_t tags[TDM_MAX_CONTEST_LEVELS];
+  const TdmLiveRange *ranges; /* in order of their start; at least one */
+  size_t n_ranges;
+  uint8_t tags[TDM_MAX_OVERLAP_LEVELS];
   size_t n_levels;
-} TdmContest;
+} TdmOverlaps;
 
 /* Appends to @changes (TdmAliasChange). Returns false when out of memory, and true half done after a cancel.
  */
-bool tdm_contest_run (const TdmContest *self, TdmVector *changes, GCancellable *cancellable);
+bool tdm_overlaps_resolve (const TdmOverlaps *self, TdmVector *changes, GCancellable *cancellable);
