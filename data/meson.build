@@ -32,6 +32,11 @@ configure_file(
 )
 install_data('completion/tidemark', install_dir: completion_dir)
 
+# The manual, which F1 shows. The program in the build tree finds it through a link.
+manual = meson.project_source_root() / 'docs'
+install_subdir(manual, install_dir: datadir / 'tidemark' / 'help', strip_directory: true)
+run_command('ln', '-sfn', manual, meson.current_build_dir() / 'help', check: true)
+
 # The input's suffix, the output's, its type and its folder.
 foreach file : [
   ['.desktop.in', '.desktop', 'desktop', 'applications'],

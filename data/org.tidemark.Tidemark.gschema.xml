@@ -53,8 +53,13 @@
     </key>
     <key name="budget" type="t">
       <default>0</default>
-      <summary>Budget</summary>
-      <description>The bytes at which the timeline draws a line, or 0 for none.</description>
+      <summary>Budget without a program</summary>
+      <description>The one budget of version 1, until it becomes that of the first program that is opened.</description>
+    </key>
+    <key name="budgets" type="a{st}">
+      <default>{}</default>
+      <summary>Budgets</summary>
+      <description>The bytes that each program may use, by its name, or by the name of a file that names no program.</description>
     </key>
     <key name="wrappers" type="as">
       <default>[]</default>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "tdm-application.h"
+#include "shell/tdm-application.h"
 #include "tdm-program.h"
 #include "tdm-symbols.h"
 

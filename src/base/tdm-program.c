@@ -17,6 +17,7 @@ static const struct
   const char *installed;
 } folders[TDM_N_FOLDERS] = {
   [TDM_FOLDER_DATA] = { "data", TDM_DATADIR "/tidemark" },
+  [TDM_FOLDER_HELP] = { "data/help", TDM_DATADIR "/tidemark/help" },
   [TDM_FOLDER_TRANSLATIONS] = { "po", TDM_LOCALEDIR },
   [TDM_FOLDER_SCHEMAS] = { "data", TDM_DATADIR "/glib-2.0/schemas" },
   [TDM_FOLDER_LAYER] = { "src/record", TDM_LAYER_DIR },

@@ -7,6 +7,7 @@
 typedef enum
 {
   TDM_FOLDER_DATA, /* the sample */
+  TDM_FOLDER_HELP, /* the manual */
   TDM_FOLDER_TRANSLATIONS,
   TDM_FOLDER_SCHEMAS,
   TDM_FOLDER_LAYER,

@@ -66,6 +66,8 @@ tdm_palette_get_series (const TdmPalette *self, const TdmSeries *series)
     case TDM_SERIES_OF_USAGE:
       return self->usages[series->number];
     case TDM_SERIES_OF_GROUP:
+      if (self->stacked_groups[series->number] != 0)
+        return self->stacked_groups[series->number];
       return tdm_palette_get_category (self, series->number);
     case TDM_SERIES_OF_OTHERS:
       return self->usages[TDM_USAGE_HEAP];

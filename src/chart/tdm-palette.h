@@ -21,6 +21,8 @@ typedef struct
   TdmColor neutral; /* unbound bytes, and whatever else is nothing in particular */
   TdmColor heaps[TDM_N_HEAPS];
   TdmColor usages[TDM_USAGE_OBJECT + 1];
+  /* Optional: of the groups in a stacking, by their place. Where one is 0, it is that category. */
+  TdmColor stacked_groups[TDM_STACKED_GROUPS];
   /* How strongly to draw in the text's colour. */
   double dim_alpha;
   double line_alpha;

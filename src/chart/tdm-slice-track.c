@@ -25,8 +25,7 @@ get_x (TdmRect area, TdmViewport view, uint64_t ticks)
 static TdmColor
 get_color (const TdmPaint *paint, const char *name)
 {
-  return tdm_palette_get_series (paint->palette,
-                                 &(TdmSeries){ TDM_SERIES_OF_GROUP, g_str_hash (name) % TDM_STACKED_GROUPS });
+  return tdm_palette_get_category (paint->palette, g_str_hash (name));
 }
 
 static void

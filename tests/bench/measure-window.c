@@ -8,13 +8,13 @@
 
 #include <stdio.h>
 
-#include "tdm-application.h"
+#include "shell/tdm-application.h"
+#include "shell/tdm-trace-view.h"
+#include "shell/tdm-window.h"
+#include "table/tdm-table-view.h"
 #include "tdm-sort.h"
-#include "tdm-trace-view.h"
-#include "tdm-window.h"
 #include "widgets/tdm-canvas.h"
-#include "widgets/tdm-check-menu.h"
-#include "widgets/tdm-table-view.h"
+#include "widgets/tdm-check-list.h"
 #include "window-probe.h"
 
 #define WIDTH 1920
@@ -156,39 +156,39 @@ pick_resource (const TdmTrace *trace, uint64_t ticks)
 
 /* Comes from the Timeline page, to a time that has no state yet. */
 static void
-measure_opening (Bench *self, TdmPlace place, uint64_t ticks)
+measure_opening (Bench *self, const char *pane, uint64_t ticks)
 {
-  uint32_t resource = place == TDM_PLACE_DETAILS ? pick_resource (self->view_state->trace, ticks) : TDM_NONE;
+  uint32_t resource =
+      g_str_equal (pane, "details") ? pick_resource (self->view_state->trace, ticks) : TDM_NONE;
 
-  tdm_session_go (self->session, TDM_PLACE_TIMELINE);
+  tdm_session_close_inspector (self->session);
+  tdm_session_go_to_page (self->session, TDM_PAGE_TIMELINE);
   until_rest (self);
   tdm_probe_start ();
-  if (resource != TDM_NONE)
-    tdm_session_show_resource (self->session, place, resource, ticks);
-  else
-    tdm_session_show_time (self->session, place, ticks);
+  tdm_session_show_time (self->session, resource != TDM_NONE ? "heaps" : pane, ticks);
+  tdm_session_inspect_subject (self->session, resource, TDM_INSPECT_OPEN);
   note (self, until_data (self).wall);
-  report (self, tdm_place_words[place].title, "open");
+  report (self, pane, "open");
   note (self, until_rest (self).stall);
-  report (self, tdm_place_words[place].title, "opening stall");
+  report (self, pane, "opening stall");
 }
 
 static void
-measure_drag (Bench *self)
+measure_drag (Bench *self, const char *pane)
 {
   uint64_t duration = self->view_state->trace->duration;
 
   for (uint64_t frame = 0; frame < FRAMES; frame++)
     {
       tdm_probe_start ();
-      tdm_session_set_cursor (self->session, TDM_CURSOR_NOW, duration / 2 + duration / 4 / FRAMES * frame);
+      tdm_session_select_moment (self->session, duration / 2 + duration / 4 / FRAMES * frame);
       note (self, (frame + 1 < FRAMES ? until_frame (self) : until_rest (self)).stall);
     }
-  report (self, tdm_place_words[self->view_state->place].title, "drag stall");
+  report (self, pane, "drag stall");
 }
 
 static void
-measure_scroll (Bench *self)
+measure_scroll (Bench *self, const char *pane)
 {
   GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (find (self->window, GTK_TYPE_COLUMN_VIEW));
 
@@ -200,35 +200,27 @@ measure_scroll (Bench *self)
       gtk_adjustment_set_value (adjustment, gtk_adjustment_get_value (adjustment) + SCROLL_STEP);
       note (self, until_frame (self).cpu);
     }
-  report (self, tdm_place_words[self->view_state->place].title, "scroll frame");
+  report (self, pane, "scroll frame");
 }
 
 static void
-measure_pane (Bench *self, TdmPlace place)
+measure_pane (Bench *self, const char *pane)
 {
-  measure_opening (self, place, self->view_state->trace->duration / 4 * 3 + place);
-  if (place == TDM_PLACE_RESOURCES || place == TDM_PLACE_EVENTS)
-    measure_scroll (self);
-  measure_drag (self);
+  measure_opening (self, pane, self->view_state->trace->duration / 4 * 3 + strlen (pane));
+  if (g_str_equal (pane, "resources") || g_str_equal (pane, "events"))
+    measure_scroll (self, pane);
+  measure_drag (self, pane);
 }
 
-/* Without the pause in which the field waits for more typing. */
+/* The list is in a menu that is closed. */
 static void
-search_events (TdmTableView *table, const char *text)
+hide_event_types (Bench *self, uint32_t hidden)
 {
-  GtkSearchEntry *entry = find (table, GTK_TYPE_SEARCH_ENTRY);
+  GtkWidget *button =
+      find (gtk_widget_get_parent (find (self->window, TDM_TYPE_TABLE_VIEW)), GTK_TYPE_MENU_BUTTON);
+  GtkWidget *types = gtk_popover_get_child (gtk_menu_button_get_popover (GTK_MENU_BUTTON (button)));
 
-  gtk_search_entry_set_search_delay (entry, G_MAXINT);
-  gtk_editable_set_text (GTK_EDITABLE (entry), text);
-  g_signal_emit_by_name (entry, "search-changed");
-}
-
-static void
-hide_event_types (TdmTableView *table, uint32_t hidden)
-{
-  TdmCheckMenu *types = find (table, TDM_TYPE_CHECK_MENU);
-
-  tdm_check_menu_set_hidden (types, hidden);
+  tdm_check_list_set_hidden (TDM_CHECK_LIST (types), hidden);
   g_signal_emit_by_name (types, "changed");
 }
 
@@ -243,20 +235,20 @@ measure_event_filters (Bench *self)
   for (size_t i = 0; i < G_N_ELEMENTS (texts); i++)
     {
       tdm_probe_start ();
-      search_events (table, texts[i]);
+      tdm_table_view_set_search (table, texts[i]);
       note (self, until_data (self).wall);
     }
-  report (self, "All Events", "search");
-  search_events (table, "");
+  report (self, "events", "search");
+  tdm_table_view_set_search (table, "");
   for (size_t i = 0; i < G_N_ELEMENTS (types); i++)
     {
       until_rest (self);
       tdm_probe_start ();
-      hide_event_types (table, types[i]);
+      hide_event_types (self, types[i]);
       note (self, until_data (self).wall);
     }
-  report (self, "All Events", "type filter");
-  hide_event_types (table, 0);
+  report (self, "events", "type filter");
+  hide_event_types (self, 0);
   for (uint32_t quarter = 1; quarter < 4; quarter++)
     {
       until_rest (self);
@@ -264,28 +256,30 @@ measure_event_filters (Bench *self)
       tdm_session_show_events (self->session, self->view_state->trace->n_resources / 4 * quarter);
       note (self, until_data (self).wall);
     }
-  report (self, "All Events", "object filter");
+  report (self, "events", "object filter");
 }
 
 static bool
-is_wanted (char **parts, TdmPlace place)
+is_wanted (char **parts, const char *pane)
 {
-  return *parts == NULL || g_strv_contains ((const char *const *) parts, tdm_place_words[place].key);
+  return *parts == NULL || g_strv_contains ((const char *const *) parts, pane);
 }
 
 static void
 measure_parts (Bench *self, char **parts)
 {
-  if (is_wanted (parts, TDM_PLACE_TIMELINE))
+  static const char *const panes[] = { "heaps",    "overview", "resources", "allocations",
+                                       "segments", "details",  "events" };
+
+  if (is_wanted (parts, "timeline"))
     {
       measure_series (self);
       measure_zoom (self);
     }
-  for (TdmPlace place = 0; place < TDM_N_PLACES; place++)
-    if (is_wanted (parts, place) && tdm_place_suits (place, self->view_state->trace)
-        && (tdm_place_get_page (place) == TDM_PAGE_SNAPSHOT || place == TDM_PLACE_EVENTS))
-      measure_pane (self, place);
-  if (is_wanted (parts, TDM_PLACE_EVENTS))
+  for (size_t i = 0; i < G_N_ELEMENTS (panes); i++)
+    if (is_wanted (parts, panes[i]))
+      measure_pane (self, panes[i]);
+  if (is_wanted (parts, "events"))
     measure_event_filters (self);
 }
 

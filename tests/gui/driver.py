@@ -248,6 +248,10 @@ class App:
         self._last_click = time.monotonic()
         self.sync()
 
+    def scroll_to_end(self, name):
+        """Turns the wheel over the left edge of a panel, where no table takes it."""
+        self.click(self.point(self.find(name, "group"), across=0.015), button=WHEEL_DOWN, count=30)
+
     def drag(self, start, end, button=LEFT, hold=None):
         (x0, y0), (x1, y1) = self.point(start), self.point(end)
         self.hover((x0, y0))
@@ -257,16 +261,16 @@ class App:
         self._last_click = time.monotonic()
         self.sync()
 
-    def _find_in_popover(self, name):
+    def _find_in_popover(self, name, role):
         for window in self.windows():
             for widget in window.walk():
-                if widget.popover and widget.matches(name, None):
+                if widget.popover and widget.matches(name, role):
                     return widget
         raise NotYet(f"no open menu has {name!r}")
 
-    def menu_item(self, name):
+    def menu_item(self, name, role=None):
         """Waits for an item of an open menu, drop-down list or other popover."""
-        return wait_for(lambda: self._find_in_popover(name))
+        return wait_for(lambda: self._find_in_popover(name, role))
 
     def pick(self, name):
         """Clicks an item of the open menu or drop-down list, and waits for that to close or move on."""
@@ -294,6 +298,7 @@ class App:
     def resize(self, title, width, height):
         self.xdotool("windowsize", wait_for(lambda: self._find_surface(title)), width + 2 * BORDER,
                      height + 2 * BORDER)
+        self.sync()
 
     def choose_file(self, title, path):
         """Answers the file chooser with that title, whether it opens or saves. It uses copy()."""

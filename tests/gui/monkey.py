@@ -5,10 +5,10 @@ import time
 
 from driver import BACK, FORWARD, LEFT, MIDDLE, RIGHT, WHEEL_DOWN, WHEEL_UP
 
-KEYS = """a s z x h p ctrl+z ctrl+t ctrl+d ctrl+l ctrl+f ctrl+i ctrl+a ctrl+c ctrl+shift+c F2 Delete Return
+KEYS = """a s z x h p ctrl+z ctrl+t ctrl+d ctrl+l ctrl+f ctrl+i ctrl+a ctrl+c ctrl+shift+c F2 F9 Delete Return
     Escape Menu Tab shift+Tab space Up Down Left Right Home End Prior Next shift+Down alt+Left alt+Right alt+1
     alt+2 alt+3 alt+4""".split()
-PANES = """timeline heaps overview resources allocations segments stacks details delta leaks growth
+PANES = """timeline heaps overview resources allocations segments stacks details evidence delta leaks growth
     stack-delta logs events calls frames address notices""".split()
 WORDS = ["a", "level", "0x1", "peak", "1.5s", "<b>&", "50%"]
 # The header bar's right end holds the button that closes the window.
@@ -51,7 +51,7 @@ class Monkey:
         self._app.activate("pane", self._random.choice(PANES))
 
     def _resize(self):
-        self._size = self._random.randint(1024, 1270), self._random.randint(600, 790)
+        self._size = self._random.randint(560, 1270), self._random.randint(600, 790)
         self._app.resize(self._title, *self._size)
 
     def _reload(self):

@@ -16,7 +16,7 @@ import game
 from desktop import eventually, wait_for
 from graph import Graph
 from monkey import Monkey
-from panes import go, group
+
 from script import MIB
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
@@ -36,8 +36,7 @@ def test_toasts_in_quick_succession(launch, cli, sample):
     before = len(cli.json("snapshot", "list", sample))
     app = launch(sample)
     Graph(app)
-    app.key("alt+2")
-    go(app, "Resource List")
+    app.activate("pane", "resources")
     app.table("Resources").click(0)
     app.key("--repeat", 20, "--repeat-delay", 30, "ctrl+d")
     eventually(lambda: len(cli.json("snapshot", "list", sample)), before + 20)
@@ -99,7 +98,7 @@ def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_pa
     eventually(Graph(app).mode, "Resource usage size")
     size = settled_address_space(app)
     resource.prlimit(app.process.pid, resource.RLIMIT_AS, (size + 8 * MIB, resource.RLIM_INFINITY))
-    group(app, "By Family")
+    app.choose("Stacking", "By Family")
     app.find("There is not enough memory to show that")
     resource.prlimit(app.process.pid, resource.RLIMIT_AS, (resource.RLIM_INFINITY,) * 2)
     app.activate("pane", "resources")

@@ -7,7 +7,7 @@ import pytest
 from desktop import eventually, wait_for
 from driver import RIGHT
 from graph import Graph
-from panes import go, search, shows_rows, toggle_filter
+from views import go, inspects, search, shows_rows, toggle_filter
 from script import BASE, MIB, PAGE, SECOND
 
 HIGH = 0x8001_0000_0000
@@ -47,43 +47,39 @@ def test_rows_follow_the_cursor_and_link_to_objects(launch, story):
     table, graph = app.table("Events"), Graph(app)
     eventually(table.selected, ["6.000000 s"])
     table.click(2)
-    eventually(lambda: graph.figures()["Cursor"], "2.000000 s")
+    eventually(lambda: graph.figures()["Selection"], "2.000000 s")
     app.find_text("Size 2.00 MiB · Driver id 1")
+    app.key("F9")
     app.key("Down")
-    eventually(lambda: graph.figures()["Cursor"], "3.000000 s")
+    eventually(lambda: graph.figures()["Selection"], "3.000000 s")
     app.drag(graph.at(3), graph.at(8.5))
     eventually(table.selected, ["8.000000 s"])
 
     app.click(app.point(table.cell(2, "Object"), across=0.08))
-    eventually(lambda: app.state("pane"), "details")
-    app.find_text("sky")
-    app.key("alt+Left")
-    eventually(lambda: app.state("pane"), "events")
+    inspects(app, "sky")
     table.click(0, count=2)
-    eventually(lambda: app.state("pane"), "allocations")
+    inspects(app, f"Allocation {HIGH:#x}")
+    assert app.state("pane") == "events"
+    app.click("Show in Allocations")
+    eventually(app.table("Allocations").selected, [hex(HIGH)])
 
 
 def test_filters_and_search(launch, story):
     app = open_pane(launch, story)
     table, graph = app.table("Events"), Graph(app)
-    toggle_filter(app, "Types (12 of 13)", "Queue", "Free memory")
+    toggle_filter(app,  "Queue", "Free memory")
     shows_events(app, [0, 1, 2, 3, 6, 7])
     table.click(1, button=RIGHT)
     app.pick("Only This Object’s Events")
     shows_events(app, [1, 2, 3, 7])
     app.click("Show All Objects")
-    search(app, "Events", hex(BASE))
+    search(app,  hex(BASE))
     shows_events(app, [6])
     app.key("Escape")
     shows_events(app, [0, 1, 2, 3, 6, 7])
 
-    app.click("Timeline")
-    eventually(lambda: app.state("pane"), "timeline")
+    app.key("F9")
     app.drag(graph.at(1.5), graph.at(6.5))
-    app.key("ctrl+z")
-    wait_for(lambda: graph.width() < 6)
-    app.click("Events")
-    app.click("Visible range only")
     shows_events(app, [2, 3, 6])
 
 
@@ -91,24 +87,18 @@ def test_finding_an_address(launch, story):
     app = launch(story)
     Graph(app)
     app.key("ctrl+l")
-    app.find("GPU address")
     app.type("0xffff800100100123")
-    shows_rows(app, "Owners", ("Kind", "Offset", "Then"),
-               [("Allocation", "+0x100123", "Still alive"), ("Buffer", "+0x100123", "Destroyed")])
+    shows_rows(app, "Owners", ("Offset", "Afterwards"),
+               [("+0x100123", "Still alive"), ("+0x100123", "Destroyed")])
     app.table("Owners").click("sky", count=2)
-    eventually(lambda: app.state("pane"), "details")
-    app.find_text("sky")
-
+    inspects(app, "sky")
     app.key("ctrl+l")
-    app.find("GPU address")
     app.type(hex(HIGH + 4 * MIB + PAGE))
-    app.find("Nothing Was Ever There")
+    app.find_text("Nothing was ever there")
     shows_rows(app, "Neighbours", ("Name", "Distance", "Side"), [("sky", "2.00 MiB", "Ends below")])
-    app.type("g")
-    app.find("Not an Address")
-    app.key("ctrl+l")
-    app.type(hex(BASE))
-    shows_rows(app, "Owners", ["Size"], [("64.00 MiB",)])
+    app.activate("pane", "address")
+    app.type(str(BASE))
+    inspects(app, hex(BASE))
 
 
 def test_notices(launch, script, trace):
@@ -116,13 +106,14 @@ def test_notices(launch, script, trace):
     script.at(3 * SECOND).free(3 * BASE)
     app = launch(trace())
     app.click(app.find(re.compile("2 Warnings"), "button"))
-    shows_rows(app, "Notices", ("Severity", "Count"), [("Warning", "2"), ("Information", "1")])
+    shows_rows(app, "Events", ("Severity", "Count"), [("Warning", "2"), ("Information", "1")])
+    app.table("Events").click(0)
     shows_events(app, [1, 3], "Occurrences")
-    app.table("Notices").click("Unknown resource")
+    app.table("Events").click("Unknown resource")
     app.find_text("No live resource has this id")
     shows_events(app, [2], "Occurrences")
     app.table("Occurrences").click(0)
-    eventually(lambda: Graph(app).figures()["Cursor"], "2.000000 s")
+    eventually(lambda: Graph(app).figures()["Selection"], "2.000000 s")
 
 
 def test_frames(launch, story):
@@ -135,7 +126,7 @@ def test_frames(launch, story):
     app.click("Timeline")
     eventually(lambda: app.state("pane"), "timeline")
     shows_view(graph, 5, 9)
-    app.key("h")
+    app.key("F9", "h")
     shows_view(graph, 0, 10)
     x, bottom = graph.point(0.8, 1)
     app.click((x, bottom - 14), count=2)

@@ -3,7 +3,7 @@
 import pytest
 
 from desktop import eventually
-from panes import write_game
+from views import write_game
 
 
 @pytest.fixture
@@ -24,11 +24,12 @@ def test_the_window_speaks_german(launch, game, german):
                "Speicher nach Heap von 0,000000 s")
     app.find("3 Zeilen")
     app.key("alt+2")
-    app.click("Ressourcenliste")
-    eventually(lambda: {"Anzahl", "Zweck"} - set(app.table("Ressourcen").headers()), set())
+    app.activate("pane", "resources")
+    eventually(lambda: {"Anzahl", "Name"} - set(app.table("Ressourcen").headers()), set())
     app.key("ctrl+f")
     app.type("Renderziel")
-    eventually(lambda: sorted(app.table("Ressourcen").column("Name")), ["bloom", "blur", "shadow map"])
+    eventually(lambda: sorted(app.table("Ressourcen").column("Name")),
+               ["Renderziel", "bloom", "blur", "shadow map"])
 
 
 def test_the_command_line_speaks_german(cli, game, german):

@@ -10,9 +10,9 @@ from desktop import eventually, wait_for
 from driver import WHEEL_DOWN, WHEEL_LEFT, WHEEL_RIGHT, WHEEL_UP
 from graph import Graph, number
 from script import BASE, COLOR, DEPTH, GIB, MIB, SECOND, UNIT, Type
+from views import search
 
-LEGEND = ["Event", "Shader pipeline", "Descriptors", "Command buffer", "Internal", "Depth stencil",
-          "Render target", "Texture", "Acceleration structure", "Buffer", "Unbound"]
+LEGEND = ["Shader pipeline", "Internal", "Depth stencil", "Render target", "Texture", "Buffer", "Unbound"]
 ZOOM_BUTTONS = ("Zoom to Selection", "Reset Zoom", "Zoom In", "Zoom Out")
 LOCAL, INVISIBLE, HOST, WARNING = "1A5FB4", "7FB2EE", "E66100", "C01C28"
 
@@ -52,15 +52,15 @@ def test_the_stack_and_its_figures_under_the_pointer(launch, scene):
 
     shown = graph.read(graph.at(5))
     assert (number(shown.pop("Pointer")),) == near(5)
-    assert list(shown.items()) == [("Invisible", "512.00 MiB"), ("Local", "128.00 MiB"),
-                                   ("Host", "64.00 MiB"), ("Total", "704.00 MiB")]
+    assert list(shown.items())[1:] == [("Invisible", "512.00 MiB"), ("Local", "128.00 MiB"),
+                                       ("Host", "64.00 MiB"), ("Total", "704.00 MiB")]
     guide = graph.at(5, 0.3)
     assert app.pixel((guide[0] - 3, guide[1])) == "FFFFFF"
     wait_for(lambda: app.pixel(guide) != "FFFFFF")
 
     app.choose("Timeline mode", "Resource usage size")
     eventually(graph.mode, "Resource usage size")
-    assert list(graph.read(graph.at(3)).items())[1:] == [
+    assert list(graph.read(graph.at(3)).items())[2:] == [
         ("Unbound", "426.00 MiB"), ("Texture", "96.00 MiB"), ("Render target", "64.00 MiB"),
         ("Buffer", "32.00 MiB"), ("The rest", "22.00 MiB"), ("Total", "640.00 MiB")]
     assert app.find("Legend").labels() == LEGEND
@@ -97,8 +97,8 @@ def test_selecting_a_range_and_zooming(launch, scene):
     graph = Graph(app)
     assert sensitive_buttons(app) == ["Zoom In"]
     app.drag(graph.at(5), graph.at(3))
-    label = app.find_text("net change +64.00 MiB")
-    eventually(lambda: (number(label.name.removeprefix("Selected ")),), near(2))
+    label = app.find_text("+64.00 MiB in ")
+    eventually(lambda: (number(label.name.split(" in ")[1]),), near(2))
 
     for zoom in (lambda: app.click("Zoom to Selection"), lambda: app.key("ctrl+z"),
                  lambda: graph.pick(graph.at(4.5), "Zoom to Selection")):
@@ -111,7 +111,7 @@ def test_selecting_a_range_and_zooming(launch, scene):
     app.click(graph.at(8))
     eventually(lambda: sensitive_buttons(app), ["Zoom In"])
     app.click("Zoom In")
-    eventually(graph.view, near(1, 9))
+    eventually(graph.view, near(1.6, 9.6))
     app.click("Zoom Out")
     eventually(graph.view, near(0, 10))
 
@@ -158,10 +158,8 @@ def test_panning(launch, scene):
 def test_letters_typed_in_a_field_do_not_zoom(launch, scene):
     app = launch(scene)
     graph = Graph(app)
-    app.click("Search Snapshots")
-    app.type("hzxaspa s")
-    eventually(lambda: app.find("Search Snapshots").text, "hzxaspa s")
-    app.find("No Results")
+    search(app, "hzxaspa s")
+    app.find_text("Nothing that ever lived")
     assert graph.view() == (0, 10)
 
 

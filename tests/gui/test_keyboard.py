@@ -1,20 +1,17 @@
 """The main jobs without a pointer, and what a screen reader gets of each chart."""
 
+import re
+
 import pytest
 
 from desktop import eventually, wait_for
 from graph import Graph, figures
-from panes import go, search, shows_moment, write_game
+from views import go, inspects, search, shows_moment, write_game
 
-CHARTS = {"Resource Overview": {"Treemap"}, "Segments": {"Map of the segment"}, "Snapshot Delta": {"Memory"},
-          "Allocations": {"Resources in the allocation", "Addresses against time"},
-          "Resource Details": {"Timeline of the resource"}}
-PANES = {
-    "alt+2": ["Heap Overview", "Resource Overview", "Resource List", "Allocations", "Segments",
-              "Resource Details"],
-    "alt+3": ["Snapshot Delta", "Leak Finder", "Growth"],
-    "alt+4": ["All Events", "Frames", "Address History", "Notices"],
-}
+CHARTS = {"overview": {"Treemap", "Lifetime", "Resources in the allocation"},
+          "segments": {"Map of the segment"},
+          "delta": {"Memory"}, "allocations": {"Addresses against time"}}
+PANES = "timeline heaps overview resources allocations segments delta leaks growth events frames".split()
 
 
 @pytest.fixture
@@ -31,12 +28,12 @@ def app(launch, path):
 
 
 def tab_to(app, name, role=None):
-    """Presses Tab until the widget, or one inside it, has the focus."""
+    """Presses Tab until the widget, or one inside it, has the focus. Returns how often."""
     target = app.find(name, role)
-    for _ in range(60):
+    for presses in range(60):
         if any(widget.has("focused") for widget in target.walk()):
-            return
-        app.xdotool("key", "Tab", "sleep", 0.05)
+            return presses
+        app.key("Tab")
     pytest.fail(f"Tab does not reach {name}")
 
 
@@ -55,16 +52,16 @@ def test_read_the_timeline_add_a_snapshot_and_select_a_range(app, cli, path):
     app.key("ctrl+z")
     eventually(graph.view, (6.1, 8))
     app.key("Home", "Next", "Next", "Return")
-    shows_moment(app, "Menu 1 · 2.000000 s")
+    shows_moment(app, "Menu 1")
 
 
 def test_both_compared_cursors_move(app):
     app.key("alt+3")
-    shows_moment(app, "Menu 3 · 8.000000 s", "Diff moment")
+    shows_moment(app, "Menu 3")
     tab_to(app, "Timeline graph")
     app.key("Prior", "Up", "Home")
-    shows_moment(app, "Menu 2 · 5.000000 s", "Diff moment")
-    shows_moment(app, "Start · 0.000000 s", "Base moment")
+    shows_moment(app, "Menu 2")
+    shows_moment(app, "Start", "Base moment")
 
 
 def test_walk_the_treemap_and_open_a_resource(app):
@@ -72,9 +69,9 @@ def test_walk_the_treemap_and_open_a_resource(app):
         return figures(app.describe("Treemap")).get("Selection")
 
     app.key("alt+2")
-    go(app, "Resource Overview")
+    go(app, "Resources")
     total = wait_for(lambda: figures(app.describe("Treemap")).get("Total"))
-    tab_to(app, "Treemap")
+    tab_to(app, "Treemap", "image")
     app.key("Right")
     eventually(selection, "shadow map, 64.00 MiB")
     app.key("plus")
@@ -84,7 +81,7 @@ def test_walk_the_treemap_and_open_a_resource(app):
     app.key("Right")
     wait_for(selection)
     app.key("Return")
-    eventually(lambda: app.state("pane"), "details")
+    assert app.state("inspector") and app.state("pane") == "overview"
 
 
 def test_menus_sort_a_table_and_follow_its_links(app):
@@ -95,38 +92,31 @@ def test_menus_sort_a_table_and_follow_its_links(app):
     app.pick("Type")
     wait_for(lambda: app.table("Events").column("Type"), lambda types: types == sorted(types,
                                                                                        key=types.index))
-    search(app, "Events", "credits")
+    search(app,  "credits")
     wait_for(app.table("Events").rows, lambda rows: {"credits" in str(row) for row in rows} == {True})
     app.table("Events").click("Create resource", "Type")
     app.key("Menu")
     app.pick("Go to Object")
-    eventually(lambda: app.state("pane"), "details")
+    inspects(app, "credits")
 
 
 def test_every_chart_has_a_name_and_figures_and_every_control_a_name(app):
-    app.key("alt+2")
-    go(app, "Resource List")
-    app.table("Resources").click("shadow map", "Name")
-    app.table("Group Members").click("shadow map", "Name", count=2)
-    charts = set()
-    for key, panes in PANES.items():
-        app.key(key)
-        for pane in panes:
-            go(app, pane)
-            if pane == "Allocations":
-                app.table("Allocations").click(0, "Size")
-            if pane == "Snapshot Delta":
-                app.click("More Charts")
-                app.find("Memory", "image")
+    def list_faults():
+        widgets = [widget for widget in app.windows()[0].walk() if widget.showing]
+        charts.update(widget.name for widget in widgets if widget.role == "image" and widget.description)
+        return [widget.role for widget in widgets
+                if widget.role in ("button", "toggle button", "check box", "text box", "combo box")
+                and not widget.name and not widget.labels() and not widget.parent.name]
 
-            def list_faults():
-                widgets = [widget for widget in app.windows()[0].walk() if widget.showing]
-                named = [widget for widget in widgets if widget.role == "image" and widget.description]
-                charts.update(widget.name for widget in named)
-                return [(pane, widget.role) for widget in widgets
-                        if widget.role in ("button", "toggle button", "check box", "text box", "combo box")
-                        and not widget.name and not widget.labels() and not widget.parent.name]
-            eventually(lambda: (list_faults(), CHARTS.get(pane, {"Timeline graph"}) - charts), ([], set()))
+    charts = set()
+    for pane in PANES:
+        app.activate("pane", pane)
+        if pane == "overview":
+            app.table("Resources").click("shadow map", "Name")
+        if pane == "allocations":
+            app.table("Allocations").click(0, "Size")
+        eventually(lambda: (pane, list_faults(), CHARTS.get(pane, {"Timeline graph"}) - charts),
+                   (pane, [], set()))
 
 
 def focused_row(app, table):
@@ -137,7 +127,7 @@ def focused_row(app, table):
 
 def test_the_focus_stays_with_a_renamed_snapshot_and_undo_has_a_key(app):
     names = ["Menu 1", "Menu 2", "mine", "Menu 3"]
-    app.key("period", "ctrl+d")
+    app.key("Next", "Next", "period", "ctrl+d")
     eventually(app.table("Snapshots").selected, ["Snapshot 1"])
     app.key("F2")
     app.find("New name")
@@ -145,28 +135,34 @@ def test_the_focus_stays_with_a_renamed_snapshot_and_undo_has_a_key(app):
     app.key("Return")
     eventually(lambda: app.table("Snapshots").column("Name"), names)
     eventually(lambda: focused_row(app, "Snapshots"), ["mine"])
-    app.key("Delete")
-    app.find("Undo")
-    app.key("alt+u")
-    eventually(lambda: app.table("Snapshots").column("Name"), names)
+    for undo in "ctrl+z", "alt+u":
+        app.table("Snapshots").click("mine")
+        app.key("Delete")
+        app.find("Undo")
+        app.key(undo)
+        eventually(lambda: app.table("Snapshots").column("Name"), names)
 
 
-def test_tab_leaves_a_table_and_back_returns_to_its_row(app):
+def test_tab_leaves_a_table_for_the_inspector_and_back_returns_to_its_group(app):
     app.key("alt+3")
-    go(app, "Growth")
-    tab_to(app, "Table Menu")
-    app.key("Tab", "Return")
-    eventually(app.table("Groups").selected, ["minimap"])
-    eventually(lambda: set(app.table("Group Members").column("Name")), {"minimap"})
-    app.key("Tab")
-    wait_for(lambda: any(widget.has("focused") for widget in app.find("Search Group Members").walk()))
-    app.key("Escape", "Down")
-    member = wait_for(app.table("Group Members").selected)
+    tab_to(app, "Grouping")
+    app.key("Tab", "Down", "Down", "Return")
+    group, = app.table("Changes").selected()
+    tab_to(app, "Show in Timeline")
+    tab_to(app, "Members", "tree grid")
     app.key("Return")
-    eventually(lambda: app.state("pane"), "details")
-    app.point("Show Events")
-    tab_to(app, "Show Events")
+    app.find("Lifetime", "image")
     app.key("alt+Left")
-    eventually(lambda: focused_row(app, "Group Members"), member)
+    inspects(app, group)
+    app.table("Members").cell(group)
     app.key("alt+1")
     wait_for(lambda: app.find("Timeline graph").has("focused"))
+
+
+def test_the_first_finding_is_a_few_tabs_from_the_graph(launch, sample):
+    app = launch(sample)
+    app.find_text("leaks")
+    app.activate("mode", "size")
+    assert tab_to(app, re.compile("^Error: ")) <= 4
+    app.key("Return")
+    app.table("Evidence").cell("minimap")

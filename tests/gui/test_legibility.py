@@ -1,13 +1,11 @@
-"""The panes in a small window with large text, and the charts in high contrast."""
+"""The views in a small window with large text, and the charts in high contrast."""
 
 from pathlib import Path
 
-from desktop import eventually, wait_for
+from desktop import eventually
 from graph import Graph
-from panes import go, write_game
+from views import inspects, write_game
 from script import BASE, MIB, SECOND
-
-WIDEST_PANES = {"alt+2": ["Resource Overview", "Resource List", "Allocations"], "alt+3": ["Leak Finder"]}
 
 
 def test_toolbars_wrap_rather_than_leave_a_small_window(launch, cli, script, trace):
@@ -17,13 +15,11 @@ def test_toolbars_wrap_rather_than_leave_a_small_window(launch, cli, script, tra
     app = launch(trace())
     Graph(app)
     app.resize("trace.rmv", 1024, 600)
-    for key, panes in WIDEST_PANES.items():
-        app.key(key)
-        for pane in panes:
-            go(app, pane)
-            last = app.find("Sizes" if pane == "Resource Overview" else "Table Menu")
-            eventually(lambda: 900 < last.rect.x + last.rect.width <= 1024 and last.rect.y < 570, True)
-            assert app.size("trace.rmv") == (1024, 600)
+    for pane in MAIN_COLUMNS:
+        app.activate("pane", pane)
+        last = app.find("Table Menu").rect
+        assert last.x + last.width <= 1024 and last.y + last.height <= 600, pane
+        assert app.size("trace.rmv") == (1024, 600)
 
 
 def test_high_contrast_darkens_what_is_faint(launch, script, trace):
@@ -37,22 +33,26 @@ def test_high_contrast_darkens_what_is_faint(launch, script, trace):
 
 
 MAIN_COLUMNS = {
-    "overview": ("Breakdown", "Counted"), "resources": ("Resources", "Counted"),
-    "allocations": ("Allocations", "Unbound"), "segments": ("Blocks", "Size"),
-    "delta": ("Changed Groups", "Change in size"), "leaks": ("Resources", "Total size"),
-    "growth": ("Groups", "Change in size"), "events": ("Events", "Arguments"), "frames": ("Frames", "Peak"),
+    "overview": ("Resources", "Counted"), "resources": ("Resources", "Counted"),
+    "allocations": ("Allocations", "Size"), "segments": ("Blocks", "Size"),
+    "delta": ("Changes", "Change in size"), "leaks": ("Changes", "Total size"),
+    "growth": ("Changes", "Change in size"), "events": ("Events", "Type"), "frames": ("Frames", "Name"),
 }
 
 
-def test_every_pane_shows_its_main_columns_in_a_small_window(launch, sample):
+def test_a_narrow_window_drops_columns_whole_and_lays_the_inspector_over_the_view(launch, sample):
     app = launch(sample)
     Graph(app)
-    app.resize("sample.rmv", 1024, 700)
-    for pane, (table, column) in MAIN_COLUMNS.items():
+    app.resize("sample.rmv", 590, 700)
+    assert app.find("Snapshot", "tab").rect.y > 600
+    for pane, (name, main_column) in MAIN_COLUMNS.items():
         app.activate("pane", pane)
-
-        def right_edge():
-            cell = app.table(table).cell(0, column).rect
-            return pane, cell.x + min(cell.width, 200)
-        wait_for(right_edge, lambda seen: 150 < seen[1] <= 1024)
-        assert app.size("sample.rmv") == (1024, 700)
+        table = app.table(name)
+        last = table.cell(0, table.headers()[-1]).rect
+        assert main_column in table.headers() and last.x + last.width <= 590, pane
+        assert app.size("sample.rmv") == (590, 700)
+    app.activate("pane", "resources")
+    width = app.find("Resources", "tree grid").rect.width
+    app.table("Resources").click("minimap")
+    inspects(app, "minimap")
+    assert app.find("Resources", "tree grid").rect.width == width

@@ -7,7 +7,7 @@ import pytest
 from desktop import eventually, wait_for
 from graph import Graph
 from lavapipe import lavapipe_env
-from panes import search
+from views import group, inspects, search, shows_moment
 
 
 @pytest.fixture
@@ -35,8 +35,13 @@ def test_mark_load_a_level_mark_and_compare_without_a_stop(launch, record, cli):
         wait_for(lambda: app.table("Snapshots").column("Virtual")[count - 1:] == [virtual])
         program.stdin.write(b"\n")
 
+    marks = app.table("Snapshots").column("Name")
+    app.key("alt+3")
+    shows_moment(app, marks[0], "Base moment")
+    shows_moment(app, marks[1])
     app.activate("pane", "resources")
-    search(app, "Resources", "navmesh")
+    group(app, "Family")
+    search(app, "navmesh")
     table = app.table("Resources")
     eventually(lambda: table.column("Count"), ["2"])
     table.click(0)
@@ -45,7 +50,7 @@ def test_mark_load_a_level_mark_and_compare_without_a_stop(launch, record, cli):
         eventually(lambda: table.column("Count"), [str(count)])
     assert len(table.selected()) == 1
 
-    app.key("alt+3", "ctrl+d")
+    app.key("ctrl+f", "Escape", "alt+3", "ctrl+d")
     eventually(lambda: len(cli.json("snapshot", "list", path)), 3)
     app.key("alt+1")
     app.find_text("from load_level")
@@ -62,7 +67,7 @@ def test_the_view_follows_the_end_until_it_is_moved(launch, record):
     app.find_text("The trace grows")
     end = graph.view()[1]
     wait_for(lambda: graph.view()[1] > end)
-    app.click(graph.point(0.5))
+    app.hover(graph.point(0.5))
     app.key("a")
     held = wait_for(graph.view, lambda view: view[0] > 0)
     program.stdin.write(b"\n")
@@ -86,8 +91,7 @@ def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, c
     frames = app.table("Frames")
     wait_for(frames.selected, lambda rows: "heavy" in str(rows))
     frames.click("canvas", count=2)
-    eventually(lambda: app.state("pane"), "details")
-    app.find("canvas")
-    app.click("Show Pass")
+    inspects(app, "canvas")
+    app.click("Show in Frames")
     wait_for(frames.selected, lambda rows: "512×512" in str(rows))
     assert ("512×512", "12") in [(row["Name"], row["Count"]) for row in app.table("GPU Times").rows()]

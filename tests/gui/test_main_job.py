@@ -6,19 +6,13 @@ import pytest
 from pytest import approx
 
 from desktop import eventually
-from graph import Graph, figures, size
+from graph import Graph, size
+from views import shows_sizes
 
 MODES = {"size": "Resource usage size", "count": "Resource usage count", "heap": "Virtual memory heap"}
-DELTA_CHARTS = {
-    "Bound by heap": ("heaps", "bound_bytes"), "Unbound by heap": ("heaps", "unbound_bytes"),
-    "Allocations by heap": ("heaps", "allocations"), "Resources by heap": ("heaps", "resources"),
-    "Bytes by usage": ("usage", "bytes"), "Resources by usage": ("usage", "count"),
-}
 
 
-def change(key, value):
-    if key.endswith("bytes"):
-        return size(value, signed=True)
+def change(value):
     return f"{value:+}".replace("-", "−") if value else "0"
 
 
@@ -45,9 +39,8 @@ def add_snapshot(app, graph, cli, path, across):
     saved, = (row for row in cli.json("snapshot", "list", path) if row not in before)
     eventually(app.table("Snapshots").selected, [saved["name"]])
     row, = (row for row in app.table("Snapshots").rows() if row["Name"] == saved["name"])
-    assert [row[title] for title in ("Allocations", "Virtual", "Bound", "Unbound")] == [
-        str(saved["allocations"]),
-        *(size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound", "unbound"))]
+    assert [row[title] for title in ("Virtual", "Bound")] == [
+        size(saved[f"{kind}_bytes"]) for kind in ("virtual", "bound")]
     return saved["name"]
 
 
@@ -55,6 +48,8 @@ def do_main_job(launch, cli, path):
     stored = path.read_bytes()
     app = launch(path)
     graph = Graph(app)
+    if app.state("inspector"):
+        app.key("F9")
     zoom_with_keys(app, graph)
     see_every_mode(app, graph, cli, path)
     assert path.read_bytes() == stored
@@ -62,12 +57,13 @@ def do_main_job(launch, cli, path):
     base, diff = (add_snapshot(app, graph, cli, path, across) for across in (0.075, 0.6))
     app.table("Snapshots").click(base, hold="ctrl")
     app.click("Compare Snapshots")
-    app.click("More Charts")
+    app.click("By Heap and Usage")
     delta = cli.json("compare", path, "--base", base, "--diff", diff)["delta"]
     assert delta["resources"] != 0
-    for chart, (group, key) in DELTA_CHARTS.items():
-        eventually(lambda: list(figures(app.describe(chart)).values()),
-                   [change(key, row[key]) for row in delta[group].values()])
+    shows_sizes(app, "Memory",
+                {kind.title(): delta[f"{kind}_bytes"] for kind in ("virtual", "bound", "unbound")},
+                signed=True)
+    assert app.table("By Usage").column("Count") == [change(row["count"]) for row in delta["usage"].values()]
 
 
 @pytest.mark.sanitized

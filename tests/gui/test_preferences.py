@@ -62,7 +62,7 @@ def test_units_apply_at_once_and_are_remembered(start, keyfile):
     eventually(lambda: graph.heading()[2:], ("10000.000 ms", "134.22 MB"))
     close_preferences(app)
     app.quit()
-    assert stored(keyfile).items() >= {"settings-version": "1", "time-unit": "'ms'",
+    assert stored(keyfile).items() >= {"settings-version": "2", "time-unit": "'ms'",
                                        "size-unit": "'decimal'"}.items()
 
     app = start()

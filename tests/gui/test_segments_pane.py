@@ -4,7 +4,7 @@ import pytest
 
 from desktop import eventually, wait_for
 from graph import size
-from panes import go, shows_rows
+from views import go, shows_rows
 from script import BASE, MIB, SECOND
 
 FIGURES = {"Size": "size_bytes", "Allocated": "allocated_bytes", "Marked": "marked_bytes",
@@ -15,7 +15,7 @@ FIGURES = {"Size": "size_bytes", "Allocated": "allocated_bytes", "Marked": "mark
 def open_segments(launch, path):
     app = launch(path)
     app.click("Snapshot")
-    go(app, "Segments")
+    go(app, "Allocations", "Physical")
     wait_for(lambda: read_facts(app))
     return app
 

@@ -10,7 +10,7 @@ import pytest
 from desktop import eventually, wait_for
 from driver import BACK, FORWARD, MIDDLE
 from graph import Graph, figures
-from panes import go, group, write_game
+from views import go, group, write_game
 from programs import ROOT
 from script import BASE, MIB, SECOND
 
@@ -81,8 +81,8 @@ def test_back_and_forward_by_button_key_and_mouse(launch, script, trace):
     app = launch(trace())
     is_at("timeline", False, False)
     app.key("alt+2")
-    go(app, "Resource List")
-    is_at("resources", True, False)
+    go(app, "Resources")
+    is_at("overview", True, False)
     # Over a table, which has a use of its own for other buttons.
     press(BACK, app.table("Resources").cell(0))
     is_at("heaps", True, True)
@@ -91,9 +91,9 @@ def test_back_and_forward_by_button_key_and_mouse(launch, script, trace):
     press(FORWARD, Graph(app).point(0.5))
     is_at("heaps", True, True)
     app.click("Forward")
-    is_at("resources", True, False)
+    is_at("overview", True, False)
     for key, *place in (("alt+Left", "heaps", True, True), ("XF86Back", "timeline", False, True),
-                        ("alt+Right", "heaps", True, True), ("XF86Forward", "resources", True, False),
+                        ("alt+Right", "heaps", True, True), ("XF86Forward", "overview", True, False),
                         ("alt+Left", "heaps", True, True), ("alt+4", "events", True, False)):
         app.key(key)
         is_at(*place)
@@ -111,11 +111,12 @@ def test_the_header_bar_and_the_welcome_page_fit_a_small_screen(launch, script, 
     eventually(lambda: app.windows()[0].children[0].rect[2:], (1024, 600))
 
     parts = [("Open", "button"), ("Back", "button"), ("Forward", "button"), (title, "label"),
-             *((page, "tab") for page in ("Timeline", "Snapshot", "Compare", "Events")),
              (re.compile("2 Warnings"), "button"), ("Main Menu", None), ("Close", "button")]
-    rects = [app.find(*part).rect for part in parts]
-    edges = [edge for rect in rects for edge in (rect.x, rect.x + rect.width)]
-    assert edges == sorted(edges) and edges[-1] <= 1024
+    tabs = [(page, "tab") for page in ("Timeline", "Snapshot", "Compare", "Events")]
+    for row in [parts[:4] + tabs + parts[4:]] if font == "Sans 10" else [parts, tabs]:
+        rects = [app.find(*part).rect for part in row]
+        edges = [edge for rect in rects for edge in (rect.x, rect.x + rect.width)]
+        assert edges == sorted(edges) and edges[-1] <= 1024
     app.click(app.find("Events", "tab"))
     eventually(lambda: app.state("pane"), "events")
     app.click("Main Menu")
@@ -147,10 +148,11 @@ def test_the_shortcuts_window_and_about(launch, cli):
 
 
 def test_the_shortcuts_window_has_every_key_that_has_an_action():
-    listed = {key for element in ElementTree.parse(APP_SOURCES / "tdm-shortcuts-window.ui").iter("property")
+    window = ElementTree.parse(APP_SOURCES / "shell" / "tdm-shortcuts-window.ui")
+    listed = {key for element in window.iter("property")
               if element.get("name") == "accelerator" for key in element.text.split()}
-    bound = {key for source in APP_SOURCES.rglob("*.c")
-             for key in re.findall(r'\{ "([^"|]+)[^"]*", "(?:app|win|window|table)\.', source.read_text())}
+    shortcut = re.compile(r'trigger = "([^"|]+)[^"]*",\s+.action = "(?:app|win|table)\.')
+    bound = {key for source in APP_SOURCES.rglob("*.c") for key in shortcut.findall(source.read_text())}
     assert {"a", "<Control>q", "<Alt>Left"} <= bound
     assert bound - listed == set()
 
@@ -164,20 +166,20 @@ def test_numbers_follow_the_locale_but_csv_and_json_do_not(launch, cli, script, 
     assert Graph(app).heading()[2:] == ("1.234,500000 s", "64,00 MiB")
 
     app.key("alt+2")
-    go(app, "Resource List")
-    group(app, "Ungrouped")
+    go(app, "Resources", "List")
+    group(app, "None")
     resources = app.table("Resources")
     eventually(lambda: sorted(resources.column("Size")), ["1,00 MiB", "1,50 MiB"])
     resources.click("1,50 MiB", "Size")
     app.key("ctrl+shift+c")
     wait_for(app.clipboard, lambda text: f",{3 * MIB // 2}," in text)
 
-    go(app, "Resource Overview")
-    app.click("Sizes")
-    app.click(wait_for(lambda: app.menu_item("At least").parent.children[1]))
+    go(app, "Treemap")
+    app.click(app.find("Filter", "button"))
+    app.click(app.menu_item("Smallest size", "text box"))
     app.type("1,25 MiB")
-    eventually(lambda: figures(app.describe("Treemap")).get("Buffer"), "1,50 MiB")
+    eventually(lambda: figures(app.describe("Treemap")).get("Buffer (vertex)"), "1,50 MiB")
 
     for form in "--json", "--csv":
         assert cli("info", path, form, env=german_numbers).stdout == cli("info", path, form).stdout
-    assert "1.234,500000 s" in cli("info", path, env=german_numbers).stdout
+    assert "256,00 MiB" in cli("info", path, env=german_numbers).stdout

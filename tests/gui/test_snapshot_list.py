@@ -26,11 +26,10 @@ def expect_names(app, cli, path, names):
     assert cli.rows("name", "snapshot", "list", path) == names
 
 
-def expect_pane(app, pane, **seconds):
-    """Checks the pane and its cursors, and goes back to the timeline."""
+def expect_pane(app, pane, *seconds):
+    """Checks the pane and the selection, and goes back to the timeline."""
     eventually(lambda: app.state("pane"), pane)
-    eventually(lambda: {name: Graph(app).figures().get(name) for name in seconds},
-               {name: f"{time}.000000 s" for name, time in seconds.items()})
+    eventually(lambda: Graph(app).figures()["Selection"], " – ".join(f"{time}.000000 s" for time in seconds))
     app.click("Timeline")
     eventually(lambda: app.state("pane"), "timeline")
 
@@ -46,10 +45,7 @@ def select(app, *steps, gives):
 def test_sorting_selecting_and_opening(launch, marked):
     app = launch(marked)
     graph, table = Graph(app), app.table("Snapshots")
-    assert table.headers() == ["Name", "Time", "Virtual", "Bound", "Unbound", "Allocations", "Resources",
-                               "Committed in local", "Committed in invisible", "Committed in host",
-                               "Recorded"]
-    assert table.column("Recorded") == ["No", "No", "No", "Yes"]
+    assert table.headers()[:4] == ["Name", "Time", "Virtual", "Bound"]
     select(app, "Four", gives=["Four"])
     x, y = graph.at(4, 0.6)
     wait_for(lambda: ACCENT in [app.pixel((x + dx, y)) for dx in (0, 1, -1)])
@@ -61,11 +57,11 @@ def test_sorting_selecting_and_opening(launch, marked):
     app.click(graph.at(6))
     eventually(table.selected, ["Six"])
     app.click("Snapshot")
-    expect_pane(app, "heaps", Cursor=6)
+    expect_pane(app, "heaps", 6)
     app.click(graph.at(2), count=2)
-    expect_pane(app, "heaps", Cursor=2)
+    expect_pane(app, "heaps", 2)
     table.click("Eight", count=2)
-    expect_pane(app, "heaps", Cursor=8)
+    expect_pane(app, "heaps", 8)
 
 
 def test_the_base_is_the_one_selected_last(launch, marked):
@@ -73,25 +69,25 @@ def test_the_base_is_the_one_selected_last(launch, marked):
     graph, table = Graph(app), app.table("Snapshots")
     select(app, "Two", "ctrl+Six", gives=["Two", "Six"])
     app.click("Compare Snapshots")
-    expect_pane(app, "delta", Base=6, Diff=2)
+    expect_pane(app, "delta", 6, 2)
 
     select(app, "Eight", "shift+Six", gives=["Six", "Eight"])
     table.click("Eight", button=RIGHT)
     app.pick("Compare Snapshots")
-    expect_pane(app, "delta", Base=6, Diff=8)
+    expect_pane(app, "delta", 6, 8)
 
     app.click(graph.at(2))
     app.click(graph.at(4), hold="ctrl")
     eventually(table.selected, ["Two", "Four"])
     app.click("Compare")
-    expect_pane(app, "delta", Base=4, Diff=2)
+    expect_pane(app, "delta", 4, 2)
 
     # After a row is deselected, the table's order decides.
     select(app, "Two", "ctrl+Four", "ctrl+Six", gives=["Two", "Four", "Six"])
     assert not app.find("Compare Snapshots").has("sensitive")
     select(app, "ctrl+Four", gives=["Two", "Six"])
     app.click("Compare Snapshots")
-    expect_pane(app, "delta", Base=2, Diff=6)
+    expect_pane(app, "delta", 2, 6)
 
 
 @pytest.mark.sanitized
@@ -161,7 +157,7 @@ def test_edits_are_shared_with_other_programs(launch, cli, script, trace, contai
     app.key("ctrl+d")
     expect_names(app, cli, path, ["Snapshot 1"])
     cli("snapshot", "add", path, "--at", "1s", "--name", "Theirs")
-    expect_names(app, cli, path, ["Theirs", "Snapshot 1"])
+    expect_names(app, cli, path, ["Snapshot 1", "Theirs"])
     app.key("Delete")
     expect_names(app, cli, path, ["Theirs"])
 
@@ -173,7 +169,7 @@ def test_edits_of_a_read_only_file_are_kept_apart(launch, marked):
     app.find("This file is read-only, so snapshot edits are kept in your data folder")
     select(app, "Two", gives=["Two"])
     app.key("Delete", "ctrl+d")
-    edited = ["Four", "Snapshot 1", "Six", "Eight"]
+    edited = ["Snapshot 1", "Four", "Six", "Eight"]
     eventually(lambda: app.table("Snapshots").column("Name"), edited)
     app.quit()
     assert launch(marked).table("Snapshots").column("Name") == edited

@@ -9,7 +9,7 @@ import costly
 import files
 from desktop import eventually, wait_for
 from graph import Graph
-from panes import go, search
+from views import go, inspects, search
 from script import BASE, GIB, MIB, SECOND
 
 HARMFUL = '<b>_x</b>&amp;%s%n\n\x1b'
@@ -48,18 +48,18 @@ def test_names_are_shown_as_they_are(launch, script, trace):
     eventually(app.titles, ["<i>&_.rmv"])
     app.key("ctrl+i")
     app.find(SHOWN, "label")
-    assert app.find("Setting").description == "<a & b"
+    app.scroll_to_end("Inspector")
+    app.table("Driver Experiments").click("Setting", count=2)
+    app.find("<a & b", "label")
 
     app.table("Snapshots").click(SHOWN)
     app.key("Delete")
     assert SHOWN in app.find_text("eleted").name
 
     app.key("alt+2")
-    go(app, "Resource List")
+    go(app, "Resources")
     app.table("Resources").click(SHOWN + "<")
-    app.table("Group Members").click(SHOWN + "<", count=2)
-    eventually(lambda: app.state("pane"), "details")
-    app.find(SHOWN + "<", "label")
+    inspects(app, SHOWN + "<")
     app.key("alt+4")
     app.table("Events").cell(SHOWN + "<")
 
@@ -70,6 +70,7 @@ def test_a_message_of_one_endless_word_shows_its_start(launch, tmp_path):
     Graph(app)
     app.key("alt+4")
     go(app, "Notices")
+    app.table("Events").click(0)
     app.find("é" * 3000 + "…", "label")
 
 
@@ -104,7 +105,7 @@ def test_closing_a_window_in_a_long_search(launch, tmp_path):
     app.key("alt+4")
     app.table("Events").cell(0)
     with app.hurrying():
-        search(app, "Events", "nothing")
+        search(app,  "nothing")
     # The field waits 150 ms for more typing before the search begins.
     app.xdotool("sleep", 0.2, "key", "ctrl+w")
     eventually(app.process.poll, 0)

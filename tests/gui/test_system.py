@@ -1,4 +1,4 @@
-"""The system information beside the timeline."""
+"""The system information in the inspector."""
 
 import shutil
 
@@ -19,10 +19,11 @@ def test_the_machine_and_its_experiments(launch, script, trace):
     for name, value in (("Program", "/bin/game"), ("CPU", "Quick CPU"), ("Operating system", "Some OS"),
                         ("Version", "1.2"), ("Local heap", "256.00 MiB"), ("Resizable BAR (SAM)", "No")):
         assert app.find(name, "label").parent.labels() == [name, value]
-    experiment = app.find("Go faster")
-    assert experiment.description == "Skips <all> checks"
-    app.key("ctrl+i")
-    app.gone(experiment)
+    app.scroll_to_end("Inspector")
+    app.table("Driver Experiments").click("Go faster", count=2)
+    app.find_text("Skips <all> checks")
+    app.key("ctrl+i", "ctrl+i")
+    assert not app.state("inspector")
 
 
 def test_a_real_crash_dump(launch, cli, shared, tmp_path):
@@ -35,4 +36,4 @@ def test_a_real_crash_dump(launch, cli, shared, tmp_path):
     eventually(lambda: app.state("system-info"), True)
     app.find(info["gpu"])
     for experiment in info["driver_experiments"]:
-        assert app.find(experiment["name"]).description == experiment["description"]
+        app.table("Driver Experiments").cell(experiment["name"])

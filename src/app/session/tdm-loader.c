@@ -6,8 +6,8 @@
 #include <glib/gi18n.h>
 
 #include "session/tdm-job.h"
+#include "settings/tdm-settings.h"
 #include "tdm-error.h"
-#include "tdm-settings.h"
 
 #define PROGRESS_STEPS 1000
 #define PROGRESS_INTERVAL_MS 30
@@ -37,6 +37,7 @@ typedef struct
   TdmTrace *trace;
   GArray *snapshots;
   TdmTimeline *timeline;
+  TdmContents contents;
   GError *error;
 } Request;
 
@@ -75,8 +76,9 @@ load (void *data, GCancellable *cancellable)
   if (path == NULL)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
-    request->trace = tdm_trace_load (&(TdmLoad){ path, cancellable, note_progress, request->progress,
-                                                 &request->error, request->device, .preview = note_preview });
+    request->trace =
+        tdm_trace_load (&(TdmLoad){ path, cancellable, note_progress, request->progress, &request->error,
+                                    request->device, .preview = note_preview, .follows_recording = true });
   if (request->trace == NULL)
     {
       g_autofree char *title = tdm_file_get_title (request->file);
@@ -85,6 +87,7 @@ load (void *data, GCancellable *cancellable)
       return;
     }
   request->snapshots = tdm_snapshot_store_list (request->trace, &request->error);
+  request->contents = tdm_trace_find_contents (request->trace);
   request->timeline = tdm_timeline_new (request->trace, request->mode, 0);
 }
 
@@ -111,7 +114,7 @@ on_loaded (void *owner, void *data)
   g_clear_handle_id (&self->timer, g_source_remove);
   if (request->trace != NULL)
     session = tdm_session_new (g_steal_pointer (&request->trace), g_steal_pointer (&request->snapshots),
-                               g_steal_pointer (&request->timeline));
+                               g_steal_pointer (&request->timeline), request->contents);
   self->loaded (self->owner, session, request->error);
 }
 

@@ -6,7 +6,7 @@
 #include <math.h>
 
 #include "session/tdm-session-private.h"
-#include "tdm-settings.h"
+#include "settings/tdm-settings.h"
 
 #define ZOOM_STEP 1.25
 #define FAST 10
@@ -20,32 +20,26 @@ typedef struct
   GVariant *(*get_state) (TdmSession *self);
 } Action;
 
-/* The keys zoom about the pointer, or else the selected range or the cursor while that is in view. */
+static bool
+is_on (TdmSession *self, TdmPageId page)
+{
+  return self->view_state.place.view->page == page;
+}
+
+/* The keys zoom about the pointer, or else about the selection while that is in view. */
 static void
 zoom_by_steps (TdmSession *self, int steps)
 {
   const TdmViewState *view_state = &self->view_state;
-  const GArray *selected = view_state->selected;
-  uint64_t focus = view_state->cursors[TDM_CURSOR_NOW];
-  bool has_focus =
-      view_state->place != TDM_PLACE_TIMELINE && tdm_place_get_page (view_state->place) != TDM_PAGE_COMPARE;
+  TdmViewport range = tdm_view_state_get_range (view_state);
+  uint64_t middle = range.from + (range.to - range.from) / 2;
+  double anchor = 0.5;
 
-  if (view_state->place == TDM_PLACE_TIMELINE && self->pointer_share >= 0)
-    {
-      tdm_session_zoom (self, pow (ZOOM_STEP, steps), self->pointer_share);
-      return;
-    }
-  if (view_state->place == TDM_PLACE_TIMELINE && (view_state->has_range || selected->len == 1))
-    {
-      focus = view_state->has_range
-                  ? view_state->range.from + (view_state->range.to - view_state->range.from) / 2
-                  : tdm_snapshots_get (selected, 0)->ticks;
-      has_focus = true;
-    }
-  tdm_session_zoom (self, pow (ZOOM_STEP, steps),
-                    has_focus && tdm_viewport_contains (view_state->view, focus)
-                        ? tdm_viewport_get_share (view_state->view, focus)
-                        : 0.5);
+  if (self->pointer_share >= 0)
+    anchor = self->pointer_share;
+  else if (tdm_viewport_contains (view_state->view, middle))
+    anchor = tdm_viewport_get_share (view_state->view, middle);
+  tdm_session_zoom (self, pow (ZOOM_STEP, steps), anchor);
 }
 
 static void
@@ -81,8 +75,9 @@ zoom_reset (TdmSession *self, GVariant *parameter)
 static TdmViewport
 view_of_range (const TdmSession *self)
 {
-  return tdm_viewport_fit (self->view_state.range.from, self->view_state.range.to,
-                           self->view_state.trace->duration);
+  TdmViewport range = tdm_view_state_get_range (&self->view_state);
+
+  return tdm_viewport_fit (range.from, range.to, self->view_state.trace->duration);
 }
 
 static void
@@ -106,7 +101,8 @@ can_zoom_out (TdmSession *self)
 static bool
 can_zoom_to_selection (TdmSession *self)
 {
-  return self->view_state.has_range && !tdm_viewport_equal (self->view_state.view, view_of_range (self));
+  return tdm_view_state_has_range (&self->view_state)
+         && !tdm_viewport_equal (self->view_state.view, view_of_range (self));
 }
 
 static void
@@ -121,18 +117,18 @@ go_to_peak (TdmSession *self, GVariant *parameter)
 {
   const TdmViewState *view_state = &self->view_state;
   uint64_t peak = view_state->trace->ledger.peak.ticks;
-  bool comparing = tdm_place_get_page (view_state->place) == TDM_PAGE_COMPARE;
-  TdmCursor compared =
-      tdm_session_get_side (self, TDM_CURSOR_DIFF) == self ? TDM_CURSOR_DIFF : TDM_CURSOR_BASE;
   TdmViewport view = view_state->view;
 
-  tdm_session_set_cursor (self, comparing ? compared : TDM_CURSOR_NOW, peak);
+  if (is_on (self, TDM_PAGE_COMPARE) && view_state->other == NULL)
+    tdm_session_move_side (self, TDM_SIDE_DIFF, peak);
+  else
+    tdm_session_select_moment (self, peak);
+  if (!is_on (self, TDM_PAGE_TIMELINE))
+    return;
   /* With the whole trace in view there would be nowhere to go. */
-  if (view_state->place == TDM_PLACE_TIMELINE && !can_zoom_out (self))
+  if (!can_zoom_out (self))
     view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, view_state->trace->duration);
-  self->selection_is_new[TDM_PAGE_SNAPSHOT] = false;
-  if (view_state->place == TDM_PLACE_TIMELINE)
-    tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
+  tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
 }
 
 static void
@@ -203,46 +199,29 @@ add_snapshot_at (TdmSession *self, GVariant *parameter)
   tdm_session_add_snapshot (self, g_variant_get_uint64 (parameter));
 }
 
-/* The Timeline page shows no cursor, so there it is the middle of the view. */
 static void
 add_snapshot (TdmSession *self, GVariant *parameter)
 {
-  const TdmViewState *view_state = &self->view_state;
-  uint64_t middle = tdm_viewport_get_ticks (view_state->view, 0.5);
-  bool at_peak =
-      tdm_viewport_equal (view_state->view,
-                          tdm_viewport_center (view_state->view, view_state->trace->ledger.peak.ticks,
-                                               view_state->trace->duration))
-      && can_zoom_out (self);
-
-  if (view_state->place != TDM_PLACE_TIMELINE)
-    tdm_session_add_snapshot (self, view_state->cursors[TDM_CURSOR_NOW]);
-  else
-    tdm_session_add_snapshot (self, at_peak ? view_state->trace->ledger.peak.ticks : middle);
+  tdm_session_add_snapshot (self, self->view_state.selection.diff);
 }
 
 static bool
 has_one_moment (TdmSession *self)
 {
-  return self->view_state.is_live || tdm_place_get_page (self->view_state.place) != TDM_PAGE_COMPARE;
+  return self->view_state.is_live || !is_on (self, TDM_PAGE_COMPARE);
 }
 
 static void
 look_at (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_show_time (self, self->last_places[TDM_PAGE_SNAPSHOT], g_variant_get_uint64 (parameter));
+  tdm_session_go_to_page (self, TDM_PAGE_SNAPSHOT);
+  tdm_session_select_moment (self, g_variant_get_uint64 (parameter));
 }
 
 static void
 open_snapshot (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_open_selected (self);
-}
-
-static void
-compare_snapshots (TdmSession *self, GVariant *parameter)
-{
-  tdm_session_compare_selected (self);
+  tdm_session_show_pane (self, "heaps");
 }
 
 static void
@@ -281,7 +260,19 @@ has_two_selected (TdmSession *self)
 static bool
 can_delete (TdmSession *self)
 {
-  return self->view_state.place == TDM_PLACE_TIMELINE && has_editable (self->view_state.selected);
+  return is_on (self, TDM_PAGE_TIMELINE) && has_editable (self->view_state.selected);
+}
+
+static void
+rename_snapshot (TdmSession *self, GVariant *parameter)
+{
+  g_signal_emit_by_name (self, "rename-wanted");
+}
+
+static bool
+can_rename (TdmSession *self)
+{
+  return has_one_selected (self) && can_delete (self);
 }
 
 static bool
@@ -293,7 +284,7 @@ can_delete_all (TdmSession *self)
 static bool
 has_range (TdmSession *self)
 {
-  return self->view_state.has_range;
+  return tdm_view_state_has_range (&self->view_state);
 }
 
 static void
@@ -301,20 +292,20 @@ compare_range (TdmSession *self, GVariant *parameter)
 {
   if (self->view_state.other != NULL)
     tdm_session_set_other (self, NULL);
-  tdm_session_set_cursor (self, TDM_CURSOR_BASE, self->view_state.range.from);
-  tdm_session_set_cursor (self, TDM_CURSOR_DIFF, self->view_state.range.to);
-  tdm_session_go (self, TDM_PLACE_DELTA);
+  tdm_session_show_pane (self, "delta");
 }
 
 static void
 list_range (TdmSession *self, GVariant *parameter)
 {
-  int fate = tdm_words_find (TDM_WORDS (tdm_fate_words), g_variant_get_string (parameter, NULL));
+  int set = tdm_words_find (TDM_WORDS (tdm_resource_set_words), g_variant_get_string (parameter, NULL));
 
-  if (fate < 0)
+  if (set < 0)
     return;
-  tdm_session_set_scope (self, TDM_SCOPE_RANGE + fate);
-  tdm_session_go (self, TDM_PLACE_RESOURCES);
+  if (self->view_state.other != NULL)
+    tdm_session_set_other (self, NULL);
+  self->view_state.set = set;
+  tdm_session_show_pane (self, "leaks");
 }
 
 static void
@@ -358,18 +349,66 @@ show_page (TdmSession *self, GVariant *parameter)
 }
 
 static void
+toggle_inspector (TdmSession *self, GVariant *parameter)
+{
+  const TdmTarget *target = &self->view_state.target;
+
+  if (self->view_state.shows_inspector)
+    tdm_session_close_inspector (self);
+  else
+    tdm_session_inspect (self,
+                         target->inspect != NULL ? target : &(TdmTarget){ .inspect = tdm_inspect_machine },
+                         TDM_INSPECT_OPEN);
+}
+
+static GVariant *
+get_inspector (TdmSession *self)
+{
+  return g_variant_new_boolean (self->view_state.shows_inspector);
+}
+
+static bool
+shows_system_info (TdmSession *self)
+{
+  return self->view_state.shows_inspector && self->view_state.target.inspect == tdm_inspect_machine;
+}
+
+static void
+toggle_system_info (TdmSession *self, GVariant *parameter)
+{
+  if (shows_system_info (self))
+    tdm_session_close_inspector (self);
+  else
+    tdm_session_inspect (self, &(TdmTarget){ .inspect = tdm_inspect_machine }, TDM_INSPECT_LINK);
+}
+
+static GVariant *
+get_system_info (TdmSession *self)
+{
+  return g_variant_new_boolean (shows_system_info (self));
+}
+
+/* Three of the names are the inspector's. */
+static void
 show_pane (TdmSession *self, GVariant *parameter)
 {
-  int place = tdm_words_find (tdm_place_words, TDM_N_PLACES, g_variant_get_string (parameter, NULL));
+  const char *key = g_variant_get_string (parameter, NULL);
+  uint32_t finding = self->view_state.finding;
 
-  if (place >= 0)
-    tdm_session_go (self, place);
+  if (g_str_equal (key, "details") && !self->view_state.shows_inspector)
+    toggle_inspector (self, NULL);
+  else if (g_str_equal (key, "evidence"))
+    tdm_session_open_finding (self, finding != TDM_NONE ? finding : 0);
+  else if (g_str_equal (key, "address"))
+    g_signal_emit_by_name (self, "search-wanted");
+  else
+    tdm_session_show_pane (self, key);
 }
 
 static GVariant *
 get_pane (TdmSession *self)
 {
-  return g_variant_new_string (tdm_place_words[self->view_state.place].key);
+  return g_variant_new_string (tdm_place_get_word (self->view_state.place)->key);
 }
 
 static void
@@ -397,36 +436,43 @@ can_go_forward (TdmSession *self)
 }
 
 static const Action actions[] = {
-  { "zoom-in", NULL, zoom_in, can_zoom_in },
-  { "zoom-in-fast", NULL, zoom_in_fast, can_zoom_in },
-  { "zoom-out", NULL, zoom_out, can_zoom_out },
-  { "zoom-out-fast", NULL, zoom_out_fast, can_zoom_out },
-  { "zoom-reset", NULL, zoom_reset, can_zoom_out },
-  { "zoom-to-selection", NULL, zoom_to_selection, can_zoom_to_selection },
-  { "pan", "d", pan },
-  { "go-to-peak", NULL, go_to_peak },
-  { "mode", "s", set_mode, NULL, get_mode },
-  { "time-unit", "s", set_time_unit, knows_rate, get_time_unit },
-  { "cycle-time-unit", NULL, cycle_time_unit, knows_rate },
-  { "size-unit", "s", set_size_unit, NULL, get_size_unit },
-  { "add-snapshot", NULL, add_snapshot, has_one_moment },
-  { "add-snapshot-at", "t", add_snapshot_at },
-  { "look-at", "t", look_at },
-  { "open-snapshot", NULL, open_snapshot, has_one_selected },
-  { "compare-snapshots", NULL, compare_snapshots, has_two_selected },
-  { "delete-snapshots", NULL, delete_snapshots, can_delete },
-  { "delete-all-snapshots", NULL, delete_all_snapshots, can_delete_all },
-  { "restore-snapshots", "a(st)", tdm_session_restore_snapshots },
-  { "compare-range", NULL, compare_range, has_range },
-  { "list-range", "s", list_range, has_range },
-  { "open-finding", "u", open_finding },
-  { "show-all-groups", NULL, show_all_groups },
-  { "switch-sides", NULL, switch_sides },
-  { "close-other", NULL, close_other, has_other },
-  { "page", "s", show_page },
-  { "pane", "s", show_pane, NULL, get_pane },
-  { "back", NULL, go_back, can_go_back },
-  { "forward", NULL, go_forward, can_go_forward },
+  { .name = "zoom-in", .activate = zoom_in, .is_enabled = can_zoom_in },
+  { .name = "zoom-in-fast", .activate = zoom_in_fast, .is_enabled = can_zoom_in },
+  { .name = "zoom-out", .activate = zoom_out, .is_enabled = can_zoom_out },
+  { .name = "zoom-out-fast", .activate = zoom_out_fast, .is_enabled = can_zoom_out },
+  { .name = "zoom-reset", .activate = zoom_reset, .is_enabled = can_zoom_out },
+  { .name = "zoom-to-selection", .activate = zoom_to_selection, .is_enabled = can_zoom_to_selection },
+  { .name = "pan", .parameter_type = "d", .activate = pan },
+  { .name = "go-to-peak", .activate = go_to_peak },
+  { .name = "mode", .parameter_type = "s", .activate = set_mode, .get_state = get_mode },
+  { .name = "time-unit",
+    .parameter_type = "s",
+    .activate = set_time_unit,
+    .is_enabled = knows_rate,
+    .get_state = get_time_unit },
+  { .name = "cycle-time-unit", .activate = cycle_time_unit, .is_enabled = knows_rate },
+  { .name = "size-unit", .parameter_type = "s", .activate = set_size_unit, .get_state = get_size_unit },
+  { .name = "add-snapshot", .activate = add_snapshot, .is_enabled = has_one_moment },
+  { .name = "add-snapshot-at", .parameter_type = "t", .activate = add_snapshot_at },
+  { .name = "look-at", .parameter_type = "t", .activate = look_at },
+  { .name = "open-snapshot", .activate = open_snapshot, .is_enabled = has_one_selected },
+  { .name = "compare-snapshots", .activate = compare_range, .is_enabled = has_two_selected },
+  { .name = "rename-snapshot", .activate = rename_snapshot, .is_enabled = can_rename },
+  { .name = "delete-snapshots", .activate = delete_snapshots, .is_enabled = can_delete },
+  { .name = "delete-all-snapshots", .activate = delete_all_snapshots, .is_enabled = can_delete_all },
+  { .name = "restore-snapshots", .parameter_type = "a(st)", .activate = tdm_session_restore_snapshots },
+  { .name = "compare-range", .activate = compare_range, .is_enabled = has_range },
+  { .name = "list-range", .parameter_type = "s", .activate = list_range },
+  { .name = "open-finding", .parameter_type = "u", .activate = open_finding },
+  { .name = "show-all-groups", .activate = show_all_groups },
+  { .name = "switch-sides", .activate = switch_sides },
+  { .name = "close-other", .activate = close_other, .is_enabled = has_other },
+  { .name = "page", .parameter_type = "s", .activate = show_page },
+  { .name = "pane", .parameter_type = "s", .activate = show_pane, .get_state = get_pane },
+  { .name = "inspector", .activate = toggle_inspector, .get_state = get_inspector },
+  { .name = "system-info", .activate = toggle_system_info, .get_state = get_system_info },
+  { .name = "back", .activate = go_back, .is_enabled = can_go_back },
+  { .name = "forward", .activate = go_forward, .is_enabled = can_go_forward },
 };
 
 static void

@@ -3,8 +3,8 @@
 /* The findings, and the call sites that they and every list go by. */
 
 #include "calls/tdm-sites.h"
+#include "settings/tdm-settings.h"
 #include "tdm-session-private.h"
-#include "tdm-settings.h"
 
 typedef struct
 {
@@ -12,12 +12,12 @@ typedef struct
   TdmUnits units;
   TdmFindings *findings;
   char *peak_sentence;
-} Inquiry;
+} FindingsRequest;
 
 static void
-inquire (void *data, GCancellable *cancellable)
+find (void *data, GCancellable *cancellable)
 {
-  Inquiry *request = data;
+  FindingsRequest *request = data;
 
   request->findings = tdm_findings_new (request->trace, TDM_ALL_FINDINGS, 0, request->trace->duration,
                                         &request->units, cancellable);
@@ -25,9 +25,9 @@ inquire (void *data, GCancellable *cancellable)
 }
 
 static void
-inquiry_clear (void *data)
+findings_request_clear (void *data)
 {
-  Inquiry *request = data;
+  FindingsRequest *request = data;
 
   g_clear_pointer (&request->findings, tdm_findings_unref);
   g_free (request->peak_sentence);
@@ -50,10 +50,25 @@ find_same (const TdmFindings *findings, const TdmFinding *old)
 }
 
 static void
+inspect_finding (TdmSession *self, TdmInspectReason reason)
+{
+  const TdmViewState *view_state = &self->view_state;
+  TdmTarget target = { 0 };
+
+  if (view_state->finding != TDM_NONE)
+    target = (TdmTarget){ .inspect = tdm_inspect_finding,
+                          .findings = view_state->findings,
+                          .row = view_state->finding };
+  if (view_state->finding != TDM_NONE || view_state->target.inspect == tdm_inspect_finding)
+    tdm_session_inspect (self, &target, reason);
+}
+
+static void
 on_found (void *owner, void *data)
 {
   TdmViewState *view_state = &TDM_SESSION (owner)->view_state;
-  Inquiry *request = data;
+  FindingsRequest *request = data;
+  bool is_first = view_state->findings == NULL;
 
   view_state->finding = find_same (request->findings, tdm_view_state_get_finding (view_state));
   g_clear_pointer (&view_state->findings, tdm_findings_unref);
@@ -62,14 +77,20 @@ on_found (void *owner, void *data)
   view_state->peak_sentence = g_steal_pointer (&request->peak_sentence);
 
   tdm_session_notify (owner, TDM_CHANGED_FINDINGS | TDM_CHANGED_FINDING);
+  if (view_state->target.inspect == tdm_inspect_finding)
+    inspect_finding (owner, TDM_INSPECT_RENEW);
+  /* A crash is the first finding, and the reason why the file was opened. */
+  else if (is_first && view_state->trace->system.crash != NULL && view_state->target.inspect == NULL
+           && !view_state->covers_view)
+    tdm_session_open_finding (owner, 0);
 }
 
 void
 tdm_session_request_findings (TdmSession *self)
 {
   tdm_job_submit (self->findings_job,
-                  &(Inquiry){ tdm_trace_ref (self->view_state.trace), self->view_state.units },
-                  sizeof (Inquiry));
+                  &(FindingsRequest){ tdm_trace_ref (self->view_state.trace), self->view_state.units },
+                  sizeof (FindingsRequest));
 }
 
 void
@@ -94,6 +115,8 @@ tdm_session_select_finding (TdmSession *self, uint32_t number)
     }
   else
     tdm_session_show_group (self, NULL, NULL, 0);
+  if (finding != NULL)
+    tdm_session_select_moment (self, finding->ticks);
   if (finding != NULL && !tdm_viewport_contains (view_state->view, finding->ticks))
     tdm_session_set_view (
         self, tdm_viewport_center (view_state->view, finding->ticks, view_state->trace->duration));
@@ -104,8 +127,7 @@ void
 tdm_session_open_finding (TdmSession *self, uint32_t finding)
 {
   tdm_session_select_finding (self, finding);
-  if (self->view_state.finding != TDM_NONE)
-    tdm_session_show_time (self, TDM_PLACE_EVIDENCE, tdm_view_state_get_finding (&self->view_state)->ticks);
+  inspect_finding (self, TDM_INSPECT_OPEN);
 }
 
 typedef struct
@@ -114,12 +136,12 @@ typedef struct
   GStrv skip;
   GStrv keep;
   TdmTrace *trace;
-} Survey;
+} SitesRequest;
 
 static void
-survey (void *data, GCancellable *cancellable)
+find_sites (void *data, GCancellable *cancellable)
 {
-  Survey *request = data;
+  SitesRequest *request = data;
 
   request->trace =
       tdm_trace_with_sites (request->opened, (TdmSiteRules){ (const char *const *) request->skip,
@@ -127,9 +149,9 @@ survey (void *data, GCancellable *cancellable)
 }
 
 static void
-survey_clear (void *data)
+sites_request_clear (void *data)
 {
-  Survey *request = data;
+  SitesRequest *request = data;
 
   g_clear_pointer (&request->trace, tdm_trace_unref);
   g_strfreev (request->skip);
@@ -138,10 +160,10 @@ survey_clear (void *data)
 }
 
 static void
-on_surveyed (void *owner, void *data)
+on_sites_found (void *owner, void *data)
 {
   TdmSession *self = owner;
-  Survey *request = data;
+  SitesRequest *request = data;
 
   if (request->trace == self->view_state.trace)
     return;
@@ -150,7 +172,7 @@ on_surveyed (void *owner, void *data)
   tdm_session_request_findings (self);
   tdm_session_show_group (self, NULL, NULL, 0);
   tdm_session_restack (self);
-  tdm_session_notify (self, TDM_CHANGED_TRACE | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR);
+  tdm_session_notify (self, TDM_CHANGED_TRACE);
 }
 
 static void
@@ -160,16 +182,17 @@ request_sites (TdmSession *self)
 
   if (self->sites_job != NULL)
     tdm_job_submit (self->sites_job,
-                    &(Survey){ tdm_trace_ref (self->opened), g_settings_get_strv (store, "wrappers"),
-                               g_settings_get_strv (store, "not-wrappers") },
-                    sizeof (Survey));
+                    &(SitesRequest){ tdm_trace_ref (self->opened), g_settings_get_strv (store, "wrappers"),
+                                     g_settings_get_strv (store, "not-wrappers") },
+                    sizeof (SitesRequest));
 }
 
 void
 tdm_session_init_findings (TdmSession *self)
 {
-  static const TdmJobKind findings_kind = { inquire, on_found, inquiry_clear, true, .scans_trace = true };
-  static const TdmJobKind sites_kind = { survey, on_surveyed, survey_clear, true };
+  static const TdmJobKind findings_kind = { find, on_found, findings_request_clear, true,
+                                            .scans_trace = true };
+  static const TdmJobKind sites_kind = { find_sites, on_sites_found, sites_request_clear, true };
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
   self->findings_job = tdm_job_new (&findings_kind, self, tdm_session_admit_job);

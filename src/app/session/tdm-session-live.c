@@ -4,14 +4,15 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <signal.h>
+
 #include <time.h>
 
 #include "build/tdm-load.h"
 #include "calls/tdm-sites.h"
 #include "session/tdm-session-private.h"
+#include "settings/tdm-settings.h"
+#include "tdm-recorded-file.h"
 #include "tdm-recorded-process.h"
-#include "tdm-settings.h"
 #include "tdm-snapshot-store.h"
 #include "tdm-symbols.h"
 
@@ -37,6 +38,7 @@ typedef struct
   TdmTrace *trace;
   GArray *snapshots;
   TdmTimeline *overview;
+  TdmContents contents;
   bool has_new_symbols;
 } Request;
 
@@ -76,14 +78,17 @@ read_again (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
-  request->opened = tdm_live_symbols_load (request->symbols, (TdmLoad){ request->last->path, cancellable },
-                                           &request->has_new_symbols);
+  request->opened = tdm_live_symbols_load (
+      request->symbols,
+      (TdmLoad){ .path = request->last->path, .cancellable = cancellable, .follows_recording = true },
+      &request->has_new_symbols);
   if (!continues (request->opened, request->last))
     return;
   request->trace =
       tdm_trace_with_sites (request->opened, (TdmSiteRules){ (const char *const *) request->skip,
                                                              (const char *const *) request->keep });
   request->snapshots = tdm_snapshot_store_list (request->opened, NULL);
+  request->contents = tdm_trace_find_contents (request->trace);
   request->overview = tdm_timeline_new (request->trace, request->mode, 0);
 }
 
@@ -111,17 +116,21 @@ stop_following (TdmSession *self)
   tdm_session_notify (self, TDM_CHANGED_FILE);
 }
 
-/* A view of all of it, and a cursor at its end, stay so. */
+/* A view of all of it, and a selection at its end, stay so. */
 static TdmChanges
-follow_end (TdmViewState *view_state, uint64_t old_end, uint64_t end)
+follow_end (TdmSession *self, uint64_t old_end, uint64_t end)
 {
-  bool follows = tdm_viewport_equal (view_state->view, (TdmViewport){ 0, old_end });
+  TdmViewState *view_state = &self->view_state;
 
-  for (TdmCursor cursor = 0; cursor < TDM_N_CURSORS; cursor++)
-    if (view_state->cursors[cursor] == old_end && cursor != TDM_CURSOR_BASE)
-      view_state->cursors[cursor] = end;
-  view_state->view.to = follows ? end : view_state->view.to;
-  return TDM_CHANGED_VIEW | TDM_CHANGED_CURSOR | TDM_CHANGED_PAIR;
+  if (tdm_viewport_equal (view_state->view, (TdmViewport){ .to = old_end }))
+    view_state->view.to = end;
+  if (view_state->selection.base == old_end && !tdm_view_state_has_range (view_state))
+    view_state->selection.base = end;
+  if (view_state->selection.diff == old_end)
+    view_state->selection.diff = end;
+  if (self->chosen_moment == old_end)
+    self->chosen_moment = end;
+  return TDM_CHANGED_VIEW | TDM_CHANGED_SELECTION;
 }
 
 static void
@@ -141,10 +150,11 @@ on_read (void *owner, void *data)
       return;
     }
 
-  TdmChanges changes = follow_end (view_state, view_state->trace->duration, request->trace->duration);
+  TdmChanges changes = follow_end (self, view_state->trace->duration, request->trace->duration);
 
   view_state->is_live |= request->trace->duration > view_state->trace->duration;
-  tdm_session_renumber_objects (self, view_state->trace->n_resources, request->trace->n_resources);
+  self->was_live |= view_state->is_live;
+  view_state->contents = request->contents;
   tdm_job_cancel (self->sites_job);
   tdm_trace_unref (g_steal_pointer (&self->opened));
   tdm_trace_unref (g_steal_pointer (&view_state->trace));
@@ -152,8 +162,20 @@ on_read (void *owner, void *data)
   view_state->trace = g_steal_pointer (&request->trace);
   changes |= tdm_session_renew_series (self, g_steal_pointer (&request->overview));
   changes |= tdm_session_renew_snapshots (self, request->snapshots);
+  if (self->range_is_suggested)
+    changes |= tdm_session_suggest_range (self);
   tdm_session_request_findings (self);
   tdm_session_notify (self, changes | TDM_CHANGED_TRACE | TDM_CHANGED_FILE);
+}
+
+/* A program can be paused. One whose recorder was killed is read once more, and then shows as unfinished. */
+static void
+on_quiet (TdmSession *self)
+{
+  if (!self->opened->system.is_being_recorded)
+    stop_following (self);
+  else if (!tdm_path_is_being_recorded (self->opened->path))
+    self->live.change_time = 0;
 }
 
 static gboolean
@@ -171,7 +193,7 @@ on_poll (void *data)
   if (change_time == self->live.change_time && change_time != 0)
     {
       if (now - self->live.start > QUIET_TIME)
-        stop_following (self);
+        on_quiet (self);
       return G_SOURCE_CONTINUE;
     }
   if ((double) (now - self->live.start) < SHARE_OF_CORE * (double) cost)
@@ -204,7 +226,7 @@ void
 tdm_session_mark_now (TdmSession *self)
 {
   tdm_session_say (self, "%s",
-                   tdm_wish_for_snapshot (self->opened->path)
+                   tdm_request_snapshot (self->opened->path)
                        ? _ ("Took a snapshot of now")
                        : _ ("No snapshot was taken: Tidemark did not start this recording, or it has ended"));
 }
@@ -216,11 +238,10 @@ tdm_session_init_live (TdmSession *self)
   const TdmTrace *trace = self->opened;
 
   self->live.job = tdm_job_new (&kind, self, NULL);
-  if (trace->system.process_id - 1 >= INT32_MAX || g_get_real_time () - get_change_time (trace) > QUIET_TIME
-      || kill ((pid_t) trace->system.process_id, 0) != 0 || !tdm_session_follow (self))
+  if (!trace->system.is_being_recorded || !tdm_session_follow (self))
     return;
-  self->view_state.is_live = true;
-  self->view_state.cursors[TDM_CURSOR_NOW] = self->view_state.cursors[TDM_CURSOR_DIFF] = trace->duration;
+  self->view_state.is_live = self->was_live = true;
+  self->view_state.selection = (TdmSelection){ .base = trace->duration, .diff = trace->duration };
 }
 
 void

@@ -1,247 +1,246 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Which pane shows, what it is about, and the way back. */
+/* Which view shows, and the way back. */
 
 #include "session/tdm-session-private.h"
-#include "tdm-event.h"
 
-#define MAX_HISTORY 100
+#define MAX_STOPS 50
 
 typedef struct
 {
   TdmPlace place;
-  uint64_t ticks;
-  uint32_t resource;
-  uint32_t allocation;
-  TdmSubject event_subject;
+  TdmSelection selection;
+  TdmHandle event_subject;
+  TdmTarget target;
+  bool shows_inspector;
 } Stop;
 
 static Stop
-current_stop (const TdmSession *self)
+make_stop (const TdmSession *self)
 {
   const TdmViewState *view_state = &self->view_state;
+  Stop stop = { .place = view_state->place,
+                .selection = view_state->selection,
+                .event_subject = view_state->event_subject,
+                .target = tdm_target_copy (&view_state->target),
+                .shows_inspector = view_state->shows_inspector };
 
-  return (Stop){ view_state->place, view_state->cursors[TDM_CURSOR_NOW], view_state->resource,
-                 view_state->allocation, view_state->event_subject };
+  if (self->range_is_suggested)
+    stop.selection.base = stop.selection.diff = self->chosen_moment;
+  return stop;
 }
 
 static void
-arrive (TdmSession *self, Stop stop)
+stop_clear (void *stop)
 {
-  TdmViewState *view_state = &self->view_state;
-  TdmChanges changes = TDM_CHANGED_PLACE;
-
-  if (stop.resource != view_state->resource || stop.allocation != view_state->allocation
-      || stop.event_subject != view_state->event_subject)
-    changes |= TDM_CHANGED_SUBJECT;
-  tdm_session_set_cursor (self, TDM_CURSOR_NOW, stop.ticks);
-  view_state->place = self->last_places[tdm_place_get_page (stop.place)] = stop.place;
-  view_state->resource = stop.resource;
-  view_state->allocation = stop.allocation;
-  view_state->event_subject = stop.event_subject;
-  tdm_session_notify (self, changes);
-}
-
-static void
-travel (TdmSession *self, Stop stop)
-{
-  Stop from = current_stop (self);
-
-  if (from.place != stop.place || from.resource != stop.resource || from.ticks != stop.ticks
-      || from.event_subject != stop.event_subject)
-    {
-      if (self->history[0]->len == MAX_HISTORY)
-        g_array_remove_index (self->history[0], 0);
-      g_array_append_val (self->history[0], from);
-      g_array_set_size (self->history[1], 0);
-    }
-  arrive (self, stop);
+  tdm_target_clear (&((Stop *) stop)->target);
 }
 
 void
-tdm_session_show_time (TdmSession *self, TdmPlace place, uint64_t ticks)
+tdm_session_remember (TdmSession *self)
 {
-  Stop stop = current_stop (self);
+  Stop stop = make_stop (self);
 
-  stop.place = place == TDM_PLACE_HEAPS && !tdm_place_suits (place, self->view_state.trace)
-                   ? TDM_PLACE_OVERVIEW
-                   : place;
-  stop.ticks = ticks;
-  travel (self, stop);
+  if (self->back_stops->len == MAX_STOPS)
+    g_array_remove_index (self->back_stops, 0);
+  g_array_append_val (self->back_stops, stop);
+  g_array_set_size (self->forward_stops, 0);
+}
+
+static void
+forget_targets (GArray *stops)
+{
+  for (guint i = 0; i < stops->len; i++)
+    {
+      TdmTarget *target = &g_array_index (stops, Stop, i).target;
+
+      if (target->table != NULL || target->findings != NULL || target->comparison != NULL
+          || target->is_in_second_trace)
+        tdm_target_clear (target);
+    }
+}
+
+void
+tdm_session_forget_targets (TdmSession *self)
+{
+  forget_targets (self->back_stops);
+  forget_targets (self->forward_stops);
+}
+
+static void
+arrive (TdmSession *self, TdmPlace place)
+{
+  TdmViewState *view_state = &self->view_state;
+  bool changes_view = place.view != view_state->place.view;
+  /* A row belongs to its view, which alone keeps it in step with the selection. */
+  bool is_of_row = view_state->target.table != NULL || view_state->target.comparison != NULL;
+
+  if (is_of_row && (changes_view || place.mode != view_state->place.mode))
+    tdm_session_inspect (self, &(TdmTarget){ 0 }, TDM_INSPECT_RENEW);
+  if (changes_view && view_state->covers_view)
+    view_state->shows_inspector = false;
+  view_state->place = place;
+  self->last_views[place.view->page] = place.view;
+  if (changes_view && *view_state->search != '\0' && view_state->stacking.only_title == NULL)
+    tdm_session_narrow_graph (self);
+  g_hash_table_insert (self->last_modes, (void *) place.view, GUINT_TO_POINTER (place.mode));
+  tdm_session_notify (self, TDM_CHANGED_PLACE | TDM_CHANGED_TARGET | tdm_session_suggest_range (self));
 }
 
 void
 tdm_session_go (TdmSession *self, TdmPlace place)
 {
-  tdm_session_show_time (self, place, self->view_state.cursors[TDM_CURSOR_NOW]);
-}
-
-void
-tdm_session_open_selected (TdmSession *self)
-{
-  const GArray *selected = self->view_state.selected;
-
-  self->selection_is_new[TDM_PAGE_SNAPSHOT] = false;
-  if (selected->len > 0)
-    tdm_session_show_time (self, TDM_PLACE_HEAPS, tdm_snapshots_get (selected, selected->len - 1)->ticks);
-}
-
-void
-tdm_session_compare_selected (TdmSession *self)
-{
-  const GArray *selected = self->view_state.selected;
-
-  if (selected->len != 2)
+  if (place.view == NULL)
     return;
-  self->selection_is_new[TDM_PAGE_COMPARE] = false;
-  if (self->view_state.other != NULL)
-    tdm_session_set_other (self, NULL);
-  /* As in RMV: the one selected last is the base. */
-  tdm_session_set_cursor (self, TDM_CURSOR_BASE, tdm_snapshots_get (selected, 1)->ticks);
-  tdm_session_set_cursor (self, TDM_CURSOR_DIFF, tdm_snapshots_get (selected, 0)->ticks);
 
-  tdm_session_go (self, TDM_PLACE_DELTA);
+  if (place.view != self->view_state.place.view || place.mode != self->view_state.place.mode)
+    tdm_session_remember (self);
+  arrive (self, place);
+}
+
+static TdmPlace
+recall_view (const TdmSession *self, const TdmView *view)
+{
+  TdmPlace place = { .view = view, .mode = GPOINTER_TO_UINT (g_hash_table_lookup (self->last_modes, view)) };
+
+  return tdm_place_suits (place, &self->view_state) ? place : tdm_view_find_place (view, &self->view_state);
+}
+
+static TdmPlace
+recall_page (const TdmSession *self, TdmPageId page)
+{
+  TdmPlace place = { .view = NULL };
+
+  if (self->last_views[page] != NULL)
+    place = recall_view (self, self->last_views[page]);
+  return place.view != NULL ? place : tdm_page_find_place (page, &self->view_state);
+}
+
+void
+tdm_session_go_to_view (TdmSession *self, const TdmView *view)
+{
+  tdm_session_go (self, recall_view (self, view));
 }
 
 void
 tdm_session_go_to_page (TdmSession *self, TdmPageId page)
 {
-  guint n_selected = self->selection_is_new[page] ? self->view_state.selected->len : 0;
+  TdmPlace place = recall_page (self, page);
 
-  if (page == TDM_PAGE_SNAPSHOT && n_selected > 0)
-    tdm_session_open_selected (self);
-  else if (page == TDM_PAGE_COMPARE && n_selected == 2)
-    tdm_session_compare_selected (self);
-  else
-    tdm_session_go (self, self->last_places[page]);
+  /* The page that shows can lose its last view with the second trace. */
+  if (place.view == NULL && page == self->view_state.place.view->page)
+    place = recall_page (self, TDM_PAGE_TIMELINE);
+  tdm_session_go (self, place);
+}
+
+static TdmPlace
+find_pane (const TdmSession *self, const char *key)
+{
+  TdmPlace place = tdm_place_find (key);
+
+  return place.view == NULL || tdm_place_suits (place, &self->view_state)
+             ? place
+             : recall_page (self, place.view->page);
 }
 
 void
-tdm_session_show_resource (TdmSession *self, TdmPlace place, uint32_t resource, uint64_t ticks)
+tdm_session_show_pane (TdmSession *self, const char *key)
 {
-  const TdmTrace *trace = self->view_state.trace;
-  Stop stop = { place, tdm_trace_clamp_to_life (trace, trace->resources[resource].life, ticks), resource,
-                TDM_NONE, self->view_state.event_subject };
-  uint32_t binding = tdm_trace_get_resource_binding (trace, resource, tdm_trace_get_time (trace, stop.ticks));
-
-  if (binding != TDM_NONE)
-    stop.allocation = trace->bindings[binding].allocation;
-  travel (self, stop);
+  tdm_session_go (self, find_pane (self, key));
 }
 
 void
-tdm_session_show_allocation (TdmSession *self, uint32_t allocation, uint64_t ticks)
+tdm_session_show_time (TdmSession *self, const char *key, uint64_t ticks)
 {
-  const TdmTrace *trace = self->view_state.trace;
+  TdmPlace place = find_pane (self, key);
 
-  travel (self, (Stop){ TDM_PLACE_ALLOCATIONS,
-                        tdm_trace_clamp_to_life (trace, trace->allocations[allocation].life, ticks),
-                        self->view_state.resource, allocation, self->view_state.event_subject });
-}
-
-void
-tdm_session_show_subject (TdmSession *self, TdmSubject subject, uint64_t ticks)
-{
-  if (tdm_subject_is_resource (subject))
-    tdm_session_show_resource (self, TDM_PLACE_DETAILS, subject, ticks);
-  else if (subject != TDM_NONE)
-    tdm_session_show_allocation (self, tdm_subject_get_allocation (subject), ticks);
-}
-
-static void
-renumber (TdmSubject *subject, uint32_t old_first, uint32_t first)
-{
-  *subject += tdm_subject_is_resource (*subject) && *subject >= old_first ? first - old_first : 0;
-}
-
-void
-tdm_session_show_subject_of (TdmSession *self, const TdmTrace *trace, TdmSubject subject, uint64_t ticks)
-{
-  /* A list may still be of the trace as it was before it last grew. */
-  if (g_str_equal (trace->path, self->opened->path) && trace->start_ticks == self->opened->start_ticks
-      && trace->origin.device == self->opened->origin.device
-      && (self->view_state.other == NULL || trace != self->view_state.other->view_state.trace))
-    {
-      renumber (&subject, trace->n_resources, self->opened->n_resources);
-      tdm_session_show_subject (self, subject, ticks);
-    }
-  else
-    g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "show-subject",
-                                    g_variant_new ("(^ayut)", trace->path, subject, ticks));
+  if (place.view == NULL)
+    return;
+  tdm_session_remember (self);
+  tdm_session_select_moment (self, ticks);
+  arrive (self, place);
 }
 
 void
 tdm_session_show_events (TdmSession *self, TdmSubject subject)
 {
-  Stop stop = current_stop (self);
+  if (find_pane (self, "events").view == NULL)
+    return;
 
-  stop.place = TDM_PLACE_EVENTS;
-  stop.event_subject = subject;
-  travel (self, stop);
+  tdm_session_remember (self);
+  self->view_state.event_subject = tdm_trace_get_handle (self->view_state.trace, subject);
+  arrive (self, find_pane (self, "events"));
 }
 
 void
-tdm_session_show_work (TdmSession *self, TdmPlace place, uint32_t timing)
+tdm_session_show_in_timeline (TdmSession *self, const TdmRowGroup *group)
+{
+  TdmGrouper grouper = tdm_grouper_new (group->trace, group->id.grouping, group->id.depth);
+  g_autofree char *title = tdm_grouper_make_title (&grouper, group->first);
+
+  tdm_session_show_group (self, &group->id, title, group->first.size > 0 ? TDM_MODE_SIZE : TDM_MODE_COUNT);
+  tdm_session_go_to_page (self, TDM_PAGE_TIMELINE);
+}
+
+void
+tdm_session_choose_work (TdmSession *self, uint32_t timing)
 {
   self->view_state.work = timing;
   if (timing != TDM_NONE)
-    tdm_session_show_time (self, place, self->view_state.trace->journal.timings.items[timing].to);
+    tdm_session_point_at (self, self->view_state.trace->journal.timings.items[timing].to);
   tdm_session_notify (self, TDM_CHANGED_WORK);
 }
 
 void
-tdm_session_renumber_objects (TdmSession *self, uint32_t old_first, uint32_t first)
+tdm_session_show_work (TdmSession *self, uint32_t timing)
 {
-  renumber (&self->view_state.resource, old_first, first);
-  renumber (&self->view_state.event_subject, old_first, first);
-  for (size_t side = 0; side < G_N_ELEMENTS (self->history); side++)
-    for (guint i = 0; i < self->history[side]->len; i++)
-      {
-        renumber (&g_array_index (self->history[side], Stop, i).resource, old_first, first);
-        renumber (&g_array_index (self->history[side], Stop, i).event_subject, old_first, first);
-      }
-}
-
-void
-tdm_session_set_subject (TdmSession *self, uint32_t resource, uint32_t allocation)
-{
-  if (resource == self->view_state.resource && allocation == self->view_state.allocation)
-    return;
-  self->view_state.resource = resource;
-  self->view_state.allocation = allocation;
-  tdm_session_notify (self, TDM_CHANGED_SUBJECT);
+  tdm_session_show_pane (self, "frames");
+  tdm_session_choose_work (self, timing);
 }
 
 bool
 tdm_session_can_retrace (TdmSession *self, int direction)
 {
-  return self->history[direction > 0]->len > 0;
+  return (direction < 0 ? self->back_stops : self->forward_stops)->len > 0;
 }
 
 void
 tdm_session_retrace (TdmSession *self, int direction)
 {
-  GArray *ahead = self->history[direction > 0];
-  Stop from = current_stop (self);
+  GArray *ahead = direction < 0 ? self->back_stops : self->forward_stops;
+  GArray *behind = direction < 0 ? self->forward_stops : self->back_stops;
 
   if (ahead->len == 0)
     return;
 
+  Stop from = make_stop (self);
   Stop stop = g_array_index (ahead, Stop, ahead->len - 1);
+  g_auto (TdmTarget) target = tdm_target_copy (&stop.target);
+
   g_array_set_size (ahead, ahead->len - 1);
-  g_array_append_val (self->history[direction < 0], from);
-  arrive (self, stop);
+  g_array_append_val (behind, from);
+  self->view_state.event_subject = stop.event_subject;
+  tdm_session_select (self, stop.selection);
+  arrive (self, tdm_place_suits (stop.place, &self->view_state) ? stop.place
+                                                                : recall_page (self, TDM_PAGE_TIMELINE));
+  self->view_state.shows_inspector = stop.shows_inspector;
+  tdm_session_inspect (self, &target, TDM_INSPECT_RENEW);
+}
+
+static GArray *
+make_stops (void)
+{
+  GArray *stops = g_array_new (FALSE, FALSE, sizeof (Stop));
+
+  g_array_set_clear_func (stops, stop_clear);
+  return stops;
 }
 
 void
 tdm_session_init_navigation (TdmSession *self)
 {
-  for (size_t i = 0; i < G_N_ELEMENTS (self->history); i++)
-    self->history[i] = g_array_new (FALSE, FALSE, sizeof (Stop));
-  for (TdmPageId page = 0; page < TDM_N_PAGES; page++)
-    self->last_places[page] = tdm_page_get_first_place (page);
-  if (tdm_trace_has (self->view_state.trace, TDM_HAS_TIME))
-    return;
-  self->view_state.place = self->last_places[TDM_PAGE_SNAPSHOT] = TDM_PLACE_OVERVIEW;
-  self->last_places[TDM_PAGE_EVENTS] = TDM_PLACE_NOTICES;
+  self->back_stops = make_stops ();
+  self->forward_stops = make_stops ();
+  self->last_modes = g_hash_table_new (NULL, NULL);
+  self->view_state.place = recall_page (self, TDM_PAGE_TIMELINE);
 }

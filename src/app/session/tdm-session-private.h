@@ -28,7 +28,7 @@ struct _TdmSession
   TdmTimeline *overviews[TDM_N_MODES];
   TdmTimeline *shaped;   /* the last one made with hidden series or a stacking */
   TdmStacking *stacking; /* NULL unless it is the one that is chosen */
-  TdmMode mode_before_group;
+  TdmMode chosen_mode;   /* which a search or a group may replace for a while */
   double pointer_share;
   TdmJob *findings_job;
   TdmJob *sites_job;
@@ -44,9 +44,17 @@ struct _TdmSession
   guint reread_source;
   TdmFollowing live;
 
-  TdmPlace last_places[TDM_N_PAGES];
-  bool selection_is_new[TDM_N_PAGES];
-  GArray *history[2]; /* back and forward */
+  bool was_live;
+
+  /* The Compare page needs a range, and suggests one while the user has chosen only this moment. */
+  bool range_is_suggested;
+  uint64_t chosen_moment;
+
+  TdmPalette palette;     /* the settings', with the colours of the stacked groups */
+  GHashTable *last_modes; /* by TdmView */
+  const TdmView *last_views[TDM_N_PAGES];
+  GArray *back_stops;
+  GArray *forward_stops;
 
   GPtrArray *actions;
 };
@@ -64,6 +72,16 @@ void tdm_session_init_findings (TdmSession *self);
 void tdm_session_request_findings (TdmSession *self);
 void tdm_session_init_snapshots (TdmSession *self);
 void tdm_session_init_navigation (TdmSession *self);
+/* Notes where the user is, for Back. */
+void tdm_session_remember (TdmSession *self);
+/* Lets go of the tables and findings in the history, which keep an old trace alive. */
+void tdm_session_forget_targets (TdmSession *self);
+/* For the place that the user has come to. Returns what changed. */
+TdmChanges tdm_session_suggest_range (TdmSession *self);
+/* Gives the stacked groups their colours. */
+void tdm_session_color_groups (TdmSession *self);
+/* For a search, or the end of one. */
+void tdm_session_narrow_graph (TdmSession *self);
 void tdm_session_update_actions (TdmSession *self);
 void tdm_session_init_live (TdmSession *self);
 void tdm_session_clear_live (TdmSession *self);
@@ -73,6 +91,5 @@ void tdm_session_mark_now (TdmSession *self);
 /* For a trace that has grown. These two return what changed; the first takes @overview. */
 TdmChanges tdm_session_renew_series (TdmSession *self, TdmTimeline *overview);
 TdmChanges tdm_session_renew_snapshots (TdmSession *self, GArray *snapshots);
-/* The numbers of objects follow those of the resources. */
-void tdm_session_renumber_objects (TdmSession *self, uint32_t old_first, uint32_t first);
+
 void tdm_session_restore_snapshots (TdmSession *self, GVariant *snapshots);

@@ -2,8 +2,8 @@
 
 /* What the timeline shows: its mode, its stacking and its hidden series. */
 
+#include "settings/tdm-settings.h"
 #include "tdm-session-private.h"
-#include "tdm-settings.h"
 
 typedef struct
 {
@@ -73,13 +73,26 @@ counts_objects (const TdmViewState *view_state)
   return view_state->mode == TDM_MODE_COUNT && tdm_trace_has (view_state->trace, TDM_HAS_OBJECTS);
 }
 
+/* NULL unless the full graph is narrowed to it. An address is in no name. */
+static const char *
+get_search (const TdmViewState *view_state)
+{
+  uint64_t address;
+
+  if (*view_state->search == '\0' || view_state->place.view->page != TDM_PAGE_TIMELINE
+      || view_state->stacking.only_title != NULL
+      || tdm_search_get_address (view_state->trace, view_state->search, &address))
+    return NULL;
+  return view_state->search;
+}
+
 static bool
 is_stacked (const TdmViewState *view_state)
 {
   const TdmStackingChoice *choice = &view_state->stacking;
 
   return view_state->mode != TDM_MODE_HEAP
-         && (choice->is_grouped || choice->search != NULL || choice->only_title != NULL
+         && (choice->is_grouped || get_search (view_state) != NULL || choice->only_title != NULL
              || counts_objects (view_state));
 }
 
@@ -99,7 +112,7 @@ tdm_session_request_timeline (TdmSession *self)
   const TdmStackingChoice *choice = &view_state->stacking;
   TdmTimeline *overview = self->overviews[view_state->mode];
   TdmGrouping plain =
-      choice->search != NULL || choice->only_title != NULL ? TDM_GROUP_BY_FAMILY : TDM_GROUP_BY_KIND;
+      get_search (view_state) != NULL || choice->only_title != NULL ? TDM_GROUP_BY_FAMILY : TDM_GROUP_BY_KIND;
 
   if (overview != NULL && !is_stacked (view_state) && tdm_view_state_get_hidden (view_state) == 0)
     {
@@ -108,16 +121,20 @@ tdm_session_request_timeline (TdmSession *self)
       return TDM_CHANGED_TIMELINE;
     }
 
-  Request request = { tdm_trace_ref (view_state->trace),
-                      { view_state->mode, choice->is_grouped ? choice->grouping : plain,
-                        counts_objects (view_state), .focus = view_state->view },
-                      g_strdup (choice->search),
-                      choice->only,
-                      choice->only_title != NULL,
-                      is_stacked (view_state),
-                      overview == NULL,
-                      tdm_view_state_get_hidden (view_state),
-                      self->stacking != NULL ? tdm_stacking_ref (self->stacking) : NULL };
+  Request request = {
+    .trace = tdm_trace_ref (view_state->trace),
+    .query = { .mode = view_state->mode,
+               .grouping = choice->is_grouped ? choice->grouping : plain,
+               .with_objects = counts_objects (view_state),
+               .focus = view_state->view },
+    .search = g_strdup (get_search (view_state)),
+    .only = choice->only,
+    .has_only = choice->only_title != NULL,
+    .is_stacked = is_stacked (view_state),
+    .needs_overview = overview == NULL,
+    .hidden = tdm_view_state_get_hidden (view_state),
+    .stacking = self->stacking != NULL ? tdm_stacking_ref (self->stacking) : NULL,
+  };
 
   tdm_job_submit (self->timeline_job, &request, sizeof request);
   return 0;
@@ -140,11 +157,11 @@ tdm_session_set_mode (TdmSession *self, TdmMode mode)
     return;
   if (mode == TDM_MODE_HEAP)
     {
-      g_clear_pointer (&choice->search, g_free);
+
       g_clear_pointer (&choice->only_title, g_free);
       choice->is_grouped = false;
     }
-  self->view_state.mode = self->mode_before_group = mode;
+  self->view_state.mode = self->chosen_mode = mode;
   g_settings_set_string (tdm_settings_get_store (tdm_settings_get_default ()), "timeline-mode",
                          tdm_mode_words[mode].key);
   tdm_session_restack (self);
@@ -159,7 +176,10 @@ tdm_session_set_hidden (TdmSession *self, TdmSeriesSet hidden)
 
   if (hidden == tdm_view_state_get_hidden (view_state))
     return;
-  *(is_stacked (view_state) ? &view_state->hidden_groups : plain) = hidden;
+  if (is_stacked (view_state))
+    view_state->hidden_groups = hidden;
+  else
+    *plain = hidden;
   tdm_session_notify (self, TDM_CHANGED_SERIES);
 }
 
@@ -169,7 +189,7 @@ restack_resources (TdmSession *self)
 {
   if (self->view_state.mode == TDM_MODE_HEAP)
     self->view_state.mode = TDM_MODE_SIZE;
-  self->mode_before_group = self->view_state.mode;
+  self->chosen_mode = self->view_state.mode;
   tdm_session_restack (self);
 }
 
@@ -182,15 +202,36 @@ tdm_session_set_grouping (TdmSession *self, bool is_grouped, TdmGrouping groupin
 }
 
 void
-tdm_session_set_search (TdmSession *self, const char *search)
+tdm_session_narrow_graph (TdmSession *self)
 {
-  const char *wanted = *search != '\0' ? search : NULL;
+  TdmViewState *view_state = &self->view_state;
 
-  if (g_strcmp0 (wanted, self->view_state.stacking.search) == 0)
-    return;
-  g_free (self->view_state.stacking.search);
-  self->view_state.stacking.search = g_strdup (wanted);
-  restack_resources (self);
+  g_clear_pointer (&view_state->stacking.only_title, g_free);
+  view_state->mode = self->chosen_mode;
+  if (view_state->mode == TDM_MODE_HEAP && get_search (view_state) != NULL)
+    view_state->mode = TDM_MODE_SIZE;
+  tdm_session_restack (self);
+}
+
+void
+tdm_session_color_groups (TdmSession *self)
+{
+  const TdmTimeline *timeline = self->view_state.timeline;
+  const char *titles[TDM_STACKED_GROUPS];
+  size_t n_groups = 0;
+
+  for (size_t i = 0; i < tdm_timeline_count_series (timeline); i++)
+    if (tdm_timeline_get_series (timeline, i)->kind == TDM_SERIES_OF_GROUP)
+      titles[n_groups++] = tdm_timeline_get_series (timeline, i)->title;
+  tdm_group_colors_introduce (self->view_state.group_colors, titles, n_groups);
+  for (size_t i = 0; i < n_groups; i++)
+    self->palette.stacked_groups[i] = tdm_view_state_get_group_color (&self->view_state, titles[i]);
+}
+
+TdmColor
+tdm_view_state_get_group_color (const TdmViewState *self, const char *title)
+{
+  return tdm_palette_get_category (self->palette, tdm_group_colors_get (self->group_colors, title));
 }
 
 void
@@ -203,12 +244,15 @@ tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const char *t
   g_clear_pointer (&choice->only_title, g_free);
   if (group != NULL)
     {
-      g_clear_pointer (&choice->search, g_free);
+
       choice->only = *group;
       choice->only_title = tdm_text_abridge (title);
     }
-  self->view_state.mode = group != NULL ? mode : self->mode_before_group;
-  tdm_session_restack (self);
+  self->view_state.mode = mode;
+  if (group != NULL)
+    tdm_session_restack (self);
+  else
+    tdm_session_narrow_graph (self);
 }
 
 /* What shows stays until its successor is ready. */
@@ -237,13 +281,13 @@ tdm_session_init_series (TdmSession *self, TdmTimeline *timeline)
   };
 
   self->timeline_job = tdm_job_new (&kind, self, tdm_session_admit_job);
-  self->view_state.mode = self->mode_before_group = tdm_timeline_get_mode (timeline);
+  self->view_state.mode = self->chosen_mode = tdm_timeline_get_mode (timeline);
   self->view_state.timeline = self->view_state.overview = self->overviews[self->view_state.mode] = timeline;
-  /* Tensors have no heaps or usages to tell them apart, but each is named after its line. */
+  /* Without heaps or usages, only names tell its resources apart. */
   if (!tdm_trace_has (self->view_state.trace, TDM_HAS_HEAPS))
     {
-      self->view_state.mode = self->mode_before_group = TDM_MODE_SIZE;
-      self->view_state.stacking = (TdmStackingChoice){ true, TDM_GROUP_BY_FAMILY };
+      self->view_state.mode = self->chosen_mode = TDM_MODE_SIZE;
+      self->view_state.stacking = (TdmStackingChoice){ .is_grouped = true, .grouping = TDM_GROUP_BY_FAMILY };
     }
   tdm_session_request_timeline (self);
 }
@@ -255,6 +299,5 @@ tdm_session_clear_series (TdmSession *self)
     g_clear_pointer (&self->overviews[mode], tdm_timeline_free);
   g_clear_pointer (&self->shaped, tdm_timeline_free);
   g_clear_pointer (&self->stacking, tdm_stacking_unref);
-  g_free (self->view_state.stacking.search);
   g_free (self->view_state.stacking.only_title);
 }

@@ -5,26 +5,44 @@
 #include <glib/gi18n.h>
 
 #include "session/tdm-session-private.h"
+#include "shell/tdm-toaster.h"
 #include "tdm-error.h"
-#include "widgets/tdm-toaster.h"
 
 #define REREAD_DELAY_MS 200
 #define UNDO_SECONDS 10
 
+/* As in RMV, of two the one that was selected last is the base. */
+static TdmSelection
+span_snapshots (const GArray *snapshots)
+{
+  TdmSelection span = { .base = UINT64_MAX };
+
+  if (snapshots->len == 2)
+    return (TdmSelection){ .base = tdm_snapshots_get (snapshots, 1)->ticks,
+                           .diff = tdm_snapshots_get (snapshots, 0)->ticks };
+  for (guint i = 0; i < snapshots->len; i++)
+    {
+      span.base = MIN (span.base, tdm_snapshots_get (snapshots, i)->ticks);
+      span.diff = MAX (span.diff, tdm_snapshots_get (snapshots, i)->ticks);
+    }
+  return span;
+}
+
 void
-tdm_session_select (TdmSession *self, const GArray *snapshots, bool in_order)
+tdm_session_select_snapshots (TdmSession *self, const GArray *snapshots, bool in_order)
 {
   GArray *selected = tdm_snapshots_copy (snapshots);
 
   g_array_unref (self->view_state.selected);
   self->view_state.selected = selected;
   self->view_state.selected_in_order = in_order;
-  self->selection_is_new[TDM_PAGE_SNAPSHOT] = self->selection_is_new[TDM_PAGE_COMPARE] = true;
-  tdm_session_notify (self, TDM_CHANGED_SELECTED);
+  if (selected->len > 0)
+    tdm_session_select (self, span_snapshots (selected));
+  tdm_session_notify (self, TDM_CHANGED_SELECTED_SNAPSHOTS);
 }
 
 void
-tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool toggle)
+tdm_session_select_snapshot (TdmSession *self, const TdmSnapshot *snapshot, bool toggle)
 {
   g_autoptr (GArray) selected =
       toggle ? tdm_snapshots_copy (self->view_state.selected) : tdm_snapshots_new ();
@@ -34,7 +52,7 @@ tdm_session_select_one (TdmSession *self, const TdmSnapshot *snapshot, bool togg
     g_array_remove_index (selected, found);
   else
     tdm_snapshots_append (selected, snapshot);
-  tdm_session_select (self, selected, found < 0);
+  tdm_session_select_snapshots (self, selected, found < 0);
 }
 
 static TdmChanges
@@ -47,7 +65,7 @@ take_snapshots (TdmSession *self, GArray *snapshots)
   for (guint i = selected->len; i-- > 0;)
     if (tdm_snapshots_find (snapshots, tdm_snapshots_get (selected, i)) < 0)
       g_array_remove_index (selected, i);
-  return TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED;
+  return TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_SELECTED_SNAPSHOTS;
 }
 
 TdmChanges
@@ -100,8 +118,8 @@ report_edit (TdmSession *self, const TdmSnapshotEdit *edit)
     offer_undo (self, edit->remove);
   else if (edit->restoring)
     return;
-  else if (self->view_state.place == TDM_PLACE_TIMELINE)
-    tdm_session_select (self, edit->add, true);
+  else if (self->view_state.place.view->page == TDM_PAGE_TIMELINE)
+    tdm_session_select_snapshots (self, edit->add, true);
   else
     tdm_session_say (self, _ ("Saved as “%s”"), tdm_snapshots_get (edit->add, 0)->name);
 }

@@ -4,8 +4,8 @@
 #include <glib/gi18n.h>
 #include <malloc.h>
 
-#include "tdm-settings.h"
-#include "widgets/tdm-toaster.h"
+#include "settings/tdm-settings.h"
+#include "shell/tdm-toaster.h"
 
 /* The most memory that a query takes for each record that it scans, and for each thing that is alive at its
  * moment. A query has no way to fail halfway. */
@@ -85,34 +85,24 @@ static void
 request_for_page (TdmSession *self)
 {
   const TdmViewState *view_state = &self->view_state;
-  const TdmViewState *base = &tdm_session_get_side (self, TDM_CURSOR_BASE)->view_state;
-  const TdmViewState *diff = &tdm_session_get_side (self, TDM_CURSOR_DIFF)->view_state;
-  TdmPageId page = tdm_place_get_page (view_state->place);
+  TdmPageId page = view_state->place.view->page;
+  Request request = { 0 };
 
   if (page == TDM_PAGE_SNAPSHOT && self->state_is_due)
     {
-      tdm_job_submit (
-          self->state_job,
-          &(Request){ { tdm_trace_ref (view_state->trace) }, { view_state->cursors[TDM_CURSOR_NOW] } },
-          sizeof (Request));
+      request.traces[0] = tdm_trace_ref (view_state->trace);
+      request.ticks[0] = view_state->selection.diff;
       self->state_is_due = false;
+      tdm_job_submit (self->state_job, &request, sizeof request);
     }
-  if (page == TDM_PAGE_COMPARE && self->comparison_is_due)
+  else if (page == TDM_PAGE_COMPARE && self->comparison_is_due)
     {
-      Request request = { { tdm_trace_ref (base->trace), tdm_trace_ref (diff->trace) },
-                          { base->cursors[TDM_CURSOR_BASE], diff->cursors[TDM_CURSOR_DIFF] } };
-
-      tdm_job_submit (self->comparison_job, &request, sizeof request);
+      for (TdmSide side = TDM_SIDE_BASE; side <= TDM_SIDE_DIFF; side++)
+        request.traces[side] =
+            tdm_trace_ref (tdm_view_state_get_side (view_state, side, &request.ticks[side])->trace);
       self->comparison_is_due = false;
+      tdm_job_submit (self->comparison_job, &request, sizeof request);
     }
-}
-
-/* Both timelines of a comparison are in the same mode. */
-static void
-share_series (TdmSession *self)
-{
-  self->view_state.other->view_state.mode = self->view_state.mode;
-  tdm_session_restack (self->view_state.other);
 }
 
 void
@@ -122,10 +112,12 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     return;
   if (changes & TDM_CHANGED_SERIES)
     changes |= tdm_session_request_timeline (self);
-  if (self->view_state.other != NULL && (changes & (TDM_CHANGED_SERIES | TDM_CHANGED_OTHER)))
-    share_series (self);
-  self->state_is_due |= (changes & TDM_CHANGED_CURSOR) != 0;
-  self->comparison_is_due |= (changes & TDM_CHANGED_PAIR) != 0;
+  if (changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))
+    tdm_session_color_groups (self);
+  if (changes & TDM_CHANGED_TRACE)
+    tdm_session_forget_targets (self);
+  if (changes & (TDM_CHANGED_SELECTION | TDM_CHANGED_TRACE))
+    self->state_is_due = self->comparison_is_due = true;
   request_for_page (self);
   tdm_session_update_actions (self);
   g_signal_emit (self, signals[CHANGED], 0, changes);
@@ -154,7 +146,7 @@ tdm_session_admit_job (void *self, const TdmJobKind *kind)
 {
   const TdmViewState *view_state = &TDM_SESSION (self)->view_state;
   const TdmTrace *trace = view_state->trace;
-  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, view_state->cursors[TDM_CURSOR_NOW]);
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, view_state->selection.diff);
   TdmSums alive = tdm_totals_sum (&totals);
   size_t needed = (size_t) (alive.own_resources + alive.allocations) * BYTES_PER_LIVE_OBJECT;
 
@@ -172,14 +164,6 @@ const TdmViewState *
 tdm_session_get_view_state (TdmSession *self)
 {
   return &self->view_state;
-}
-
-TdmSession *
-tdm_session_get_side (TdmSession *self, TdmCursor cursor)
-{
-  TdmCursor others = self->view_state.other_is_base ? TDM_CURSOR_BASE : TDM_CURSOR_DIFF;
-
-  return self->view_state.other != NULL && cursor == others ? self->view_state.other : self;
 }
 
 void
@@ -206,79 +190,30 @@ tdm_session_pan (TdmSession *self, double share)
 }
 
 void
-tdm_session_set_range (TdmSession *self, const TdmViewport *range)
-{
-  self->view_state.has_range = range != NULL;
-  if (range != NULL)
-    self->view_state.range = *range;
-  tdm_session_notify (self, TDM_CHANGED_RANGE);
-}
-
-void
-tdm_session_set_scope (TdmSession *self, TdmScope scope)
-{
-  if (scope == self->view_state.scope)
-    return;
-  self->view_state.scope = scope;
-  tdm_session_notify (self, TDM_CHANGED_SCOPE);
-}
-
-void
 tdm_session_set_pointer (TdmSession *self, double share)
 {
   self->pointer_share = share;
 }
 
 void
-tdm_session_set_cursor (TdmSession *self, TdmCursor cursor, uint64_t ticks)
+tdm_session_set_narrow (TdmSession *self, bool is_narrow, bool covers_view)
 {
-  ticks = MIN (ticks, self->view_state.trace->duration);
-  if (ticks == self->view_state.cursors[cursor])
-    return;
-  self->view_state.cursors[cursor] = ticks;
-  tdm_session_notify (self, cursor == TDM_CURSOR_NOW ? TDM_CHANGED_CURSOR : TDM_CHANGED_PAIR);
-}
-
-static void
-swap_cursors (uint64_t cursors[TDM_N_CURSORS])
-{
-  uint64_t base = cursors[TDM_CURSOR_BASE];
-
-  cursors[TDM_CURSOR_BASE] = cursors[TDM_CURSOR_DIFF];
-  cursors[TDM_CURSOR_DIFF] = base;
+  self->view_state.is_narrow = is_narrow;
+  self->view_state.covers_view = covers_view;
+  tdm_session_notify (self, TDM_CHANGED_WIDTH);
 }
 
 void
-tdm_session_switch_sides (TdmSession *self)
+tdm_session_set_budget (TdmSession *self, uint64_t bytes)
 {
-  TdmSession *other = self->view_state.other;
-
-  swap_cursors (self->view_state.cursors);
-  if (other != NULL)
-    {
-      swap_cursors (other->view_state.cursors);
-      self->view_state.other_is_base = !self->view_state.other_is_base;
-    }
-  tdm_session_notify (self, TDM_CHANGED_PAIR | (other != NULL ? TDM_CHANGED_OTHER : 0));
+  tdm_settings_set_budget (tdm_settings_get_default (), self->opened, bytes);
 }
 
 static void
-on_other_changed (TdmSession *self, TdmChanges changes)
+on_budgets_changed (TdmSession *self)
 {
-  if (changes & (TDM_CHANGED_PAIR | TDM_CHANGED_SNAPSHOTS))
-    tdm_session_notify (self, TDM_CHANGED_PAIR | (changes & TDM_CHANGED_SNAPSHOTS));
-}
-
-void
-tdm_session_set_other (TdmSession *self, TdmSession *other)
-{
-  if (self->view_state.other != NULL)
-    g_signal_handlers_disconnect_by_data (self->view_state.other, self);
-  g_set_object (&self->view_state.other, other);
-  self->view_state.other_is_base = false;
-  if (other != NULL)
-    g_signal_connect_object (other, "changed", G_CALLBACK (on_other_changed), self, G_CONNECT_SWAPPED);
-  tdm_session_notify (self, TDM_CHANGED_OTHER | TDM_CHANGED_PAIR);
+  self->view_state.budget = tdm_settings_get_budget (tdm_settings_get_default (), self->opened);
+  tdm_session_notify (self, TDM_CHANGED_BUDGET);
 }
 
 static void
@@ -287,7 +222,7 @@ on_settings_changed (TdmSession *self, TdmSettings *settings)
   TdmUnits before = self->view_state.units;
 
   tdm_settings_get_units (settings, &self->view_state.units);
-  self->view_state.budget = g_settings_get_uint64 (tdm_settings_get_store (settings), "budget");
+  self->palette = *tdm_settings_get_palette (settings);
   /* Findings are sentences, with the units in them. */
   if (self->findings_job != NULL
       && (before.time != self->view_state.units.time
@@ -297,11 +232,11 @@ on_settings_changed (TdmSession *self, TdmSettings *settings)
 }
 
 TdmSession *
-tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
+tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline, TdmContents contents)
 {
   TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
   TdmSettings *settings = tdm_settings_get_default ();
-  bool has_pair = snapshots->len >= 2;
+  uint64_t moment = trace->system.crash != NULL ? trace->duration : trace->ledger.peak.ticks;
 
   self->opened = tdm_trace_ref (trace);
   self->view_state = (TdmViewState){
@@ -309,25 +244,25 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline)
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
     .units = tdm_trace_get_units (trace, &(TdmUnits){ 0 }),
-    .palette = tdm_settings_get_palette (settings),
+    .contents = contents,
+    .palette = &self->palette,
+    .group_colors = tdm_group_colors_new (),
     .finding = TDM_NONE,
-    .view = { 0, trace->duration },
-    .cursors = {
-      [TDM_CURSOR_NOW] = trace->system.crash != NULL ? trace->duration : trace->ledger.peak.ticks,
-      [TDM_CURSOR_BASE] = has_pair ? tdm_snapshots_get (snapshots, 0)->ticks : 0,
-      [TDM_CURSOR_DIFF] = has_pair ? tdm_snapshots_get (snapshots, snapshots->len - 1)->ticks : trace->ledger.peak.ticks,
-    },
-    .resource = TDM_NONE,
-    .allocation = TDM_NONE,
+    .view = { .to = trace->duration },
+    .selection = { .base = moment, .diff = moment },
+    .search = g_strdup (""),
     .event_subject = TDM_NONE,
-.work = TDM_NONE,
+    .work = TDM_NONE,
   };
+  tdm_session_init_navigation (self);
   tdm_session_init_series (self, timeline);
   tdm_session_init_snapshots (self);
-  tdm_session_init_navigation (self);
   tdm_session_init_live (self);
   g_signal_connect_object (settings, "changed", G_CALLBACK (on_settings_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (tdm_settings_get_store (settings), "changed::budgets",
+                           G_CALLBACK (on_budgets_changed), self, G_CONNECT_SWAPPED);
   on_settings_changed (self, settings);
+  on_budgets_changed (self);
   tdm_session_init_findings (self);
   return self;
 }
@@ -362,8 +297,12 @@ tdm_session_finalize (GObject *object)
   g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
   g_array_unref (self->view_state.snapshots);
   g_array_unref (self->view_state.selected);
-  g_array_unref (self->history[0]);
-  g_array_unref (self->history[1]);
+  g_array_unref (self->back_stops);
+  g_array_unref (self->forward_stops);
+  g_hash_table_unref (self->last_modes);
+  tdm_target_clear (&self->view_state.target);
+  g_free (self->view_state.search);
+  tdm_group_colors_free (self->view_state.group_colors);
   g_ptr_array_unref (self->actions);
   tdm_trace_unref (self->view_state.trace);
   tdm_trace_unref (self->opened);
@@ -379,6 +318,8 @@ tdm_session_class_init (TdmSessionClass *klass)
   G_OBJECT_CLASS (klass)->finalize = tdm_session_finalize;
   signals[CHANGED] = g_signal_new ("changed", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, G_TYPE_UINT);
+  g_signal_new ("search-wanted", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("rename-wanted", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[MESSAGE] = g_signal_new ("message", TDM_TYPE_SESSION, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                    G_TYPE_NONE, 1, ADW_TYPE_TOAST);
 }

@@ -37,7 +37,6 @@ struct _TdmBars
   uint64_t limit;
   uint64_t highest;
   int row_height;
-  bool hides_unchanged;
 };
 
 G_DEFINE_FINAL_TYPE (TdmBars, tdm_bars, TDM_TYPE_PANE)
@@ -83,9 +82,6 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   double values = tdm_paint_measure (
       paint, self->bars->len > 0 && is_change (bars[0].value) ? "▲ +0000.00 MiB" : "0000.00 MiB");
 
-  if (self->bars->len == 0 && self->hides_unchanged)
-    tdm_paint_text (paint, (TdmRect){ 0, 0, area.width, self->row_height }, 0, _ ("No change"),
-                    paint->palette->text, paint->palette->dim_alpha);
   for (guint i = 0; i < self->bars->len; i++)
     {
       double width = tdm_paint_measure (paint, bars[i].label);
@@ -120,12 +116,6 @@ get_tooltip (void *owner, double x, double y)
 }
 
 void
-tdm_bars_hide_unchanged (TdmBars *self)
-{
-  self->hides_unchanged = true;
-}
-
-void
 tdm_bars_reset (TdmBars *self, uint64_t limit)
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), "0");
@@ -144,12 +134,7 @@ tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color)
   g_autofree char *figure = tdm_cell_to_string (value, &tdm_pane_get_view_state (self)->units);
   const char *arrow = value.change > 0 ? "▲ " : "▼ ";
 
-  if (!tdm_term_applies (tdm_pane_get_view_state (self)->units.dialect, label))
-    return;
-  label = tdm_pane_term (self, label);
   g_string_append_printf (self->description, "%s: %s\n", label, figure);
-  if (self->hides_unchanged && value.change == 0)
-    return;
 
   Bar bar = { g_strdup (label),
               g_strconcat (is_change (value) && value.change != 0 ? arrow : "", figure, NULL), value, color };

@@ -20,5 +20,3 @@ void tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor col
 void tdm_bars_finish (TdmBars *self);
 /* All three steps: a bar for each of a table's few rows, labelled by its first column. */
 void tdm_bars_show_column (TdmBars *self, const TdmTable *table, const char *key);
-/* From now on, a change of zero takes no row. Screen readers still get it. */
-void tdm_bars_hide_unchanged (TdmBars *self);

@@ -2,7 +2,7 @@
 
 #include "widgets/tdm-canvas.h"
 
-#include "tdm-settings.h"
+#include "settings/tdm-settings.h"
 
 struct _TdmCanvas
 {

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "widgets/tdm-chooser.h"
+#include "tdm-open.h"
 
 #include <glib/gi18n.h>
 
@@ -48,19 +49,32 @@ chooser_new (GtkWidget *widget, const char *title, GtkFileChooserAction action, 
   return GTK_FILE_CHOOSER (choice->chooser);
 }
 
+/* Any file may be compressed. */
+static void
+add_suffix (GtkFileFilter *filter, const char *suffix)
+{
+  static const char *const endings[] = { "", ".zst", ".gz" };
+
+  for (size_t i = 0; i < G_N_ELEMENTS (endings); i++)
+    {
+      g_autofree char *whole = g_strconcat (suffix, endings[i], NULL);
+
+      gtk_file_filter_add_suffix (filter, whole);
+    }
+}
+
 void
 tdm_choose_trace (GtkWidget *widget, const char *title, TdmChosenFunc chosen)
 {
-  static const char *const suffixes[] = { "rmv",    "rgd", "rmv.zst",   "rmv.gz", "rgd.zst", "rgd.gz",
-                                          "pickle", "pkl", "pickle.gz", "pkl.gz", "json",    "json.gz" };
+
   GtkFileChooser *chooser = chooser_new (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
   g_autoptr (GtkFileFilter) traces = gtk_file_filter_new ();
   g_autoptr (GtkFileFilter) all = gtk_file_filter_new ();
 
   gtk_file_filter_set_name (traces, _ ("Memory traces"));
-  for (size_t i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    gtk_file_filter_add_suffix (traces, suffixes[i]);
-  gtk_file_filter_set_name (all, _ ("All files"));
+  for (size_t i = 0; tdm_get_format (i) != NULL; i++)
+    for (const char *const *suffix = tdm_get_format (i)->suffixes; *suffix != NULL; suffix++)
+      add_suffix (traces, *suffix);
   gtk_file_filter_add_pattern (all, "*");
   gtk_file_chooser_add_filter (chooser, traces);
   gtk_file_chooser_add_filter (chooser, all);

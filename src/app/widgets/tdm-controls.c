@@ -26,7 +26,7 @@ tdm_popover_menu_show (GtkPopoverMenu *popover, GMenuModel *menu, double x, doub
 }
 
 void
-tdm_widget_add_keys (GtkWidget *widget, const char *const (*keys)[2], size_t n_keys)
+tdm_widget_add_keys (GtkWidget *widget, const TdmKey *keys, size_t n_keys)
 {
   GtkEventController *controller = gtk_shortcut_controller_new ();
 
@@ -35,10 +35,10 @@ tdm_widget_add_keys (GtkWidget *widget, const char *const (*keys)[2], size_t n_k
       g_autofree char *name = NULL;
       g_autoptr (GVariant) target = NULL;
 
-      g_action_parse_detailed_name (keys[i][1], &name, &target, NULL);
+      g_action_parse_detailed_name (keys[i].action, &name, &target, NULL);
 
       GtkShortcut *shortcut =
-          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i][0]), gtk_named_action_new (name));
+          gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys[i].trigger), gtk_named_action_new (name));
       gtk_shortcut_set_arguments (shortcut, target);
       gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
     }
@@ -88,12 +88,12 @@ tdm_label_printf (GtkLabel *label, const char *format, ...)
 }
 
 void
-tdm_inscription_show (GtkInscription *inscription, const char *text)
+tdm_widget_set_class (GtkWidget *widget, const char *name, bool is_set)
 {
-  g_autofree char *shown = text != NULL ? tdm_text_shorten (text, MAX_SHOWN_CHARACTERS) : NULL;
-
-  gtk_inscription_set_text (inscription, shown);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (inscription), shown);
+  if (is_set)
+    gtk_widget_add_css_class (widget, name);
+  else
+    gtk_widget_remove_css_class (widget, name);
 }
 
 GSimpleAction *
@@ -109,7 +109,7 @@ tdm_action_map_add (GActionMap *map, const char *name, GCallback callback, void 
 void
 tdm_entry_show_error (GtkEditable *entry, const GError *error)
 {
-  (error == NULL ? gtk_widget_remove_css_class : gtk_widget_add_css_class) (GTK_WIDGET (entry), "error");
+  tdm_widget_set_class (GTK_WIDGET (entry), "error", error != NULL);
   gtk_widget_set_tooltip_text (GTK_WIDGET (entry), error != NULL ? error->message : NULL);
 }
 

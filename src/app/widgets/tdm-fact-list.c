@@ -23,15 +23,15 @@ set_text (void *label, const char *text)
   gtk_label_set_wrap (label, g_utf8_strlen (text, -1) > LONGEST_UNWRAPPED);
 }
 
-GtkWidget *
-tdm_fact_row_new (const char *label, const char *value)
+static GtkWidget *
+make_row (const char *label, const char *value)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12));
   GtkWidget *name =
       g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "yalign", 0.0, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
-  GtkWidget *text = g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "hexpand",
-                                  TRUE, "selectable", TRUE, "focusable", FALSE, "wrap-mode",
-                                  PANGO_WRAP_WORD_CHAR, "max-width-chars", 24, NULL);
+  GtkWidget *text =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 1.0, "justify", GTK_JUSTIFY_RIGHT, "hexpand", TRUE,
+                    "selectable", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 24, NULL);
 
   set_text (name, label);
   set_text (text, value);
@@ -39,25 +39,25 @@ tdm_fact_row_new (const char *label, const char *value)
   gtk_widget_add_css_class (text, "numeric");
   gtk_box_append (box, name);
   gtk_box_append (box, text);
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);
+  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, "focusable", FALSE, NULL);
 }
 
 static GtkListBox *
-add_section (TdmFactList *self, const TdmWord *section)
+add_section (TdmFactList *self, const TdmWord *section, const TdmProfile *profile)
 {
   GtkListBox *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "margin-bottom",
                                    12, "css-classes", (const char *[]){ "boxed-list", "facts", NULL }, NULL);
 
-  if (section->title != NULL)
+  if (section != NULL && section->title != NULL)
     gtk_box_append (GTK_BOX (self),
-                    g_object_new (GTK_TYPE_LABEL, "label", tdm_pane_term (self, _ (section->title)), "xalign",
+                    g_object_new (GTK_TYPE_LABEL, "label", tdm_word_get_title (section, profile), "xalign",
                                   0.0, "css-classes", (const char *[]){ "heading", NULL }, NULL));
   gtk_box_append (GTK_BOX (self), GTK_WIDGET (list));
   return list;
 }
 
 static void
-make_rows (TdmFactList *self, const GPtrArray *shown)
+make_rows (TdmFactList *self, const GPtrArray *shown, const TdmProfile *profile)
 {
   GtkListBox *list = NULL;
 
@@ -67,10 +67,12 @@ make_rows (TdmFactList *self, const GPtrArray *shown)
   for (guint i = 0; i < shown->len; i++)
     {
       const TdmFact *fact = shown->pdata[i];
-      GtkWidget *row = tdm_fact_row_new (tdm_pane_term (self, _ (fact->title)), "");
+      GtkWidget *row = make_row (tdm_fact_get_title (fact, profile), "");
 
       if (i == 0 || fact->section != ((const TdmFact *) shown->pdata[i - 1])->section)
-        list = add_section (self, fact->section);
+        list = add_section (self, fact->section, profile);
+      if (fact->explanation != NULL)
+        gtk_widget_set_tooltip_text (row, _ (fact->explanation));
       gtk_list_box_append (list, row);
       g_ptr_array_add (self->labels, (void *) fact->title);
       g_ptr_array_add (self->values,
@@ -87,7 +89,7 @@ set_tooltip (GtkWidget *widget, const char *text)
 }
 
 void
-tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
+tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts, const TdmUnits *units)
 {
   g_autoptr (GPtrArray) shown = g_ptr_array_new ();
   bool same_rows = true;
@@ -96,18 +98,18 @@ tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts)
     {
       TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
 
-      if (!tdm_fact_is_shown (fact, tdm_pane_get_view_state (self)->units.dialect))
+      if (!tdm_fact_applies (fact, &units->profile))
         continue;
       same_rows &= shown->len < self->labels->len && self->labels->pdata[shown->len] == fact->title;
       g_ptr_array_add (shown, fact);
     }
   if (!same_rows || shown->len != self->labels->len)
-    make_rows (self, shown);
+    make_rows (self, shown, &units->profile);
 
   for (guint i = 0; i < shown->len; i++)
     {
       TdmCell value = ((const TdmFact *) shown->pdata[i])->value;
-      g_autofree char *whole = tdm_cell_to_string (value, &tdm_pane_get_view_state (self)->units);
+      g_autofree char *whole = tdm_cell_to_string (value, units);
       g_autofree char *text = tdm_text_from_bytes (whole, MAX_SHOWN_BYTES);
 
       set_text (self->values->pdata[i], text);
@@ -124,9 +126,17 @@ tdm_fact_list_finalize (GObject *object)
   G_OBJECT_CLASS (tdm_fact_list_parent_class)->finalize (object);
 }
 
+/* A value takes the focus when it is clicked, to be copied, but Tab does not stop at each. */
+static gboolean
+tdm_fact_list_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  return FALSE;
+}
+
 static void
 tdm_fact_list_class_init (TdmFactListClass *klass)
 {
+  GTK_WIDGET_CLASS (klass)->focus = tdm_fact_list_focus;
   G_OBJECT_CLASS (klass)->finalize = tdm_fact_list_finalize;
 }
 

@@ -11,6 +11,4 @@
 G_DECLARE_FINAL_TYPE (TdmFactList, tdm_fact_list, TDM, FACT_LIST, TdmPane)
 
 /* Rows that stay keep their widgets, so this is cheap enough to follow a cursor. */
-void tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts);
-/* A row of a boxed list with the class "facts". Both texts are plain. */
-GtkWidget *tdm_fact_row_new (const char *label, const char *value);
+void tdm_fact_list_set (TdmFactList *self, const TdmFacts *facts, const TdmUnits *units);

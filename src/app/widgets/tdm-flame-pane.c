@@ -4,7 +4,6 @@
 
 #include "widgets/tdm-canvas.h"
 #include "widgets/tdm-flame-drawing.h"
-#include "widgets/tdm-member-list.h"
 
 #define ROW_PADDING 5
 #define MOST_DESCRIBED 20
@@ -13,12 +12,10 @@ struct _TdmFlamePane
 {
   TdmPane parent_instance;
 
-  GtkStack *stack;
   GtkToggleButton *allocations;
   GtkLabel *picked_label;
   GtkWidget *zoom_out;
   TdmCanvas *canvas;
-  TdmMemberList *members;
 
   TdmJob *job;
   bool compares;
@@ -77,15 +74,9 @@ describe_node (TdmFlamePane *self, uint32_t node)
   return g_strdup_printf ("%s: %s", label, bytes);
 }
 
-static TdmTable *
-find_members (const TdmMemberQuery *query)
-{
-  return tdm_flame_get_members (tdm_flame_table_get_flame (query->source), query->row);
-}
-
 /* A screen reader gets the picked function and those that it calls. */
 static void
-pick (TdmFlamePane *self, uint32_t node)
+pick (TdmFlamePane *self, uint32_t node, TdmInspectReason reason)
 {
   const TdmFlame *flame = self->view.flame;
   g_autofree char *own = describe_node (self, node);
@@ -103,7 +94,12 @@ pick (TdmFlamePane *self, uint32_t node)
   gtk_label_set_text (self->picked_label, own);
   tdm_widget_describe (self->canvas, NULL, text->str);
   gtk_widget_queue_draw (GTK_WIDGET (self->canvas));
-  tdm_member_list_show (self->members, &(TdmMemberQuery){ find_members, tdm_flame_table_new (flame), node });
+  if (reason == TDM_INSPECT_RENEW && tdm_pane_get_view_state (self)->target.inspect != tdm_inspect_function)
+    return;
+
+  g_autoptr (TdmTable) table = tdm_flame_table_new (flame);
+
+  tdm_session_inspect_row (tdm_pane_get_session (self), table, node, tdm_inspect_function, reason);
 }
 
 static void
@@ -134,7 +130,7 @@ on_done (void *owner, void *data)
   self->view.row_height = line_height + ROW_PADDING;
   gtk_widget_set_size_request (GTK_WIDGET (self->canvas), -1, (int) tdm_flame_view_get_height (&self->view));
   zoom (self, old != NULL ? tdm_flame_find_same (self->view.flame, old, self->view.zoomed) : 0);
-  pick (self, old != NULL ? tdm_flame_find_same (self->view.flame, old, self->picked) : 0);
+  pick (self, old != NULL ? tdm_flame_find_same (self->view.flame, old, self->picked) : 0, TDM_INSPECT_RENEW);
 }
 
 static void
@@ -171,13 +167,16 @@ get_tooltip (void *owner, double x, double y)
   return node != TDM_NONE ? describe_node (owner, node) : NULL;
 }
 
+/* The first click may open the inspector, which moves everything under the second. */
 static void
 click (void *owner, double x, double y, int n_presses)
 {
   uint32_t node = find_node (owner, x, y);
 
-  if (node != TDM_NONE)
-    (n_presses == 2 ? zoom : pick) (owner, node);
+  if (n_presses == 2 && TDM_FLAME_PANE (owner)->view.flame != NULL)
+    zoom (owner, TDM_FLAME_PANE (owner)->picked);
+  else if (node != TDM_NONE)
+    pick (owner, node, TDM_INSPECT_PICK);
 }
 
 static bool
@@ -203,7 +202,7 @@ press_key (void *owner, guint key)
     return true;
   if (tdm_flame_view_get_rect (&self->view, node).width == 0)
     zoom (self, node);
-  pick (self, node);
+  pick (self, node, TDM_INSPECT_PICK);
   tdm_canvas_reveal (self->canvas, tdm_flame_view_get_rect (&self->view, node));
   return true;
 }
@@ -214,9 +213,10 @@ tdm_flame_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
   TdmFlamePane *self = TDM_FLAME_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    self->compares = tdm_place_get_page (view_state->place) == TDM_PAGE_COMPARE;
-  gtk_stack_set_visible_child_name (self->stack,
-                                    tdm_trace_has (view_state->trace, TDM_HAS_STACKS) ? "flame" : "empty");
+    {
+      self->compares = view_state->place.view->page == TDM_PAGE_COMPARE;
+    }
+
   if (changes & (TDM_CHANGED_STYLE | (self->compares ? TDM_CHANGED_COMPARISON : TDM_CHANGED_STATE)))
     request_flame (self);
 }
@@ -236,14 +236,14 @@ tdm_flame_pane_class_init (TdmFlamePaneClass *klass)
   G_OBJECT_CLASS (klass)->dispose = tdm_flame_pane_dispose;
   TDM_PANE_CLASS (klass)->update = tdm_flame_pane_update;
   g_type_ensure (TDM_TYPE_CANVAS);
-  g_type_ensure (TDM_TYPE_MEMBER_LIST);
+
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("widgets/tdm-flame-pane.ui"));
-  gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, stack);
+
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, allocations);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, picked_label);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, zoom_out);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, canvas);
-  gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, members);
+
   gtk_widget_class_bind_template_callback (widget_class, request_flame);
   gtk_widget_class_bind_template_callback (widget_class, zoom_out);
 }

@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* Live bytes by call stack as a flame graph, above what the picked function holds. On the Compare page it
+/* Live bytes by call stack as a flame graph. On the Compare page it
  * shows the change between the two cursors. */
 
 #include "widgets/tdm-pane.h"

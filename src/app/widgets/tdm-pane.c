@@ -2,7 +2,6 @@
 
 #include "widgets/tdm-pane.h"
 
-#include "tdm-adapt.h"
 #include "widgets/tdm-wrap-box.h"
 
 typedef struct
@@ -23,9 +22,6 @@ catch_up (TdmPane *self)
   priv->missed = 0;
   if (changes != 0 && TDM_PANE_GET_CLASS (self)->update != NULL)
     TDM_PANE_GET_CLASS (self)->update (self, tdm_session_get_view_state (priv->session), changes);
-  if ((changes & TDM_CHANGED_SESSION)
-      && tdm_pane_get_view_state (self)->units.dialect != TDM_DIALECT_GRAPHICS)
-    tdm_adapt_pane (GTK_WIDGET (self), tdm_pane_get_view_state (self)->trace);
 }
 
 static void
@@ -69,10 +65,10 @@ tdm_pane_get_view_state (void *self)
   return tdm_session_get_view_state (tdm_pane_get_session (self));
 }
 
-const char *
-tdm_pane_term (void *self, const char *text)
+const TdmProfile *
+tdm_pane_get_profile (void *self)
 {
-  return tdm_term (tdm_pane_get_view_state (self)->units.dialect, text);
+  return &tdm_pane_get_view_state (self)->units.profile;
 }
 
 static bool

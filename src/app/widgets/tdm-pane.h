@@ -24,13 +24,12 @@ struct _TdmPaneClass
 
 #define TDM_UI(path) ("/org/tidemark/Tidemark/" path)
 
-/* For the outermost pane, and for one that shows another trace. */
+/* For the outermost pane. */
 void tdm_pane_set_session (TdmPane *self, TdmSession *session);
 /* @self is any pane that has a session, or lies under one that does. */
 TdmSession *tdm_pane_get_session (void *self);
 const TdmViewState *tdm_pane_get_view_state (void *self);
-/* A translated text in the words of the trace's users. */
-const char *tdm_pane_term (void *self, const char *text) G_GNUC_FORMAT (2);
+const TdmProfile *tdm_pane_get_profile (void *self);
 
 /* Puts a job of the pane's in *@job, which is freed and cleared with the pane. */
 void tdm_pane_add_job (void *self, TdmJob **job, const TdmJobKind *kind);

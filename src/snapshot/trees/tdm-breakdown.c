@@ -26,12 +26,15 @@ typedef struct
 } Builder;
 
 static GArray *
-list_portions (const TdmState *state, const TdmFilter *filter)
+list_portions (const TdmState *state, const TdmBreakdownQuery *query)
 {
+  const TdmFilter *filter = &query->filter;
+  uint32_t n_rows = state->n_resources + (filter->with_objects ? state->n_objects : 0);
   GArray *portions = g_array_sized_new (FALSE, FALSE, sizeof (TdmPortion), state->n_resources + 1);
 
-  for (uint32_t row = 0; row < state->n_resources; row++)
+  for (uint32_t i = 0; i < (query->rows != NULL ? query->rows->len : n_rows); i++)
     {
+      uint32_t row = query->rows != NULL ? g_array_index (query->rows, uint32_t, i) : i;
       const TdmLiveResource *resource = &state->resources[row];
 
       if (!tdm_usage_is_heap (resource->usage) && tdm_filter_passes_resource (filter, state, resource))
@@ -39,8 +42,10 @@ list_portions (const TdmState *state, const TdmFilter *filter)
             portions, &(TdmPortion){ row, resource->allocation, { resource->range.base, resource->counted } },
             1);
     }
-  for (uint32_t row = 0; row < state->n_allocations && (filter->hidden_usages >> TDM_FILTER_UNBOUND & 1) == 0;
-       row++)
+  if (query->rows != NULL || (filter->hidden_usages >> TDM_FILTER_UNBOUND & 1))
+    return portions;
+
+  for (uint32_t row = 0; row < state->n_allocations; row++)
     {
       if (state->allocations[row].n_gaps == 0 || (filter->hidden_heaps >> state->allocations[row].heap & 1))
         continue;
@@ -164,7 +169,7 @@ is_needless (const Builder *self, const Pending *pending, const Pending *parent)
            || (pending->level + 1 < TDM_BREAKDOWN_LEVELS
                && self->levels[pending->level + 1] == TDM_FACET_FAMILY
                && is_one_class (self, branch, TDM_FACET_FAMILY, 0));
-  return branch->facet == TDM_FACET_FAMILY && branch->n_portions == 1;
+  return (branch->facet == TDM_FACET_FAMILY || branch->facet == TDM_FACET_NAME) && branch->n_portions == 1;
 }
 
 static void
@@ -194,9 +199,10 @@ collect (const Builder *self, Pending parent, GArray *children)
       const TdmPortion *portion = &self->tree->portions[place];
       Pending pending = { sum_up (self->tree, place, 1) };
 
-      pending.branch.identity = portion->resource != TDM_NONE
-                                    ? self->tree->state->resources[portion->resource].id
-                                    : portion->range.base | NOT_AN_ID;
+      pending.branch.identity =
+          portion->resource != TDM_NONE ? tdm_trace_get_handle (
+              self->tree->state->trace, self->tree->state->resources[portion->resource].id)
+                                        : portion->range.base | NOT_AN_ID;
       g_array_append_val (children, pending);
     }
 }
@@ -235,7 +241,7 @@ TdmBreakdown *
 tdm_breakdown_new (const TdmState *state, const TdmBreakdownQuery *query, const TdmUnits *units)
 {
   TdmBreakdown *self = g_atomic_rc_box_new (TdmBreakdown);
-  GArray *portions = list_portions (state, &query->filter);
+  GArray *portions = list_portions (state, query);
   uint32_t length = portions->len;
   g_autofree TdmPair *order = g_new (TdmPair, length + 1);
   g_autofree TdmPortion *spare = g_new (TdmPortion, length + 1);

@@ -14,6 +14,8 @@ typedef struct
 {
   TdmFilter filter;
   TdmFacet levels[TDM_BREAKDOWN_LEVELS]; /* TDM_FACET_NONE is skipped */
+  /* Optional: the state's resources (uint32_t) to take, in place of all that passes the filter. */
+  const GArray *rows;
 } TdmBreakdownQuery;
 
 #define TDM_USUAL_BREAKDOWN                                                                                  \
@@ -22,7 +24,7 @@ typedef struct
 /* A class, or a single portion. */
 typedef struct
 {
-  uint64_t identity; /* a resource's id; for all else, a key that is the same at other moments */
+  uint64_t identity; /* a resource's TdmHandle; for all else, a key that is the same at other moments */
   uint64_t counted;
   uint64_t size;
   uint32_t first; /* its portions */

@@ -28,6 +28,8 @@ const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { .key = "commit_type", .title = N_ ("Commit type"), .needs = TDM_HAS_HEAPS },
   { .key = "aliasing", .title = N_ ("Aliasing"), .needs = TDM_HAS_ALIASING },
   { .key = "call_site", .title = N_ ("Call site"), .needs = TDM_HAS_STACKS },
+  { .key = "name", .title = N_ ("Exact name") },
+  { .key = "kind", .title = N_ ("Kind"), .needs = TDM_HAS_OBJECTS },
 };
 
 static uint32_t
@@ -87,6 +89,12 @@ tdm_facet_get_grouping (TdmFacet facet, TdmGrouping *grouping)
       return true;
     case TDM_FACET_FORMAT:
       *grouping = TDM_GROUP_BY_FORMAT;
+      return true;
+    case TDM_FACET_NAME:
+      *grouping = TDM_GROUP_BY_NAME;
+      return true;
+    case TDM_FACET_KIND:
+      *grouping = TDM_GROUP_BY_KIND;
       return true;
     default:
       *grouping = TDM_GROUP_BY_CALL_SITE;

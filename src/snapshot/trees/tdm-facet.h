@@ -25,7 +25,9 @@ typedef enum
   TDM_FACET_IN_PREFERRED_HEAP,
   TDM_FACET_COMMIT_TYPE,
   TDM_FACET_ALIASING,
-  TDM_FACET_CALL_SITE, /* the last, since only a trace with stacks has it */
+  TDM_FACET_CALL_SITE,
+  TDM_FACET_NAME,
+  TDM_FACET_KIND,
   TDM_N_FACETS
 } TdmFacet;
 

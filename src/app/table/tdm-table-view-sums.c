@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+
+/* The line under a table that adds up what matches and what is selected. */
+
+#include "tdm-table-view-private.h"
+
+#include <glib/gi18n.h>
+
+bool
+tdm_table_has_sums (const TdmTable *table)
+{
+  for (uint32_t i = 0; i < table->kind.n_columns; i++)
+    if (table->kind.columns[i].flags & TDM_COLUMN_SUMMED)
+      return true;
+  return false;
+}
+
+TdmTableSums
+tdm_table_sums_new (const TdmTable *table, const GArray *rows)
+{
+  TdmTableSums sums = { 0 };
+
+  for (uint32_t i = 0; i < table->kind.n_columns && sums.length < TDM_MAX_SUMS; i++)
+    {
+      TdmCell sum =
+          table->kind.columns[i].flags & TDM_COLUMN_SUMMED ? tdm_table_sum (table, rows, i) : TDM_NULL_CELL;
+
+      sums.columns[sums.length] = &table->kind.columns[i];
+      sums.cells[sums.length] = sum;
+      sums.length += sum.kind != TDM_CELL_NULL;
+    }
+  return sums;
+}
+
+static char *
+spell (const TdmTableSums *sums, const TdmUnits *units)
+{
+  GString *text = g_string_new (NULL);
+
+  for (size_t i = 0; i < sums->length; i++)
+    {
+      /* Without aliasing, all bytes count. */
+      if (!tdm_profile_has (&units->profile, TDM_HAS_ALIASING) && i > 0
+          && sums->cells[i].kind == sums->cells[i - 1].kind
+          && sums->cells[i].number == sums->cells[i - 1].number)
+        continue;
+      g_string_append_printf (text, "%s%s ", i > 0 ? " · " : "",
+                              tdm_column_get_title (sums->columns[i], &units->profile));
+      tdm_cell_append (sums->cells[i], units, text);
+    }
+  return g_string_free (text, FALSE);
+}
+
+void
+tdm_table_view_show_sums (TdmTableView *self)
+{
+  bool has_sums = self->table != NULL && self->shown_sums.length > 0;
+
+  gtk_label_set_text (self->sums, "");
+  if (!has_sums)
+    return;
+
+  const TdmUnits *units = &tdm_pane_get_view_state (self)->units;
+  g_autoptr (GArray) rows = tdm_table_view_get_selected (self);
+  TdmTableSums selected = tdm_table_sums_new (self->table, rows);
+  g_autofree char *of_all = spell (&self->shown_sums, units);
+  g_autofree char *of_selected = spell (&selected, units);
+
+  if (rows->len < 2)
+    gtk_label_set_text (self->sums, of_all);
+  else
+    /* Translators: the sums of a table's rows, how many are selected, and the sums of those */
+    tdm_label_printf (self->sums, _ ("%s — %s selected: %s"), of_all, tdm_format_count (rows->len).text,
+                      of_selected);
+}
