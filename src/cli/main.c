@@ -8,15 +8,20 @@
 #include "tdm-symbols.h"
 
 static const TdmCommand *const commands[] = {
-  &tdm_command_findings,        &tdm_command_report,       &tdm_command_info,
-  &tdm_command_state,           &tdm_command_breakdown,    &tdm_command_resources,
-  &tdm_command_resource,        &tdm_command_allocations,  &tdm_command_timeline,
-  &tdm_command_snapshot_list,   &tdm_command_snapshot_add, &tdm_command_snapshot_rename,
-  &tdm_command_snapshot_delete, &tdm_command_compare,      &tdm_command_growth,
-  &tdm_command_check,           &tdm_command_segment,      &tdm_command_events,
-  &tdm_command_frames,          &tdm_command_address,      &tdm_command_markers,
-  &tdm_command_stacks,          &tdm_command_messages,     &tdm_command_process,
-  &tdm_command_export,          &tdm_command_record,       &tdm_command_symbolize,
+  &tdm_command_summary,         &tdm_command_findings,
+  &tdm_command_report,          &tdm_command_info,
+  &tdm_command_state,           &tdm_command_breakdown,
+  &tdm_command_resources,       &tdm_command_resource,
+  &tdm_command_allocations,     &tdm_command_timeline,
+  &tdm_command_snapshot_list,   &tdm_command_snapshot_add,
+  &tdm_command_snapshot_rename, &tdm_command_snapshot_delete,
+  &tdm_command_compare,         &tdm_command_growth,
+  &tdm_command_check,           &tdm_command_segment,
+  &tdm_command_events,          &tdm_command_frames,
+  &tdm_command_address,         &tdm_command_markers,
+  &tdm_command_stacks,          &tdm_command_messages,
+  &tdm_command_process,         &tdm_command_export,
+  &tdm_command_record,          &tdm_command_symbolize,
 };
 
 /* GLib would convert to the locale's character set; our output is always UTF-8. */

@@ -28,6 +28,7 @@ cli = executable(
   'tdm-command-snapshot.c',
   'tdm-command-stacks.c',
   'tdm-command-state.c',
+  'tdm-command-summary.c',
   'tdm-command-symbolize.c',
   'tdm-command-timeline.c',
   kwargs: gio_pch,

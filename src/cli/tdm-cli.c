@@ -19,6 +19,7 @@ tdm_cli_clear (TdmCli *self)
     {
       tdm_trace_unref (self->inputs[i].trace);
       g_array_unref (self->inputs[i].snapshots);
+      g_ptr_array_unref (self->inputs[i].devices);
     }
   g_clear_error (&self->error);
   g_strfreev (self->arguments);
@@ -48,13 +49,17 @@ context_new (const TdmCommand *command)
 {
   g_autofree char *name = g_strconcat ("tidemark-cli ", command->name, NULL);
   GOptionContext *context = g_option_context_new (command->operands);
+  g_autoptr (GString) description = g_string_new (NULL);
 
   g_set_prgname (name);
   g_option_context_set_summary (context, _ (command->summary));
-  /* xgettext: no-c-format */
-  g_option_context_set_description (
-      context,
+  if (command->add_help != NULL)
+    command->add_help (description);
+  g_string_append (
+      description,
+      /* xgettext: no-c-format */
       _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\nframe:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input.\n"));
+  g_option_context_set_description (context, description->str);
   return context;
 }
 
@@ -95,6 +100,27 @@ check_common_options (TdmCli *self, const char *time_unit)
          || tdm_cli_refuse (self, _ ("--time-unit must be ticks, ms, s or clock"));
 }
 
+/* GLib keeps only the last value of an option, and a gate would pass without a look at the first. */
+static bool
+refuse_repeats (TdmCli *self, const GOptionEntry *entries)
+{
+  for (const GOptionEntry *entry = entries; entry != NULL && entry->long_name != NULL; entry++)
+    {
+      g_autofree char *option = g_strconcat ("--", entry->long_name, NULL);
+      g_autofree char *with_value = g_strconcat (option, "=", NULL);
+      guint count = 0;
+
+      if (entry->arg == G_OPTION_ARG_NONE || entry->arg == G_OPTION_ARG_FILENAME_ARRAY)
+        continue;
+      for (char **word = self->arguments; *word != NULL && !g_str_equal (*word, "--"); word++)
+        if (g_str_equal (*word, option) || g_str_has_prefix (*word, with_value))
+          count++;
+      if (count > 1)
+        return tdm_cli_refuse (self, _ ("%s can be given only once"), option);
+    }
+  return true;
+}
+
 bool
 tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
 {
@@ -132,6 +158,10 @@ tdm_cli_parse (TdmCli *self, const GOptionEntry *entries)
   g_option_context_add_main_entries (context, common_entries, GETTEXT_PACKAGE);
   self->limit = G_MAXINT;
   self->device = -1;
+  if (self->command->judges
+      && !(refuse_repeats (self, entries) && refuse_repeats (self, list_entries)
+           && refuse_repeats (self, common_entries)))
+    return false;
   if (!g_option_context_parse_strv (context, &self->arguments, &self->error))
     return false;
   drop_separator (self->arguments);
@@ -163,12 +193,32 @@ show_progress (double fraction, void *data)
   progress->shown = true;
 }
 
+static void
+apply_site_rules (const TdmCli *self, GPtrArray *devices)
+{
+  TdmSiteRules rules = { .skip = (const char *const *) self->skip,
+                         .keep = (const char *const *) self->no_skip };
+
+  for (guint i = 0; i < devices->len; i++)
+    {
+      g_autoptr (TdmTrace) loaded = devices->pdata[i];
+
+      devices->pdata[i] = tdm_trace_with_sites (loaded, rules);
+    }
+}
+
 const TdmInput *
 tdm_cli_load (TdmCli *self, const char *path)
 {
-  Progress progress = { g_get_monotonic_time () + QUIET_TIME };
-  TdmTrace *trace = tdm_trace_load (&(TdmLoad){ path, NULL, isatty (STDERR_FILENO) ? show_progress : NULL,
-                                                &progress, &self->error, (uint32_t) self->device + 1 });
+  Progress progress = { .quiet_until = g_get_monotonic_time () + QUIET_TIME };
+  g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_trace_unref);
+  TdmLoad load = { .path = path,
+                   .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
+                   .progress_data = &progress,
+                   .error = &self->error,
+                   .device = (uint32_t) self->device + 1,
+                   .other_devices = self->command->judges && self->device < 0 ? devices : NULL };
+  TdmTrace *trace = tdm_trace_load (&load);
   g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (GError) warning = NULL;
 
@@ -179,19 +229,18 @@ tdm_cli_load (TdmCli *self, const char *path)
       g_prefix_error (&self->error, _ ("Cannot open “%s”: "), shown);
       return NULL;
     }
-  if (self->skip != NULL || self->no_skip != NULL)
-    {
-      g_autoptr (TdmTrace) loaded = trace;
-
-      trace = tdm_trace_with_sites (
-          loaded, (TdmSiteRules){ (const char *const *) self->skip, (const char *const *) self->no_skip });
-    }
+  g_ptr_array_insert (devices, 0, trace);
+  apply_site_rules (self, devices);
+  trace = devices->pdata[0];
   if (self->n_inputs == 0)
     self->units = tdm_trace_get_units (trace, &self->units);
-  self->inputs[self->n_inputs] = (TdmInput){ trace, tdm_snapshot_store_list (trace, &warning) };
+  self->inputs[self->n_inputs] = (TdmInput){ .trace = tdm_trace_ref (trace),
+                                             .snapshots = tdm_snapshot_store_list (trace, &warning),
+                                             .devices = g_steal_pointer (&devices) };
 
-  g_autofree char *damage =
-      tdm_trace_describe_damage (trace, &(TdmUnits){ self->units.time, false, trace->ticks_per_second });
+  TdmUnits units = tdm_trace_get_units (trace, &self->units);
+  g_autofree char *damage = tdm_trace_describe_damage (trace, &units);
+
   if (damage != NULL)
     tdm_cli_message (_ ("Warning: “%s” is damaged and was read in part. %s"), shown, damage);
   if (warning != NULL)
@@ -209,6 +258,11 @@ bool
 tdm_cli_parse_moment (TdmCli *self, const TdmInput *input, const char *text, const char *fallback,
                       uint64_t *ticks)
 {
+  if (self->refuses_ambiguous_moments && text != NULL && tdm_moment_is_ambiguous (input->snapshots, text))
+    return tdm_cli_refuse (
+        self,
+        _ ("“%s” is both a time and a snapshot’s name. Write “snapshot:%s” for the snapshot, or the time in another unit, such as “ticks”"),
+        text, text);
   return tdm_moment_parse (input->trace, input->snapshots, text != NULL ? text : fallback, ticks,
                            &self->error);
 }

@@ -30,6 +30,10 @@ typedef struct
   int most_operands;
   bool lists;                /* takes --sort, --search and the like */
   bool (*run) (TdmCli *cli); /* false with the error set */
+  /* It looks at every device of a file, and refuses an option twice where the second would replace the first.
+   */
+  bool judges;
+  void (*add_help) (GString *help); /* optional */
 } TdmCommand;
 
 /* A trace with its snapshots. */
@@ -37,6 +41,7 @@ typedef struct
 {
   TdmTrace *trace;
   GArray *snapshots;
+  GPtrArray *devices; /* TdmTrace: @trace, and then any others that the command looks at */
 } TdmInput;
 
 struct _TdmCli
@@ -45,6 +50,7 @@ struct _TdmCli
   char **arguments; /* after parsing: the command's name, then the operands */
   GError *error;    /* TDM_ERROR_INVALID and option errors are wrong usage; all others are about files */
   bool found;       /* a check found what it looks for */
+  bool refuses_ambiguous_moments;
 
   int program_status; /* of the program that was recorded */
 
@@ -71,6 +77,10 @@ struct _TdmCli
 #define TDM_TEXT_OPTION(name, target, description, placeholder)                                              \
   {                                                                                                          \
     (name), 0, 0, G_OPTION_ARG_FILENAME, (target), (description), (placeholder)                              \
+  }
+#define TDM_REPEATED_OPTION(name, target, description, placeholder)                                          \
+  {                                                                                                          \
+    (name), 0, 0, G_OPTION_ARG_FILENAME_ARRAY, (target), (description), (placeholder)                        \
   }
 #define TDM_FLAG_OPTION(name, target, description)                                                           \
   {                                                                                                          \

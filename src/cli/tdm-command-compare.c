@@ -6,6 +6,9 @@
 static void
 write_presences (TdmCli *cli, const TdmComparison *comparison)
 {
+  static const TdmWord resources = { .key = "resources",
+                                     .title = N_ ("Resources"),
+                                     .noun = TDM_NOUN_RESOURCES };
   TdmTally tallies[TDM_N_PRESENCES];
   g_autoptr (TdmTable) none = tdm_comparison_find_leaks (comparison, (TdmLeakQuery){ 0 }, tallies);
   g_autoptr (TdmFacts) facts = tdm_facts_new ();
@@ -13,7 +16,7 @@ write_presences (TdmCli *cli, const TdmComparison *comparison)
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     {
       tdm_facts_begin_section (facts, &tdm_presence_words[presence]);
-      tdm_facts_add (facts, "resources", N_ ("Resources"), tdm_cell_count (tallies[presence].count));
+      tdm_facts_add_word (facts, &resources, tdm_cell_count (tallies[presence].count));
       tdm_facts_add (facts, "size_bytes", N_ ("Size"), tdm_cell_bytes (tallies[presence].bytes));
     }
   if (!cli->json)
@@ -26,7 +29,7 @@ write_summary (TdmCli *cli, const TdmComparison *comparison, const TdmTable *gro
 {
   const TdmState *base = comparison->base;
   const TdmState *diff = comparison->diff;
-  TdmUnits diff_units = { cli->units.time, false, diff->trace->ticks_per_second };
+  TdmUnits diff_units = tdm_trace_get_units (diff->trace, &cli->units);
 
   if (cli->json)
     {
@@ -98,10 +101,12 @@ run (TdmCli *cli)
   return true;
 }
 
-const TdmCommand tdm_command_compare = { "compare",
-                                         "TRACE [OTHER]",
-                                         N_ ("Show what changed between two moments, of one trace or of two"),
-                                         1,
-                                         2,
-                                         true,
-                                         run };
+const TdmCommand tdm_command_compare = {
+  .name = "compare",
+  .operands = "TRACE [OTHER]",
+  .summary = N_ ("Show what changed between two moments, of one trace or of two"),
+  .least_operands = 1,
+  .most_operands = 2,
+  .lists = true,
+  .run = run,
+};

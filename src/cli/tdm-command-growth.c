@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
+#include "gate/tdm-growth-gate.h"
+#include "tdm-cli-findings.h"
 #include "tdm-commands.h"
-#include "tdm-growth.h"
-#include "tdm-run.h"
 #include "time/tdm-snapshots.h"
 
 /* A snapshot that is called that wins over a pattern. */
@@ -37,61 +37,62 @@ check_step (TdmCli *cli, const TdmInput *input, char *const texts[2], const uint
                             texts[1]);
 }
 
-/* It is empty for the whole run. */
 static GArray *
 list_moments (TdmCli *cli, const TdmInput *input, char *const *texts, bool is_gate)
 {
-  g_autoptr (GArray) moments = texts == NULL ? tdm_snapshots_list_times (input->snapshots, NULL)
-                                             : g_array_new (FALSE, FALSE, sizeof (uint64_t));
+  g_autoptr (GArray) moments = g_array_new (FALSE, FALSE, sizeof (uint64_t));
 
-  for (size_t i = 0; texts != NULL && texts[i] != NULL; i++)
+  for (size_t i = 0; texts[i] != NULL; i++)
     {
       guint before = moments->len;
 
-      if (!add_moments (cli, input, texts[i], moments)
-          || (i > 0
-              && !check_step (cli, input, texts + i - 1, &g_array_index (moments, uint64_t, before - 1),
-                              is_gate)))
+      if (!add_moments (cli, input, texts[i], moments))
+        return NULL;
+      if (i > 0
+          && !check_step (cli, input, texts + i - 1, &g_array_index (moments, uint64_t, before - 1), is_gate))
         return NULL;
     }
   if (moments->len >= TDM_GROWTH_LEAST_MOMENTS)
     return g_steal_pointer (&moments);
-  if (texts == NULL)
-    return g_array_set_size (g_steal_pointer (&moments), 0);
   tdm_cli_refuse (cli,
                   _ ("Growth needs three or more moments: give --at for each, or none for the whole run"));
   return NULL;
 }
 
-static guint
-count_growing (const TdmTable *table, const GArray *rows)
+static bool
+refuse_many_moments (TdmCli *cli)
 {
-  guint count = 0;
-
-  for (uint32_t i = 0; i < tdm_rows_count (table, rows); i++)
-    count += tdm_growth_table_get_verdict (table, tdm_rows_get (rows, i)) == TDM_VERDICT_GROWING;
-  return count;
+  return tdm_cli_refuse (cli, _ ("There are too many moments for so many resources: choose fewer with --at"));
 }
 
-/* A search chooses what is judged. A limit only shortens the list, and must not let a leak pass. */
+/* A search chooses what is judged. The list may not show all of that: it is of one device, may be cut by a
+ * limit, and may be of snapshots that missed the leak. */
 static bool
-judge (TdmCli *cli, const TdmTable *table)
+judge (TdmCli *cli, const TdmInput *input, TdmGrowthQuery query)
 {
-  g_autoptr (GArray) matching = tdm_table_select (table, &(TdmTableQuery){ cli->search, TDM_NONE }, NULL);
-  g_autoptr (GArray) shown = NULL;
-  TdmExcerpt excerpt;
+  g_autofree char *obstacle = NULL;
+  TdmGate gate = { .traces = input->devices };
+  bool is_any_judged = false;
 
-  if (!tdm_cli_select (cli, table, &excerpt, &shown))
-    return false;
+  for (guint i = 0; i < input->devices->len; i++)
+    {
+      const TdmTrace *trace = input->devices->pdata[i];
+      g_autoptr (GPtrArray) growing = tdm_growth_gate_list_growing (trace, query, cli->search);
 
-  guint unseen = count_growing (table, matching) - count_growing (table, shown);
-
-  cli->found = count_growing (table, matching) > 0;
-  if (unseen > 0)
-    tdm_cli_message (
-        ngettext ("%u growing group lies past --limit", "%u growing groups lie past --limit", unseen),
-        unseen);
-  return true;
+      if (growing == NULL)
+        return refuse_many_moments (cli);
+      g_free (obstacle);
+      obstacle = tdm_growth_gate_find_obstacle (trace, query, cli->search);
+      is_any_judged |= obstacle == NULL;
+      gate.found |= growing->len > 0;
+      if (growing->len > 0 && input->devices->len > 1)
+        tdm_cli_message (_ ("“%s” keeps growing on device %u"), (char *) growing->pdata[0],
+                         trace->origin.device);
+      else if (growing->len > 0)
+        tdm_cli_message (_ ("“%s” keeps growing"), (char *) growing->pdata[0]);
+    }
+  gate.obstacle = is_any_judged ? NULL : obstacle;
+  return tdm_cli_apply_gate (cli, &gate);
 }
 
 static bool
@@ -128,38 +129,48 @@ run (TdmCli *cli)
   gboolean unbound = FALSE;
   TdmGrouping grouping = TDM_GROUP_BY_FAMILY;
   const GOptionEntry entries[] = {
-    { "at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &at,
-      N_ ("A moment, or a pattern for snapshots; give three or more (default: the snapshots, or the whole run)"),
-      N_ ("MOMENT") },
+    TDM_REPEATED_OPTION (
+        "at", &at,
+        N_ ("A moment, or a pattern for snapshots; give three or more (default: the snapshots, or the whole run)"),
+        N_ ("MOMENT")),
     TDM_FLAG_OPTION ("fail", &fail, N_ ("Exit with status 1 if any group is growing")),
     TDM_FLAG_OPTION ("unbound", &unbound, N_ ("Add the row of unbound bytes to JSON and CSV too")),
     TDM_BY_OPTIONS (cli),
     G_OPTION_ENTRY_NULL,
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
-  g_autoptr (GArray) moments = input != NULL ? list_moments (cli, input, at, fail) : NULL;
+  g_autoptr (GArray) moments = NULL;
 
-  if (moments == NULL || !tdm_cli_parse_grouping (cli, &grouping))
+  if (input == NULL || !tdm_cli_parse_grouping (cli, &grouping))
     return false;
+  cli->refuses_ambiguous_moments = true;
+  if (at != NULL)
+    {
+      moments = list_moments (cli, input, at, fail);
+      if (moments == NULL)
+        return false;
+    }
 
-  TdmRun whole = tdm_run_over (input->trace, 0, input->trace->duration);
+  TdmGrowthQuery query = { .moments = moments,
+                           .snapshots = input->snapshots,
+                           .grouping = grouping,
+                           .with_unbound = unbound || tdm_cli_is_for_people (cli) };
+  g_autoptr (TdmTable) table = tdm_growth_table_new (input->trace, query, NULL);
 
-  if (fail && moments->len == 0 && tdm_run_is_too_short (&whole))
-    return tdm_cli_refuse (cli, _ ("The run is too short to show a leak, so nothing was checked"));
-
-  g_autoptr (TdmTable) table =
-      tdm_growth_table_new (input->trace,
-                            (TdmGrowthQuery){ (const uint64_t *) moments->data, moments->len, grouping,
-                                              unbound || tdm_cli_is_for_people (cli) },
-                            NULL);
   if (table == NULL)
-    return tdm_cli_refuse (cli,
-                           _ ("There are too many moments for so many resources: choose fewer with --at"));
-  if (fail && !judge (cli, table))
+    return refuse_many_moments (cli);
+  if (!tdm_cli_check_list_options (cli, table) || (fail && !judge (cli, input, query)))
     return false;
   return cli->json ? write_json (cli, table) : tdm_cli_write_list (cli, table, NULL);
 }
 
 const TdmCommand tdm_command_growth = {
-  "growth", "TRACE", N_ ("Tell leaks from caches, over three or more moments"), 1, 1, true, run
+  .name = "growth",
+  .operands = "TRACE",
+  .summary = N_ ("Tell leaks from caches, over three or more moments"),
+  .least_operands = 1,
+  .most_operands = 1,
+  .lists = true,
+  .judges = true,
+  .run = run,
 };

@@ -205,14 +205,21 @@ add_summary (TdmFacts *facts, const TdmTrace *trace)
 static void
 print_findings (const TdmTrace *trace, const TdmUnits *units)
 {
-  g_autoptr (TdmFindings) findings = tdm_findings_new (
-      trace, TDM_ALL_FINDINGS & ~(1u << TDM_FINDING_INCOMPLETE), 0, trace->duration, units, NULL);
+  TdmFindingsQuery query = tdm_findings_query_all (trace, units);
+  g_autoptr (TdmFindings) findings = tdm_findings_new (&query, NULL);
+  g_autoptr (TdmSummary) summary = tdm_summary_new (findings);
 
-  for (guint i = 0; i < findings->items->len && tdm_findings_get (findings, i)->severity != TDM_SEVERITY_INFO;
-       i++)
+  fputc ('\n', stderr);
+  tdm_cli_print_summary (summary, stderr);
+  for (uint32_t place = 0; place < findings->items->len; place++)
     {
+      const TdmFinding *finding = tdm_findings_get (findings, place);
+
+      /* The launcher says itself why a recording is cut short. */
+      if (finding->follows != TDM_NONE || finding->kind == &tdm_kind_incomplete)
+        continue;
       fputc ('\n', stderr);
-      tdm_cli_print_finding (tdm_findings_get (findings, i), stderr);
+      tdm_cli_print_finding (findings, place, stderr);
     }
 }
 

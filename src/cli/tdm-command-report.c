@@ -9,12 +9,14 @@ static bool
 run (TdmCli *cli)
 {
   g_autofree char *output = NULL;
-  g_autofree char *suppress = NULL;
+  g_auto (GStrv) suppress = NULL;
+  gboolean full_paths = FALSE;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("output", &output,
                      N_ ("The .html or .md file to write, or “-” for Markdown on standard output"),
                      N_ ("FILE")),
     TDM_SUPPRESS_OPTION (&suppress),
+    TDM_FLAG_OPTION ("full-paths", &full_paths, N_ ("Keep home folders and long paths as they are")),
     G_OPTION_ENTRY_NULL,
   };
   TdmDocumentFormat format = TDM_DOCUMENT_MARKDOWN;
@@ -26,20 +28,21 @@ run (TdmCli *cli)
   if (!g_str_equal (output, "-") && !tdm_document_find_format (output, &format))
     return tdm_cli_refuse (cli, _ ("A report’s name must end in .html or .md"));
 
-  const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
-  const TdmInput *other = input != NULL && tdm_cli_get_operand (cli, 1) != NULL
-                              ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
-                              : input;
+  for (guint i = 0; tdm_cli_get_operand (cli, i) != NULL; i++)
+    if (tdm_cli_load (cli, tdm_cli_get_operand (cli, i)) == NULL)
+      return false;
 
-  if (other == NULL)
-    return false;
-
+  /* Of two traces the first is the base, as in a comparison. */
+  const TdmInput *input = &cli->inputs[cli->n_inputs - 1];
+  const TdmInput *baseline = cli->n_inputs > 1 ? &cli->inputs[0] : NULL;
   g_autoptr (TdmFindings) findings =
-      tdm_findings_new (input->trace, TDM_ALL_FINDINGS, 0, input->trace->duration, &cli->units, NULL);
+      tdm_cli_find (cli, tdm_cli_query_findings (cli, input, baseline), suppress);
   g_autoptr (GFile) file = g_file_new_for_path (output);
-  TdmReport report = { format, cli->units, findings, input->snapshots, other != input ? other->trace : NULL };
+  TdmReport report = {
+    .format = format, .findings = findings, .snapshots = input->snapshots, .keeps_paths = full_paths
+  };
 
-  if (!tdm_cli_suppress (cli, findings, TDM_ALL_FINDINGS, suppress))
+  if (findings == NULL)
     return false;
   if (g_str_equal (output, "-"))
     tdm_report_write (stdout, &report);
@@ -51,11 +54,11 @@ run (TdmCli *cli)
 }
 
 const TdmCommand tdm_command_report = {
-  "report",
-  "TRACE [OTHER]",
-  N_ ("Write the findings, the graph and the breakdown as HTML or Markdown"),
-  1,
-  2,
-  false,
-  run
+  .name = "report",
+  .operands = "TRACE [OTHER]",
+  .summary = N_ ("Write the summary, the findings and the graph as HTML or Markdown"),
+  .least_operands = 1,
+  .most_operands = 2,
+  .judges = true,
+  .run = run,
 };

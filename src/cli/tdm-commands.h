@@ -31,5 +31,6 @@ extern const TdmCommand tdm_command_snapshot_list;
 extern const TdmCommand tdm_command_snapshot_rename;
 extern const TdmCommand tdm_command_stacks;
 extern const TdmCommand tdm_command_state;
+extern const TdmCommand tdm_command_summary;
 extern const TdmCommand tdm_command_symbolize;
 extern const TdmCommand tdm_command_timeline;

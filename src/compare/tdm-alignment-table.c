@@ -33,10 +33,10 @@ typedef struct
 } Rows;
 
 static const TdmWord difference_words[] = {
-  { "same", N_ ("Same") },
-  { "changed", N_ ("Changed") },
-  { "only_in_base", N_ ("Only in base") },
-  { "only_in_diff", N_ ("Only in diff") },
+  [TDM_CALL_SAME] = { .key = "same", .title = N_ ("Same") },
+  [TDM_CALL_CHANGED] = { .key = "changed", .title = N_ ("Changed") },
+  [TDM_CALL_ONLY_IN_BASE] = { .key = "only_in_base", .title = N_ ("Only in base") },
+  [TDM_CALL_ONLY_IN_DIFF] = { .key = "only_in_diff", .title = N_ ("Only in diff") },
 };
 
 static uint64_t
@@ -55,12 +55,11 @@ get_side_cell (const TdmJournal *journal, uint32_t number, uint32_t column, TdmS
 
   const TdmCall *call = &journal->calls.items[number];
   const TdmCell cells[N_SIDE_COLUMNS] = {
-    tdm_cell_id (number),
-    tdm_cell_ticks (call->ticks),
-    tdm_journal_get_cell (journal, call->name),
-    TDM_NULL_CELL,
-    tdm_journal_get_cell (journal, call->result),
-    tdm_cell_text (tdm_stacks_name_site (journal->stacks, call->stack)),
+    [SIDE_NUMBER] = tdm_cell_id (number),
+    [SIDE_TICKS] = tdm_cell_ticks (call->ticks),
+    [SIDE_CALL] = tdm_journal_get_cell (journal, call->name),
+    [SIDE_RESULT] = tdm_journal_get_cell (journal, call->result),
+    [SIDE_SITE] = tdm_cell_text (tdm_stacks_name_site (journal->stacks, call->stack)),
   };
 
   if (column != SIDE_ARGUMENTS)
@@ -125,23 +124,80 @@ TdmTable *
 tdm_alignment_table_new (const TdmAlignment *alignment, bool differences_only)
 {
   static const TdmColumn columns[N_COLUMNS] = {
-    { "difference", N_ ("Difference"), TDM_CELL_WORD },
-    { "base.number", N_ ("Base number"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "base.ticks", N_ ("Base time"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
-    { "base.call", N_ ("Base call"), TDM_CELL_TEXT },
-    { "base.arguments", N_ ("Base arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "base.result", N_ ("Base result"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "base.call_site", N_ ("Base call site"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "diff.number", N_ ("Diff number"), TDM_CELL_ID, TDM_COLUMN_EXTRA },
-    { "diff.ticks", N_ ("Diff time"), TDM_CELL_TICKS, TDM_COLUMN_EXTRA },
-    { "diff.call", N_ ("Diff call"), TDM_CELL_TEXT },
-    { "diff.arguments", N_ ("Diff arguments"), TDM_CELL_TEXT, TDM_COLUMN_WIDE },
-    { "diff.result", N_ ("Diff result"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "diff.call_site", N_ ("Diff call site"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
-    { "changes", N_ ("What changed"), TDM_CELL_TEXT, TDM_COLUMN_EXTRA },
+    { .key = "difference",
+      .title = N_ ("Difference"),
+      .kind = TDM_CELL_WORD,
+      .explanation = N_ ("Whether the call is in both logs, and the same there.") },
+    { .key = "base.number",
+      .title = N_ ("Base number"),
+      .kind = TDM_CELL_ID,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("The call’s place in its log.") },
+    { .key = "base.ticks",
+      .title = N_ ("Base time"),
+      .kind = TDM_CELL_TICKS,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("When the call was made.") },
+    { .key = "base.call",
+      .title = N_ ("Base call"),
+      .kind = TDM_CELL_TEXT,
+      .explanation = N_ ("The Vulkan function that was called.") },
+    { .key = "base.arguments",
+      .title = N_ ("Base arguments"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_WIDE,
+      .explanation = N_ ("What the call was given.") },
+    { .key = "base.result",
+      .title = N_ ("Base result"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("What the call returned.") },
+    { .key = "base.call_site",
+      .title = N_ ("Base call site"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("The line that made the call.") },
+    { .key = "diff.number",
+      .title = N_ ("Diff number"),
+      .kind = TDM_CELL_ID,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("The call’s place in its log.") },
+    { .key = "diff.ticks",
+      .title = N_ ("Diff time"),
+      .kind = TDM_CELL_TICKS,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("When the call was made.") },
+    { .key = "diff.call",
+      .title = N_ ("Diff call"),
+      .kind = TDM_CELL_TEXT,
+      .explanation = N_ ("The Vulkan function that was called.") },
+    { .key = "diff.arguments",
+      .title = N_ ("Diff arguments"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_WIDE,
+      .explanation = N_ ("What the call was given.") },
+    { .key = "diff.result",
+      .title = N_ ("Diff result"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("What the call returned.") },
+    { .key = "diff.call_site",
+      .title = N_ ("Diff call site"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("The line that made the call.") },
+    { .key = "changes",
+      .title = N_ ("What changed"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("The arguments whose values differ.") },
   };
-  static const TdmTableKind kind = { columns, N_COLUMNS, get_cell, NULL, get_place, search };
-  Rows rows = { tdm_alignment_ref (alignment), differences_only };
+  static const TdmTableKind kind = { .columns = columns,
+                                     .n_columns = N_COLUMNS,
+                                     .get_cell = get_cell,
+                                     .get_identity = get_place,
+                                     .search = search };
+  Rows rows = { .alignment = tdm_alignment_ref (alignment), .differences_only = differences_only };
 
   return tdm_table_new (&kind, count_rows (&rows), g_memdup2 (&rows, sizeof rows), rows_free);
 }

@@ -4,6 +4,14 @@
 
 #include "tdm-call-match.h"
 
+static void
+add_pair (TdmAlignment *self, uint32_t base, uint32_t diff, TdmCallDifference difference)
+{
+  TdmCallPair pair = { .calls = { base, diff }, .difference = difference };
+
+  g_array_append_val (self->pairs, pair);
+}
+
 /* In the base's order. A call that only the diff has follows the one before it there. */
 static void
 list_pairs (TdmAlignment *self, const uint32_t *partners)
@@ -18,18 +26,20 @@ list_pairs (TdmAlignment *self, const uint32_t *partners)
   for (uint32_t call = 0, extra = 0; call <= n_base; call++)
     {
       for (; extra < n_diff && !paired[extra]; extra++)
-        g_array_append_vals (self->pairs, &(TdmCallPair){ { TDM_NONE, extra }, TDM_CALL_ONLY_IN_DIFF }, 1);
+        add_pair (self, TDM_NONE, extra, TDM_CALL_ONLY_IN_DIFF);
       if (call == n_base)
         break;
-      g_array_append_vals (
-          self->pairs,
-          &(TdmCallPair){ { call, partners[call] },
-                          partners[call] != TDM_NONE ? TDM_CALL_SAME : TDM_CALL_ONLY_IN_BASE },
-          1);
-      extra = partners[call] != TDM_NONE ? partners[call] + 1 : extra;
+      if (partners[call] == TDM_NONE)
+        add_pair (self, call, TDM_NONE, TDM_CALL_ONLY_IN_BASE);
+      else
+        {
+          add_pair (self, call, partners[call], TDM_CALL_SAME);
+          extra = partners[call] + 1;
+        }
     }
 }
 
+/* One call of a pair, with its arguments. */
 typedef struct
 {
   const TdmJournal *journal;
@@ -95,8 +105,9 @@ values_equal (const TdmAlignment *self, const Half halves[2], const TdmArgument 
 static void
 append_change (const Half *half, uint32_t name, GString *out)
 {
-  g_string_append_printf (out, "%s%s", out->len > 0 ? ", " : "",
-                          name != TDM_NONE ? tdm_journal_get_text (half->journal, name) : "result");
+  if (out->len > 0)
+    g_string_append (out, ", ");
+  g_string_append (out, name != TDM_NONE ? tdm_journal_get_text (half->journal, name) : "result");
 }
 
 void
@@ -132,11 +143,11 @@ align (const TdmTrace *base, const TdmTrace *diff, TdmOrigin origin, GCancellabl
   g_autofree uint32_t *partners = tdm_match_calls (&base->journal, &diff->journal, origin, cancellable);
   g_autoptr (GString) changes = g_string_new (NULL);
 
-  *self = (TdmAlignment){ { tdm_trace_ref (base), tdm_trace_ref (diff) },
-                          g_array_new (FALSE, FALSE, sizeof (TdmCallPair)),
-                          g_array_new (FALSE, FALSE, sizeof (uint32_t)),
-                          { tdm_partners_new (base->journal.objects.length),
-                            tdm_partners_new (diff->journal.objects.length) } };
+  *self = (TdmAlignment){ .traces = { tdm_trace_ref (base), tdm_trace_ref (diff) },
+                          .pairs = g_array_new (FALSE, FALSE, sizeof (TdmCallPair)),
+                          .differences = g_array_new (FALSE, FALSE, sizeof (uint32_t)),
+                          .partners = { tdm_partners_new (base->journal.objects.length),
+                                        tdm_partners_new (diff->journal.objects.length) } };
   list_pairs (self, partners);
   for (uint32_t place = 0; place < self->pairs->len && !g_cancellable_is_cancelled (cancellable); place++)
     {

@@ -4,10 +4,10 @@
 
 #include <glib/gi18n.h>
 
-#include "tdm-leaks.h"
+#include "tdm-lifetimes.h"
 #include "tdm-resource-table.h"
 
-static const TdmWord others_word = { "other", N_ ("Other") };
+static const TdmWord others_word = { .key = "other", .title = N_ ("Other") };
 
 static void
 add_row (TdmGroupList *list, const TdmWord *word, const char *name, TdmTally base, TdmTally diff)
@@ -23,10 +23,17 @@ add_row (TdmGroupList *list, const TdmWord *word, const char *name, TdmTally bas
 }
 
 static void
-add_to (TdmTally *sum, TdmTally part, int sign)
+add_tally (TdmTally *sum, TdmTally part)
 {
-  *sum = (TdmTally){ sum->count + sign * part.count, sum->bytes + sign * part.bytes,
-                     sum->counted + sign * part.counted };
+  sum->count += part.count;
+  sum->bytes += part.bytes;
+  sum->counted += part.counted;
+}
+
+static void
+subtract_tally (TdmTally *sum, TdmTally part)
+{
+  add_tally (sum, (TdmTally){ .count = -part.count, .bytes = -part.bytes, .counted = -part.counted });
 }
 
 /* Keeps the first rows, and adds one with what they leave of @sums. */
@@ -36,8 +43,8 @@ add_rest (TdmGroupList *list, TdmTally sums[2])
   g_array_set_size (list->order, MIN (list->order->len, TDM_BLAMED_GROUPS));
   for (guint row = 0; row < list->order->len; row++)
     for (size_t side = 0; side < 2; side++)
-      add_to (&sums[side],
-              tdm_groups_get_tallies (list->groups, g_array_index (list->order, uint32_t, row))[side], -1);
+      subtract_tally (&sums[side], tdm_groups_get_tallies (list->groups,
+                                                           g_array_index (list->order, uint32_t, row))[side]);
   add_row (list, &others_word, _ ("All other groups"), sums[0], sums[1]);
 }
 
@@ -46,7 +53,7 @@ sum_groups (const TdmGroups *groups, TdmTally sums[2])
 {
   for (uint32_t group = 0; group < groups->groups->len; group++)
     for (size_t side = 0; side < 2; side++)
-      add_to (&sums[side], tdm_groups_get_tallies (groups, group)[side], +1);
+      add_tally (&sums[side], tdm_groups_get_tallies (groups, group)[side]);
 }
 
 static TdmTally
@@ -55,8 +62,9 @@ get_unbound (const TdmState *state, uint32_t heaps)
   int64_t bytes = 0;
 
   for (TdmHeap heap = 0; heap < TDM_N_HEAPS; heap++)
-    bytes += heaps >> heap & 1 ? state->totals.heaps[heap].requested - state->totals.heaps[heap].bound : 0;
-  return (TdmTally){ 0, bytes, bytes };
+    if (heaps & 1u << heap)
+      bytes += state->totals.heaps[heap].requested - state->totals.heaps[heap].bound;
+  return (TdmTally){ .bytes = bytes, .counted = bytes };
 }
 
 /* The groups with a positive amount, the largest first. */
@@ -69,7 +77,7 @@ rank (const int64_t *amounts, uint32_t length)
 
   for (uint32_t group = 0; group < length; group++)
     if (amounts[group] > 0)
-      pairs[n_pairs++] = (TdmPair){ ~(uint64_t) amounts[group], group };
+      pairs[n_pairs++] = (TdmPair){ .key = INT64_MAX - amounts[group], .value = group };
   tdm_sort_pairs (pairs, n_pairs);
   for (size_t i = 0; i < n_pairs; i++)
     g_array_append_val (order, pairs[i].value);
@@ -91,7 +99,7 @@ tdm_blame_total (const TdmState *state, uint32_t heaps, TdmGrouping grouping, bo
 {
   g_autoptr (GArray) rows =
       tdm_state_filter_resources (state, &(TdmFilter){ .hidden_heaps = ~heaps & TDM_ALL_HEAPS });
-  TdmGroupList list = { tdm_groups_new (state->trace, state->trace, 2, grouping),
+  TdmGroupList list = { .groups = tdm_groups_new (state->trace, state->trace, 2, grouping),
                         .figures = TDM_FIGURES_TOTAL };
   TdmTally sums[2] = { 0 };
 
@@ -108,18 +116,33 @@ tdm_blame_total (const TdmState *state, uint32_t heaps, TdmGrouping grouping, bo
   return tdm_group_list_table_new (list);
 }
 
-static GPtrArray *
-list_lives (const TdmGroups *groups, size_t side, const TdmKeySet *keys)
+/* For each of the groups with these @keys, the most bytes that it ever holds in @trace. */
+static int64_t *
+find_highest (const TdmTrace *trace, TdmGrouping grouping, const TdmKeySet *keys)
 {
-  TdmGrouper grouper = tdm_grouper_new (groups->traces[side], groups->grouping, 0);
+  TdmGrouper grouper = tdm_grouper_new (trace, grouping, 0);
+  g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  int64_t *highest = g_new (int64_t, keys->keys.length + 1);
 
-  return tdm_grouper_list_lives (&grouper, keys, groups->traces[side]->n_instants - 1, NULL);
-}
+  for (size_t i = 0; i < keys->keys.length; i++)
+    g_ptr_array_add (groups, g_array_new (FALSE, FALSE, sizeof (TdmLifetime)));
+  for (uint32_t id = 0; id < trace->n_resources && groups->len > 0; id++)
+    {
+      const TdmResource *resource = &trace->resources[id];
 
-static int64_t
-find_highest (const GArray *lives)
-{
-  return (int64_t) tdm_lives_find_high ((const TdmLife *) lives->data, lives->len, TDM_NEVER - 1).bytes;
+      if (!tdm_resource_is_counted (resource) || resource->life.from == resource->life.to)
+        continue;
+
+      TdmMember member = tdm_trace_get_member (trace, id, trace->duration);
+      uint32_t group = tdm_key_set_find (keys, tdm_grouper_get_key (&grouper, member));
+
+      if (group != TDM_NONE)
+        g_array_append_vals (groups->pdata[group],
+                             &(TdmLifetime){ .span = resource->life, .size = member.size, .id = id }, 1);
+    }
+  for (guint i = 0; i < groups->len; i++)
+    highest[i] = tdm_lifetimes_find_highest (groups->pdata[i], TDM_NEVER - 1, NULL).bytes;
+  return highest;
 }
 
 /* Two peaks can lie in different levels. A group that is there at only one of them has not grown for that, so
@@ -134,15 +157,14 @@ limit_to_own_rise (const TdmGroups *groups, int64_t *amounts)
     if (amounts[group] > 0)
       tdm_key_set_add (&risen, tdm_groups_get (groups, group)->id.key);
 
-  g_autoptr (GPtrArray) before = list_lives (groups, 0, &risen);
-  g_autoptr (GPtrArray) after = list_lives (groups, 1, &risen);
+  g_autofree int64_t *before = find_highest (groups->traces[0], groups->grouping, &risen);
+  g_autofree int64_t *after = find_highest (groups->traces[1], groups->grouping, &risen);
 
   for (uint32_t group = 0, next = 0; group < groups->groups->len; group++)
     if (amounts[group] > 0)
       {
-        int64_t rise = find_highest (after->pdata[next]) - find_highest (before->pdata[next]);
-
-        sum += amounts[group] = CLAMP (rise, 0, amounts[group]);
+        amounts[group] = CLAMP (after[next] - before[next], 0, amounts[group]);
+        sum += amounts[group];
         next++;
       }
   return sum;
@@ -151,7 +173,7 @@ limit_to_own_rise (const TdmGroups *groups, int64_t *amounts)
 TdmTable *
 tdm_blame_rise (const TdmState *base, const TdmState *diff, TdmGrouping grouping, bool with_unbound)
 {
-  TdmGroupList list = { tdm_groups_new (base->trace, diff->trace, 2, grouping),
+  TdmGroupList list = { .groups = tdm_groups_new (base->trace, diff->trace, 2, grouping),
                         .figures = TDM_FIGURES_CHANGE };
   TdmTally sums[2] = { 0 };
 

@@ -25,8 +25,7 @@ TdmComparison *
 tdm_comparison_new (const TdmTrace *base, uint64_t base_ticks, const TdmTrace *diff, uint64_t diff_ticks)
 {
   TdmComparison *self = g_atomic_rc_box_new0 (TdmComparison);
-
-  Side sides[] = { { base, base_ticks }, { diff, diff_ticks } };
+  Side sides[] = { { .trace = base, .ticks = base_ticks }, { .trace = diff, .ticks = diff_ticks } };
 
   tdm_parallel_run (G_N_ELEMENTS (sides), make_side, sides);
   self->base = sides[0].state;
@@ -43,8 +42,8 @@ tdm_comparison_group (const TdmComparison *self, TdmGrouping grouping)
 
   tdm_groups_add (groups, 0, self->base, NULL, false);
   tdm_groups_add (groups, 1, self->diff, NULL, false);
-  return tdm_group_list_table_new (
-      (TdmGroupList){ groups, tdm_groups_list_changed (groups, true), TDM_FIGURES_CHANGE });
+  return tdm_group_list_table_new ((TdmGroupList){
+      .groups = groups, .order = tdm_groups_list_changed (groups, true), .figures = TDM_FIGURES_CHANGE });
 }
 
 TdmComparison *
@@ -68,6 +67,15 @@ tdm_comparison_unref (TdmComparison *self)
   g_atomic_rc_box_release_full (self, comparison_clear);
 }
 
+/* Of the lower of the next ids on each side. */
+static TdmPresence
+get_presence (uint32_t base_id, uint32_t diff_id)
+{
+  if (base_id == diff_id)
+    return TDM_IN_BOTH;
+  return base_id < diff_id ? TDM_ONLY_IN_BASE : TDM_ONLY_IN_DIFF;
+}
+
 TdmTable *
 tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTally tallies[TDM_N_PRESENCES])
 {
@@ -83,14 +91,16 @@ tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTal
     {
       uint32_t base_id = in_base < n_in_base ? base->resources[in_base].id : TDM_NONE;
       uint32_t diff_id = in_diff < n_in_diff ? diff->resources[in_diff].id : TDM_NONE;
-      TdmPresence presence = (base_id >= diff_id) + (base_id > diff_id);
+      TdmPresence presence = get_presence (base_id, diff_id);
       const TdmLiveResource *resource =
           presence == TDM_ONLY_IN_BASE ? &base->resources[in_base] : &diff->resources[in_diff];
       uint32_t row = presence == TDM_ONLY_IN_DIFF ? in_diff | TDM_ROW_OF_SECOND : in_base;
 
-      in_base += presence != TDM_ONLY_IN_DIFF;
-      in_diff += presence != TDM_ONLY_IN_BASE;
-      if (resource->usage == TDM_USAGE_HEAP
+      if (presence != TDM_ONLY_IN_DIFF)
+        in_base++;
+      if (presence != TDM_ONLY_IN_BASE)
+        in_diff++;
+      if (tdm_usage_is_heap (resource->usage)
           || (query.never_destroyed && base->trace->resources[resource->id].life.to != TDM_NEVER))
         continue;
       tallies[presence].count++;

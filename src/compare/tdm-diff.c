@@ -114,14 +114,16 @@ list_unique (const Diff *self, const Window *window)
   GArray *unique = g_array_new (FALSE, FALSE, sizeof (TdmPair));
 
   for (uint32_t i = 0; i < length; i++)
-    all[i] = (TdmPair){ i < window->to[0] ? self->keys[0][i] : self->keys[1][i - window->to[0]], i };
+    all[i] = (TdmPair){ .key = i < window->to[0] ? self->keys[0][i] : self->keys[1][i - window->to[0]],
+                        .value = i };
   tdm_sort_pairs (all, length);
   for (size_t first = 0, end; first < length; first = end)
     {
       for (end = first + 1; end < length && all[end].key == all[first].key;)
         end++;
       if (end == first + 2 && all[first].value < window->to[0] && all[first + 1].value >= window->to[0])
-        g_array_append_vals (unique, &(TdmPair){ all[first].value, all[first + 1].value - window->to[0] }, 1);
+        g_array_append_vals (
+            unique, &(TdmPair){ .key = all[first].value, .value = all[first + 1].value - window->to[0] }, 1);
     }
   tdm_sort_pairs ((TdmPair *) unique->data, unique->len);
   return unique;
@@ -150,8 +152,8 @@ match_between_anchors (Diff *self, Window window)
   for (uint32_t i = longest > 0 ? lasts[longest - 1] : TDM_NONE; i != TDM_NONE; i = previous[i])
     {
       self->matches[pairs[i].key] = pairs[i].value;
-      match_stepwise (self,
-                      (Window){ { pairs[i].key + 1, pairs[i].value + 1 }, { window.to[0], window.to[1] } });
+      match_stepwise (self, (Window){ .from = { pairs[i].key + 1, pairs[i].value + 1 },
+                                      .to = { window.to[0], window.to[1] } });
       window.to[0] = pairs[i].key;
       window.to[1] = pairs[i].value;
     }
@@ -163,7 +165,7 @@ tdm_diff_match (const uint64_t *left, uint32_t n_left, const uint64_t *right, ui
                 GCancellable *cancellable)
 {
   g_autofree Diff *self = g_new0 (Diff, 1);
-  Window whole = { { 0, 0 }, { n_left, n_right } };
+  Window whole = { .to = { n_left, n_right } };
   int edits = 0;
   int diagonal = 0;
 

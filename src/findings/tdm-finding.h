@@ -2,28 +2,11 @@
 
 #pragma once
 
-#include "groups/tdm-grouping.h"
-#include "tdm-trace.h"
-
 /* One sentence that a programmer can act on, with its figures and its evidence. */
 
-typedef enum
-{
-  TDM_FINDING_CRASH,
-  TDM_FINDING_OUT_OF_MEMORY,
-  TDM_FINDING_LEAK,
-  TDM_FINDING_INCOMPLETE,
-  TDM_FINDING_OVER_HEAP,
-  TDM_FINDING_NOT_DESTROYED,
-  TDM_FINDING_IDLE_MEMORY,
-  TDM_FINDING_CHURN,
-  TDM_FINDING_MANY_ALLOCATIONS,
-  TDM_FINDING_UNCOMPRESSED,
-  TDM_N_FINDING_KINDS
-} TdmFindingKind;
-
-extern const TdmWord tdm_finding_words[TDM_N_FINDING_KINDS];
-extern const TdmWord tdm_finding_severity_words[TDM_N_SEVERITIES];
+#include "groups/tdm-grouping.h"
+#include "tdm-finding-kinds.h"
+#include "tdm-trace.h"
 
 /* What a finding lists, as it is at the finding's time. */
 typedef enum
@@ -36,17 +19,38 @@ typedef enum
   TDM_EVIDENCE_ADDRESS,     /* all that was ever at @address */
 } TdmEvidence;
 
+/* Against a baseline. */
+typedef enum
+{
+  TDM_FINDING_NEW,
+  TDM_FINDING_WORSE,
+  TDM_FINDING_SAME,
+  TDM_FINDING_FIXED, /* the finding is the baseline's */
+  TDM_FINDING_NOT_COMPARED,
+} TdmFindingChange;
+
+extern const TdmWord tdm_finding_change_words[TDM_FINDING_NOT_COMPARED];
+
+/* What acting on a finding would take off the peak. */
 typedef struct
 {
-  TdmFindingKind kind;
-  TdmSeverity severity;
+  GArray *resources; /* ids (uint32_t), or NULL */
+  uint32_t percent;  /* of their bytes */
+  uint64_t unbound;  /* bytes */
+} TdmSaving;
+
+typedef struct
+{
+  TdmTrace *trace; /* that its times, ids and texts are of: one device's, or a baseline's */
+  const TdmFindingKind *kind;
+  TdmFindingSeverity severity;
   char *title;
   GString *detail; /* more sentences: the figures, and what to do */
   uint64_t ticks;
   uint64_t count;
   uint64_t size; /* what is at stake */
 
-  /* These are NULL where they do not apply. The texts live as long as the trace. */
+  /* These are NULL where they do not apply. */
   const char *name;
   const char *call_site;
   const char *object;
@@ -61,20 +65,28 @@ typedef struct
   GArray *ids; /* uint32_t, or NULL */
   uint32_t heaps;
   uint64_t address;
+  TdmSaving saving;
+
+  /* Of a leak or a rise. */
+  double bytes_per_round;
+  double objects_per_round;
+  uint32_t cause_id; /* shared by the findings of one trace that have one cause; otherwise TDM_NONE */
+
+  /* Its place in a list decides these. */
+  uint32_t follows;             /* the place of the finding that leads its cause, or TDM_NONE */
+  double cause_bytes_per_round; /* with those of its followers */
+  TdmFindingChange change;
 } TdmFinding;
 
-/* Bit n stands for TdmFindingKind n. */
-typedef uint32_t TdmFindingKinds;
-
-#define TDM_ALL_FINDINGS ((1u << TDM_N_FINDING_KINDS) - 1)
-
+/* It has the usual severity of its kind, and needs a title. */
+TdmFinding *tdm_finding_new (const TdmTrace *trace, const TdmFindingKind *kind);
 void tdm_finding_free (TdmFinding *self);
 
-/* NULL if it has none. */
-TdmTable *tdm_finding_list_evidence (const TdmFinding *self, const TdmTrace *trace);
+/* Adds a translated sentence to the detail. */
+void tdm_finding_say (TdmFinding *self, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* A paragraph that stands alone, for a ticket. */
-char *tdm_finding_make_paragraph (const TdmFinding *self, const TdmTrace *trace, const TdmUnits *units);
+/* NULL if it has none. */
+TdmTable *tdm_finding_list_evidence (const TdmFinding *self);
 
 /* The markers of the command buffers that were in flight at a crash, as a tree. */
 TdmTable *tdm_marker_table_new (const TdmTrace *trace);

@@ -2,18 +2,106 @@
 
 #include "tdm-findings.h"
 
-#include "rules/tdm-rules.h"
-#include "tdm-blame.h"
-
 #include <glib/gi18n.h>
 
-#define NAMED_FAMILIES 3
+#include "gate/tdm-baseline.h"
+#include "gate/tdm-suppressions.h"
+#include "rules/tdm-analysis.h"
 
-/* In this order, since later rules keep quiet about what earlier ones explain. */
-static void (*const rules[TDM_N_FINDING_KINDS]) (TdmInquiry *) = {
-  tdm_find_crash,     tdm_find_refusals,    tdm_find_leaks, tdm_find_damage,           tdm_find_overruns,
-  tdm_find_leftovers, tdm_find_idle_memory, tdm_find_churn, tdm_find_many_allocations, tdm_find_uncompressed,
+const TdmWord tdm_outcome_words[TDM_N_OUTCOMES] = {
+  [TDM_OUTCOME_NOT_JUDGED] = { .key = "not_judged", .title = N_ ("Not judged") },
+  [TDM_OUTCOME_CLEAR] = { .key = "clear", .title = N_ ("Nothing found") },
+  [TDM_OUTCOME_FOUND] = { .key = "found", .title = N_ ("Found") },
 };
+
+TdmFindingsQuery
+tdm_findings_query_all (const TdmTrace *trace, const TdmUnits *units)
+{
+  return (TdmFindingsQuery){ .trace = trace,
+                             .units = *units,
+                             .to = UINT64_MAX,
+                             .kinds = TDM_ALL_FINDING_KINDS,
+                             .least_severe = TDM_FINDING_NOTE };
+}
+
+static TdmCheck
+run_rule (TdmAnalysis *analysis, const TdmFindingKind *kind)
+{
+  guint n_before = analysis->findings->len;
+
+  if (!tdm_trace_has (analysis->trace, kind->word.needs)
+      || (kind->applies != NULL && !kind->applies (analysis->trace)))
+    return (TdmCheck){ .obstacle = _ ("This kind of file cannot show it.") };
+
+  kind->find (analysis);
+  if (analysis->findings->len > n_before)
+    return (TdmCheck){ .outcome = TDM_OUTCOME_FOUND, .applies = true };
+
+  const char *obstacle = kind->get_obstacle != NULL ? kind->get_obstacle (analysis) : NULL;
+
+  return (TdmCheck){ .outcome = obstacle == NULL ? TDM_OUTCOME_CLEAR : TDM_OUTCOME_NOT_JUDGED,
+                     .obstacle = obstacle,
+                     .applies = true };
+}
+
+static void
+complete_title (TdmFinding *finding, bool names_device)
+{
+  g_autofree char *title = g_steal_pointer (&finding->title);
+  bool lacks_site = finding->call_site != NULL && strstr (title, finding->call_site) == NULL
+                    && g_strcmp0 (finding->call_site, finding->name) != 0;
+  /* Translators: a finding, and the function or line that made what it is about */
+  g_autofree char *with_site =
+      lacks_site ? g_strdup_printf (_ ("%s, from %s"), title, finding->call_site) : g_strdup (title);
+
+  /* Translators: a GPU's number, and a finding */
+  finding->title = names_device
+                       ? g_strdup_printf (_ ("Device %u: %s"), finding->trace->origin.device, with_site)
+                       : g_steal_pointer (&with_site);
+}
+
+/* Adds the findings of one device to @items. Of several devices, @checks keep the most that any showed. */
+static void
+analyze_device (const TdmTrace *trace, const TdmFindingsQuery *query, GPtrArray *items,
+                TdmCheck checks[TDM_N_FINDING_KINDS], GCancellable *cancellable)
+{
+  /* Each device has an end of its own. */
+  uint64_t to = query->to < query->trace->duration ? query->to : UINT64_MAX;
+  g_auto (TdmAnalysis) analysis = tdm_analysis_new (trace, query->from, to, &query->units, cancellable);
+
+  for (size_t i = 0; i < TDM_N_FINDING_KINDS && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      TdmCheck check = run_rule (&analysis, tdm_finding_kinds[i]);
+
+      if (check.outcome > checks[i].outcome || trace == query->trace)
+        checks[i] = check;
+    }
+  for (guint i = 0; i < analysis.findings->len; i++)
+    complete_title (analysis.findings->pdata[i], __builtin_popcountll (trace->origin.devices) > 1);
+  g_ptr_array_extend_and_steal (items, g_steal_pointer (&analysis.findings));
+}
+
+static GPtrArray *
+analyze (const TdmFindingsQuery *query, TdmCheck checks[TDM_N_FINDING_KINDS], GCancellable *cancellable)
+{
+  GPtrArray *items = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_finding_free);
+
+  analyze_device (query->trace, query, items, checks, cancellable);
+  for (guint i = 0; query->devices != NULL && i < query->devices->len; i++)
+    if (query->devices->pdata[i] != query->trace)
+      analyze_device (query->devices->pdata[i], query, items, checks, cancellable);
+  return items;
+}
+
+static void
+compare_with_baseline (GPtrArray *items, const TdmFindingsQuery *query, GCancellable *cancellable)
+{
+  TdmFindingsQuery earlier = tdm_findings_query_all (query->baseline, &query->units);
+  TdmCheck checks[TDM_N_FINDING_KINDS] = { 0 };
+
+  earlier.devices = query->baseline_devices;
+  tdm_compare_findings (items, analyze (&earlier, checks, cancellable));
+}
 
 static int
 compare_findings (const void *a, const void *b)
@@ -21,40 +109,137 @@ compare_findings (const void *a, const void *b)
   const TdmFinding *left = *(TdmFinding *const *) a;
   const TdmFinding *right = *(TdmFinding *const *) b;
 
+  if ((left->change == TDM_FINDING_FIXED) != (right->change == TDM_FINDING_FIXED))
+    return TDM_COMPARE (left->change, right->change);
   if (left->severity != right->severity)
     return TDM_COMPARE (left->severity, right->severity);
   /* A crash has no size to rank it by, and is what its dump was opened for. */
-  if (left->kind == TDM_FINDING_CRASH || right->kind == TDM_FINDING_CRASH)
-    return TDM_COMPARE (left->kind, right->kind);
-  return left->size != right->size ? TDM_COMPARE (right->size, left->size)
-                                   : TDM_COMPARE (right->count, left->count);
+  if (left->kind != right->kind && (left->kind == &tdm_kind_crash || right->kind == &tdm_kind_crash))
+    return left->kind == &tdm_kind_crash ? -1 : 1;
+  if (left->size != right->size)
+    return TDM_COMPARE (right->size, left->size);
+  return TDM_COMPARE (right->count, left->count);
+}
+
+/* What is new never hides under what a team has lived with. */
+static uint64_t
+get_cause_key (const TdmFinding *finding)
+{
+  uint64_t key = tdm_key_join ((uintptr_t) finding->trace, finding->cause_id);
+
+  return tdm_key_join (key, finding->change == TDM_FINDING_SAME);
+}
+
+/* Sorts @items. Of those with one cause the first leads, and the others become its notes. */
+static void
+fold (GPtrArray *items)
+{
+  g_auto (TdmKeySet) causes = { 0 };
+  g_autoptr (GPtrArray) leads = g_ptr_array_new ();
+
+  g_ptr_array_sort (items, compare_findings);
+  for (guint i = 0; i < items->len; i++)
+    {
+      TdmFinding *finding = items->pdata[i];
+
+      if (finding->cause_id == TDM_NONE)
+        continue;
+
+      uint32_t cause = tdm_key_set_add (&causes, get_cause_key (finding));
+
+      if (cause == leads->len)
+        g_ptr_array_add (leads, finding);
+      else
+        finding->severity = TDM_FINDING_NOTE;
+    }
+  g_ptr_array_sort (items, compare_findings);
+}
+
+static void
+link_followers (GPtrArray *items)
+{
+  g_auto (TdmKeySet) causes = { 0 };
+  g_autoptr (GArray) leads = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  for (uint32_t i = 0; i < items->len; i++)
+    {
+      TdmFinding *finding = items->pdata[i];
+
+      if (finding->cause_id == TDM_NONE)
+        continue;
+
+      uint32_t cause = tdm_key_set_add (&causes, get_cause_key (finding));
+
+      if (cause == leads->len)
+        g_array_append_val (leads, i);
+      else
+        finding->follows = g_array_index (leads, uint32_t, cause);
+    }
+}
+
+/* Removes the findings that @is_wanted refuses, and returns how many. */
+static guint
+keep_only (GPtrArray *items, bool (*is_wanted) (const TdmFinding *, const TdmFindingsQuery *),
+           const TdmFindingsQuery *query)
+{
+  guint n_before = items->len;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < n_before; i++)
+    {
+      TdmFinding *finding = items->pdata[i];
+
+      if (finding->kind != &tdm_kind_incomplete && !is_wanted (finding, query))
+        continue;
+      items->pdata[i] = items->pdata[n_kept];
+      items->pdata[n_kept++] = finding;
+    }
+  g_ptr_array_set_size (items, (int) n_kept);
+  return n_before - n_kept;
+}
+
+static bool
+is_of_wanted_kind (const TdmFinding *finding, const TdmFindingsQuery *query)
+{
+  return (query->kinds & tdm_finding_kind_get_bit (finding->kind)) != 0;
+}
+
+static bool
+is_not_accepted (const TdmFinding *finding, const TdmFindingsQuery *query)
+{
+  return query->suppressions == NULL || !tdm_suppressions_accept (query->suppressions, finding);
+}
+
+static bool
+is_severe_enough (const TdmFinding *finding, const TdmFindingsQuery *query)
+{
+  return finding->severity <= query->least_severe;
 }
 
 TdmFindings *
-tdm_findings_new (const TdmTrace *trace, TdmFindingKinds kinds, uint64_t from, uint64_t to,
-                  const TdmUnits *units, GCancellable *cancellable)
+tdm_findings_new (const TdmFindingsQuery *query, GCancellable *cancellable)
 {
-  TdmFindings *self = g_atomic_rc_box_new0 (TdmFindings);
-  TdmInquiry inquiry = { trace,
-                         tdm_run_over (trace, from, to),
-                         from,
-                         to,
-                         units,
-                         cancellable,
-                         g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_finding_free) };
-  TdmFindingKinds need_leaks =
-      1u << TDM_FINDING_NOT_DESTROYED | 1u << TDM_FINDING_IDLE_MEMORY | 1u << TDM_FINDING_MANY_ALLOCATIONS;
-  TdmFindingKinds needed = kinds | (kinds & need_leaks ? 1u << TDM_FINDING_LEAK : 0);
+  TdmFindings *self = g_atomic_rc_box_new (TdmFindings);
 
-  for (TdmFindingKind kind = 0; kind < TDM_N_FINDING_KINDS && !g_cancellable_is_cancelled (cancellable);
-       kind++)
-    if (needed >> kind & 1)
-      rules[kind](&inquiry);
-  *self = (TdmFindings){ tdm_trace_ref (trace), inquiry.findings, tdm_run_is_too_short (&inquiry.run) };
-  g_ptr_array_sort (self->items, compare_findings);
-  for (guint i = self->items->len; i-- > 0;)
-    if (!(kinds >> tdm_findings_get (self, i)->kind & 1))
-      g_ptr_array_remove_index (self->items, i);
+  *self = (TdmFindings){ .trace = tdm_trace_ref (query->trace),
+                         .units = tdm_trace_get_units (query->trace, &query->units),
+                         .from = MIN (query->from, query->trace->duration),
+                         .to = MIN (query->to, query->trace->duration),
+                         .rounds = tdm_rounds_new (query->trace, query->from, query->to),
+                         .kinds = query->kinds };
+  self->items = analyze (query, self->checks, cancellable);
+  if (query->baseline != NULL)
+    {
+      self->baseline = tdm_trace_ref (query->baseline);
+      compare_with_baseline (self->items, query, cancellable);
+    }
+
+  /* Findings are folded only now, so that one whose lead is left out stands on its own. */
+  keep_only (self->items, is_of_wanted_kind, query);
+  self->n_accepted = keep_only (self->items, is_not_accepted, query);
+  fold (self->items);
+  keep_only (self->items, is_severe_enough, query);
+  link_followers (self->items);
   return self;
 }
 
@@ -70,6 +255,8 @@ findings_clear (void *data)
   TdmFindings *self = data;
 
   g_ptr_array_unref (self->items);
+  tdm_rounds_free (self->rounds);
+  g_clear_pointer (&self->baseline, tdm_trace_unref);
   tdm_trace_unref (self->trace);
 }
 
@@ -79,40 +266,15 @@ tdm_findings_unref (TdmFindings *self)
   g_atomic_rc_box_release_full (self, findings_clear);
 }
 
-char *
-tdm_findings_describe_checks (const TdmFindings *self)
+GArray *
+tdm_findings_list_followers (const TdmFindings *self, uint32_t lead)
 {
-  if (self->trace->n_allocations == 0 && self->trace->n_objects == 0)
-    return g_strdup (_ ("The trace has no allocations, so there was nothing to check."));
-  if (!tdm_trace_has (self->trace, TDM_HAS_TIME))
-    return g_strdup (
-        _ ("Checked for full heaps, idle memory and many small allocations. One moment cannot show a leak."));
-  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
-    return g_strdup (
-        self->is_too_short
-            ? _ ("Checked for running out of memory. Showing a leak takes at least three steps.")
-            : _ (
-                "Checked for running out of memory, leaks, unused reserved memory and segments that come and go."));
-  return g_strdup (
-      self->is_too_short
-          ? _ (
-              "Checked for refused allocations, full heaps, idle memory, many small allocations and uncompressed textures. The run is too short to show a leak.")
-          : _ (
-              "Checked for leaks, refused allocations, full heaps, idle memory, churn, many small allocations and uncompressed textures."));
-}
+  GArray *followers = g_array_new (FALSE, FALSE, sizeof (uint32_t));
 
-char *
-tdm_trace_describe_peak (const TdmTrace *trace, const TdmUnits *units)
-{
-  g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak.ticks);
-  g_autoptr (TdmTable) table = tdm_blame_total (state, TDM_ALL_HEAPS, TDM_GROUP_BY_FAMILY, false);
-  g_autofree char *largest = tdm_list_largest (table, NAMED_FAMILIES, units);
-  TdmShortText size = tdm_format_size (units, trace->ledger.peak.bytes);
-  TdmShortText time = tdm_format_time (units, state->time.ticks);
-
-  if (!tdm_trace_has (trace, TDM_HAS_TIME) && largest != NULL)
-    return g_strdup_printf (_ ("The blocks take %s. The largest families are %s."), size.text, largest);
-  return largest != NULL ? g_strdup_printf (_ ("The peak is %s, at %s. The largest families then are %s."),
-                                            size.text, time.text, largest)
-                         : g_strdup_printf (_ ("The peak is %s, at %s."), size.text, time.text);
+  if (tdm_findings_get (self, lead)->cause_id == TDM_NONE)
+    return followers;
+  for (uint32_t i = lead + 1; i < self->items->len; i++)
+    if (tdm_findings_get (self, i)->follows == lead)
+      g_array_append_val (followers, i);
+  return followers;
 }

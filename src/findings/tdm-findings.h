@@ -2,22 +2,66 @@
 
 #pragma once
 
-#include "tdm-finding.h"
-#include "tdm-json.h"
-#include "tdm-table-write.h"
+/* All that is wrong in a stretch of a trace, and what was checked. It is immutable. */
 
-/* All that is wrong in a stretch of a trace. docs/findings.md has the rules. It is immutable once shared. */
+#include "tdm-finding.h"
+#include "tdm-table-write.h"
+#include "time/tdm-rounds.h"
+
+typedef struct _TdmFindings TdmFindings;
 
 typedef struct
 {
+  const TdmTrace *trace;
+  const GPtrArray
+      *devices;   /* TdmTrace: more of the file's devices to judge, or NULL. It may have @trace too */
+  TdmUnits units; /* for the sentences */
+  uint64_t from;
+  uint64_t to;
+  TdmFindingKinds kinds;           /* that are listed; an incomplete trace always is */
+  TdmFindingSeverity least_severe; /* that is listed */
+  GArray *suppressions;            /* TdmSuppression, which count what they match; or NULL */
+  const TdmTrace *baseline;        /* an earlier run to compare with, or NULL */
+  const GPtrArray *baseline_devices;
+} TdmFindingsQuery;
+
+typedef enum
+{
+  TDM_OUTCOME_NOT_JUDGED,
+  TDM_OUTCOME_CLEAR,
+  TDM_OUTCOME_FOUND,
+  TDM_N_OUTCOMES
+} TdmOutcome;
+
+extern const TdmWord tdm_outcome_words[TDM_N_OUTCOMES];
+
+/* How the search for one kind of finding went. */
+typedef struct
+{
+  TdmOutcome outcome;
+  const char *obstacle; /* a translated sentence, if it was not judged */
+  bool applies;         /* false if no file of this kind could show it */
+} TdmCheck;
+
+struct _TdmFindings
+{
   TdmTrace *trace;
-  GPtrArray *items;  /* TdmFinding, by severity and then by size */
-  bool is_too_short; /* for a leak to show */
-} TdmFindings;
+  TdmTrace *baseline; /* or NULL */
+  TdmUnits units;
+  uint64_t from;
+  uint64_t to;
+  TdmRounds *rounds;
+  GPtrArray *items; /* TdmFinding, by severity and then by size. Those that are fixed come last */
+  TdmFindingKinds kinds;
+  TdmCheck checks[TDM_N_FINDING_KINDS];
+  uint32_t n_accepted; /* by the suppressions */
+};
+
+/* For everything in the whole of one trace. */
+TdmFindingsQuery tdm_findings_query_all (const TdmTrace *trace, const TdmUnits *units);
 
 /* Incomplete if cancelled. */
-TdmFindings *tdm_findings_new (const TdmTrace *trace, TdmFindingKinds kinds, uint64_t from, uint64_t to,
-                               const TdmUnits *units, GCancellable *cancellable);
+TdmFindings *tdm_findings_new (const TdmFindingsQuery *query, GCancellable *cancellable);
 TdmFindings *tdm_findings_ref (const TdmFindings *self);
 void tdm_findings_unref (TdmFindings *self);
 
@@ -27,11 +71,8 @@ tdm_findings_get (const TdmFindings *self, guint index)
   return self->items->pdata[index];
 }
 
-/* Sentences on what was looked for, and what could not be. */
-char *tdm_findings_describe_checks (const TdmFindings *self);
-
-/* A sentence on the peak and its largest families. */
-char *tdm_trace_describe_peak (const TdmTrace *trace, const TdmUnits *units);
+/* The places (uint32_t) of the findings that people see folded under the one at @lead. */
+GArray *tdm_findings_list_followers (const TdmFindings *self, uint32_t lead);
 
 /* tdm-findings-table.c */
 

@@ -14,14 +14,15 @@ marker_at (const void *trace, uint32_t row)
 static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
-  static const TdmWord states[] = { { "finished", N_ ("Finished") },
-                                    { "in_progress", N_ ("In progress") },
-                                    { "not_begun", N_ ("Not begun") } };
-  static const TdmWord sources[] = { { "driver", N_ ("Driver") }, { "program", N_ ("Program") } };
+  static const TdmWord states[] = { { .key = "finished", .title = N_ ("Finished") },
+                                    { .key = "in_progress", .title = N_ ("In progress") },
+                                    { .key = "not_begun", .title = N_ ("Not begun") } };
+  static const TdmWord driver = { .key = "driver", .title = N_ ("Driver") };
+  static const TdmWord program = { .key = "program", .title = N_ ("Program") };
   const TdmCrashMarker *marker = marker_at (data, row);
   const TdmCell cells[] = { tdm_cell_text (marker->name), tdm_cell_word (&states[marker->state]),
-                            tdm_cell_word (&sources[marker->is_own]), tdm_cell_id (marker->command_buffer),
-                            tdm_cell_count (marker->depth) };
+                            tdm_cell_word (marker->is_own ? &program : &driver),
+                            tdm_cell_id (marker->command_buffer), tdm_cell_count (marker->depth) };
 
   return cells[column];
 }
@@ -42,14 +43,34 @@ TdmTable *
 tdm_marker_table_new (const TdmTrace *trace)
 {
   static const TdmColumn columns[] = {
-    { "name", N_ ("Marker"), TDM_CELL_TEXT, TDM_COLUMN_WIDE | TDM_COLUMN_TREE },
-    { "state", N_ ("State"), TDM_CELL_WORD },
-    { "source", N_ ("Source"), TDM_CELL_WORD },
-    { "command_buffer", N_ ("Command buffer"), TDM_CELL_ID },
-    { "depth", N_ ("Depth"), TDM_CELL_COUNT, TDM_COLUMN_EXTRA },
+    { .key = "name",
+      .title = N_ ("Marker"),
+      .kind = TDM_CELL_TEXT,
+      .flags = TDM_COLUMN_WIDE | TDM_COLUMN_TREE,
+      .explanation = N_ ("The debug marker, inside those that were open.") },
+    { .key = "state",
+      .title = N_ ("State"),
+      .kind = TDM_CELL_WORD,
+      .explanation = N_ ("How far the GPU had got with it at the crash.") },
+    { .key = "source",
+      .title = N_ ("Source"),
+      .kind = TDM_CELL_WORD,
+      .explanation = N_ ("Whether the program or the driver set the marker.") },
+    { .key = "command_buffer",
+      .title = N_ ("Command buffer"),
+      .kind = TDM_CELL_ID,
+      .explanation = N_ ("The command buffer that it is in.") },
+    { .key = "depth",
+      .title = N_ ("Depth"),
+      .kind = TDM_CELL_COUNT,
+      .flags = TDM_COLUMN_EXTRA,
+      .explanation = N_ ("How many markers it lies in.") },
   };
 
-  return tdm_trace_table_new (&(TdmTableKind){ columns, G_N_ELEMENTS (columns), get_cell,
-                                               .get_depth = get_depth, .starts_folded = starts_folded },
+  return tdm_trace_table_new (&(TdmTableKind){ .columns = columns,
+                                               .n_columns = G_N_ELEMENTS (columns),
+                                               .get_cell = get_cell,
+                                               .get_depth = get_depth,
+                                               .starts_folded = starts_folded },
                               trace, trace->system.crash != NULL ? trace->system.crash->markers->len : 0);
 }

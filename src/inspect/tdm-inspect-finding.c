@@ -44,13 +44,13 @@ tdm_inspect_finding (TdmInspection *self, const TdmTarget *target, GCancellable 
   self->title = g_strdup (finding->title);
   self->ticks = finding->ticks;
   tdm_inspection_add_paragraph (self, g_strdup (finding->detail->str));
-  if (finding->kind == TDM_FINDING_CRASH)
+  if (finding->kind == &tdm_kind_crash)
     add_markers (self);
   if (finding->evidence == TDM_EVIDENCE_ADDRESS)
     tdm_inspection_add_occupants (self, _ ("Owners of the Address"), finding->address);
   else
     tdm_inspection_add_list (
         self, finding->evidence == TDM_EVIDENCE_HEAPS ? _ ("Largest Families") : _ ("Evidence"),
-        tdm_finding_list_evidence (finding, self->trace));
+        tdm_finding_list_evidence (finding));
   tdm_inspection_add_stack (self, finding->stack);
 }

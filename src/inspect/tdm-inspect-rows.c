@@ -4,13 +4,13 @@
 
 #include "tdm-inspection.h"
 
+#include "growth/tdm-growth-table.h"
 #include "tdm-alignment.h"
 #include "tdm-breakdown.h"
 #include "tdm-call-table.h"
 #include "tdm-event-table.h"
 #include "tdm-flame.h"
 #include "tdm-group-table.h"
-#include "tdm-growth.h"
 #include "tdm-notice-table.h"
 #include "tdm-resource-table.h"
 

@@ -123,8 +123,9 @@ query_stacking (Bench *self, int round)
 static void
 query_findings (Bench *self, int round)
 {
-  tdm_findings_unref (
-      tdm_findings_new (self->trace, TDM_ALL_FINDINGS, 0, self->trace->duration, &(TdmUnits){ 0 }, NULL));
+  TdmFindingsQuery query = tdm_findings_query_all (self->trace, &(TdmUnits){ 0 });
+
+  tdm_findings_unref (tdm_findings_new (&query, NULL));
 }
 
 static void

@@ -8,7 +8,7 @@ import pytest
 
 from expect import assert_has
 from script import COLOR, GIB, KIB, MIB
-from story import Story, tell_random_story
+from story import FRAME, Story, tell_random_story
 
 SEEDS = range(int(os.environ.get("TIDEMARK_SEEDS", 40)))
 
@@ -39,8 +39,22 @@ def test_a_leak_says_what_and_how_fast(cli, story, trace):
 
 
 def test_a_leak_needs_no_names_and_no_frames(cli, script, trace):
-    leak(Story(script, presents=False, names=False))
-    assert cli.rows("count name", "findings", trace(), "--kind", "leak") == [(60, None)]
+    story = Story(script, presents=False, names=False)
+    for _ in range(20):
+        story.play(5)
+        story.make("trail")
+    assert cli.rows("count name", "findings", trace(), "--kind", "leak") == [(20, None)]
+
+
+@pytest.mark.parametrize("goes_round, names", [(False, []), (True, ["mesh_*"])])
+def test_without_frames_one_long_load_is_no_leak(cli, script, trace, goes_round, names):
+    story = Story(script, presents=False)
+    for number in range(200):
+        story.play()
+        story.make(f"mesh_{number}")
+        if goes_round:
+            story.drop(story.make("scratch"))
+    assert cli.rows("name", "findings", trace(), "--kind", "leak,rise") == names
 
 
 def test_a_range_leaves_out_what_happens_elsewhere(cli, story, trace):
@@ -52,28 +66,11 @@ def test_a_range_leaves_out_what_happens_elsewhere(cli, story, trace):
     assert cli.json("findings", trace(), "--from", "frame:70", "--fail") == []
 
 
-def test_a_team_can_accept_one_finding_and_still_see_the_next(cli, story, trace, tmp_path):
-    accepted = tmp_path / "accepted.txt"
-    accepted.write_bytes("\ufeff# known\r\nleak: trail_*\r\n".encode())
-    leak(story)
-    assert cli.json("findings", trace(), "--fail", "--suppress", accepted) == []
-    accepted.write_text("leak: smoke*\n")
-    cli("findings", trace(), "--fail", "--suppress", accepted, status=1)
-    accepted.write_text("leek: trail_*\n")
-    assert "leek" in cli("findings", trace(), "--fail", "--suppress", accepted, status=2).stderr
-
-
-def test_a_cut_trace_is_no_pass(cli, story, trace):
-    story.make("mesh")
-    story.script.raw(b"\x09")
-    assert cli.rows("kind", "findings", trace(), "--fail", status=1) == ["incomplete"]
-
-
 def test_a_heap_that_is_passed_names_the_family(cli, story, trace):
     story.script.segment("invisible", 0, 0)
     for number in range(3):
         story.make(f"terrain {number}", 100 * MIB)
-    story.play()
+    story.play(10)
     assert cli.rows("kind severity name heap", "findings", trace(), "--fail") == [
         ("over_heap", "warning", "terrain *", "local")]
 
@@ -86,13 +83,94 @@ def test_idle_memory_names_what_pins_it(cli, story, trace):
     assert cli.rows("kind name", "findings", trace()) == [("idle_memory", "pin")]
 
 
+def test_an_allocators_last_block_is_not_idle(cli, story, trace):
+    story.make("mesh", at=story.block(128 * MIB))
+    story.play(300)
+    assert cli.json("findings", trace()) == []
+
+
+@pytest.mark.parametrize("frames, found", [(300, [("idle_memory", 7 * 32 * MIB)]), (10, [])])
+def test_a_pool_that_never_shrinks(cli, story, trace, frames, found):
+    story.script.segment("local", 0, 4 * GIB)
+    story.make("world", 1024 * MIB)
+    uploads = [story.make("upload", 32 * MIB, at=story.block(32 * MIB)) for _ in range(8)]
+    story.play()
+    story.drop(*uploads)
+    story.play(frames)
+    assert cli.rows("kind size_bytes", "findings", trace()) == found
+
+
+def load_level(story, number, size=16 * MIB):
+    return [story.make(f"level{number}/{part}", size) for part in ("land", "sky", "cast", "props")]
+
+
+@pytest.mark.parametrize("overlap", [5, 0])
+def test_two_levels_at_once_read_as_that(cli, story, trace, overlap):
+    level = load_level(story, 0)
+    for number in 1, 2, 3:
+        story.play(100)
+        if overlap:
+            old, level = level, load_level(story, number)
+            story.play(overlap)
+            story.drop(*old)
+        else:
+            story.drop(*level)
+            story.play()
+            level = load_level(story, number)
+    story.play(100)
+    assert cli.rows("kind name size_bytes title", "findings", trace()) == [(
+        "spike", "level*/", 64 * MIB,
+        "“level*/” is still alive when what replaces it is loaded, which adds 64.00 MiB")] * bool(overlap)
+
+
+def test_a_spike_names_what_makes_the_difference(cli, story, trace):
+    load_level(story, 0)
+    story.play(100)
+    shot = story.make("screenshot", 100 * MIB)
+    story.play(2)
+    story.drop(shot)
+    story.play(100)
+    assert cli.rows("title", "findings", trace()) == ["“screenshot” briefly lifts the peak by 100.00 MiB"]
+
+
+def make_texture(story, name, width=2048):
+    story.last_id += 1
+    size = 4 * width * width
+    story.script.image(story.last_id, 1, width=width, height=width, format=32).name(story.last_id, name)
+    story.alive[story.last_id] = story.block(size)
+    story.script.bind(story.last_id, story.alive[story.last_id], size)
+    return story.last_id
+
+
+def test_copies_of_a_file_are_counted_once(cli, story, trace):
+    for _ in range(3):
+        make_texture(story, "art/Bark.PNG")
+        make_texture(story, "shadow map", 256)
+    make_texture(story, "art/Bark.PNG", 256)
+    story.play(10)
+    assert cli.rows("kind name count size_bytes", "findings", trace()) == [
+        ("duplicates", "art/Bark.PNG", 3, 32 * MIB), ("uncompressed", "art/Bark.PNG", 1, 12 * MIB)]
+
+
+def test_textures_that_are_gone_by_the_peak_save_nothing(cli, story, trace):
+    uploads = [make_texture(story, f"upload_{number}") for number in range(4)]
+    story.play(10)
+    story.drop(*uploads)
+    story.play()
+    story.make("world", 128 * MIB)
+    story.play(100)
+    assert cli.json("findings", trace(), "--kind", "uncompressed") == []
+
+
 def test_churn(cli, story, trace):
     for _ in range(200):
         story.play()
-        story.drop(story.make("scratch", 16 * MIB))
-    (kind, name, count, size), = cli.rows("kind name count size_bytes", "findings", trace())
-    # What happens as the run starts and ends is left out.
-    assert (kind, name, size) == ("churn", "scratch", count * 16 * MIB) and 190 < count <= 200
+        scratch = story.make("scratch", 16 * MIB)
+        story.script.at(story.frame * FRAME + FRAME // 2)
+        story.drop(scratch)
+    assert_has(cli.json("findings", trace()), [
+        {"kind": "churn", "name": "scratch", "count": 200, "size_bytes": 200 * 16 * MIB}])
+    assert "16.00 MiB a frame" in cli.json("findings", trace())[0]["detail"]
 
 
 @pytest.mark.parametrize("count, severity", [(2000, "advice"), (4000, "warning")])

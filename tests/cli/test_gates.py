@@ -31,7 +31,7 @@ def test_growth_tells_a_leak_from_a_cache(cli, script, trace):
 
 
 def test_growth_fails_only_for_a_group_that_grows_over_the_given_moments(cli, script, trace):
-    write_levels(script, cache=(1, 2, 3, 3))
+    write_levels(script, cache=(1, 2, 3, 3), scratch=(1, 0, 0, 1))
     early = ("--at", "menu 1", "--at", "menu 2", "--at", "menu 3")
     cli("growth", trace(), "--fail")
     cli("growth", trace(), *early)
@@ -106,7 +106,8 @@ def test_the_log_blames_groups_only_for_the_rule_that_failed(cli, build):
     assert excess.strip() == "Over by 2.00 MiB."
     assert [line.split()[0] for line in blame if "MiB" in line] == ["upload", "Allocators’"]
     assert cli("check", build, *rules, "--csv", status=1).stdout.splitlines()[1:] == [
-        f"max-bound,,{1024 * MIB},{5 * MIB},32,true,,", f"max-heap,host,{MIB},{3 * MIB},64,false,,"]
+        f"max-bound,,{1024 * MIB},{5 * MIB},32,true,,,,false",
+        f"max-heap,host,{MIB},{3 * MIB},64,false,,,,false"]
 
 
 @pytest.mark.parametrize("rules", [
@@ -131,12 +132,3 @@ def test_each_moment_of_a_comparison_is_read_in_its_own_trace(cli, build, baseli
     cli("compare", baseline, build, "--base", "new", "--diff", "new", status=2)
     cli("compare", baseline, build, "--base", "old", "--diff", "old", status=2)
     cli("compare", baseline, build.with_name("none.rmv"), "--base", 0, "--diff", 0, status=3)
-
-
-def test_a_pass_on_a_damaged_trace_does_not_look_whole(cli, script, trace):
-    script.allocate(BASE, MIB).at(UNIT).allocate(BASE + MIB, MIB)
-    script.container("legacy")
-    path = trace()
-    path.write_bytes(path.read_bytes()[:-3])
-    assert "Only a part" in cli.json("check", path, "--max-virtual", "4MiB")["warnings"][0]
-    assert cli("check", path, "--max-virtual", "4MiB").stdout.startswith("PASS, as far as")

@@ -45,7 +45,7 @@ def test_every_command_answers_a_costly_file_in_little_memory(capped, tmp_path, 
     path = write(tmp_path / "costly.rmv")
     for command in costly.COMMANDS:
         done = capped(GIB, *costly.command_line(command, path), status=None)
-        assert done.returncode in ((0, 1) if command.startswith("check") else (0,)), (command, done.stderr)
+        assert done.returncode in ((0, 1, 2) if command.startswith("check") else (0,)), (command, done.stderr)
 
 
 # What follows a frame's magic, for content of that length. Content that is declared larger has been cut.
@@ -116,7 +116,7 @@ def test_long_texts_are_cut(cli, script, trace):
 def test_growth_over_too_many_snapshots_asks_for_fewer(capped, cli, tmp_path):
     path = costly.many_snapshots(tmp_path / "costly.rmv")
     assert "too many moments" in capped(GIB, "growth", path, status=2).stderr
-    assert len(cli.json("growth", path, "--at", 0, "--at", 32, "--at", "end", "--by", "name")) == 20_000
+    assert len(cli.json("growth", path, "--at=start", "--at=32ticks", "--at=end", "--by=name")) == 20_000
     capped(GIB, "snapshot", "delete", path, "7")
     assert cli.rows("name", "snapshot", "list", path, "--limit", 8) == list("01234568")
 

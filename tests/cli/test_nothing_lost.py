@@ -81,7 +81,7 @@ def test_growth_refuses_equal_moments(cli, sample):
 def test_growth_fails_only_for_what_it_shows(cli, sample):
     moments = [word for n in (1, 2, 3) for word in ("--at", f"Menu {n}")]
     cli("growth", sample, *moments, "--fail", status=1)
-    cli("growth", sample, *moments, "--fail", "--search", "no such name")
+    cli("growth", sample, *moments, "--fail", "--search", "screenshot")
 
 
 def test_check_warns_of_a_baseline_that_is_much_longer(cli, script, trace):

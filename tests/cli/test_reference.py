@@ -10,7 +10,7 @@ from lavapipe import lavapipe_env
 
 @pytest.mark.parametrize("group", [
     pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage", "compare", "segment", "events",
-    "mesa", "peak", "families", "findings", "pytorch", "vma"])
+    "mesa", "peak", "families", "findings", "pytorch", "vma", "gates", "rises", "summary"])
 def test_reference_figures(cli, shared, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-figures", cli.program, group],
                           env=cli.env, capture_output=True, text=True)
@@ -18,7 +18,8 @@ def test_reference_figures(cli, shared, group):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("group", ["nothing-lost", "recorder", "families", "findings"])
+@pytest.mark.parametrize("group", [
+    "nothing-lost", "recorder", "families", "findings", "gates", "rises", "summary"])
 def test_reference_scenes(cli, shared, build_dir, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-scenes", cli.program, group],
                           env={**cli.env, **lavapipe_env(build_dir)}, capture_output=True, text=True)

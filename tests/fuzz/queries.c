@@ -3,10 +3,13 @@
 #include "queries.h"
 
 #include "describe/tdm-info.h"
+#include "gate/tdm-limit.h"
+#include "growth/tdm-growth-table.h"
+#include "report/tdm-report.h"
+#include "summary/tdm-summary.h"
 #include "tdm-address.h"
 #include "tdm-allocation-sizes.h"
 #include "tdm-bind-history.h"
-#include "tdm-budget.h"
 #include "tdm-chart.h"
 #include "tdm-comparison.h"
 #include "tdm-details.h"
@@ -15,7 +18,6 @@
 #include "tdm-findings.h"
 #include "tdm-frames.h"
 #include "tdm-group-table.h"
-#include "tdm-growth.h"
 #include "tdm-listing.h"
 #include "tdm-notice-table.h"
 #include "tdm-occupancy.h"
@@ -261,17 +263,38 @@ ask_about_a_range (const Inquiry *self)
 }
 
 static void
+check_account (const Inquiry *self, const TdmAccount *account)
+{
+  int64_t sum = 0;
+
+  for (guint i = 0; i < account->parts->len; i++)
+    sum += tdm_account_get_part (account, i)->size;
+  g_assert_cmpint (sum, ==, account->size);
+  g_assert_cmpuint (account->parts->len, <=, TDM_MOST_PARTS);
+  check_table (self, tdm_account_table_new (account));
+}
+
+static void
 ask_for_findings (const Inquiry *self)
 {
   TdmViewport view = pick_view (self);
-  g_autoptr (TdmFindings) findings =
-      tdm_findings_new (self->trace, TDM_ALL_FINDINGS, view.from, view.to, &self->units, NULL);
+  TdmFindingsQuery query = tdm_findings_query_all (self->trace, &self->units);
 
+  query.from = view.from;
+  query.to = view.to;
+  query.baseline = pick_below (self, 4) == 0 ? self->trace : NULL;
+
+  g_autoptr (TdmFindings) findings = tdm_findings_new (&query, NULL);
+  g_autoptr (TdmSummary) summary = tdm_summary_new (findings);
+
+  check_account (self, &summary->peak);
+  check_account (self, &summary->gained);
   for (guint i = 0; i < findings->items->len; i++)
     {
-      TdmTable *evidence = tdm_finding_list_evidence (tdm_findings_get (findings, i), self->trace);
+      TdmTable *evidence = tdm_finding_list_evidence (tdm_findings_get (findings, i));
+      g_autofree char *copy = tdm_findings_copy_one (findings, i);
 
-      check_sentence (tdm_finding_make_paragraph (tdm_findings_get (findings, i), self->trace, &self->units));
+      g_assert_true (g_utf8_validate (copy, -1, NULL));
       if (evidence != NULL)
         check_table (self, evidence);
     }
@@ -296,7 +319,7 @@ ask_for_a_comparison (const Inquiry *self, const TdmComparison *comparison)
 }
 
 static void
-ask_for_growth_and_a_ruling (const Inquiry *self)
+ask_for_growth_and_a_limit (const Inquiry *self)
 {
   uint64_t ticks[TDM_GROWTH_LEAST_MOMENTS];
 
@@ -306,20 +329,21 @@ ask_for_growth_and_a_ruling (const Inquiry *self)
   for (size_t i = 1; i < G_N_ELEMENTS (ticks); i++)
     ticks[i] = MAX (ticks[i], ticks[i - 1]);
 
-  TdmTable *growth =
-      tdm_growth_table_new (self->trace,
-                            (TdmGrowthQuery){ ticks, pick_below (self, 2) * G_N_ELEMENTS (ticks),
-                                              pick_below (self, TDM_N_GROUPINGS), true },
-                            NULL);
-  TdmRule rule = { pick_below (self, TDM_N_RULE_KINDS), pick_below (self, TDM_N_HEAPS) };
-  g_autoptr (GArray) rules = g_array_append_val (g_array_new (FALSE, FALSE, sizeof rule), rule);
-  g_autoptr (TdmTable) rulings =
-      tdm_ruling_table_new (rules, self->trace, self->trace, pick_below (self, TDM_N_GROUPINGS));
+  g_autoptr (GArray) moments =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof *ticks), ticks, G_N_ELEMENTS (ticks));
+  TdmGrowthQuery query = { .moments = pick_below (self, 2) == 0 ? moments : NULL,
+                           .grouping = pick_below (self, TDM_N_GROUPINGS),
+                           .with_unbound = true };
+  TdmTable *growth = tdm_growth_table_new (self->trace, query, NULL);
+  TdmLimit limit = { .kind = pick_below (self, TDM_N_LIMIT_KINDS), .heap = pick_below (self, TDM_N_HEAPS) };
+  TdmLimitResult result =
+      tdm_limit_check (limit, self->trace, self->trace, pick_below (self, TDM_N_GROUPINGS));
 
   if (growth->n_rows > 1)
     check_table (self, tdm_growth_table_get_members (growth, 0));
   check_table (self, growth);
-  g_assert_cmpuint (tdm_ruling_table_get (rulings, 0)->ticks, <=, self->trace->duration);
+  check_table (self, result.groups);
+  g_assert_cmpuint (result.ticks, <=, self->trace->duration);
 }
 
 static TdmSubject
@@ -386,7 +410,7 @@ ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
   for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
     ask_for_a_timeline (&self, mode);
   ask_for_a_comparison (&self, comparison);
-  ask_for_growth_and_a_ruling (&self);
+  ask_for_growth_and_a_limit (&self);
   ask_for_a_stacking (&self);
   ask_about_a_range (&self);
   ask_for_findings (&self);

@@ -5,6 +5,7 @@
 
 #include <stdatomic.h>
 
+#include "growth/tdm-growth-table.h"
 #include "harness.h"
 #include "queries.h"
 #include "random-events.h"
@@ -13,7 +14,6 @@
 #include "tdm-event-table.h"
 #include "tdm-finding.h"
 #include "tdm-findings.h"
-#include "tdm-growth.h"
 #include "tdm-open.h"
 #include "tdm-output.h"
 #include "tdm-perfetto.h"
@@ -257,14 +257,17 @@ static void
 follow_growth (const TdmTrace *trace, GCancellable *cancellable)
 {
   const uint64_t ticks[] = { 0, trace->duration / 3, trace->duration / 2, trace->duration };
+  g_autoptr (GArray) moments =
+      g_array_append_vals (g_array_new (FALSE, FALSE, sizeof *ticks), ticks, G_N_ELEMENTS (ticks));
   g_autoptr (TdmTable) table = tdm_growth_table_new (
-      trace, (TdmGrowthQuery){ ticks, G_N_ELEMENTS (ticks), TDM_GROUP_BY_NAME, true }, cancellable);
+      trace, (TdmGrowthQuery){ .moments = moments, .grouping = TDM_GROUP_BY_NAME, .with_unbound = true },
+      cancellable);
+  TdmFindingsQuery query = tdm_findings_query_all (trace, &(TdmUnits){ 0 });
 
   g_autoptr (TdmStacking) stacking = tdm_stacking_new (
       trace, &(TdmStackingQuery){ TDM_MODE_SIZE, .focus = { 0, trace->duration } }, cancellable);
 
-  tdm_findings_unref (
-      tdm_findings_new (trace, TDM_ALL_FINDINGS, 0, trace->duration, &(TdmUnits){ 0 }, cancellable));
+  tdm_findings_unref (tdm_findings_new (&query, cancellable));
   g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "e", 0 }, cancellable));
 }
 

@@ -4,6 +4,7 @@
 
 #include "calls/tdm-sites.h"
 #include "settings/tdm-settings.h"
+#include "summary/tdm-summary.h"
 #include "tdm-session-private.h"
 
 typedef struct
@@ -18,10 +19,13 @@ static void
 find (void *data, GCancellable *cancellable)
 {
   FindingsRequest *request = data;
+  TdmFindingsQuery query = tdm_findings_query_all (request->trace, &request->units);
 
-  request->findings = tdm_findings_new (request->trace, TDM_ALL_FINDINGS, 0, request->trace->duration,
-                                        &request->units, cancellable);
-  request->peak_sentence = tdm_trace_describe_peak (request->trace, &request->units);
+  request->findings = tdm_findings_new (&query, cancellable);
+
+  g_autoptr (TdmSummary) summary = tdm_summary_new (request->findings);
+
+  request->peak_sentence = tdm_summary_describe_peak (summary);
 }
 
 static void

@@ -38,11 +38,16 @@ static void
 write_report (FILE *out, void *data)
 {
   const Request *request = data;
-  g_autoptr (TdmFindings) findings =
-      tdm_findings_new (request->trace, TDM_ALL_FINDINGS, 0, request->trace->duration, &request->units, NULL);
+  TdmFindingsQuery query =
+      tdm_findings_query_all (request->other != NULL ? request->other : request->trace, &request->units);
 
-  tdm_report_write (
-      out, &(TdmReport){ request->format, request->units, findings, request->snapshots, request->other });
+  query.baseline = request->other != NULL ? request->trace : NULL;
+
+  g_autoptr (TdmFindings) findings = tdm_findings_new (&query, NULL);
+
+  tdm_report_write (out, &(TdmReport){ .format = request->format,
+                                       .findings = findings,
+                                       .snapshots = request->other == NULL ? request->snapshots : NULL });
 }
 
 static TdmOutputKind

@@ -24,7 +24,8 @@ static const char *const signatures[] = {
   [TDM_OUTPUT_HTML_REPORT] =
       "<!DOCTYPE html>\n<html lang=.*content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">",
   /* A title, some paragraphs, and the graph in a block of text with its axis. */
-  [TDM_OUTPUT_MARKDOWN_REPORT] = "# (GPU memory report: |[^\n]*\n\n([^\n]+\n\n)*```text\n[^\n]*│)",
+  [TDM_OUTPUT_MARKDOWN_REPORT] =
+      "# (GPU memory report: |[^\n]*\n<!-- Tidemark -->|[^\n]*\n\n([^\n]+\n\n)*```text\n[^\n]*│)",
   /* cairo's own: RGB, a white background, and no other chunk before the pixels. */
   [TDM_OUTPUT_PNG_GRAPH] = "\\x89PNG.{8}IHDR.{8}\\x08\\x02.{11}bKGD(\\x00\\xff){3}.{8}IDAT",
   [TDM_OUTPUT_SVG_GRAPH] = "<\\?xml [^>]*>\n<svg [^>]*xmlns:xlink[^>]*>\n<defs>\n<g>\n<[^>]*id=\"glyph",

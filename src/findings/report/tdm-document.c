@@ -2,6 +2,7 @@
 
 #include "report/tdm-document.h"
 
+#include "report/tdm-private-paths.h"
 #include "tdm-facts.h"
 #include "tdm-table-select.h"
 
@@ -38,22 +39,43 @@ put (const TdmDocument *self, const char *html, const char *markdown)
   fputs (is_html (self) ? html : markdown, self->out);
 }
 
-/* In Markdown, “@” and “#” would mention a person or a ticket, and “:” make a link or an emoji. */
+/* “@” and “#” would mention a person or a ticket, and “:” make a link or an emoji. */
+static void
+put_markdown (const char *text, FILE *out)
+{
+  for (const char *c = text; *c != '\0'; c++)
+    if (*c == '<')
+      fputs ("&lt;", out);
+    else if (*c == '>')
+      fputs ("&gt;", out);
+    else if (*c == '&')
+      fputs ("&amp;", out);
+    else if (strchr ("\\`*_[]|~$#@!", *c) != NULL || (*c == ':' && c[1] != ' ' && !g_ascii_isdigit (c[1])))
+      fprintf (out, "\\%c", *c);
+    else
+      fputc (*c, out);
+}
+
+static char *
+shorten_paths (const TdmDocument *self, const char *text)
+{
+  return self->keeps_paths ? g_strdup (text) : tdm_text_hide_homes (text);
+}
+
 static void
 put_text (const TdmDocument *self, const char *text)
 {
-  g_autofree char *printable = tdm_text_printable (text);
-  g_autofree char *escaped = is_html (self) ? g_markup_escape_text (printable, -1) : NULL;
+  g_autofree char *shortened = shorten_paths (self, text);
+  g_autofree char *printable = tdm_text_printable (shortened);
 
-  if (escaped != NULL)
-    fputs (escaped, self->out);
-  for (const char *c = printable; escaped == NULL && *c != '\0'; c++)
-    if (*c == '<' || *c == '>' || *c == '&')
-      fputs (*c == '<' ? "&lt;" : *c == '>' ? "&gt;" : "&amp;", self->out);
-    else if (strchr ("\\`*_[]|~$#@!", *c) != NULL || (*c == ':' && c[1] != ' ' && !g_ascii_isdigit (c[1])))
-      fprintf (self->out, "\\%c", *c);
-    else
-      fputc (*c, self->out);
+  if (is_html (self))
+    {
+      g_autofree char *escaped = g_markup_escape_text (printable, -1);
+
+      fputs (escaped, self->out);
+    }
+  else
+    put_markdown (printable, self->out);
 }
 
 bool
@@ -84,7 +106,8 @@ tdm_document_begin (const TdmDocument *self, const char *title)
     }
   put (self, "<h1>", "# ");
   put_text (self, title);
-  put (self, "</h1>\n", "\n");
+  /* The comment shows in every language that the file may be replaced by another report. */
+  put (self, "</h1>\n", "\n<!-- Tidemark -->\n");
 }
 
 void
@@ -124,7 +147,8 @@ tdm_document_add_callout (const TdmDocument *self, const char *style, const char
 static void
 put_cell (const TdmDocument *self, const char *tag, bool is_figure, uint32_t depth, const char *text)
 {
-  g_autofree char *start = tdm_text_shorten (text, CELL_CHARACTERS);
+  g_autofree char *shortened = shorten_paths (self, text);
+  g_autofree char *start = tdm_text_shorten (shortened, CELL_CHARACTERS);
 
   if (is_html (self))
     fprintf (self->out, "<%s%s>", tag, is_figure ? " class=\"figure\"" : "");
@@ -153,14 +177,15 @@ tdm_document_add_facts (const TdmDocument *self, const TdmFacts *facts)
   for (guint i = 0; i < facts->items->len; i++)
     {
       const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
-      g_autofree char *label = !tdm_fact_is_shown (fact, self->units.dialect) ? NULL
-                               : fact->section != NULL && fact->section->title != NULL
-                                   ? g_strdup_printf ("%s: %s", _ (fact->section->title),
-                                                      tdm_term (self->units.dialect, _ (fact->title)))
-                                   : g_strdup (tdm_term (self->units.dialect, _ (fact->title)));
 
-      if (label == NULL)
+      if (!tdm_fact_applies (fact, &self->units.profile))
         continue;
+
+      const char *title = tdm_fact_get_title (fact, &self->units.profile);
+      g_autofree char *label = fact->section != NULL && fact->section->title != NULL
+                                   ? g_strdup_printf ("%s: %s", _ (fact->section->title), title)
+                                   : g_strdup (title);
+
       put (self, "<tr>", "");
       put_cell (self, "th", false, 0, label);
       put_value (self, fact->value, false, 0);
@@ -188,7 +213,7 @@ tdm_document_add_table (const TdmDocument *self, const TdmExcerpt *excerpt, uint
   put (self, "<table>\n<tr>", "\n");
   for (size_t i = 0; i < n_shown; i++)
     put_cell (self, "th", tdm_cell_kind_is_figure (columns[order[i]].kind), 0,
-              tdm_term (self->units.dialect, _ (columns[order[i]].title)));
+              tdm_column_get_title (&columns[order[i]], &self->units.profile));
   put (self, "</tr>\n", "|\n");
   for (size_t i = 0; i < n_shown; i++)
     put (self, "", tdm_cell_kind_is_figure (columns[order[i]].kind) ? "|--:" : "|---");

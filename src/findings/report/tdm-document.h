@@ -19,6 +19,7 @@ typedef struct
   FILE *out;
   TdmDocumentFormat format;
   TdmUnits units;
+  bool keeps_paths; /* otherwise tdm_text_hide_homes() shortens them */
 } TdmDocument;
 
 /* By a file name's ending. False if it is neither. */

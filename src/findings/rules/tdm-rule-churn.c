@@ -1,101 +1,167 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 
-#include "tdm-key-set.h"
-#include "tdm-rise.h"
-
-/* Churn is this many allocations that each last a small part of the run, all over the run, and add up to this
- * much. */
+/* Churn is so many brief allocations, which add up to so much and to more than the peak. */
 #define LEAST_COUNT 32
 #define LEAST_BYTES (64 * TDM_MIB)
-#define SHORT_LIFE_PARTS 32
-#define LEAST_SPREAD 3
+/* An allocation is brief if it lasts through at most one of so many parts of the rounds, or a few rounds. */
+#define PARTS 16
+#define FEW_ROUNDS 2
+/* Such allocations must be made in so many of the parts. In fewer they are a load. */
+#define LEAST_PARTS 6
 
-static bool
-is_brief (const TdmInquiry *self, const TdmAllocation *allocation)
+typedef struct
 {
-  const uint64_t *instants = self->trace->instants;
+  GArray *ids;
+  uint64_t bytes;
+  uint32_t first_round;
+  uint32_t last_round;
+  uint32_t n_parts;
+} Churn;
 
-  return !allocation->resized && allocation->life.from > self->run.edges[0]
-         && allocation->life.to <= self->run.teardown && allocation->heap != TDM_HEAP_UNSPECIFIED
-         && instants[allocation->life.to] - instants[allocation->life.from]
-                <= (self->to - self->from) / SHORT_LIFE_PARTS;
+/* Memory that is shared with another process or API is not the program's to keep. */
+static bool
+is_brief (const TdmAnalysis *self, const TdmAllocation *allocation)
+{
+  const TdmRounds *rounds = self->rounds;
+
+  if (allocation->life.to == TDM_NEVER || allocation->resized || allocation->external
+      || allocation->for_shared_image || allocation->heap == TDM_HEAP_UNSPECIFIED
+      || self->trace->instants[allocation->life.from] < self->from
+      || allocation->life.from > tdm_rounds_get_end_of_play (rounds))
+    return false;
+
+  uint32_t n_rounds =
+      tdm_rounds_find (rounds, allocation->life.to) - tdm_rounds_find (rounds, allocation->life.from);
+
+  return n_rounds <= MAX (rounds->count / PARTS, MIN (FEW_ROUNDS, rounds->count / LEAST_PARTS));
 }
 
-/* A resource of the family that has the most bytes in brief allocations, or TDM_NONE if none has half of
- * @total. */
+static Churn
+measure (const TdmAnalysis *self, GArray *ids)
+{
+  const TdmTrace *trace = self->trace;
+  Churn churn = { .ids = ids, .first_round = TDM_NONE };
+  uint64_t last_part = UINT64_MAX;
+
+  for (uint32_t id = 0; id < trace->n_allocations; id++)
+    {
+      if (!is_brief (self, &trace->allocations[id]))
+        continue;
+
+      uint32_t round = tdm_rounds_find (self->rounds, trace->allocations[id].life.from);
+      uint64_t part = (uint64_t) round * PARTS / self->rounds->count;
+
+      g_array_append_val (ids, id);
+      churn.bytes += trace->allocations[id].range.size;
+      churn.first_round = MIN (churn.first_round, round);
+      churn.last_round = round;
+      if (part != last_part)
+        churn.n_parts++;
+      last_part = part;
+    }
+  return churn;
+}
+
+/* A resource of the family that has half of those bytes, or TDM_NONE. */
 static uint32_t
-find_cause (const TdmInquiry *self, uint64_t total)
+find_cause (const TdmAnalysis *self, const Churn *churn)
 {
   const TdmTrace *trace = self->trace;
   TdmGrouper grouper = tdm_grouper_new (trace, TDM_GROUP_BY_FAMILY, 0);
   g_autoptr (GArray) sums = g_array_new (FALSE, TRUE, sizeof (uint64_t));
   g_auto (TdmKeySet) keys = { 0 };
 
-  for (const TdmBinding *binding = trace->bindings; binding < trace->bindings + trace->n_bindings; binding++)
+  for (guint i = 0; i < churn->ids->len; i++)
     {
-      if (binding->allocation == TDM_NONE || binding->usage == TDM_USAGE_HEAP || binding->hidden
-          || binding->continued || !is_brief (self, &trace->allocations[binding->allocation]))
-        continue;
+      TdmBindingList list = tdm_trace_get_bindings_in (trace, g_array_index (churn->ids, uint32_t, i));
 
-      uint32_t family = tdm_key_set_add (
-          &keys, tdm_grouper_get_key (&grouper, tdm_trace_get_member (trace, binding->resource, self->to)));
+      for (const uint32_t *number = list.first; number < list.end; number++)
+        {
+          const TdmBinding *binding = &trace->bindings[*number];
 
-      if (family == sums->len)
-        g_array_set_size (sums, family + 1);
-      if ((g_array_index (sums, uint64_t, family) += binding->size) >= total / 2)
-        return binding->resource;
+          if (!tdm_binding_is_counted (binding) || binding->continued)
+            continue;
+
+          TdmMember member = tdm_trace_get_member (trace, binding->resource, self->to);
+          uint32_t family = tdm_key_set_add (&keys, tdm_grouper_get_key (&grouper, member));
+
+          if (family == sums->len)
+            g_array_set_size (sums, family + 1);
+          g_array_index (sums, uint64_t, family) += binding->size;
+          if (g_array_index (sums, uint64_t, family) >= churn->bytes / 2)
+            return binding->resource;
+        }
     }
   return TDM_NONE;
 }
 
 static void
-report (TdmInquiry *self, uint32_t first, uint64_t count, uint64_t total)
+say_rate (const TdmAnalysis *self, TdmFinding *finding, const Churn *churn)
+{
+  double n_rounds = churn->last_round - churn->first_round + 1;
+  uint64_t pace = MAX ((uint64_t) (n_rounds / churn->ids->len + 0.5), 1);
+  g_autofree char *rate = tdm_analysis_describe_rate (
+      self, SIZE_TEXT ((uint64_t) ((double) churn->bytes * (double) pace / n_rounds)), (double) pace);
+
+  /* Translators: a count, and a rate such as “64 KiB a frame” */
+  tdm_finding_say (finding, _ ("There are %s such allocations, which makes %s."),
+                   COUNT_TEXT (churn->ids->len), rate);
+}
+
+static void
+report (TdmAnalysis *self, const Churn *churn)
 {
   const TdmTrace *trace = self->trace;
-  uint32_t cause = find_cause (self, total);
-  TdmSpan life = cause != TDM_NONE ? trace->resources[cause].life : trace->allocations[first].life;
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_CHURN,
-                                         tdm_trace_clamp_to_life (trace, life, self->to), count, total);
-  g_autofree char *family = cause != TDM_NONE ? tdm_inquiry_blame_family (self, finding, cause) : NULL;
+  uint32_t cause = find_cause (self, churn);
+  uint32_t typical = g_array_index (churn->ids, uint32_t, churn->ids->len / 2);
+  TdmSpan life = cause != TDM_NONE ? trace->resources[cause].life : trace->allocations[typical].life;
+  TdmFinding *finding = tdm_analysis_add (
+      self, &tdm_kind_churn, tdm_trace_clamp_to_life (trace, life, self->to), churn->ids->len, churn->bytes);
 
-  finding->title =
-      family != NULL ? g_strdup_printf (_ ("Memory for %s is allocated and freed again and again, %s in all"),
-                                        family, SIZE_TEXT (total))
-                     : g_strdup_printf (_ ("Memory is allocated and freed again and again, %s in all"),
-                                        SIZE_TEXT (total));
-  tdm_finding_say (finding, _ ("There are %s such allocations, one every %s."), COUNT_TEXT (count),
-                   TIME_TEXT ((self->to - self->from) / count));
-  if (trace->ticks_per_second != 0)
-    tdm_finding_say (
-        finding, _ ("That is %s a second."),
-        SIZE_TEXT ((uint64_t) ((TdmWide) total * trace->ticks_per_second / (self->to - self->from))));
+  if (cause != TDM_NONE)
+    {
+      g_autofree char *family = tdm_finding_blame_family (finding, cause);
+
+      finding->title = g_strdup_printf (_ ("Memory for %s is allocated and freed again and again, %s in all"),
+                                        family, SIZE_TEXT (churn->bytes));
+    }
+  else
+    {
+      tdm_finding_blame_allocations (finding, typical, g_array_ref (churn->ids));
+      finding->title = g_strdup_printf (_ ("Memory is allocated and freed again and again, %s in all"),
+                                        SIZE_TEXT (churn->bytes));
+    }
+  say_rate (self, finding, churn);
   tdm_finding_say (
       finding, "%s",
-      trace->origin.dialect == TDM_DIALECT_TENSORS
+      tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR)
           ? _ ("Each segment that is released must be reserved again. Look for empty_cache() in the loop.")
           : _ ("Each costs a call into the kernel, and cleared pages. Keep the memory and reuse it."));
 }
 
-void
-tdm_find_churn (TdmInquiry *self)
+static void
+find (TdmAnalysis *self)
 {
-  const TdmTrace *trace = self->trace;
-  uint32_t first = TDM_NONE;
-  uint64_t count = 0;
-  uint64_t total = 0;
-  uint64_t parts = 0;
+  if (self->rounds->is_too_short)
+    return;
 
-  for (uint32_t id = 0; id < trace->n_allocations; id++)
-    if (is_brief (self, &trace->allocations[id]))
-      {
-        first = MIN (first, id);
-        count++;
-        total += trace->allocations[id].range.size;
-        parts |= tdm_run_get_part_bit (&self->run, trace->allocations[id].life.from);
-      }
-  if (count >= LEAST_COUNT && total >= LEAST_BYTES && total >= (uint64_t) trace->ledger.peak.bytes
-      && self->to > self->from && (uint32_t) __builtin_popcountll (parts) * LEAST_SPREAD >= self->run.n_parts)
-    report (self, first, count, total);
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  Churn churn = measure (self, ids);
+
+  if (ids->len >= LEAST_COUNT && churn.bytes >= LEAST_BYTES
+      && churn.bytes > (uint64_t) self->trace->ledger.peak.bytes
+      && churn.n_parts >= MIN (LEAST_PARTS, self->rounds->count - 1))
+    report (self, &churn);
 }
+
+const TdmFindingKind tdm_kind_churn = {
+  .word = { .key = "churn",
+            .title = N_ ("Churn"),
+            .explanation = N_ ("Memory is freed and allocated again and again, which costs time."),
+            .needs = TDM_HAS_TIME },
+  .severity = TDM_FINDING_ADVICE,
+  .get_obstacle = tdm_analysis_check_length,
+  .find = find,
+};

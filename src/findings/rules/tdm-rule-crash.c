@@ -2,7 +2,7 @@
 
 #include "describe/tdm-crash.h"
 #include "describe/tdm-system.h"
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 #include "tdm-resource-table.h"
 
 #define PAGE_BYTES 4096
@@ -16,6 +16,13 @@ typedef enum
   CAUSE_HANG
 } Cause;
 
+static const TdmWord causes[] = {
+  [CAUSE_FREED] = { .key = "freed", .title = N_ ("Freed") },
+  [CAUSE_LIVE] = { .key = "live", .title = N_ ("Alive") },
+  [CAUSE_OUTSIDE] = { .key = "outside", .title = N_ ("Outside") },
+  [CAUSE_HANG] = { .key = "hang", .title = N_ ("Hang") },
+};
+
 /* What was at the page that faulted. Each may be TDM_NONE. */
 typedef struct
 {
@@ -24,7 +31,7 @@ typedef struct
   uint32_t last;       /* the last binding that covered it */
   uint32_t nearest;    /* the nearest live binding that does not */
   uint64_t distance;
-} Scene;
+} Fault;
 
 static bool
 touches (TdmRange a, TdmRange b)
@@ -32,54 +39,56 @@ touches (TdmRange a, TdmRange b)
   return tdm_range_intersect (a, b).size > 0;
 }
 
-static Scene
+static Fault
 examine (const TdmTrace *trace)
 {
   uint64_t address = trace->system.crash->address;
-  Scene scene = {
-    { address & ~(uint64_t) (PAGE_BYTES - 1), PAGE_BYTES }, TDM_NONE, TDM_NONE, TDM_NONE, UINT64_MAX
-  };
+  Fault fault = { .page = { .base = address - address % PAGE_BYTES, .size = PAGE_BYTES },
+                  .allocation = TDM_NONE,
+                  .last = TDM_NONE,
+                  .nearest = TDM_NONE,
+                  .distance = UINT64_MAX };
 
   for (uint32_t i = 0; i < trace->n_allocations; i++)
-    if (trace->allocations[i].life.to == TDM_NEVER && touches (trace->allocations[i].range, scene.page))
-      scene.allocation = i;
+    if (trace->allocations[i].life.to == TDM_NEVER && touches (trace->allocations[i].range, fault.page))
+      fault.allocation = i;
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     {
       const TdmBinding *binding = &trace->bindings[i];
       TdmRange range = tdm_binding_get_range (binding);
       uint64_t distance = range.base > address ? range.base - address : address - tdm_range_end (range);
 
-      if (binding->hidden || binding->usage == TDM_USAGE_HEAP || range.size == 0)
+      if (!tdm_binding_is_counted (binding) || range.size == 0)
         continue;
-      if (touches (range, scene.page))
+      if (touches (range, fault.page))
         {
-          if (scene.last == TDM_NONE
+          if (fault.last == TDM_NONE
               || tdm_trace_get_held_span (trace, binding).to
-                     >= tdm_trace_get_held_span (trace, &trace->bindings[scene.last]).to)
-            scene.last = i;
+                     >= tdm_trace_get_held_span (trace, &trace->bindings[fault.last]).to)
+            fault.last = i;
         }
-      else if (binding->life.to == TDM_NEVER && distance <= scene.distance)
+      else if (binding->life.to == TDM_NEVER && distance <= fault.distance)
         {
-          scene.nearest = i;
-          scene.distance = distance;
+          fault.nearest = i;
+          fault.distance = distance;
         }
     }
-  return scene;
+  return fault;
 }
 
 uint64_t
 tdm_trace_find_fault_address (const TdmTrace *trace)
 {
-  Scene scene = examine (trace);
-  TdmRange owner = scene.last != TDM_NONE ? tdm_binding_get_range (&trace->bindings[scene.last]) : scene.page;
+  Fault fault = examine (trace);
+  TdmRange owner = fault.last != TDM_NONE ? tdm_binding_get_range (&trace->bindings[fault.last]) : fault.page;
 
   return tdm_range_contains (owner, trace->system.crash->address)
              ? trace->system.crash->address
-             : tdm_range_intersect (owner, scene.page).base;
+             : tdm_range_intersect (owner, fault.page).base;
 }
 
 static char *
-name_suspect (const TdmInquiry *self, TdmFinding *finding, uint32_t binding)
+name_suspect (const TdmAnalysis *self, TdmFinding *finding, uint32_t binding)
 {
   uint32_t id = self->trace->bindings[binding].resource;
   TdmMember member = tdm_trace_get_member (self->trace, id, finding->ticks);
@@ -87,7 +96,7 @@ name_suspect (const TdmInquiry *self, TdmFinding *finding, uint32_t binding)
       self->trace, id,
       tdm_trace_clamp_to_life (self->trace, self->trace->resources[id].life, finding->ticks));
 
-  g_free (tdm_inquiry_blame_family (self, finding, id));
+  g_free (tdm_finding_blame_family (finding, id));
   finding->size = member.size;
   return member.name != TDM_NONE ? tdm_quote (tdm_strings_get (&self->trace->strings, member.name))
                                  : g_steal_pointer (&description);
@@ -107,13 +116,13 @@ is_mapped (const TdmTrace *trace, TdmRange page, bool *ever)
 }
 
 static char *
-explain_use (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
+explain_use (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
 {
   const TdmTrace *trace = self->trace;
-  const TdmBinding *binding = &trace->bindings[scene->last];
+  const TdmBinding *binding = &trace->bindings[fault->last];
   TdmSpan life = trace->resources[binding->resource].life;
   TdmInstant lost = tdm_trace_get_held_span (trace, binding).to;
-  g_autofree char *name = name_suspect (self, finding, scene->last);
+  g_autofree char *name = name_suspect (self, finding, fault->last);
   bool was_mapped = false;
 
   if (life.to != TDM_NEVER)
@@ -128,11 +137,11 @@ explain_use (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
     return g_strdup_printf (_ ("The GPU used %s after it was destroyed"), name);
   if (binding->life.to != TDM_NEVER)
     return g_strdup_printf (_ ("The GPU used %s at an address that it had been moved from"), name);
-  if (lost != TDM_NEVER || scene->allocation == TDM_NONE)
+  if (lost != TDM_NEVER || fault->allocation == TDM_NONE)
     return g_strdup_printf (_ ("The GPU used %s after its memory was freed"), name);
-  if (tdm_revisions_get (&trace->evicted, scene->allocation, trace->duration, false))
+  if (tdm_revisions_get (&trace->evicted, fault->allocation, trace->duration, false))
     return g_strdup_printf (_ ("The GPU used %s while it was evicted"), name);
-  if (!is_mapped (trace, scene->page, &was_mapped)
+  if (!is_mapped (trace, fault->page, &was_mapped)
       && (was_mapped || tdm_trace_get_description (trace, binding->resource)->is_sparse))
     return g_strdup_printf (_ ("The GPU used a part of %s that was not mapped"), name);
   tdm_finding_say (
@@ -142,23 +151,23 @@ explain_use (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
 }
 
 static char *
-explain_stray (const TdmInquiry *self, TdmFinding *finding, const Scene *scene)
+explain_stray (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
 {
   tdm_finding_say (finding, "%s",
                    _ ("No resource was ever there. Look for an index out of bounds, or a wild pointer."));
-  if (scene->allocation != TDM_NONE)
+  if (fault->allocation != TDM_NONE)
     return g_strdup (_ ("The GPU faulted on a part of an allocation that nothing was bound to"));
-  if (scene->nearest == TDM_NONE)
+  if (fault->nearest == TDM_NONE)
     return g_strdup (_ ("The GPU used an address outside every resource"));
 
-  g_autofree char *name = name_suspect (self, finding, scene->nearest);
+  g_autofree char *name = name_suspect (self, finding, fault->nearest);
 
-  if (self->trace->bindings[scene->nearest].address > scene->page.base)
+  if (self->trace->bindings[fault->nearest].address > fault->page.base)
     return g_strdup_printf (_ ("The GPU used an address %s before the start of %s"),
-                            SIZE_TEXT (scene->distance), name);
-  return scene->distance == 0 ? g_strdup_printf (_ ("The GPU went past the end of %s"), name)
+                            SIZE_TEXT (fault->distance), name);
+  return fault->distance == 0 ? g_strdup_printf (_ ("The GPU went past the end of %s"), name)
                               : g_strdup_printf (_ ("The GPU used an address %s past the end of %s"),
-                                                 SIZE_TEXT (scene->distance), name);
+                                                 SIZE_TEXT (fault->distance), name);
 }
 
 static void
@@ -168,10 +177,13 @@ give_title (TdmFinding *finding, const TdmCrash *crash, const char *cause)
   GStrv first = paths->len > 0 ? paths->pdata[0] : NULL;
   g_autofree char *place = first != NULL ? tdm_quote (first[g_strv_length (first) - 1]) : NULL;
 
-  /* Translators: why the GPU crashed, and the name of a debug marker */
-  finding->title = paths->len == 1  ? g_strdup_printf (_ ("%s, in %s"), cause, place)
-                   : paths->len > 1 ? g_strdup_printf (_ ("%s, in %s or in work beside it"), cause, place)
-                                    : g_strdup (cause);
+  if (paths->len == 0)
+    finding->title = g_strdup (cause);
+  else if (paths->len == 1)
+    /* Translators: why the GPU crashed, and the name of a debug marker */
+    finding->title = g_strdup_printf (_ ("%s, in %s"), cause, place);
+  else
+    finding->title = g_strdup_printf (_ ("%s, in %s or in work beside it"), cause, place);
   for (guint i = 0; i < MIN (paths->len, NAMED_PATHS); i++)
     {
       g_autofree char *path = g_strjoinv (" › ", paths->pdata[i]);
@@ -182,19 +194,23 @@ give_title (TdmFinding *finding, const TdmCrash *crash, const char *cause)
     tdm_finding_say (finding, "%s", _ ("No debug marker of the program was in progress."));
 }
 
-void
-tdm_find_crash (TdmInquiry *self)
+static Cause
+get_cause (const Fault *fault)
 {
-  static const TdmWord causes[] = { { "freed", N_ ("Freed") },
-                                    { "live", N_ ("Alive") },
-                                    { "outside", N_ ("Outside") },
-                                    { "hang", N_ ("Hang") } };
+  if (fault->allocation != TDM_NONE)
+    return CAUSE_LIVE;
+  return fault->last != TDM_NONE ? CAUSE_FREED : CAUSE_OUTSIDE;
+}
+
+static void
+find (TdmAnalysis *self)
+{
   const TdmCrash *crash = self->trace->system.crash;
 
   if (crash == NULL || self->to < self->trace->duration)
     return;
 
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_CRASH, self->trace->duration, 1, 0);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_crash, self->trace->duration, 1, 0);
   g_autofree char *cause = NULL;
 
   if (crash->address == 0)
@@ -209,15 +225,20 @@ tdm_find_crash (TdmInquiry *self)
     }
   else
     {
-      Scene scene = examine (self->trace);
+      Fault fault = examine (self->trace);
 
-      finding->cause = &causes[scene.allocation != TDM_NONE ? CAUSE_LIVE
-                               : scene.last != TDM_NONE     ? CAUSE_FREED
-                                                            : CAUSE_OUTSIDE];
+      finding->cause = &causes[get_cause (&fault)];
       tdm_finding_say (finding, _ ("The page fault was at %s."), tdm_format_address (crash->address).text);
-      cause = (scene.last != TDM_NONE ? explain_use : explain_stray) (self, finding, &scene);
+      cause = fault.last != TDM_NONE ? explain_use (self, finding, &fault)
+                                     : explain_stray (self, finding, &fault);
       finding->evidence = TDM_EVIDENCE_ADDRESS;
       finding->address = tdm_trace_find_fault_address (self->trace);
     }
   give_title (finding, crash, cause);
 }
+
+const TdmFindingKind tdm_kind_crash = {
+  .word = { .key = "crash", .title = N_ ("Crash"), .explanation = N_ ("The GPU faulted or hung.") },
+  .severity = TDM_FINDING_ERROR,
+  .find = find,
+};

@@ -1,103 +1,183 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 
-#include "tdm-key-set.h"
-#include "tdm-state.h"
+/* Idle memory is at least this much, and this share of all memory, beyond the allocator's margin. */
+#define LEAST_IDLE ((int64_t) (32 * TDM_MIB))
+#define LEAST_IDLE_PERCENT 10
+/* It stays unbound through one of so many parts of the rounds. */
+#define RUN_PARTS 4
+/* Which is long only if the run lasts a second, or has this many frames or submits. */
+#define MANY_ROUNDS 100
+/* An allocation is pinned by resources that fill less than one of so many parts of it. */
+#define PINNED_PARTS 8
+/* A cache's reserve is worth a word from this share on. */
+#define LEAST_RESERVE_PERCENT 25
 
-/* Idle memory is at least this much, and a quarter of all memory, through a quarter of the run. */
-#define LEAST_IDLE (32 * TDM_MIB)
-#define SHARE 4
-/* An allocation is pinned by resources that fill less than this part of it. */
-#define PINNED_FILL 8
-
-/* The least unbound bytes in each part of the run. */
-static void
-find_lows (const TdmInquiry *self, int64_t lows[TDM_RUN_PARTS])
+/* A stretch of rounds, and the least that is unbound in it. */
+typedef struct
 {
-  const TdmLedger *ledger = &self->trace->ledger;
-  size_t position = tdm_ledger_count_up_to (ledger, self->from);
-  TdmTotals totals = tdm_ledger_get_totals (ledger, position);
-  int64_t unbound = tdm_totals_sum (&totals).unbound;
+  uint32_t first;
+  uint32_t last;
+  int64_t unbound;
+} Stretch;
 
-  for (uint32_t part = 0; part < self->run.n_parts; part++)
+/* The stretch of @length rounds in which that is the most. Of equal ones it is the latest. */
+static Stretch
+find_idlest_stretch (const TdmRoundTotals *totals, uint32_t n_rounds, uint32_t length)
+{
+  /* The rounds of the stretch that no later one undercuts, so that the first has the least. */
+  g_autofree uint32_t *queue = g_new (uint32_t, n_rounds);
+  uint32_t head = 0;
+  uint32_t tail = 0;
+  Stretch best = { 0 };
+
+  for (uint32_t round = 0; round < n_rounds; round++)
     {
-      lows[part] = unbound;
-      for (size_t end = tdm_ledger_count_up_to (ledger, self->run.ticks[part + 1]); position < end;
-           position++)
-        {
-          const TdmChange *change = &ledger->changes[position];
-
-          unbound += change->account == TDM_ACCOUNT_REQUESTED ? change->bytes
-                     : change->account < TDM_N_USAGES         ? -change->bytes
-                                                              : 0;
-          lows[part] = tdm_ledger_ends_instant (ledger, position) ? MIN (lows[part], unbound) : lows[part];
-        }
+      while (tail > head && totals[queue[tail - 1]].least_unbound >= totals[round].least_unbound)
+        tail--;
+      queue[tail++] = round;
+      if (queue[head] + length <= round)
+        head++;
+      if (round + 1 >= length && totals[queue[head]].least_unbound >= best.unbound)
+        best = (Stretch){ .first = round + 1 - length,
+                          .last = round,
+                          .unbound = totals[queue[head]].least_unbound };
     }
+  return best;
 }
 
+/* An allocator needs room to place the next resource, and takes that a block at a time. */
+static int64_t
+find_margin (const TdmState *state)
+{
+  uint64_t largest = 0;
+
+  for (uint32_t i = 0; i < state->n_allocations; i++)
+    if (state->allocations[i].bound < state->allocations[i].range.size)
+      largest = MAX (largest, state->allocations[i].range.size);
+  return (int64_t) largest;
+}
+
+/* A family that is in nearly empty allocations. */
 typedef struct
 {
   uint32_t id; /* of one of its resources */
   uint32_t n_allocations;
-  uint32_t last_allocation;
+  uint32_t last_allocation; /* its row */
   uint64_t held;
-  uint64_t pinned;
+  uint64_t pinned; /* the unbound bytes of those allocations */
 } Pin;
 
-/* The family that is in nearly empty allocations with the most unbound bytes. */
+/* The one that pins the most. */
 static Pin
-find_pin (const TdmState *state, GArray *idle)
+find_pin (const TdmState *state)
 {
   TdmGrouper grouper = tdm_grouper_new (state->trace, TDM_GROUP_BY_FAMILY, 0);
-  g_autoptr (GArray) pins = g_array_new (FALSE, TRUE, sizeof (Pin));
+  g_autoptr (GArray) pins = g_array_new (FALSE, FALSE, sizeof (Pin));
   g_auto (TdmKeySet) keys = { 0 };
   Pin best = { 0 };
 
-  for (uint32_t i = 0; i < state->n_allocations; i++)
+  for (uint32_t row = 0; row < state->n_allocations; row++)
     {
-      const TdmLiveAllocation *allocation = &state->allocations[i];
+      const TdmLiveAllocation *allocation = &state->allocations[row];
 
-      g_array_append_vals (idle, &allocation->id, allocation->bound <= allocation->range.size / 2);
-      for (uint32_t j = 0;
-           j < allocation->n_members && allocation->bound < allocation->range.size / PINNED_FILL; j++)
+      if (allocation->bound >= allocation->range.size / PINNED_PARTS)
+        continue;
+      for (uint32_t i = 0; i < allocation->n_members; i++)
         {
-          const TdmLiveResource *member = tdm_state_get_member (state, allocation, j);
+          const TdmLiveResource *member = tdm_state_get_member (state, allocation, i);
           uint32_t family =
               tdm_key_set_add (&keys, tdm_grouper_get_key (&grouper, tdm_live_resource_get_member (member)));
-          Pin *pin = &g_array_index (g_array_set_size (pins, keys.keys.length), Pin, family);
-          bool is_new = pin->n_allocations == 0 || pin->last_allocation != i;
 
-          *pin = (Pin){ member->id, pin->n_allocations + is_new, i, pin->held + member->counted,
-                        pin->pinned + (is_new ? allocation->range.size - allocation->bound : 0) };
-          best = pin->pinned >= best.pinned ? *pin : best;
+          if (family == pins->len)
+            g_array_append_vals (pins, &(Pin){ .id = member->id, .last_allocation = TDM_NONE }, 1);
+
+          Pin *pin = &g_array_index (pins, Pin, family);
+
+          pin->held += member->counted;
+          if (pin->last_allocation != row)
+            {
+              pin->last_allocation = row;
+              pin->n_allocations++;
+              pin->pinned += allocation->range.size - allocation->bound;
+            }
+          if (pin->pinned >= best.pinned)
+            best = *pin;
         }
     }
   return best;
 }
 
-static void
-report (TdmInquiry *self, uint64_t from, uint64_t to, uint64_t size)
+/* Makes the finding one about the allocations that are at most half full, and returns the emptiest. */
+static uint32_t
+blame_allocations (TdmFinding *finding, const TdmState *state)
 {
-  g_autoptr (TdmState) state = tdm_state_new (self->trace, from + (to - from) / 2);
-  GArray *idle = g_array_new (FALSE, FALSE, sizeof (uint32_t));
-  Pin pin = find_pin (state, idle);
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_IDLE_MEMORY, state->time.ticks, idle->len, size);
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+  const TdmLiveAllocation *emptiest = &state->allocations[0];
 
-  finding->ids = idle;
-  finding->evidence = TDM_EVIDENCE_ALLOCATIONS;
-  if (to > from)
-    tdm_finding_say (finding, _ ("At least that much is unbound from %s to %s."), TIME_TEXT (from),
-                     TIME_TEXT (to));
+  for (uint32_t row = 0; row < state->n_allocations; row++)
+    {
+      const TdmLiveAllocation *allocation = &state->allocations[row];
+
+      if (allocation->bound <= allocation->range.size / 2)
+        g_array_append_val (ids, allocation->id);
+      if (allocation->range.size - allocation->bound > emptiest->range.size - emptiest->bound)
+        emptiest = allocation;
+    }
+  finding->count = ids->len;
+  tdm_finding_blame_allocations (finding, emptiest->id, ids);
+  return emptiest->id;
+}
+
+static void
+say_last_user (TdmFinding *finding, uint32_t allocation)
+{
+  const TdmTrace *trace = finding->trace;
+  TdmBindingList list = tdm_trace_get_bindings_in (trace, allocation);
+  TdmGrouper grouper = tdm_grouper_new (trace, TDM_GROUP_BY_FAMILY, 0);
+
+  for (const uint32_t *number = list.end; number-- > list.first;)
+    {
+      const TdmBinding *binding = &trace->bindings[*number];
+
+      if (!tdm_binding_is_counted (binding) || trace->instants[binding->life.from] > finding->ticks)
+        continue;
+
+      g_autofree char *title =
+          tdm_grouper_make_title (&grouper, tdm_trace_get_member (trace, binding->resource, finding->ticks));
+      g_autofree char *quoted = tdm_quote (title);
+
+      tdm_finding_say (finding, _ ("The emptiest block was last used for %s."), quoted);
+      return;
+    }
+}
+
+static void
+report (TdmAnalysis *self, const TdmState *state, Stretch stretch, int64_t margin)
+{
+  uint64_t size = stretch.unbound - margin;
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_idle_memory, state->time.ticks, 0, size);
+  uint32_t emptiest = blame_allocations (finding, state);
+  Pin pin = find_pin (state);
+
+  finding->saving.unbound = size;
+  if (stretch.last > stretch.first)
+    tdm_finding_say (finding, _ ("At least %s is unbound from %s to %s."), SIZE_TEXT (stretch.unbound),
+                     TIME_TEXT (tdm_analysis_get_round_ticks (self, stretch.first)),
+                     TIME_TEXT (tdm_analysis_get_round_ticks (self, stretch.last)));
+  tdm_finding_say (finding, _ ("One block of %s is not counted, as the allocator’s working margin."),
+                   SIZE_TEXT (margin));
   if (pin.n_allocations < 2 || pin.pinned < size / 2)
     {
       finding->title = g_strdup_printf (_ ("%s stays allocated with nothing bound in it"), SIZE_TEXT (size));
+      say_last_user (finding, emptiest);
       tdm_finding_say (finding, "%s",
                        _ ("Make the allocator’s blocks smaller, and free any that are empty."));
       return;
     }
 
-  g_autofree char *family = tdm_inquiry_blame_family (self, finding, pin.id);
+  g_autofree char *family = tdm_finding_blame_family (finding, pin.id);
 
   finding->count = pin.n_allocations;
   finding->title = g_strdup_printf (_ ("%s of %s keeps %s of unbound memory from being freed"),
@@ -108,57 +188,74 @@ report (TdmInquiry *self, uint64_t from, uint64_t to, uint64_t size)
 
 /* A cache is idle between steps by design. What matters is the part that is idle even at their height. */
 static void
-find_unused_reserve (TdmInquiry *self)
+find_unused_reserve (TdmAnalysis *self)
 {
   const TdmLedger *ledger = &self->trace->ledger;
-  TdmPeak reserved =
-      tdm_ledger_find_peak (ledger, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, self->from, self->to);
+  TdmPeak reserved = tdm_trace_find_peak (self->trace, self->from, self->to);
   TdmPeak allocated = tdm_ledger_find_peak (ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, self->from, self->to);
   int64_t unused = reserved.bytes - allocated.bytes;
 
-  if (tdm_run_is_too_short (&self->run) || unused < MAX (reserved.bytes / SHARE, (int64_t) LEAST_IDLE))
+  if (unused < MAX (reserved.bytes / 100 * LEAST_RESERVE_PERCENT, LEAST_IDLE))
     return;
 
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_IDLE_MEMORY, reserved.ticks, 1, unused);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_idle_memory, reserved.ticks, 1, unused);
 
+  finding->saving.unbound = unused;
   finding->title = g_strdup_printf (_ ("%s more is reserved than tensors ever hold"), SIZE_TEXT (unused));
-  tdm_finding_say (
-      finding,
-      _ ("PyTorch reserves up to %s, and at most %s is allocated. If sizes vary from step to step, try expandable segments."),
-      SIZE_TEXT (reserved.bytes), SIZE_TEXT (allocated.bytes));
+  tdm_finding_say (finding, _ ("PyTorch reserves up to %s, and at most %s is allocated."),
+                   SIZE_TEXT (reserved.bytes), SIZE_TEXT (allocated.bytes));
+  if (!tdm_trace_has (self->trace, TDM_HAS_EXPANDABLE_ALLOCATIONS))
+    tdm_finding_say (finding, "%s", _ ("If sizes vary from step to step, try expandable segments."));
 }
 
-void
-tdm_find_idle_memory (TdmInquiry *self)
+static const char *
+get_obstacle (const TdmAnalysis *self)
 {
-  const TdmRun *run = &self->run;
-  uint32_t length = MAX (run->n_parts / SHARE, 1);
-  int64_t lows[TDM_RUN_PARTS] = { 0 };
-  int64_t most = 0;
-  uint32_t first = 0;
+  const TdmRounds *rounds = self->rounds;
 
-  /* Without resources, the trace cannot tell what is in use. */
-  if (self->allocations_leak || self->trace->n_bindings == 0)
+  if (self->trace->n_bindings == 0)
+    return _ ("The trace has no resources, so it cannot tell what is in use.");
+  if (!tdm_trace_has (self->trace, TDM_HAS_TIME))
+    return NULL;
+  if (rounds->source == TDM_ROUNDS_STEPS || !rounds->is_brief)
+    return tdm_analysis_check_length (self);
+  if (rounds->source == TDM_ROUNDS_TIME || rounds->count < MANY_ROUNDS)
+    return _ ("The run is too short to judge.");
+  return NULL;
+}
+
+static void
+find (TdmAnalysis *self)
+{
+  if (self->allocations_grow || get_obstacle (self) != NULL)
     return;
-  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
+  if (tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
     {
       find_unused_reserve (self);
       return;
     }
-  find_lows (self, lows);
-  for (uint32_t start = 0; start + length <= run->n_parts; start++)
-    {
-      TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, run->ticks[start + length / 2]);
-      int64_t least = INT64_MAX;
 
-      for (uint32_t part = start; part < start + length; part++)
-        least = MIN (least, lows[part]);
-      if (least >= most && least >= tdm_totals_sum (&totals).virtual / SHARE)
-        {
-          most = least;
-          first = start;
-        }
-    }
-  if (most >= (int64_t) LEAST_IDLE)
-    report (self, run->ticks[first], run->ticks[first + length], most);
+  uint32_t n_rounds = self->rounds->count;
+  Stretch stretch =
+      find_idlest_stretch (tdm_analysis_get_round_totals (self), n_rounds, MAX (n_rounds / RUN_PARTS, 1));
+
+  if (stretch.unbound < LEAST_IDLE)
+    return;
+
+  g_autoptr (TdmState) state = tdm_state_new (
+      self->trace, tdm_analysis_get_round_ticks (self, stretch.first + (stretch.last - stretch.first) / 2));
+  int64_t margin = find_margin (state);
+
+  if (stretch.unbound - margin
+      >= MAX (LEAST_IDLE, tdm_totals_sum (&state->totals).virtual / 100 * LEAST_IDLE_PERCENT))
+    report (self, state, stretch, margin);
 }
+
+const TdmFindingKind tdm_kind_idle_memory = {
+  .word = { .key = "idle_memory",
+            .title = N_ ("Idle memory"),
+            .explanation = N_ ("Much memory stays allocated for long with nothing bound in it.") },
+  .severity = TDM_FINDING_ADVICE,
+  .get_obstacle = get_obstacle,
+  .find = find,
+};

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 
-#include "tdm-key-set.h"
+#include "growth/tdm-growing-sets.h"
 
 /* More families than this were left by one missing teardown. */
 #define MOST_APART 3
@@ -27,7 +27,7 @@ list_device_lives (const TdmTrace *trace)
 {
   GArray *spans = g_array_new (FALSE, FALSE, sizeof (TdmSpan));
 
-  for (uint32_t id = trace->n_resources; id < trace->n_resources + trace->n_objects; id++)
+  for (uint32_t id = trace->n_resources; id < tdm_trace_count_ids (trace); id++)
     {
       TdmSpan life = trace->resources[id].life;
       TdmSpan *last = spans->len > 0 ? &g_array_index (spans, TdmSpan, spans->len - 1) : NULL;
@@ -44,37 +44,34 @@ list_device_lives (const TdmTrace *trace)
 
 /* When the device ended that something with this life outlived, or TDM_NEVER. */
 static TdmInstant
-find_outlived (const TdmInquiry *self, const GArray *devices, TdmSpan life)
+find_outlived (const TdmAnalysis *self, const GArray *devices, TdmSpan life)
 {
   const TdmSpan *spans = (const TdmSpan *) devices->data;
   size_t count = life.to == TDM_NEVER ? TDM_BISECT (i, devices->len, spans[i].from <= life.from) : 0;
   TdmInstant ended = count > 0 ? spans[count - 1].to : TDM_NEVER;
 
-  return ended >= life.from && ended >= self->run.edges[0] && ended <= tdm_run_get_end (&self->run)
-             ? ended
-             : TDM_NEVER;
+  if (ended == TDM_NEVER || ended < life.from)
+    return TDM_NEVER;
+
+  uint64_t ticks = self->trace->instants[ended];
+
+  return ticks >= self->from && ticks <= self->to ? ended : TDM_NEVER;
 }
 
+/* Under OpenGL the device is the driver's, and so are the objects without memory. */
 static bool
-is_in_leak (const TdmInquiry *self, TdmMember member)
+is_programs_to_destroy (const TdmAnalysis *self, TdmMember member)
 {
-  for (guint i = 0; i < self->findings->len; i++)
-    {
-      const TdmFinding *finding = self->findings->pdata[i];
-      TdmGrouper grouper = tdm_grouper_new (self->trace, finding->group.grouping, finding->group.depth);
-
-      if (finding->kind == TDM_FINDING_LEAK && finding->evidence == TDM_EVIDENCE_GROUP
-          && tdm_grouper_get_key (&grouper, member) == finding->group.key)
-        return true;
-    }
-  return false;
+  if (!tdm_resource_is_counted (&self->trace->resources[member.id]))
+    return false;
+  return member.size > 0 || !tdm_trace_has_driver_objects (self->trace);
 }
 
 static void
 add (GArray *leftovers, uint32_t set, uint32_t id, uint64_t size, TdmInstant ended)
 {
   if (set == leftovers->len)
-    g_array_append_vals (leftovers, &(Leftover){ g_array_new (FALSE, FALSE, sizeof (uint32_t)) }, 1);
+    g_array_append_vals (leftovers, &(Leftover){ .ids = g_array_new (FALSE, FALSE, sizeof (uint32_t)) }, 1);
 
   Leftover *leftover = &g_array_index (leftovers, Leftover, set);
 
@@ -101,7 +98,8 @@ merge_into_first (GArray *leftovers)
   for (guint i = 1; i < leftovers->len; i++)
     {
       g_array_append_vals (all->ids, all[i].ids->data, all[i].ids->len);
-      *all = (Leftover){ all->ids, all->size + all[i].size, MAX (all->ended, all[i].ended) };
+      all->size += all[i].size;
+      all->ended = MAX (all->ended, all[i].ended);
       g_array_unref (all[i].ids);
     }
   g_array_set_size (leftovers, 1);
@@ -109,22 +107,24 @@ merge_into_first (GArray *leftovers)
 
 /* Takes the ids. */
 static void
-report (TdmInquiry *self, Leftover leftover, guint n_families, TdmEvidence evidence)
+report (TdmAnalysis *self, Leftover leftover, guint n_families, TdmEvidence evidence)
 {
-  TdmFinding *finding =
-      tdm_inquiry_add (self, TDM_FINDING_NOT_DESTROYED, self->trace->instants[leftover.ended],
-                       leftover.ids->len, leftover.size);
+  TdmFinding *finding = tdm_analysis_add (
+      self, &tdm_kind_not_destroyed, self->trace->instants[leftover.ended], leftover.ids->len, leftover.size);
   uint32_t first = g_array_index (leftover.ids, uint32_t, 0);
-  g_autofree char *what = evidence == TDM_EVIDENCE_RESOURCES ? tdm_inquiry_blame_family (self, finding, first)
-                                                             : g_strdup (finding->object = "VkDeviceMemory");
+  g_autofree char *what = NULL;
 
   if (evidence == TDM_EVIDENCE_ALLOCATIONS)
     {
-      finding->stack = tdm_stacks_get_of_allocation (&self->trace->stacks, first);
-      finding->call_site = tdm_stacks_name_site (&self->trace->stacks, finding->stack);
+      tdm_finding_blame_allocations (finding, first, leftover.ids);
+      what = g_strdup ("VkDeviceMemory");
     }
-  finding->evidence = evidence;
-  finding->ids = leftover.ids;
+  else
+    {
+      what = tdm_finding_blame_family (finding, first);
+      finding->evidence = evidence;
+      finding->ids = leftover.ids;
+    }
   finding->title = g_strdup_printf (
       n_families > 1 ? ngettext ("%s object outlived its device, among them %s",
                                  "%s objects outlived their device, among them %s", finding->count)
@@ -133,14 +133,12 @@ report (TdmInquiry *self, Leftover leftover, guint n_families, TdmEvidence evide
       COUNT_TEXT (finding->count), what);
   if (finding->size > 0)
     tdm_finding_say (finding, _ ("The size is %s."), SIZE_TEXT (finding->size));
-  if (finding->call_site != NULL)
-    tdm_finding_say (finding, _ ("%s is made by %s."), what, finding->call_site);
   tdm_finding_say (finding, "%s", _ ("Vulkan wants everything destroyed before its device."));
 }
 
 /* Memory under a resource that was left is not a second finding. */
 static void
-find_memory (TdmInquiry *self, const GArray *devices)
+find_memory (TdmAnalysis *self, const GArray *devices)
 {
   const TdmTrace *trace = self->trace;
   g_autofree bool *is_held = g_new0 (bool, trace->n_allocations + 1);
@@ -148,7 +146,7 @@ find_memory (TdmInquiry *self, const GArray *devices)
 
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     if (trace->bindings[i].life.to == TDM_NEVER && trace->bindings[i].allocation != TDM_NONE
-        && trace->bindings[i].usage != TDM_USAGE_HEAP)
+        && !tdm_usage_is_heap (trace->bindings[i].usage))
       is_held[trace->bindings[i].allocation] = true;
   for (uint32_t id = 0; id < trace->n_allocations; id++)
     {
@@ -161,8 +159,8 @@ find_memory (TdmInquiry *self, const GArray *devices)
     report (self, g_array_index (leftovers, Leftover, 0), 1, TDM_EVIDENCE_ALLOCATIONS);
 }
 
-void
-tdm_find_leftovers (TdmInquiry *self)
+static void
+find (TdmAnalysis *self)
 {
   const TdmTrace *trace = self->trace;
   g_autoptr (GArray) devices = list_device_lives (trace);
@@ -174,16 +172,16 @@ tdm_find_leftovers (TdmInquiry *self)
 
   TdmGrouper grouper = tdm_grouper_new (trace, TDM_GROUP_BY_FAMILY, 0);
 
-  for (uint32_t id = 0; id < trace->n_resources + trace->n_objects; id++)
+  for (uint32_t id = 0; id < tdm_trace_count_ids (trace); id++)
     {
       TdmInstant ended = find_outlived (self, devices, trace->resources[id].life);
 
-      if (ended == TDM_NEVER || trace->resources[id].hidden || trace->resources[id].usage == TDM_USAGE_HEAP)
+      if (ended == TDM_NEVER || tdm_analysis_is_explained (self, id))
         continue;
 
       TdmMember member = tdm_trace_get_member (trace, id, self->to);
 
-      if (!is_in_leak (self, member))
+      if (is_programs_to_destroy (self, member))
         add (leftovers, tdm_key_set_add (&keys, tdm_grouper_get_key (&grouper, member)), id, member.size,
              ended);
     }
@@ -193,6 +191,15 @@ tdm_find_leftovers (TdmInquiry *self)
   for (guint i = 0; i < leftovers->len; i++)
     report (self, g_array_index (leftovers, Leftover, i), (guint) keys.keys.length / leftovers->len,
             TDM_EVIDENCE_RESOURCES);
-  if (!self->allocations_leak)
+  if (!self->allocations_grow)
     find_memory (self, devices);
 }
+
+const TdmFindingKind tdm_kind_not_destroyed = {
+  .word = { .key = "not_destroyed",
+            .title = N_ ("Not destroyed"),
+            .explanation = N_ ("Objects were still there when their device was destroyed."),
+            .needs = TDM_HAS_OBJECTS },
+  .severity = TDM_FINDING_WARNING,
+  .find = find,
+};

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 
 #include "tdm-group-table.h"
 #include "tdm-residency.h"
@@ -10,32 +10,36 @@
 /* Drivers put some small things in host memory by choice. */
 #define LEAST_SPILL (16 * TDM_MIB)
 #define LEAST_SPILL_PERCENT 5
+#define SPILL_SAMPLES 64
 
 static bool
-find_overfull (TdmInquiry *self, TdmHeap heap)
+find_overfull (TdmAnalysis *self, TdmHeap heap)
 {
   uint64_t size = tdm_heaps_get_size (&self->trace->heaps, heap);
-  TdmPeak peak = size != 0 ? tdm_ledger_find_peak (&self->trace->ledger, TDM_PEAK_OF_REQUESTED, 1u << heap,
-                                                   self->from, self->to)
-                           : (TdmPeak){ 0 };
+
+  if (size == 0)
+    return false;
+
+  TdmPeak peak =
+      tdm_ledger_find_peak (&self->trace->ledger, TDM_PEAK_OF_REQUESTED, 1u << heap, self->from, self->to);
 
   if ((uint64_t) peak.bytes <= size)
     return false;
 
   TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, peak.ticks);
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OVER_HEAP, peak.ticks,
-                                         totals.heaps[heap].allocations, peak.bytes - size);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_over_heap, peak.ticks,
+                                          totals.heaps[heap].allocations, peak.bytes - size);
 
   finding->heap = &tdm_heap_words[heap];
   finding->title = g_strdup_printf (_ ("The program asks for %s of the heap “%s”, which has %s"),
                                     SIZE_TEXT (peak.bytes), _ (finding->heap->title), SIZE_TEXT (size));
   tdm_finding_say (finding, "%s", _ ("What does not fit goes to slower memory, or is refused."));
-  tdm_inquiry_blame_heaps (self, finding, 1u << heap);
+  tdm_finding_blame_heaps (finding, 1u << heap, &self->units);
   return true;
 }
 
 static bool
-find_over_budget (TdmInquiry *self)
+find_over_budget (TdmAnalysis *self)
 {
   const TdmJournal *journal = &self->trace->journal;
   TdmHeapBudget worst = { 0 };
@@ -61,24 +65,25 @@ find_over_budget (TdmInquiry *self)
   if (worst.usage == 0)
     return false;
 
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OVER_HEAP, ticks, 1, worst.usage - worst.budget);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_over_heap, ticks, 1, worst.usage - worst.budget);
 
   finding->title = g_strdup_printf (_ ("The program uses %s of a heap whose budget is %s"),
                                     SIZE_TEXT (worst.usage), SIZE_TEXT (worst.budget));
   tdm_finding_say (finding, "%s", _ ("What does not fit goes to slower memory, or is refused."));
-  tdm_inquiry_blame_heaps (self, finding, TDM_ALL_HEAPS);
+  tdm_finding_blame_heaps (finding, TDM_ALL_HEAPS, &self->units);
   return true;
 }
 
 /* When the most pages of allocations that prefer video memory are in host memory, by the page table alone. */
 static uint64_t
-find_likeliest_spill (const TdmInquiry *self, uint64_t *excess)
+find_likeliest_spill (const TdmAnalysis *self, uint64_t *excess)
 {
   uint64_t ticks = self->to;
 
-  for (uint32_t part = 0; part <= self->run.n_parts; part++)
+  for (uint32_t sample = 0; sample <= SPILL_SAMPLES; sample++)
     {
-      TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, self->run.ticks[part]);
+      uint64_t time = self->from + (uint64_t) ((TdmWide) (self->to - self->from) * sample / SPILL_SAMPLES);
+      TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, time);
       int64_t missing = 0;
 
       for (TdmHeap heap = 0; heap < TDM_HEAP_HOST; heap++)
@@ -87,14 +92,14 @@ find_likeliest_spill (const TdmInquiry *self, uint64_t *excess)
       if (missing > (int64_t) *excess)
         {
           *excess = missing;
-          ticks = self->run.ticks[part];
+          ticks = time;
         }
     }
   return ticks;
 }
 
 static void
-find_spill (TdmInquiry *self)
+find_spill (TdmAnalysis *self)
 {
   uint64_t excess = 0;
   uint64_t ticks = find_likeliest_spill (self, &excess);
@@ -122,7 +127,7 @@ find_spill (TdmInquiry *self)
   if (spilled < MAX (LEAST_SPILL, wanted / 100 * LEAST_SPILL_PERCENT))
     return;
 
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OVER_HEAP, ticks, rows->len, spilled);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_over_heap, ticks, rows->len, spilled);
   g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
   g_autoptr (TdmTable) groups = tdm_group_table_new (resources, TDM_GROUP_BY_FAMILY);
 
@@ -136,15 +141,23 @@ find_spill (TdmInquiry *self)
   if (groups->n_rows == 0)
     return;
 
-  g_autofree char *family =
-      tdm_inquiry_blame_family (self, finding, tdm_group_table_get (groups, 0)->first.id);
+  g_autofree char *family = tdm_finding_blame_family (finding, tdm_group_table_get (groups, 0)->first.id);
 
   tdm_finding_say (finding, _ ("The most was held by %s."), family);
 }
 
+static const char *
+get_obstacle (const TdmAnalysis *self)
+{
+  for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
+    if (tdm_heaps_get_size (&self->trace->heaps, heap) != 0)
+      return NULL;
+  return _ ("The file does not say how large the heaps are.");
+}
+
 /* A spill or a passed budget is the same trouble as a full heap, so only the plainest is told. */
-void
-tdm_find_overruns (TdmInquiry *self)
+static void
+find (TdmAnalysis *self)
 {
   bool is_told = false;
 
@@ -154,3 +167,13 @@ tdm_find_overruns (TdmInquiry *self)
       && self->trace->system.recording_version == 0 && !tdm_system_is_integrated (&self->trace->system))
     find_spill (self);
 }
+
+const TdmFindingKind tdm_kind_over_heap = {
+  .word = { .key = "over_heap",
+            .title = N_ ("Heap overrun"),
+            .explanation = N_ ("A heap’s size or budget was passed, or video memory landed in host memory."),
+            .needs = TDM_HAS_HEAPS },
+  .severity = TDM_FINDING_WARNING,
+  .get_obstacle = get_obstacle,
+  .find = find,
+};

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-rules.h"
+#include "rules/tdm-analysis.h"
 
 #include "tdm-segment.h"
 
@@ -17,11 +17,13 @@ typedef enum
 /* A heap counts as full a little early, since the driver and the desktop have some of it. */
 #define USABLE_PERCENT 90
 
-static const TdmWord causes[N_REASONS] = { { "over_limit", N_ ("Over the limit") },
-                                           { "over_limit", N_ ("Over the limit") },
-                                           { "full", N_ ("Full") },
-                                           { "fragmented", N_ ("In pieces") },
-                                           { "unknown", N_ ("Unknown") } };
+static const TdmWord causes[N_REASONS] = {
+  [REASON_TOO_LARGE] = { .key = "over_limit", .title = N_ ("Over the limit") },
+  [REASON_TOO_MANY] = { .key = "over_limit", .title = N_ ("Over the limit") },
+  [REASON_FULL] = { .key = "full", .title = N_ ("Full") },
+  [REASON_IN_PIECES] = { .key = "fragmented", .title = N_ ("In pieces") },
+  [REASON_ELSEWHERE] = { .key = "unknown", .title = N_ ("Unknown") },
+};
 
 static uint64_t
 get_limit (const TdmTrace *trace, TdmHeap heap)
@@ -40,10 +42,15 @@ find_reason (const TdmTrace *trace, const TdmFailure *failure)
   uint64_t requested = totals.heaps[failure->heap].requested;
   uint64_t bound = totals.heaps[failure->heap].bound;
 
-  if (trace->origin.dialect == TDM_DIALECT_TENSORS)
-    return failure->size <= failure->device_free                       ? REASON_ELSEWHERE
-           : failure->size <= requested - bound + failure->device_free ? REASON_IN_PIECES
-                                                                       : REASON_FULL;
+  if (tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR))
+    {
+      if (failure->needed <= failure->device_free)
+        return REASON_ELSEWHERE;
+      /* The cache could have served the request as it is, or given back enough for a new segment. */
+      if (failure->size <= requested - bound || failure->needed <= requested - bound + failure->device_free)
+        return REASON_IN_PIECES;
+      return REASON_FULL;
+    }
   if (get_limit (trace, failure->heap) != 0 && failure->size > get_limit (trace, failure->heap))
     return REASON_TOO_LARGE;
   if (trace->system.max_allocations != 0
@@ -69,66 +76,72 @@ is_physically_in_pieces (const TdmTrace *trace, const TdmFailure *failure)
 }
 
 static void
-blame (TdmInquiry *self, TdmFinding *finding, const TdmFailure *failure)
+blame (TdmAnalysis *self, TdmFinding *finding, const TdmFailure *failure)
 {
-  tdm_inquiry_blame_heaps (self, finding, 1u << failure->heap);
+  tdm_finding_blame_heaps (finding, 1u << failure->heap, &self->units);
   if (tdm_stacks_name_site (&self->trace->stacks, failure->stack) == NULL)
     return;
   finding->stack = failure->stack;
   finding->call_site = tdm_stacks_name_site (&self->trace->stacks, failure->stack);
-  tdm_finding_say (finding, _ ("It was asked for by %s."), finding->call_site);
+}
+
+static const char *
+advise_on_cache (const TdmTrace *trace, Reason reason, bool had_large_block)
+{
+  if (reason == REASON_FULL)
+    return _ ("Fragmentation was not the cause: all that was free would not have been enough.");
+  if (reason == REASON_ELSEWHERE)
+    return _ ("Look for a limit such as set_per_process_memory_fraction.");
+  if (had_large_block)
+    return _ ("That block belonged to another stream or pool.");
+  if (tdm_trace_has (trace, TDM_HAS_EXPANDABLE_ALLOCATIONS))
+    return _ ("Enough was free, but not in one piece, although expandable segments are on. Use less memory.");
+  return _ ("Enough was free, but not in one piece. Try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.");
 }
 
 static TdmFinding *
-report_for_tensors (TdmInquiry *self, const TdmFailure *failure, Reason reason)
+report_for_cache (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
 {
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OUT_OF_MEMORY, failure->ticks, 0, failure->size);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_out_of_memory, failure->ticks, 0, failure->size);
   g_autoptr (TdmState) state = tdm_state_new (self->trace, failure->ticks);
   TdmSums sums = tdm_totals_sum (&state->totals);
+  TdmShortText size = tdm_format_size (&self->units, failure->size);
   uint64_t largest = 0;
 
   for (uint32_t i = 0; i < state->n_allocations; i++)
     largest = MAX (largest, state->allocations[i].largest_gap);
   finding->heap = &tdm_heap_words[failure->heap];
   finding->cause = &causes[reason];
-  finding->title =
-      g_strdup_printf (reason == REASON_IN_PIECES ? _ ("Out of memory for %s, because of fragmentation")
-                       : failure->size > (uint64_t) sums.virtual + failure->device_free
-                           ? _ ("Out of memory for %s: that alone is more than PyTorch can have")
-                       : reason == REASON_FULL ? _ ("Out of memory for %s: the GPU was full")
-                                               : _ ("Out of memory for %s, though the GPU had room"),
-                       SIZE_TEXT (failure->size));
+  if (reason == REASON_IN_PIECES)
+    finding->title = g_strdup_printf (_ ("Out of memory for %s, because of fragmentation"), size.text);
+  else if (failure->size > (uint64_t) sums.virtual + failure->device_free)
+    finding->title =
+        g_strdup_printf (_ ("Out of memory for %s: that alone is more than PyTorch can have"), size.text);
+  else if (reason == REASON_FULL)
+    finding->title = g_strdup_printf (_ ("Out of memory for %s: the GPU was full"), size.text);
+  else
+    finding->title = g_strdup_printf (_ ("Out of memory for %s, though the GPU had room"), size.text);
   tdm_finding_say (
       finding,
       _ ("PyTorch had %s reserved, and tensors held %s of it. The largest free block was %s, and the GPU had %s free."),
       SIZE_TEXT (sums.virtual), SIZE_TEXT (sums.bound), SIZE_TEXT (largest),
       SIZE_TEXT (failure->device_free));
-  if (reason == REASON_IN_PIECES)
-    tdm_finding_say (
-        finding, "%s",
-        largest >= failure->size
-            ? _ ("That block belonged to another stream or pool.")
-            : _ (
-                "Enough was free, but not in one piece. Try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True."));
-  else
-    tdm_finding_say (finding, "%s",
-                     reason == REASON_FULL ? _ (
-                         "Fragmentation was not the cause: all that was free would not have been enough.")
-                                           : _ ("Look for a limit such as set_per_process_memory_fraction."));
+  if (failure->needed > failure->size && failure->size <= failure->device_free && reason != REASON_ELSEWHERE)
+    tdm_finding_say (finding, _ ("The request needed a new segment of %s."), SIZE_TEXT (failure->needed));
+  tdm_finding_say (finding, "%s", advise_on_cache (self->trace, reason, largest >= failure->size));
   blame (self, finding, failure);
   return finding;
 }
 
 static TdmFinding *
-report (TdmInquiry *self, const TdmFailure *failure, Reason reason)
+report (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
 {
-
   const TdmTrace *trace = self->trace;
-  TdmFinding *finding = tdm_inquiry_add (self, TDM_FINDING_OUT_OF_MEMORY, failure->ticks, 0, failure->size);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_out_of_memory, failure->ticks, 0, failure->size);
   TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, failure->ticks);
   uint64_t heap_size = tdm_heaps_get_size (&trace->heaps, failure->heap);
   const char *heap = _ (tdm_heap_words[failure->heap].title);
-  TdmShortText size = tdm_format_size (self->units, failure->size);
+  TdmShortText size = tdm_format_size (&self->units, failure->size);
 
   if (reason == REASON_ELSEWHERE && is_physically_in_pieces (trace, failure))
     reason = REASON_IN_PIECES;
@@ -162,9 +175,16 @@ report (TdmInquiry *self, const TdmFailure *failure, Reason reason)
   return finding;
 }
 
+static bool
+records_refusals (const TdmTrace *trace)
+{
+  return trace->failures.length > 0 || trace->system.recording_version > 0
+         || tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR);
+}
+
 /* A program that is refused tries again, so all refusals for one reason in one heap are one finding. */
-void
-tdm_find_refusals (TdmInquiry *self)
+static void
+find (TdmAnalysis *self)
 {
   TdmFinding *findings[TDM_N_HEAPS][N_REASONS] = { 0 };
 
@@ -178,10 +198,20 @@ tdm_find_refusals (TdmInquiry *self)
       Reason reason = find_reason (self->trace, failure);
       TdmFinding **finding = &findings[failure->heap][reason];
 
-      if (*finding == NULL)
-        *finding = (self->trace->origin.dialect == TDM_DIALECT_TENSORS ? report_for_tensors
-                                                                       : report) (self, failure, reason);
+      if (*finding == NULL && tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
+        *finding = report_for_cache (self, failure, reason);
+      else if (*finding == NULL)
+        *finding = report (self, failure, reason);
       if (++(*finding)->count == 2)
         tdm_finding_say (*finding, "%s", _ ("More requests were refused later."));
     }
 }
+
+const TdmFindingKind tdm_kind_out_of_memory = {
+  .word = { .key = "out_of_memory",
+            .title = N_ ("Out of memory"),
+            .explanation = N_ ("An allocation was refused.") },
+  .severity = TDM_FINDING_ERROR,
+  .applies = records_refusals,
+  .find = find,
+};

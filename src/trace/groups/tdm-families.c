@@ -75,10 +75,11 @@ measure_counter (const Scanner *self, size_t at)
   end = skip (self, at, G_ASCII_DIGIT);
   if (end == at || is_line_number (self, at))
     return at;
-  return !g_ascii_isalpha (peek (self, end))
-                 || (peek (self, end) == 'x' && g_ascii_isdigit (peek (self, end + 1)))
-             ? end
-             : at;
+
+  /* “4k” and “2D” are words, but both numbers of “640x480” count. */
+  bool is_first_dimension = peek (self, end) == 'x' && g_ascii_isdigit (peek (self, end + 1));
+
+  return g_ascii_isalpha (peek (self, end)) && !is_first_dimension ? at : end;
 }
 
 /* Without another counter, both its ends are the text's. */
@@ -86,9 +87,13 @@ static bool
 find_counter (Scanner *self)
 {
   for (self->from = self->to; self->from < self->length; self->from++)
-    if (g_ascii_isxdigit (self->text[self->from])
-        && (self->to = measure_counter (self, self->from)) > self->from)
-      return true;
+    {
+      if (!g_ascii_isxdigit (self->text[self->from]))
+        continue;
+      self->to = measure_counter (self, self->from);
+      if (self->to > self->from)
+        return true;
+    }
   self->to = self->length;
   return false;
 }
@@ -118,6 +123,14 @@ compare_counters (Scanner first, Scanner second, uint64_t differing)
   return differing;
 }
 
+static bool
+ends_separator (const char *text, size_t at, bool by_slash)
+{
+  if (by_slash)
+    return text[at] == '/' || text[at] == '\\';
+  return at > 0 && (text[at] == '.' || (text[at] == ':' && text[at - 1] == ':'));
+}
+
 /* How long the innermost folder in the first @length bytes is, with its separator. 0 without one. */
 static size_t
 measure_folder (const char *text, size_t length, bool by_slash)
@@ -125,8 +138,7 @@ measure_folder (const char *text, size_t length, bool by_slash)
   size_t found = 0;
 
   for (size_t at = 0, count = 0; at < MIN (length, MAX_FOLDER_BYTES) && count < MAX_FOLDERS; at++)
-    if (by_slash ? text[at] == '/' || text[at] == '\\'
-                 : at > 0 && (text[at] == '.' || (text[at] == ':' && text[at - 1] == ':')))
+    if (ends_separator (text, at, by_slash))
       {
         found = at + 1;
         count++;
@@ -145,21 +157,30 @@ add_pattern (TdmFamilies *self, TdmKeySet *keys, Scanner name, bool is_folder)
     {
       TdmPattern *known = &self->patterns.items[number];
 
-      known->differing = compare_counters ((Scanner){ known->text, known->length }, name, known->differing);
+      known->differing = compare_counters ((Scanner){ .text = known->text, .length = known->length }, name,
+                                           known->differing);
       return number;
     }
 
   bool by_slash = measure_folder (name.text, name.length, true) > 0;
-  size_t length = measure_folder (name.text, name.length - is_folder, by_slash);
-  uint32_t folder = length > 0 ? add_pattern (self, keys, (Scanner){ name.text, length }, true) : TDM_NONE;
+  /* A folder ends in a separator of its own. */
+  size_t length = measure_folder (name.text, is_folder ? name.length - 1 : name.length, by_slash);
+  uint32_t folder = length > 0
+                        ? add_pattern (self, keys, (Scanner){ .text = name.text, .length = length }, true)
+                        : TDM_NONE;
 
   if ((length > 0 && folder == TDM_NONE)
-      || !tdm_vector_reserve (&self->patterns.vector, 1, sizeof (TdmPattern))
-      || (number = tdm_key_set_try_add (keys, key)) == TDM_NONE)
+      || !tdm_vector_reserve (&self->patterns.vector, 1, sizeof (TdmPattern)))
+    return TDM_NONE;
+  number = tdm_key_set_try_add (keys, key);
+  if (number == TDM_NONE)
     return TDM_NONE;
   self->patterns.items[self->patterns.length++] =
-      (TdmPattern){ key,         0,      name.text,
-                    name.length, folder, length > 0 ? self->patterns.items[folder].depth + 1 : 0 };
+      (TdmPattern){ .key = key,
+                    .text = name.text,
+                    .length = name.length,
+                    .folder = folder,
+                    .depth = length > 0 ? self->patterns.items[folder].depth + 1 : 0 };
   self->deepest = MAX (self->deepest, self->patterns.items[number].depth);
   return number;
 }
@@ -167,7 +188,7 @@ add_pattern (TdmFamilies *self, TdmKeySet *keys, Scanner name, bool is_folder)
 static void
 spell (TdmFamilies *self, TdmPattern *pattern, GString *text)
 {
-  Scanner scanner = { pattern->text, pattern->length };
+  Scanner scanner = { .text = pattern->text, .length = pattern->length };
   size_t copied = 0;
 
   if (pattern->differing == 0 && pattern->text[pattern->length] == '\0')
@@ -199,8 +220,8 @@ spell_all (TdmFamilies *self)
         {
           TdmPattern *folder = &self->patterns.items[pattern->folder];
 
-          folder->differing = compare_counters ((Scanner){ folder->text, folder->length },
-                                                (Scanner){ pattern->text, pattern->length },
+          folder->differing = compare_counters ((Scanner){ .text = folder->text, .length = folder->length },
+                                                (Scanner){ .text = pattern->text, .length = pattern->length },
                                                 folder->differing | pattern->differing);
         }
       spell (self, pattern, text);
@@ -222,10 +243,12 @@ tdm_families_new (const TdmStrings *names)
 
   for (uint32_t name = 0; has_room && name < n_names; name++)
     {
-      Scanner scanner = { tdm_strings_get (names, name), tdm_strings_get_size (names, name) - 1 };
+      Scanner scanner = { .text = tdm_strings_get (names, name),
+                          .length = tdm_strings_get_size (names, name) - 1 };
 
       self->name_keys[name] = tdm_hash_bytes (scanner.text, scanner.length);
-      has_room = (self->of_names[name] = add_pattern (self, &keys, scanner, false)) != TDM_NONE;
+      self->of_names[name] = add_pattern (self, &keys, scanner, false);
+      has_room = self->of_names[name] != TDM_NONE;
     }
   if (has_room)
     spell_all (self);

@@ -5,15 +5,36 @@
 #include <glib/gi18n.h>
 
 const TdmWord tdm_grouping_words[TDM_N_GROUPINGS] = {
-  { "family", N_ ("Family") }, { "folder", N_ ("Folder") }, { "call-site", N_ ("Call site") },
-  { "format", N_ ("Format") }, { "name", N_ ("Name") },     { "kind", N_ ("Kind") },
+  [TDM_GROUP_BY_FAMILY] = { .key = "family",
+                            .title = N_ ("Family"),
+                            .explanation =
+                                N_ ("Resources with one usage whose names differ only in their numbers.") },
+  [TDM_GROUP_BY_FOLDER] = { .key = "folder",
+                            .title = N_ ("Folder"),
+                            .explanation = N_ ("Resources whose names start with the same path.") },
+  [TDM_GROUP_BY_CALL_SITE] = { .key = "call-site",
+                               .title = N_ ("Call site"),
+                               .explanation = N_ ("Resources that one line of the program made."),
+                               .needs = TDM_HAS_STACKS },
+  [TDM_GROUP_BY_FORMAT] = { .key = "format",
+                            .title = N_ ("Format"),
+                            .explanation = N_ ("Images with the same format."),
+                            .needs = TDM_HAS_DRIVER_DETAIL },
+  [TDM_GROUP_BY_NAME] = { .key = "name",
+                          .title = N_ ("Name"),
+                          .explanation =
+                              N_ ("Resources with the very same name, or without one the same shape.") },
+  [TDM_GROUP_BY_KIND] = { .key = "kind",
+                          .title = N_ ("Kind"),
+                          .explanation = N_ ("Resources with one usage, and objects with one Vulkan type."),
+                          .needs = TDM_HAS_USAGES },
 };
 
 TdmMember
 tdm_trace_get_member (const TdmTrace *trace, uint32_t id, uint64_t ticks)
 {
   const TdmResource *resource = &trace->resources[id];
-  TdmMember member = { id, resource->name, resource->usage };
+  TdmMember member = { .id = id, .name = resource->name, .usage = resource->usage };
   uint32_t binding = resource->binding;
 
   if (resource->renamed || resource->updated || resource->rebound)
@@ -31,7 +52,9 @@ tdm_trace_get_member (const TdmTrace *trace, uint32_t id, uint64_t ticks)
 TdmGrouper
 tdm_grouper_new (const TdmTrace *trace, TdmGrouping grouping, uint32_t depth)
 {
-  return (TdmGrouper){ trace, tdm_trace_get_families (trace), grouping, depth };
+  return (TdmGrouper){
+    .trace = trace, .families = tdm_trace_get_families (trace), .grouping = grouping, .depth = depth
+  };
 }
 
 static inline uint64_t
@@ -61,17 +84,16 @@ get_name_key (const TdmGrouper *self, TdmMember member)
     {
     case TDM_GROUP_BY_FAMILY:
     case TDM_GROUP_BY_FOLDER:
-      return (pattern = get_pattern (self, member.name)) != NULL ? pattern->key : 0;
+      pattern = get_pattern (self, member.name);
+      return pattern != NULL ? pattern->key : 0;
     case TDM_GROUP_BY_CALL_SITE:
       return get_site_key (self->trace, member.id);
     case TDM_GROUP_BY_FORMAT:
       return (uintptr_t) tdm_trace_get_description (self->trace, member.id)->format_name;
     case TDM_GROUP_BY_NAME:
       return member.name != TDM_NONE ? self->families->name_keys[member.name] : 0;
-    case TDM_GROUP_BY_KIND:
-      return (uintptr_t) tdm_grouper_get_name (self, member);
     default:
-      return tdm_stacks_get_of_resource (&self->trace->stacks, member.id) + 1;
+      return (uintptr_t) tdm_grouper_get_name (self, member);
     }
 }
 
@@ -127,7 +149,8 @@ tdm_grouper_get_name (const TdmGrouper *self, TdmMember member)
     {
     case TDM_GROUP_BY_FAMILY:
     case TDM_GROUP_BY_FOLDER:
-      return (pattern = get_pattern (self, member.name)) != NULL ? pattern->text : NULL;
+      pattern = get_pattern (self, member.name);
+      return pattern != NULL ? pattern->text : NULL;
     case TDM_GROUP_BY_FORMAT:
       return tdm_trace_get_description (self->trace, member.id)->format_name;
     case TDM_GROUP_BY_NAME:
@@ -148,15 +171,15 @@ tdm_grouper_make_title (const TdmGrouper *self, TdmMember member)
   const char *site = tdm_trace_name_site (self->trace, member.id);
   const char *usage = member.usage == TDM_USAGE_OBJECT
                           ? description->object
-                          : tdm_trace_term (self->trace, _ (tdm_usage_words[member.usage].title));
+                          : tdm_trace_get_title (self->trace, &tdm_usage_words[member.usage]);
   g_autoptr (GString) flags = g_string_new (NULL);
 
   if (name != NULL)
     return g_strdup (name);
   if (self->grouping == TDM_GROUP_BY_FOLDER || self->grouping == TDM_GROUP_BY_CALL_SITE)
     return g_strdup (self->grouping == TDM_GROUP_BY_FOLDER ? _ ("In no folder") : _ ("No call stack"));
-  if (self->trace->origin.dialect == TDM_DIALECT_TENSORS)
-    return g_strdup (_ ("No line of the script"));
+  if (tdm_trace_has (self->trace, TDM_HAS_SITE_NAMES))
+    return g_strdup (tdm_trace_get_noun (self->trace, TDM_NOUN_UNNAMED_GROUP, usage));
   if (self->grouping != TDM_GROUP_BY_FAMILY)
     return g_strdup (usage);
   /* Translators: a usage or a Vulkan type, and a function, as in “Texture from load_sky (sky.c:12)” */

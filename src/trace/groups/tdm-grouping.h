@@ -14,11 +14,9 @@ typedef enum
   TDM_GROUP_BY_CALL_SITE,
   TDM_GROUP_BY_FORMAT,
   TDM_GROUP_BY_NAME,
-  TDM_GROUP_BY_KIND,  /* the Vulkan type of an object, or else the usage */
-  TDM_GROUP_BY_STACK, /* only inside one trace, and not on offer */
+  TDM_GROUP_BY_KIND, /* the Vulkan type of an object, or else the usage */
+  TDM_N_GROUPINGS
 } TdmGrouping;
-
-#define TDM_N_GROUPINGS TDM_GROUP_BY_STACK
 
 extern const TdmWord tdm_grouping_words[TDM_N_GROUPINGS];
 

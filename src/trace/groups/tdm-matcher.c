@@ -29,11 +29,15 @@ struct _TdmMatcher
 TdmMatcher *
 tdm_matcher_new (const TdmTrace *trace, const char *text)
 {
-  const size_t lengths[N_MEMOS] = { trace->strings.offsets.length, trace->descriptions.length,
-                                    trace->stacks.stacks.length, trace->stacks.strings.offsets.length };
+  const size_t lengths[N_MEMOS] = { [NAMES] = trace->strings.offsets.length,
+                                    [DESCRIPTIONS] = trace->descriptions.length,
+                                    [STACKS] = trace->stacks.stacks.length,
+                                    [STACK_TEXTS] = trace->stacks.strings.offsets.length };
   TdmMatcher *self = g_new (TdmMatcher, 1);
 
-  *self = (TdmMatcher){ trace, g_strstrip (g_utf8_casefold (text, -1)), g_string_new (NULL) };
+  *self = (TdmMatcher){ .trace = trace,
+                        .folded = g_strstrip (g_utf8_casefold (text, -1)),
+                        .text = g_string_new (NULL) };
   for (Memo memo = 0; memo < N_MEMOS; memo++)
     self->answers[memo] = g_new0 (uint8_t, lengths[memo] + 1);
   return self;

@@ -68,7 +68,7 @@ choose_source (const TdmTrace *trace)
 static void
 add_work (GArray *ends, const TdmVector *work, TdmInstant first, TdmInstant last)
 {
-  const TdmBeat *items = work->items;
+  const TdmQueueEvent *items = work->items;
 
   for (size_t i = TDM_BISECT (at, work->length, items[at].instant < first);
        i < work->length && items[i].instant <= last; i++)

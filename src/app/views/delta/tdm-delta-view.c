@@ -2,9 +2,9 @@
 
 /* Snapshot Delta: what changed from the base to the diff, by group, by resource or by call stack. */
 
+#include "growth/tdm-growth-table.h"
 #include "table/tdm-table-view.h"
 #include "tdm-group-table.h"
-#include "tdm-growth.h"
 #include "tdm-totals-table.h"
 #include "views/tdm-view-switcher.h"
 #include "views/tdm-view.h"
@@ -74,8 +74,7 @@ get_range (const TdmComparison *comparison)
 static TdmTable *
 judge_growth (const Request *request, GCancellable *cancellable)
 {
-  TdmGrowthQuery query = { .ticks = (const uint64_t *) request->moments->data,
-                           .n_moments = request->moments->len,
+  TdmGrowthQuery query = { .moments = request->moments->len > 0 ? request->moments : NULL,
                            .grouping = request->grouping,
                            .with_unbound = true };
 

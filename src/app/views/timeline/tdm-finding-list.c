@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "summary/tdm-summary.h"
+
 /* Each row is several widgets that wrap. */
 #define MOST_LISTED 100
 
@@ -38,7 +40,8 @@ make_row (const TdmFinding *finding, guint index)
   GtkBox *texts = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 2,
                                 "hexpand", TRUE, NULL);
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, NULL);
-  GtkWidget *title = make_label (finding->title, finding->severity == TDM_SEVERITY_INFO ? "body" : "heading");
+  GtkWidget *title =
+      make_label (finding->title, finding->severity >= TDM_FINDING_ADVICE ? "body" : "heading");
   g_autofree char *spoken =
       g_strdup_printf ("%s: %s", _ (severity->title), gtk_label_get_text (GTK_LABEL (title)));
 

@@ -2,16 +2,21 @@
 
 #pragma once
 
-#include "tdm-group-table.h"
+/* How each group moves over three or more moments, with the verdict on what those show. */
 
-/* How each group moves over three or more moments, with the leak detector's verdict on what those show. */
+#include "tdm-group-table.h"
 
 #define TDM_GROWTH_LEAST_MOMENTS 3
 
 typedef struct
 {
-  const uint64_t *ticks;
-  uint32_t n_moments; /* with 0, moments all over the run are taken, and the whole run is judged */
+  /* Those (uint64_t) that the user chose, or NULL. Without them the @snapshots in the range serve, and without
+   * enough of those the range is judged in its own rounds. */
+  const GArray *moments;
+  const GArray *snapshots; /* TdmSnapshot by time, or NULL */
+  bool has_range;          /* if not, it is the whole trace */
+  uint64_t from;
+  uint64_t to;
   TdmGrouping grouping;
   bool with_unbound; /* ends the list with a row for the unbound bytes, which it has anyway if they leak */
 } TdmGrowthQuery;

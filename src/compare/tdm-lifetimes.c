@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "tdm-lifetimes.h"
+
+TdmSweep
+tdm_sweep_new (const GArray *lifetimes, TdmInstant last)
+{
+  TdmSweep self = { .lifetimes = lifetimes, .last = last, .ends = g_new (TdmPair, lifetimes->len + 1) };
+
+  for (guint i = 0; i < lifetimes->len; i++)
+    {
+      TdmInstant end = g_array_index (lifetimes, TdmLifetime, i).span.to;
+
+      if (end <= last)
+        self.ends[self.n_ends++] = (TdmPair){ .key = end, .value = i };
+    }
+  tdm_sort_pairs (self.ends, self.n_ends);
+  return self;
+}
+
+bool
+tdm_sweep_next (TdmSweep *self)
+{
+  const TdmLifetime *lifetimes = (const TdmLifetime *) self->lifetimes->data;
+  bool has_start =
+      self->next_start < self->lifetimes->len && lifetimes[self->next_start].span.from <= self->last;
+  bool has_end = self->next_end < self->n_ends;
+
+  if (has_end && (!has_start || self->ends[self->next_end].key <= lifetimes[self->next_start].span.from))
+    {
+      self->ended = &lifetimes[self->ends[self->next_end++].value];
+      self->instant = self->ended->span.to;
+      self->held.count--;
+      self->held.bytes -= (int64_t) self->ended->size;
+      return true;
+    }
+  if (!has_start)
+    return false;
+
+  const TdmLifetime *started = &lifetimes[self->next_start++];
+
+  self->ended = NULL;
+  self->instant = started->span.from;
+  self->held.count++;
+  self->held.bytes += (int64_t) started->size;
+  return true;
+}
+
+void
+tdm_sweep_clear (TdmSweep *self)
+{
+  g_clear_pointer (&self->ends, g_free);
+}
+
+TdmAmount
+tdm_lifetimes_find_highest (const GArray *lifetimes, TdmInstant last, TdmInstant *instant)
+{
+  g_auto (TdmSweep) sweep = tdm_sweep_new (lifetimes, last);
+  TdmAmount highest = { 0 };
+
+  while (tdm_sweep_next (&sweep))
+    {
+      bool is_largest = sweep.held.bytes > highest.bytes
+                        || (sweep.held.bytes == highest.bytes && sweep.held.count > highest.count);
+
+      if (is_largest && instant != NULL)
+        *instant = sweep.instant;
+      highest.count = MAX (highest.count, sweep.held.count);
+      highest.bytes = MAX (highest.bytes, sweep.held.bytes);
+    }
+  return highest;
+}

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "report/tdm-private-paths.h"
+
+#include <glib.h>
+
+#define SLASH "[/\\\\]+"
+#define PART "[^/\\\\\\s\"“”(),]+"
+/* A path does not start in the middle of a word. “…” stands where the start of one has been cut off. */
+#define START "(?<![\\w./\\\\~-])(?:[a-z]:|…" PART "|…)?"
+/* Windows allows spaces in a user's name. Clusters keep homes below a mount point, in folders such as home2.
+ */
+#define HOME                                                                                                 \
+  START "(?:(?:" SLASH PART "){0,3}?" SLASH "(?:home[s0-9]*|users)" SLASH "(?:" PART "(?: " PART             \
+        "){1,2}(?=\\\\)|" PART ")|/root(?![\\w.-]))"
+#define PROGRAM_FILE                                                                                         \
+  START "~?(?:" SLASH PART ")+((?:" SLASH PART                                                               \
+        "){3}\\.(?:py|c|cc|cpp|cxx|cu|h|hh|hpp|inl|rs|zig|so|dll|exe)\\b)"
+
+static char *
+replace (const char *pattern, gsize *compiled, const char *text, const char *replacement)
+{
+  if (g_once_init_enter (compiled))
+    g_once_init_leave (compiled, (gsize) g_regex_new (pattern, G_REGEX_CASELESS, 0, NULL));
+
+  char *replaced = g_regex_replace (GSIZE_TO_POINTER (*compiled), text, -1, 0, replacement, 0, NULL);
+
+  return replaced != NULL ? replaced : g_strdup ("…");
+}
+
+char *
+tdm_text_hide_homes (const char *text)
+{
+  static gsize home;
+  static gsize program_file;
+
+  if (strpbrk (text, "/\\") == NULL)
+    return g_strdup (text);
+
+  g_autofree char *without_homes = replace (HOME, &home, text, "~");
+
+  return replace (PROGRAM_FILE, &program_file, without_homes, "…\\1");
+}

@@ -1,0 +1,298 @@
+/* SPDX-License-Identifier: MIT */
+
+/* Leaks and rises, which one search finds. */
+
+#include "rules/tdm-analysis.h"
+
+#include <math.h>
+
+#include "growth/tdm-growing-sets.h"
+
+/* A leak that gained less is a warning. */
+#define ERROR_BYTES ((int64_t) TDM_MIB)
+#define ERROR_OBJECTS 100
+/* “Every 3 frames” may be this far from the true pace. Beyond it, the amount is that of 3 frames. */
+#define PACE_TOLERANCE 0.02
+
+/* What the sets with one cause have together. */
+typedef struct
+{
+  int64_t gained_bytes;
+  double bytes_per_round;
+} Cause;
+
+static double
+get_bytes_per_round (const TdmGrowingSet *set)
+{
+  return (double) set->verdict.rate.gain.bytes / set->verdict.rate.n_rounds;
+}
+
+static char *
+describe_rate (const TdmAnalysis *self, const TdmGrowingSet *set)
+{
+  TdmRate rate = set->verdict.rate;
+  double pace = (double) rate.n_rounds / rate.n_steps;
+  double n_steps = rate.n_steps;
+
+  if (self->rounds->source != TDM_ROUNDS_TIME && fabs (round (pace) - pace) > PACE_TOLERANCE * pace)
+    {
+      pace = round (pace);
+      n_steps = rate.n_rounds / pace;
+    }
+
+  uint64_t count = MAX (llround ((double) rate.gain.count / n_steps), 1);
+  g_autofree char *amount =
+      rate.gain.bytes > 0 ? g_strdup (SIZE_TEXT (llround ((double) rate.gain.bytes / n_steps)))
+                          : g_strdup_printf (ngettext ("%s object", "%s objects", count), COUNT_TEXT (count));
+
+  return tdm_analysis_describe_rate (self, amount, pace);
+}
+
+static const TdmBinding *
+get_binding (const TdmTrace *trace, uint32_t id)
+{
+  uint32_t binding = trace->resources[id].binding;
+
+  if (binding == TDM_NONE || trace->bindings[binding].allocation == TDM_NONE)
+    return NULL;
+  return &trace->bindings[binding];
+}
+
+/* A set is largest once its last member is made, but that has its bytes and its name only when it is bound.
+ */
+static TdmInstant
+wait_for_binds (const TdmTrace *trace, const TdmGrowingSet *set, TdmInstant made)
+{
+  const TdmLifetime *members = (const TdmLifetime *) set->members->data;
+  TdmInstant bound = made;
+
+  for (size_t i = TDM_BISECT (at, set->members->len, members[at].span.from < made);
+       i < set->members->len && members[i].span.from == made; i++)
+    if (get_binding (trace, members[i].id) != NULL && !trace->resources[members[i].id].rebound)
+      bound = MAX (bound, get_binding (trace, members[i].id)->life.from);
+  return bound;
+}
+
+/* The ids of the members that are made after the instant @after. */
+static GArray *
+list_ids (const TdmGrowingSet *set, int64_t after)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  for (guint i = 0; i < set->members->len; i++)
+    if (g_array_index (set->members, TdmLifetime, i).span.from > after)
+      g_array_append_val (ids, g_array_index (set->members, TdmLifetime, i).id);
+  return ids;
+}
+
+/* Returns what a sentence calls the set. */
+static char *
+blame (TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
+{
+  uint32_t first_round = g_array_index (set->verdict.step_rounds, uint32_t, 0);
+
+  if (set->kind == TDM_SET_EMPTY_ALLOCATIONS)
+    {
+      self->allocations_grow = true;
+      finding->saving.unbound = set->verdict.gain.bytes;
+      tdm_finding_blame_allocations (finding, set->typical, list_ids (set, -1));
+      return g_strdup (_ ("Memory with nothing bound in it"));
+    }
+
+  const TdmBinding *binding = get_binding (self->trace, set->typical);
+
+  if (binding != NULL)
+    finding->heap = &tdm_heap_words[self->trace->allocations[binding->allocation].heap];
+  finding->saving =
+      (TdmSaving){ .resources = list_ids (set, self->rounds->ends[first_round - 1]), .percent = 100 };
+  for (guint i = 0; i < set->members->len; i++)
+    tdm_analysis_mark_explained (self, g_array_index (set->members, TdmLifetime, i).id);
+  if (set->kind == TDM_SET_FAMILY || set->kind == TDM_SET_FOLDER)
+    return tdm_finding_blame_group (finding, set->typical, set->group);
+
+  finding->evidence = TDM_EVIDENCE_RESOURCES;
+  finding->ids = list_ids (set, -1);
+  return tdm_finding_blame_kind (finding, set->typical);
+}
+
+static const char *
+explain_doubt (TdmGrowthReason reason)
+{
+  switch (reason)
+    {
+    case TDM_REASON_SHORT_STRETCH:
+      return _ ("It rose for too little of the run to prove a leak. A longer run would tell.");
+    case TDM_REASON_STOPPED:
+      return _ ("It then stopped, so it may be a load, or a leak in a part of the program that went idle.");
+    case TDM_REASON_SLOWING:
+      return _ ("It rose unevenly or ever more slowly, so it may be a load, or a cache that is filling up.");
+    default:
+      return _ ("Too few members piled up to prove a leak. A longer run would tell.");
+    }
+}
+
+static void
+explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
+{
+  const TdmTrace *trace = self->trace;
+  const GArray *steps = set->verdict.step_rounds;
+  TdmSpan life = set->kind == TDM_SET_EMPTY_ALLOCATIONS ? trace->allocations[set->typical].life
+                                                        : trace->resources[set->typical].life;
+
+  if (finding->size > 0)
+    tdm_finding_say (finding, _ ("It reaches %s, and a count of %s."), SIZE_TEXT (finding->size),
+                     COUNT_TEXT (finding->count));
+  else
+    tdm_finding_say (finding, _ ("It reaches a count of %s."), COUNT_TEXT (finding->count));
+  if (set->verdict.growth == TDM_GROWTH_LEAK)
+    tdm_finding_say (finding, "%s", _ ("It has not levelled off when the run ends."));
+  else
+    {
+      tdm_finding_say (
+          finding, _ ("It rose from %s to %s."),
+          TIME_TEXT (tdm_analysis_get_round_ticks (self, g_array_index (steps, uint32_t, 0))),
+          TIME_TEXT (tdm_analysis_get_round_ticks (self, g_array_index (steps, uint32_t, steps->len - 1))));
+      tdm_finding_say (finding, "%s", explain_doubt (set->verdict.reason));
+    }
+  if (life.to != TDM_NEVER && life.to > self->rounds->ends[tdm_floor_count_rounds (self->rounds) - 1])
+    tdm_finding_say (finding, "%s", _ ("It is freed only at the end."));
+  if (self->rounds->source == TDM_ROUNDS_STEPS)
+    tdm_finding_say (
+        finding, "%s",
+        _ ("Something keeps each step’s tensor. If it is a list of results, keep item() or detach().cpu() instead."));
+  if (tdm_growing_set_is_drivers (set, trace))
+    tdm_finding_say (finding, "%s",
+                     _ ("The OpenGL driver makes these for itself, and the program never sees them."));
+  else if (finding->call_site == NULL && trace->system.recording_version > 0)
+    tdm_finding_say (finding, "%s", _ ("Record with call stacks to see the line that makes it."));
+}
+
+static bool
+is_error (const TdmTrace *trace, const TdmGrowingSet *set, const Cause *cause)
+{
+  if (set->verdict.growth != TDM_GROWTH_LEAK || tdm_growing_set_is_drivers (set, trace))
+    return false;
+  if (set->verdict.gain.bytes > 0)
+    return cause->gained_bytes >= ERROR_BYTES;
+  return set->verdict.gain.count >= ERROR_OBJECTS;
+}
+
+static void
+report (TdmAnalysis *self, const TdmGrowingSet *set, const Cause *cause)
+{
+  const TdmTrace *trace = self->trace;
+  bool is_leak = set->verdict.growth == TDM_GROWTH_LEAK;
+  TdmInstant moment = 0;
+  TdmAmount highest =
+      tdm_lifetimes_find_highest (set->members, tdm_trace_get_time (trace, self->to).instant, &moment);
+
+  if (set->kind != TDM_SET_EMPTY_ALLOCATIONS)
+    moment = wait_for_binds (trace, set, moment);
+
+  TdmFinding *finding =
+      tdm_analysis_add (self, is_leak ? &tdm_kind_leak : &tdm_kind_rise,
+                        MIN (trace->instants[moment], self->to), highest.count, highest.bytes);
+  g_autofree char *what = blame (self, finding, set);
+  g_autofree char *rate = describe_rate (self, set);
+
+  finding->severity = is_error (trace, set, cause) ? TDM_FINDING_ERROR : TDM_FINDING_WARNING;
+  finding->cause_id = set->lead;
+  finding->bytes_per_round = get_bytes_per_round (set);
+  finding->objects_per_round = (double) set->verdict.rate.gain.count / set->verdict.rate.n_rounds;
+  finding->cause_bytes_per_round = cause->bytes_per_round;
+  if (tdm_growing_set_is_drivers (set, trace))
+    {
+      /* The program's line is only the OpenGL call during which the driver made them. */
+      finding->call_site = NULL;
+      finding->title = g_strdup_printf (_ ("The driver’s own %s leaks %s"), what, rate);
+    }
+  else if (is_leak)
+    /* Translators: a name, and a rate such as “64 KiB a frame” */
+    finding->title = g_strdup_printf (_ ("%s leaks %s"), what, rate);
+  else
+    finding->title = g_strdup_printf (_ ("%s grew by %s and did not come back"), what,
+                                      SIZE_TEXT (set->verdict.gain.bytes));
+  explain (self, finding, set);
+}
+
+/* Zink, for one, binds two buffers over the same bytes. */
+static bool
+shares_bytes (const TdmTrace *trace, const TdmGrowingSet *set, const TdmGrowingSet *lead)
+{
+  if (set == lead || set->kind == TDM_SET_EMPTY_ALLOCATIONS || lead->kind == TDM_SET_EMPTY_ALLOCATIONS)
+    return false;
+
+  const TdmBinding *own = get_binding (trace, set->typical);
+
+  for (guint i = 0; own != NULL && own->contested && i < lead->members->len; i++)
+    {
+      const TdmBinding *other = get_binding (trace, g_array_index (lead->members, TdmLifetime, i).id);
+
+      if (other != NULL && other->allocation == own->allocation && other->life.from < own->life.to
+          && own->life.from < other->life.to
+          && tdm_range_intersect (tdm_binding_get_range (own), tdm_binding_get_range (other)).size > 0)
+        return true;
+    }
+  return false;
+}
+
+static void
+report_all (TdmAnalysis *self, TdmGrowth growth)
+{
+  if (self->growing_sets == NULL)
+    self->growing_sets = tdm_find_growing_sets (self->trace, self->rounds, self->to, self->cancellable);
+
+  const TdmGrowingSet *sets = (const TdmGrowingSet *) self->growing_sets->data;
+  g_autofree Cause *causes = g_new0 (Cause, self->growing_sets->len);
+
+  for (guint i = 0; i < self->growing_sets->len; i++)
+    if (!shares_bytes (self->trace, &sets[i], &sets[sets[i].lead]))
+      {
+        causes[sets[i].lead].gained_bytes += sets[i].verdict.gain.bytes;
+        causes[sets[i].lead].bytes_per_round += get_bytes_per_round (&sets[i]);
+      }
+  for (guint i = 0; i < self->growing_sets->len; i++)
+    if (sets[i].verdict.growth == growth)
+      report (self, &sets[i], &causes[sets[i].lead]);
+}
+
+static void
+find_leaks (TdmAnalysis *self)
+{
+  report_all (self, TDM_GROWTH_LEAK);
+}
+
+static void
+find_rises (TdmAnalysis *self)
+{
+  report_all (self, TDM_GROWTH_RISE);
+}
+
+static const char *
+get_obstacle_to_rises (const TdmAnalysis *self)
+{
+  if (!self->rounds->is_too_short && self->rounds->source == TDM_ROUNDS_TIME)
+    return _ ("Without frames or submits, play cannot be told from loading.");
+  return tdm_analysis_check_length (self);
+}
+
+const TdmFindingKind tdm_kind_leak = {
+  .word = { .key = "leak",
+            .title = N_ ("Leak"),
+            .explanation = N_ ("Something keeps piling up, and has not levelled off when the run ends."),
+            .needs = TDM_HAS_TIME },
+  .severity = TDM_FINDING_ERROR,
+  .get_obstacle = tdm_analysis_check_length,
+  .find = find_leaks,
+};
+
+const TdmFindingKind tdm_kind_rise = {
+  .word = { .key = "rise",
+            .title = N_ ("Rise"),
+            .explanation =
+                N_ ("Something grew a lot and did not come back, but the run cannot prove a leak."),
+            .needs = TDM_HAS_TIME },
+  .severity = TDM_FINDING_WARNING,
+  .get_obstacle = get_obstacle_to_rises,
+  .find = find_rises,
+};

@@ -1,0 +1,200 @@
+/* SPDX-License-Identifier: MIT */
+
+#include "rules/tdm-analysis.h"
+
+#include "summary/tdm-account.h"
+
+/* A spike is this far above the usual level. */
+#define LEAST_EXCESS ((int64_t) (32 * TDM_MIB))
+#define LEAST_EXCESS_PERCENT 25
+/* And memory is nearer to it than to the usual level in at most this share of the rounds. */
+#define MOST_ROUNDS_PERCENT 15
+/* A folder is named unless one of its families has this much of it. */
+#define DOMINANT_PERCENT 75
+#define NAMED_PARTS 3
+
+/* The median of the highs of the rounds of play. */
+static int64_t
+find_usual_level (const TdmRounds *rounds, const TdmRoundTotals *totals)
+{
+  uint32_t n_play = rounds->count - rounds->n_loading;
+  g_autofree TdmPair *highs = g_new (TdmPair, n_play);
+
+  for (uint32_t i = 0; i < n_play; i++)
+    highs[i] = (TdmPair){ .key = totals[rounds->n_loading + i].most_virtual };
+  tdm_sort_pairs (highs, n_play);
+  return (int64_t) highs[n_play / 2].key;
+}
+
+static bool
+is_far_above (int64_t peak, int64_t level)
+{
+  return peak - level >= MAX (LEAST_EXCESS, level / 100 * LEAST_EXCESS_PERCENT);
+}
+
+/* When memory is highest in a round. */
+static uint64_t
+find_high (const TdmAnalysis *self, uint32_t round)
+{
+  uint64_t from = round > 0 ? tdm_analysis_get_round_ticks (self, round - 1) : self->from;
+
+  return tdm_trace_find_peak (self->trace, from, tdm_analysis_get_round_ticks (self, round)).ticks;
+}
+
+/* Whether much of the @peak gives way to as much that is new, between the instants @before and @after. */
+static bool
+is_handover (const TdmState *peak, TdmInstant before, TdmInstant after, uint64_t excess)
+{
+  uint64_t outgoing = 0;
+  uint64_t incoming = 0;
+
+  for (uint32_t row = 0; row < peak->n_resources; row++)
+    {
+      TdmSpan life = peak->trace->resources[peak->resources[row].id].life;
+
+      if (life.from <= before && life.to <= after)
+        outgoing += peak->resources[row].counted;
+      else if (life.from > before && life.to > after)
+        incoming += peak->resources[row].counted;
+    }
+  return 2 * MIN (outgoing, incoming) >= excess;
+}
+
+/* The ids of the resources of the @peak that have gone by the instant @after. */
+static GArray *
+list_passing (const TdmState *peak, TdmInstant after)
+{
+  GArray *ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
+
+  for (uint32_t row = 0; row < peak->n_resources; row++)
+    if (peak->trace->resources[peak->resources[row].id].life.to <= after)
+      g_array_append_val (ids, peak->resources[row].id);
+  return ids;
+}
+
+static void
+say_parts (const TdmAnalysis *self, TdmFinding *finding, const TdmAccount *account)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint n_named = 0;
+
+  for (guint i = 0; i < account->parts->len && n_named < NAMED_PARTS; i++)
+    {
+      const TdmPart *part = tdm_account_get_part (account, i);
+      g_autofree char *name = tdm_quote (part->name);
+
+      if (part->size > 0 && part->kind != TDM_PART_REST)
+        g_string_append_printf (text, "%s%s (%s)", n_named++ > 0 ? ", " : "", name, SIZE_TEXT (part->size));
+    }
+  if (n_named > 0)
+    tdm_finding_say (finding, _ ("The difference is mostly %s."), text->str);
+}
+
+/* The largest group that is there in greater measure at the peak, or NULL. */
+static const TdmPart *
+find_culprit (const TdmAccount *account)
+{
+  for (guint i = 0; i < account->parts->len; i++)
+    {
+      const TdmPart *part = tdm_account_get_part (account, i);
+
+      if (part->size > 0 && tdm_part_is_group (part))
+        return part;
+    }
+  return NULL;
+}
+
+/* @before, which may be TDM_NONE, and @after are the nearest rounds around the peak that are not high. */
+static void
+report (TdmAnalysis *self, uint32_t before, uint32_t after, int64_t usual, uint32_t n_high)
+{
+  const TdmState *peak = tdm_analysis_get_peak (self);
+  int64_t highest = tdm_totals_sum (&peak->totals).virtual;
+  g_autoptr (TdmState) calm = tdm_state_new (self->trace, find_high (self, after));
+  g_auto (TdmAccount) account = tdm_account_new (calm, peak, DOMINANT_PERCENT);
+  const TdmPart *culprit = find_culprit (&account);
+
+  if (culprit != NULL && tdm_analysis_is_explained (self, culprit->member.id))
+    return;
+
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_spike, peak->time.ticks, 1, highest - usual);
+  g_autofree char *what = g_strdup (_ ("Memory with nothing bound in it"));
+
+  if (culprit != NULL)
+    {
+      g_free (what);
+      what = tdm_finding_blame_group (finding, culprit->member.id, culprit->group);
+      finding->count = MAX (culprit->count, 1);
+    }
+  finding->saving = (TdmSaving){ .resources = list_passing (peak, calm->time.instant), .percent = 100 };
+  tdm_finding_say (finding, _ ("The peak is %s, and without the spike it would be about %s."),
+                   SIZE_TEXT (highest), SIZE_TEXT (usual));
+  tdm_finding_say (finding, _ ("Memory is near the peak in %s of %s rounds."), COUNT_TEXT (n_high),
+                   COUNT_TEXT (self->rounds->count));
+  say_parts (self, finding, &account);
+  if (culprit != NULL && before != TDM_NONE
+      && is_handover (peak, self->rounds->ends[before], calm->time.instant, finding->size))
+    {
+      finding->title =
+          g_strdup_printf (_ ("%s is still alive when what replaces it is loaded, which adds %s"), what,
+                           SIZE_TEXT (finding->size));
+      tdm_finding_say (finding, "%s", _ ("Two sets are there at once. Free the old before loading the new."));
+    }
+  else
+    finding->title = g_strdup_printf (_ ("%s briefly lifts the peak by %s"), what, SIZE_TEXT (finding->size));
+}
+
+static void
+find (TdmAnalysis *self)
+{
+  const TdmRounds *rounds = self->rounds;
+
+  if (rounds->is_too_short)
+    return;
+
+  const TdmRoundTotals *totals = tdm_analysis_get_round_totals (self);
+  TdmPeak peak = tdm_trace_find_peak (self->trace, self->from, self->to);
+  int64_t usual = find_usual_level (rounds, totals);
+  int64_t excess = peak.bytes - usual;
+  uint32_t peak_round = tdm_rounds_find (rounds, tdm_trace_get_time (self->trace, peak.ticks).instant);
+  uint32_t n_high = 0;
+  uint32_t before = TDM_NONE;
+  uint32_t after = TDM_NONE;
+
+  if (!is_far_above (peak.bytes, usual))
+    return;
+  for (uint32_t round = 0; round < rounds->count; round++)
+    if (totals[round].most_virtual > usual + excess / 2)
+      n_high++;
+    else if (round < peak_round)
+      before = round;
+    else if (after == TDM_NONE)
+      after = round;
+
+  /* A peak that memory never comes down from is growth. */
+  if (after == TDM_NONE || (uint64_t) n_high * 100 > (uint64_t) rounds->count * MOST_ROUNDS_PERCENT)
+    return;
+
+  /* A load or an unload can take several rounds. */
+  while (after + 1 < rounds->count && totals[after + 1].most_virtual < totals[after].most_virtual
+         && totals[after].most_virtual > usual)
+    after++;
+  while (before != TDM_NONE && before > 0 && totals[before - 1].most_virtual < totals[before].most_virtual
+         && totals[before].most_virtual > usual)
+    before--;
+
+  /* On top of a level that is itself higher than usual, only the top is the spike. */
+  usual = MAX (usual, totals[after].most_virtual);
+  if (is_far_above (peak.bytes, usual))
+    report (self, before, after, usual, n_high);
+}
+
+const TdmFindingKind tdm_kind_spike = {
+  .word = { .key = "spike",
+            .title = N_ ("Spike"),
+            .explanation = N_ ("The peak is brief, and far above the usual level."),
+            .needs = TDM_HAS_TIME },
+  .severity = TDM_FINDING_ADVICE,
+  .get_obstacle = tdm_analysis_check_length,
+  .find = find,
+};
