@@ -37,4 +37,3 @@ void tdm_recorded_process_signal (const TdmRecordedProcess *self, int signal_num
 /* For a viewer: asks whoever launched the recording at @path for a snapshot of now. Returns false if nobody
  * listens. */
 bool tdm_request_snapshot (const char *path);
-#define tdm_wish_for_snapshot tdm_request_snapshot
