@@ -224,7 +224,7 @@ shares_bytes (const TdmTrace *trace, const TdmGrowingSet *set, const TdmGrowingS
 
   const TdmBinding *own = get_binding (trace, set->typical);
 
-  for (guint i = 0; own != NULL && own->contested && i < lead->members->len; i++)
+  for (guint i = 0; own != NULL && own->may_overlap && i < lead->members->len; i++)
     {
       const TdmBinding *other = get_binding (trace, g_array_index (lead->members, TdmLifetime, i).id);
 
