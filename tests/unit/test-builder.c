@@ -109,6 +109,42 @@ test_events (void)
   assert_cell (history, 2, "ticks", "40");
 }
 
+/* An object, and then as many buffers as a recording has got to. */
+static TdmTrace *
+build_recording (uint32_t n_buffers)
+{
+  TdmCapacity capacity = { .events = n_buffers + 1, .resources = n_buffers, .objects = 1 };
+  TdmLoad load = { .path = "built" };
+  g_auto (TdmBuilder) builder = { 0 };
+
+  tdm_builder_init (&builder, &load);
+  g_assert_true (tdm_builder_reserve (&builder, capacity)
+                 && tdm_plain_events_attach (&builder, capacity.events));
+  tdm_plain_events_begin (&builder, 0, TDM_EVENT_OBJECT_CREATE);
+  tdm_builder_create_object (&builder,
+                             tdm_builder_describe (&builder, (TdmDescription){ .is_object = true }));
+  for (uint32_t i = 0; i < n_buffers; i++)
+    {
+      tdm_plain_events_begin (&builder, i + 1, TDM_EVENT_RESOURCE_CREATE);
+      tdm_builder_create (&builder,
+                          tdm_builder_describe (&builder, (TdmDescription){ .type = TDM_RESOURCE_BUFFER }));
+    }
+  return tdm_builder_finish (&builder);
+}
+
+static void
+test_handles (void)
+{
+  g_autoptr (TdmTrace) early = build_recording (1);
+  g_autoptr (TdmTrace) late = build_recording (3);
+
+  g_assert_cmpuint (tdm_trace_find_handle (late, tdm_trace_get_handle (early, 0)), ==, 0);
+  /* The object's id has moved up, and its old one is a buffer's now. */
+  g_assert_cmpuint (tdm_trace_find_handle (late, tdm_trace_get_handle (early, 1)), ==, 3);
+  g_assert_cmpuint (tdm_trace_find_handle (early, tdm_trace_get_handle (late, 1)), ==, TDM_NONE);
+  g_assert_cmpuint (tdm_trace_find_handle (late, tdm_trace_get_handle (early, TDM_NONE)), ==, TDM_NONE);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -116,5 +152,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/state", test_state);
   g_test_add_func ("/builder/timeline", test_timeline);
   g_test_add_func ("/builder/events", test_events);
+  g_test_add_func ("/builder/handles", test_handles);
   return g_test_run ();
 }
