@@ -16,7 +16,6 @@ base_lib = static_library(
   'tables/tdm-table-select.c',
   'tables/tdm-table-write.c',
   'tables/tdm-table.c',
-  'tables/tdm-terms.c',
   'tdm-error.c',
   'tdm-memory.c',
   'tdm-parallel.c',

@@ -102,9 +102,9 @@ tdm_palette_get_category (const TdmPalette *self, size_t index)
 TdmColor
 tdm_palette_get_severity (const TdmPalette *self, TdmSeverity severity)
 {
-  return severity == TDM_SEVERITY_ERROR     ? self->warning
-         : severity == TDM_SEVERITY_WARNING ? self->increase
-                                            : self->accent;
+  if (severity == TDM_SEVERITY_ERROR)
+    return self->warning;
+  return severity == TDM_SEVERITY_WARNING ? self->increase : self->accent;
 }
 
 TdmColor

@@ -32,6 +32,3 @@ void tdm_slice_track_draw (const TdmPaint *paint, TdmRect area, double gutter, c
 /* The slice at a point, or NULL. */
 const TdmSlice *tdm_slice_track_find (TdmRect area, const TdmTrace *trace, TdmViewport view, double x,
                                       double y);
-
-/* Until its callers have moved. */
-#define tdm_trace_find_beat_span tdm_trace_find_frame_span

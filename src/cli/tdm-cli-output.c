@@ -48,7 +48,7 @@ tdm_cli_select (TdmCli *self, const TdmTable *table, TdmExcerpt *excerpt, GArray
       || (self->sort != NULL && !find_column (self, &table->kind, self->sort, &query.sort_column)))
     return false;
   if (self->columns == NULL && tdm_cli_is_for_people (self))
-    excerpt->columns = tdm_table_drop_idle_columns (table, excerpt->columns, &self->units.profile);
+    excerpt->columns = tdm_table_drop_empty_columns (table, excerpt->columns);
   if (self->sort != NULL && self->columns == NULL && tdm_cli_is_for_people (self))
     excerpt->columns |= TDM_COLUMN_BIT (query.sort_column);
   if (self->descending && self->sort == NULL)
@@ -105,9 +105,8 @@ tdm_cli_write_aside (TdmCli *self, const TdmTable *table, const char *key)
           &(TdmExcerpt){
               .table = table,
               .rows = NULL,
-              .columns = tdm_table_drop_idle_columns (
-                  table, tdm_table_kind_get_default_columns (&table->kind, &self->units.profile),
-                  &self->units.profile),
+              .columns = tdm_table_drop_empty_columns (
+                  table, tdm_table_kind_get_default_columns (&table->kind, &self->units.profile)),
           },
           &self->units, stdout);
     }

@@ -15,6 +15,3 @@ TdmTrace *tdm_trace_load (const TdmLoad *load);
 
 /* The formats that open, from 0 until it returns NULL. */
 const TdmFormat *tdm_get_format (size_t number);
-
-/* Until its callers use tdm_output_save(), which checks for itself. */
-#define tdm_trace_check_output(trace, path, error) true

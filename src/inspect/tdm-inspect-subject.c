@@ -8,7 +8,7 @@
 #include "tdm-breakdown.h"
 #include "tdm-details.h"
 #include "tdm-event-table.h"
-#include "tdm-occupancy.h"
+#include "tdm-questions.h"
 #include "tdm-resource-table.h"
 
 #include <glib/gi18n.h>
@@ -33,10 +33,11 @@ enter_life (TdmInspection *self, TdmSpan life)
   return self->state;
 }
 
+/* Takes @table. */
 static void
-add_placed_resources (TdmInspection *self, const char *title, GArray *rows)
+add_placed_resources (TdmInspection *self, const char *title, TdmTable *table)
 {
-  TdmList *list = tdm_inspection_add_list (self, title, tdm_resource_table_new (self->state, rows));
+  TdmList *list = tdm_inspection_add_list (self, title, table);
 
   if (list != NULL)
     list->columns = placed_columns;
@@ -63,14 +64,13 @@ describe_live_resource (TdmInspection *self, uint32_t row)
   const TdmLiveResource *resource = &state->resources[row];
   g_autoptr (GArray) own_row = g_array_append_val (g_array_new (FALSE, FALSE, sizeof row), row);
   g_autoptr (TdmTable) table = tdm_resource_table_new (state, own_row);
-  g_autoptr (GArray) overlaps = tdm_state_get_overlaps (state, row);
 
   self->warning = tdm_state_get_resource_warning (state, row, &self->units);
   self->facts = tdm_state_get_resource_facts (state, row);
   self->has_group = tdm_listing_get_group (table, 0, &self->group);
   if (resource->allocation != TDM_NONE)
     self->allocation = state->allocations[resource->allocation].id;
-  add_placed_resources (self, _ ("Overlaps"), overlaps);
+  add_placed_resources (self, _ ("Overlaps"), tdm_list_overlaps (state, row));
 }
 
 static void
@@ -116,7 +116,7 @@ inspect_allocation (TdmInspection *self, uint32_t id)
 
   tdm_inspection_add_cells (self, table, 0, TDM_ALL_COLUMNS);
   g_array_append_vals (members, state->members + allocation->first_member, allocation->n_members);
-  add_placed_resources (self, _ ("Contents"), members);
+  add_placed_resources (self, _ ("Contents"), tdm_resource_table_new (state, members));
   tdm_inspection_add_stack (self, tdm_stacks_get_of_allocation (&self->trace->stacks, id));
 }
 

@@ -160,7 +160,7 @@ write_list (const TdmDocument *document, const TdmList *list)
   const TdmProfile *profile = &document->units.profile;
   TdmColumnSet columns = tdm_table_kind_get_default_columns (&list->table->kind, profile);
   TdmExcerpt excerpt = { .table = list->table,
-                         .columns = tdm_table_drop_idle_columns (list->table, columns, profile) };
+                         .columns = tdm_table_drop_empty_columns (list->table, columns) };
 
   tdm_document_add_heading (document, list->title);
   tdm_document_add_table (document, &excerpt, MOST_COPIED_ROWS);

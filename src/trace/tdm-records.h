@@ -89,9 +89,6 @@ typedef struct
   TdmQueueKind queue : 2;
 } TdmQueueEvent;
 
-/* Until its users have moved. */
-typedef TdmQueueEvent TdmBeat;
-
 /* An allocation that the driver refused. */
 typedef struct
 {

@@ -118,7 +118,6 @@ tdm_trace_get_units (const TdmTrace *self, const TdmUnits *chosen)
   TdmUnits units = *chosen;
 
   units.ticks_per_second = self->ticks_per_second;
-  units.dialect = self->origin.dialect;
   units.profile = tdm_trace_get_profile (self);
   return units;
 }

@@ -25,7 +25,6 @@ typedef struct
   uint32_t n_streams;
   uint64_t weight; /* what the limits go by; see tdm-limits.h */
 
-  TdmDialect dialect;
   uint64_t devices; /* a bit for each that the file has; 0 in a format without that choice */
   uint32_t device;
   char *digest; /* NULL in RMV's format, the only one that is written to */
@@ -172,13 +171,6 @@ tdm_trace_get_allocation_size (const TdmTrace *self, uint32_t allocation, bool a
   return tdm_trace_get_allocation_range (self, allocation,
                                          at_end ? UINT64_MAX : self->instants[record->life.from])
       .size;
-}
-
-/* A translated text in the words of the trace's users. */
-__attribute__ ((format_arg (2))) static inline const char *
-tdm_trace_term (const TdmTrace *self, const char *title)
-{
-  return tdm_term (self->origin.dialect, title);
 }
 
 /* The name's number in the trace's strings, or TDM_NONE. */

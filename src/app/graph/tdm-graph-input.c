@@ -248,7 +248,7 @@ zoom_to_frame (TdmGraph *self, double x)
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
   TdmViewport span;
 
-  if (tdm_trace_find_beat_span (
+  if (tdm_trace_find_frame_span (
           view_state->trace, tdm_viewport_get_ticks (tdm_graph_get_view (self), share_at (self, x)), &span))
     tdm_session_set_view (tdm_pane_get_session (self),
                           tdm_viewport_fit (span.from, span.to, view_state->trace->duration));

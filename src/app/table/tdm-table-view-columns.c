@@ -185,8 +185,7 @@ tdm_table_view_fit_columns (TdmTableView *self)
   if (self->table == NULL)
     return;
   if (self->table->n_rows > 0)
-    self->filled_columns |=
-        tdm_table_drop_idle_columns (self->table, self->chosen_columns, tdm_pane_get_profile (self));
+    self->filled_columns |= tdm_table_drop_empty_columns (self->table, self->chosen_columns);
 
   if (self->sort_column != TDM_NONE)
     self->filled_columns |= (TdmColumnSet) 1 << self->sort_column;

@@ -195,13 +195,3 @@ tdm_output_to_string (TdmOutputFunc func, void *data)
   fclose (out);
   return text;
 }
-
-bool
-tdm_output_to_file (GFile *file, TdmOutputFunc func, void *data, GCancellable *cancellable, GError **error)
-{
-  TdmOutputKind kind = 0;
-
-  while (kind < TDM_OUTPUT_TEXT_TABLE && !check_replaceable (file, kind, NULL))
-    kind++;
-  return tdm_output_save (file, kind, func, data, cancellable, error);
-}

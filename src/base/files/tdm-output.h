@@ -37,7 +37,3 @@ char *tdm_output_to_string (TdmOutputFunc func, void *data);
 /* Renames @from to @to once its bytes are on the disk, so that a power cut leaves one whole file or the other
  * under that name. Every rename that replaces a file goes through here. */
 bool tdm_replace_file (const char *from, const char *to, GError **error);
-
-/* Until its callers use tdm_output_save(). It replaces any output of the window's. */
-bool tdm_output_to_file (GFile *file, TdmOutputFunc func, void *data, GCancellable *cancellable,
-                         GError **error);

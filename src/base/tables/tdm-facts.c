@@ -78,14 +78,6 @@ tdm_fact_get_title (const TdmFact *fact, const TdmProfile *profile)
   return tdm_profile_get_noun (profile, fact->noun, _ (fact->title));
 }
 
-bool
-tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect)
-{
-  return fact->title != NULL && fact->value.kind != TDM_CELL_NULL
-         && tdm_term_applies (dialect, _ (fact->title))
-         && (fact->section->title == NULL || tdm_term_applies (dialect, _ (fact->section->title)));
-}
-
 void
 tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out)
 {

@@ -38,7 +38,6 @@ void tdm_facts_add_printf (TdmFacts *self, const char *key, const char *title, c
 bool tdm_fact_applies (const TdmFact *fact, const TdmProfile *profile);
 /* Translated, in the words of the trace's users. */
 const char *tdm_fact_get_title (const TdmFact *fact, const TdmProfile *profile);
-bool tdm_fact_is_shown (const TdmFact *fact, TdmDialect dialect);
 void tdm_facts_write_text (const TdmFacts *self, const TdmUnits *units, FILE *out);
 /* Writes the facts as members of the object that @json is in. */
 void tdm_facts_write_json (const TdmFacts *self, TdmJson *json);

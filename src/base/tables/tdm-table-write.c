@@ -17,30 +17,12 @@ has_column (const TdmExcerpt *self, uint32_t column)
   return tdm_column_set_has (self->columns, column);
 }
 
-TdmColumnSet
-tdm_table_kind_get_usual_columns (const TdmTableKind *kind, TdmDialect dialect)
-{
-  TdmColumnSet columns = 0;
-
-  for (uint32_t column = 0; column < kind->n_columns; column++)
-    if (!(kind->columns[column].flags & TDM_COLUMN_EXTRA)
-        && tdm_term_applies (dialect, _ (kind->columns[column].title)))
-      columns |= (TdmColumnSet) 1 << column;
-  return columns;
-}
-
 static bool
 says_something (TdmCell cell, const TdmColumn *column)
 {
   if (cell.kind == TDM_CELL_TEXT)
     return *cell.text != '\0';
   return cell.kind != TDM_CELL_NULL && (cell.number != 0 || !(column->flags & TDM_COLUMN_ALERT));
-}
-
-TdmColumnSet
-tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns, TdmDialect dialect)
-{
-  return tdm_table_drop_idle_columns (table, columns, NULL);
 }
 
 TdmColumnSet
@@ -58,7 +40,7 @@ tdm_table_kind_get_default_columns (const TdmTableKind *kind, const TdmProfile *
 }
 
 TdmColumnSet
-tdm_table_drop_idle_columns (const TdmTable *table, TdmColumnSet columns, const TdmProfile *profile)
+tdm_table_drop_empty_columns (const TdmTable *table, TdmColumnSet columns)
 {
   g_auto (TdmScratch) scratch = { 0 };
   TdmColumnSet filled = 0;

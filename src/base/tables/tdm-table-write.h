@@ -14,17 +14,11 @@ typedef struct
   TdmColumnSet columns;
 } TdmExcerpt;
 
-/* All columns but the extra ones. */
-TdmColumnSet tdm_table_kind_get_usual_columns (const TdmTableKind *kind, TdmDialect dialect);
-/* Those of @columns that are not empty in every row. A long table keeps them all. */
-TdmColumnSet tdm_table_find_filled_columns (const TdmTable *table, TdmColumnSet columns, TdmDialect dialect);
-
 /* Those that people see unless they choose others: not the extra ones, nor any whose needs are not met. */
 TdmColumnSet tdm_table_kind_get_default_columns (const TdmTableKind *kind, const TdmProfile *profile);
 /* @columns without those that are empty in every row. A long table keeps them all.
  */
-TdmColumnSet tdm_table_drop_idle_columns (const TdmTable *table, TdmColumnSet columns,
-                                          const TdmProfile *profile);
+TdmColumnSet tdm_table_drop_empty_columns (const TdmTable *table, TdmColumnSet columns);
 
 void tdm_excerpt_write_text (const TdmExcerpt *self, const TdmUnits *units, FILE *out);
 void tdm_excerpt_write_csv (const TdmExcerpt *self, FILE *out);

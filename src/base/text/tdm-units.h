@@ -9,7 +9,6 @@
 #include <stdint.h>
 
 #include "tdm-profile.h"
-#include "tdm-terms.h"
 
 #define TDM_NANOSECONDS_PER_SECOND UINT64_C (1000000000)
 
@@ -29,8 +28,7 @@ typedef struct
   TdmTimeUnit time;
   bool decimal_sizes;
   uint32_t ticks_per_second; /* with 0, times are always ticks */
-  TdmDialect dialect;
-  TdmProfile profile; /* of the trace that is shown */
+  TdmProfile profile;        /* of the trace that is shown */
 } TdmUnits;
 
 /* A short text that needs no freeing. It lives to the end of the expression that returned it. */

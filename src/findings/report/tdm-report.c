@@ -92,11 +92,10 @@ add_list (const TdmDocument *page, TdmTable *table, const GArray *rows, uint32_t
   const TdmProfile *profile = &page->units.profile;
   TdmColumnSet columns = tdm_table_kind_get_default_columns (&table->kind, profile);
 
-  tdm_document_add_table (page,
-                          &(TdmExcerpt){ .table = table,
-                                         .rows = rows,
-                                         .columns = tdm_table_drop_idle_columns (table, columns, profile) },
-                          most);
+  tdm_document_add_table (
+      page,
+      &(TdmExcerpt){ .table = table, .rows = rows, .columns = tdm_table_drop_empty_columns (table, columns) },
+      most);
   tdm_table_unref (table);
 }
 

@@ -135,7 +135,6 @@ build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *l
     .format = &format,
     .n_streams = 1,
     .weight = snapshot->size,
-    .dialect = TDM_DIALECT_TENSORS,
     .devices = snapshot->devices,
     .device = device,
     .digest = g_steal_pointer (&snapshot->digests[device]),

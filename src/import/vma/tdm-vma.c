@@ -299,7 +299,6 @@ read_dump (TdmSource *source, const TdmLoad *load)
     .format = layout.is_direct3d ? &d3d12ma : &vma,
     .n_streams = 1,
     .weight = source->size,
-    .dialect = TDM_DIALECT_DUMP,
     .digest = tdm_source_digest (source, 0),
   };
   builder.trace->stated_profile.features = TDM_HAS_HEAPS | TDM_HAS_USAGES | TDM_HAS_ALIASING;

@@ -104,7 +104,7 @@ read_frame (const TdmTrace *trace, const char *number, uint64_t *ticks, GError *
                 trace->presents.length);
       return REFUSED;
     }
-  *ticks = trace->instants[((const TdmBeat *) trace->presents.items)[frame - 1].instant];
+  *ticks = trace->instants[((const TdmQueueEvent *) trace->presents.items)[frame - 1].instant];
   return READ;
 }
 
