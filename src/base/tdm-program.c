@@ -16,11 +16,11 @@ static const struct
   const char *built;
   const char *installed;
 } folders[TDM_N_FOLDERS] = {
-  [TDM_FOLDER_DATA] = { "data", TDM_DATADIR "/tidemark" },
-  [TDM_FOLDER_HELP] = { "data/help", TDM_DATADIR "/tidemark/help" },
-  [TDM_FOLDER_TRANSLATIONS] = { "po", TDM_LOCALEDIR },
-  [TDM_FOLDER_SCHEMAS] = { "data", TDM_DATADIR "/glib-2.0/schemas" },
-  [TDM_FOLDER_LAYER] = { "src/record", TDM_LAYER_DIR },
+  [TDM_FOLDER_DATA] = { .built = "data", .installed = TDM_DATADIR "/tidemark" },
+  [TDM_FOLDER_HELP] = { .built = "data/help", .installed = TDM_DATADIR "/tidemark/help" },
+  [TDM_FOLDER_TRANSLATIONS] = { .built = "po", .installed = TDM_LOCALEDIR },
+  [TDM_FOLDER_SCHEMAS] = { .built = "data", .installed = TDM_DATADIR "/glib-2.0/schemas" },
+  [TDM_FOLDER_LAYER] = { .built = "src/record", .installed = TDM_LAYER_DIR },
 };
 
 static char *

@@ -38,7 +38,12 @@ draw_row (const TdmPaint *paint, TdmRect area, const TdmTracks *tracks, const Td
       const TdmSlice *slice = &row->slices.items[i];
       const char *name = tdm_strings_get (&tracks->strings, slice->name);
       double left = floor (get_x (area, view, slice->from));
-      TdmRect rect = { left, area.y, MAX (floor (get_x (area, view, slice->to)) - left - 1, 1), area.height };
+      TdmRect rect = {
+        .x = left,
+        .y = area.y,
+        .width = MAX (floor (get_x (area, view, slice->to)) - left - 1, 1),
+        .height = area.height,
+      };
 
       /* Of those that start in one pixel, the first and the last are drawn. */
       i = MAX (i + 1, tdm_slice_row_find (
@@ -49,7 +54,7 @@ draw_row (const TdmPaint *paint, TdmRect area, const TdmTracks *tracks, const Td
       if (marked != 0 && marked == slice->timing)
         tdm_paint_outline (paint, rect, 1, paint->palette->text, 1);
       if (rect.width >= LEAST_NAMED_WIDTH && area.height >= paint->line_height - 2)
-        tdm_paint_text (paint, (TdmRect){ rect.x + 3, rect.y, rect.width - GAP, rect.height }, 0, name,
+        tdm_paint_text (paint, tdm_rect_at (rect.x + 3, rect.y, rect.width - GAP, rect.height), 0, name,
                         paint->palette->text, 1);
     }
 }
@@ -63,13 +68,17 @@ tdm_slice_track_draw (const TdmPaint *paint, TdmRect area, double gutter, const 
 
   for (size_t i = 0; i < tracks->rows.length; i++)
     {
-      TdmRect rect = { area.x, floor (area.y + height * (double) i), area.width,
-                       MAX (floor (height) - 1, 1) };
+      TdmRect rect = {
+        .x = area.x,
+        .y = floor (area.y + height * (double) i),
+        .width = area.width,
+        .height = MAX (floor (height) - 1, 1),
+      };
 
       draw_row (paint, rect, tracks, &tracks->rows.items[i], view, marked);
       if (i == 0 || tracks->rows.items[i].title != tracks->rows.items[i - 1].title)
         tdm_paint_text (
-            paint, (TdmRect){ area.x - gutter, rect.y, gutter - GAP, MAX (rect.height, paint->line_height) },
+            paint, tdm_rect_at (area.x - gutter, rect.y, gutter - GAP, MAX (rect.height, paint->line_height)),
             1, tdm_strings_get (&tracks->strings, tracks->rows.items[i].title), paint->palette->text,
             paint->palette->dim_alpha);
     }

@@ -47,9 +47,10 @@ add_series (TdmStacking *self, const TdmStackingQuery *query, TdmMember first)
 
   const char *key = g_string_chunk_insert (self->titles, unique->str);
 
-  self->series[self->n_series] = self->grouping == TDM_GROUP_BY_KIND && first.usage != TDM_USAGE_OBJECT
-                                     ? tdm_mode_get_series (self->mode, first.usage)
-                                     : (TdmSeries){ TDM_SERIES_OF_GROUP, self->n_series, key, key };
+  self->series[self->n_series] =
+      self->grouping == TDM_GROUP_BY_KIND && first.usage != TDM_USAGE_OBJECT
+          ? tdm_mode_get_series (self->mode, first.usage)
+          : (TdmSeries){ .kind = TDM_SERIES_OF_GROUP, .number = self->n_series, .key = key, .title = key };
   self->n_series++;
 }
 
@@ -73,7 +74,8 @@ choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmMember
       add_series (self, query, memberships->groups.items[best].first);
     }
   if (memberships->groups.length > TDM_STACKED_GROUPS)
-    self->series[self->n_series++] = (TdmSeries){ TDM_SERIES_OF_OTHERS, 0, "other", _ ("Other") };
+    self->series[self->n_series++] =
+        (TdmSeries){ .kind = TDM_SERIES_OF_OTHERS, .number = 0, .key = "other", .title = _ ("Other") };
   if (self->mode == TDM_MODE_SIZE && !self->is_narrowed)
     self->series[self->n_series++] = tdm_trace_get_series (self->trace, TDM_MODE_SIZE, TDM_SERIES_UNBOUND);
   return series;
@@ -86,7 +88,7 @@ enter_allocations (TdmLedgerWriter *writer, const TdmTrace *trace)
        part.first++)
     tdm_ledger_writer_enter_span (
         writer, trace->allocations[part.first].life,
-        (TdmChange){ TDM_ACCOUNT_REQUESTED,
+        (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
                      .bytes = (int64_t) tdm_trace_get_allocation_size (trace, part.first, false) });
   for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, trace->resizes.length);
        part.first < part.end; part.first++)
@@ -94,8 +96,8 @@ enter_allocations (TdmLedgerWriter *writer, const TdmTrace *trace)
       const TdmResize *resize = &trace->resizes.items[part.first];
 
       tdm_ledger_writer_enter_span (
-          writer, (TdmSpan){ resize->instant, trace->allocations[resize->allocation].life.to },
-          (TdmChange){ TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
+          writer, (TdmSpan){ .from = resize->instant, .to = trace->allocations[resize->allocation].life.to },
+          (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
     }
 }
 
@@ -115,18 +117,20 @@ enter_slice (TdmLedgerWriter *writer, const void *data)
       tdm_ledger_writer_enter_span (
           writer, membership->span,
           (TdmChange){
-              TDM_ACCOUNT_OF_SERIES (self->series[membership->group]), .count = 1,
+              .account = TDM_ACCOUNT_OF_SERIES (self->series[membership->group]),
+              .count = 1,
               .bytes =
                   by_size && writer->changes != NULL
                       ? (int64_t) tdm_trace_get_held_range (trace, &trace->bindings[membership->record]).size
-                      : 0 });
+                      : 0,
+          });
     }
   for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->alias_changes->length);
        part.first < part.end; part.first++)
     if (changes[part.first].tag < TDM_MAX_SERIES)
-      tdm_ledger_writer_enter (
-          writer, changes[part.first].instant,
-          (TdmChange){ TDM_ACCOUNT_OF_SERIES (changes[part.first].tag), .bytes = changes[part.first].bytes });
+      tdm_ledger_writer_enter (writer, changes[part.first].instant,
+                               (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[part.first].tag),
+                                            .bytes = changes[part.first].bytes });
   if (by_size && !self->stacking->is_narrowed)
     enter_allocations (writer, trace);
 }
@@ -164,17 +168,27 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
   g_auto (TdmMemberships) memberships = { 0 };
   g_auto (TdmVector) alias_changes = { 0 };
 
-  *self = (TdmStacking){ tdm_trace_ref (trace), query->mode, query->grouping,
-                         query->only != NULL || (query->search != NULL && *query->search != '\0'),
-                         .titles = g_string_chunk_new (1024) };
+  *self = (TdmStacking){
+    .trace = tdm_trace_ref (trace),
+    .mode = query->mode,
+    .grouping = query->grouping,
+    .is_narrowed = query->only != NULL || (query->search != NULL && *query->search != '\0'),
+    .titles = g_string_chunk_new (1024),
+  };
   tdm_memberships_find (&memberships, trace, query, cancellable);
 
   g_autofree uint8_t *series = choose_series (self, query, &memberships);
 
   tdm_memberships_resolve (&memberships, trace, series, &alias_changes, cancellable);
-  self->ledger = (TdmLedger){ trace->instants, trace->n_instants };
+  self->ledger = (TdmLedger){ .instants = trace->instants, .n_instants = trace->n_instants };
   tdm_need_memory (tdm_ledger_fill (&self->ledger, enter_slice,
-                                    &(Filling){ self, &memberships, series, &alias_changes }, cancellable));
+                                    &(Filling){
+                                        .stacking = self,
+                                        .memberships = &memberships,
+                                        .series = series,
+                                        .alias_changes = &alias_changes,
+                                    },
+                                    cancellable));
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   write_checkpoints (self);

@@ -4,8 +4,9 @@
 
 #include "build/tdm-plain-events.h"
 #include "tdm-event-table.h"
-#include "tdm-state.h"
-#include "tdm-table-select.h"
+#include "tdm-output.h"
+#include "tdm-questions.h"
+#include "tdm-table-write.h"
 #include "tdm-timeline.h"
 
 #define BASE 0x10000
@@ -145,6 +146,54 @@ test_handles (void)
   g_assert_cmpuint (tdm_trace_find_handle (late, tdm_trace_get_handle (early, TDM_NONE)), ==, TDM_NONE);
 }
 
+typedef struct
+{
+  TdmExcerpt excerpt;
+  TdmOutputKind kind;
+} Export;
+
+static void
+write_export (FILE *out, void *data)
+{
+  const Export *export = data;
+
+  if (export->kind == TDM_OUTPUT_CSV_TABLE)
+    tdm_excerpt_write_csv (&export->excerpt, out);
+  else if (export->kind == TDM_OUTPUT_JSON_TABLE)
+    tdm_excerpt_write_json (&export->excerpt, &(TdmJson){ .out = out }, NULL);
+  else
+    tdm_excerpt_write_text (&export->excerpt, &(TdmUnits){ 0 }, out);
+}
+
+/* Only the window saves tables to files. */
+static void
+test_a_table_replaces_only_a_table (void)
+{
+  static const char *const of_others[] = { "Dear Ann,\nthe build is red.\n", "name,phone\nAnn,1\n",
+                                           "[1, 2]\n" };
+  g_autoptr (TdmTrace) trace = build ();
+  g_autoptr (TdmState) state = tdm_state_new (trace, 35);
+  g_autoptr (TdmTable) table = tdm_list_resources (state, &(TdmResourceQuery){ 0 });
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autofree char *path = g_build_filename (folder, "table", NULL);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  for (TdmOutputKind kind = TDM_OUTPUT_CSV_TABLE; kind <= TDM_OUTPUT_TEXT_TABLE; kind++)
+    {
+      Export export = { .excerpt = { .table = table, .columns = TDM_ALL_COLUMNS }, .kind = kind };
+
+      g_assert_true (tdm_output_save (file, kind, write_export, &export, NULL, NULL));
+      g_assert_true (tdm_output_save (file, kind, write_export, &export, NULL, NULL));
+      for (size_t i = 0; i < G_N_ELEMENTS (of_others); i++)
+        {
+          g_assert_true (g_file_set_contents (path, of_others[i], -1, NULL));
+          g_assert_false (tdm_output_save (file, kind, write_export, &export, NULL, NULL));
+        }
+      g_assert_cmpint (remove (path), ==, 0);
+    }
+  g_assert_cmpint (remove (folder), ==, 0);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -153,5 +202,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/timeline", test_timeline);
   g_test_add_func ("/builder/events", test_events);
   g_test_add_func ("/builder/handles", test_handles);
+  g_test_add_func ("/builder/table-export", test_a_table_replaces_only_a_table);
   return g_test_run ();
 }

@@ -179,7 +179,7 @@ test_running_out_of_memory_in_a_save (void)
 
   for (bool struck = true; struck; turn++)
     {
-      g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ TDM_CONTAINER_RDF, 30 });
+      g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ .kind = TDM_CONTAINER_RDF, .n_events = 30 });
       g_autoptr (GArray) before = tdm_snapshot_store_list (trace, NULL);
       g_autoptr (TdmSnapshotEdit) edit = tdm_snapshot_edit_new_add (trace, "new", 0);
       g_autoptr (GError) error = NULL;
@@ -245,10 +245,12 @@ test_a_trace_larger_than_the_machine (void)
 static void
 search_and_sort_events (const TdmTrace *trace, GCancellable *cancellable)
 {
-  TdmEventFilter filter = { 1u << TDM_EVENT_MISC, 0, UINT64_MAX, TDM_NONE };
+  TdmEventFilter filter = {
+    .hidden_types = 1u << TDM_EVENT_MISC, .from = 0, .to = UINT64_MAX, .subject = TDM_NONE
+  };
   g_autoptr (TdmTable) table =
       tdm_event_table_new (trace, tdm_events_find (trace, &filter, cancellable), NULL);
-  TdmTableQuery query = { "e", tdm_table_kind_find_column (&table->kind, "object") };
+  TdmTableQuery query = { .search = "e", .sort_column = tdm_table_kind_find_column (&table->kind, "object") };
 
   g_array_unref (tdm_table_select (table, &query, cancellable));
 }
@@ -265,10 +267,11 @@ follow_growth (const TdmTrace *trace, GCancellable *cancellable)
   TdmFindingsQuery query = tdm_findings_query_all (trace, &(TdmUnits){ 0 });
 
   g_autoptr (TdmStacking) stacking = tdm_stacking_new (
-      trace, &(TdmStackingQuery){ TDM_MODE_SIZE, .focus = { 0, trace->duration } }, cancellable);
+      trace, &(TdmStackingQuery){ .mode = TDM_MODE_SIZE, .focus = { .from = 0, .to = trace->duration } },
+      cancellable);
 
   tdm_findings_unref (tdm_findings_new (&query, cancellable));
-  g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "e", 0 }, cancellable));
+  g_array_unref (tdm_table_select (table, &(TdmTableQuery){ .search = "e", .sort_column = 0 }, cancellable));
 }
 
 static void
@@ -284,11 +287,13 @@ step_through_a_segment (const TdmTrace *trace, GCancellable *cancellable)
 static void
 align_with_another (const TdmTrace *trace, GCancellable *cancellable)
 {
-  g_autoptr (TdmTrace) other = write_and_load (&(Sample){ TDM_CONTAINER_RDF, FEW_EVENTS / 9 });
+  g_autoptr (TdmTrace) other =
+      write_and_load (&(Sample){ .kind = TDM_CONTAINER_RDF, .n_events = FEW_EVENTS / 9 });
   g_autoptr (TdmAlignment) alignment = tdm_alignment_new (trace, other, cancellable);
   g_autoptr (TdmTable) table = tdm_alignment_table_new (alignment, true);
 
-  g_array_unref (tdm_table_select (table, &(TdmTableQuery){ "vk", TDM_NONE }, cancellable));
+  g_array_unref (
+      tdm_table_select (table, &(TdmTableQuery){ .search = "vk", .sort_column = TDM_NONE }, cancellable));
 }
 
 static void
@@ -297,7 +302,8 @@ test_cancelling_queries (void)
   static void (*const queries[]) (const TdmTrace *, GCancellable *) = { search_and_sort_events, follow_growth,
                                                                         step_through_a_segment,
                                                                         align_with_another };
-  g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ TDM_CONTAINER_RDF, MANY_EVENTS });
+  g_autoptr (TdmTrace) trace =
+      write_and_load (&(Sample){ .kind = TDM_CONTAINER_RDF, .n_events = MANY_EVENTS });
 
   for (size_t i = 0; i < G_N_ELEMENTS (queries); i++)
     {
@@ -336,7 +342,8 @@ export_and_cancel_halfway (FILE *out, void *data)
 static void
 test_cancelling_an_export (void)
 {
-  g_autoptr (TdmTrace) trace = write_and_load (&(Sample){ TDM_CONTAINER_RDF, FEW_EVENTS });
+  g_autoptr (TdmTrace) trace =
+      write_and_load (&(Sample){ .kind = TDM_CONTAINER_RDF, .n_events = FEW_EVENTS });
   g_autofree char *path = g_strconcat (trace->path, ".json", NULL);
   const char *old = "{\n  \"traceEvents\": [{\"ph\": \"M\", \"name\": \"process_name\", \"pid\": 1, cut";
   g_autoptr (GFile) file = g_file_new_for_path (path);
@@ -351,7 +358,7 @@ test_cancelling_an_export (void)
       if (existed)
         harness_write_file (path, old, strlen (old));
       tdm_output_save (file, TDM_OUTPUT_TRACE_EVENTS, export_and_cancel_halfway,
-                       &(Export){ trace, cancellable }, cancellable, &error);
+                       &(Export){ .trace = trace, .cancellable = cancellable }, cancellable, &error);
       g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
       g_file_get_contents (path, &text, NULL, NULL);
       g_assert_cmpstr (text, ==, existed ? old : NULL);
@@ -361,9 +368,9 @@ test_cancelling_an_export (void)
 int
 main (int argc, char **argv)
 {
-  static const Sample large = { TDM_CONTAINER_RDF, MANY_EVENTS };
-  static const Sample small = { TDM_CONTAINER_RDF, FEW_EVENTS };
-  static const Sample mailed = { TDM_CONTAINER_LEGACY, FEW_EVENTS, true };
+  static const Sample large = { .kind = TDM_CONTAINER_RDF, .n_events = MANY_EVENTS };
+  static const Sample small = { .kind = TDM_CONTAINER_RDF, .n_events = FEW_EVENTS };
+  static const Sample mailed = { .kind = TDM_CONTAINER_LEGACY, .n_events = FEW_EVENTS, .gzip = true };
 
   g_test_init (&argc, &argv, NULL);
   harness_get_path ();

@@ -38,9 +38,13 @@ list_portions (const TdmState *state, const TdmBreakdownQuery *query)
       const TdmLiveResource *resource = &state->resources[row];
 
       if (!tdm_usage_is_heap (resource->usage) && tdm_filter_passes_resource (filter, state, resource))
-        g_array_append_vals (
-            portions, &(TdmPortion){ row, resource->allocation, { resource->range.base, resource->counted } },
-            1);
+        g_array_append_vals (portions,
+                             &(TdmPortion){
+                                 .resource = row,
+                                 .allocation = resource->allocation,
+                                 .range = { .base = resource->range.base, .size = resource->counted },
+                             },
+                             1);
     }
   if (query->rows != NULL || (filter->hidden_usages >> TDM_FILTER_UNBOUND & 1))
     return portions;
@@ -54,7 +58,10 @@ list_portions (const TdmState *state, const TdmBreakdownQuery *query)
 
       for (guint i = 0; i < gaps->len; i++)
         if (tdm_filter_passes_size (filter, g_array_index (gaps, TdmRange, i).size))
-          g_array_append_vals (portions, &(TdmPortion){ TDM_NONE, row, g_array_index (gaps, TdmRange, i) },
+          g_array_append_vals (portions,
+                               &(TdmPortion){ .resource = TDM_NONE,
+                                              .allocation = row,
+                                              .range = g_array_index (gaps, TdmRange, i) },
                                1);
     }
   return portions;
@@ -126,8 +133,8 @@ split (const Builder *self, const Pending *parent)
   g_auto (TdmKeySet) classes = { 0 };
 
   for (uint32_t i = 0; i < length; i++)
-    self->order[i] =
-        (TdmPair){ tdm_key_set_add (&classes, classify (self, facet, depth, first + i)), first + i };
+    self->order[i] = (TdmPair){ .key = tdm_key_set_add (&classes, classify (self, facet, depth, first + i)),
+                                .value = first + i };
   tdm_sort_pairs (self->order, length);
   for (uint32_t i = 0; i < length; i++)
     self->spare[i] = self->tree->portions[self->order[i].value];
@@ -137,7 +144,8 @@ split (const Builder *self, const Pending *parent)
       while (to < length && self->order[to].key == self->order[from].key)
         to++;
 
-      Pending pending = { sum_up (self->tree, first + from, to - from), parent->level + 1 };
+      Pending pending = { .branch = sum_up (self->tree, first + from, to - from),
+                          .level = parent->level + 1 };
       uint64_t class = classes.keys.items[self->order[from].key];
 
       pending.branch.facet = facet;
@@ -197,7 +205,7 @@ collect (const Builder *self, Pending parent, GArray *children)
   for (uint32_t place = parent.branch.first; place < parent.branch.first + parent.branch.n_portions; place++)
     {
       const TdmPortion *portion = &self->tree->portions[place];
-      Pending pending = { sum_up (self->tree, place, 1) };
+      Pending pending = { .branch = sum_up (self->tree, place, 1) };
 
       pending.branch.identity =
           portion->resource != TDM_NONE ? tdm_trace_get_handle (
@@ -224,7 +232,7 @@ add_branch (const Builder *self, Pending pending)
   g_autofree TdmPair *order = g_new (TdmPair, children->len);
 
   for (guint i = 0; i < children->len; i++)
-    order[i] = (TdmPair){ ~g_array_index (children, Pending, i).branch.counted, i };
+    order[i] = (TdmPair){ .key = ~g_array_index (children, Pending, i).branch.counted, .value = i };
   tdm_sort_pairs (order, children->len);
   for (guint i = 0; i < children->len; i++)
     {
@@ -246,14 +254,18 @@ tdm_breakdown_new (const TdmState *state, const TdmBreakdownQuery *query, const 
   g_autofree TdmPair *order = g_new (TdmPair, length + 1);
   g_autofree TdmPortion *spare = g_new (TdmPortion, length + 1);
 
-  *self = (TdmBreakdown){ tdm_state_ref (state), *units, (TdmPortion *) g_array_free (portions, FALSE),
-                          g_array_sized_new (FALSE, FALSE, sizeof (TdmBranch), length + 1) };
+  *self = (TdmBreakdown){
+    .state = tdm_state_ref (state),
+    .units = *units,
+    .portions = (TdmPortion *) g_array_free (portions, FALSE),
+    .branches = g_array_sized_new (FALSE, FALSE, sizeof (TdmBranch), length + 1),
+  };
 
-  Pending root = { sum_up (self, 0, length) };
+  Pending root = { .branch = sum_up (self, 0, length) };
 
   root.branch.identity = NOT_AN_ID;
   root.branch.parent = TDM_NONE;
-  add_branch (&(Builder){ self, query->levels, order, spare }, root);
+  add_branch (&(Builder){ .tree = self, .levels = query->levels, .order = order, .spare = spare }, root);
   return self;
 }
 

@@ -9,10 +9,10 @@
 #include "tdm-resource-table.h"
 
 const TdmWord tdm_facet_words[TDM_N_FACETS] = {
-  { "none", N_ ("None") },
+  { .key = "none", .title = N_ ("None") },
   { .key = "usage", .title = N_ ("Usage"), .needs = TDM_HAS_USAGES },
-  { "folder", N_ ("Folder") },
-  { "family", N_ ("Family") },
+  { .key = "folder", .title = N_ ("Folder") },
+  { .key = "family", .title = N_ ("Family") },
   { .key = "format", .title = N_ ("Format"), .needs = TDM_HAS_DRIVER_DETAIL },
   { .key = "preferred_heap", .title = N_ ("Preferred heap"), .needs = TDM_HAS_HEAPS },
   { .key = "actual_heap", .title = N_ ("Actual heap"), .needs = TDM_HAS_DRIVER_DETAIL },
