@@ -306,7 +306,12 @@ tdm_treemap_describe_tile (const TdmTreemap *self, const TdmTile *tile)
     tdm_text_append_printable (g_string_append_c (text, '\n'),
                                tdm_trace_name_site (state->trace, resource->id));
   if (tile->count == 1 && portion->allocation != TDM_NONE)
-    g_string_append_printf (text, "\n%s, %s", tdm_format_address (portion->range.base).text,
-                            _ (tdm_heap_words[state->allocations[portion->allocation].heap].title));
+    {
+      TdmHeap heap = state->allocations[portion->allocation].heap;
+
+      g_string_append_printf (text, "\n%s", tdm_format_address (portion->range.base).text);
+      if (tdm_trace_has (state->trace, TDM_HAS_HEAPS))
+        g_string_append_printf (text, ", %s", _ (tdm_heap_words[heap].title));
+    }
   return g_string_free (text, FALSE);
 }
