@@ -4,7 +4,7 @@
 
 #include "tdm-alignment.h"
 #include "tdm-call-table.h"
-#include "tdm-cli.h"
+#include "tdm-cli-findings.h"
 
 bool
 tdm_cli_require_calls (TdmCli *self, const TdmInput *input)
@@ -68,6 +68,17 @@ write_pairs (const TdmAlignment *alignment, const TdmExcerpt *excerpt)
     }
 }
 
+static bool
+judge (TdmCli *self, const TdmAlignment *alignment)
+{
+  g_autoptr (GPtrArray) traces = g_ptr_array_new ();
+  TdmGate gate = { .traces = traces, .found = alignment->differences->len > 0, .is_about_calls = true };
+
+  g_ptr_array_add (traces, alignment->traces[0]);
+  g_ptr_array_add (traces, alignment->traces[1]);
+  return tdm_cli_apply_gate (self, &gate);
+}
+
 bool
 tdm_cli_write_alignment (TdmCli *self, const TdmInput *base, const TdmInput *diff, bool all, bool fail)
 {
@@ -80,9 +91,8 @@ tdm_cli_write_alignment (TdmCli *self, const TdmInput *base, const TdmInput *dif
   g_autoptr (GArray) rows = NULL;
   TdmExcerpt excerpt;
 
-  if (!tdm_cli_select (self, table, &excerpt, &rows))
+  if (!tdm_cli_select (self, table, &excerpt, &rows) || (fail && !judge (self, alignment)))
     return false;
-  self->found = fail && alignment->differences->len > 0;
   if (self->json)
     {
       tdm_json_begin_object (&self->writer, NULL);

@@ -103,6 +103,22 @@ compare_with_baseline (GPtrArray *items, const TdmFindingsQuery *query, GCancell
   tdm_compare_findings (items, analyze (&earlier, checks, cancellable));
 }
 
+/* A run that could not have shown a problem has not fixed it. */
+static void
+drop_unproven_fixes (GPtrArray *items, const TdmCheck checks[TDM_N_FINDING_KINDS])
+{
+  bool is_whole = checks[tdm_finding_kind_get_number (&tdm_kind_incomplete)].outcome == TDM_OUTCOME_CLEAR;
+
+  for (guint i = items->len; i-- > 0;)
+    {
+      const TdmFinding *finding = items->pdata[i];
+      TdmOutcome outcome = checks[tdm_finding_kind_get_number (finding->kind)].outcome;
+
+      if (finding->change == TDM_FINDING_FIXED && (!is_whole || outcome == TDM_OUTCOME_NOT_JUDGED))
+        g_ptr_array_remove_index (items, i);
+    }
+}
+
 static int
 compare_findings (const void *a, const void *b)
 {
@@ -232,6 +248,7 @@ tdm_findings_new (const TdmFindingsQuery *query, GCancellable *cancellable)
     {
       self->baseline = tdm_trace_ref (query->baseline);
       compare_with_baseline (self->items, query, cancellable);
+      drop_unproven_fixes (self->items, self->checks);
     }
 
   /* Findings are folded only now, so that one whose lead is left out stands on its own. */

@@ -176,6 +176,14 @@ def test_inserted_objects_are_the_only_differences_though_they_shift_every_later
                                                                                                           1)]
 
 
+def test_two_logs_that_are_cut_alike_do_not_pass_for_the_same(cli, script, tmp_path):
+    script.at(10_000_000).present()
+    whole = write_log(script, tmp_path / "whole.rmv", [1, 2], 1)
+    cli("events", whole, "--against", whole, "--fail")
+    cut = write_log(script.raw(b"\x09"), tmp_path / "cut.rmv", [1, 2], 1)
+    assert "cannot pass" in cli("events", cut, "--against", cut, "--fail", status=1).stderr
+
+
 def test_a_changed_object_does_not_unsettle_the_calls_that_use_it(cli, script, tmp_path):
     def write(name, usage, submits):
         journal = Journal()

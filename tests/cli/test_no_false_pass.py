@@ -195,6 +195,11 @@ def test_only_what_is_new_or_worse_fails_against_a_baseline(cli, write_run, leak
                     status=status) == changes
 
 
+def test_a_run_that_could_not_show_a_leak_has_not_fixed_it(cli, write_run):
+    before = write_run("before.rmv", trail=(MIB, 2))
+    assert cli.json("findings", write_run(), "--baseline", before, "--to", "frame:3") == []
+
+
 def test_a_report_of_two_builds_leads_with_what_changed(cli, write_run, tmp_path):
     before = write_run("before.rmv", trail=(MIB, 2), dust=(MIB, 7))
     after = write_run(trail=(MIB, 2), smoke=(MIB, 5))

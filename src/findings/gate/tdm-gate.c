@@ -43,7 +43,7 @@ tdm_gate_decide (const TdmGate *self, char **reason)
     }
   if (self->found)
     return TDM_GATE_FAILED;
-  if (!has_allocations (self->traces))
+  if (!self->is_about_calls && !has_allocations (self->traces))
     {
       *reason = g_strdup (_ ("The trace has no allocations"));
       return TDM_GATE_UNJUDGED;

@@ -19,6 +19,7 @@ typedef struct
   const GPtrArray *baselines; /* the same of the baseline, or NULL */
   bool found;                 /* what the gate looks for */
   const char *obstacle;       /* why it could not look for all of that, or NULL */
+  bool is_about_calls;        /* so it needs no allocations */
 } TdmGate;
 
 /* Unless the gate passes or simply found something, *@reason becomes a translated message that says why. */

@@ -10,6 +10,7 @@
 #include "tdm-breakdown.h"
 #include "tdm-comparison.h"
 #include "tdm-output.h"
+#include "tdm-peaks.h"
 #include "tdm-stack-table.h"
 #include "tdm-table-select.h"
 
@@ -218,6 +219,19 @@ add_findings (const TdmDocument *page, const TdmFindings *findings, bool changed
   return count;
 }
 
+/* An allocator's blocks can hide from the peak what the resources in them gained. */
+static void
+add_bound_change (const TdmDocument *page, const TdmTrace *base, const TdmTrace *trace)
+{
+  int64_t before = tdm_trace_find_highest_bound (base).bytes;
+  int64_t after = tdm_trace_find_highest_bound (trace).bytes;
+
+  add_sentences (page, g_strdup_printf (_ ("The most that is in use goes from %s to %s, a change of %s."),
+                                        tdm_format_size (&page->units, before).text,
+                                        tdm_format_size (&page->units, after).text,
+                                        tdm_format_size_change (&page->units, after - before).text));
+}
+
 static void
 add_changes (const TdmDocument *page, const TdmFindings *findings)
 {
@@ -235,6 +249,7 @@ add_changes (const TdmDocument *page, const TdmFindings *findings)
                                   tdm_format_size (&page->units, before.bytes).text,
                                   tdm_format_size (&page->units, after.bytes).text,
                                   tdm_format_size_change (&page->units, after.bytes - before.bytes).text));
+  add_bound_change (page, base, findings->trace);
   add_list (page, tdm_comparison_group (comparison, TDM_GROUP_BY_FAMILY), NULL, CHANGE_ROWS);
   if (add_findings (page, findings, true) == 0)
     tdm_document_add_paragraph (page, _ ("No finding is new, worse or fixed."));

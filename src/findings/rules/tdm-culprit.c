@@ -22,24 +22,24 @@ tdm_finding_blame_kind (TdmFinding *self, uint32_t id)
 {
   const TdmTrace *trace = self->trace;
   const TdmDescription *description = tdm_trace_get_description (trace, id);
-  g_autoptr (GString) flags = g_string_new (NULL);
+  TdmMember member = tdm_trace_get_member (trace, id, self->ticks);
 
-  self->usage = &tdm_usage_words[tdm_trace_get_member (trace, id, self->ticks).usage];
+  self->usage = &tdm_usage_words[member.usage];
   self->object = description->object;
   self->call_site = tdm_trace_name_site (trace, id);
   self->subject = id;
   self->stack = tdm_stacks_get_of_resource (&trace->stacks, id);
 
-  const char *kind = description->object != NULL && self->size == 0
-                         ? description->object
-                         : tdm_trace_get_title (trace, self->usage);
-  const char *trait = description->format_name;
+  if (description->object != NULL && self->size == 0)
+    return g_strdup (description->object);
+  /* The call site comes at the end of the title. */
+  if (self->call_site != NULL)
+    return g_strdup (tdm_trace_get_title (trace, self->usage));
 
-  if (trait == NULL && tdm_description_get_flags (description, flags).kind != TDM_CELL_NULL && flags->len > 0)
-    trait = flags->str;
-  if (trait == NULL || self->call_site != NULL)
-    return g_strdup (kind);
-  return g_strdup_printf ("%s (%s)", kind, trait);
+  TdmGrouper grouper = tdm_grouper_new (trace, TDM_GROUP_BY_FAMILY, 0);
+
+  member.name = TDM_NONE;
+  return tdm_grouper_make_title (&grouper, member);
 }
 
 char *

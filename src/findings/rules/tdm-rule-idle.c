@@ -220,7 +220,7 @@ get_obstacle (const TdmAnalysis *self)
   if (rounds->source == TDM_ROUNDS_STEPS || !rounds->is_brief)
     return tdm_analysis_check_length (self);
   if (rounds->source == TDM_ROUNDS_TIME || rounds->count < MANY_ROUNDS)
-    return _ ("The run is too short to judge.");
+    return _ ("The run is too brief to tell what stays idle.");
   return NULL;
 }
 
