@@ -134,7 +134,8 @@ tdm_process_track_draw (const TdmPaint *paint, TdmRect area, double gutter, cons
 
   for (uint32_t i = 0; i <= count_heaps (trace); i++)
     {
-      g_autofree char *name = i == 0 ? g_strdup (_ ("Process")) : g_strdup_printf (_ ("Heap %u"), i - 1);
+      g_autofree char *name =
+          i == 0 ? g_strdup (_ ("Process")) : tdm_memory_types_name_heap (&trace->system.memory, i - 1);
 
       area.height = floor (line * (i == 0 ? PROCESS_LINES : HEAP_LINES));
       draw_band (paint, tdm_rect_at (area.x, area.y, area.width, MAX (area.height - GAP, 1)), trace,

@@ -62,15 +62,19 @@ tdm_process_table_new (const TdmTrace *trace)
 static TdmCell
 get_budget_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
-  const TdmJournal *journal = &((const TdmTrace *) data)->journal;
+  const TdmTrace *trace = data;
+  const TdmJournal *journal = &trace->journal;
   const TdmSample *sample = &journal->samples.items[row / journal->n_sampled_heaps];
   uint32_t heap = row % journal->n_sampled_heaps;
   const TdmHeapBudget *budget =
       heap < sample->n_budgets ? &journal->budgets.items[sample->first_budget + heap] : NULL;
+  const TdmWord *word = tdm_memory_types_get_heap_word (&trace->system.memory, heap);
+  const TdmCell cells[] = { tdm_cell_ticks (sample->ticks), tdm_cell_id (heap),
+                            word != NULL ? tdm_cell_word (word) : TDM_NULL_CELL,
+                            budget != NULL ? tdm_cell_bytes (budget->usage) : TDM_NULL_CELL,
+                            budget != NULL ? tdm_cell_bytes (budget->budget) : TDM_NULL_CELL };
 
-  if (column < 2)
-    return column == 0 ? tdm_cell_ticks (sample->ticks) : tdm_cell_id (heap);
-  return budget != NULL ? tdm_cell_bytes (column == 2 ? budget->usage : budget->budget) : TDM_NULL_CELL;
+  return cells[column];
 }
 
 TdmTable *
@@ -87,9 +91,16 @@ tdm_budget_table_new (const TdmTrace *trace)
     },
     {
         .key = "heap_index",
-        .title = N_ ("Heap"),
+        .title = N_ ("Heap index"),
         .explanation = N_ ("The Vulkan heap’s number."),
         .kind = TDM_CELL_ID,
+        .priority = TDM_PRIORITY_HIGH,
+    },
+    {
+        .key = "heap",
+        .title = N_ ("Heap"),
+        .explanation = N_ ("The heap that its allocations count in."),
+        .kind = TDM_CELL_WORD,
         .priority = TDM_PRIORITY_ESSENTIAL,
     },
     {

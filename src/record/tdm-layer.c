@@ -9,6 +9,7 @@
 #include "gpu-times/tdm-gpu-times.h"
 #include "hooks/tdm-hooks.h"
 #include "journal/tdm-messages.h"
+#include "objects/tdm-shared-memory.h"
 #include "tdm-record-protocol.h"
 
 typedef struct
@@ -231,6 +232,13 @@ describe_gpu (const Instance *instance, VkPhysicalDevice gpu)
 }
 
 static void
+forget_parent (void)
+{
+  tdm_call_log_reset ();
+  tdm_shared_memory_forget_all ();
+}
+
+static void
 start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *device)
 {
   device->facts = describe_gpu (instance, gpu);
@@ -238,7 +246,7 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
       tdm_recorder_is_wanted () && has_extension (instance, gpu, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)
           ? instance->get_memory2
           : NULL;
-  tdm_recorder_start (&device->facts, tdm_call_log_reset);
+  tdm_recorder_start (&device->facts, forget_parent);
   tdm_record_budgets (device);
 
   TdmTokenWriter *out = tdm_call_begin_traced ("vkCreateDevice");

@@ -42,8 +42,17 @@ typedef enum
   TDM_IMAGE_USAGE_2 = 1000668002,
 } TdmFlags2Type;
 
-/* Of samplers, and of other descriptors. */
-#define TDM_DESCRIPTOR_BUFFER_USAGES 0x00600000
+/* VkBindMemoryStatus */
+#define TDM_BIND_STATUS 1000545002
+typedef struct
+{
+  VkStructureType sType;
+  const void *pNext;
+  VkResult *result;
+} TdmBindStatus;
+
+/* A descriptor buffer of samplers, one of other descriptors, and a descriptor heap. */
+#define TDM_DESCRIPTOR_BUFFER_USAGES 0x10600000
 
 /* Each call's name, result and parameters. */
 /* clang-format off */
@@ -52,6 +61,7 @@ typedef enum
   CALL (UnmapMemory2, VkResult, (VkDevice, const TdmMapInfo *))                                              \
   CALL (CreateShadersEXT, VkResult, (VkDevice, uint32_t, const void *, const void *, uint64_t *))            \
   CALL (CreatePipelineBinariesKHR, VkResult, (VkDevice, const void *, const void *, TdmBinaryHandles *))     \
+  CALL (CreateAccelerationStructure2KHR, VkResult, (VkDevice, const void *, const void *, uint64_t *))       \
   CALL (GetCalibratedTimestamps, VkResult,                                                                   \
         (VkDevice, uint32_t, const VkCalibratedTimestampInfoEXT *, uint64_t *, uint64_t *))                  \
   CALL (CmdEndRendering2, void, (VkCommandBuffer, const void *))                                             \

@@ -16,6 +16,7 @@ trace_lib = static_library(
   'describe/tdm-heaps.c',
   'describe/tdm-image-formats.c',
   'describe/tdm-info.c',
+  'describe/tdm-memory-types.c',
   'describe/tdm-notice.c',
   'describe/tdm-system.c',
   'describe/tdm-tracks.c',

@@ -11,8 +11,8 @@ from programs import ROOT
 
 def test_no_files_of_the_recorder_include_each_other_in_a_circle():
     includes = collections.defaultdict(set)
-    for path in (ROOT / "src" / "record").glob("*.[ch]"):
-        includes[path.stem] |= set(re.findall(r'#include "([\w-]+)\.h"', path.read_text())) - {path.stem}
+    for path in (ROOT / "src" / "record").rglob("*.[ch]"):
+        includes[path.stem] |= set(re.findall(r'([\w-]+)\.h"', path.read_text())) - {path.stem}
     assert len(list(graphlib.TopologicalSorter(includes).static_order())) > 10
 
 

@@ -77,31 +77,111 @@ tdm_finding_blame_allocations (TdmFinding *self, uint32_t typical, GArray *ids)
   self->ids = ids;
 }
 
-void
-tdm_finding_blame_heaps (TdmFinding *self, uint32_t heaps, const TdmUnits *units)
+/* A family of resources, or one of named allocations that hold no resource. */
+typedef struct
 {
-  g_autoptr (TdmState) state = tdm_state_new (self->trace, self->ticks);
+  char *title;
+  uint64_t bytes;
+  uint32_t typical;    /* a resource, which for allocations is the heap resource over one */
+  GArray *allocations; /* their ids, or NULL */
+} Holder;
+
+static void
+holder_clear (void *data)
+{
+  Holder *self = data;
+
+  g_free (self->title);
+  g_clear_pointer (&self->allocations, g_array_unref);
+}
+
+static int
+compare_holders (const void *a, const void *b)
+{
+  return TDM_COMPARE (((const Holder *) b)->bytes, ((const Holder *) a)->bytes);
+}
+
+static void
+add_families (GArray *holders, const TdmState *state, uint32_t heaps)
+{
   g_autoptr (TdmTable) table = tdm_blame_total (state, heaps, TDM_GROUP_BY_FAMILY, false);
   const TdmGroupList *list = tdm_table_get_groups (table);
-  g_autoptr (GString) largest = g_string_new (NULL);
 
   for (uint32_t row = 0;
        row < MIN (table->n_rows, BLAMED_FAMILIES) && tdm_group_table_get (table, row)->remainder == NULL;
        row++)
     {
-      g_autofree char *title =
-          tdm_groups_make_title (list->groups, g_array_index (list->order, uint32_t, row));
-      g_autofree char *quoted = tdm_quote (title);
+      Holder holder = {
+        .title = tdm_groups_make_title (list->groups, g_array_index (list->order, uint32_t, row)),
+        .bytes = tdm_group_table_get_tallies (table, row)[1].counted,
+        .typical = tdm_group_table_get (table, row)->first.id,
+      };
 
-      g_string_append_printf (
-          largest, "%s%s (%s)", row > 0 ? ", " : "", quoted,
-          tdm_format_size (units, tdm_group_table_get_tallies (table, row)[1].counted).text);
+      g_array_append_val (holders, holder);
     }
-  if (largest->len > 0)
+}
+
+static void
+add_named_memory (GArray *holders, const TdmState *state, uint32_t heaps)
+{
+  TdmGrouper grouper = tdm_grouper_new (state->trace, TDM_GROUP_BY_FAMILY, 0);
+  g_auto (TdmKeySet) families = { 0 };
+  g_auto (TdmKeySet) counted = { 0 };
+  guint first = holders->len;
+
+  for (const TdmLiveResource *heap = state->resources; heap < state->resources + state->n_resources; heap++)
     {
-      g_free (tdm_finding_blame_family (self, tdm_group_table_get (table, 0)->first.id));
-      tdm_finding_say (self, _ ("The most was held by %s."), largest->str);
+      if (!tdm_usage_is_heap (heap->usage) || heap->name == TDM_NONE || heap->allocation == TDM_NONE)
+        continue;
+
+      const TdmLiveAllocation *allocation = &state->allocations[heap->allocation];
+      TdmMember member = tdm_live_resource_get_member (heap);
+
+      if (allocation->n_members > 0 || (heaps >> allocation->heap & 1) == 0
+          || tdm_key_set_find (&counted, allocation->id) != TDM_NONE)
+        continue;
+      tdm_key_set_add (&counted, allocation->id);
+
+      guint place = first + tdm_key_set_add (&families, tdm_grouper_get_key (&grouper, member));
+
+      if (place == holders->len)
+        g_array_append_vals (holders,
+                             &(Holder){ .title = tdm_grouper_make_title (&grouper, member),
+                                        .typical = heap->id,
+                                        .allocations = g_array_new (FALSE, FALSE, sizeof (uint32_t)) },
+                             1);
+      g_array_index (holders, Holder, place).bytes += allocation->range.size;
+      g_array_append_val (g_array_index (holders, Holder, place).allocations, allocation->id);
     }
-  self->evidence = TDM_EVIDENCE_HEAPS;
+}
+
+void
+tdm_finding_blame_heaps (TdmFinding *self, uint32_t heaps, const TdmUnits *units)
+{
+  g_autoptr (TdmState) state = tdm_state_new (self->trace, self->ticks);
+  g_autoptr (GArray) holders = g_array_new (FALSE, FALSE, sizeof (Holder));
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  g_array_set_clear_func (holders, holder_clear);
+  add_families (holders, state, heaps);
+  add_named_memory (holders, state, heaps);
+  g_array_sort (holders, compare_holders);
+  for (guint i = 0; i < MIN (holders->len, BLAMED_FAMILIES); i++)
+    {
+      const Holder *holder = &g_array_index (holders, Holder, i);
+      g_autofree char *quoted = tdm_quote (holder->title);
+
+      g_string_append_printf (list, "%s%s (%s)", i > 0 ? ", " : "", quoted,
+                              tdm_format_size (units, holder->bytes).text);
+    }
+  if (holders->len > 0)
+    {
+      Holder *largest = &g_array_index (holders, Holder, 0);
+
+      g_free (tdm_finding_blame_family (self, largest->typical));
+      tdm_finding_say (self, _ ("The most was held by %s."), list->str);
+      self->ids = g_steal_pointer (&largest->allocations);
+    }
+  self->evidence = self->ids != NULL ? TDM_EVIDENCE_ALLOCATIONS : TDM_EVIDENCE_HEAPS;
   self->heaps = heaps;
 }

@@ -43,6 +43,7 @@ find_over_budget (TdmAnalysis *self)
 {
   const TdmJournal *journal = &self->trace->journal;
   TdmHeapBudget worst = { 0 };
+  uint32_t worst_index = 0;
   uint64_t ticks = 0;
 
   for (size_t i = 0; i < journal->samples.length; i++)
@@ -58,6 +59,7 @@ find_over_budget (TdmAnalysis *self)
               && now.usage - now.budget > worst.usage - worst.budget)
             {
               worst = now;
+              worst_index = heap;
               ticks = sample->ticks;
             }
         }
@@ -66,11 +68,15 @@ find_over_budget (TdmAnalysis *self)
     return false;
 
   TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_over_heap, ticks, 1, worst.usage - worst.budget);
+  const TdmMemoryTypes *memory = &self->trace->system.memory;
+  g_autofree char *name = tdm_memory_types_name_heap (memory, worst_index);
 
-  finding->title = g_strdup_printf (_ ("The program uses %s of a heap whose budget is %s"),
-                                    SIZE_TEXT (worst.usage), SIZE_TEXT (worst.budget));
+  finding->heap = tdm_memory_types_get_heap_word (memory, worst_index);
+  finding->title = g_strdup_printf (_ ("The program uses %s of the heap “%s”, whose budget is %s"),
+                                    SIZE_TEXT (worst.usage), name, SIZE_TEXT (worst.budget));
   tdm_finding_say (finding, "%s", _ ("What does not fit goes to slower memory, or is refused."));
-  tdm_finding_blame_heaps (finding, TDM_ALL_HEAPS, &self->units);
+  tdm_finding_blame_heaps (finding, finding->heap != NULL ? 1u << memory->heaps[worst_index] : TDM_ALL_HEAPS,
+                           &self->units);
   return true;
 }
 

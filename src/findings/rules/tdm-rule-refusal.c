@@ -2,6 +2,7 @@
 
 #include "rules/tdm-analysis.h"
 
+#include "tdm-process.h"
 #include "tdm-segment.h"
 
 typedef enum
@@ -9,6 +10,7 @@ typedef enum
   REASON_TOO_LARGE,
   REASON_TOO_MANY,
   REASON_FULL,
+  REASON_OVER_BUDGET,
   REASON_IN_PIECES,
   REASON_ELSEWHERE,
   N_REASONS
@@ -21,6 +23,7 @@ static const TdmWord causes[N_REASONS] = {
   [REASON_TOO_LARGE] = { .key = "over_limit", .title = N_ ("Over the limit") },
   [REASON_TOO_MANY] = { .key = "over_limit", .title = N_ ("Over the limit") },
   [REASON_FULL] = { .key = "full", .title = N_ ("Full") },
+  [REASON_OVER_BUDGET] = { .key = "full", .title = N_ ("Full") },
   [REASON_IN_PIECES] = { .key = "fragmented", .title = N_ ("In pieces") },
   [REASON_ELSEWHERE] = { .key = "unknown", .title = N_ ("Unknown") },
 };
@@ -32,6 +35,20 @@ get_limit (const TdmTrace *trace, TdmHeap heap)
   uint64_t limit = trace->system.max_allocation_bytes;
 
   return size != 0 && (limit == 0 || size < limit) ? size : limit;
+}
+
+/* What the driver said of the heap as it refused, or zeros. A recording whose calls lack the heap's index
+ * has no such reading, only an older one. */
+static TdmHeapBudget
+get_budget (const TdmTrace *trace, const TdmFailure *failure)
+{
+  const TdmSample *sample = tdm_trace_get_sample (trace, failure->ticks);
+  uint64_t index;
+
+  if (sample == NULL || !tdm_journal_find_number (&trace->journal, failure->event, "heapIndex", &index)
+      || index >= sample->n_budgets)
+    return (TdmHeapBudget){ 0 };
+  return trace->journal.budgets.items[sample->first_budget + index];
 }
 
 static Reason
@@ -53,11 +70,16 @@ find_reason (const TdmTrace *trace, const TdmFailure *failure)
     }
   if (get_limit (trace, failure->heap) != 0 && failure->size > get_limit (trace, failure->heap))
     return REASON_TOO_LARGE;
-  if (trace->system.max_allocations != 0
-      && (uint64_t) tdm_totals_sum (&totals).allocations >= trace->system.max_allocations)
+
+  /* The driver's own allocations have no heap, and the limit is not about them. */
+  uint64_t count = tdm_totals_sum (&totals).allocations - totals.heaps[TDM_HEAP_UNSPECIFIED].allocations;
+  TdmHeapBudget said = get_budget (trace, failure);
+
+  if (trace->system.max_allocations != 0 && count >= trace->system.max_allocations)
     return REASON_TOO_MANY;
   if (usable == 0 || requested + failure->size <= usable)
-    return REASON_ELSEWHERE;
+    return said.budget != 0 && said.usage + failure->size > said.budget ? REASON_OVER_BUDGET
+                                                                        : REASON_ELSEWHERE;
   return bound > 0 && requested - bound >= failure->size && bound + failure->size <= usable ? REASON_IN_PIECES
                                                                                             : REASON_FULL;
 }
@@ -140,6 +162,7 @@ report (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
   TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_out_of_memory, failure->ticks, 0, failure->size);
   TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, failure->ticks);
   uint64_t heap_size = tdm_heaps_get_size (&trace->heaps, failure->heap);
+  TdmHeapBudget said = get_budget (trace, failure);
   const char *heap = _ (tdm_heap_words[failure->heap].title);
   TdmShortText size = tdm_format_size (&self->units, failure->size);
 
@@ -156,6 +179,9 @@ report (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
                          COUNT_TEXT (trace->system.max_allocations));
   else if (reason == REASON_FULL)
     finding->title = g_strdup_printf (_ ("%s was refused: the heap “%s” was full"), size.text, heap);
+  else if (reason == REASON_OVER_BUDGET)
+    finding->title =
+        g_strdup_printf (_ ("%s was refused: the budget for the heap “%s” was used up"), size.text, heap);
   else if (reason == REASON_IN_PIECES)
     finding->title = g_strdup_printf (_ ("%s was refused: the heap “%s” had that much unused, but in pieces"),
                                       size.text, heap);
@@ -167,7 +193,14 @@ report (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
                    SIZE_TEXT (totals.heaps[failure->heap].requested - totals.heaps[failure->heap].bound));
   if (heap_size != 0)
     tdm_finding_say (finding, _ ("The heap has %s."), SIZE_TEXT (heap_size));
-  if (reason == REASON_ELSEWHERE && heap_size != 0)
+  if (said.budget != 0)
+    tdm_finding_say (finding, _ ("The driver counted %s in use, of a budget of %s."), SIZE_TEXT (said.usage),
+                     SIZE_TEXT (said.budget));
+  if (reason == REASON_OVER_BUDGET && said.budget < heap_size / 100 * USABLE_PERCENT)
+    tdm_finding_say (finding, "%s", _ ("A budget shrinks when other programs use the heap."));
+  else if (reason == REASON_ELSEWHERE && said.budget != 0)
+    tdm_finding_say (finding, "%s", _ ("That leaves room, so the driver or the system has a lower limit."));
+  else if (reason == REASON_ELSEWHERE && heap_size != 0)
     tdm_finding_say (
         finding, "%s",
         _ ("That leaves room, so other programs held the rest, or the driver has a lower limit."));

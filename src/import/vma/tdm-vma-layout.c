@@ -140,37 +140,61 @@ has_unknown_flag (JsonObject *type)
   return flags == NULL || n_known < n_words;
 }
 
+/* A Vulkan heap is local if the CPU can see any of its @types. Direct3D's video memory is called L1. */
 static TdmHeap
-get_heap_of_flags (JsonObject *type)
-{
-  if (!has_flag (type, "DEVICE_LOCAL"))
-    return TDM_HEAP_HOST;
-  return has_flag (type, "HOST_VISIBLE") ? TDM_HEAP_LOCAL : TDM_HEAP_INVISIBLE;
-}
-
-static void
-read_heap (Walk *self, JsonObject *heap, JsonObject *types)
+classify_heap (const Walk *self, const char *name, JsonObject *heap, JsonObject *types)
 {
   g_autoptr (GList) keys = list_keys (types);
-  JsonObject *budget = tdm_json_get_object (heap, "Budget");
-  TdmHeapBudget figures = {
+  TdmHeap found = has_flag (heap, "DEVICE_LOCAL") ? TDM_HEAP_INVISIBLE : TDM_HEAP_HOST;
+
+  if (self->layout->is_direct3d)
+    return tdm_vma_is_word (name, "L1") ? TDM_HEAP_INVISIBLE : TDM_HEAP_HOST;
+  for (const GList *key = keys; key != NULL; key = key->next)
+    {
+      JsonObject *type = has_prefix (key->data, "Type ") ? tdm_json_get_object (types, key->data) : NULL;
+
+      if (has_flag (type, "DEVICE_LOCAL") && has_flag (type, "HOST_VISIBLE"))
+        return TDM_HEAP_LOCAL;
+      if (has_flag (type, "DEVICE_LOCAL"))
+        found = TDM_HEAP_INVISIBLE;
+    }
+  return found;
+}
+
+/* The index is the number in the heap's @name, since the order of keys means nothing. */
+static void
+read_budget (TdmVmaLayout *self, const char *name, TdmHeap kind, JsonObject *budget)
+{
+  uint64_t index = g_ascii_strtoull (name + strcspn (name, "0123456789"), NULL, 10);
+
+  if (index >= TDM_MAX_SAMPLED_HEAPS)
+    return;
+  self->memory.heaps[index] = kind;
+  self->memory.n_heaps = MAX (self->memory.n_heaps, (uint32_t) index + 1);
+  self->has_budgets |= budget != NULL;
+  self->budgets[index] = (TdmHeapBudget){
     .budget = tdm_json_get_number (budget, "BudgetBytes") + tdm_json_get_number (budget, "Budget"),
     .usage = tdm_json_get_number (budget, "UsageBytes") + tdm_json_get_number (budget, "Usage"),
   };
+}
 
-  if (budget != NULL)
-    g_array_append_val (self->layout->budgets, figures);
+static void
+read_heap (Walk *self, const char *name, JsonObject *heap, JsonObject *types)
+{
+  g_autoptr (GList) keys = list_keys (types);
+  TdmHeap kind = classify_heap (self, name, heap, types);
+
+  read_budget (self->layout, name, kind, tdm_json_get_object (heap, "Budget"));
+  self->layout->heap_sizes[kind] += tdm_json_get_number (heap, "Size");
+  self->layout->has_invisible_heap |= kind == TDM_HEAP_INVISIBLE;
   for (const GList *key = keys; key != NULL; key = key->next)
     if (has_prefix (key->data, "Type "))
       {
         JsonObject *object = tdm_json_get_object (types, key->data);
-        MemoryType type = { .heap = get_heap_of_flags (object),
-                            .stats = tdm_json_get_object (object, "Stats") };
-        uint64_t *size = &self->layout->heap_sizes[type.heap];
+        MemoryType type = { .heap = kind, .stats = tdm_json_get_object (object, "Stats") };
 
         self->layout->has_unknown_flag |= has_unknown_flag (object);
         g_hash_table_insert (self->types, g_ascii_strdown (key->data, -1), g_memdup2 (&type, sizeof type));
-        *size = MAX (*size, tdm_json_get_number (heap, "Size"));
       }
 }
 
@@ -324,14 +348,13 @@ tdm_vma_layout_read (TdmVmaLayout *self, JsonObject *root, GError **error)
                 .is_too_old = tdm_json_get_object (root, "DetailedMap") != NULL };
 
   self->blocks = g_array_new (FALSE, FALSE, sizeof (TdmVmaBlock));
-  self->budgets = g_array_new (FALSE, FALSE, sizeof (TdmHeapBudget));
   read_general (self, tdm_json_get_object (root, "General"), tdm_json_get_object (root, "Total"));
   for (const GList *key = heap_keys; key != NULL; key = key->next)
     {
       JsonObject *heap = tdm_json_get_object (heaps, key->data);
 
       if (info != NULL || g_str_has_prefix (key->data, "Heap "))
-        read_heap (&walk, heap, info != NULL ? tdm_json_get_object (heap, "MemoryPools") : heap);
+        read_heap (&walk, key->data, heap, info != NULL ? tdm_json_get_object (heap, "MemoryPools") : heap);
     }
   for (const GList *key = keys; key != NULL; key = key->next)
     read_section (&walk, key->data, tdm_json_get_object (root, key->data));
@@ -355,5 +378,4 @@ tdm_vma_layout_clear (TdmVmaLayout *self)
   for (guint i = 0; self->blocks != NULL && i < self->blocks->len; i++)
     g_free (g_array_index (self->blocks, TdmVmaBlock, i).name);
   g_clear_pointer (&self->blocks, g_array_unref);
-  g_clear_pointer (&self->budgets, g_array_unref);
 }

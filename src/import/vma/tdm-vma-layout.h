@@ -19,8 +19,11 @@ typedef struct
 
 typedef struct
 {
-  GArray *blocks;  /* TdmVmaBlock, in the file's order */
-  GArray *budgets; /* TdmHeapBudget */
+  GArray *blocks;        /* TdmVmaBlock, in the file's order */
+  TdmMemoryTypes memory; /* only its heaps */
+  TdmHeapBudget budgets[TDM_MAX_SAMPLED_HEAPS];
+  bool has_budgets;
+  bool has_invisible_heap;
   uint64_t heap_sizes[TDM_N_SEGMENTS];
   const char *gpu; /* borrowed, or NULL */
   bool is_direct3d;

@@ -252,17 +252,19 @@ static void
 describe_system (TdmTrace *trace, const TdmVmaLayout *layout)
 {
   TdmJournal *journal = &trace->journal;
-  uint32_t n_budgets = MIN (layout->budgets->len, TDM_MAX_SAMPLED_HEAPS);
+  uint32_t n_budgets = layout->has_budgets ? layout->memory.n_heaps : 0;
 
   if (layout->gpu != NULL)
     tdm_system_set_text (&trace->system.gpu, layout->gpu, strlen (layout->gpu));
   trace->system.says_integrated = layout->is_integrated;
+  trace->system.memory = layout->memory;
+  trace->heaps.invisible_is_local = !layout->is_direct3d && !layout->has_invisible_heap;
   for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
     trace->heaps.segments[heap].size = MIN (layout->heap_sizes[heap], MAX_HEAP_BYTES);
   if (n_budgets == 0)
     return;
   journal->budgets.vector = (TdmVector){
-    .items = g_memdup2 (layout->budgets->data, n_budgets * sizeof (TdmHeapBudget)),
+    .items = g_memdup2 (layout->budgets, n_budgets * sizeof (TdmHeapBudget)),
     .length = n_budgets,
     .capacity = n_budgets,
   };

@@ -8,12 +8,9 @@
 #include "output/tdm-sampler.h"
 #include "tdm-record-protocol.h"
 
-void
-tdm_record_budgets (const TdmDevice *device)
+static void
+poll_budgets (const TdmDevice *device)
 {
-  if (device->get_budgets == NULL || !tdm_sampler_wants_budgets ())
-    return;
-
   VkPhysicalDeviceMemoryBudgetPropertiesEXT polled = {
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT
   };
@@ -26,6 +23,13 @@ tdm_record_budgets (const TdmDevice *device)
   if (tdm_recorder_is_of_gpu (&device->facts))
     tdm_sampler_set_budgets (&polled, device->facts.memory.memoryHeapCount);
   tdm_recorder_leave ();
+}
+
+void
+tdm_record_budgets (const TdmDevice *device)
+{
+  if (device->get_budgets != NULL && tdm_sampler_wants_budgets ())
+    poll_budgets (device);
 }
 
 static VkExternalMemoryHandleTypeFlags
@@ -103,6 +107,15 @@ is_out_of_room (VkResult result)
          || result == VK_ERROR_TOO_MANY_OBJECTS;
 }
 
+/* A budget is good only when it was read, and other programs can change it at any time. */
+static void
+sample_refusal (const TdmDevice *device)
+{
+  if (device->get_budgets != NULL)
+    poll_budgets (device);
+  tdm_recorder_take_sample ();
+}
+
 static VkResult
 allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllocationCallbacks *allocator,
                  VkDeviceMemory *memory)
@@ -111,10 +124,11 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
   /* The driver closes a descriptor that it imports. */
   TdmExternalRange imported = tdm_external_range_of_import (info);
   VkResult result = device->AllocateMemory (handle, info, allocator, memory);
-  VkMemoryPropertyFlags properties =
-      device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES].propertyFlags;
+  VkMemoryType type = device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES];
+  TdmHeap heap = tdm_gpu_classify_heap (&device->facts, type.heapIndex);
 
-  tdm_record_budgets (device);
+  if (is_out_of_room (result))
+    sample_refusal (device);
 
   TdmTokenWriter *out = tdm_call_begin_traced ("vkAllocateMemory");
 
@@ -129,20 +143,23 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
     note_sharing (object, info->pNext);
   if (object != NULL && !tdm_shared_memory_join (object, &imported))
     {
-      write_allocation (object, out, info->allocationSize, tdm_heap_of_memory (properties));
+      write_allocation (object, out, info->allocationSize, heap);
       if (!imported.is_known_by_number)
         tdm_shared_memory_offer (object, &imported);
     }
   if (is_out_of_room (result))
-    tdm_write_failed_allocation (out, info->allocationSize, tdm_heap_of_memory (properties));
+    tdm_write_failed_allocation (out, info->allocationSize, heap);
   tdm_log_object ("memory", object);
   tdm_log_bytes ("allocationSize", info->allocationSize);
   tdm_log_number ("memoryTypeIndex", info->memoryTypeIndex);
-  tdm_log_flags ("propertyFlags", TDM_VK_MEMORY_PROPERTY, properties);
+  tdm_log_number ("heapIndex", type.heapIndex);
+  tdm_log_flags ("propertyFlags", TDM_VK_MEMORY_PROPERTY, type.propertyFlags);
   if (info->pNext != NULL)
     log_allocate_chain (device, info->pNext);
   tdm_log_device (device);
-  return tdm_call_end (result);
+  tdm_call_end (result);
+  tdm_record_budgets (device);
+  return result;
 }
 
 static void
@@ -201,21 +218,26 @@ set_priority (VkDevice handle, VkDeviceMemory memory, float priority)
   tdm_call_end (TDM_NO_RESULT);
 }
 
-/* Without a @range it is an unmap. Returns @result. */
+/* Without a @range it is an unmap, which has no @data. Returns @result. */
 static VkResult
 record_map (const char *call, const TdmDevice *device, VkResult result, VkDeviceMemory memory,
-            const TdmMapInfo *range)
+            const TdmMapInfo *range, void *const *data)
 {
   TdmTokenWriter *out = tdm_call_begin (call);
 
   if (out == NULL)
     return result;
 
-  const TdmObject *object =
-      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
+  TdmObject *object = tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (memory));
 
   if (object != NULL && result >= VK_SUCCESS)
-    tdm_write_cpu_map (out, object->address, range == NULL);
+    {
+      tdm_write_cpu_map (out, object->address, range == NULL);
+      if (range != NULL)
+        tdm_shared_memory_map (object, *data, range->offset, range->size);
+      else
+        tdm_shared_memory_unmap (object);
+    }
   if (range != NULL)
     {
       tdm_log_bytes ("offset", range->offset);
@@ -231,7 +253,7 @@ map_memory (VkDevice handle, VkDeviceMemory memory, VkDeviceSize offset, VkDevic
   const TdmDevice *device = tdm_device_of (handle);
 
   return record_map ("vkMapMemory", device, device->MapMemory (handle, memory, offset, size, flags, data),
-                     memory, &(TdmMapInfo){ .offset = offset, .size = size });
+                     memory, &(TdmMapInfo){ .offset = offset, .size = size }, data);
 }
 
 static void
@@ -239,8 +261,9 @@ unmap_memory (VkDevice handle, VkDeviceMemory memory)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
+  /* Afterwards, another thread may be given the same addresses. */
+  record_map ("vkUnmapMemory", device, TDM_NO_RESULT, memory, NULL, NULL);
   device->UnmapMemory (handle, memory);
-  record_map ("vkUnmapMemory", device, TDM_NO_RESULT, memory, NULL);
 }
 
 static VkResult
@@ -248,7 +271,8 @@ map_memory2 (VkDevice handle, const TdmMapInfo *info, void **data)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  return record_map ("vkMapMemory2", device, device->MapMemory2 (handle, info, data), info->memory, info);
+  return record_map ("vkMapMemory2", device, device->MapMemory2 (handle, info, data), info->memory, info,
+                     data);
 }
 
 static VkResult
@@ -256,7 +280,7 @@ unmap_memory2 (VkDevice handle, const TdmMapInfo *info)
 {
   const TdmDevice *device = tdm_device_of (handle);
 
-  return record_map ("vkUnmapMemory2", device, device->UnmapMemory2 (handle, info), info->memory, NULL);
+  return record_map ("vkUnmapMemory2", device, device->UnmapMemory2 (handle, info), info->memory, NULL, NULL);
 }
 
 const TdmHook tdm_memory_hooks[] = {

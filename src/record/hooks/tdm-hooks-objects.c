@@ -139,6 +139,16 @@ create_pass2 (VkDevice handle, const VkRenderPassCreateInfo2 *info, const VkAllo
 }
 
 static VkResult
+create_structure2 (VkDevice handle, const void *info, const void *allocator, uint64_t *structure)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->CreateAccelerationStructure2KHR (handle, info, allocator, structure);
+
+  return record_object ("vkCreateAccelerationStructure2KHR", device, result,
+                        VK_OBJECT_TYPE_ACCELERATION_STRUCTURE_KHR, structure, info);
+}
+
+static VkResult
 create_operation (VkDevice handle, const VkAllocationCallbacks *allocator, VkDeferredOperationKHR *operation)
 {
   const TdmDevice *device = tdm_device_of (handle);
@@ -269,6 +279,7 @@ const TdmHook tdm_object_hooks[] = {
   TDM_PLAIN_OBJECT_KINDS (CREATE_HOOK)
   TDM_DESTROYED_OBJECT_KINDS (DESTROY_HOOK)
   TDM_HOOK (CreateRenderPass2, create_pass2),
+  TDM_HOOK (CreateAccelerationStructure2KHR, create_structure2),
   TDM_HOOK (CreateDeferredOperationKHR, create_operation),
   TDM_HOOK (CreateShadersEXT, create_shaders),
   TDM_HOOK (CreatePipelineBinariesKHR, create_binaries),

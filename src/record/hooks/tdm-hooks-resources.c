@@ -4,7 +4,6 @@
 
 #include "hooks/tdm-hooks.h"
 
-#include <stdio.h>
 #include <string.h>
 
 static VkResult
@@ -40,6 +39,7 @@ create_buffer (VkDevice handle, const VkBufferCreateInfo *given, const VkAllocat
   tdm_log_words ("usage", TDM_VK_BUFFER_USAGE, info.usage);
   tdm_log_flags ("flags", TDM_VK_BUFFER_CREATE, info.flags);
   tdm_log_words ("sharingMode", TDM_VK_SHARING_MODE, info.sharingMode);
+  tdm_log_number ("memoryTypeBits", needs.memoryTypeBits);
   tdm_log_device (device);
   return tdm_call_end (result);
 }
@@ -97,6 +97,7 @@ create_image (VkDevice handle, const VkImageCreateInfo *given, const VkAllocatio
     }
   tdm_log_object ("image", object);
   log_image_info (&info);
+  tdm_log_number ("memoryTypeBits", needs.memoryTypeBits);
   tdm_log_device (device);
   return tdm_call_end (result);
 }
@@ -155,7 +156,6 @@ note_cover (TdmObject *memory, const TdmObject *object, uint64_t offset, TdmToke
   const char *engine = memory->device->facts.engine;
   bool was_told = memory->memory.has_placed && memory->memory.cover != 0;
   bool covers = offset == 0 && object->size + COVER_SLACK >= memory->size;
-  char name[256];
 
   if (was_told || memory->memory.is_dedicated || memory->size < LEAST_CHUNK)
     return;
@@ -163,16 +163,12 @@ note_cover (TdmObject *memory, const TdmObject *object, uint64_t offset, TdmToke
     memory->memory.cover = object->handle;
   memory->memory.has_placed |= !covers || strcmp (engine, "DXVK") == 0 || strcmp (engine, "vkd3d") == 0;
 
-  const TdmObject *cover =
-      memory->memory.has_placed
-          ? tdm_objects_find (memory->device, VK_OBJECT_TYPE_BUFFER, memory->memory.cover)
-          : NULL;
+  TdmObject *cover = memory->memory.has_placed
+                         ? tdm_objects_find (memory->device, VK_OBJECT_TYPE_BUFFER, memory->memory.cover)
+                         : NULL;
 
-  if (cover == NULL)
-    return;
-  snprintf (name, sizeof name, "%.200s (opaque: used or free)",
-            cover->name_text != NULL ? cover->name_text : "Rest of a chunk");
-  tdm_write_name (out, cover->id, name, 0);
+  if (cover != NULL)
+    tdm_object_mark_opaque (cover, out);
 }
 
 /* Returns @result. */
@@ -223,6 +219,15 @@ bind_image (VkDevice handle, VkImage image, VkDeviceMemory memory, VkDeviceSize 
           .type = VK_OBJECT_TYPE_IMAGE, .handle = TDM_HANDLE (image), .memory = memory, .offset = offset });
 }
 
+/* Some binds of one call can succeed while others fail. */
+static VkResult
+get_bind_result (const void *chain, VkResult of_call)
+{
+  const TdmBindStatus *status = tdm_find_in_chain (chain, (VkStructureType) TDM_BIND_STATUS);
+
+  return status != NULL && of_call != VK_SUCCESS ? *status->result : of_call;
+}
+
 static VkResult
 bind_buffers (VkDevice handle, uint32_t count, const VkBindBufferMemoryInfo *binds)
 {
@@ -230,7 +235,7 @@ bind_buffers (VkDevice handle, uint32_t count, const VkBindBufferMemoryInfo *bin
   VkResult result = device->BindBufferMemory2 (handle, count, binds);
 
   for (uint32_t i = 0; i < count; i++)
-    record_bind ("vkBindBufferMemory2", device, result,
+    record_bind ("vkBindBufferMemory2", device, get_bind_result (binds[i].pNext, result),
                  &(Bind){ .type = VK_OBJECT_TYPE_BUFFER,
                           .handle = TDM_HANDLE (binds[i].buffer),
                           .memory = binds[i].memory,
@@ -274,12 +279,55 @@ bind_images (VkDevice handle, uint32_t count, const VkBindImageMemoryInfo *binds
           bind.plane = plane->planeAspect;
           bind.needs = get_plane_needs (device, binds[i].image, plane->planeAspect);
         }
-      record_bind ("vkBindImageMemory2", device, result, &bind);
+      record_bind ("vkBindImageMemory2", device, get_bind_result (binds[i].pNext, result), &bind);
     }
   return result;
 }
 
+/* A session has no resource, so each range of memory that it is given is one, and ends with it. */
+static void
+record_session_bind (const TdmDevice *device, VkResult result, VkVideoSessionKHR handle,
+                     const VkBindVideoSessionMemoryInfoKHR *bind)
+{
+  TdmTokenWriter *out = tdm_call_begin_traced ("vkBindVideoSessionMemoryKHR");
+
+  if (out == NULL)
+    return;
+
+  TdmObject *session =
+      tdm_log_handle ("videoSession", device, VK_OBJECT_TYPE_VIDEO_SESSION_KHR, TDM_HANDLE (handle));
+  const TdmObject *memory =
+      tdm_log_handle ("memory", device, VK_OBJECT_TYPE_DEVICE_MEMORY, TDM_HANDLE (bind->memory));
+  TdmObject *part = result == VK_SUCCESS && session != NULL && memory != NULL
+                        ? tdm_object_add_part (session, session->type, 0)
+                        : NULL;
+
+  if (part != NULL)
+    {
+      tdm_write_create (out, tdm_object_take_id (part), TDM_RESOURCE_INTERNAL);
+      tdm_write_bind (out, part->id, memory->address + bind->memoryOffset, bind->memorySize);
+      tdm_object_name (part, out, "Video session");
+    }
+  tdm_log_number ("memoryBindIndex", bind->memoryBindIndex);
+  tdm_log_bytes ("memoryOffset", bind->memoryOffset);
+  tdm_log_bytes ("memorySize", bind->memorySize);
+  tdm_call_end (result);
+}
+
+static VkResult
+bind_session (VkDevice handle, VkVideoSessionKHR session, uint32_t count,
+              const VkBindVideoSessionMemoryInfoKHR *binds)
+{
+  const TdmDevice *device = tdm_device_of (handle);
+  VkResult result = device->BindVideoSessionMemoryKHR (handle, session, count, binds);
+
+  for (uint32_t i = 0; i < count; i++)
+    record_session_bind (device, result, session, &binds[i]);
+  return result;
+}
+
 const TdmHook tdm_resource_hooks[] = {
+  TDM_HOOK (BindVideoSessionMemoryKHR, bind_session),
   TDM_HOOK (CreateBuffer, create_buffer),
   TDM_HOOK (CreateImage, create_image),
   TDM_HOOK (DestroyBuffer, destroy_buffer),

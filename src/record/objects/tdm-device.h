@@ -41,6 +41,7 @@
   CALL (CmdWriteTimestamp) CALL (CmdResetQueryPool) CALL (CmdCopyQueryPoolResults) CALL (GetFenceStatus)     \
   CALL (WaitForFences) CALL (QueueWaitIdle) CALL (DeviceWaitIdle) CALL (CmdNextSubpass)                      \
   CALL (CmdNextSubpass2) CALL (CreateFence) CALL (ResetFences) CALL (DestroyFence) \
+  CALL (BindVideoSessionMemoryKHR) \
   TDM_COUNTED_CALLS (CALL) TDM_TRANSFER_CALLS (CALL)
 /* clang-format on */
 

@@ -3,7 +3,6 @@
 #include "objects/tdm-objects.h"
 
 #include "gpu-times/tdm-stamps.h"
-#include "objects/tdm-shared-memory.h"
 #include "output/tdm-recorder.h"
 
 #include <search.h>
@@ -144,10 +143,7 @@ void
 tdm_objects_forget (const TdmDevice *device)
 {
   if (device == NULL)
-    {
-      last_serial = 0;
-      tdm_shared_memory_forget_all ();
-    }
+    last_serial = 0;
   for (size_t i = 0; i < n_buckets; i++)
     for (TdmObject **link = &buckets[i]; *link != NULL;)
       if (device == NULL || (*link)->device == device)
@@ -196,11 +192,30 @@ tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
     }
 }
 
+static void
+name_resource (const TdmObject *self, TdmTokenWriter *out, const char *name)
+{
+  char marked[MAX_NAME];
+
+  if (self->is_estimated || self->is_opaque)
+    {
+      snprintf (marked, sizeof marked, "%.400s (%s)", name,
+                self->is_estimated ? "estimated size" : "opaque: used or free");
+      name = marked;
+    }
+  tdm_write_name (out, self->id, name, 0);
+}
+
+void
+tdm_object_mark_opaque (TdmObject *self, TdmTokenWriter *out)
+{
+  self->is_opaque = true;
+  name_resource (self, out, self->name_text != NULL ? self->name_text : "Rest of a chunk");
+}
+
 void
 tdm_object_name (TdmObject *self, TdmTokenWriter *out, const char *name)
 {
-  char estimated[MAX_NAME];
-
   if (self->is_sparse || self->type == VK_OBJECT_TYPE_BUFFER)
     {
       free (self->name_text);
@@ -208,10 +223,8 @@ tdm_object_name (TdmObject *self, TdmTokenWriter *out, const char *name)
     }
   if (self->serial != 0)
     tdm_write_object_mark (out, TDM_OBJECT_IS_NAMED, self->serial - 1, name);
-  if (self->is_estimated)
-    snprintf (estimated, sizeof estimated, "%.400s (estimated size)", name);
   if (self->id != 0)
-    tdm_write_name (out, self->id, self->is_estimated ? estimated : name, 0);
+    name_resource (self, out, name);
   for (const TdmObject *part = self->first_part;
        part != NULL && (self->type == VK_OBJECT_TYPE_IMAGE || self->type == VK_OBJECT_TYPE_BUFFER);
        part = part->next_part)
@@ -224,8 +237,8 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
 {
   TdmObject **link = bucket_of (self->handle);
 
-  if (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY)
-    tdm_shared_memory_leave (self);
+  if (self->before_end != NULL)
+    self->before_end (self);
   if (self->id != 0)
     tdm_write_destroy (out, self->id);
   if (self->serial != 0)

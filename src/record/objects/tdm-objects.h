@@ -41,8 +41,10 @@ struct TdmObject
    * a pool's command buffers or descriptor sets. */
   TdmObject *first_part;
   TdmObject *next_part;
-  TdmObject **part_link; /* what points to it in its owner's list */
+  TdmObject **part_link;                /* what points to it in its owner's list */
+  void (*before_end) (TdmObject *self); /* optional */
   bool is_estimated;
+  bool is_opaque; /* a buffer over a whole chunk */
   bool is_sparse;
   uint64_t alignment;
   void *tiles;     /* of a sparse resource: its parts, as a tree for tsearch() */
@@ -60,7 +62,8 @@ struct TdmObject
     struct
     {
       uint64_t cover;                 /* the handle of a buffer over all of it */
-      struct TdmSharedMemory *shared; /* NULL unless it was exported or imported */
+      struct TdmSharedMemory *shared; /* NULL unless it was exported, imported or lent */
+      struct TdmOffer *mapping;       /* while the host could import it by its mapped address */
       bool is_external;
       bool is_dedicated;
       bool has_placed;
@@ -96,6 +99,8 @@ TdmObject *tdm_object_begin (TdmObject *self, TdmTokenWriter *out);
 void tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap);
 
 void tdm_object_name (TdmObject *self, TdmTokenWriter *out, const char *name);
+/* Adds to a buffer's name, now and whenever it is renamed, that nobody can tell what is used in it. */
+void tdm_object_mark_opaque (TdmObject *self, TdmTokenWriter *out);
 /* Writes the end of the object and its parts, and frees it. */
 void tdm_object_destroy (TdmObject *self, TdmTokenWriter *out);
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-typedef struct Offer Offer;
+typedef struct TdmOffer Offer;
 
 typedef struct TdmSharedMemory
 {
@@ -20,7 +20,7 @@ typedef struct TdmSharedMemory
   Offer *offers;
 } TdmSharedMemory;
 
-struct Offer
+struct TdmOffer
 {
   TdmExternalRange range;
   TdmSharedMemory *memory;
@@ -100,6 +100,43 @@ withdraw (Offer *offer)
   offer->is_in_tree = false;
 }
 
+void
+tdm_shared_memory_unmap (TdmObject *memory)
+{
+  if (memory->memory.mapping != NULL)
+    withdraw (memory->memory.mapping);
+  free (memory->memory.mapping);
+  memory->memory.mapping = NULL;
+}
+
+/* Leaves @memory what is to end with it: all of the memory, or nothing. */
+static void
+leave (TdmObject *memory)
+{
+  TdmSharedMemory *shared = memory->memory.shared;
+
+  tdm_shared_memory_unmap (memory);
+  memory->memory.shared = NULL;
+  if (--shared->n_handles > 0)
+    {
+      memory->id = 0;
+      memory->address = 0;
+      return;
+    }
+  memory->device = shared->device;
+  memory->address = shared->address;
+  memory->size = shared->size;
+  while (shared->offers != NULL)
+    {
+      Offer *offer = shared->offers;
+
+      shared->offers = offer->next;
+      withdraw (offer);
+      free (offer);
+    }
+  free (shared);
+}
+
 bool
 tdm_shared_memory_join (TdmObject *memory, const TdmExternalRange *range)
 {
@@ -114,6 +151,7 @@ tdm_shared_memory_join (TdmObject *memory, const TdmExternalRange *range)
   if (shared->n_exported > 0)
     shared->n_exported--;
   memory->memory.shared = shared;
+  memory->before_end = leave;
   memory->id = shared->id;
   memory->address = offer->address + (range->from - offer->range.from);
   memory->size = range->to - range->from;
@@ -142,26 +180,49 @@ share (TdmObject *memory)
                                .address = memory->address,
                                .size = memory->size };
   memory->memory.shared = shared;
+  memory->before_end = leave;
   return shared;
 }
 
-void
-tdm_shared_memory_offer (TdmObject *memory, const TdmExternalRange *range)
+/* @range begins at @offset in @memory. Returns NULL if it is empty or offered already. */
+static Offer *
+make_offer (TdmObject *memory, const TdmExternalRange *range, uint64_t offset)
 {
   if (range->from == range->to || find_offer (range) != NULL || share (memory) == NULL)
-    return;
+    return NULL;
 
-  TdmSharedMemory *shared = memory->memory.shared;
   Offer *offer = malloc (sizeof *offer);
 
   if (offer == NULL)
     {
       tdm_recorder_note_no_memory ();
-      return;
+      return NULL;
     }
-  *offer = (Offer){ .range = *range, .memory = shared, .address = memory->address, .next = shared->offers };
-  shared->offers = offer;
+  *offer = (Offer){ .range = *range, .memory = memory->memory.shared, .address = memory->address + offset };
   offer->is_in_tree = tsearch (offer, &offers, compare_offers) != NULL;
+  return offer;
+}
+
+void
+tdm_shared_memory_offer (TdmObject *memory, const TdmExternalRange *range)
+{
+  Offer *offer = make_offer (memory, range, 0);
+
+  if (offer == NULL)
+    return;
+  offer->next = offer->memory->offers;
+  offer->memory->offers = offer;
+}
+
+void
+tdm_shared_memory_map (TdmObject *memory, const void *pointer, uint64_t offset, uint64_t size)
+{
+  uint64_t from = (uintptr_t) pointer;
+  uint64_t rest = memory->size - TDM_MIN (offset, memory->size);
+
+  tdm_shared_memory_unmap (memory);
+  memory->memory.mapping =
+      make_offer (memory, &(TdmExternalRange){ .from = from, .to = from + TDM_MIN (size, rest) }, offset);
 }
 
 void
@@ -185,34 +246,6 @@ tdm_shared_memory_may_live_on (const TdmObject *memory)
   const TdmSharedMemory *shared = memory->memory.shared;
 
   return shared != NULL && shared->n_handles == 1 && shared->n_exported > 0;
-}
-
-void
-tdm_shared_memory_leave (TdmObject *memory)
-{
-  TdmSharedMemory *shared = memory->memory.shared;
-
-  if (shared == NULL)
-    return;
-  memory->memory.shared = NULL;
-  if (--shared->n_handles > 0)
-    {
-      memory->id = 0;
-      memory->address = 0;
-      return;
-    }
-  memory->device = shared->device;
-  memory->address = shared->address;
-  memory->size = shared->size;
-  while (shared->offers != NULL)
-    {
-      Offer *offer = shared->offers;
-
-      shared->offers = offer->next;
-      withdraw (offer);
-      free (offer);
-    }
-  free (shared);
 }
 
 void

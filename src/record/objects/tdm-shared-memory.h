@@ -2,8 +2,9 @@
 
 #pragma once
 
-/* Memory that several VkDeviceMemory handles share, because one imported what another had exported or
- * imported. The trace has it once, from the first handle's allocation until the last one is freed. */
+/* Memory that several VkDeviceMemory handles share, because one imported what another had exported,
+ * imported or mapped. The trace has it once, from the first handle's allocation until the last one is freed.
+ */
 
 #include "objects/tdm-objects.h"
 
@@ -32,9 +33,11 @@ void tdm_shared_memory_offer (TdmObject *memory, const TdmExternalRange *range);
 /* The same, for a descriptor that the program now holds. */
 void tdm_shared_memory_export (TdmObject *memory, const TdmExternalRange *range);
 
+/* Lets imports of host pointers join @memory, of which @size bytes from @offset are mapped at @pointer. */
+void tdm_shared_memory_map (TdmObject *memory, const void *pointer, uint64_t offset, uint64_t size);
+void tdm_shared_memory_unmap (TdmObject *memory);
+
 /* Whether @memory is the last handle, and an exported descriptor has not come back as an import. */
 bool tdm_shared_memory_may_live_on (const TdmObject *memory);
-/* Before @memory is destroyed. Leaves it what is to end with it: all of the memory, or nothing. */
-void tdm_shared_memory_leave (TdmObject *memory);
 /* For a forked child. */
 void tdm_shared_memory_forget_all (void);

@@ -18,12 +18,20 @@
 #define VENDOR_NVIDIA 0x10de
 #define MAX_LINE 512
 
+/* A heap is local if the CPU can see any of its types. With resizable BAR that leaves no invisible segment,
+ * which is how a trace says so. */
 TdmHeap
-tdm_heap_of_memory (VkMemoryPropertyFlags flags)
+tdm_gpu_classify_heap (const TdmGpu *self, uint32_t index)
 {
-  if (!(flags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT))
+  const VkPhysicalDeviceMemoryProperties *memory = &self->memory;
+
+  if (!(memory->memoryHeaps[index % VK_MAX_MEMORY_HEAPS].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT))
     return TDM_HEAP_HOST;
-  return flags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT ? TDM_HEAP_LOCAL : TDM_HEAP_INVISIBLE;
+  for (uint32_t type = 0; type < memory->memoryTypeCount; type++)
+    if (memory->memoryTypes[type].heapIndex == index
+        && (memory->memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
+      return TDM_HEAP_LOCAL;
+  return TDM_HEAP_INVISIBLE;
 }
 
 TdmAdapterRecord
@@ -36,8 +44,6 @@ tdm_gpu_get_adapter (const TdmGpu *self)
   return adapter;
 }
 
-/* A Vulkan heap is local if the CPU can see any of its types. With resizable BAR that leaves no invisible
- * segment, which is how a trace says so. */
 void
 tdm_gpu_get_segments (const TdmGpu *self, TdmRdfSegment segments[TDM_N_SEGMENTS])
 {
@@ -46,14 +52,7 @@ tdm_gpu_get_segments (const TdmGpu *self, TdmRdfSegment segments[TDM_N_SEGMENTS]
   for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
     segments[heap] = (TdmRdfSegment){ .heap = heap };
   for (uint32_t index = 0; index < memory->memoryHeapCount; index++)
-    {
-      VkMemoryPropertyFlags flags = 0;
-
-      for (uint32_t type = 0; type < memory->memoryTypeCount; type++)
-        if (memory->memoryTypes[type].heapIndex == index)
-          flags |= memory->memoryTypes[type].propertyFlags;
-      segments[tdm_heap_of_memory (flags)].size += memory->memoryHeaps[index].size;
-    }
+    segments[tdm_gpu_classify_heap (self, index)].size += memory->memoryHeaps[index].size;
   segments[TDM_HEAP_INVISIBLE].base = segments[TDM_HEAP_LOCAL].size;
 }
 
@@ -155,6 +154,22 @@ tdm_process_is_wine (void)
 }
 
 static void
+put_memory (FILE *out, const TdmGpu *gpu)
+{
+  const VkPhysicalDeviceMemoryProperties *memory = &gpu->memory;
+
+  fputs (",\"memoryHeaps\":[", out);
+  for (uint32_t i = 0; i < memory->memoryHeapCount; i++)
+    fprintf (out, "%s{\"kind\":%d,\"size\":%" PRIu64 "}", i > 0 ? "," : "", tdm_gpu_classify_heap (gpu, i),
+             memory->memoryHeaps[i].size);
+  fputs ("],\"memoryTypes\":[", out);
+  for (uint32_t i = 0; i < memory->memoryTypeCount; i++)
+    fprintf (out, "%s{\"heap\":%" PRIu32 ",\"flags\":%" PRIu32 "}", i > 0 ? "," : "",
+             memory->memoryTypes[i].heapIndex, memory->memoryTypes[i].propertyFlags);
+  fputc (']', out);
+}
+
+static void
 put_program (FILE *out, const TdmGpu *gpu)
 {
   const char *name = program_invocation_short_name;
@@ -174,6 +189,7 @@ put_program (FILE *out, const TdmGpu *gpu)
   fprintf (out, ",\"processId\":%d}],\"tidemark\":{\"version\":%d", getpid (), TDM_RECORDING_VERSION);
   put_text (out, ",\"date\":", date);
   put_text (out, ",\"engine\":", gpu->engine);
+  put_memory (out, gpu);
   fprintf (out, ",\"integrated\":%d,\"maxAllocations\":%" PRIu32 ",\"maxAllocationBytes\":%" PRIu64 "}",
            gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
                || gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,

@@ -27,7 +27,8 @@ tdm_gpu_is_same_model (const TdmGpu *self, const TdmGpu *other)
          && self->properties.deviceID == other->properties.deviceID;
 }
 
-TdmHeap tdm_heap_of_memory (VkMemoryPropertyFlags flags);
+/* What a trace calls the Vulkan heap with that index. */
+TdmHeap tdm_gpu_classify_heap (const TdmGpu *self, uint32_t index);
 TdmAdapterRecord tdm_gpu_get_adapter (const TdmGpu *self);
 void tdm_gpu_get_segments (const TdmGpu *self, TdmRdfSegment segments[TDM_N_SEGMENTS]);
 /* The SystemInfo chunk, to release with free(); NULL when out of memory. */

@@ -112,8 +112,8 @@ write_sample (const TdmProcessMemory *memory)
   hand_over ();
 }
 
-static void
-take_sample (void)
+void
+tdm_recorder_take_sample (void)
 {
   TdmProcessMemory memory;
   bool known = tdm_process_memory_read (&memory);
@@ -156,7 +156,7 @@ sample_and_flush (void *data)
 
       if (!goes_on)
         return NULL;
-      take_sample ();
+      tdm_recorder_take_sample ();
       if ((is_early || turn % SAMPLES_PER_FLUSH == 0) && !tdm_spool_flush ())
         break;
     }
@@ -328,6 +328,7 @@ tdm_recorder_note_allocated (const TdmGpu *gpu, int64_t change)
   TdmBacklogMemory *shared = tdm_spool_get_backlog ()->memory;
 
   allocated_bytes += change;
+  tdm_sampler_note_allocated (allocated_bytes);
   atomic_store_explicit (&shared->bytes_now, allocated_bytes, memory_order_relaxed);
   if (allocated_bytes > shared->peak_bytes)
     shared->peak_bytes = allocated_bytes;

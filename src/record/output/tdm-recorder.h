@@ -25,6 +25,9 @@ bool tdm_recorder_lock (void);
 bool tdm_recorder_enter_early (uint64_t *units);
 void tdm_recorder_leave (void);
 
+/* Without the lock: writes a sample now, and not only at the next turn. */
+void tdm_recorder_take_sample (void);
+
 /* With the lock held. */
 TdmJournalWriter *tdm_recorder_get_journal (void);
 /* With the lock held: gives up when leaving, for want of memory. */

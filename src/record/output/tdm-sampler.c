@@ -8,6 +8,10 @@
 #include <unistd.h>
 
 #define FIRST_BUDGET_FIELD 4
+/* A program may make no call for a long time after a burst of allocations. Asking again after a change of
+ * this size, or this share, keeps the driver's figures that close to the truth meanwhile. */
+#define STALE_BYTES (UINT64_C (256) << 10)
+#define STALE_PERCENT 1
 
 _Static_assert(TDM_MAX_SAMPLED_HEAPS >= VK_MAX_MEMORY_HEAPS, "a sample holds every heap");
 
@@ -16,6 +20,7 @@ static atomic_bool poll_is_due = true;
 /* Under the recorder's lock. */
 static VkPhysicalDeviceMemoryBudgetPropertiesEXT budgets;
 static uint32_t n_budgets;
+static uint64_t allocated_at_poll;
 
 bool
 tdm_process_memory_read (TdmProcessMemory *self)
@@ -48,6 +53,17 @@ tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMe
       fields[FIRST_BUDGET_FIELD + 2 * heap + 1] = budgets.heapUsage[heap];
     }
   tdm_journal_put (journal, TDM_RECORD_SAMPLE, fields, FIRST_BUDGET_FIELD + 2 * n_budgets);
+  poll_is_due = true;
+}
+
+void
+tdm_sampler_note_allocated (uint64_t bytes)
+{
+  uint64_t change = bytes > allocated_at_poll ? bytes - allocated_at_poll : allocated_at_poll - bytes;
+
+  if (change < STALE_BYTES || change < bytes / 100 * STALE_PERCENT)
+    return;
+  allocated_at_poll = bytes;
   poll_is_due = true;
 }
 

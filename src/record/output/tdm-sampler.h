@@ -20,7 +20,9 @@ bool tdm_process_memory_read (TdmProcessMemory *self);
 /* With the recorder's lock held. The sample has the budgets that were last polled. */
 void tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMemory *memory);
 
-/* Whether a sample has been written since this last said so. */
+/* With the recorder's lock held: the allocations now add up to that many @bytes. */
+void tdm_sampler_note_allocated (uint64_t bytes);
+/* Whether a sample has been written, or the allocations have changed much, since this last said so. */
 bool tdm_sampler_wants_budgets (void);
 
 /* With the recorder's lock held. */

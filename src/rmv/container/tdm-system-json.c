@@ -134,6 +134,19 @@ read_processes (TdmSystem *self, JsonNode *processes)
     }
 }
 
+static void
+read_memory_types (TdmMemoryTypes *self, JsonNode *heaps, JsonNode *types)
+{
+  JsonNode *item;
+
+  *self = (TdmMemoryTypes){ 0 };
+  while (self->n_heaps < G_N_ELEMENTS (self->heaps) && (item = item_at (heaps, self->n_heaps)) != NULL)
+    self->heaps[self->n_heaps++] = MIN (get_number (item, "kind"), TDM_HEAP_HOST);
+  while (self->n_types < G_N_ELEMENTS (self->types) && (item = item_at (types, self->n_types)) != NULL)
+    self->types[self->n_types++] = (TdmMemoryType){ .flags = (uint32_t) get_number (item, "flags"),
+                                                    .heap_index = (uint32_t) get_number (item, "heap") };
+}
+
 bool
 tdm_system_read_info (TdmSystem *self, GBytes *json, GError **error)
 {
@@ -160,6 +173,7 @@ tdm_system_read_info (TdmSystem *self, GBytes *json, GError **error)
   self->says_integrated = get_number (root, "tidemark.integrated") != 0;
   self->max_allocations = get_number (root, "tidemark.maxAllocations");
   self->max_allocation_bytes = get_number (root, "tidemark.maxAllocationBytes");
+  read_memory_types (&self->memory, find (root, "tidemark.memoryHeaps"), find (root, "tidemark.memoryTypes"));
   read_gpu (self, find (root, "gpus"));
   read_processes (self, find (root, "processes"));
   return true;

@@ -216,10 +216,13 @@ static void
 apply_failure (TdmReader *reader, const uint8_t *token)
 {
   size_t number = reader->n_failures++;
+  TdmHeap heap = tdm_field_get (token, TDM_FAILURE_HEAP);
 
+  /* Release 0.1.0 went by the memory type, and so could name a heap that the GPU does not have. */
+  if (!tdm_heaps_has (&reader->builder.trace->heaps, heap))
+    heap = TDM_HEAP_LOCAL;
   if (number >= reader->ran_out.length || reader->ran_out.items[number])
-    tdm_builder_fail (&reader->builder, tdm_field_get (token, TDM_FAILURE_SIZE),
-                      tdm_field_get (token, TDM_FAILURE_HEAP));
+    tdm_builder_fail (&reader->builder, tdm_field_get (token, TDM_FAILURE_SIZE), heap);
 }
 
 /* @resource is what a naming is likely about; tdm_reader_resolve_names() has the last word. */

@@ -29,6 +29,8 @@ enum
   COLUMN_EVICTED,
   COLUMN_EXTERNAL,
   COLUMN_ID,
+  COLUMN_MEMORY_TYPE,
+  COLUMN_HEAP_INDEX,
   COLUMN_SITE,
   N_COLUMNS
 };
@@ -195,6 +197,22 @@ static const TdmColumn columns[N_COLUMNS] = {
 .kind = TDM_CELL_ID,
 .flags = TDM_COLUMN_EXTRA,
 },
+  [COLUMN_MEMORY_TYPE] = {
+.key = "memory_type",
+.title = N_ ("Memory type"),
+.explanation = N_ ("The index of the Vulkan memory type that it asked for."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+.needs = TDM_HAS_CALLS,
+},
+  [COLUMN_HEAP_INDEX] = {
+.key = "heap_index",
+.title = N_ ("Heap index"),
+.explanation = N_ ("The index of the Vulkan heap that has that type."),
+.kind = TDM_CELL_ID,
+.flags = TDM_COLUMN_EXTRA,
+.needs = TDM_HAS_CALLS,
+},
   [COLUMN_SITE] = {
 .key = "call_site",
 .title = N_ ("Call site"),
@@ -243,6 +261,16 @@ allocation_at (const Rows *rows, uint32_t row)
 }
 
 static TdmCell
+get_argument_cell (const TdmTrace *trace, const TdmAllocation *record, const char *name)
+{
+  uint64_t number;
+
+  return tdm_journal_find_number (&trace->journal, record->created_event, name, &number)
+             ? tdm_cell_id ((uint32_t) number)
+             : TDM_NULL_CELL;
+}
+
+static TdmCell
 get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const TdmState *state = ((const Rows *) data)->state;
@@ -287,6 +315,10 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_flag (record->external || record->for_shared_image);
     case COLUMN_ID:
       return tdm_cell_id (allocation->id);
+    case COLUMN_MEMORY_TYPE:
+      return get_argument_cell (state->trace, record, "memoryTypeIndex");
+    case COLUMN_HEAP_INDEX:
+      return get_argument_cell (state->trace, record, "heapIndex");
     case COLUMN_SITE:
       return tdm_cell_text (
           tdm_stacks_name_site (stacks, tdm_stacks_get_of_allocation (stacks, allocation->id)));

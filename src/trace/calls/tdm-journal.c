@@ -34,6 +34,24 @@ tdm_journal_get_arguments (const TdmJournal *self, const TdmCall *call,
   return self->read_arguments (self->argument_data, call, arguments);
 }
 
+bool
+tdm_journal_find_number (const TdmJournal *self, uint32_t event, const char *name, uint64_t *number)
+{
+  uint32_t call = tdm_journal_find_call (self, event);
+  TdmArgument arguments[TDM_MAX_ARGUMENTS];
+  size_t length =
+      call != TDM_NONE ? tdm_journal_get_arguments (self, &self->calls.items[call], arguments) : 0;
+
+  for (size_t i = 0; i < length; i++)
+    if (arguments[i].kind == TDM_ARGUMENT_NUMBER
+        && g_str_equal (tdm_journal_get_text (self, arguments[i].name), name))
+      {
+        *number = arguments[i].value;
+        return true;
+      }
+  return false;
+}
+
 uint32_t
 tdm_journal_get_call_object (const TdmJournal *self, const TdmCall *call)
 {

@@ -179,6 +179,8 @@ uint32_t tdm_journal_find_call (const TdmJournal *self, uint32_t event);
 /* Returns how many there are. */
 size_t tdm_journal_get_arguments (const TdmJournal *self, const TdmCall *call,
                                   TdmArgument arguments[TDM_MAX_ARGUMENTS]);
+/* The number with that @name among the arguments of the call that caused the event. */
+bool tdm_journal_find_number (const TdmJournal *self, uint32_t event, const char *name, uint64_t *number);
 /* The object that the call is about: its first. TDM_NONE if it has none. */
 uint32_t tdm_journal_get_call_object (const TdmJournal *self, const TdmCall *call);
 void tdm_journal_append_object_id (const TdmJournal *self, uint32_t object, GString *out);

@@ -6,6 +6,7 @@
  * does not say. */
 
 #include "describe/tdm-crash.h"
+#include "describe/tdm-memory-types.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -55,6 +56,7 @@ typedef struct
   GHashTable *process_names; /* process id to name */
   GArray *experiments;       /* TdmExperiment: the driver settings in force */
   TdmCrash *crash;           /* only in a crash dump */
+  TdmMemoryTypes memory;
   bool says_integrated;
   uint64_t max_allocations; /* the device's limits */
   uint64_t max_allocation_bytes;
