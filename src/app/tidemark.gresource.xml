@@ -33,6 +33,7 @@
     <file preprocess="xml-stripblanks">views/resources/tdm-treemap-view.ui</file>
     <file preprocess="xml-stripblanks">views/timeline/tdm-finding-list.ui</file>
     <file preprocess="xml-stripblanks">views/timeline/tdm-snapshot-list.ui</file>
+    <file preprocess="xml-stripblanks">views/timeline/tdm-summary-pane.ui</file>
     <file preprocess="xml-stripblanks">views/timeline/tdm-timeline-view.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-filter-button.ui</file>
     <file preprocess="xml-stripblanks">widgets/tdm-flame-pane.ui</file>

@@ -4,7 +4,7 @@
 
 #include "describe/tdm-notice.h"
 
-/* Mostly the GNOME palette. */
+/* Mostly the GNOME palette. Red is kept for what is wrong. */
 static const TdmPalette light = {
   .background = 0xffffff,
   .text = 0x2e2e32,
@@ -17,7 +17,7 @@ static const TdmPalette light = {
   .grid_alpha = 0.1,
   .neutral = 0xdeddda,
   .heaps = { 0x1a5fb4, 0x7fb2ee, 0xe66100, 0xc0bfbc },
-  .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xc01c28, 0x62a0ea, 0x14635b,
+  .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xa1307f, 0x62a0ea, 0x14635b,
               0x57d389, 0x9a9996, 0x77767b },
 };
 
@@ -33,7 +33,7 @@ static const TdmPalette dark = {
   .grid_alpha = 0.1,
   .neutral = 0x45434a,
   .heaps = { 0x1c64c0, 0x7fb2ee, 0xe66100, 0x5e5c64 },
-  .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xd0303c, 0x62a0ea, 0x1a7f74,
+  .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xb83d94, 0x62a0ea, 0x1a7f74,
               0x57d389, 0x9a9996, 0x77767b },
 };
 
@@ -93,7 +93,7 @@ tdm_palette_get_category (const TdmPalette *self, size_t index)
 {
   /* Dark and light in turn. */
   static const TdmColor colors[TDM_STACKED_GROUPS] = { 0x1c71d8, 0xffa348, 0x1a7f74, 0xdc8add,
-                                                       0xd0303c, 0x8ff0a4, 0x813d9c, 0xf6d32d,
+                                                       0xb83d94, 0x8ff0a4, 0x813d9c, 0xf6d32d,
                                                        0x986a44, 0x99c1f1, 0x5a8a1e, 0xf7a8a0 };
 
   return colors[index % G_N_ELEMENTS (colors)];

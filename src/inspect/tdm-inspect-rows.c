@@ -37,19 +37,6 @@ tdm_inspect_cells (TdmInspection *self, const TdmTarget *target, GCancellable *c
   tdm_inspection_add_cells (self, target->table, target->row, TDM_ALL_BUT_FIRST_COLUMN);
 }
 
-/* Takes @members, which may be NULL. */
-static void
-add_members (TdmInspection *self, TdmTable *members)
-{
-  static const char *const columns[] = {
-    "name", "size_bytes", "presence", "created_ticks", "destroyed_ticks", "call_site", NULL
-  };
-  TdmList *list = tdm_inspection_add_list (self, _ ("Members"), members);
-
-  if (list != NULL && tdm_table_is_of_resources (list->table))
-    list->columns = columns;
-}
-
 static TdmTable *
 list_branch_members (const TdmBreakdown *tree, const TdmBranch *branch)
 {
@@ -89,7 +76,7 @@ describe_group (TdmInspection *self, const TdmTarget *target, TdmTable *members)
   self->title = spell_cell (self, target, 0);
   tdm_inspection_add_cells (self, target->table, target->row,
                             get_default_columns (self, target) & TDM_ALL_BUT_FIRST_COLUMN);
-  add_members (self, members);
+  tdm_inspection_add_list (self, _ ("Members"), members);
   if (!self->has_group || self->group.trace != self->trace)
     return;
 
@@ -128,7 +115,7 @@ tdm_inspect_function (TdmInspection *self, const TdmTarget *target, GCancellable
   self->kind = _ ("Function");
   self->title = g_strdup (tdm_flame_get_name (flame, target->row));
   tdm_facts_add (self->facts, NULL, N_ ("Size"), tdm_flame_get_bytes (flame, target->row));
-  add_members (self, tdm_flame_get_members (flame, target->row));
+  tdm_inspection_add_list (self, _ ("Members"), tdm_flame_get_members (flame, target->row));
 }
 
 void

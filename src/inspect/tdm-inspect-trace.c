@@ -105,8 +105,6 @@ list_matches (const TdmTrace *trace, const char *text, GCancellable *cancellable
 void
 tdm_inspect_search (TdmInspection *self, const TdmTarget *target, GCancellable *cancellable)
 {
-  static const char *const columns[] = { "name",      "size_bytes", "created_ticks", "destroyed_ticks",
-                                         "call_site", NULL };
   uint64_t address;
 
   if (tdm_search_get_address (self->trace, target->text, &address))
@@ -120,9 +118,7 @@ tdm_inspect_search (TdmInspection *self, const TdmTarget *target, GCancellable *
 
   self->kind = _ ("In the Whole Trace");
   self->title = g_strdup (target->text);
-  if (list != NULL)
-    list->columns = columns;
-  else
+  if (list == NULL)
     tdm_inspection_add_paragraph (
         self,
         g_strdup (_ ("Nothing that ever lived has this in its name, its description or its call stack.")));

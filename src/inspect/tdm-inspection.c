@@ -3,6 +3,7 @@
 #include "tdm-inspection.h"
 
 #include "report/tdm-document.h"
+#include "report/tdm-private-paths.h"
 #include "tdm-address.h"
 #include "tdm-output.h"
 #include "tdm-stack-table.h"
@@ -22,8 +23,8 @@ tdm_target_copy (const TdmTarget *self)
   copy.text = g_strdup (self->text);
   if (self->table != NULL)
     tdm_table_ref (self->table);
-  if (self->findings != NULL)
-    tdm_findings_ref (self->findings);
+  if (self->summary != NULL)
+    tdm_summary_ref (self->summary);
   if (self->comparison != NULL)
     tdm_comparison_ref (self->comparison);
   return copy;
@@ -34,7 +35,7 @@ tdm_target_clear (TdmTarget *self)
 {
   g_free (self->text);
   g_clear_pointer (&self->table, tdm_table_unref);
-  g_clear_pointer (&self->findings, tdm_findings_unref);
+  g_clear_pointer (&self->summary, tdm_summary_unref);
   g_clear_pointer (&self->comparison, tdm_comparison_unref);
   *self = (TdmTarget){ 0 };
 }
@@ -67,6 +68,7 @@ tdm_inspection_free (TdmInspection *self)
   g_ptr_array_unref (self->paragraphs);
   g_free (self->warning);
   g_free (self->title);
+  g_free (self->markdown);
   g_clear_pointer (&self->state, tdm_state_unref);
   tdm_trace_unref (self->trace);
   g_free (self);
@@ -81,6 +83,11 @@ tdm_inspection_add_paragraph (TdmInspection *self, char *text)
     g_free (text);
 }
 
+/* An inspector is narrow. */
+static const char *const resource_columns[] = {
+  "name", "size_bytes", "presence", "created_ticks", "destroyed_ticks", "call_site", NULL
+};
+
 TdmList *
 tdm_inspection_add_list (TdmInspection *self, const char *title, TdmTable *table)
 {
@@ -90,7 +97,10 @@ tdm_inspection_add_list (TdmInspection *self, const char *title, TdmTable *table
     return NULL;
   g_assert (self->n_lists < TDM_MAX_LISTS);
   self->lists[self->n_lists] =
-      (TdmList){ .title = title, .table = g_steal_pointer (&taken), .notable_row = TDM_NONE };
+      (TdmList){ .title = title,
+                 .table = g_steal_pointer (&taken),
+                 .columns = tdm_table_is_of_resources (table) ? resource_columns : NULL,
+                 .notable_row = TDM_NONE };
   return &self->lists[self->n_lists++];
 }
 
@@ -204,5 +214,8 @@ write_markdown (FILE *out, void *data)
 char *
 tdm_inspection_to_markdown (const TdmInspection *self)
 {
-  return tdm_output_to_string (write_markdown, (void *) self);
+  g_autofree char *text = self->markdown != NULL ? g_strdup (self->markdown)
+                                                 : tdm_output_to_string (write_markdown, (void *) self);
+
+  return text != NULL ? tdm_text_hide_homes (text) : NULL;
 }

@@ -5,9 +5,10 @@
 /* All that there is to say about one thing: some sentences, facts and titled tables. The window's inspector
  * shows it, and it reads the same as Markdown. */
 
+#include "summary/tdm-summary.h"
 #include "tdm-comparison.h"
 #include "tdm-facts.h"
-#include "tdm-findings.h"
+
 #include "tdm-listing.h"
 #include "tdm-resource-table.h"
 #include "tdm-table-write.h"
@@ -47,6 +48,7 @@ typedef struct
   TdmFacts *facts;
   TdmList lists[TDM_MAX_LISTS];
   size_t n_lists;
+  char *markdown; /* if it is not just the above; or NULL */
 
   /* What it leads to. */
   uint32_t resource; /* these two may be TDM_NONE */
@@ -67,8 +69,8 @@ struct _TdmTarget
   TdmHandle subject;
   char *text;
   TdmTable *table;
-  uint32_t row; /* of the table, or of the findings */
-  TdmFindings *findings;
+  uint32_t row; /* of the table, or the place of a finding or of a part of the peak */
+  TdmSummary *summary;
   TdmComparison *comparison;
 };
 
@@ -79,7 +81,7 @@ void tdm_target_clear (TdmTarget *self);
 TdmInspection *tdm_inspection_new (const TdmTrace *trace, const TdmUnits *units, uint64_t ticks,
                                    const TdmState *state);
 void tdm_inspection_free (TdmInspection *self);
-/* For a ticket: it ends with the file, the program and the GPU. */
+/* For a ticket: it has the file, the program and the GPU, and gives no home folder away. */
 char *tdm_inspection_to_markdown (const TdmInspection *self);
 
 /* For the functions that fill one in. */
@@ -128,8 +130,10 @@ GArray *tdm_state_search_resources (const TdmState *state, const TdmFilter *filt
 /* Whether a search for @text is one for an address, and which. “fault” stands for a crash's. */
 bool tdm_search_get_address (const TdmTrace *trace, const char *text, uint64_t *address);
 
-/* tdm-inspect-finding.c */
+/* tdm-inspect-summary.c: a @row of the @summary. */
 
 void tdm_inspect_finding (TdmInspection *self, const TdmTarget *target, GCancellable *cancellable);
+/* A family or a folder at the peak. */
+void tdm_inspect_part (TdmInspection *self, const TdmTarget *target, GCancellable *cancellable);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmTarget, tdm_target_clear)

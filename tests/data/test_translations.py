@@ -28,7 +28,7 @@ def project(tmp_path):
     po = shutil.copytree(ROOT / "po", tmp_path / "po", ignore=shutil.ignore_patterns("*.po"))
     shutil.copytree(ROOT / "data", tmp_path / "data")
     (tmp_path / "src").mkdir()
-    shutil.copy(ROOT / "src" / "app" / "tdm-about-window.ui", tmp_path / "src")
+    shutil.copy(ROOT / "src" / "app" / "shell" / "tdm-about-window.ui", tmp_path / "src")
     (tmp_path / "src" / "a.c").write_text(
         '/* Translators: a hint */\n_ ("Open %s");\nN_ ("Later"); C_ ("verb", "Record"); TDM_WORD ("word");\n'
         'ngettext ("%u byte", "%u bytes", n);\n')

@@ -19,8 +19,9 @@ def test_a_leak_is_read_without_a_click_and_leads_to_its_members(launch, cli, sc
     inspects(app, title.name)
     app.click("Copy as Markdown")
     wait_for(app.clipboard,
-             lambda text: all(part in text for part in ("leaks 64.00 KiB", "trail 11", "trace.rmv")))
-    app.click("Export Report")
+             lambda text: all(part in text
+                              for part in ("leaks 64.00 KiB", "trail 5", "Test GPU", "trace.rmv")))
+    app.click("Export Report…")
     app.choose_file("Export Report as HTML or Markdown", tmp_path / "report.md")
     wait_for(lambda: (tmp_path / "report.md").exists() and "leaks" in (tmp_path / "report.md").read_text())
     assert app.state("pane") == "timeline"

@@ -97,9 +97,9 @@ def shows_growth(app, cli, path, *moments):
 def test_growth_tells_the_leak_from_the_cache(app, cli, game):
     go(app, "Growth")
     shows_moment(app, "Start", BASE_MOMENT)
+    verdicts = shows_growth(app, cli, game)
     app.click(app.find("Over snapshots named", "text box"))
     app.type("*")
-    verdicts = shows_growth(app, cli, game)
     assert (verdicts["minimap"], verdicts["shader cache"]) == ("growing", "settled")
     app.table("Changes").click("minimap")
     eventually(lambda: app.table("Members").column("Size"), ["2.00 MiB"] * 3)
@@ -133,6 +133,13 @@ def test_two_traces_match_by_group_and_offer_pairs(app, cli, game, build_dir, tm
     app.click("Switch")
     assert "Base: regressed.rmv" in app.describe("Graphs of both traces")
     shows_delta(app, cli, "Menu 2", "Menu 1", other, game)
+
+    app.click("Main Menu")
+    app.pick("Export Report…")
+    app.choose_file("Export Report as HTML or Markdown", tmp_path / "window.md")
+    cli("report", other, game, "--output", tmp_path / "command.md")
+    app.find_text("Report exported")
+    assert (tmp_path / "window.md").read_text() == (tmp_path / "command.md").read_text()
 
     assert not {"Leak Finder", "Growth"} & set(app.windows()[0].labels())
     app.table("Changes").click("shadow map")

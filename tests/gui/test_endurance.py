@@ -93,7 +93,7 @@ def test_a_query_without_memory_leaves_the_window_open(launch, build_dir, tmp_pa
     path = tmp_path / "game.rmv"
     subprocess.run([build_dir / "tests" / "make-workload", "game", "3000000", path], check=True)
     app = launch(path)
-    app.find_text("Checked for")
+    app.find_text("The peak is")
     app.activate("mode", "size")
     eventually(Graph(app).mode, "Resource usage size")
     size = settled_address_space(app)

@@ -132,6 +132,17 @@ def test_the_windows_size_is_remembered(start):
         eventually(lambda: app.size("trace.rmv"), size)
 
 
+def test_the_one_budget_of_version_1_goes_to_one_program(start, launch, keyfile, sample):
+    keyfile.write_text(f"[{GROUP}]\nsettings-version=1\nbudget=uint64 {100 * MIB}\n")
+    for _ in range(2):
+        app = start()
+        app.find_text("28.00 MiB over the budget of 100.00 MiB")
+        app.quit()
+    app = launch(sample, GSETTINGS_BACKEND="keyfile")
+    app.find_text("The peak is")
+    assert not any("budget of" in label for label in app.windows()[0].labels())
+
+
 def test_settings_of_a_newer_version_or_out_of_range_do_no_harm(start, keyfile):
     keyfile.write_text(f"[{GROUP}]\nsettings-version=7\ntime-unit='fortnights'\nwindow-size=(-5, 700)\n"
                        "series-colors={'local': 'no colour', 'a later series': '#ff0000'}\n")

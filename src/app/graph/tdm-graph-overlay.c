@@ -249,6 +249,22 @@ draw_zoomed_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport view
                      paint->palette->dim_alpha);
 }
 
+/* Keeps what is drawn next off the flags, whose numbers a line would strike out. */
+static void
+clip_out_flags (const TdmGraph *self, cairo_t *cr)
+{
+  cairo_set_fill_rule (cr, CAIRO_FILL_RULE_EVEN_ODD);
+  cairo_rectangle (cr, 0, 0, gtk_widget_get_width (GTK_WIDGET (self)),
+                   gtk_widget_get_height (GTK_WIDGET (self)));
+  for (guint i = 0; self->chart.flags != NULL && i < self->chart.flags->len; i++)
+    {
+      TdmRect tag = g_array_index (self->chart.flags, TdmMarker, i).tag;
+
+      cairo_rectangle (cr, tag.x, tag.y, tag.width, tag.height);
+    }
+  cairo_clip (cr);
+}
+
 static void
 draw_side (const TdmGraph *self, const TdmPaint *paint, const TdmViewState *view_state, TdmSide side,
            Tags *tags)
@@ -292,9 +308,12 @@ tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
     draw_range (self, paint, tdm_view_state_get_range (view_state));
   if (self->is_slim && !tdm_viewport_equal (view_state->view, self->chart.view))
     draw_zoomed_range (self, paint, view_state->view);
+  cairo_save (paint->cr);
+  clip_out_flags (self, paint->cr);
   if (tdm_view_state_has_range (view_state))
     draw_side (self, paint, view_state, TDM_SIDE_BASE, &tags);
   draw_side (self, paint, view_state, TDM_SIDE_DIFF, &tags);
+  cairo_restore (paint->cr);
   if (get_hovered (self) != NULL)
     draw_hover (self, paint, view_state, get_hovered (self), &tags);
   for (const Tag *tag = tags.items; tag < tags.items + tags.length; tag++)

@@ -45,11 +45,18 @@ static GArray *
 list_flags (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
-  GArray *flags =
-      !self->is_slim && view_state->findings != NULL ? tdm_findings_list_flags (view_state->findings) : NULL;
 
-  if (flags != NULL && view_state->finding < flags->len)
-    g_array_index (flags, TdmFlag, view_state->finding).is_selected = true;
+  if (self->is_slim || view_state->summary == NULL)
+    return NULL;
+
+  GArray *flags = tdm_findings_list_flags (view_state->summary->findings);
+
+  for (guint i = 0; i < flags->len; i++)
+    {
+      TdmFlag *flag = &g_array_index (flags, TdmFlag, i);
+
+      flag->is_selected = (uint32_t) flag->number - 1 == view_state->finding;
+    }
   return flags;
 }
 

@@ -74,17 +74,6 @@ tdm_legend_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges cha
                                   !tdm_series_set_has (tdm_view_state_get_hidden (view_state), series));
 }
 
-/* Tab stops here once. The arrow keys move between the series. */
-static gboolean
-tdm_legend_focus (GtkWidget *widget, GtkDirectionType direction)
-{
-  bool is_tab = direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD;
-
-  if (is_tab && gtk_widget_get_focus_child (widget) != NULL)
-    return FALSE;
-  return GTK_WIDGET_CLASS (tdm_legend_parent_class)->focus (widget, direction);
-}
-
 static void
 tdm_legend_finalize (GObject *object)
 {
@@ -96,7 +85,7 @@ static void
 tdm_legend_class_init (TdmLegendClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tdm_legend_finalize;
-  GTK_WIDGET_CLASS (klass)->focus = tdm_legend_focus;
+  GTK_WIDGET_CLASS (klass)->focus = tdm_pane_focus_as_one;
   TDM_PANE_CLASS (klass)->update = tdm_legend_update;
 }
 

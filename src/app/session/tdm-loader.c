@@ -35,6 +35,7 @@ typedef struct
   TdmMode mode;
   uint32_t device;
   TdmTrace *trace;
+  GPtrArray *other_devices;
   GArray *snapshots;
   TdmTimeline *timeline;
   TdmContents contents;
@@ -76,9 +77,15 @@ load (void *data, GCancellable *cancellable)
   if (path == NULL)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
-    request->trace =
-        tdm_trace_load (&(TdmLoad){ path, cancellable, note_progress, request->progress, &request->error,
-                                    request->device, .preview = note_preview, .follows_recording = true });
+    request->trace = tdm_trace_load (&(TdmLoad){ .path = path,
+                                                 .cancellable = cancellable,
+                                                 .progress = note_progress,
+                                                 .progress_data = request->progress,
+                                                 .error = &request->error,
+                                                 .device = request->device,
+                                                 .other_devices = request->other_devices,
+                                                 .preview = note_preview,
+                                                 .follows_recording = true });
   if (request->trace == NULL)
     {
       g_autofree char *title = tdm_file_get_title (request->file);
@@ -97,6 +104,7 @@ request_clear (void *data)
   Request *request = data;
 
   g_object_unref (request->file);
+  g_clear_pointer (&request->other_devices, g_ptr_array_unref);
   g_atomic_rc_box_release_full (request->progress, progress_clear);
   g_clear_pointer (&request->trace, tdm_trace_unref);
   g_clear_pointer (&request->snapshots, g_array_unref);
@@ -113,8 +121,9 @@ on_loaded (void *owner, void *data)
 
   g_clear_handle_id (&self->timer, g_source_remove);
   if (request->trace != NULL)
-    session = tdm_session_new (g_steal_pointer (&request->trace), g_steal_pointer (&request->snapshots),
-                               g_steal_pointer (&request->timeline), request->contents);
+    session = tdm_session_new (g_steal_pointer (&request->trace), g_steal_pointer (&request->other_devices),
+                               g_steal_pointer (&request->snapshots), g_steal_pointer (&request->timeline),
+                               request->contents);
   self->loaded (self->owner, session, request->error);
 }
 
@@ -141,10 +150,14 @@ tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedF
                        loaded,
                        owner };
   show_progress (self);
-  tdm_job_submit (self->job,
-                  &(Request){ g_object_ref (file), g_atomic_rc_box_acquire (self->progress),
-                              tdm_settings_get_mode (tdm_settings_get_default ()), device },
-                  sizeof (Request));
+  tdm_job_submit (
+      self->job,
+      &(Request){ .file = g_object_ref (file),
+                  .progress = g_atomic_rc_box_acquire (self->progress),
+                  .mode = tdm_settings_get_mode (tdm_settings_get_default ()),
+                  .device = device,
+                  .other_devices = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_trace_unref) },
+      sizeof (Request));
   return self;
 }
 

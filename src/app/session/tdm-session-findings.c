@@ -4,15 +4,15 @@
 
 #include "calls/tdm-sites.h"
 #include "settings/tdm-settings.h"
-#include "summary/tdm-summary.h"
+
 #include "tdm-session-private.h"
 
 typedef struct
 {
   TdmTrace *trace;
+  GPtrArray *other_devices;
   TdmUnits units;
-  TdmFindings *findings;
-  char *peak_sentence;
+  TdmSummary *summary;
 } FindingsRequest;
 
 static void
@@ -21,11 +21,12 @@ find (void *data, GCancellable *cancellable)
   FindingsRequest *request = data;
   TdmFindingsQuery query = tdm_findings_query_all (request->trace, &request->units);
 
-  request->findings = tdm_findings_new (&query, cancellable);
+  query.devices = request->other_devices;
 
-  g_autoptr (TdmSummary) summary = tdm_summary_new (request->findings);
+  g_autoptr (TdmFindings) findings = tdm_findings_new (&query, cancellable);
 
-  request->peak_sentence = tdm_summary_describe_peak (summary);
+  if (!g_cancellable_is_cancelled (cancellable))
+    request->summary = tdm_summary_new (findings);
 }
 
 static void
@@ -33,8 +34,8 @@ findings_request_clear (void *data)
 {
   FindingsRequest *request = data;
 
-  g_clear_pointer (&request->findings, tdm_findings_unref);
-  g_free (request->peak_sentence);
+  g_clear_pointer (&request->summary, tdm_summary_unref);
+  g_ptr_array_unref (request->other_devices);
   tdm_trace_unref (request->trace);
 }
 
@@ -47,7 +48,7 @@ find_same (const TdmFindings *findings, const TdmFinding *old)
       const TdmFinding *finding = tdm_findings_get (findings, i);
 
       if (finding->kind == old->kind && finding->group.key == old->group.key && finding->heap == old->heap
-          && finding->cause == old->cause)
+          && finding->cause == old->cause && finding->trace->origin.device == old->trace->origin.device)
         return i;
     }
   return TDM_NONE;
@@ -61,7 +62,7 @@ inspect_finding (TdmSession *self, TdmInspectReason reason)
 
   if (view_state->finding != TDM_NONE)
     target = (TdmTarget){ .inspect = tdm_inspect_finding,
-                          .findings = view_state->findings,
+                          .summary = view_state->summary,
                           .row = view_state->finding };
   if (view_state->finding != TDM_NONE || view_state->target.inspect == tdm_inspect_finding)
     tdm_session_inspect (self, &target, reason);
@@ -72,13 +73,11 @@ on_found (void *owner, void *data)
 {
   TdmViewState *view_state = &TDM_SESSION (owner)->view_state;
   FindingsRequest *request = data;
-  bool is_first = view_state->findings == NULL;
+  bool is_first = view_state->summary == NULL;
 
-  view_state->finding = find_same (request->findings, tdm_view_state_get_finding (view_state));
-  g_clear_pointer (&view_state->findings, tdm_findings_unref);
-  g_free (view_state->peak_sentence);
-  view_state->findings = g_steal_pointer (&request->findings);
-  view_state->peak_sentence = g_steal_pointer (&request->peak_sentence);
+  view_state->finding = find_same (request->summary->findings, tdm_view_state_get_finding (view_state));
+  g_clear_pointer (&view_state->summary, tdm_summary_unref);
+  view_state->summary = g_steal_pointer (&request->summary);
 
   tdm_session_notify (owner, TDM_CHANGED_FINDINGS | TDM_CHANGED_FINDING);
   if (view_state->target.inspect == tdm_inspect_finding)
@@ -92,9 +91,33 @@ on_found (void *owner, void *data)
 void
 tdm_session_request_findings (TdmSession *self)
 {
-  tdm_job_submit (self->findings_job,
-                  &(FindingsRequest){ tdm_trace_ref (self->view_state.trace), self->view_state.units },
-                  sizeof (FindingsRequest));
+  FindingsRequest request = { .trace = tdm_trace_ref (self->view_state.trace),
+                              .other_devices = g_ptr_array_ref (self->view_state.other_devices),
+                              .units = self->view_state.units };
+
+  tdm_job_submit (self->findings_job, &request, sizeof request);
+}
+
+static void
+show_evidence (TdmSession *self, const TdmFinding *finding)
+{
+  const TdmViewState *view_state = &self->view_state;
+
+  if (finding->evidence == TDM_EVIDENCE_GROUP)
+    {
+      TdmGrouper grouper = tdm_grouper_new (finding->trace, TDM_GROUP_BY_FAMILY, 0);
+      g_autofree char *family = tdm_grouper_make_title (
+          &grouper, tdm_trace_get_member (finding->trace, finding->subject, finding->ticks));
+
+      tdm_session_show_group (self, &finding->group, finding->name != NULL ? finding->name : family,
+                              finding->size > 0 ? TDM_MODE_SIZE : TDM_MODE_COUNT);
+    }
+  else
+    tdm_session_show_group (self, NULL, NULL, 0);
+  tdm_session_select_moment (self, finding->ticks);
+  if (!tdm_viewport_contains (view_state->view, finding->ticks))
+    tdm_session_set_view (
+        self, tdm_viewport_center (view_state->view, finding->ticks, view_state->trace->duration));
 }
 
 void
@@ -102,28 +125,16 @@ tdm_session_select_finding (TdmSession *self, uint32_t number)
 {
   TdmViewState *view_state = &self->view_state;
 
-  if (number == view_state->finding || view_state->findings == NULL)
+  if (number == view_state->finding || view_state->summary == NULL)
     return;
-  view_state->finding = number < view_state->findings->items->len ? number : TDM_NONE;
+  view_state->finding = number < view_state->summary->findings->items->len ? number : TDM_NONE;
 
   const TdmFinding *finding = tdm_view_state_get_finding (view_state);
 
-  if (finding != NULL && finding->evidence == TDM_EVIDENCE_GROUP)
-    {
-      TdmGrouper grouper = tdm_grouper_new (view_state->trace, TDM_GROUP_BY_FAMILY, 0);
-      g_autofree char *family = tdm_grouper_make_title (
-          &grouper, tdm_trace_get_member (view_state->trace, finding->subject, finding->ticks));
-
-      tdm_session_show_group (self, &finding->group, finding->name != NULL ? finding->name : family,
-                              finding->size > 0 ? TDM_MODE_SIZE : TDM_MODE_COUNT);
-    }
+  if (finding != NULL && finding->trace == view_state->summary->findings->trace)
+    show_evidence (self, finding);
   else
     tdm_session_show_group (self, NULL, NULL, 0);
-  if (finding != NULL)
-    tdm_session_select_moment (self, finding->ticks);
-  if (finding != NULL && !tdm_viewport_contains (view_state->view, finding->ticks))
-    tdm_session_set_view (
-        self, tdm_viewport_center (view_state->view, finding->ticks, view_state->trace->duration));
   tdm_session_notify (self, TDM_CHANGED_FINDING);
 }
 
@@ -132,6 +143,26 @@ tdm_session_open_finding (TdmSession *self, uint32_t finding)
 {
   tdm_session_select_finding (self, finding);
   inspect_finding (self, TDM_INSPECT_OPEN);
+}
+
+void
+tdm_session_open_part (TdmSession *self, uint32_t part)
+{
+  TdmSummary *summary = self->view_state.summary;
+
+  switch (tdm_account_get_part (&summary->peak, part)->kind)
+    {
+    case TDM_PART_UNBOUND:
+      tdm_session_show_time (self, "allocations", summary->peak.to);
+      break;
+    case TDM_PART_REST:
+      tdm_session_show_time (self, "overview", summary->peak.to);
+      break;
+    default:
+      tdm_session_select_moment (self, summary->peak.to);
+      tdm_session_inspect (self, &(TdmTarget){ .inspect = tdm_inspect_part, .summary = summary, .row = part },
+                           TDM_INSPECT_OPEN);
+    }
 }
 
 typedef struct

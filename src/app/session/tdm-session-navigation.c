@@ -10,6 +10,8 @@ typedef struct
 {
   TdmPlace place;
   TdmSelection selection;
+  bool range_is_suggested;
+  uint64_t chosen_moment;
   TdmHandle event_subject;
   TdmTarget target;
   bool shows_inspector;
@@ -19,15 +21,14 @@ static Stop
 make_stop (const TdmSession *self)
 {
   const TdmViewState *view_state = &self->view_state;
-  Stop stop = { .place = view_state->place,
-                .selection = view_state->selection,
-                .event_subject = view_state->event_subject,
-                .target = tdm_target_copy (&view_state->target),
-                .shows_inspector = view_state->shows_inspector };
 
-  if (self->range_is_suggested)
-    stop.selection.base = stop.selection.diff = self->chosen_moment;
-  return stop;
+  return (Stop){ .place = view_state->place,
+                 .selection = view_state->selection,
+                 .range_is_suggested = self->range_is_suggested,
+                 .chosen_moment = self->chosen_moment,
+                 .event_subject = view_state->event_subject,
+                 .target = tdm_target_copy (&view_state->target),
+                 .shows_inspector = view_state->shows_inspector };
 }
 
 static void
@@ -54,7 +55,7 @@ forget_targets (GArray *stops)
     {
       TdmTarget *target = &g_array_index (stops, Stop, i).target;
 
-      if (target->table != NULL || target->findings != NULL || target->comparison != NULL
+      if (target->table != NULL || target->summary != NULL || target->comparison != NULL
           || target->is_in_second_trace)
         tdm_target_clear (target);
     }
@@ -221,6 +222,8 @@ tdm_session_retrace (TdmSession *self, int direction)
   g_array_append_val (behind, from);
   self->view_state.event_subject = stop.event_subject;
   tdm_session_select (self, stop.selection);
+  self->range_is_suggested = stop.range_is_suggested;
+  self->chosen_moment = stop.chosen_moment;
   arrive (self, tdm_place_suits (stop.place, &self->view_state) ? stop.place
                                                                 : recall_page (self, TDM_PAGE_TIMELINE));
   self->view_state.shows_inspector = stop.shows_inspector;

@@ -217,13 +217,25 @@ void
 tdm_session_color_groups (TdmSession *self)
 {
   const TdmTimeline *timeline = self->view_state.timeline;
-  const char *titles[TDM_STACKED_GROUPS];
+  const TdmSummary *summary = self->view_state.summary;
+  const char *titles[TDM_STACKED_GROUPS + 1] = { NULL };
   size_t n_groups = 0;
 
   for (size_t i = 0; i < tdm_timeline_count_series (timeline); i++)
     if (tdm_timeline_get_series (timeline, i)->kind == TDM_SERIES_OF_GROUP)
       titles[n_groups++] = tdm_timeline_get_series (timeline, i)->title;
-  tdm_group_colors_introduce (self->view_state.group_colors, titles, n_groups);
+
+  size_t n_titles = n_groups;
+
+  /* The colours that are left go to the parts of the peak, whose bar is beside the graph. */
+  for (guint i = 0; summary != NULL && i < summary->peak.parts->len && n_titles < TDM_STACKED_GROUPS; i++)
+    {
+      const TdmPart *part = tdm_account_get_part (&summary->peak, i);
+
+      if (tdm_part_is_group (part) && !g_strv_contains (titles, part->name))
+        titles[n_titles++] = part->name;
+    }
+  tdm_group_colors_introduce (self->view_state.group_colors, titles, n_titles);
   for (size_t i = 0; i < n_groups; i++)
     self->palette.stacked_groups[i] = tdm_view_state_get_group_color (&self->view_state, titles[i]);
 }

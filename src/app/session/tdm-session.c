@@ -112,7 +112,7 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     return;
   if (changes & TDM_CHANGED_SERIES)
     changes |= tdm_session_request_timeline (self);
-  if (changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))
+  if (changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_FINDINGS))
     tdm_session_color_groups (self);
   if (changes & TDM_CHANGED_TRACE)
     tdm_session_forget_targets (self);
@@ -232,7 +232,8 @@ on_settings_changed (TdmSession *self, TdmSettings *settings)
 }
 
 TdmSession *
-tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline, TdmContents contents)
+tdm_session_new (TdmTrace *trace, GPtrArray *other_devices, GArray *snapshots, TdmTimeline *timeline,
+                 TdmContents contents)
 {
   TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
   TdmSettings *settings = tdm_settings_get_default ();
@@ -241,6 +242,7 @@ tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline, TdmC
   self->opened = tdm_trace_ref (trace);
   self->view_state = (TdmViewState){
     .trace = trace,
+    .other_devices = other_devices,
     .snapshots = snapshots,
     .selected = tdm_snapshots_new (),
     .units = tdm_trace_get_units (trace, &(TdmUnits){ 0 }),
@@ -291,8 +293,8 @@ tdm_session_finalize (GObject *object)
   TdmSession *self = TDM_SESSION (object);
 
   tdm_session_clear_series (self);
-  g_clear_pointer (&self->view_state.findings, tdm_findings_unref);
-  g_free (self->view_state.peak_sentence);
+  g_clear_pointer (&self->view_state.summary, tdm_summary_unref);
+  g_ptr_array_unref (self->view_state.other_devices);
   g_clear_pointer (&self->view_state.state, tdm_state_unref);
   g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
   g_array_unref (self->view_state.snapshots);

@@ -11,7 +11,7 @@
 #include "tdm-changes.h"
 #include "tdm-comparison.h"
 #include "tdm-contents.h"
-#include "tdm-findings.h"
+
 #include "tdm-group-colors.h"
 #include "tdm-inspection.h"
 #include "tdm-palette.h"
@@ -87,10 +87,11 @@ typedef struct _TdmViewState TdmViewState;
 
 struct _TdmViewState
 {
-  TdmTrace *trace;        /* replaced when it grows, or its call sites change */
-  GArray *snapshots;      /* by time; replaced, never changed */
-  GArray *selected;       /* snapshots, in the order in which they were selected */
-  bool selected_in_order; /* false after a deselection, when the table's order decides */
+  TdmTrace *trace;          /* replaced when it grows, or its call sites change */
+  GPtrArray *other_devices; /* the traces of the same file, which the findings cover too */
+  GArray *snapshots;        /* by time; replaced, never changed */
+  GArray *selected;         /* snapshots, in the order in which they were selected */
+  bool selected_in_order;   /* false after a deselection, when the table's order decides */
   bool file_is_stale;
   bool is_live;
   TdmContents contents;
@@ -108,9 +109,8 @@ struct _TdmViewState
   uint64_t budget;       /* of the trace's program, or 0 */
   TdmViewport view;
 
-  TdmFindings *findings; /* NULL at first */
-  char *peak_sentence;
-  uint32_t finding; /* the selected one, or TDM_NONE */
+  TdmSummary *summary; /* with the findings; NULL at first */
+  uint32_t finding;    /* the selected one, or TDM_NONE */
 
   TdmSelection selection;
   /* These follow the selection while their page shows. NULL at first. */
@@ -133,7 +133,8 @@ struct _TdmViewState
 /* Takes the references; @timeline is of the mode to start in. The "message" signal carries an AdwToast for
  * the window to show. "search-wanted" asks for the search field, and "rename-wanted" for one to rename the
  * selected snapshot in. */
-TdmSession *tdm_session_new (TdmTrace *trace, GArray *snapshots, TdmTimeline *timeline, TdmContents contents);
+TdmSession *tdm_session_new (TdmTrace *trace, GPtrArray *other_devices, GArray *snapshots,
+                             TdmTimeline *timeline, TdmContents contents);
 /* Lives as long as the session, and is always up to date. */
 const TdmViewState *tdm_session_get_view_state (TdmSession *self);
 /* A TdmAdmitFunc, which refuses work that may not fit in memory, and says so. */
@@ -148,7 +149,7 @@ void tdm_session_set_budget (TdmSession *self, uint64_t bytes);
 static inline const TdmFinding *
 tdm_view_state_get_finding (const TdmViewState *self)
 {
-  return self->finding != TDM_NONE ? tdm_findings_get (self->findings, self->finding) : NULL;
+  return self->finding != TDM_NONE ? tdm_findings_get (self->summary->findings, self->finding) : NULL;
 }
 
 void tdm_session_set_view (TdmSession *self, TdmViewport view);
@@ -213,6 +214,8 @@ void tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const ch
 void tdm_session_select_finding (TdmSession *self, uint32_t number);
 /* The same, and inspects it. */
 void tdm_session_open_finding (TdmSession *self, uint32_t finding);
+/* Shows what is behind that part of the summary's peak. */
+void tdm_session_open_part (TdmSession *self, uint32_t part);
 
 /* tdm-session-snapshots.c */
 /* The selection becomes their moment, or the range that they span. */

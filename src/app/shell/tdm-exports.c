@@ -16,7 +16,9 @@
 typedef struct
 {
   TdmTrace *trace;
-  TdmTrace *other;
+  GPtrArray *devices;
+  TdmTrace *baseline; /* with its devices, or NULL */
+  GPtrArray *baseline_devices;
   GArray *snapshots;
   TdmUnits units;
   GFile *file;
@@ -38,16 +40,16 @@ static void
 write_report (FILE *out, void *data)
 {
   const Request *request = data;
-  TdmFindingsQuery query =
-      tdm_findings_query_all (request->other != NULL ? request->other : request->trace, &request->units);
+  TdmFindingsQuery query = tdm_findings_query_all (request->trace, &request->units);
 
-  query.baseline = request->other != NULL ? request->trace : NULL;
+  query.devices = request->devices;
+  query.baseline = request->baseline;
+  query.baseline_devices = request->baseline_devices;
 
   g_autoptr (TdmFindings) findings = tdm_findings_new (&query, NULL);
 
-  tdm_report_write (out, &(TdmReport){ .format = request->format,
-                                       .findings = findings,
-                                       .snapshots = request->other == NULL ? request->snapshots : NULL });
+  tdm_report_write (
+      out, &(TdmReport){ .format = request->format, .findings = findings, .snapshots = request->snapshots });
 }
 
 static TdmOutputKind
@@ -73,7 +75,9 @@ request_clear (void *data)
   Request *request = data;
 
   tdm_trace_unref (request->trace);
-  g_clear_pointer (&request->other, tdm_trace_unref);
+  g_ptr_array_unref (request->devices);
+  g_clear_pointer (&request->baseline, tdm_trace_unref);
+  g_clear_pointer (&request->baseline_devices, g_ptr_array_unref);
   g_array_unref (request->snapshots);
   g_object_unref (request->file);
   g_clear_error (&request->error);
@@ -97,18 +101,24 @@ submit (GtkWidget *pane, GFile *file, bool is_report)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (pane);
   g_autofree char *name = g_file_get_basename (file);
-  const TdmViewState *other =
-      is_report && view_state->other != NULL ? tdm_session_get_view_state (view_state->other) : NULL;
-  /* A report of two traces goes from the base to the diff. */
-  bool is_switched = other != NULL && view_state->other_is_base;
-  const TdmViewState *base = is_switched ? other : view_state;
-  const TdmViewState *diff = is_switched ? view_state : other;
-  Request request = { .trace = tdm_trace_ref (base->trace),
-                      .other = diff != NULL ? tdm_trace_ref (diff->trace) : NULL,
-                      .snapshots = g_array_ref (base->snapshots),
-                      .units = base->units,
+  bool compares = is_report && view_state->other != NULL;
+  uint64_t ticks;
+  const TdmViewState *diff =
+      compares ? tdm_view_state_get_side (view_state, TDM_SIDE_DIFF, &ticks) : view_state;
+  Request request = { .trace = tdm_trace_ref (diff->trace),
+                      .devices = g_ptr_array_ref (diff->other_devices),
+                      .snapshots = g_array_ref (diff->snapshots),
+                      .units = diff->units,
                       .file = g_object_ref (file),
                       .is_report = is_report };
+
+  if (compares)
+    {
+      const TdmViewState *base = tdm_view_state_get_side (view_state, TDM_SIDE_BASE, &ticks);
+
+      request.baseline = tdm_trace_ref (base->trace);
+      request.baseline_devices = g_ptr_array_ref (base->other_devices);
+    }
 
   if (!tdm_document_find_format (name, &request.format))
     request.format = TDM_DOCUMENT_HTML;

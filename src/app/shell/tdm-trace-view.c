@@ -118,11 +118,16 @@ restore_focus (void *data)
 }
 
 static void
-keep_focus (TdmTraceView *self)
+keep_focus (TdmTraceView *self, bool changes_place)
 {
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+
   if (self->focus_source != 0)
     return;
-  g_set_weak_pointer (&self->old_focus, gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self))));
+  /* The inspector stays, but the user has turned to the new view. */
+  if (changes_place && focus != NULL && gtk_widget_is_ancestor (focus, GTK_WIDGET (self->inspector)))
+    focus = NULL;
+  g_set_weak_pointer (&self->old_focus, focus);
   self->focus_source = g_idle_add_full (G_PRIORITY_HIGH, restore_focus, self, NULL);
 }
 
@@ -191,15 +196,16 @@ tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 
   if (changes & (TDM_CHANGED_FILE | TDM_CHANGED_STYLE))
     show_banners (self, view_state, is_first);
-  if ((changes & TDM_CHANGED_FINDINGS) && view_state->findings != NULL
+  if ((changes & TDM_CHANGED_FINDINGS) && view_state->summary != NULL
       && view_state->trace->system.crash != NULL)
     {
-      g_autofree char *cause = tdm_text_printable (tdm_findings_get (view_state->findings, 0)->title);
+      g_autofree char *cause =
+          tdm_text_printable (tdm_findings_get (view_state->summary->findings, 0)->title);
 
       tdm_label_printf (self->crash_label, "%s", cause);
     }
   if (!is_first && (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_TARGET)))
-    keep_focus (self);
+    keep_focus (self, changes & TDM_CHANGED_PLACE);
   if (changes & (TDM_CHANGED_TRACE | TDM_CHANGED_OTHER))
     offer_pages (self, view_state);
   if (changes & TDM_CHANGED_PLACE)

@@ -137,7 +137,7 @@ make_text_cell (const TdmColumn *column)
     gtk_widget_add_css_class (widget, "error");
   if (column->flags & TDM_COLUMN_LINK)
     {
-      gtk_widget_add_css_class (widget, "link");
+      gtk_widget_add_css_class (widget, "accent");
       gtk_widget_set_cursor_from_name (widget, "pointer");
     }
   return widget;

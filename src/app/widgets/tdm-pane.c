@@ -146,3 +146,13 @@ tdm_pane_init (TdmPane *self)
 {
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), GTK_ORIENTATION_VERTICAL);
 }
+
+gboolean
+tdm_pane_focus_as_one (GtkWidget *pane, GtkDirectionType direction)
+{
+  bool is_tab = direction == GTK_DIR_TAB_FORWARD || direction == GTK_DIR_TAB_BACKWARD;
+
+  if (is_tab && gtk_widget_get_focus_child (pane) != NULL)
+    return FALSE;
+  return GTK_WIDGET_CLASS (tdm_pane_parent_class)->focus (pane, direction);
+}

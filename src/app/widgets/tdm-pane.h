@@ -33,3 +33,6 @@ const TdmProfile *tdm_pane_get_profile (void *self);
 
 /* Puts a job of the pane's in *@job, which is freed and cleared with the pane. */
 void tdm_pane_add_job (void *self, TdmJob **job, const TdmJobKind *kind);
+
+/* For a class's focus function: Tab stops in the pane once, and the arrow keys move inside it. */
+gboolean tdm_pane_focus_as_one (GtkWidget *pane, GtkDirectionType direction);

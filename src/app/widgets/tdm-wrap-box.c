@@ -23,7 +23,7 @@ list_children (GtkWidget *box)
        child = gtk_widget_get_next_sibling (child))
     if (gtk_widget_should_layout (child))
       {
-        GtkRequestedSize size = { child };
+        GtkRequestedSize size = { .data = child };
 
         gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &size.minimum_size, &size.natural_size,
                             NULL, NULL);
@@ -75,10 +75,12 @@ place_line (GtkWidget *box, const GtkRequestedSize *line, guint length, GtkAlloc
     {
       int width = line[i].minimum_size;
 
-      gtk_widget_size_allocate (
-          line[i].data,
-          &(GtkAllocation){ mirrored ? area.width - area.x - width : area.x, area.y, width, area.height },
-          -1);
+      gtk_widget_size_allocate (line[i].data,
+                                &(GtkAllocation){ .x = mirrored ? area.width - area.x - width : area.x,
+                                                  .y = area.y,
+                                                  .width = width,
+                                                  .height = area.height },
+                                -1);
       area.x += width + SPACING;
     }
 }
@@ -89,6 +91,7 @@ flow (GtkWidget *box, int width, bool place)
 {
   g_autoptr (GArray) children = list_children (box);
   bool is_toolbar = TDM_IS_TOOLBAR (box);
+  bool is_centered = !is_toolbar && gtk_widget_get_halign (box) != GTK_ALIGN_START;
   int y = 0;
 
   for (guint first = 0, length; first < children->len; first += length)
@@ -102,7 +105,9 @@ flow (GtkWidget *box, int width, bool place)
       room = share_room (line, length, room);
       y += first > 0 && is_toolbar ? SPACING : 0;
 
-      GtkAllocation area = { is_toolbar ? 0 : room / 2, y, width, measure_line (line, length) };
+      GtkAllocation area = {
+        .x = is_centered ? room / 2 : 0, .y = y, .width = width, .height = measure_line (line, length)
+      };
       if (place)
         place_line (box, line, length, area);
       y += area.height;

@@ -11,5 +11,5 @@
 #define TDM_TYPE_TOOLBAR (tdm_toolbar_get_type ())
 G_DECLARE_FINAL_TYPE (TdmToolbar, tdm_toolbar, TDM, TOOLBAR, GtkBox)
 
-/* Makes @box lay its children out like centred words in a paragraph. */
+/* Makes @box lay its children out like words in a paragraph, centred unless it is aligned to the start. */
 void tdm_box_wrap_children (GtkBox *box);

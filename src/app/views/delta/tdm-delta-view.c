@@ -58,7 +58,8 @@ typedef struct
   TdmComparison *comparison;
   uint32_t grouping; /* a TdmGrouping, or TDM_UNGROUPED */
   TdmResourceSet set;
-  GArray *moments; /* that growth is judged over; none for the whole range */
+  GArray *moments; /* that the user chose to judge growth over; it may be empty */
+  GArray *snapshots;
   TdmTable *table;
 } Request;
 
@@ -74,11 +75,17 @@ get_range (const TdmComparison *comparison)
 static TdmTable *
 judge_growth (const Request *request, GCancellable *cancellable)
 {
+  const TdmTrace *trace = request->comparison->base->trace;
+  TdmViewport range = get_range (request->comparison);
   TdmGrowthQuery query = { .moments = request->moments->len > 0 ? request->moments : NULL,
+                           .snapshots = request->snapshots,
+                           .has_range = range.from > 0 || range.to < trace->duration,
+                           .from = range.from,
+                           .to = range.to,
                            .grouping = request->grouping,
                            .with_unbound = true };
 
-  return tdm_growth_table_new (request->comparison->base->trace, query, cancellable);
+  return tdm_growth_table_new (trace, query, cancellable);
 }
 
 static TdmTable *
@@ -110,6 +117,7 @@ request_clear (void *data)
 
   tdm_comparison_unref (request->comparison);
   g_array_unref (request->moments);
+  g_array_unref (request->snapshots);
   g_clear_pointer (&request->table, tdm_table_unref);
 }
 
@@ -233,38 +241,47 @@ on_done (void *owner, void *data)
   tdm_job_submit (self->trend_job, &trends, sizeof trends);
 }
 
-/* The times of the snapshots in the range that match the pattern, or else of the selected ones. Fewer than
- * growth needs count as none. */
+/* The times of the snapshots in the range that match @pattern. Fewer than growth needs count as none. */
 static GArray *
-list_moments (TdmDeltaView *self, const TdmViewState *view_state)
+list_moments (const TdmViewState *view_state, bool only_selected, const char *pattern)
 {
-  const char *pattern = gtk_editable_get_text (self->pattern);
-  g_autoptr (GArray) chosen = tdm_snapshots_new ();
+  g_autoptr (GArray) in_range = tdm_snapshots_new ();
 
   for (guint i = 0; i < view_state->snapshots->len; i++)
     {
       const TdmSnapshot *snapshot = tdm_snapshots_get (view_state->snapshots, i);
 
       if (tdm_viewport_contains (tdm_view_state_get_range (view_state), snapshot->ticks)
-          && (*pattern != '\0' || tdm_snapshots_find (view_state->selected, snapshot) >= 0))
-        tdm_snapshots_append (chosen, snapshot);
+          && (!only_selected || tdm_snapshots_find (view_state->selected, snapshot) >= 0))
+        tdm_snapshots_append (in_range, snapshot);
     }
 
-  GArray *moments = tdm_snapshots_list_times (chosen, *pattern != '\0' ? pattern : NULL);
+  GArray *moments = tdm_snapshots_list_times (in_range, pattern);
 
   return g_array_set_size (moments, moments->len >= TDM_GROWTH_LEAST_MOMENTS ? moments->len : 0);
 }
 
-static void
-explain_growth (TdmDeltaView *self, const GArray *moments)
+/* The snapshots that match the pattern, or else the selected ones. */
+static GArray *
+choose_moments (TdmDeltaView *self, const TdmViewState *view_state)
 {
-  if (moments->len > 0)
-    tdm_label_printf (self->note,
-                      ngettext ("Judged over %u snapshot.", "Judged over %u snapshots.", moments->len),
-                      moments->len);
-  else if (*gtk_editable_get_text (self->pattern) != '\0')
+  const char *pattern = gtk_editable_get_text (self->pattern);
+
+  return *pattern != '\0' ? list_moments (view_state, false, pattern) : list_moments (view_state, true, NULL);
+}
+
+static void
+explain_growth (TdmDeltaView *self, const TdmViewState *view_state, const GArray *chosen)
+{
+  g_autoptr (GArray) all = list_moments (view_state, false, NULL);
+  guint n_moments = chosen->len > 0 ? chosen->len : all->len;
+
+  if (chosen->len == 0 && *gtk_editable_get_text (self->pattern) != '\0')
     gtk_label_set_text (self->note,
-                        _ ("Fewer than three snapshots in the range match, so all of the range is judged."));
+                        _ ("Fewer than three snapshots in the range match, so the pattern is not used."));
+  else if (n_moments > 0)
+    tdm_label_printf (
+        self->note, ngettext ("Judged over %u snapshot.", "Judged over %u snapshots.", n_moments), n_moments);
   else
     gtk_label_set_text (self->note, _ ("Judged over all of the selected range."));
 }
@@ -285,11 +302,12 @@ request_table (TdmDeltaView *self)
     .comparison = tdm_comparison_ref (view_state->comparison),
     .grouping = tdm_choice_get (self->grouping),
     .set = view_state->set,
-    .moments = list_moments (self, view_state),
+    .moments = choose_moments (self, view_state),
+    .snapshots = g_array_ref (view_state->snapshots),
   };
 
   if (mode == MODE_GROWTH)
-    explain_growth (self, request.moments);
+    explain_growth (self, view_state, request.moments);
   else
     gtk_label_set_text (self->note, _ (tdm_resource_set_words[view_state->set].explanation));
   tdm_job_submit (self->job, &request, sizeof request);

@@ -3,8 +3,8 @@
 /* Timeline: what lies under the full graph, which is the summary and the snapshots. */
 
 #include "views/tdm-view.h"
-#include "views/timeline/tdm-finding-list.h"
 #include "views/timeline/tdm-snapshot-list.h"
+#include "views/timeline/tdm-summary-pane.h"
 #include "widgets/tdm-controls.h"
 #include "widgets/tdm-pane.h"
 
@@ -24,15 +24,22 @@ struct _TdmTimelineView
 
 G_DEFINE_FINAL_TYPE (TdmTimelineView, tdm_timeline_view, TDM_TYPE_PANE)
 
-/* A paned keeps its share once it has a size, but cannot be told one before. */
-static gboolean
-share_room (GtkWidget *paned, GdkFrameClock *clock, void *data)
+static void
+share_room (GtkWidget *paned, GdkFrameClock *clock)
 {
   int size = gtk_widget_get_size (paned, gtk_orientable_get_orientation (GTK_ORIENTABLE (paned)));
 
   if (size == 0)
-    return G_SOURCE_CONTINUE;
+    return;
   gtk_paned_set_position (GTK_PANED (paned), (int) (SUMMARY_SHARE * size));
+  g_signal_handlers_disconnect_by_func (clock, share_room, paned);
+}
+
+/* Until then it has the size of its old orientation. */
+static gboolean
+await_layout (GtkWidget *paned, GdkFrameClock *clock, void *data)
+{
+  g_signal_connect_object (clock, "after-paint", G_CALLBACK (share_room), paned, G_CONNECT_SWAPPED);
   return G_SOURCE_REMOVE;
 }
 
@@ -47,7 +54,7 @@ tdm_timeline_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self->paned), view_state->is_narrow
                                                                     ? GTK_ORIENTATION_VERTICAL
                                                                     : GTK_ORIENTATION_HORIZONTAL);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), share_room, NULL, NULL);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), await_layout, NULL, NULL);
 }
 
 /* A table would keep Left and Right to itself, though it has no use for them. */
@@ -68,7 +75,7 @@ tdm_timeline_view_class_init (TdmTimelineViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   TDM_PANE_CLASS (klass)->update = tdm_timeline_view_update;
-  g_type_ensure (TDM_TYPE_FINDING_LIST);
+  g_type_ensure (TDM_TYPE_SUMMARY_PANE);
   g_type_ensure (TDM_TYPE_SNAPSHOT_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("views/timeline/tdm-timeline-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, paned);
