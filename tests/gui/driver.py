@@ -229,6 +229,12 @@ class App:
     def hover(self, target):
         self.xdotool("mousemove", *self.point(target))
 
+    def _approach(self, x, y):
+        """Where the pointer has rested there may be a tooltip, which takes a click that comes before it has
+        gone. The busier the machine, the longer the pointer rests."""
+        self.hover((x, y))
+        self.sync()
+
     def click(self, target, button=LEFT, count=1, hold=None):
         """Also turns the wheel. A named widget is clicked once it is sensitive."""
         if isinstance(target, str):
@@ -243,8 +249,9 @@ class App:
         if button == LEFT and count > 1:
             # GTK miscounts a double click that comes sooner after another click on the same widget.
             time.sleep(max(self._last_click + DOUBLE_CLICK_MS / 1000 + 0.1 - time.monotonic(), 0))
+        self._approach(x, y)
         with self.holding(hold):
-            self.xdotool("mousemove", x, y, "click", "--repeat", count, "--delay", 1, button)
+            self.xdotool("click", "--repeat", count, "--delay", 1, button)
         self._last_click = time.monotonic()
         self.sync()
 
@@ -254,7 +261,7 @@ class App:
 
     def drag(self, start, end, button=LEFT, hold=None):
         (x0, y0), (x1, y1) = self.point(start), self.point(end)
-        self.hover((x0, y0))
+        self._approach(x0, y0)
         with self.holding(hold):
             self.xdotool("mousedown", button, "mousemove", (x0 + x1) // 2, (y0 + y1) // 2,
                          "mousemove", x1, y1, "mouseup", button)
