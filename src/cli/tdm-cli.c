@@ -58,7 +58,7 @@ context_new (const TdmCommand *command)
   g_string_append (
       description,
       /* xgettext: no-c-format */
-      _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\nframe:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input.\n"));
+      _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\npeak:bound, frame:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input.\n"));
   g_option_context_set_description (context, description->str);
   return context;
 }
@@ -197,7 +197,8 @@ static void
 apply_site_rules (const TdmCli *self, GPtrArray *devices)
 {
   TdmSiteRules rules = { .skip = (const char *const *) self->skip,
-                         .keep = (const char *const *) self->no_skip };
+                         .keep = (const char *const *) self->no_skip,
+                         .like = self->n_inputs > 0 ? self->inputs[0].trace : NULL };
 
   for (guint i = 0; i < devices->len; i++)
     {
@@ -343,6 +344,9 @@ tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping)
   for (size_t i = 0; i < self->n_inputs && chosen == TDM_GROUP_BY_CALL_SITE; i++)
     if (!tdm_cli_require_stacks (self, &self->inputs[i]))
       return false;
+  for (size_t i = 0; i < self->n_inputs && chosen == TDM_GROUP_BY_ROLE; i++)
+    if (!tdm_trace_has (self->inputs[i].trace, TDM_HAS_ROLES))
+      return tdm_cli_refuse (self, _ ("Only the tensors of a PyTorch memory snapshot have roles"));
   *grouping = chosen;
   return true;
 }

@@ -94,7 +94,7 @@ struct _TdmCli
   TDM_TEXT_OPTION ("to", (target), N_ ("The last moment (default: end)"), N_ ("MOMENT"))
 
 #define TDM_BY_OPTIONS(cli)                                                                                  \
-  TDM_TEXT_OPTION ("by", &(cli)->by, N_ ("Group by family, folder, call-site, format, name or kind"),        \
+  TDM_TEXT_OPTION ("by", &(cli)->by, N_ ("Group by family, folder, call-site, format, name, kind or role"),  \
                    N_ ("WHAT")),                                                                             \
       TDM_FLAG_OPTION ("by-call-site", &(cli)->by_site, N_ ("The same as --by call-site"))
 #define TDM_OBJECTS_OPTION(target)                                                                           \

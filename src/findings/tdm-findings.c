@@ -53,7 +53,10 @@ complete_title (TdmFinding *finding, bool names_device)
   /* Translators: a finding, and the function or line that made what it is about */
   g_autofree char *with_site =
       lacks_site ? g_strdup_printf (_ ("%s, from %s"), title, finding->call_site) : g_strdup (title);
+  const char *script_site = tdm_stacks_name_script_site (&finding->trace->stacks, finding->stack);
 
+  if (script_site != NULL)
+    tdm_finding_say (finding, _ ("The script’s own line is %s."), script_site);
   /* Translators: a GPU's number, and a finding */
   finding->title = names_device
                        ? g_strdup_printf (_ ("Device %u: %s"), finding->trace->origin.device, with_site)

@@ -24,6 +24,16 @@ get_rank (const TdmGroupWeight *group)
   return MAX (group->mean, MAX (group->at_peak, group->at_end));
 }
 
+/* Roles keep one order, with what lasts at the bottom. */
+static bool
+comes_before (const TdmStacking *self, const TdmGroupWeight *group, const TdmGroupWeight *other)
+{
+  if (self->grouping == TDM_GROUP_BY_ROLE)
+    return tdm_trace_get_role (self->trace, group->first.id)
+           < tdm_trace_get_role (self->trace, other->first.id);
+  return get_rank (group) > get_rank (other);
+}
+
 static bool
 is_taken (const TdmStacking *self, const char *key)
 {
@@ -51,6 +61,8 @@ add_series (TdmStacking *self, const TdmStackingQuery *query, TdmMember first)
       self->grouping == TDM_GROUP_BY_KIND && first.usage != TDM_USAGE_OBJECT
           ? tdm_mode_get_series (self->mode, first.usage)
           : (TdmSeries){ .kind = TDM_SERIES_OF_GROUP, .number = self->n_series, .key = key, .title = key };
+  if (self->grouping == TDM_GROUP_BY_ROLE)
+    self->series[self->n_series].key = tdm_grouper_get_name (&grouper, first);
   self->n_series++;
 }
 
@@ -68,7 +80,7 @@ choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmMember
       for (size_t i = 0; i < memberships->groups.length; i++)
         if (series[i] == TDM_STACKED_GROUPS
             && (best == SIZE_MAX
-                || get_rank (&memberships->groups.items[i]) > get_rank (&memberships->groups.items[best])))
+                || comes_before (self, &memberships->groups.items[i], &memberships->groups.items[best])))
           best = i;
       series[best] = self->n_series;
       add_series (self, query, memberships->groups.items[best].first);

@@ -21,6 +21,7 @@ typedef struct
   bool for_shared_image : 1; /* stands for another process's memory, and ends with the image */
   bool resized : 1;          /* @range is then all that it ever covers */
   bool is_overrun : 1;       /* a binding reaches past its end */
+  bool is_private : 1;       /* of a cache: only one pool, such as a CUDA graph's, may use it */
 } TdmAllocation;
 
 /* An allocation grows or shrinks under its resources. */

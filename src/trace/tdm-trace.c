@@ -26,15 +26,21 @@ trace_clear (void *data)
 
   if (self->original != NULL)
     {
+      if (self->stacks.has_own_rule)
+        {
+          g_free (self->resources);
+          g_clear_pointer (&self->families, tdm_families_free);
+          tdm_strings_clear (&self->strings);
+        }
       tdm_strings_clear (&self->stacks.sites);
       tdm_vector_clear (&self->stacks.stacks.vector);
       tdm_trace_unref (self->original);
       return;
     }
 
-  void *arrays[] = { self->path,          self->instants,      self->allocations, self->resources,
-                     self->bindings,      self->mappings,      self->subjects,    self->origin.digest,
-                     self->by_allocation, self->binding_starts };
+  void *arrays[] = { self->path,          self->instants,       self->allocations, self->resources,
+                     self->bindings,      self->mappings,       self->subjects,    self->origin.digest,
+                     self->by_allocation, self->binding_starts, self->roles };
   TdmVector *vectors[] = { &self->resource_names,   &self->resource_bindings, &self->buffer_usage_flags,
                            &self->cpu_mapped,       &self->evicted,           &self->presents,
                            &self->submits,          &self->failures.vector,   &self->descriptions.vector,
@@ -53,6 +59,7 @@ trace_clear (void *data)
   g_clear_pointer (&self->families, tdm_families_free);
   tdm_strings_clear (&self->strings);
   tdm_ledger_clear (&self->ledger);
+  tdm_cache_clear (&self->cache);
   tdm_journal_clear (&self->journal);
   tdm_tracks_clear (&self->tracks);
   tdm_stacks_clear (&self->stacks);
@@ -182,7 +189,8 @@ tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap hea
 const TdmFamilies *
 tdm_trace_try_get_families (const TdmTrace *self)
 {
-  TdmFamilies **kept = (TdmFamilies **) &(self->original != NULL ? self->original : self)->families;
+  bool shares_names = self->original != NULL && !self->stacks.has_own_rule;
+  TdmFamilies **kept = (TdmFamilies **) &(shares_names ? self->original : self)->families;
   TdmFamilies *made = g_atomic_pointer_get (kept) == NULL ? tdm_families_new (&self->strings) : NULL;
 
   /* Another thread may have been faster. */

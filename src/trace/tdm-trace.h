@@ -7,11 +7,13 @@
 
 #include "calls/tdm-journal.h"
 #include "calls/tdm-stacks.h"
+#include "describe/tdm-cache.h"
 #include "describe/tdm-damage.h"
 #include "describe/tdm-notice.h"
 #include "describe/tdm-system.h"
 #include "describe/tdm-tracks.h"
 #include "groups/tdm-families.h"
+#include "groups/tdm-roles.h"
 #include "index/tdm-ledger.h"
 #include "index/tdm-revisions.h"
 #include "tdm-event-source.h"
@@ -41,7 +43,7 @@ typedef struct _TdmTrace TdmTrace;
 
 struct _TdmTrace
 {
-  TdmTrace *original; /* set in a copy that owns only its call sites */
+  TdmTrace *original; /* set in a copy that owns only its call sites, and the names that come from them */
   char *path;
   TdmFileFacts origin;
   TdmProfile stated_profile; /* by the reader; see tdm_trace_get_profile() */
@@ -74,6 +76,8 @@ struct _TdmTrace
   TdmSpanIndex live_mappings;
 
   TdmStrings strings;
+  uint32_t n_own_names; /* see tdm_trace_is_site_name() */
+  uint8_t *roles;       /* TdmRole by resource, or NULL */
   TDM_VECTOR_OF (TdmDescription) descriptions;
   TdmRevisions resource_names;
   TdmRevisions resource_bindings;
@@ -85,6 +89,7 @@ struct _TdmTrace
   TdmRevisions allocation_ranges; /* places in @resizes */
   TDM_VECTOR_OF (TdmResize) resizes;
   TdmLedger ledger;
+  TdmCache cache;
 
   uint32_t n_events;
   TdmSubject *subjects; /* of each event */
@@ -194,6 +199,28 @@ static inline const char *
 tdm_trace_name_site (const TdmTrace *self, uint32_t resource)
 {
   return tdm_stacks_name_site (&self->stacks, tdm_stacks_get_of_resource (&self->stacks, resource));
+}
+
+/* Whether a resource with that name, which may be TDM_NONE, has it from its call site. */
+static inline bool
+tdm_trace_is_site_name (const TdmTrace *self, uint32_t name)
+{
+  return self->stacks.has_own_rule && name != TDM_NONE && name >= self->n_own_names;
+}
+
+static inline TdmRole
+tdm_trace_get_role (const TdmTrace *self, uint32_t resource)
+{
+  return self->roles != NULL ? self->roles[resource] : TDM_ROLE_OTHER;
+}
+
+/* The peak that is worth a look. A cache holds on to its allocations however little is in them, so there it
+ * is that of bound bytes. Otherwise it is that of virtual bytes. */
+static inline TdmPeak
+tdm_trace_get_main_peak (const TdmTrace *self)
+{
+  return tdm_profile_has (&self->stated_profile, TDM_HAS_CACHING_ALLOCATOR) ? self->cache.peak
+                                                                            : self->ledger.peak;
 }
 
 /* Numbers of bindings, ascending. */

@@ -21,5 +21,9 @@ const TdmWord tdm_grouping_choices[TDM_N_GROUPINGS + 1] = {
                           .explanation =
                               N_ ("The kind is the usage, or the Vulkan type of an object without memory."),
                           .needs = TDM_HAS_USAGES },
+  [TDM_GROUP_BY_ROLE] = { .title = N_ ("By Role"),
+                          .explanation =
+                              N_ ("The role is what a tensor is for, as guessed from its call stack."),
+                          .needs = TDM_HAS_ROLES },
   [TDM_UNGROUPED] = { .title = N_ ("Ungrouped") },
 };

@@ -22,6 +22,7 @@ typedef enum
   TDM_HAS_EXPANDABLE_ALLOCATIONS = 1 << 6, /* that cache is set to grow its allocations in place */
   TDM_HAS_TRAINING_STEPS = 1 << 7,         /* its frames are the steps of a training loop */
   TDM_HAS_SITE_NAMES = 1 << 8,             /* a resource without a name is named after its call site */
+  TDM_HAS_ROLES = 1 << 20,                 /* see tdm-roles.h */
 
   /* These follow from what is in the trace. */
   TDM_HAS_PHYSICAL_MEMORY = 1 << 9,
@@ -66,7 +67,6 @@ typedef enum
   TDM_NOUN_DESTROY_RESOURCE,
   TDM_NOUN_ALLOCATE,
   TDM_NOUN_FREE,
-  TDM_NOUN_UNNAMED_GROUP, /* the resources that have neither a name nor a call site */
   TDM_N_NOUNS
 } TdmNoun;
 

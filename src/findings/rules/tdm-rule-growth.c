@@ -13,6 +13,8 @@
 #define ERROR_OBJECTS 100
 /* “Every 3 frames” may be this far from the true pace. Beyond it, the amount is that of 3 frames. */
 #define PACE_TOLERANCE 0.02
+/* A model seldom returns this many tensors. */
+#define LEAST_GRAPH_TENSORS 5
 
 /* What the sets with one cause have together. */
 typedef struct
@@ -131,6 +133,23 @@ explain_doubt (TdmGrowthReason reason)
     }
 }
 
+/* A kept result is one tensor a step. A graph has all that its forward pass saved. */
+static const char *
+advise_on_tensors (const TdmAnalysis *self, const TdmGrowingSet *set)
+{
+  const TdmGrowingSet *sets = (const TdmGrowingSet *) self->growing_sets->data;
+  double n_activations = 0;
+
+  for (guint i = 0; i < self->growing_sets->len && n_activations < LEAST_GRAPH_TENSORS; i++)
+    if (sets[i].lead == set->lead && tdm_trace_get_role (self->trace, sets[i].typical) == TDM_ROLE_ACTIVATION)
+      n_activations += (double) sets[i].verdict.rate.gain.count / sets[i].verdict.rate.n_rounds;
+  if (n_activations >= LEAST_GRAPH_TENSORS)
+    return _ (
+        "Each step’s activations stay, so something probably keeps its autograd graph. Add up loss.item() rather than the loss, detach() what you keep, and evaluate under torch.no_grad().");
+  return _ (
+      "Something keeps each step’s tensor. If it is a list of results, keep item() or detach().cpu() instead.");
+}
+
 static void
 explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
 {
@@ -157,9 +176,7 @@ explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
   if (life.to != TDM_NEVER && life.to > self->rounds->ends[tdm_floor_count_rounds (self->rounds) - 1])
     tdm_finding_say (finding, "%s", _ ("It is freed only at the end."));
   if (self->rounds->source == TDM_ROUNDS_STEPS)
-    tdm_finding_say (
-        finding, "%s",
-        _ ("Something keeps each step’s tensor. If it is a list of results, keep item() or detach().cpu() instead."));
+    tdm_finding_say (finding, "%s", advise_on_tensors (self, set));
   if (tdm_growing_set_is_drivers (set, trace))
     tdm_finding_say (finding, "%s",
                      _ ("The OpenGL driver makes these for itself, and the program never sees them."));

@@ -34,11 +34,11 @@ static const char *const nouns[TDM_N_NOUNS] = {
   [TDM_NOUN_DESTROY_RESOURCE] = N_ ("Free tensor"),
   [TDM_NOUN_ALLOCATE] = N_ ("Reserve memory"),
   [TDM_NOUN_FREE] = N_ ("Release memory"),
-  [TDM_NOUN_UNNAMED_GROUP] = N_ ("No line of the script"),
 };
 
 static const TdmProfile profile = {
-  .features = TDM_HAS_TIME | TDM_HAS_CACHING_ALLOCATOR | TDM_HAS_TRAINING_STEPS | TDM_HAS_SITE_NAMES,
+  .features =
+      TDM_HAS_TIME | TDM_HAS_CACHING_ALLOCATOR | TDM_HAS_TRAINING_STEPS | TDM_HAS_SITE_NAMES | TDM_HAS_ROLES,
   .nouns = nouns,
 };
 
@@ -152,7 +152,11 @@ build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *l
     tdm_torch_file_clear (&snapshot->file);
   if (trace->stacks.stacks.length == 0)
     tdm_stacks_clear (&trace->stacks);
-  return tdm_builder_finish (&builder);
+  trace = tdm_builder_finish (&builder);
+  if (trace != NULL)
+    trace->cache.peak =
+        tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration);
+  return trace;
 }
 
 static TdmTrace *

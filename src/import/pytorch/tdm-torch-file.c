@@ -32,7 +32,7 @@ typedef enum { KEYS (AS_CONSTANT) N_KEYS } Key;
 static const char *const words[] = {
   KEYS (AS_TEXT)
   "alloc", "free_completed", "segment_alloc", "segment_free", "segment_map", "segment_unmap", "oom",
-  "snapshot", "annotate",
+  "snapshot", "annotate", "free_requested",
 };
 /* clang-format on */
 
@@ -102,12 +102,20 @@ add (TdmTorchFile *self, uint32_t kind, TdmVector *records, const void *record, 
   return TDM_PICKLE_REF (kind, records->length - 1);
 }
 
+static bool
+is_in_private_pool (const TdmTorchFile *self, const TdmPickleFields *fields, Key pool_key)
+{
+  const char *pool = get_string (self, fields, pool_key);
+
+  return *pool != '\0' && !g_str_equal (pool, "0, 0");
+}
+
 /* In PyTorch's own words, as in "large, stream 0, pool 1, 0". */
 static uint32_t
 name_segment (TdmTorchFile *self, const TdmPickleFields *fields, const char *type, Key pool_key)
 {
   const char *pool = get_string (self, fields, pool_key);
-  bool is_private = *pool != '\0' && !g_str_equal (pool, "0, 0");
+  bool is_private = is_in_private_pool (self, fields, pool_key);
   char name[128];
 
   g_snprintf (name, sizeof name, "%.16s, stream %" PRIu64 "%s%.48s", type, get_number (fields, KEY_stream),
@@ -140,7 +148,12 @@ add_event (TdmTorchFile *self, const TdmPickleFields *fields)
   if (action <= TDM_TORCH_SEGMENT_UNMAP)
     event.is_malformed = !has_address (fields, KEY_addr) || !has_size (fields, KEY_size);
   if (action >= TDM_TORCH_SEGMENT_ALLOC && action <= TDM_TORCH_SEGMENT_UNMAP)
-    event.name = name_segment (self, fields, guess_segment_type (action, event.size), KEY_pool_id);
+    {
+      event.name = name_segment (self, fields, guess_segment_type (action, event.size), KEY_pool_id);
+      event.is_private = is_in_private_pool (self, fields, KEY_pool_id);
+    }
+  self->has_event_stacks |= action == TDM_TORCH_ALLOC && event.stack != TDM_NONE;
+  self->has_free_requests |= action == TDM_TORCH_FREE_REQUEST;
   return add (self, TDM_TORCH_EVENT, &self->events.vector, &event, sizeof event);
 }
 
@@ -239,6 +252,7 @@ add_segment (TdmTorchFile *self, const TdmPickleFields *fields)
     .stack = get_stack (fields),
     .name = name_segment (self, fields, get_string (self, fields, KEY_segment_type), KEY_segment_pool_id),
     .is_expandable = get_number (fields, KEY_is_expandable) != 0,
+    .is_private = is_in_private_pool (self, fields, KEY_segment_pool_id),
   };
 
   segment.is_inconsistent = !has_address (fields, KEY_address) || segment.device >= TDM_MAX_DEVICES

@@ -32,6 +32,7 @@ typedef enum
   TDM_TORCH_OOM,
   TDM_TORCH_SNAPSHOT,
   TDM_TORCH_ANNOTATE,
+  TDM_TORCH_FREE_REQUEST, /* this and the next are no events of the trace */
   TDM_TORCH_OTHER,
 } TdmTorchAction;
 
@@ -42,7 +43,7 @@ typedef struct
   bool misfits : 1;
   bool size_differs : 1; /* from that of the free or the final block */
   bool is_malformed : 1; /* lacks a figure that its action needs */
-  bool begins_step : 1;
+  bool is_private : 1;   /* of a segment in a pool of its own */
   uint64_t size;
   uint64_t microseconds; /* or 0 */
   uint32_t stack;
@@ -82,6 +83,7 @@ typedef struct
   uint32_t stack;
   uint32_t name;
   bool is_expandable;
+  bool is_private;
   bool is_inconsistent; /* its blocks do not fill it, or do not give its sums */
 } TdmTorchSegment;
 
@@ -111,6 +113,8 @@ typedef struct
   TdmPickleRef segment_list;
   TdmPickleRef device_lists;
   TdmPickleRef annotation_list;
+  bool has_event_stacks;
+  bool has_free_requests;
   bool has_host_memory;
   bool has_overflowed;
   bool asks_for_expandable;
@@ -128,6 +132,7 @@ typedef struct
   TdmTorchFile *file;
   uint32_t device;
   TdmPickleList refs;
+  uint64_t first_microseconds; /* 0 without times, and until it is replayed */
 } TdmTorchHistory;
 
 TdmTorchHistory tdm_torch_file_get_history (TdmTorchFile *self, uint32_t device);

@@ -15,10 +15,10 @@ tdm_torch_set_seek (TdmTorchSet *self, uint64_t address)
   return number != TDM_NONE ? &self->regions.items[number] : NULL;
 }
 
-static TdmTorchRegion *
-find (TdmTorchSet *set, uint64_t address)
+TdmTorchRegion *
+tdm_torch_set_find (TdmTorchSet *self, uint64_t address)
 {
-  TdmTorchRegion *region = tdm_torch_set_seek (set, address);
+  TdmTorchRegion *region = tdm_torch_set_seek (self, address);
 
   return region != NULL && region->range.base == address ? region : NULL;
 }
@@ -61,7 +61,7 @@ is_possible (TdmRange range)
 bool
 tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchRegion tensor)
 {
-  if (!is_possible (tensor.range) || find (&self->tensors, tensor.range.base) != NULL)
+  if (!is_possible (tensor.range) || tdm_torch_set_find (&self->tensors, tensor.range.base) != NULL)
     return false;
   insert (self, &self->tensors, tensor);
   return true;
@@ -70,7 +70,7 @@ tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchRegion tensor)
 bool
 tdm_torch_memory_take_tensor (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *tensor)
 {
-  TdmTorchRegion *found = find (&self->tensors, address);
+  TdmTorchRegion *found = tdm_torch_set_find (&self->tensors, address);
 
   if (found != NULL)
     *tensor = take (&self->tensors, found);
@@ -154,7 +154,7 @@ tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchRegion segment, bool
     return false;
 
   TdmTorchRegion *left = tdm_torch_set_seek (&self->segments, tdm_range_end (whole) - 1);
-  TdmTorchRegion *right = find (&self->segments, tdm_range_end (whole));
+  TdmTorchRegion *right = tdm_torch_set_find (&self->segments, tdm_range_end (whole));
 
   if (left != NULL && tdm_range_end (left->range) > whole.base)
     return false;
@@ -181,7 +181,7 @@ tdm_torch_memory_add_segment (TdmTorchMemory *self, TdmTorchRegion segment, bool
 bool
 tdm_torch_memory_take_segment (TdmTorchMemory *self, uint64_t address, TdmTorchRegion *segment)
 {
-  TdmTorchRegion *found = find (&self->segments, address);
+  TdmTorchRegion *found = tdm_torch_set_find (&self->segments, address);
 
   if (found != NULL)
     *segment = end_run (self, found);
@@ -208,6 +208,7 @@ tdm_torch_memory_unmap (TdmTorchMemory *self, TdmRange range)
     .range = keeps_left ? right : left,
     .stack = run->stack,
     .name = run->name,
+    .is_private = run->is_private,
     .is_expandable = true,
   };
 

@@ -15,6 +15,8 @@ typedef struct
   uint32_t name;
   uint32_t resource;  /* of a tensor, once the builder has it */
   bool is_expandable; /* of a segment */
+  bool is_private;    /* of a segment */
+  bool is_waiting;    /* of a tensor that is freed, and that another stream still uses */
   bool is_rounded;    /* of a tensor in an old file, which gives only the size of its block */
 } TdmTorchRegion;
 
@@ -40,6 +42,9 @@ typedef struct
 
 /* The region that starts at @address, or the last before it. It is valid until the set changes. */
 TdmTorchRegion *tdm_torch_set_seek (TdmTorchSet *self, uint64_t address);
+
+/* The region that starts at @address, or NULL. */
+TdmTorchRegion *tdm_torch_set_find (TdmTorchSet *self, uint64_t address);
 
 /* These return false, and change nothing, if the change does not fit. */
 bool tdm_torch_memory_add_tensor (TdmTorchMemory *self, TdmTorchRegion tensor);

@@ -7,12 +7,9 @@
 #include "build/tdm-plain-events.h"
 #include "tdm-error.h"
 #include "tdm-limits.h"
+#include "tdm-torch-labels.h"
 #include "tdm-torch-rewind.h"
-#include "tdm-torch-steps.h"
-
-/* Times further apart than this, about nine years, are not of one run. */
-#define LONGEST_MICROSECONDS (UINT64_C (1) << 48)
-#define MAX_OPEN_LABELS 64
+#include "tdm-torch-training.h"
 
 typedef struct
 {
@@ -20,10 +17,14 @@ typedef struct
   TdmTorchHistory history;
   TdmTorchMemory memory;
   TdmTorchStacks stacks;
+  TdmTorchTraining training;
+  TdmTorchTensor next_tensor; /* what has happened since the last one */
+  GArray *step_times;         /* uint64_t microseconds at which annotations end a step */
+  guint n_passed_times;
+  GArray *step_ends; /* TdmQueueEvent, for those times */
+  bool is_flushing;
   uint32_t description;
-  uint64_t first_microseconds; /* 0 in a file without times */
   uint64_t ticks;
-  bool ends_step;
 } Reader;
 
 static void
@@ -31,24 +32,16 @@ reader_clear (Reader *self)
 {
   tdm_torch_memory_clear (&self->memory);
   tdm_torch_stacks_clear (&self->stacks);
+  g_free (self->training.tensors);
+  g_clear_pointer (&self->step_times, g_array_unref);
+  g_clear_pointer (&self->step_ends, g_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Reader, reader_clear)
 
-static uint64_t
-to_ticks (const Reader *self, uint64_t microseconds)
-{
-  uint64_t since = microseconds - self->first_microseconds;
-
-  return self->first_microseconds != 0 && since < LONGEST_MICROSECONDS ? since * 1000 : 0;
-}
-
 static void
 begin_event (Reader *self, TdmEventType type)
 {
-  if (self->ends_step && self->builder->trace->n_events > 0)
-    tdm_builder_present (self->builder);
-  self->ends_step = false;
   tdm_plain_events_begin (self->builder, self->ticks, type);
 }
 
@@ -64,12 +57,78 @@ name_tensor (Reader *self, uint32_t resource, uint32_t name)
 static void
 create_tensor (Reader *self, TdmTorchRegion *tensor)
 {
-  TdmTorchStackFacts stack = tdm_torch_stacks_get (&self->stacks, tensor->stack);
+  TdmTorchTensor facts = self->next_tensor;
 
   tensor->resource = tdm_builder_create (self->builder, self->description);
   tdm_builder_bind (self->builder, tensor->resource, tensor->range);
-  name_tensor (self, tensor->resource, tensor->name != TDM_NONE ? tensor->name : stack.site);
-  self->builder->trace->stacks.of_resources[tensor->resource] = stack.number;
+  name_tensor (self, tensor->resource, tensor->name);
+  self->builder->trace->stacks.of_resources[tensor->resource] =
+      tdm_torch_stacks_use (&self->stacks, tensor->stack);
+
+  facts.stack = tensor->stack;
+  /* An earlier tensor can lack a stack in any phase. */
+  if (tensor->stack != TDM_NONE || self->memory.builder != NULL)
+    facts.phase = tdm_torch_stacks_get (&self->stacks, tensor->stack)->phase;
+  facts.follows_script |= facts.phase == TDM_TORCH_PHASE_SCRIPT;
+  self->training.tensors[tensor->resource] = facts;
+  self->next_tensor = (TdmTorchTensor){ 0 };
+}
+
+static void
+destroy_tensor (Reader *self, const TdmTorchRegion *tensor, uint32_t stack)
+{
+  const TdmTorchStackFacts *freed = tdm_torch_stacks_get (&self->stacks, stack);
+  bool is_own_stack = stack != tensor->stack;
+
+  tdm_builder_destroy (self->builder, tensor->resource);
+  self->training.tensors[tensor->resource].freed_in = freed->phase;
+  self->training.frees_have_stacks |=
+      is_own_stack && tensor->stack != TDM_NONE && (freed->traits & TDM_TORCH_IN_PYTHON);
+  self->next_tensor.follows_free = true;
+  self->next_tensor.follows_script |=
+      is_own_stack && tensor->stack != TDM_NONE && freed->phase == TDM_TORCH_PHASE_SCRIPT;
+}
+
+static void
+begin_wait (Reader *self, const TdmTorchRegion *tensor)
+{
+  self->memory.out_of_memory |=
+      !tdm_revisions_add (&self->builder->trace->cache.waiting, tensor->resource, self->ticks, true);
+}
+
+/* Nearly every free is completed by the very next event. */
+static void
+play_free_request (Reader *self, const TdmTorchEvent *event, size_t place)
+{
+  const TdmTorchEvent *next =
+      place + 1 < self->history.refs.length ? tdm_torch_history_get (&self->history, place + 1) : NULL;
+
+  if (next != NULL && next->action == TDM_TORCH_FREE && next->address == event->address)
+    return;
+
+  const TdmTorchRegion *tensor = tdm_torch_set_find (&self->memory.tensors, event->address);
+
+  if (tensor != NULL)
+    begin_wait (self, tensor);
+}
+
+/* Segments that are freed one right after the other are one flush. */
+static void
+add_to_flush (Reader *self, const TdmTorchEvent *event)
+{
+  TdmCache *cache = &self->builder->trace->cache;
+
+  self->memory.out_of_memory |= !tdm_vector_reserve (&cache->flushes.vector, 1, sizeof (TdmFlush));
+  if (self->memory.out_of_memory)
+    return;
+  if (!self->is_flushing)
+    cache->flushes.items[cache->flushes.length++] = (TdmFlush){
+      .ticks = self->ticks,
+      .stack = tdm_torch_stacks_use (&self->stacks, event->stack),
+      .was_asked_for = (tdm_torch_stacks_get (&self->stacks, event->stack)->traits & TDM_TORCH_IN_FLUSH) != 0,
+    };
+  cache->flushes.items[cache->flushes.length - 1].size += event->size;
+  self->is_flushing = true;
 }
 
 /* After a change to the segments, which made the allocations from @first on, if any. */
@@ -83,7 +142,8 @@ describe_segments (Reader *self, uint32_t first)
       const TdmTorchRegion *segment =
           tdm_torch_set_seek (&self->memory.segments, trace->allocations[id].range.base);
 
-      trace->stacks.of_allocations[id] = tdm_torch_stacks_get (&self->stacks, segment->stack).number;
+      trace->stacks.of_allocations[id] = tdm_torch_stacks_use (&self->stacks, segment->stack);
+      trace->allocations[id].is_private = segment->is_private;
       tdm_builder_name_allocation (self->builder, id,
                                    tdm_torch_file_get_text (self->history.file, segment->name));
     }
@@ -118,7 +178,10 @@ play_start (Reader *self)
     {
       begin_event (self, TDM_EVENT_RESOURCE_CREATE);
       create_tensor (self, region);
+      if (region->is_waiting)
+        begin_wait (self, region);
     }
+  self->training.n_earlier = self->builder->trace->n_resources;
   note (self, self->history.file->has_overflowed, TDM_NOTICE_EVENTS_DROPPED);
   note (self, self->history.file->has_host_memory, TDM_NOTICE_HOST_MEMORY_SKIPPED);
   self->memory.builder = self->builder;
@@ -138,6 +201,8 @@ play_segment (Reader *self, const TdmTorchEvent *event, TdmTorchRegion segment)
     fits = tdm_torch_memory_add_segment (&self->memory, segment, segment.is_expandable);
   if (fits && (event->action == TDM_TORCH_SEGMENT_MAP || event->action == TDM_TORCH_SEGMENT_UNMAP))
     tdm_plain_events_set_part (self->builder, segment.range);
+  if (fits && (event->action == TDM_TORCH_SEGMENT_FREE || event->action == TDM_TORCH_SEGMENT_UNMAP))
+    add_to_flush (self, event);
   describe_segments (self, first);
   return fits;
 }
@@ -165,7 +230,7 @@ play_refusal (Reader *self, const TdmTorchEvent *event)
   tdm_builder_fail (self->builder, MIN (event->size, TDM_MAX_TOTAL_BYTES), TDM_HEAP_LOCAL);
   if (number == trace->failures.length)
     return;
-  trace->failures.items[number].stack = tdm_torch_stacks_get (&self->stacks, event->stack).number;
+  trace->failures.items[number].stack = tdm_torch_stacks_use (&self->stacks, event->stack);
   trace->failures.items[number].needed = get_segment_size (trace->failures.items[number].size);
   trace->failures.items[number].device_free = event->address;
 }
@@ -179,6 +244,7 @@ play (Reader *self, const TdmTorchEvent *event)
     .stack = event->stack,
     .name = event->name,
     .is_expandable = event->action == TDM_TORCH_SEGMENT_MAP,
+    .is_private = event->is_private,
   };
   TdmTorchRegion *tensor;
   char name[32];
@@ -186,6 +252,7 @@ play (Reader *self, const TdmTorchEvent *event)
   switch (event->action)
     {
     case TDM_TORCH_ALLOC:
+      self->is_flushing = false;
       if (!tdm_torch_memory_add_tensor (&self->memory, region) || self->memory.out_of_memory)
         return false;
       create_tensor (self, tdm_torch_set_seek (&self->memory.tensors, event->address));
@@ -193,7 +260,7 @@ play (Reader *self, const TdmTorchEvent *event)
     case TDM_TORCH_FREE:
       if (!tdm_torch_memory_take_tensor (&self->memory, event->address, &region))
         return false;
-      tdm_builder_destroy (self->builder, region.resource);
+      destroy_tensor (self, &region, event->stack);
       return true;
     case TDM_TORCH_ANNOTATE:
       tensor = tdm_torch_set_seek (&self->memory.tensors, event->address);
@@ -227,25 +294,24 @@ check (Reader *self)
          || tdm_fail_no_memory (error);
 }
 
-/* A short rest after the last step belongs to that. */
+/* Ends a step with the latest event, if an annotation did so before that time. */
 static void
-end_last_step (Reader *self)
+pass_time (Reader *self, uint64_t microseconds)
 {
-  TdmVector *ends = &self->builder->trace->presents;
-  const TdmQueueEvent *steps = ends->items;
+  guint n_before = self->n_passed_times;
 
-  if (ends->length < 2)
-    return;
-  if ((self->builder->now - steps[ends->length - 1].instant) * UINT64_C (2)
-      < steps[ends->length - 1].instant - steps[ends->length - 2].instant)
-    ends->length--;
-  tdm_builder_present (self->builder);
+  while (self->n_passed_times < self->step_times->len
+         && g_array_index (self->step_times, uint64_t, self->n_passed_times) < microseconds)
+    self->n_passed_times++;
+  if (self->n_passed_times > n_before && self->builder->trace->n_events > 0)
+    g_array_append_vals (self->step_ends,
+                         &(TdmQueueEvent){ .instant = self->builder->now, .event = self->builder->event }, 1);
 }
 
 static bool
 play_all (Reader *self)
 {
-  static const TdmEventType types[TDM_TORCH_OTHER] = {
+  static const TdmEventType types[TDM_TORCH_FREE_REQUEST] = {
     [TDM_TORCH_ALLOC] = TDM_EVENT_RESOURCE_CREATE,
     [TDM_TORCH_FREE] = TDM_EVENT_RESOURCE_DESTROY,
     [TDM_TORCH_SEGMENT_ALLOC] = TDM_EVENT_VIRTUAL_ALLOCATE,
@@ -263,10 +329,14 @@ play_all (Reader *self)
     {
       const TdmTorchEvent *event = tdm_torch_history_get (&self->history, i);
 
-      self->ticks = MAX (self->ticks + 1, event != NULL ? to_ticks (self, event->microseconds) : 0);
-      self->ends_step |= event != NULL && event->begins_step;
-      if (event == NULL || event->action == TDM_TORCH_OTHER)
+      self->ticks =
+          MAX (self->ticks + 1,
+               event != NULL ? tdm_torch_history_get_ticks (&self->history, event->microseconds) : 0);
+      if (event != NULL && event->action == TDM_TORCH_FREE_REQUEST)
+        play_free_request (self, event, i);
+      if (event == NULL || event->action >= TDM_TORCH_FREE_REQUEST)
         continue;
+      pass_time (self, event->microseconds);
       begin_event (self, types[event->action]);
       if (event->misfits || !play (self, event))
         tdm_builder_note (self->builder, TDM_NOTICE_EVENT_MISFITS);
@@ -274,68 +344,8 @@ play_all (Reader *self)
         tdm_builder_note (self->builder, TDM_NOTICE_SIZES_DIFFER);
     }
   self->builder->trace->duration = self->ticks;
-  end_last_step (self);
+  pass_time (self, UINT64_MAX);
   return check (self) && tdm_load_continue (self->builder->load, 0.55);
-}
-
-/* The annotations that have started and not yet ended, the outermost first. */
-typedef struct
-{
-  const TdmTorchAnnotation *starts[MAX_OPEN_LABELS];
-  uint32_t depth;
-} OpenLabels;
-
-/* Ends all but the outermost @depth at @ticks. Returns false when out of memory. */
-static bool
-end_labels (Reader *self, OpenLabels *open, uint32_t depth, uint64_t ticks)
-{
-  while (open->depth > depth)
-    {
-      const TdmTorchAnnotation *start = open->starts[--open->depth];
-      TdmSlice slice = { .from = to_ticks (self, start->microseconds), .to = MIN (ticks, self->ticks) };
-
-      if (slice.from < slice.to
-          && !tdm_tracks_add (&self->builder->trace->tracks, _ ("Labels"), open->depth, slice,
-                              tdm_torch_file_get_text (self->history.file, start->name)))
-        return false;
-    }
-  return true;
-}
-
-/* An end ends the innermost label of its name, and all that began inside that. */
-static bool
-add_annotation (Reader *self, OpenLabels *open, const TdmTorchAnnotation *mark)
-{
-  if (mark->starts)
-    {
-      if (open->depth < MAX_OPEN_LABELS)
-        open->starts[open->depth++] = mark;
-      return true;
-    }
-  for (uint32_t depth = open->depth; depth-- > 0;)
-    if (open->starts[depth]->name == mark->name)
-      return end_labels (self, open, depth, to_ticks (self, mark->microseconds));
-  return true;
-}
-
-static bool
-add_labels (Reader *self)
-{
-  const TdmTorchFile *file = self->history.file;
-  TdmPickleList list = tdm_pickle_get_list (&file->pickle, file->annotation_list);
-  OpenLabels open = { 0 };
-
-  if (self->first_microseconds == 0)
-    return true;
-  for (size_t i = 0; i < list.length; i++)
-    {
-      uint32_t number = tdm_pickle_get (list.items[i], TDM_TORCH_ANNOTATION);
-
-      if (number != TDM_NONE && file->annotations.items[number].device == self->history.device
-          && !add_annotation (self, &open, &file->annotations.items[number]))
-        return tdm_fail_no_memory (self->builder->load->error);
-    }
-  return end_labels (self, &open, 0, self->ticks) || tdm_fail_no_memory (self->builder->load->error);
 }
 
 static bool
@@ -353,9 +363,9 @@ make_room (Reader *self)
 
       if (event == NULL)
         continue;
-      if (self->first_microseconds == 0)
-        self->first_microseconds = event->microseconds;
-      if (event->action != TDM_TORCH_OTHER)
+      if (self->history.first_microseconds == 0)
+        self->history.first_microseconds = event->microseconds;
+      if (event->action < TDM_TORCH_FREE_REQUEST)
         n_events++;
       if (event->action == TDM_TORCH_ALLOC)
         capacity.resources++;
@@ -372,7 +382,8 @@ make_room (Reader *self)
   capacity.bindings = capacity.resources + self->memory.most_moves;
   stacks->of_resources = tdm_try_new (uint32_t, capacity.resources);
   stacks->of_allocations = tdm_try_new (uint32_t, capacity.allocations);
-  return ((stacks->of_resources != NULL && stacks->of_allocations != NULL)
+  self->training.tensors = tdm_try_new (TdmTorchTensor, capacity.resources);
+  return ((self->training.tensors != NULL && stacks->of_resources != NULL && stacks->of_allocations != NULL)
           || tdm_fail_no_memory (self->builder->load->error))
          && tdm_builder_reserve (self->builder, capacity)
          && tdm_plain_events_attach (self->builder, capacity.events);
@@ -387,13 +398,21 @@ replay (Reader *self)
   tdm_torch_rewind (&self->history, &self->memory, false);
   if (!check (self) || !make_room (self))
     return false;
-  if (!tdm_torch_stacks_init (&self->stacks, self->history.file, &trace->stacks)
-      || !tdm_torch_find_steps (&self->history, &self->stacks))
+  if (!tdm_torch_stacks_init (&self->stacks, self->history.file, &trace->stacks))
     return tdm_fail_no_memory (self->builder->load->error);
-  trace->ticks_per_second = self->first_microseconds != 0 ? TDM_NANOSECONDS_PER_SECOND : 0;
+  trace->ticks_per_second = self->history.first_microseconds != 0 ? TDM_NANOSECONDS_PER_SECOND : 0;
   self->description = tdm_builder_describe (self->builder, (TdmDescription){ .type = TDM_RESOURCE_BUFFER });
+  self->training.trace = trace;
+  self->training.stacks = &self->stacks;
+  self->step_times = tdm_torch_list_step_ends (&self->history);
+  self->step_ends = g_array_new (FALSE, FALSE, sizeof (TdmQueueEvent));
   play_start (self);
-  return play_all (self) && add_labels (self);
+  if (!play_all (self) || !tdm_builder_check (self->builder))
+    return false;
+  return (tdm_torch_add_labels (&self->history, trace) && tdm_torch_find_roles (&self->training)
+          && tdm_torch_find_steps (&self->training, self->step_ends)
+          && tdm_revisions_seal (&trace->cache.waiting))
+         || tdm_fail_no_memory (self->builder->load->error);
 }
 
 bool

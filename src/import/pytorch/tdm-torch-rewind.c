@@ -27,6 +27,7 @@ add_blocks (const TdmTorchFile *file, const TdmTorchSegment *segment, TdmTorchMe
                                      (TdmTorchRegion){ .range = { .base = address, .size = block->requested },
                                                        .stack = block->stack,
                                                        .name = block->name,
+                                                       .is_waiting = !block->is_allocated,
                                                        .is_rounded = !block->states_request });
       address += block->range.size;
     }
@@ -49,7 +50,8 @@ add_final_state (const TdmTorchHistory *history, TdmTorchMemory *memory, bool se
       TdmTorchRegion run = { .range = segment->range,
                              .stack = segment->stack,
                              .name = segment->name,
-                             .is_expandable = segment->is_expandable };
+                             .is_expandable = segment->is_expandable,
+                             .is_private = segment->is_private };
 
       if (!tdm_torch_memory_add_segment (memory, run, false))
         memory->has_overlaps |= run.range.size > 0;
@@ -72,14 +74,17 @@ complete_event (TdmTorchEvent *event, const TdmTorchRegion *region)
 
 /* What a free brings back has no stack: the free's own says nothing of where it was made. */
 static bool
-undo (TdmTorchEvent *event, TdmTorchMemory *memory)
+undo (const TdmTorchFile *file, TdmTorchEvent *event, TdmTorchMemory *memory)
 {
   TdmTorchRegion region = {
     .range = { .base = event->address, .size = event->size },
     .stack = TDM_NONE,
     .name = event->action == TDM_TORCH_FREE ? TDM_NONE : event->name,
     .is_expandable = event->action == TDM_TORCH_SEGMENT_UNMAP,
+    .is_private = event->is_private,
+    .is_waiting = file->has_free_requests,
   };
+  TdmTorchRegion *later;
 
   switch (event->action)
     {
@@ -93,13 +98,21 @@ undo (TdmTorchEvent *event, TdmTorchMemory *memory)
         return false;
       complete_event (event, &region);
       event->name = region.name;
+      event->is_private |= region.is_private;
       return true;
     case TDM_TORCH_FREE:
       return tdm_torch_memory_add_tensor (memory, region);
+    case TDM_TORCH_FREE_REQUEST:
+      later = tdm_torch_set_find (&memory->tensors, event->address);
+      if (later != NULL)
+        later->is_waiting = false;
+      return true;
     case TDM_TORCH_SEGMENT_FREE:
     case TDM_TORCH_SEGMENT_UNMAP:
       return tdm_torch_memory_add_segment (memory, region, region.is_expandable);
     case TDM_TORCH_SEGMENT_MAP:
+      later = tdm_torch_set_seek (&memory->segments, event->address);
+      event->is_private |= later != NULL && later->is_private;
       return tdm_torch_memory_unmap (memory, region.range);
     default:
       return true;
@@ -118,12 +131,12 @@ tdm_torch_rewind (const TdmTorchHistory *history, TdmTorchMemory *memory, bool s
       TdmTorchEvent *event = tdm_torch_history_get (history, i);
 
       if (event != NULL && !segments_only)
-        event->misfits = !undo (event, memory);
+        event->misfits = !undo (history->file, event, memory);
       else if (event != NULL && event->action > TDM_TORCH_FREE)
         {
           TdmTorchEvent copy = *event;
 
-          undo (&copy, memory);
+          undo (history->file, &copy, memory);
         }
       peak = MAX (peak, memory->reserved);
     }

@@ -31,6 +31,7 @@ enum
   COLUMN_KIND,
   COLUMN_SITE,
   COLUMN_TRAILING_NAME,
+  COLUMN_SCRIPT_SITE,
   N_COLUMNS
 };
 
@@ -193,6 +194,15 @@ static const TdmColumn columns[N_COLUMNS] = {
 .flags = TDM_COLUMN_EXTRA,
 .priority = TDM_PRIORITY_ESSENTIAL,
 },
+  [COLUMN_SCRIPT_SITE] = {
+.key = "script_site",
+.title = N_ ("Called from"),
+.explanation = N_ ("The script’s own line, where the call site lies in an installed package."),
+.kind = TDM_CELL_TEXT,
+.flags = TDM_COLUMN_WIDE,
+.needs = TDM_HAS_SITE_NAMES,
+.priority = TDM_PRIORITY_LOW,
+},
 };
 
 #define BIT(name) TDM_COLUMN_BIT (COLUMN_##name)
@@ -265,6 +275,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_text (group->name);
     case COLUMN_SITE:
       return tdm_cell_text (group->site);
+    case COLUMN_SCRIPT_SITE:
+      return tdm_cell_text (group->script_site);
     case COLUMN_USAGE:
       return tdm_cell_word (group->remainder != NULL ? group->remainder : &tdm_usage_words[group->usage]);
     case COLUMN_VERDICT:
@@ -284,8 +296,9 @@ static TdmCell
 show_cell (const void *data, uint32_t row, uint32_t column, TdmCell value, TdmScratch *scratch)
 {
   const TdmGroupList *list = data;
+  bool needs_title = value.kind == TDM_CELL_NULL || list->groups->grouping == TDM_GROUP_BY_ROLE;
 
-  if ((column == COLUMN_NAME || column == COLUMN_LEADING_SITE) && value.kind == TDM_CELL_NULL
+  if ((column == COLUMN_NAME || column == COLUMN_LEADING_SITE) && needs_title
       && tdm_groups_get (list->groups, number_at (list, row))->remainder == NULL)
     return tdm_scratch_take_text (scratch, tdm_groups_make_title (list->groups, number_at (list, row)));
   return value;
@@ -337,14 +350,14 @@ list_free (void *data)
 TdmTable *
 tdm_group_list_table_new (TdmGroupList list)
 {
-  static const char *const by_name[] = {
-    "name",          "usage", "verdict",   "delta_bytes", "delta_resources", "resources", "size_bytes",
-    "counted_bytes", "kind",  "call_site", NULL
-  };
-  static const char *const by_site[] = { "call_site",   "usage",           "verdict",
+  static const char *const by_name[] = { "name",        "usage",           "verdict",
                                          "delta_bytes", "delta_resources", "resources",
                                          "size_bytes",  "counted_bytes",   "kind",
-                                         NULL };
+                                         "call_site",   "script_site",     NULL };
+  static const char *const by_site[] = {
+    "call_site",     "usage", "verdict",     "delta_bytes", "delta_resources", "resources", "size_bytes",
+    "counted_bytes", "kind",  "script_site", NULL
+  };
   static const TdmTableKind all = {
     .columns = columns,
     .n_columns = N_COLUMNS,
@@ -356,7 +369,7 @@ tdm_group_list_table_new (TdmGroupList list)
   bool is_by_site = list.groups->grouping == TDM_GROUP_BY_CALL_SITE;
   TdmColumnSet names = is_by_site ? BIT (LEADING_SITE) | BIT (TRAILING_NAME) : BIT (NAME) | BIT (SITE);
   TdmTableKind kind = tdm_table_kind_pick (&all, names | BIT (DESCRIPTION) | BIT (USAGE) | BIT (KIND)
-                                                     | figure_columns[list.figures]);
+                                                     | BIT (SCRIPT_SITE) | figure_columns[list.figures]);
 
   kind.leading = is_by_site ? by_site : by_name;
   return tdm_table_new (&kind, list.order->len, g_memdup2 (&list, sizeof list), list_free);

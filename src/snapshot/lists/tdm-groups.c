@@ -129,6 +129,7 @@ add_member (TdmGroups *self, uint32_t number, const TdmGrouper *grouper, TdmMemb
   const TdmDescription *kind = tdm_trace_get_description (grouper->trace, member.id);
   uint32_t stack = tdm_stacks_get_of_resource (&grouper->trace->stacks, member.id);
   const char *site = tdm_stacks_name_site (&grouper->trace->stacks, stack);
+  const char *script_site = tdm_stacks_name_script_site (&grouper->trace->stacks, stack);
   uint8_t side = grouper->trace == self->traces[0] ? 0 : 1;
 
   if (number == self->groups->len)
@@ -137,6 +138,7 @@ add_member (TdmGroups *self, uint32_t number, const TdmGrouper *grouper, TdmMemb
                             .usage = member.usage,
                             .name = tdm_grouper_get_name (grouper, member),
                             .site = site,
+                            .script_site = script_site,
                             .kind = kind,
                             .has_one_shape = true,
                             .has_one_layer_count = true,
@@ -156,6 +158,8 @@ add_member (TdmGroups *self, uint32_t number, const TdmGrouper *grouper, TdmMemb
     group->has_one_layer_count = false;
   if (group->site != site && g_strcmp0 (group->site, site) != 0)
     group->site = NULL;
+  if (group->script_site != script_site && g_strcmp0 (group->script_site, script_site) != 0)
+    group->script_site = NULL;
   if (group->kind != NULL && !is_same_kind (kind, group->kind))
     group->kind = NULL;
 }
@@ -229,7 +233,8 @@ tdm_groups_make_title (const TdmGroups *self, uint32_t group)
   const TdmGroup *record = tdm_groups_get (self, group);
   TdmGrouper grouper = tdm_grouper_new (self->traces[record->side], self->grouping, 0);
 
-  return record->name != NULL ? g_strdup (record->name) : tdm_grouper_make_title (&grouper, record->first);
+  return record->remainder != NULL ? g_strdup (record->name)
+                                   : tdm_grouper_make_title (&grouper, record->first);
 }
 
 static int

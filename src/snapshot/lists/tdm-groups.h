@@ -14,6 +14,7 @@ typedef struct
   const TdmWord *remainder; /* set in a row that stands for what is in no group; it has only a name then */
   const char *name;         /* these are NULL where the members have none, or differ */
   const char *site;
+  const char *script_site;
   const TdmDescription *kind;
   /* What its members have in common: an image's dimensions and format, or else a size. */
   bool has_one_shape;

@@ -30,6 +30,7 @@ const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { .key = "call_site", .title = N_ ("Call site"), .needs = TDM_HAS_STACKS },
   { .key = "name", .title = N_ ("Exact name") },
   { .key = "kind", .title = N_ ("Kind"), .needs = TDM_HAS_OBJECTS },
+  { .key = "role", .title = N_ ("Role"), .needs = TDM_HAS_ROLES },
 };
 
 static uint32_t
@@ -92,6 +93,9 @@ tdm_facet_get_grouping (TdmFacet facet, TdmGrouping *grouping)
       return true;
     case TDM_FACET_NAME:
       *grouping = TDM_GROUP_BY_NAME;
+      return true;
+    case TDM_FACET_ROLE:
+      *grouping = TDM_GROUP_BY_ROLE;
       return true;
     case TDM_FACET_KIND:
       *grouping = TDM_GROUP_BY_KIND;

@@ -28,6 +28,7 @@ typedef enum
   TDM_FACET_CALL_SITE,
   TDM_FACET_NAME,
   TDM_FACET_KIND,
+  TDM_FACET_ROLE,
   TDM_N_FACETS
 } TdmFacet;
 

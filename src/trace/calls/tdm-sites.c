@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "calls/tdm-sites.h"
+#include "calls/tdm-site-rules.h"
 
 /* How many of a stack's functions can be wrappers. */
 #define MAX_WRAPPERS 12
@@ -199,14 +199,22 @@ compare_callers (CallGraph *self)
 }
 
 static bool
-is_listed (const char *const *patterns, const char *function, const char *file)
+matches_path (const char *pattern, const char *path)
 {
-  const char *base = file != NULL ? strrchr (file, '/') : NULL;
+  g_auto (GStrv) parts = g_strsplit_set (path, "/\\", -1);
 
+  for (size_t i = 0; parts[i] != NULL; i++)
+    if (g_str_equal (pattern, parts[i])
+        || (parts[i + 1] == NULL && g_pattern_match_simple (pattern, parts[i])))
+      return true;
+  return g_pattern_match_simple (pattern, path);
+}
+
+bool
+tdm_site_is_listed (const char *const *patterns, const char *function, const char *file)
+{
   for (; patterns != NULL && *patterns != NULL; patterns++)
-    if (g_pattern_match_simple (*patterns, function)
-        || (file != NULL && g_pattern_match_simple (*patterns, file))
-        || (base != NULL && g_pattern_match_simple (*patterns, base + 1)))
+    if (g_pattern_match_simple (*patterns, function) || (file != NULL && matches_path (*patterns, file)))
       return true;
   return false;
 }
@@ -236,15 +244,15 @@ is_wrapper (CallGraph *self, uint32_t number, size_t reach)
 
   tdm_stack_entry_append (self->stacks, function->entry, TDM_STACK_FUNCTION, name);
   function->role = SITE;
-  if (is_listed (self->rules.keep, name->str, file))
+  if (tdm_site_is_listed (self->rules.keep, name->str, file))
     return false;
 
-  bool is_found = !self->stacks->has_own_rule && function->n_callers > 0
+  bool is_found = function->n_callers > 0
                   && (serves_callers (function) || g_regex_match (self->plain_name, name->str, 0, NULL)
                       || (function->n_callers == 1 && function->n_lines == 1
                           && is_wrapper (self, function->caller, reach - 1)));
 
-  function->role = is_found || is_listed (self->rules.skip, name->str, file) ? WRAPPER : SITE;
+  function->role = is_found || tdm_site_is_listed (self->rules.skip, name->str, file) ? WRAPPER : SITE;
   return function->role == WRAPPER;
 }
 
@@ -269,19 +277,10 @@ static bool
 name_site (TdmStacks *stacks, uint32_t number, TdmStackEntry site, GString *text)
 {
   TdmStack *stack = &stacks->stacks.items[number];
-  TdmLocation location = tdm_stack_entry_get_location (stacks, site);
 
   stack->site_entry = site;
-  if (stacks->has_own_rule && tdm_stack_list_own (stacks, number, &site, 1) == 0)
-    {
-      stack->site = TDM_NONE;
-      stack->site_key = 0;
-      return true;
-    }
-  if (stacks->has_own_rule)
-    g_string_printf (text, "%s:%u", tdm_stacks_get_text (stacks, location.file), location.line);
-  else
-    tdm_stack_entry_append (stacks, site, TDM_STACK_WITH_LINE, g_string_truncate (text, 0));
+  stack->script_site = TDM_NONE;
+  tdm_stack_entry_append (stacks, site, TDM_STACK_WITH_LINE, g_string_truncate (text, 0));
   stack->site_key = tdm_hash_bytes (text->str, text->len);
   stack->site = tdm_strings_intern (&stacks->sites, text->str, text->len);
   return stack->site != TDM_NONE;
@@ -307,6 +306,8 @@ tdm_trace_find_sites (TdmTrace *trace, TdmSiteRules rules, GCancellable *cancell
 
   if (n_stacks == 0)
     return true;
+  if (trace->stacks.has_own_rule)
+    return tdm_trace_find_script_sites (trace, rules);
 
   g_auto (CallGraph) graph = { .stacks = &trace->stacks,
                                .rules = rules,
@@ -329,13 +330,35 @@ tdm_trace_find_sites (TdmTrace *trace, TdmSiteRules rules, GCancellable *cancell
   return true;
 }
 
+/* Gives a copy resources and names of its own, without the names that came from call sites. */
+static void
+copy_names (TdmTrace *copy)
+{
+  const TdmTrace *original = copy->original;
+
+  copy->resources = g_memdup2 (original->resources, tdm_trace_count_ids (original) * sizeof (TdmResource));
+  copy->families = NULL;
+  copy->strings = (TdmStrings){ 0 };
+  for (uint32_t name = 0; name < original->n_own_names; name++)
+    tdm_need_memory (tdm_strings_intern (&copy->strings, tdm_strings_get (&original->strings, name),
+                                         tdm_strings_get_size (&original->strings, name) - 1)
+                     != TDM_NONE);
+  tdm_strings_seal (&copy->strings);
+}
+
+static bool
+is_empty (const char *const *patterns)
+{
+  return patterns == NULL || *patterns == NULL;
+}
+
 TdmTrace *
 tdm_trace_with_sites (const TdmTrace *trace, TdmSiteRules rules)
 {
   const TdmTrace *original = trace->original != NULL ? trace->original : trace;
 
   if (!tdm_trace_has (trace, TDM_HAS_STACKS)
-      || ((rules.skip == NULL || *rules.skip == NULL) && (rules.keep == NULL || *rules.keep == NULL)))
+      || (is_empty (rules.skip) && is_empty (rules.keep) && rules.like == NULL))
     return tdm_trace_ref (original);
 
   TdmTrace *copy = g_atomic_rc_box_dup (sizeof *copy, (TdmTrace *) original);
@@ -345,7 +368,11 @@ tdm_trace_with_sites (const TdmTrace *trace, TdmSiteRules rules)
   copy->stacks.sites = (TdmStrings){ 0 };
   copy->stacks.stacks.items =
       g_memdup2 (original->stacks.stacks.items, original->stacks.stacks.length * sizeof (TdmStack));
+  if (copy->stacks.has_own_rule)
+    copy_names (copy);
   tdm_need_memory (tdm_trace_find_sites (copy, rules, NULL));
+  if (rules.like != NULL)
+    tdm_stacks_follow_moved_lines (&copy->stacks, &rules.like->stacks);
   return copy;
 }
 
@@ -355,7 +382,7 @@ tdm_stack_get_site_function (const TdmStacks *stacks, uint32_t stack, bool inner
   if (stack == TDM_NONE)
     return NULL;
 
-  TdmStackEntry entries[MAX_WRAPPERS + 1];
+  TdmStackEntry entries[TDM_MAX_STACK_ENTRIES];
   size_t length = tdm_stack_list_own (stacks, stack, entries, G_N_ELEMENTS (entries));
   size_t offset = inner ? 1 : 0;
 

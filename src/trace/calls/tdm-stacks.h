@@ -33,6 +33,9 @@ typedef struct
   uint32_t first_location; /* the innermost first; none until symbols are resolved */
   uint32_t n_locations;
   uint32_t n_plumbing; /* its entries before the first that is the program's own */
+  /* Where the reader has a rule of its own. */
+  bool is_wrapper;
+  bool is_library;
 } TdmStackFrame;
 
 typedef struct
@@ -45,9 +48,10 @@ typedef struct
 {
   uint32_t first; /* in @stack_frames, the innermost first */
   uint32_t depth;
-  uint32_t site; /* in @sites: what names its call site */
+  uint32_t site;        /* in @sites: what names its call site */
+  uint32_t script_site; /* in @sites: the script's own line, where the call site lies in a library */
   TdmStackEntry site_entry;
-  uint64_t site_key; /* of that text, so the same in every trace */
+  uint64_t site_key; /* of the call site's text, so the same in every trace */
 } TdmStack;
 
 typedef struct
@@ -59,8 +63,8 @@ typedef struct
   TDM_VECTOR_OF (uint32_t) stack_frames;
   TDM_VECTOR_OF (TdmStack) stacks;
   TdmStrings sites;
-  /* The reader has said which frames are the program's own. The first of those is the site, named by its
-   * file. */
+  /* The reader has said which frames are the program's own. The first of those that is no wrapper is the
+   * site, named by its file. */
   bool has_own_rule;
   uint32_t *of_resources; /* both NULL without stacks */
   uint32_t *of_allocations;
@@ -123,4 +127,11 @@ static inline const char *
 tdm_stacks_name_site (const TdmStacks *self, uint32_t stack)
 {
   return tdm_strings_get (&self->sites, tdm_stacks_get_site (self, stack));
+}
+
+/* NULL unless the call site lies in a library. */
+static inline const char *
+tdm_stacks_name_script_site (const TdmStacks *self, uint32_t stack)
+{
+  return stack != TDM_NONE ? tdm_strings_get (&self->sites, self->stacks.items[stack].script_site) : NULL;
 }

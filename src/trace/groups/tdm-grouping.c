@@ -28,6 +28,11 @@ const TdmWord tdm_grouping_words[TDM_N_GROUPINGS] = {
                           .title = N_ ("Kind"),
                           .explanation = N_ ("Resources with one usage, and objects with one Vulkan type."),
                           .needs = TDM_HAS_USAGES },
+  [TDM_GROUP_BY_ROLE] = { .key = "role",
+                          .title = N_ ("Role"),
+                          .explanation =
+                              N_ ("Tensors that serve one purpose, as guessed from their call stacks."),
+                          .needs = TDM_HAS_ROLES },
 };
 
 TdmMember
@@ -74,12 +79,22 @@ get_pattern (const TdmGrouper *self, uint32_t name)
                                                : tdm_families_get_folder (self->families, name, self->depth);
 }
 
+/* A line has no counters, and its number may differ between two runs of one script. */
+static inline bool
+goes_by_site (const TdmGrouper *self, TdmMember member)
+{
+  return tdm_trace_is_site_name (self->trace, member.name)
+         && (self->grouping == TDM_GROUP_BY_FAMILY || self->grouping == TDM_GROUP_BY_NAME);
+}
+
 /* What tells groups apart that have a name; 0 for the others. */
 static inline uint64_t
 get_name_key (const TdmGrouper *self, TdmMember member)
 {
   const TdmPattern *pattern;
 
+  if (goes_by_site (self, member))
+    return get_site_key (self->trace, member.id);
   switch (self->grouping)
     {
     case TDM_GROUP_BY_FAMILY:
@@ -97,11 +112,22 @@ get_name_key (const TdmGrouper *self, TdmMember member)
     }
 }
 
+/* Whether members without a name or a call site are told apart by their roles. */
+static inline bool
+goes_by_role (const TdmGrouper *self)
+{
+  return self->trace->roles != NULL
+         && (self->grouping == TDM_GROUP_BY_FAMILY || self->grouping == TDM_GROUP_BY_NAME
+             || self->grouping == TDM_GROUP_BY_CALL_SITE);
+}
+
 static inline uint64_t
 get_nameless_key (const TdmGrouper *self, TdmMember member)
 {
   const TdmDescription *description = tdm_trace_get_description (self->trace, member.id);
 
+  if (goes_by_role (self))
+    return self->trace->roles[member.id];
   if (self->grouping == TDM_GROUP_BY_FAMILY)
     return tdm_key_join (tdm_description_get_kind_key (description), get_site_key (self->trace, member.id));
   if (self->grouping != TDM_GROUP_BY_NAME && self->grouping != TDM_GROUP_BY_CALL_SITE)
@@ -134,6 +160,8 @@ tdm_grouper_get_title_key (const TdmGrouper *self, TdmMember member)
 {
   uint64_t key = get_name_key (self, member);
 
+  if (key == 0 && goes_by_role (self))
+    return tdm_grouper_get_key (self, member);
   if (key != 0 || self->grouping == TDM_GROUP_BY_FOLDER || self->grouping == TDM_GROUP_BY_CALL_SITE)
     return key;
   return add_usage (self, member,
@@ -145,6 +173,8 @@ tdm_grouper_get_name (const TdmGrouper *self, TdmMember member)
 {
   const TdmPattern *pattern;
 
+  if (goes_by_site (self, member))
+    return tdm_strings_get (&self->trace->strings, member.name);
   switch (self->grouping)
     {
     case TDM_GROUP_BY_FAMILY:
@@ -158,6 +188,8 @@ tdm_grouper_get_name (const TdmGrouper *self, TdmMember member)
     case TDM_GROUP_BY_KIND:
       return member.usage == TDM_USAGE_OBJECT ? tdm_trace_get_description (self->trace, member.id)->object
                                               : NULL;
+    case TDM_GROUP_BY_ROLE:
+      return tdm_role_words[tdm_trace_get_role (self->trace, member.id)].key;
     default:
       return tdm_trace_name_site (self->trace, member.id);
     }
@@ -173,13 +205,15 @@ tdm_grouper_make_title (const TdmGrouper *self, TdmMember member)
                           ? description->object
                           : tdm_trace_get_title (self->trace, &tdm_usage_words[member.usage]);
   g_autoptr (GString) flags = g_string_new (NULL);
+  const char *role = _ (tdm_role_words[tdm_trace_get_role (self->trace, member.id)].title);
 
   if (name != NULL)
-    return g_strdup (name);
+    return g_strdup (self->grouping == TDM_GROUP_BY_ROLE ? role : name);
+  if (goes_by_role (self))
+    /* Translators: a role, such as “Gradients” */
+    return g_strdup_printf (_ ("%s (no line)"), role);
   if (self->grouping == TDM_GROUP_BY_FOLDER || self->grouping == TDM_GROUP_BY_CALL_SITE)
     return g_strdup (self->grouping == TDM_GROUP_BY_FOLDER ? _ ("In no folder") : _ ("No call stack"));
-  if (tdm_trace_has (self->trace, TDM_HAS_SITE_NAMES))
-    return g_strdup (tdm_trace_get_noun (self->trace, TDM_NOUN_UNNAMED_GROUP, usage));
   if (self->grouping != TDM_GROUP_BY_FAMILY)
     return g_strdup (usage);
   /* Translators: a usage or a Vulkan type, and a function, as in “Texture from load_sky (sky.c:12)” */

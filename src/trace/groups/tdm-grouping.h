@@ -15,6 +15,7 @@ typedef enum
   TDM_GROUP_BY_FORMAT,
   TDM_GROUP_BY_NAME,
   TDM_GROUP_BY_KIND, /* the Vulkan type of an object, or else the usage */
+  TDM_GROUP_BY_ROLE,
   TDM_N_GROUPINGS
 } TdmGrouping;
 
@@ -52,8 +53,8 @@ TdmGrouper tdm_grouper_new (const TdmTrace *trace, TdmGrouping grouping, uint32_
 uint64_t tdm_grouper_get_key (const TdmGrouper *self, TdmMember member);
 /* The same for groups that share a title, as a family's name can in several usages. */
 uint64_t tdm_grouper_get_title_key (const TdmGrouper *self, TdmMember member);
-/* The group's family, folder, call site, format, name or kind. NULL if it has none. It lives as long as the
- * trace. */
+/* The group's family, folder, call site, format, name or kind, or the key of its role. NULL if it has none.
+ * It lives as long as the trace. */
 const char *tdm_grouper_get_name (const TdmGrouper *self, TdmMember member);
-/* That name, or else words for what the group is. Not made printable. */
+/* That name for people, or else words for what the group is. Not made printable. */
 char *tdm_grouper_make_title (const TdmGrouper *self, TdmMember member);

@@ -12,7 +12,7 @@
 
 /* These win over a snapshot of the very same name. Looser spellings of them, such as End, do not. */
 #define PLAIN_FORMS                                                                                          \
-  "^(start|end|peak|frame:[0-9]+|[0-9]+|[0-9]*\\.?[0-9]+ *(%|s|ms|us|µs|ns)|([0-9]+:){1,2}[0-5]?[0-9](\\.[0-9]+)?)$"
+  "^(start|end|peak|peak:bound|frame:[0-9]+|[0-9]+|[0-9]*\\.?[0-9]+ *(%|s|ms|us|µs|ns)|([0-9]+:){1,2}[0-5]?[0-9](\\.[0-9]+)?)$"
 
 typedef enum
 {
@@ -122,6 +122,12 @@ read_form (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **er
         *ticks = times[i];
         return READ;
       }
+  if (g_str_equal (folded, "peak:bound"))
+    {
+      *ticks =
+          tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration).ticks;
+      return READ;
+    }
   if (g_str_has_prefix (folded, FRAME_PREFIX))
     return read_frame (trace, folded + strlen (FRAME_PREFIX), ticks, error);
   return read_quantity (trace, folded, ticks, error);
@@ -146,7 +152,7 @@ read_snapshot (const GArray *snapshots, const char *text, uint64_t *ticks, GErro
   g_autofree char *printable = tdm_text_printable (text);
   /* xgettext: no-c-format */
   const char *examples = _ (
-      "Write ticks, a time such as 1.5s or 1:02:03, a share such as 50%, start, end, peak, frame:N, or a snapshot’s name");
+      "Write ticks, a time such as 1.5s or 1:02:03, a share such as 50%, start, end, peak, peak:bound, frame:N, or a snapshot’s name");
 
   return tdm_fail (error, TDM_ERROR_INVALID, _ ("“%s” is not a moment of this trace. %s"), printable,
                    examples);

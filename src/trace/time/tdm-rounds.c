@@ -7,7 +7,6 @@
 #include "time/tdm-snapshots.h"
 
 #define LEAST_ROUNDS 5
-#define LEAST_TRAINING_STEPS 3
 #define LEAST_OBJECTS 5
 #define TIME_SLICES 64
 #define LOADING_PARTS 5
@@ -148,10 +147,6 @@ tdm_rounds_new (const TdmTrace *trace, uint64_t from, uint64_t to)
     add_slices (ends, trace, creations);
   else
     add_work (ends, self->source == TDM_ROUNDS_SUBMITS ? &trace->submits : &trace->presents, first, last);
-  /* A training's steps are known by where the next begins, so the last has no end of its own. */
-  if (self->source == TDM_ROUNDS_STEPS && ends->len > 0
-      && creations.last > g_array_index (ends, TdmInstant, ends->len - 1))
-    g_array_append_val (ends, creations.last);
   if (ends->len == 0)
     g_array_append_val (ends, last);
 
@@ -165,8 +160,9 @@ tdm_rounds_new (const TdmTrace *trace, uint64_t from, uint64_t to)
   self->is_brief = self->ticks < trace->ticks_per_second;
   self->may_be_loading =
       self->source == TDM_ROUNDS_TIME && (self->is_brief || !frees_throughout (self, trace));
-  self->is_too_short = self->count < (self->source == TDM_ROUNDS_STEPS ? LEAST_TRAINING_STEPS : LEAST_ROUNDS)
-                       || makes_too_little (trace);
+  self->is_too_short =
+      self->count < (self->source == TDM_ROUNDS_STEPS ? TDM_LEAST_TRAINING_STEPS : LEAST_ROUNDS)
+      || makes_too_little (trace);
   find_marks (self, trace);
   return self;
 }

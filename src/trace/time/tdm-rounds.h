@@ -8,6 +8,9 @@
 
 #include "tdm-trace.h"
 
+/* A training with fewer is too short to judge. */
+#define TDM_LEAST_TRAINING_STEPS 3
+
 typedef enum
 {
   TDM_ROUNDS_FRAMES,
