@@ -349,12 +349,14 @@ run (TdmCli *cli)
   gboolean opengl = FALSE;
   gboolean stacks = FALSE;
   gboolean gpu_times = FALSE;
+  gboolean uses = FALSE;
   gboolean keep_input = FALSE;
   const GOptionEntry entries[] = {
     TDM_TEXT_OPTION ("output", &output, N_ ("The trace to write"), N_ ("FILE")),
     TDM_FLAG_OPTION ("force", &force, N_ ("Replace the file if it exists")),
     TDM_FLAG_OPTION ("opengl", &opengl, N_ ("Run an OpenGL program on Vulkan, through Zink")),
     TDM_FLAG_OPTION ("stacks", &stacks, N_ ("Record the call stack of each allocation and object")),
+    TDM_FLAG_OPTION ("uses", &uses, N_ ("Record which buffers and images each submit could touch")),
     TDM_FLAG_OPTION ("gpu-times", &gpu_times,
                      N_ ("Time command buffers, labels and render passes on the GPU")),
     TDM_TEXT_OPTION ("every", &every, N_ ("Take a snapshot at this interval, such as 5s"), N_ ("TIME")),
@@ -384,6 +386,7 @@ run (TdmCli *cli)
     .stacks = stacks,
     .output_to_stderr = !tdm_cli_is_for_people (cli),
     .gpu_times = gpu_times,
+    .uses = uses,
     .adopts_orphans = true,
   };
   g_autoptr (TdmRecording) recording = tdm_recording_start (&options, on_news, &run, &cli->error);

@@ -35,6 +35,9 @@ typedef enum
   TDM_RECORD_SAMPLE,
   TDM_RECORD_SYMBOL,
   TDM_RECORD_TIMING,
+  TDM_RECORD_USE,
+  TDM_RECORD_PLAN, /* these are numbered too */
+  TDM_RECORD_ROUND,
   TDM_N_RECORD_TYPES
 } TdmRecordType;
 
@@ -49,4 +52,14 @@ enum
   TDM_NODE_DISPATCHES,
   TDM_NODE_BYTES,
   TDM_N_NODE_FIELDS
+};
+
+/* The fields of each target in a PLAN record. */
+enum
+{
+  TDM_PLAN_OBJECT,
+  TDM_PLAN_QUEUE,
+  TDM_PLAN_FIRST,
+  TDM_PLAN_LAST,
+  TDM_N_PLAN_FIELDS
 };

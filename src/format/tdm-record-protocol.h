@@ -20,6 +20,8 @@
 #define TDM_ENV_STACKS "TIDEMARK_RECORD_STACKS"
 /* Optional: "1" to time the work on the GPU. */
 #define TDM_ENV_GPU_TIMES "TIDEMARK_RECORD_GPU_TIMES"
+/* Optional: "1" to record which resources each submit could touch. */
+#define TDM_ENV_USES "TIDEMARK_RECORD_USES"
 /* Optional: the name of the launcher's socket. Each recording process stays connected until it ends. */
 #define TDM_ENV_LAUNCHER "TIDEMARK_RECORD_LAUNCHER"
 

@@ -72,6 +72,8 @@ tdm_environment_set_up (GSubprocessLauncher *launcher, const TdmRecordingOptions
     g_subprocess_launcher_setenv (launcher, TDM_ENV_STACKS, "1", TRUE);
   if (options->gpu_times)
     g_subprocess_launcher_setenv (launcher, TDM_ENV_GPU_TIMES, "1", TRUE);
+  if (options->uses)
+    g_subprocess_launcher_setenv (launcher, TDM_ENV_USES, "1", TRUE);
   /* The validation layer would fall silent after a few repeats of a message. */
   g_subprocess_launcher_setenv (launcher, "VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", FALSE);
   prepare_for_proton (launcher, output);

@@ -22,6 +22,7 @@ typedef struct
   const char *folder;           /* to run it in, or NULL */
   const char *const *variables; /* NAME=VALUE, or NULL */
   bool gpu_times;
+  bool uses;
   /* Takes in the processes that the program leaves behind, so that their statuses count. Only for a caller
    * that has no other children. */
   bool adopts_orphans;

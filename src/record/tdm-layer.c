@@ -11,6 +11,7 @@
 #include "journal/tdm-messages.h"
 #include "objects/tdm-shared-memory.h"
 #include "tdm-record-protocol.h"
+#include "uses/tdm-use-tracking.h"
 
 typedef struct
 {
@@ -30,9 +31,10 @@ typedef struct
 } Instance;
 
 static TdmEntry *_Atomic instances;
-static const char *const suffixes[] = { "", "KHR", "EXT" };
 static PFN_vkVoidFunction get_instance_proc_addr (VkInstance instance, const char *name);
 static PFN_vkVoidFunction get_device_proc_addr (VkDevice device, const char *name);
+static PFN_vkVoidFunction get_call_without_uses (VkDevice device, const char *name);
+static void destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator);
 
 static void *
 find_link (const void *chain, VkStructureType type, VkLayerFunction function)
@@ -162,32 +164,19 @@ submit_message (VkInstance handle, VkDebugUtilsMessageSeverityFlagBitsEXT severi
   tdm_messages_submit (self != NULL ? self->submit_message : NULL, handle, severity, types, message);
 }
 
-/* A call that became part of Vulkan may be there only under its extension's name. */
-static PFN_vkVoidFunction
-load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name)
-{
-  PFN_vkVoidFunction call = NULL;
-  char whole[VK_MAX_EXTENSION_NAME_SIZE];
-
-  for (size_t i = 0; call == NULL && i < TDM_N_ELEMENTS (suffixes); i++)
-    {
-      snprintf (whole, sizeof whole, "%s%s", name, suffixes[i]);
-      call = next (device, whole);
-    }
-  return call;
-}
-
 static void
 load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PFN_vkGetDeviceProcAddr next)
 {
   uint32_t n_families = TDM_MAX_QUEUE_FAMILIES;
 
-#define LOAD(member, name) self->member = (__typeof__ (self->member)) load_call (next, self->handle, name);
+#define LOAD(member, name)                                                                                   \
+  self->member = (__typeof__ (self->member)) tdm_load_call (next, self->handle, name);
 #define LOAD_CALL(name, ...) LOAD (name, "vk" #name)
 #define LOAD_CREATE(Name, type) LOAD (create[TDM_KIND_##Name], "vkCreate" #Name)
 #define LOAD_DESTROY(Name, type) LOAD (destroy[TDM_KIND_##Name], "vkDestroy" #Name)
   TDM_DEVICE_CALLS (LOAD_CALL)
   TDM_NEWER_CALLS (LOAD_CALL)
+  TDM_COUNTED_BY_ADDRESS (LOAD_CALL)
   TDM_PLAIN_OBJECT_KINDS (LOAD_CREATE)
   TDM_DESTROYED_OBJECT_KINDS (LOAD_DESTROY)
   self->GetDeviceProcAddr = next;
@@ -236,6 +225,7 @@ forget_parent (void)
 {
   tdm_call_log_reset ();
   tdm_shared_memory_forget_all ();
+  tdm_uses_forget_all ();
 }
 
 static void
@@ -346,7 +336,10 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
       start_timing (self, info);
     }
   self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
-  return result;
+  if (result != VK_SUCCESS || tdm_uses_start (self, get_call_without_uses))
+    return result;
+  destroy_device (*handle, allocator);
+  return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 /* What the program did not destroy stays alive in the trace: that is a leak. */
@@ -359,6 +352,7 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
     return;
 
   tdm_gpu_times_finish (self);
+  tdm_uses_finish (self);
 
   TdmTokenWriter *out = tdm_call_begin ("vkDestroyDevice");
 
@@ -385,13 +379,8 @@ static PFN_vkVoidFunction
 find_hook (const TdmHook *hooks, const char *name)
 {
   for (; hooks->name != NULL; hooks++)
-    {
-      size_t length = strlen (hooks->name);
-
-      for (size_t i = 0; i < TDM_N_ELEMENTS (suffixes) && strncmp (name, hooks->name, length) == 0; i++)
-        if (strcmp (name + length, suffixes[i]) == 0)
-          return hooks->function;
-    }
+    if (tdm_call_is_named (name, hooks->name))
+      return hooks->function;
   return NULL;
 }
 
@@ -433,11 +422,17 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
 }
 
 static PFN_vkVoidFunction
-get_device_proc_addr (VkDevice device, const char *name)
+get_call_without_uses (VkDevice device, const char *name)
 {
   const TdmDevice *self = device != NULL ? tdm_device_of (device) : NULL;
 
   return self != NULL ? choose_device_call (name, self->GetDeviceProcAddr (device, name)) : NULL;
+}
+
+static PFN_vkVoidFunction
+get_device_proc_addr (VkDevice device, const char *name)
+{
+  return tdm_uses_choose_call (name, get_call_without_uses (device, name));
 }
 
 static PFN_vkVoidFunction
@@ -455,7 +450,9 @@ get_instance_proc_addr (VkInstance instance, const char *name)
   PFN_vkVoidFunction hook = find_hook (own, name);
   const Instance *self = hook == NULL && instance != NULL ? tdm_entry_find (instances, instance) : NULL;
 
-  return self != NULL ? choose_device_call (name, self->get_proc_addr (instance, name)) : hook;
+  if (self == NULL)
+    return hook;
+  return tdm_uses_choose_call (name, choose_device_call (name, self->get_proc_addr (instance, name)));
 }
 
 __attribute__ ((visibility ("default"))) VKAPI_ATTR VkResult VKAPI_CALL

@@ -41,4 +41,14 @@
         (a, b, c, d, e, f, g)) \
   CALL (CmdTraceRaysIndirectKHR, DISPATCHES, \
         (TDM_REGION a, TDM_REGION b, TDM_REGION c, TDM_REGION d, VkDeviceAddress e), (a, b, c, d, e))
+
+/* These are newer than our headers. Each takes one structure, which has addresses in place of buffers. */
+#define TDM_COUNTED_BY_ADDRESS(CALL) \
+  CALL (CmdDrawIndirect2KHR, DRAWS) \
+  CALL (CmdDrawIndexedIndirect2KHR, DRAWS) \
+  CALL (CmdDrawIndirectCount2KHR, DRAWS) \
+  CALL (CmdDrawIndexedIndirectCount2KHR, DRAWS) \
+  CALL (CmdDrawMeshTasksIndirect2EXT, DRAWS) \
+  CALL (CmdDrawMeshTasksIndirectCount2EXT, DRAWS) \
+  CALL (CmdDispatchIndirect2KHR, DISPATCHES)
 /* clang-format on */

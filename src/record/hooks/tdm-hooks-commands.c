@@ -224,9 +224,11 @@ count_command (VkCommandBuffer handle, unsigned field)
   }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-#define COUNTED_HOOK(Call, field, parameters, arguments) TDM_HOOK (Call, count_##Call),
+#define DEFINE_BY_ADDRESS(Call, field) DEFINE_COUNTED (Call, field, (const void *a), (a))
+#define COUNTED_HOOK(Call, ...) TDM_HOOK (Call, count_##Call),
 
 TDM_COUNTED_CALLS (DEFINE_COUNTED)
+TDM_COUNTED_BY_ADDRESS (DEFINE_BY_ADDRESS)
 DEFINE_COUNTED (CmdExecuteGeneratedCommandsEXT, DRAWS, (VkBool32 a, const void *b), (a, b))
 
 /* clang-format off */
@@ -242,6 +244,7 @@ const TdmHook tdm_command_hooks[] = {
   TDM_HOOK (CmdDebugMarkerEndEXT, end_marker),
   TDM_HOOK (CmdExecuteGeneratedCommandsEXT, count_CmdExecuteGeneratedCommandsEXT),
   TDM_COUNTED_CALLS (COUNTED_HOOK)
+  TDM_COUNTED_BY_ADDRESS (COUNTED_HOOK)
   { NULL },
 };
 /* clang-format on */

@@ -5,6 +5,7 @@
 #include "gpu-times/tdm-gpu-times.h"
 #include "hooks/tdm-hooks.h"
 #include "tdm-record-protocol.h"
+#include "uses/tdm-use-tracking.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -122,6 +123,8 @@ record_submit (const char *name, const TdmDevice *device, VkQueue queue, const T
   uint32_t call = tdm_call_write (VK_SUCCESS);
 
   for_each_buffer (device, batches, write_submission, &submit);
+  if (device->uses != NULL)
+    tdm_uses_submit (device, call, object, batches, submit.ends_frame);
   tdm_recorder_leave ();
   return call;
 }
@@ -162,6 +165,8 @@ present (VkQueue queue, const VkPresentInfoKHR *info)
       for (uint32_t i = 0; i < info->swapchainCount; i++)
         tdm_log_handle ("swapchain", device, VK_OBJECT_TYPE_SWAPCHAIN_KHR, TDM_HANDLE (info->pSwapchains[i]));
       call = tdm_call_write (VK_SUCCESS);
+      if (device->uses != NULL)
+        tdm_uses_present (device, call, info);
       tdm_recorder_leave ();
     }
   return tdm_call_amend (call, device->QueuePresentKHR (queue, info));
@@ -236,6 +241,8 @@ record_label (const char *call, VkQueue queue, const VkDebugUtilsLabelEXT *label
   tdm_call_write (TDM_NO_RESULT);
   if (is_group && object != NULL)
     tdm_journal_put (journal, TDM_RECORD_LABEL, TDM_FIELDS (object->number, name));
+  if (device->uses != NULL && tdm_label_ends_frame (label))
+    tdm_uses_end_frame (device);
   tdm_recorder_leave ();
   return device;
 }

@@ -2,7 +2,11 @@
 
 #include "objects/tdm-device.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const char *const suffixes[] = { "", "KHR", "EXT" };
 
 TdmEntry *_Atomic tdm_devices;
 
@@ -37,6 +41,31 @@ const TdmDevice *
 tdm_device_of (const void *handle)
 {
   return tdm_entry_find (tdm_devices, handle);
+}
+
+PFN_vkVoidFunction
+tdm_load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name)
+{
+  PFN_vkVoidFunction call = NULL;
+  char whole[VK_MAX_EXTENSION_NAME_SIZE];
+
+  for (size_t i = 0; call == NULL && i < TDM_N_ELEMENTS (suffixes); i++)
+    {
+      snprintf (whole, sizeof whole, "%s%s", name, suffixes[i]);
+      call = next (device, whole);
+    }
+  return call;
+}
+
+bool
+tdm_call_is_named (const char *call, const char *name)
+{
+  size_t length = strlen (name);
+
+  for (size_t i = 0; i < TDM_N_ELEMENTS (suffixes) && strncmp (call, name, length) == 0; i++)
+    if (strcmp (call + length, suffixes[i]) == 0)
+      return true;
+  return false;
 }
 
 const void *

@@ -76,12 +76,16 @@ typedef struct
   TdmGpu facts;
   struct TdmGpuTimes *times; /* these two are NULL unless its work is timed */
   struct TdmQuerySupply *queries;
+  struct TdmTracker *uses; /* NULL unless they are followed */
   VkQueueFamilyProperties families[TDM_MAX_QUEUE_FAMILIES];
 #define TDM_DECLARE_CALL(name, ...) PFN_vk##name name;
   TDM_DEVICE_CALLS (TDM_DECLARE_CALL)
   /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define TDM_DECLARE_NEWER_CALL(name, Result, parameters) Result (*name) parameters;
   TDM_NEWER_CALLS (TDM_DECLARE_NEWER_CALL)
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define TDM_DECLARE_BY_ADDRESS(name, field) void (*name) (VkCommandBuffer, const void *);
+  TDM_COUNTED_BY_ADDRESS (TDM_DECLARE_BY_ADDRESS)
   TdmCreateFunc create[TDM_N_DESTROYED_KINDS];
   TdmDestroyFunc destroy[TDM_N_DESTROYED_KINDS];
 } TdmDevice;
@@ -96,6 +100,11 @@ void *tdm_entry_find (TdmEntry *list, const void *handle);
 
 /* An entry of that size that nobody can find until its key is set, or NULL. */
 void *tdm_entry_claim (TdmEntry *_Atomic *list, size_t size);
+
+/* A call that became part of Vulkan may be there only under its extension's name. So for these two, @name
+ * also stands for itself with KHR or EXT appended. */
+PFN_vkVoidFunction tdm_load_call (PFN_vkGetDeviceProcAddr next, VkDevice device, const char *name);
+bool tdm_call_is_named (const char *call, const char *name);
 
 /* The structure of that type in a pNext chain, or NULL. */
 const void *tdm_find_in_chain (const void *chain, VkStructureType type);
