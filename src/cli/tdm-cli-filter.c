@@ -13,6 +13,8 @@ tdm_filter_options_clear (TdmFilterOptions *self)
   g_free (self->from);
   g_free (self->to);
   g_free (self->only);
+  g_free (self->uses);
+  g_free (self->idle_for);
 }
 
 static bool
@@ -24,6 +26,29 @@ parse_shown (TdmCli *self, const TdmWord *words, size_t n_words, const char *tex
     return false;
   *hidden = text != NULL ? ~shown : 0;
   return true;
+}
+
+static bool
+parse_idle_time (TdmCli *self, const TdmTrace *trace, const char *text, uint64_t *ticks)
+{
+  g_auto (TdmQuantity) quantity = { 0 };
+  uint64_t seconds;
+  uint64_t divisor;
+
+  if (!tdm_quantity_parse (&quantity, text) || !tdm_quantity_is_time (&quantity, &seconds, &divisor))
+    return tdm_cli_refuse (self, _ ("--idle-for takes a time with its unit, such as 5s"));
+  return tdm_quantity_scale (&quantity, seconds * trace->ticks_per_second, divisor, ticks, &self->error);
+}
+
+static bool
+parse_uses (TdmCli *self, const TdmInput *input, const TdmFilterOptions *options, TdmFilter *filter)
+{
+  if (options->uses == NULL && options->idle_for == NULL)
+    return true;
+  return tdm_cli_require_uses (self, input)
+         && parse_shown (self, TDM_WORDS (tdm_activity_words), options->uses, &filter->hidden_activities)
+         && (options->idle_for == NULL
+             || parse_idle_time (self, input->trace, options->idle_for, &filter->least_idle_time));
 }
 
 static TdmState *
@@ -57,6 +82,7 @@ tdm_cli_apply_filter_options (TdmCli *self, const TdmInput *input, const TdmFilt
                        &filter->hidden_usages)
       || (options->min_size != NULL && !tdm_cli_parse_size (self, options->min_size, &filter->min_size))
       || (options->max_size != NULL && !tdm_cli_parse_size (self, options->max_size, &filter->max_size))
+      || !parse_uses (self, input, options, filter)
       || !tdm_cli_parse_moment (self, input, options->at, "end", &ticks))
     return NULL;
   filter->has_max_size = options->max_size != NULL;

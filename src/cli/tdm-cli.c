@@ -333,6 +333,16 @@ tdm_cli_require_stacks (TdmCli *self, const TdmInput *input)
 }
 
 bool
+tdm_cli_require_uses (TdmCli *self, const TdmInput *input)
+{
+  g_autofree char *shown = g_filename_display_name (input->trace->path);
+
+  return tdm_trace_has (input->trace, TDM_HAS_USES)
+         || tdm_cli_refuse (self, _ ("“%s” has no uses; “tidemark-cli record --uses” makes traces that do"),
+                            shown);
+}
+
+bool
 tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping)
 {
   uint32_t chosen = self->by_site ? TDM_GROUP_BY_CALL_SITE : *grouping;
@@ -347,6 +357,9 @@ tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping)
   for (size_t i = 0; i < self->n_inputs && chosen == TDM_GROUP_BY_ROLE; i++)
     if (!tdm_trace_has (self->inputs[i].trace, TDM_HAS_ROLES))
       return tdm_cli_refuse (self, _ ("Only the tensors of a PyTorch memory snapshot have roles"));
+  for (size_t i = 0; i < self->n_inputs && chosen == TDM_GROUP_BY_USE; i++)
+    if (!tdm_cli_require_uses (self, &self->inputs[i]))
+      return false;
   *grouping = chosen;
   return true;
 }

@@ -94,8 +94,8 @@ struct _TdmCli
   TDM_TEXT_OPTION ("to", (target), N_ ("The last moment (default: end)"), N_ ("MOMENT"))
 
 #define TDM_BY_OPTIONS(cli)                                                                                  \
-  TDM_TEXT_OPTION ("by", &(cli)->by, N_ ("Group by family, folder, call-site, format, name, kind or role"),  \
-                   N_ ("WHAT")),                                                                             \
+  TDM_TEXT_OPTION ("by", &(cli)->by,                                                                         \
+                   N_ ("Group by family, folder, call-site, format, name, kind, role or use"), N_ ("WHAT")), \
       TDM_FLAG_OPTION ("by-call-site", &(cli)->by_site, N_ ("The same as --by call-site"))
 #define TDM_OBJECTS_OPTION(target)                                                                           \
   TDM_FLAG_OPTION ("objects", (target), N_ ("Include a recording’s Vulkan objects that have no memory"))
@@ -121,6 +121,7 @@ bool tdm_cli_parse_word (TdmCli *self, const TdmWord *words, size_t n_words, con
 bool tdm_cli_parse_words (TdmCli *self, const TdmWord *words, size_t n_words, const char *text,
                           uint32_t *set);
 bool tdm_cli_require_stacks (TdmCli *self, const TdmInput *input);
+bool tdm_cli_require_uses (TdmCli *self, const TdmInput *input);
 /* Once the traces are loaded: replaces *@grouping if TDM_BY_OPTIONS ask for one. */
 bool tdm_cli_parse_grouping (TdmCli *self, TdmGrouping *grouping);
 
@@ -170,6 +171,8 @@ typedef struct
   char *from; /* these three are for resources only */
   char *to;
   char *only;
+  char *uses; /* these two are for breakdowns too */
+  char *idle_for;
 } TdmFilterOptions;
 
 #define TDM_FILTER_OPTIONS(options)                                                                          \
@@ -180,6 +183,12 @@ typedef struct
                        N_ ("SIZE")),                                                                         \
       TDM_TEXT_OPTION ("max-size", &(options).max_size, N_ ("Keep only what is at most this large"),         \
                        N_ ("SIZE"))
+
+#define TDM_USE_OPTIONS(options)                                                                             \
+  TDM_TEXT_OPTION ("use", &(options).uses, N_ ("Keep only what is in_use, idle, never used or unknown"),     \
+                   "USE,…"),                                                                                 \
+      TDM_TEXT_OPTION ("idle-for", &(options).idle_for,                                                      \
+                       N_ ("Keep only what has gone without use for this long"), N_ ("TIME"))
 
 void tdm_filter_options_clear (TdmFilterOptions *self);
 /* Fills in @filter, and returns the state that the options ask for. */

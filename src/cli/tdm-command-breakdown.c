@@ -18,7 +18,8 @@ parse_levels (TdmCli *cli, const TdmInput *input, const char *text, TdmBreakdown
 
       if ((i < g_strv_length (keys)
            && !tdm_cli_parse_word (cli, TDM_WORDS (tdm_facet_words), keys[i], &facet))
-          || (facet == TDM_FACET_CALL_SITE && !tdm_cli_require_stacks (cli, input)))
+          || (facet == TDM_FACET_CALL_SITE && !tdm_cli_require_stacks (cli, input))
+          || ((tdm_facet_words[facet].needs & TDM_HAS_USES) && !tdm_cli_require_uses (cli, input)))
         return false;
       query->levels[i] = facet;
     }
@@ -31,7 +32,7 @@ run (TdmCli *cli)
   g_auto (TdmFilterOptions) options = { 0 };
   g_autofree char *levels = NULL;
   const GOptionEntry entries[] = {
-    TDM_FILTER_OPTIONS (options),
+    TDM_FILTER_OPTIONS (options), TDM_USE_OPTIONS (options),
     TDM_TEXT_OPTION ("levels", &levels, N_ ("What to nest (default: usage,folder,family)"), N_ ("WHAT,…")),
     G_OPTION_ENTRY_NULL
   };

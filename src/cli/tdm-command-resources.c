@@ -11,6 +11,7 @@ run (TdmCli *cli)
   gboolean objects = FALSE;
   const GOptionEntry entries[] = {
     TDM_FILTER_OPTIONS (options),
+    TDM_USE_OPTIONS (options),
     TDM_TEXT_OPTION ("from", &options.from, N_ ("List all that is alive at some time from this moment on"),
                      N_ ("MOMENT")),
     TDM_TEXT_OPTION ("to", &options.to, N_ ("The last moment of that range"), N_ ("MOMENT")),

@@ -19,6 +19,7 @@ typedef struct
   uint32_t description;
   uint32_t stack;
   uint32_t usage;
+  uint32_t activity;
   uint32_t group;
 } Known;
 
@@ -30,6 +31,7 @@ typedef struct
   TdmGrouper only;
   TdmMatcher *matcher;
   TdmKeySet keys;
+  bool goes_by_use;
   TdmInstant peak;
   TdmInstant end;
   Known known[1 << LOG2_KNOWN];
@@ -64,6 +66,7 @@ find_group (Finder *self, TdmMember member)
     .description = trace->resources[member.id].description,
     .stack = tdm_stacks_get_of_resource (&trace->stacks, member.id),
     .usage = member.usage + 1,
+    .activity = member.activity,
   };
   Known *known = &self->known[(key.name + key.description * 31 + key.stack * 61) * UINT32_C (0x9e3779b9)
                               >> (32 - LOG2_KNOWN)];
@@ -129,7 +132,7 @@ add_record (Finder *self, TdmVector *memberships, TdmMembership membership, TdmM
   const TdmTrace *trace = self->grouper.trace;
   const TdmResource *resource = &trace->resources[member.id];
 
-  if (G_LIKELY (!resource->renamed && !resource->updated))
+  if (G_LIKELY (!resource->renamed && !resource->updated && !self->goes_by_use))
     {
       add_membership (self, memberships, membership, member, weight);
       return;
@@ -141,6 +144,9 @@ add_record (Finder *self, TdmVector *memberships, TdmMembership membership, TdmM
 
       membership.span.from = MAX (find_last_cut (trace, &trace->resource_names, member.id, rest),
                                   find_last_cut (trace, &trace->buffer_usage_flags, member.id, rest));
+      if (self->goes_by_use)
+        membership.span.from =
+            MAX (membership.span.from, tdm_uses_find_activity_start (&trace->uses, member.id, rest.to - 1));
       add_membership (self, memberships, membership,
                       tdm_trace_get_member (trace, member.id, trace->instants[membership.span.from]), weight);
     }
@@ -197,6 +203,8 @@ tdm_memberships_find (TdmMemberships *self, const TdmTrace *trace, const TdmStac
   finder->query = query;
   finder->grouper = finder->only = tdm_grouper_new (trace, query->grouping, 0);
   finder->matcher = matcher;
+  finder->goes_by_use = query->grouping == TDM_GROUP_BY_USE
+                        || (query->only != NULL && query->only->grouping == TDM_GROUP_BY_USE);
   finder->peak = tdm_trace_get_time (trace, peak.ticks).instant;
   finder->end = tdm_trace_get_time (trace, query->focus.to).instant;
   if (query->only != NULL)

@@ -38,6 +38,9 @@ trace_lib = static_library(
   'time/tdm-moment.c',
   'time/tdm-rounds.c',
   'time/tdm-snapshots.c',
+  'uses/tdm-idleness.c',
+  'uses/tdm-uses-build.c',
+  'uses/tdm-uses.c',
   kwargs: gio_pch,
   dependencies: [base_dep, kinds_dep],
 )

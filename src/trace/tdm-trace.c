@@ -61,6 +61,7 @@ trace_clear (void *data)
   tdm_ledger_clear (&self->ledger);
   tdm_cache_clear (&self->cache);
   tdm_journal_clear (&self->journal);
+  tdm_uses_clear (&self->uses);
   tdm_tracks_clear (&self->tracks);
   tdm_stacks_clear (&self->stacks);
   tdm_system_clear (&self->system);
@@ -96,6 +97,8 @@ tdm_trace_get_profile (const TdmTrace *self)
     profile.features |= TDM_HAS_OBJECTS;
   if (self->strings.offsets.length > 0)
     profile.features |= TDM_HAS_NAMES;
+  if (self->uses.resources != NULL)
+    profile.features |= TDM_HAS_USES;
   return profile;
 }
 

@@ -19,6 +19,7 @@
 #include "tdm-event-source.h"
 #include "tdm-records.h"
 #include "tdm-table.h"
+#include "uses/tdm-uses.h"
 
 /* The file that a trace came from. */
 typedef struct
@@ -103,6 +104,7 @@ struct _TdmTrace
   TdmTracks tracks;
   TdmStacks stacks;
   TdmJournal journal;
+  TdmUses uses;
   TdmFamilies *families; /* made on first use */
 };
 

@@ -32,6 +32,7 @@ typedef enum
   TDM_HAS_CALLS = 1 << 13,
   TDM_HAS_OBJECTS = 1 << 14,
   TDM_HAS_NAMES = 1 << 15,
+  TDM_HAS_USES = 1 << 19,
 } TdmFeatures;
 
 /* Those of a graphics driver's trace, which a reader starts from. */

@@ -115,6 +115,28 @@ link_objects (const TdmReader *reader, TdmJournal *journal)
   return true;
 }
 
+/* Nothing is known past the last call of a journal that @is_cut. */
+static bool
+link_uses (TdmUses *uses, const TdmJournal *journal, bool is_cut)
+{
+  for (size_t i = 0; i < uses->changes.length; i++)
+    if (uses->changes.items[i].resource != TDM_NONE)
+      uses->changes.items[i].resource = journal->objects.items[uses->changes.items[i].resource].resource;
+  for (size_t i = 0; i < uses->spans.length; i++)
+    uses->spans.items[i].resource = journal->objects.items[uses->spans.items[i].resource].resource;
+  if (!is_cut || uses->changes.length == 0)
+    return true;
+
+  TdmUseChange *loss = tdm_vector_push (&uses->changes.vector, TdmUseChange);
+
+  if (loss != NULL)
+    *loss = (TdmUseChange){ .ticks = journal->calls.items[journal->calls.length - 1].ticks,
+                            .resource = TDM_NONE,
+                            .kind = TDM_USES_ARE_DOUBTED,
+                            .doubt = TDM_DOUBT_DAMAGE };
+  return loss != NULL;
+}
+
 /* The first releases wrote a failed allocation's token whatever the result was, so the result decides. Until
  * the calls are linked, a call's end_event is the number of its events. */
 static bool
@@ -187,5 +209,6 @@ tdm_reader_link_journal (TdmReader *self)
     g_array_append_val (trace->damage, damage);
 
   link_calls (&self->builder, journal);
-  return link_objects (self, journal) || tdm_fail_no_memory (self->load->error);
+  return (link_objects (self, journal) && link_uses (&trace->uses, journal, damage.kind != TDM_DAMAGE_NONE))
+         || tdm_fail_no_memory (self->load->error);
 }

@@ -17,6 +17,7 @@ typedef struct
 {
   TdmJournal *journal;
   TdmStacks *stacks;
+  TdmUses *uses;
   TdmRmvFile *file;
   const TdmTrace *trace;
   TdmFieldCursor fields;
@@ -443,6 +444,56 @@ read_sample (Reader *self)
     self->journal->n_sampled_heaps = MAX (self->journal->n_sampled_heaps, sample.n_budgets);
 }
 
+/* Of the call @n_back before the last. */
+static uint64_t
+get_call_ticks (Reader *self, uint64_t n_back)
+{
+  require (self, n_back < self->journal->calls.length);
+  return self->fields.bad ? 0 : self->journal->calls.items[self->journal->calls.length - 1 - n_back].ticks;
+}
+
+/* Here and in a plan, a resource is an object of the journal until that is linked to the events. What only a
+ * later version understands is a reason for doubt. */
+static void
+read_use (Reader *self)
+{
+  uint64_t kind = take (self, UINT64_MAX);
+  uint32_t object = take_optional (self, self->journal->objects.length);
+  uint64_t value = take (self, UINT64_MAX);
+
+  ADD_TO (self, self->uses->changes,
+          { .ticks = get_call_ticks (self, kind == TDM_USE_RUN_ENDS ? value : 0),
+            .resource = object,
+            .kind = kind < TDM_N_USE_CHANGES ? (TdmUseChangeKind) kind : TDM_USE_IS_DOUBTED,
+            .doubt = value < TDM_N_DOUBTS ? (TdmDoubt) value : TDM_DOUBT_NOT_FOLLOWED });
+}
+
+static void
+read_plan (Reader *self)
+{
+  TdmPlan plan = { .first_span = self->uses->spans.length };
+
+  for (; tdm_field_cursor_has_more (&self->fields); plan.n_spans++)
+    {
+      TdmTargetSpan span = { .resource = take_required (self, self->journal->objects.length) };
+
+      span.queue = take_optional (self, self->journal->objects.length);
+      span.first_step = take (self, INT32_MAX);
+      span.last_step = take (self, INT32_MAX);
+      require (self, span.first_step <= span.last_step);
+      ADD_TO (self, self->uses->spans, span);
+    }
+  ADD_TO (self, self->uses->plans, plan);
+}
+
+static void
+read_round (Reader *self)
+{
+  uint32_t plan = take_required (self, self->uses->plans.length);
+
+  ADD_TO (self, self->uses->rounds, { .ticks = get_call_ticks (self, 0), .plan = plan });
+}
+
 static size_t
 read_arguments (const void *data, const TdmCall *call, TdmArgument arguments[TDM_MAX_ARGUMENTS])
 {
@@ -489,6 +540,9 @@ read_records (Reader *self, const uint8_t *bytes, size_t length, const TdmLoad *
     [TDM_RECORD_SAMPLE] = read_sample,
     [TDM_RECORD_SYMBOL] = read_symbol,
     [TDM_RECORD_TIMING] = read_timing,
+    [TDM_RECORD_USE] = read_use,
+    [TDM_RECORD_PLAN] = read_plan,
+    [TDM_RECORD_ROUND] = read_round,
   };
   TdmFieldCursor records = { .at = bytes, .end = bytes + length };
 
@@ -511,9 +565,11 @@ tdm_reader_read_journal (TdmReader *self, bool *is_sound)
 {
   const TdmContainer *container = &self->file->container;
   TdmTrace *trace = self->builder.trace;
-  Reader reader = {
-    .journal = &trace->journal, .stacks = &trace->stacks, .file = self->file, .trace = trace
-  };
+  Reader reader = { .journal = &trace->journal,
+                    .stacks = &trace->stacks,
+                    .uses = &trace->uses,
+                    .file = self->file,
+                    .trace = trace };
 
   trace->journal.read_arguments = read_arguments;
   trace->journal.argument_data = self->file;

@@ -131,6 +131,9 @@ tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
     "id",   "name",        "call_site", "usage",    "address",       "size_bytes",      "counted_bytes",
     "heap", "commit_type", "aliased",   "orphaned", "created_ticks", "destroyed_ticks", NULL
   };
+  static const char *const use_keys[] = {
+    "use", "unknown_because", "first_used_ticks", "last_used_ticks", "idle_ticks", NULL
+  };
   static const char *const physical_keys[] = { "physical.local_bytes",    "physical.invisible_bytes",
                                                "physical.host_bytes",     "physical.unspecified_bytes",
                                                "physical.unmapped_bytes", NULL };
@@ -148,6 +151,7 @@ tdm_state_get_resource_facts (const TdmState *self, uint32_t row)
     tdm_facts_add (
         facts, NULL, N_ ("Destroyed"),
         tdm_cell_text (self->trace->system.crash != NULL ? _ ("Not before the crash") : _ ("Never")));
+  add_columns (facts, table, use_keys);
   add_description (facts, self, resource->id);
   tdm_facts_begin_section (facts, &physical_section);
   add_columns (facts, table, physical_keys);

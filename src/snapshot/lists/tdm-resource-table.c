@@ -6,6 +6,7 @@
 
 #include "groups/tdm-matcher.h"
 #include "tdm-residency.h"
+#include "uses/tdm-idleness.h"
 
 enum
 {
@@ -35,6 +36,11 @@ enum
   COLUMN_SAMPLES,
   COLUMN_FLAGS,
   COLUMN_OBJECT,
+  COLUMN_USE,
+  COLUMN_FIRST_USED,
+  COLUMN_LAST_USED,
+  COLUMN_IDLE,
+  COLUMN_DOUBT,
   COLUMN_PRESENCE,
   N_COLUMNS
 };
@@ -254,6 +260,44 @@ static const TdmColumn columns[N_COLUMNS] = {
 .kind = TDM_CELL_TEXT,
 .priority = TDM_PRIORITY_LOW,
 },
+  [COLUMN_USE] = {
+    .key = "use",
+    .title = N_ ("Use"),
+    .explanation = N_ ("Whether a submit of the whole run could touch it, or the recorder cannot tell."),
+    .kind = TDM_CELL_WORD,
+    .needs = TDM_HAS_USES,
+  },
+  [COLUMN_FIRST_USED] = {
+    .key = "first_used_ticks",
+    .title = N_ ("First used"),
+    .explanation = N_ ("The first submit that was seen to use it."),
+    .kind = TDM_CELL_TICKS,
+    .needs = TDM_HAS_USES,
+    .priority = TDM_PRIORITY_LOW,
+  },
+  [COLUMN_LAST_USED] = {
+    .key = "last_used_ticks",
+    .title = N_ ("Last used"),
+    .explanation = N_ ("The last submit of the whole run that was seen to use it."),
+    .kind = TDM_CELL_TICKS,
+    .needs = TDM_HAS_USES,
+    .priority = TDM_PRIORITY_HIGH,
+  },
+  [COLUMN_IDLE] = {
+    .key = "idle_ticks",
+    .title = N_ ("Idle for"),
+    .explanation = N_ ("How long it has gone without use at this moment, or 0 if it has been in use lately."),
+    .kind = TDM_CELL_DURATION,
+    .needs = TDM_HAS_USES,
+  },
+  [COLUMN_DOUBT] = {
+    .key = "unknown_because",
+    .title = N_ ("Unknown because"),
+    .explanation = N_ ("Why the recorder cannot tell its use."),
+    .kind = TDM_CELL_WORD,
+    .flags = TDM_COLUMN_EXTRA,
+    .needs = TDM_HAS_USES,
+  },
   [COLUMN_PRESENCE] = {
 .key = "presence",
 .title = N_ ("Side"),
@@ -275,6 +319,16 @@ tdm_filter_passes_size (const TdmFilter *self, uint64_t size)
   return size >= self->min_size && (!self->has_max_size || size <= self->max_size);
 }
 
+static bool
+passes_use (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource)
+{
+  if (self->hidden_activities >> resource->activity & 1)
+    return false;
+  return self->least_idle_time == 0
+         || (resource->activity != TDM_ACTIVITY_UNKNOWN
+             && tdm_trace_get_idle_time (state->trace, resource->id, state->time) >= self->least_idle_time);
+}
+
 bool
 tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource)
 {
@@ -282,7 +336,7 @@ tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state, const 
       resource->allocation != TDM_NONE ? 1u << state->allocations[resource->allocation].heap : UINT32_MAX;
 
   return (self->hidden_heaps & heaps) == 0 && (self->hidden_usages >> resource->usage & 1) == 0
-         && tdm_filter_passes_size (self, resource->range.size);
+         && tdm_filter_passes_size (self, resource->range.size) && passes_use (self, state, resource);
 }
 
 GArray *
@@ -331,6 +385,35 @@ get_image_cell (const TdmDescription *description, uint32_t column, GString *tex
     default:
       tdm_description_append_dimensions (description, text);
       return tdm_cell_text (text->str);
+    }
+}
+
+static TdmCell
+get_instant_cell (const TdmTrace *trace, TdmInstant instant)
+{
+  return instant != TDM_NEVER ? tdm_cell_ticks (trace->instants[instant]) : TDM_NULL_CELL;
+}
+
+static TdmCell
+get_use_cell (const TdmState *state, const TdmLiveResource *resource, uint32_t column)
+{
+  const TdmUses *uses = &state->trace->uses;
+  const TdmWord *doubt = tdm_uses_get_doubt (uses, resource->id);
+
+  switch (column)
+    {
+    case COLUMN_USE:
+      return tdm_cell_word (&tdm_use_words[tdm_uses_get_use (uses, resource->id)]);
+    case COLUMN_FIRST_USED:
+      return get_instant_cell (state->trace, tdm_uses_get_first (uses, resource->id));
+    case COLUMN_LAST_USED:
+      return get_instant_cell (state->trace, tdm_uses_get_last (uses, resource->id));
+    case COLUMN_IDLE:
+      return resource->activity != TDM_ACTIVITY_UNKNOWN
+                 ? tdm_cell_duration (tdm_trace_get_idle_time (state->trace, resource->id, state->time))
+                 : TDM_NULL_CELL;
+    default:
+      return doubt != NULL ? tdm_cell_word (doubt) : TDM_NULL_CELL;
     }
 }
 
@@ -402,7 +485,13 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_CREATED:
       return tdm_cell_ticks (trace->instants[life->from]);
     case COLUMN_DESTROYED:
-      return life->to != TDM_NEVER ? tdm_cell_ticks (trace->instants[life->to]) : TDM_NULL_CELL;
+      return get_instant_cell (trace, life->to);
+    case COLUMN_USE:
+    case COLUMN_FIRST_USED:
+    case COLUMN_LAST_USED:
+    case COLUMN_IDLE:
+    case COLUMN_DOUBT:
+      return get_use_cell (state, resource, column);
     case COLUMN_FLAGS:
       return tdm_description_get_flags (tdm_trace_get_description (trace, resource->id),
                                         tdm_scratch_begin_text (scratch));
@@ -481,9 +570,21 @@ rows_free (void *data)
 static TdmTable *
 table_new (const TdmState *first, const TdmState *second, GArray *rows, TdmColumnSet left_out)
 {
-  static const char *const leading[] = { "id",          "name",       "presence",      "usage",
-                                         "object",      "size_bytes", "counted_bytes", "dimensions",
-                                         "format_name", "call_site",  "heap",          NULL };
+  static const char *const leading[] = { "id",
+                                         "name",
+                                         "presence",
+                                         "usage",
+                                         "object",
+                                         "size_bytes",
+                                         "counted_bytes",
+                                         "use",
+                                         "last_used_ticks",
+                                         "idle_ticks",
+                                         "dimensions",
+                                         "format_name",
+                                         "call_site",
+                                         "heap",
+                                         NULL };
   static const TdmTableKind all = {
     .columns = columns,
     .n_columns = N_COLUMNS,
@@ -498,6 +599,9 @@ table_new (const TdmState *first, const TdmState *second, GArray *rows, TdmColum
 
   if (!tdm_trace_has (first->trace, TDM_HAS_STACKS) && !tdm_trace_has (second->trace, TDM_HAS_STACKS))
     left_out |= TDM_COLUMN_BIT (COLUMN_SITE);
+  if (!tdm_trace_has (first->trace, TDM_HAS_USES) && !tdm_trace_has (second->trace, TDM_HAS_USES))
+    for (uint32_t column = COLUMN_USE; column <= COLUMN_DOUBT; column++)
+      left_out |= TDM_COLUMN_BIT (column);
 
   TdmTableKind kind = tdm_table_kind_pick (&all, ~left_out);
 

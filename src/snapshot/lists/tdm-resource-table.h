@@ -11,8 +11,10 @@
 /* All zeros lets everything through but objects. */
 typedef struct
 {
-  uint32_t hidden_heaps;  /* bit n is TdmHeap n; resources in no allocation pass only if none is hidden */
-  uint32_t hidden_usages; /* bit n is TdmUsage n; bit TDM_FILTER_UNBOUND hides unbound ranges */
+  uint32_t hidden_heaps;      /* bit n is TdmHeap n; resources in no allocation pass only if none is hidden */
+  uint32_t hidden_usages;     /* bit n is TdmUsage n; bit TDM_FILTER_UNBOUND hides unbound ranges */
+  uint32_t hidden_activities; /* bit n is TdmActivity n */
+  uint64_t least_idle_time;   /* in ticks; with any, what is of unknown use does not pass */
   uint64_t min_size;
   uint64_t max_size;
   bool has_max_size;

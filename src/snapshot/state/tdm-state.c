@@ -67,6 +67,7 @@ look_up_resource (const TdmState *self, uint32_t id)
     .name = tdm_trace_get_resource_name (trace, id, time.ticks),
     .allocation = TDM_NONE,
     .usage = tdm_trace_get_resource_usage (trace, id, time.ticks),
+    .activity = tdm_uses_get_activity (&trace->uses, id, time.instant),
   };
 
   if (resource.binding == TDM_NONE)

@@ -17,6 +17,7 @@ typedef struct
   TdmRange range;
   uint64_t counted;
   TdmUsage usage : 8;
+  TdmActivity activity : 8;
   bool orphaned : 1;
   bool aliased : 1;
 } TdmLiveResource;
@@ -101,7 +102,11 @@ tdm_state_count_rows (const TdmState *self)
 static inline TdmMember
 tdm_live_resource_get_member (const TdmLiveResource *self)
 {
-  return (TdmMember){ .id = self->id, .name = self->name, .usage = self->usage, .size = self->range.size };
+  return (TdmMember){ .id = self->id,
+                      .name = self->name,
+                      .usage = self->usage,
+                      .activity = self->activity,
+                      .size = self->range.size };
 }
 
 static inline const char *

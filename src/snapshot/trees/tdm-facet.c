@@ -7,6 +7,7 @@
 #include "groups/tdm-grouping.h"
 #include "tdm-residency.h"
 #include "tdm-resource-table.h"
+#include "uses/tdm-idleness.h"
 
 const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { .key = "none", .title = N_ ("None") },
@@ -31,6 +32,8 @@ const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { .key = "name", .title = N_ ("Exact name") },
   { .key = "kind", .title = N_ ("Kind"), .needs = TDM_HAS_OBJECTS },
   { .key = "role", .title = N_ ("Role"), .needs = TDM_HAS_ROLES },
+  { .key = "use", .title = N_ ("Use"), .needs = TDM_HAS_USES },
+  { .key = "idle_time", .title = N_ ("Idle time"), .needs = TDM_HAS_USES },
 };
 
 static uint32_t
@@ -69,6 +72,8 @@ classify_resource (TdmFacet facet, const TdmState *state, const TdmLiveResource 
       return resource->binding != TDM_NONE
                  ? age_of (state, tdm_trace_get_bind_instant (state->trace, resource->binding))
                  : TDM_CLASS_NONE;
+    case TDM_FACET_IDLE_TIME:
+      return tdm_trace_get_idle_class (state->trace, resource->id, state->time);
     case TDM_FACET_COMMIT_TYPE:
       return tdm_state_get_commit_type (state, resource);
 
@@ -93,6 +98,9 @@ tdm_facet_get_grouping (TdmFacet facet, TdmGrouping *grouping)
       return true;
     case TDM_FACET_NAME:
       *grouping = TDM_GROUP_BY_NAME;
+      return true;
+    case TDM_FACET_USE:
+      *grouping = TDM_GROUP_BY_USE;
       return true;
     case TDM_FACET_ROLE:
       *grouping = TDM_GROUP_BY_ROLE;
@@ -174,6 +182,7 @@ tdm_facet_count_classes (TdmFacet facet)
     [TDM_FACET_IN_PREFERRED_HEAP] = 2,
     [TDM_FACET_COMMIT_TYPE] = TDM_N_COMMIT_TYPES,
     [TDM_FACET_ALIASING] = 2,
+    [TDM_FACET_IDLE_TIME] = TDM_N_IDLE_CLASSES,
   };
 
   return counts[facet];
@@ -200,6 +209,8 @@ get_plain_name (TdmFacet facet, uint32_t value, const TdmProfile *profile)
       return value ? _ ("In its preferred heap") : _ ("Not all in its preferred heap");
     case TDM_FACET_COMMIT_TYPE:
       return _ (tdm_commit_words[value].title);
+    case TDM_FACET_IDLE_TIME:
+      return tdm_idle_class_get_title (value);
     case TDM_FACET_ALIASING:
       return value ? _ ("Aliased") : _ ("Not aliased");
     default:

@@ -9,6 +9,7 @@
 #include "calls/tdm-sites.h"
 #include "tdm-parallel.h"
 #include "tdm-sort.h"
+#include "uses/tdm-uses-build.h"
 
 #define EVENTS_WORTH_A_TRIM 500000
 
@@ -224,6 +225,11 @@ tdm_builder_finish (TdmBuilder *self)
   tdm_tracks_seal (&trace->tracks);
   if (!tdm_load_continue (self->load, 0.6) || !tdm_builder_resolve_aliasing (self))
     return NULL;
+  if (!tdm_trace_seal_uses (trace))
+    {
+      tdm_fail_no_memory (self->load->error);
+      return NULL;
+    }
   /* The next stage is the peak. */
   if (trace->n_events > EVENTS_WORTH_A_TRIM)
     malloc_trim (0);

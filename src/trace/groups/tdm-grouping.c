@@ -33,6 +33,11 @@ const TdmWord tdm_grouping_words[TDM_N_GROUPINGS] = {
                           .explanation =
                               N_ ("Tensors that serve one purpose, as guessed from their call stacks."),
                           .needs = TDM_HAS_ROLES },
+  [TDM_GROUP_BY_USE] = { .key = "use",
+                         .title = N_ ("Use"),
+                         .explanation =
+                             N_ ("Resources that are in use, idle, never used, or of unknown use."),
+                         .needs = TDM_HAS_USES },
 };
 
 TdmMember
@@ -51,6 +56,11 @@ tdm_trace_get_member (const TdmTrace *trace, uint32_t id, uint64_t ticks)
       binding = MIN (tdm_trace_get_resource_binding (trace, id, time), binding);
     }
   member.size = binding != TDM_NONE ? trace->bindings[binding].size : 0;
+  member.activity = TDM_ACTIVITY_UNKNOWN;
+  if (id < trace->uses.n_resources)
+    member.activity = tdm_uses_get_activity (
+        &trace->uses, id,
+        tdm_trace_get_time (trace, tdm_trace_clamp_to_life (trace, resource->life, ticks)).instant);
   return member;
 }
 
@@ -188,6 +198,8 @@ tdm_grouper_get_name (const TdmGrouper *self, TdmMember member)
     case TDM_GROUP_BY_KIND:
       return member.usage == TDM_USAGE_OBJECT ? tdm_trace_get_description (self->trace, member.id)->object
                                               : NULL;
+    case TDM_GROUP_BY_USE:
+      return tdm_activity_words[member.activity].key;
     case TDM_GROUP_BY_ROLE:
       return tdm_role_words[tdm_trace_get_role (self->trace, member.id)].key;
     default:
@@ -207,6 +219,8 @@ tdm_grouper_make_title (const TdmGrouper *self, TdmMember member)
   g_autoptr (GString) flags = g_string_new (NULL);
   const char *role = _ (tdm_role_words[tdm_trace_get_role (self->trace, member.id)].title);
 
+  if (self->grouping == TDM_GROUP_BY_USE)
+    return g_strdup (_ (tdm_activity_words[member.activity].title));
   if (name != NULL)
     return g_strdup (self->grouping == TDM_GROUP_BY_ROLE ? role : name);
   if (goes_by_role (self))

@@ -16,6 +16,7 @@ typedef enum
   TDM_GROUP_BY_NAME,
   TDM_GROUP_BY_KIND, /* the Vulkan type of an object, or else the usage */
   TDM_GROUP_BY_ROLE,
+  TDM_GROUP_BY_USE, /* the activity */
   TDM_N_GROUPINGS
 } TdmGrouping;
 
@@ -26,7 +27,8 @@ typedef struct
 {
   uint32_t id;
   uint32_t name;
-  TdmUsage usage;
+  TdmUsage usage : 16;
+  TdmActivity activity : 16;
   uint64_t size;
 } TdmMember;
 
@@ -53,8 +55,8 @@ TdmGrouper tdm_grouper_new (const TdmTrace *trace, TdmGrouping grouping, uint32_
 uint64_t tdm_grouper_get_key (const TdmGrouper *self, TdmMember member);
 /* The same for groups that share a title, as a family's name can in several usages. */
 uint64_t tdm_grouper_get_title_key (const TdmGrouper *self, TdmMember member);
-/* The group's family, folder, call site, format, name or kind, or the key of its role. NULL if it has none.
- * It lives as long as the trace. */
+/* The group's family, folder, call site, format, name or kind, or the key of its role or activity. NULL if it
+ * has none. It lives as long as the trace. */
 const char *tdm_grouper_get_name (const TdmGrouper *self, TdmMember member);
 /* That name for people, or else words for what the group is. Not made printable. */
 char *tdm_grouper_make_title (const TdmGrouper *self, TdmMember member);
