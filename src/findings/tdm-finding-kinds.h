@@ -41,6 +41,8 @@ typedef struct
   KIND (not_destroyed)                                                                                       \
   KIND (spike)                                                                                               \
   KIND (duplicates)                                                                                          \
+  KIND (unused)                                                                                              \
+  KIND (could_share)                                                                                         \
   KIND (idle_memory)                                                                                         \
   KIND (churn)                                                                                               \
   KIND (many_allocations)                                                                                    \

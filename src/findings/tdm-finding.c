@@ -7,6 +7,7 @@
 #include "tdm-address.h"
 #include "tdm-blame.h"
 #include "tdm-resource-table.h"
+#include "tdm-span-table.h"
 
 const TdmWord tdm_finding_change_words[TDM_FINDING_NOT_COMPARED] = {
   [TDM_FINDING_NEW] = { .key = "new", .title = N_ ("New") },
@@ -38,6 +39,7 @@ tdm_finding_free (TdmFinding *self)
   g_free (self->title);
   g_string_free (self->detail, TRUE);
   g_clear_pointer (&self->ids, g_array_unref);
+  g_clear_pointer (&self->spans, g_array_unref);
   g_clear_pointer (&self->saving.resources, g_array_unref);
   tdm_trace_unref (self->trace);
   g_free (self);
@@ -75,6 +77,8 @@ tdm_finding_list_evidence (const TdmFinding *self)
 {
   if (self->evidence == TDM_EVIDENCE_NONE)
     return NULL;
+  if (self->evidence == TDM_EVIDENCE_SPANS)
+    return tdm_span_table_new (self->trace, self->spans, self->ticks);
   if (self->evidence == TDM_EVIDENCE_ADDRESS)
     return tdm_address_table_new (self->trace, self->address, TDM_ADDRESS_BINDINGS | TDM_ADDRESS_ALLOCATIONS);
 

@@ -17,6 +17,7 @@ typedef enum
   TDM_EVIDENCE_ALLOCATIONS, /* those in @ids */
   TDM_EVIDENCE_HEAPS,       /* the largest families in @heaps */
   TDM_EVIDENCE_ADDRESS,     /* all that was ever at @address */
+  TDM_EVIDENCE_SPANS,       /* the targets in @spans */
 } TdmEvidence;
 
 /* Against a baseline. */
@@ -62,7 +63,8 @@ typedef struct
   uint32_t stack;     /* its stack, or TDM_NONE */
   TdmEvidence evidence;
   TdmGroupId group;
-  GArray *ids; /* uint32_t, or NULL */
+  GArray *ids;   /* uint32_t, or NULL */
+  GArray *spans; /* TdmTargetSpan, or NULL */
   uint32_t heaps;
   uint64_t address;
   TdmSaving saving;

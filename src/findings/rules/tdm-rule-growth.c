@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "growth/tdm-growing-sets.h"
+#include "rules/tdm-use-rules.h"
 
 /* A leak that gained less is a warning. */
 #define ERROR_BYTES ((int64_t) TDM_MIB)
@@ -175,6 +176,12 @@ explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
     }
   if (life.to != TDM_NEVER && life.to > self->rounds->ends[tdm_floor_count_rounds (self->rounds) - 1])
     tdm_finding_say (finding, "%s", _ ("It is freed only at the end."));
+  if (tdm_trace_has (trace, TDM_HAS_USES) && set->kind != TDM_SET_EMPTY_ALLOCATIONS && finding->size > 0)
+    {
+      g_autoptr (GArray) ids = list_ids (set, -1);
+
+      tdm_finding_tell_last_use (finding, self, ids);
+    }
   if (self->rounds->source == TDM_ROUNDS_STEPS)
     tdm_finding_say (finding, "%s", advise_on_tensors (self, set));
   if (tdm_growing_set_is_drivers (set, trace))

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* When some targets are in use within one round. */
+
+#include "tdm-trace.h"
+
+/* It keeps a reference to @spans (TdmTargetSpan). The targets are named as they are at @ticks. A row's
+ * identity is a TdmHandle. */
+TdmTable *tdm_span_table_new (const TdmTrace *trace, GArray *spans, uint64_t ticks);
