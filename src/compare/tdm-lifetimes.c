@@ -18,6 +18,18 @@ tdm_sweep_new (const GArray *lifetimes, TdmInstant last)
   return self;
 }
 
+/* Whether the next end comes before a start at that @instant. */
+static bool
+ends_first (const TdmSweep *self, TdmInstant instant)
+{
+  const TdmPair *end = &self->ends[self->next_end];
+
+  if (end->key != instant)
+    return end->key < instant;
+  return (self->next_end > 0 && end[-1].key == instant)
+         || (self->next_end + 1 < self->n_ends && end[1].key == instant);
+}
+
 bool
 tdm_sweep_next (TdmSweep *self)
 {
@@ -26,7 +38,7 @@ tdm_sweep_next (TdmSweep *self)
       self->next_start < self->lifetimes->len && lifetimes[self->next_start].span.from <= self->last;
   bool has_end = self->next_end < self->n_ends;
 
-  if (has_end && (!has_start || self->ends[self->next_end].key <= lifetimes[self->next_start].span.from))
+  if (has_end && (!has_start || ends_first (self, lifetimes[self->next_start].span.from)))
     {
       self->ended = &lifetimes[self->ends[self->next_end++].value];
       self->instant = self->ended->span.to;
@@ -60,6 +72,10 @@ tdm_lifetimes_find_highest (const GArray *lifetimes, TdmInstant last, TdmInstant
 
   while (tdm_sweep_next (&sweep))
     {
+      /* Nothing is held between the changes of one instant. */
+      if (sweep.next_end < sweep.n_ends && sweep.ends[sweep.next_end].key == sweep.instant)
+        continue;
+
       bool is_largest = sweep.held.bytes > highest.bytes
                         || (sweep.held.bytes == highest.bytes && sweep.held.count > highest.count);
 

@@ -20,7 +20,8 @@ typedef struct
   int64_t bytes;
 } TdmAmount;
 
-/* Visits each start and end in order of time. At one instant the ends come first. */
+/* Visits each start and end in order of time. The order within one instant is not known. One end there is
+ * taken for a replacement, and follows the starts. Several are taken for an unload, and come first. */
 typedef struct
 {
   TdmInstant instant;

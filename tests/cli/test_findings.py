@@ -152,6 +152,16 @@ def test_copies_of_a_file_are_counted_once(cli, story, trace):
         ("duplicates", "art/Bark.PNG", 3, 32 * MIB), ("uncompressed", "art/Bark.PNG", 1, 12 * MIB)]
 
 
+def test_a_spike_while_loading_hides_no_copies(cli, story, trace):
+    loader = story.make("loader", 200 * MIB)
+    story.play()
+    story.drop(loader)
+    for _ in range(3):
+        make_texture(story, "rock.png")
+    story.play(100)
+    assert cli.rows("name size_bytes", "findings", trace(), "--kind=duplicates") == [("rock.png", 32 * MIB)]
+
+
 def test_textures_that_are_gone_by_the_peak_save_nothing(cli, story, trace):
     uploads = [make_texture(story, f"upload_{number}") for number in range(4)]
     story.play(10)

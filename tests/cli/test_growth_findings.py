@@ -7,7 +7,7 @@ import pytest
 
 from expect import assert_has
 from script import KIB, MIB, SECOND, Script
-from story import Story
+from story import FRAME, Story
 
 SEEDS = range(int(os.environ.get("TIDEMARK_SEEDS", 12)))
 
@@ -99,6 +99,39 @@ def test_three_steps_prove_a_leak_only_between_marks(cli, story, trace, marks, k
         if marks:
             story.script.snapshot(f"menu {number}")
     assert cli.rows("kind", "findings", trace()) == kinds
+
+
+@pytest.mark.parametrize("length, closing", [(40, 1), (90, 2), (300, 25)])
+def test_frames_after_everything_is_freed_are_teardown(cli, story, trace, length, closing):
+    for _ in range(length):
+        story.make("lost", MIB)
+        story.play()
+    story.script.at(story.frame * FRAME + FRAME // 2)
+    story.drop(*list(story.alive))
+    story.play(closing)
+    assert cli.rows("name", "findings", trace(), "--fail", "--kind=leak", status=1) == ["lost"]
+    assert_has(cli.json("summary", trace()), {
+        "rounds": {"count": length}, "gained": {"size_bytes": (length - length // 5 - 1) * MIB}})
+
+
+def test_a_splash_screens_frames_are_no_clock_for_the_rest(cli, story, script, trace):
+    story.play(6)
+    story.presents = False
+    for _ in range(100):
+        story.play()
+        script.misc(0)
+        story.make("lost", MIB)
+    assert cli.rows("title", "findings", trace()) == ["“lost” leaks 1.00 MiB a submit"]
+
+
+def test_a_buffer_that_is_replaced_within_one_tick_still_rises(cli, story, trace):
+    hog = story.make("hog", MIB)
+    for size in 2, 4, 8, 16, 32, 64, 128:
+        story.play(size)
+        old, hog = hog, story.make("hog", size * MIB)
+        story.drop(old)
+    story.play(50)
+    assert cli.rows("kind name size_bytes", "findings", trace()) == [("rise", "hog", 128 * MIB)]
 
 
 def tell(script, seed, *, healthy=True, growing=True, pace=None, marks=False):

@@ -215,6 +215,7 @@ def test_a_report_of_two_builds_leads_with_what_changed(cli, write_run, tmp_path
     ("/home/ada/game/bark.png", "~/game/bark.png"), ("/Users/ada/bark.png", "~/bark.png"),
     (r"C:\Users\Ada Byron\bark.png", r"~\bark.png"), ("/mnt/nfs/home2/ada/bark.png", "~/bark.png"),
     ("/scratch/ada/a/b/c/train.py:12", "…/b/c/train.py:12"), ("/root/bark.png", "~/bark.png"),
+    ("../../home/ada/bark.png", "~/bark.png"), ("/run/media/ada/disk/bark.png", "~/disk/bark.png"),
     ("ui/home/bark.png", "ui/home/bark.png"),
     ("/Game/Maps/Forest/Props/Bark", "/Game/Maps/Forest/Props/Bark")])
 def test_a_report_gives_no_home_folder_away(cli, script, trace, tmp_path, path, shown):

@@ -127,6 +127,21 @@ leak_steadily (Run *self)
 }
 
 static void
+leak_beside_one_load (Run *self)
+{
+  uint32_t period = pick_round (self, 0, 5);
+  uint32_t load = pick_round (self, 5, 95);
+
+  while (next_round (self))
+    {
+      if (self->round % period == 0)
+        make (self, 1, MIB);
+      if (self->round == load)
+        make (self, pick (self, 20, 500), MIB);
+    }
+}
+
+static void
 leak_at_random (Run *self)
 {
   uint32_t period = pick_round (self, 0, 3);
@@ -428,6 +443,7 @@ typedef struct
 
 static const Plot plots[] = {
   PLOT (leak_steadily, LEAK, LEAK, 100),
+  PLOT (leak_beside_one_load, LEAK, LEAK, 100),
   PLOT (leak_at_random, LEAK, LEAK, 90),
   PLOT (leak_in_uneven_bursts, LEAK, LEAK, 90),
   PLOT (leak_and_dip_once, LEAK, LEAK, 95),
@@ -577,7 +593,7 @@ test_the_rate_is_the_programs (void)
       make (&run, 300, 4 * MIB);
       while (next_round (&run))
         if (run.round >= 500 && run.round % period == 0)
-          make (&run, 3, MIB);
+          make (&run, run.round / period == 800 / period ? 200 : 3, MIB);
 
       g_autoptr (TdmRounds) rounds = rounds_new (0, run.n_rounds);
       g_auto (TdmGrowthVerdict) verdict = tdm_judge_growth (run.lifetimes, rounds, LEAST_RISE);

@@ -23,6 +23,10 @@
 /* A set slows down if its pace drops to this share, and by more standard deviations than chance explains. */
 #define SLOWER_PACE 0.8
 #define BEYOND_CHANCE 1.5
+/* Unless it keeps this share of its pace through a later quarter. */
+#define KEPT_PACE 0.95
+/* A step of this many times the usual one is a load that happens to fall among the others. */
+#define LOAD_AMONG_STEPS 8
 /* A cache has shown its bound once it replaced members at one level in so many parts of the run. If that is a
  * level of its count, its bytes may drift by one of so many parts of their gain. */
 #define BOUND_REPLACEMENTS 3
@@ -187,8 +191,11 @@ is_slowing (Steps steps)
     variance += pow ((double) (steps.items[i].after.count - steps.items[i - 1].after.count), 2);
 
   double second_half = get_gain (steps, 0.5, 1);
+  double second_quarter = get_gain (steps, 0.25, 0.5);
+  /* A dip or a pause slows only a part of the second half. */
+  double fastest_later = MAX (get_gain (steps, 0.5, 0.75), get_gain (steps, 0.75, 1));
 
-  return second_half < SLOWER_PACE * 2 * get_gain (steps, 0.25, 0.5)
+  return second_half < SLOWER_PACE * 2 * second_quarter && fastest_later < KEPT_PACE * second_quarter
          && get_gain (steps, 0, 0.5) - second_half > BEYOND_CHANCE * sqrt (variance);
 }
 
@@ -298,6 +305,45 @@ drop_final_climb (GArray *steps, const TdmFloor *floor, const TdmRounds *rounds,
   return TURNOVER_MARGIN * (top - reached) / pace;
 }
 
+static int
+compare_gains (const void *a, const void *b)
+{
+  const TdmFloorStep *left = a;
+  const TdmFloorStep *right = b;
+
+  return TDM_COMPARE (left->after.count - left->before.count, right->after.count - right->before.count);
+}
+
+/* Makes each load among the @steps as large as the usual step, so that it sets neither a pace nor a rate. */
+static void
+level_loads (GArray *steps)
+{
+  if (steps->len == 0)
+    return;
+
+  g_autoptr (GArray) sorted = g_array_copy (steps);
+  TdmAmount left_out = { 0 };
+
+  g_array_sort (sorted, compare_gains);
+
+  const TdmFloorStep *median = &g_array_index (sorted, TdmFloorStep, sorted->len / 2);
+  TdmAmount usual = tdm_amount_subtract (median->after, median->before);
+
+  for (guint i = 0; i < steps->len; i++)
+    {
+      TdmFloorStep *step = &g_array_index (steps, TdmFloorStep, i);
+      TdmAmount excess = tdm_amount_subtract (tdm_amount_subtract (step->after, step->before), usual);
+
+      step->before = tdm_amount_subtract (step->before, left_out);
+      if (excess.count > LOAD_AMONG_STEPS * usual.count)
+        {
+          left_out.count += excess.count;
+          left_out.bytes += MAX (excess.bytes, 0);
+        }
+      step->after = tdm_amount_subtract (step->after, left_out);
+    }
+}
+
 /* A cache that is limited in its bytes can still gain members, by holding smaller ones. */
 static bool
 still_gains_bytes (const TdmFloor *floor, const TdmRounds *rounds)
@@ -314,6 +360,9 @@ judge_floor (const TdmFloor *floor, const TdmRounds *rounds)
 {
   g_autoptr (GArray) steps = list_steps (floor, get_count);
   double n_blind = drop_final_climb (steps, floor, rounds, get_count);
+
+  level_loads (steps);
+
   TdmGrowthReason reason = find_objection (get_steps (steps), rounds, floor->n_rounds, n_blind);
 
   if (reason == TDM_REASON_NONE && floor->has_bytes && !still_gains_bytes (floor, rounds))

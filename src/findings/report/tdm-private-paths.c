@@ -7,11 +7,12 @@
 #define SLASH "[/\\\\]+"
 #define PART "[^/\\\\\\s\"“”(),]+"
 /* A path does not start in the middle of a word. “…” stands where the start of one has been cut off. */
-#define START "(?<![\\w./\\\\~-])(?:[a-z]:|…" PART "|…)?"
-/* Windows allows spaces in a user's name. Clusters keep homes below a mount point, in folders such as home2.
+#define START "(?<![\\w./\\\\~-])(?:[a-z]:|…" PART "|…|\\.\\.)?"
+/* Windows allows spaces in a user's name. Clusters keep homes below a mount point, and desktops a user's
+ * disks, in folders such as home2.
  */
 #define HOME                                                                                                 \
-  START "(?:(?:" SLASH PART "){0,3}?" SLASH "(?:home[s0-9]*|users)" SLASH "(?:" PART "(?: " PART             \
+  START "(?:(?:" SLASH PART "){0,3}?" SLASH "(?:home[s0-9]*|users|media)" SLASH "(?:" PART "(?: " PART       \
         "){1,2}(?=\\\\)|" PART ")|/root(?![\\w.-]))"
 #define PROGRAM_FILE                                                                                         \
   START "~?(?:" SLASH PART ")+((?:" SLASH PART                                                               \

@@ -3,7 +3,7 @@
 #include "rules/tdm-analysis.h"
 
 #define LEAST_SAVING TDM_MIB
-#define LEAST_PERCENT_OF_PEAK 1
+#define LEAST_PERCENT 1
 /* More files than this are loaded again for one reason: there is no cache. */
 #define MOST_APART 3
 /* A name such as “shadow map” is a purpose, which several textures can have. A file's is their content. */
@@ -30,19 +30,18 @@ compare_files (const void *a, const void *b)
   return TDM_COMPARE (((const File *) b)->size, ((const File *) a)->size);
 }
 
-/* Those with copies at the peak, the most bytes first. */
+/* Those with copies in @state, the most bytes first. */
 static GArray *
-list_files (TdmAnalysis *self)
+list_files (const TdmAnalysis *self, const TdmState *state)
 {
-  const TdmState *peak = tdm_analysis_get_peak (self);
   g_autoptr (GRegex) image_file = g_regex_new (IMAGE_FILE, G_REGEX_CASELESS, 0, NULL);
   GArray *files = g_array_new (FALSE, FALSE, sizeof (File));
   g_auto (TdmKeySet) keys = { 0 };
 
   g_array_set_clear_func (files, file_clear);
-  for (uint32_t row = 0; row < peak->n_resources; row++)
+  for (uint32_t row = 0; row < state->n_resources; row++)
     {
-      const TdmLiveResource *texture = &peak->resources[row];
+      const TdmLiveResource *texture = &state->resources[row];
 
       if (texture->usage != TDM_USAGE_TEXTURE || texture->name == TDM_NONE || texture->counted == 0
           || tdm_analysis_is_explained (self, texture->id))
@@ -60,7 +59,7 @@ list_files (TdmAnalysis *self)
       File *file = &g_array_index (files, File, number);
 
       if (file->copies == NULL
-          && !g_regex_match (image_file, tdm_state_get_text (peak, texture->name), 0, NULL))
+          && !g_regex_match (image_file, tdm_state_get_text (state, texture->name), 0, NULL))
         continue;
       if (file->copies == NULL)
         file->copies = g_array_new (FALSE, FALSE, sizeof (uint32_t));
@@ -73,9 +72,8 @@ list_files (TdmAnalysis *self)
 }
 
 static void
-report (TdmAnalysis *self, const File *files, guint n_files)
+report (TdmAnalysis *self, const TdmState *state, const File *files, guint n_files)
 {
-  const TdmState *peak = tdm_analysis_get_peak (self);
   g_autoptr (GArray) copies = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   uint64_t size = 0;
 
@@ -84,16 +82,15 @@ report (TdmAnalysis *self, const File *files, guint n_files)
       g_array_append_vals (copies, files[i].copies->data, files[i].copies->len);
       size += files[i].size;
     }
-  if (size
-      < MAX (LEAST_SAVING, (uint64_t) tdm_totals_sum (&peak->totals).virtual / 100 * LEAST_PERCENT_OF_PEAK))
+  if (size < MAX (LEAST_SAVING, (uint64_t) tdm_totals_sum (&state->totals).virtual / 100 * LEAST_PERCENT))
     return;
 
   TdmFinding *finding =
-      tdm_analysis_add (self, &tdm_kind_duplicates, peak->time.ticks, copies->len + n_files, size);
+      tdm_analysis_add (self, &tdm_kind_duplicates, state->time.ticks, copies->len + n_files, size);
 
   g_free (tdm_finding_blame_kind (finding, files[0].first));
   finding->name =
-      tdm_state_get_text (peak, tdm_trace_get_member (self->trace, files[0].first, finding->ticks).name);
+      tdm_state_get_text (state, tdm_trace_get_member (self->trace, files[0].first, finding->ticks).name);
   finding->evidence = TDM_EVIDENCE_RESOURCES;
   finding->ids = g_array_copy (copies);
   finding->saving = (TdmSaving){ .resources = g_array_ref (copies), .percent = 100 };
@@ -115,19 +112,35 @@ report (TdmAnalysis *self, const File *files, guint n_files)
         name, COUNT_TEXT (n_files - 1), SIZE_TEXT (size));
   tdm_finding_say (
       finding, "%s",
-      _ ("The copies have one name, size and format, and are alive together at the peak. Load each file once, and share it."));
+      _ ("The copies have one name, size and format, and are alive together. Load each file once, and share it."));
 }
 
 static void
-find (TdmAnalysis *self)
+find_in (TdmAnalysis *self, const TdmState *state)
 {
-  g_autoptr (GArray) files = list_files (self);
+  g_autoptr (GArray) files = list_files (self, state);
 
   if (files->len > MOST_APART)
-    report (self, &g_array_index (files, File, 0), files->len);
+    report (self, state, &g_array_index (files, File, 0), files->len);
   else
     for (guint i = 0; i < files->len; i++)
-      report (self, &g_array_index (files, File, i), 1);
+      report (self, state, &g_array_index (files, File, i), 1);
+}
+
+/* The peak may be a spike that is over before the copies are loaded. */
+static void
+find (TdmAnalysis *self)
+{
+  guint n_before = self->findings->len;
+
+  find_in (self, tdm_analysis_get_peak (self));
+  if (self->findings->len > n_before)
+    return;
+
+  g_autoptr (TdmState) played =
+      tdm_state_new (self->trace, tdm_analysis_get_round_ticks (self, self->rounds->count - 1));
+
+  find_in (self, played);
 }
 
 const TdmFindingKind tdm_kind_duplicates = {

@@ -10,6 +10,9 @@
 #define LEAST_OBJECTS 5
 #define TIME_SLICES 64
 #define LOADING_PARTS 5
+/* A program is shutting down if, in the last of so many parts of its rounds, it gives back all but one of so
+ * many parts of its memory. */
+#define CLOSING_PARTS 10
 
 const TdmWord tdm_round_source_words[TDM_N_ROUND_SOURCES] = {
   [TDM_ROUNDS_FRAMES] = { .key = "frames", .title = N_ ("Frames") },
@@ -32,6 +35,12 @@ get_start (const TdmSpanIndex *index, size_t record)
   return ((const TdmSpan *) (index->records + record * index->record_size))->from;
 }
 
+static size_t
+count_starts (const TdmSpanIndex *index, TdmInstant last)
+{
+  return TDM_BISECT (record, index->length, get_start (index, record) <= last);
+}
+
 /* Between the instants @first and @last. If nothing is made there, both are @last. */
 static Creations
 find_creations (const TdmTrace *trace, TdmInstant first, TdmInstant last)
@@ -42,7 +51,7 @@ find_creations (const TdmTrace *trace, TdmInstant first, TdmInstant last)
   for (size_t i = 0; i < G_N_ELEMENTS (indexes); i++)
     {
       size_t begin = TDM_BISECT (record, indexes[i]->length, get_start (indexes[i], record) < first);
-      size_t end = TDM_BISECT (record, indexes[i]->length, get_start (indexes[i], record) <= last);
+      size_t end = count_starts (indexes[i], last);
 
       if (begin == end)
         continue;
@@ -52,16 +61,64 @@ find_creations (const TdmTrace *trace, TdmInstant first, TdmInstant last)
   return found.first != TDM_NEVER ? found : (Creations){ .first = last, .last = last };
 }
 
+/* A splash screen's frames, or the submits of a load, are no clock for all that the program does later. */
+static bool
+covers_the_run (const TdmTrace *trace, const TdmVector *work)
+{
+  if (work->length < LEAST_ROUNDS)
+    return false;
+
+  const TdmQueueEvent *submits = trace->submits.items;
+  TdmInstant last = ((const TdmQueueEvent *) work->items)[work->length - 1].instant;
+  size_t n_submitted = TDM_BISECT (i, trace->submits.length, submits[i].instant <= last);
+  size_t n_made = count_starts (&trace->live_allocations, last) + count_starts (&trace->live_resources, last)
+                  + count_starts (&trace->live_objects, last);
+
+  return 2 * n_submitted >= trace->submits.length
+         && 2 * n_made >= (size_t) trace->n_allocations + tdm_trace_count_ids (trace);
+}
+
 static TdmRoundSource
 choose_source (const TdmTrace *trace)
 {
   if (tdm_trace_has (trace, TDM_HAS_TRAINING_STEPS))
     return TDM_ROUNDS_STEPS;
-  if (trace->presents.length >= LEAST_ROUNDS)
+  if (covers_the_run (trace, &trace->presents))
     return TDM_ROUNDS_FRAMES;
-  if (trace->submits.length >= LEAST_ROUNDS)
+  if (covers_the_run (trace, &trace->submits))
     return TDM_ROUNDS_SUBMITS;
   return TDM_ROUNDS_TIME;
+}
+
+/* The bound bytes at the end of a round, or in a trace without any the virtual ones. */
+static int64_t
+get_held (const TdmTrace *trace, const GArray *ends, guint round)
+{
+  TdmTotals totals =
+      tdm_ledger_get_totals_at (&trace->ledger, trace->instants[g_array_index (ends, TdmInstant, round)]);
+  TdmSums sums = tdm_totals_sum (&totals);
+
+  return trace->n_bindings > 0 ? sums.bound : sums.virtual;
+}
+
+/* Programs free everything, and then still show a last screen or wait for a submit. That is teardown. */
+static void
+drop_closing_rounds (GArray *ends, const TdmTrace *trace)
+{
+  if (ends->len <= LEAST_ROUNDS)
+    return;
+
+  guint earliest = ends->len - 1 - MAX (ends->len / CLOSING_PARTS, 1);
+  int64_t little = get_held (trace, ends, earliest) / CLOSING_PARTS;
+  guint last = ends->len - 1;
+
+  if (get_held (trace, ends, last) >= little)
+    return;
+  while (last > earliest
+         && (get_held (trace, ends, last) < little
+             || get_held (trace, ends, last - 1) > get_held (trace, ends, last)))
+    last--;
+  g_array_set_size (ends, last + 1);
 }
 
 static void
@@ -147,6 +204,8 @@ tdm_rounds_new (const TdmTrace *trace, uint64_t from, uint64_t to)
     add_slices (ends, trace, creations);
   else
     add_work (ends, self->source == TDM_ROUNDS_SUBMITS ? &trace->submits : &trace->presents, first, last);
+  if (self->source == TDM_ROUNDS_FRAMES || self->source == TDM_ROUNDS_SUBMITS)
+    drop_closing_rounds (ends, trace);
   if (ends->len == 0)
     g_array_append_val (ends, last);
 
