@@ -91,12 +91,12 @@ draw_peak (const Drawing *self)
 {
   const TdmChart *chart = self->chart;
   const TdmPaint *paint = self->paint;
-  const TdmLedger *ledger = &self->trace->ledger;
+  TdmPeak peak = tdm_tail_get_peak (tdm_timeline_get_tail (self->spec->timeline), self->trace);
 
-  if (ledger->peak.bytes == 0 || !tdm_viewport_contains (chart->view, ledger->peak.ticks))
+  if (peak.bytes == 0 || !tdm_viewport_contains (chart->view, peak.ticks))
     return (TdmRect){ 0 };
 
-  double x = tdm_chart_get_x (chart, ledger->peak.ticks) + 0.5;
+  double x = tdm_chart_get_x (chart, peak.ticks) + 0.5;
   double y = y_of (self, (double) tdm_chart_get_bucket (chart, x)->total) - 1;
   cairo_move_to (paint->cr, x, y);
   cairo_rel_line_to (paint->cr, -GAP * 0.7, -GAP);
@@ -109,7 +109,7 @@ draw_peak (const Drawing *self)
   g_autofree char *text =
       self->mode == TDM_MODE_COUNT || !tdm_timeline_is_whole (self->spec->timeline)
           ? g_strdup (_ ("Memory peak"))
-          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, ledger->peak.bytes).text);
+          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, peak.bytes).text);
   double width = tdm_paint_measure (paint, text);
   double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
   tdm_paint_text (paint, tdm_rect_at (left, y - paint->line_height, width, paint->line_height), 0, text,

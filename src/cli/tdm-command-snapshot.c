@@ -9,7 +9,8 @@ static bool
 run_list (TdmCli *cli)
 {
   const TdmInput *input = tdm_cli_begin (cli, NULL);
-  g_autoptr (TdmTable) table = input != NULL ? tdm_snapshot_table_new (input->trace, input->snapshots) : NULL;
+  g_autoptr (TdmTable) table =
+      input != NULL ? tdm_snapshot_table_new (input->trace, NULL, input->snapshots) : NULL;
 
   return table != NULL && tdm_cli_write_list (cli, table, NULL);
 }

@@ -2,6 +2,7 @@ launch_lib = static_library(
   'launch',
   'tdm-background.c',
   'tdm-environment.c',
+  'tdm-follower.c',
   'tdm-module-file.c',
   'tdm-recorded-file.c',
   'tdm-recorded-process.c',
@@ -11,9 +12,10 @@ launch_lib = static_library(
   'tdm-symbols.c',
   dependencies: [
     import_dep,
+    live_dep,
     rmv_dep,
     dependency('libdw', version: '>= 0.175', include_type: 'system'),
     dependency('dl'),
   ],
 )
-launch_dep = declare_dependency(link_with: launch_lib, include_directories: '.', dependencies: trace_dep)
+launch_dep = declare_dependency(link_with: launch_lib, include_directories: '.', dependencies: live_dep)

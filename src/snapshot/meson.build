@@ -27,6 +27,6 @@ snapshot_lib = static_library(
   'trees/tdm-flame.c',
   'trees/tdm-treemap.c',
   kwargs: gio_pch,
-  dependencies: [trace_dep, declare_dependency(include_directories: snapshot_folders)],
+  dependencies: [live_dep, declare_dependency(include_directories: snapshot_folders)],
 )
-snapshot_dep = declare_dependency(link_with: snapshot_lib, include_directories: snapshot_folders, dependencies: trace_dep)
+snapshot_dep = declare_dependency(link_with: snapshot_lib, include_directories: snapshot_folders, dependencies: live_dep)

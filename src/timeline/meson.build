@@ -9,6 +9,6 @@ timeline_lib = static_library(
   'tdm-timeline.c',
   'tdm-viewport.c',
   kwargs: gio_pch,
-  dependencies: trace_dep,
+  dependencies: live_dep,
 )
-timeline_dep = declare_dependency(link_with: timeline_lib, include_directories: '.', dependencies: trace_dep)
+timeline_dep = declare_dependency(link_with: timeline_lib, include_directories: '.', dependencies: live_dep)

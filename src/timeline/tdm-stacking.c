@@ -85,7 +85,9 @@ choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmMember
       series[best] = self->n_series;
       add_series (self, query, memberships->groups.items[best].first);
     }
-  if (memberships->groups.length > TDM_STACKED_GROUPS)
+  /* A running recording's tail needs it too. */
+  if (memberships->groups.length > TDM_STACKED_GROUPS
+      || (self->trace->system.is_being_recorded && !self->is_narrowed))
     self->series[self->n_series++] =
         (TdmSeries){ .kind = TDM_SERIES_OF_OTHERS, .number = 0, .key = "other", .title = _ ("Other") };
   if (self->mode == TDM_MODE_SIZE && !self->is_narrowed)
@@ -185,6 +187,7 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
     .mode = query->mode,
     .grouping = query->grouping,
     .is_narrowed = query->only != NULL || (query->search != NULL && *query->search != '\0'),
+    .with_objects = query->with_objects,
     .titles = g_string_chunk_new (1024),
   };
   tdm_memberships_find (&memberships, trace, query, cancellable);
@@ -244,4 +247,25 @@ tdm_stacking_get_values (const TdmStacking *self, size_t position, int64_t value
       values[i] = unbound;
     else
       unbound -= values[i];
+}
+
+void
+tdm_stacking_get_tail_values (const TdmStacking *self, const TdmTailState *state,
+                              int64_t values[TDM_MAX_SERIES])
+{
+  int64_t by_usage[TDM_MAX_SERIES];
+  int64_t rest = tdm_series_get_values (self->mode, 0, &state->totals, by_usage);
+
+  if (self->with_objects)
+    rest += state->n_objects;
+  memset (values, 0, sizeof by_usage);
+  for (size_t i = 0; i < self->n_series; i++)
+    if (self->series[i].kind == TDM_SERIES_OF_USAGE || self->series[i].kind == TDM_SERIES_OF_UNBOUND)
+      {
+        values[i] = by_usage[self->series[i].number];
+        rest -= values[i];
+      }
+  for (size_t i = 0; i < self->n_series; i++)
+    if (self->series[i].kind == TDM_SERIES_OF_OTHERS)
+      values[i] = rest;
 }

@@ -4,6 +4,7 @@
 
 #include "groups/tdm-grouping.h"
 #include "tdm-series.h"
+#include "tdm-tail.h"
 #include "tdm-viewport.h"
 
 /* Counts or counted bytes by group over time: a ledger of its own, with the largest groups as its accounts.
@@ -29,6 +30,7 @@ typedef struct
   TdmMode mode;
   TdmGrouping grouping;
   bool is_narrowed;
+  bool with_objects;
   TdmSeries series[TDM_MAX_SERIES];
   size_t n_series;
   GStringChunk *titles;
@@ -43,5 +45,8 @@ TdmStacking *tdm_stacking_ref (const TdmStacking *self);
 void tdm_stacking_unref (TdmStacking *self);
 /* Every series' value after the first @position changes. */
 void tdm_stacking_get_values (const TdmStacking *self, size_t position, int64_t values[TDM_MAX_SERIES]);
+/* Every series' value in a state of a tail, which knows usages but no groups. */
+void tdm_stacking_get_tail_values (const TdmStacking *self, const TdmTailState *state,
+                                   int64_t values[TDM_MAX_SERIES]);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TdmStacking, tdm_stacking_unref)

@@ -31,6 +31,7 @@ struct _TdmTimeline
 {
   TdmTrace *trace;
   const TdmLedger *ledger;
+  TdmTail *tail; /* or NULL */
   TdmMode mode;
   TdmSeriesSet hidden;
   TdmStacking *stacking;
@@ -102,20 +103,12 @@ weigh (const TdmTimeline *self, size_t account, TdmHeap heap)
   return (Weight){ .total = (int8_t) (shown - unbound), .without_unbound = shown };
 }
 
-/* Fills in the values after the first @position changes, with 0 for the hidden series, and returns their sum.
- */
+/* Puts 0 for the hidden series, and returns the sum. */
 static int64_t
-get_values (const TdmTimeline *self, size_t position, int64_t values[TDM_MAX_SERIES])
+hide_values (const TdmTimeline *self, int64_t values[TDM_MAX_SERIES])
 {
   int64_t sum = 0;
 
-  if (self->stacking == NULL)
-    {
-      TdmTotals totals = tdm_ledger_get_totals (self->ledger, position);
-
-      return tdm_series_get_values (self->mode, self->hidden, &totals, values);
-    }
-  tdm_stacking_get_values (self->stacking, position, values);
   for (size_t series = 0; series < TDM_MAX_SERIES; series++)
     {
       if (tdm_series_set_has (self->hidden, series))
@@ -123,6 +116,31 @@ get_values (const TdmTimeline *self, size_t position, int64_t values[TDM_MAX_SER
       sum += values[series];
     }
   return sum;
+}
+
+/* Fills in the values after the first @position changes, with 0 for the hidden series, and returns their sum.
+ */
+static int64_t
+get_values (const TdmTimeline *self, size_t position, int64_t values[TDM_MAX_SERIES])
+{
+  if (self->stacking == NULL)
+    {
+      TdmTotals totals = tdm_ledger_get_totals (self->ledger, position);
+
+      return tdm_series_get_values (self->mode, self->hidden, &totals, values);
+    }
+  tdm_stacking_get_values (self->stacking, position, values);
+  return hide_values (self, values);
+}
+
+/* The same for a state of the tail. */
+static int64_t
+get_tail_values (const TdmTimeline *self, const TdmTailState *state, int64_t values[TDM_MAX_SERIES])
+{
+  if (self->stacking == NULL)
+    return tdm_series_get_values (self->mode, self->hidden, &state->totals, values);
+  tdm_stacking_get_tail_values (self->stacking, state, values);
+  return hide_values (self, values);
 }
 
 static void
@@ -217,6 +235,7 @@ tdm_timeline_free (TdmTimeline *self)
   for (size_t level = 0; level < LEVELS; level++)
     g_free (self->peaks[level]);
   g_free (self->starts);
+  g_clear_pointer (&self->tail, tdm_tail_unref);
   g_clear_pointer (&self->stacking, tdm_stacking_unref);
   tdm_trace_unref (self->trace);
   g_free (self);
@@ -226,6 +245,20 @@ const TdmTrace *
 tdm_timeline_get_trace (const TdmTimeline *self)
 {
   return self->trace;
+}
+
+void
+tdm_timeline_set_tail (TdmTimeline *self, const TdmTail *tail)
+{
+  g_autoptr (TdmTail) old = self->tail;
+
+  self->tail = tail != NULL ? tdm_tail_ref (tail) : NULL;
+}
+
+const TdmTail *
+tdm_timeline_get_tail (const TdmTimeline *self)
+{
+  return self->tail;
 }
 
 TdmMode
@@ -358,6 +391,37 @@ fill_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
     }
 }
 
+/* Corrects a bucket that reaches past the trace's end. */
+static void
+continue_bucket (const TdmTimeline *self, TdmBucket *bucket)
+{
+  const GArray *states = self->tail->states;
+  uint64_t from = MAX (bucket->from, self->trace->duration + 1);
+  size_t first = tdm_tail_states_count_up_to (states, from);
+  size_t end = tdm_tail_states_count_up_to (states, bucket->to);
+
+  for (size_t i = first > 0 ? first - 1 : 0; i < end; i++)
+    {
+      const TdmTailState *state = &g_array_index (states, TdmTailState, i);
+      TdmBucket other = { .from = bucket->from, .to = bucket->to, .at = MAX (from, state->ticks) };
+
+      other.total = get_tail_values (self, state, other.values);
+      if (other.at == bucket->from || other.total > bucket->total)
+        *bucket = other;
+    }
+}
+
+static void
+continue_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_buckets)
+{
+  if (tdm_tail_get_end (self->tail, self->trace) == self->trace->duration
+      || (self->stacking != NULL && self->stacking->is_narrowed))
+    return;
+  for (uint32_t i = 0; i < n_buckets; i++)
+    if (buckets[i].to > self->trace->duration)
+      continue_bucket (self, &buckets[i]);
+}
+
 GArray *
 tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, uint32_t n_buckets)
 {
@@ -372,6 +436,7 @@ tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, u
       buckets[i].to = from + (uint64_t) ((i + 1) * span / count - 1);
     }
   fill_buckets (self, buckets, count);
+  continue_buckets (self, buckets, count);
   return array;
 }
 
@@ -381,6 +446,7 @@ tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_t to)
   TdmBucket bucket = { .from = from, .to = to };
 
   fill_buckets (self, &bucket, 1);
+  continue_buckets (self, &bucket, 1);
   return bucket;
 }
 

@@ -2,12 +2,13 @@
 
 #pragma once
 
-/* One mode with one set of hidden series, indexed so that any range gives its peak at once. It is
- * immutable. Making one reads the ledger once; a query then costs only its number of buckets. */
+/* One mode with one set of hidden series, indexed so that any range gives its peak at once. Only its
+ * tail can change. Making one reads the ledger once; a query then costs only its number of buckets. */
 
 #include "tdm-series.h"
 #include "tdm-stacking.h"
 #include "tdm-table.h"
+#include "tdm-tail.h"
 #include "tdm-trace.h"
 
 /* The state in a range of ticks, both ends included, at which the visible series are highest. */
@@ -26,6 +27,10 @@ TdmTimeline *tdm_timeline_new (const TdmTrace *trace, TdmMode mode, TdmSeriesSet
 TdmTimeline *tdm_timeline_new_stacked (const TdmStacking *stacking, TdmSeriesSet hidden);
 void tdm_timeline_free (TdmTimeline *self);
 const TdmTrace *tdm_timeline_get_trace (const TdmTimeline *self);
+/* Continues it past its trace's end, unless it is narrowed. A stacking puts all that a tail cannot tell apart
+ * with its other groups. @tail may be NULL. */
+void tdm_timeline_set_tail (TdmTimeline *self, const TdmTail *tail);
+const TdmTail *tdm_timeline_get_tail (const TdmTimeline *self);
 TdmMode tdm_timeline_get_mode (const TdmTimeline *self);
 TdmSeriesSet tdm_timeline_get_hidden (const TdmTimeline *self);
 /* NULL for one by heap or by usage. */

@@ -77,7 +77,7 @@ ask_about_the_file (const Inquiry *self)
   check_table (self, tdm_experiments_table_new (self->trace));
   check_table (self, tdm_damage_table_new (self->trace));
   check_table (self, tdm_notice_table_new (self->trace));
-  check_table (self, tdm_snapshot_table_new (self->trace, snapshots));
+  check_table (self, tdm_snapshot_table_new (self->trace, NULL, snapshots));
   check_sentence (tdm_trace_describe_damage (self->trace, &self->units));
 }
 

@@ -79,6 +79,23 @@ def test_the_view_follows_the_end_until_it_is_moved(launch, record):
     wait_for(lambda: graph.view()[1] > end)
 
 
+def test_totals_and_marks_follow_and_a_chosen_mark_stays(launch, record, cli):
+    program, path = record("on-request")
+    app = launch(path)
+    app.find_text("Lists and findings reach to")
+    program.stdin.write(b"\n")
+    app.find_text("Virtual 3.00 MiB")
+    app.key("ctrl+d")
+    eventually(lambda: app.table("Snapshots").column("Virtual"), ["3.00 MiB"])
+    app.table("Snapshots").click(0)
+    program.stdin.write(b"\n")
+    wait_for(lambda: cli.json("state", path)["virtual_bytes"] == 4 << 20)
+    app.key("ctrl+d")
+    eventually(lambda: app.table("Snapshots").column("Virtual"), ["3.00 MiB", "4.00 MiB"])
+    assert len(app.table("Snapshots").selected()) == 1
+    app.find_text("Virtual 3.00 MiB")
+
+
 def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, cli):
     program, path = record("timed", "--gpu-times")
     program.communicate()

@@ -5,6 +5,7 @@ endforeach
 executable('test-treemap', 'test-treemap.c', dependencies: [import_dep, snapshot_dep])
 executable('test-builder', 'test-builder.c', dependencies: events_dep)
 executable('test-diff', 'test-diff.c', dependencies: compare_dep)
+executable('test-follower', 'test-follower.c', dependencies: [import_dep, launch_dep, rmv_dep, timeline_dep])
 executable('test-growth', 'test-growth.c', dependencies: findings_dep)
 executable('test-preview', 'test-preview.c', dependencies: [import_dep, rmv_writer_dep])
 

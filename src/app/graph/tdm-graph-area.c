@@ -59,7 +59,8 @@ show_view (TdmGraphArea *self, const TdmViewState *view_state)
 
   self->is_syncing = true;
   gtk_adjustment_configure (self->adjustment, (double) view_state->view.from, 0,
-                            (double) view_state->trace->duration + 1, length / SCROLL_STEPS, length, length);
+                            (double) tdm_view_state_get_end (view_state) + 1, length / SCROLL_STEPS, length,
+                            length);
   self->is_syncing = false;
 }
 
@@ -95,7 +96,7 @@ static void
 show_totals (TdmGraphArea *self, const TdmViewState *view_state)
 {
   const TdmTrace *trace = view_state->trace;
-  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, view_state->selection.diff);
+  TdmTotals totals = tdm_tail_get_totals (view_state->tail, trace, view_state->selection.diff);
   TdmSums sums = tdm_totals_sum (&totals);
   g_autofree char *text =
       g_strdup_printf ("%s %s · %s %s", tdm_trace_get_noun (trace, TDM_NOUN_VIRTUAL, _ ("Virtual")),

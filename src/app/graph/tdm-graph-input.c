@@ -171,10 +171,10 @@ on_drag_update (TdmGraph *self, double dx, double dy)
   else if (self->drag == TDM_DRAG_PAN && self->is_slim)
     tdm_session_set_view (session, tdm_viewport_center (view_state->view,
                                                         tdm_chart_get_ticks (&self->chart, self->drag_x + dx),
-                                                        view_state->trace->duration));
+                                                        tdm_view_state_get_end (view_state)));
   else if (self->drag == TDM_DRAG_PAN)
     tdm_session_set_view (session, tdm_viewport_pan (self->gesture_view, -dx / self->chart.plot.width,
-                                                     view_state->trace->duration));
+                                                     tdm_view_state_get_end (view_state)));
 }
 
 /* A comparison needs both ends, so there a click moves the nearer one. */
@@ -251,7 +251,7 @@ zoom_to_frame (TdmGraph *self, double x)
   if (tdm_trace_find_frame_span (
           view_state->trace, tdm_viewport_get_ticks (tdm_graph_get_view (self), share_at (self, x)), &span))
     tdm_session_set_view (tdm_pane_get_session (self),
-                          tdm_viewport_fit (span.from, span.to, view_state->trace->duration));
+                          tdm_viewport_fit (span.from, span.to, tdm_view_state_get_end (view_state)));
 }
 
 /* A double click leads from work to its row, and zooms to a label. */
@@ -348,7 +348,7 @@ on_pinch (TdmGraph *self, double scale)
 {
   tdm_session_set_view (tdm_pane_get_session (self),
                         tdm_viewport_zoom (self->gesture_view, scale, share_at (self, self->drag_x),
-                                           tdm_pane_get_view_state (self)->trace->duration));
+                                           tdm_view_state_get_end (tdm_pane_get_view_state (self))));
 }
 
 /* Space pans while the pointer is over the graph, wherever the focus is, unless it is being typed. */

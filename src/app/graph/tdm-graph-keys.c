@@ -33,7 +33,7 @@ read_at (TdmGraph *self, uint64_t ticks)
     return;
   if (!tdm_viewport_contains (view_state->view, ticks))
     tdm_session_set_view (tdm_pane_get_session (self),
-                          tdm_viewport_center (view_state->view, ticks, view_state->trace->duration));
+                          tdm_viewport_center (view_state->view, ticks, tdm_view_state_get_end (view_state)));
   self->hovering = self->line_is_keyed = true;
   self->pointer_x =
       plot.x + MIN (tdm_viewport_get_share (view_state->view, ticks) * plot.width, plot.width - 1);
@@ -74,7 +74,7 @@ step (TdmGraph *self, int direction, double share, GdkModifierType modifiers)
 
   move_to (self,
            direction < 0 ? ticks - MIN (ticks, length)
-                         : ticks + MIN (length, view_state->trace->duration - ticks),
+                         : ticks + MIN (length, tdm_view_state_get_end (view_state) - ticks),
            modifiers);
 }
 
@@ -97,7 +97,7 @@ move (TdmGraph *self, guint key, GdkModifierType modifiers)
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
   if (key == GDK_KEY_Home || key == GDK_KEY_End)
-    move_to (self, key == GDK_KEY_End ? view_state->trace->duration : 0, modifiers);
+    move_to (self, key == GDK_KEY_End ? tdm_view_state_get_end (view_state) : 0, modifiers);
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
     move_to (self,
              tdm_find_mark (view_state->trace, view_state->snapshots, get_place (self),

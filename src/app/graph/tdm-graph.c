@@ -19,7 +19,7 @@ tdm_graph_get_view (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
-  return self->is_slim ? (TdmViewport){ 0, view_state->trace->duration } : view_state->view;
+  return self->is_slim ? (TdmViewport){ 0, tdm_view_state_get_end (view_state) } : view_state->view;
 }
 
 static TdmChartSpec
@@ -106,7 +106,7 @@ tdm_graph_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges chan
 {
   TdmGraph *self = TDM_GRAPH (pane);
   bool is_slim = view_state->place.view->page != TDM_PAGE_TIMELINE;
-  TdmChanges drawn = TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS;
+  TdmChanges drawn = TDM_CHANGED_TIMELINE | TDM_CHANGED_TAIL | TDM_CHANGED_STYLE | TDM_CHANGED_SNAPSHOTS;
 
   if (!is_slim)
     drawn |= TDM_CHANGED_VIEW | TDM_CHANGED_FINDING | TDM_CHANGED_WORK | TDM_CHANGED_BUDGET

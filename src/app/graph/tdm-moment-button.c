@@ -27,9 +27,10 @@ list_moments (const TdmViewState *side)
   GArray *moments = tdm_snapshots_copy (side->snapshots);
 
   tdm_snapshots_append (moments, &(TdmSnapshot){ .name = _ ("Start"), .ticks = 0 });
-  tdm_snapshots_append (moments,
-                        &(TdmSnapshot){ .name = _ ("Peak"), .ticks = side->trace->ledger.peak.ticks });
-  tdm_snapshots_append (moments, &(TdmSnapshot){ .name = _ ("End"), .ticks = side->trace->duration });
+  tdm_snapshots_append (
+      moments,
+      &(TdmSnapshot){ .name = _ ("Peak"), .ticks = tdm_tail_get_peak (side->tail, side->trace).ticks });
+  tdm_snapshots_append (moments, &(TdmSnapshot){ .name = _ ("End"), .ticks = tdm_view_state_get_end (side) });
   return moments;
 }
 

@@ -69,7 +69,7 @@ zoom_out_fast (TdmSession *self, GVariant *parameter)
 static void
 zoom_reset (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_set_view (self, (TdmViewport){ 0, self->view_state.trace->duration });
+  tdm_session_set_view (self, (TdmViewport){ 0, tdm_view_state_get_end (&self->view_state) });
 }
 
 static TdmViewport
@@ -77,7 +77,7 @@ view_of_range (const TdmSession *self)
 {
   TdmViewport range = tdm_view_state_get_range (&self->view_state);
 
-  return tdm_viewport_fit (range.from, range.to, self->view_state.trace->duration);
+  return tdm_viewport_fit (range.from, range.to, tdm_view_state_get_end (&self->view_state));
 }
 
 static void
@@ -95,7 +95,8 @@ can_zoom_in (TdmSession *self)
 static bool
 can_zoom_out (TdmSession *self)
 {
-  return !tdm_viewport_equal (self->view_state.view, (TdmViewport){ 0, self->view_state.trace->duration });
+  return !tdm_viewport_equal (self->view_state.view,
+                              (TdmViewport){ 0, tdm_view_state_get_end (&self->view_state) });
 }
 
 static bool
@@ -116,7 +117,7 @@ static void
 go_to_peak (TdmSession *self, GVariant *parameter)
 {
   const TdmViewState *view_state = &self->view_state;
-  uint64_t peak = view_state->trace->ledger.peak.ticks;
+  uint64_t peak = tdm_tail_get_peak (view_state->tail, view_state->trace).ticks;
   TdmViewport view = view_state->view;
 
   if (is_on (self, TDM_PAGE_COMPARE) && view_state->other == NULL)
@@ -127,8 +128,8 @@ go_to_peak (TdmSession *self, GVariant *parameter)
     return;
   /* With the whole trace in view there would be nowhere to go. */
   if (!can_zoom_out (self))
-    view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, view_state->trace->duration);
-  tdm_session_set_view (self, tdm_viewport_center (view, peak, view_state->trace->duration));
+    view = tdm_viewport_zoom (view, pow (ZOOM_STEP, FAST), 0.5, tdm_view_state_get_end (view_state));
+  tdm_session_set_view (self, tdm_viewport_center (view, peak, tdm_view_state_get_end (view_state)));
 }
 
 static void

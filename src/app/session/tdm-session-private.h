@@ -4,19 +4,28 @@
 
 #include "session/tdm-job.h"
 #include "session/tdm-session.h"
+#include "tdm-follower.h"
 #include "tdm-symbols.h"
 
 /* Times are in microseconds. */
 typedef struct
 {
   TdmJob *job;
+  TdmJob *tail_job;
+  TdmFollower *follower; /* NULL once the recorder has gone, or the tail cannot be read */
   TdmLiveSymbols *symbols;
-  guint poll; /* 0 while the file is not followed */
+  guint poll;              /* 0 while the file is not followed */
+  uint64_t followed_end;   /* in ticks: a selection there moves on */
+  gint64 seen_change_time; /* of the file */
+  gint64 seen_at;
+
+  /* Of the last whole reading. */
   bool is_reading;
-  gint64 change_time; /* of the file, when it was last read */
-  gint64 start;       /* of that reading */
+  gint64 change_time;
+  gint64 start;
   gint64 cpu_at_start;
-  gint64 cost;
+  gint64 reading_cost;
+  gint64 cost; /* with its findings */
 } TdmFollowing;
 
 struct _TdmSession

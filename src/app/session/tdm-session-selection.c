@@ -52,8 +52,8 @@ set_selection (TdmSession *self, TdmSelection selection)
   TdmViewState *view_state = &self->view_state;
   TdmSelection old = view_state->selection;
 
-  view_state->selection.base = MIN (selection.base, view_state->trace->duration);
-  view_state->selection.diff = MIN (selection.diff, view_state->trace->duration);
+  view_state->selection.base = MIN (selection.base, tdm_view_state_get_end (view_state));
+  view_state->selection.diff = MIN (selection.diff, tdm_view_state_get_end (view_state));
   return old.base != view_state->selection.base || old.diff != view_state->selection.diff
              ? TDM_CHANGED_SELECTION
              : 0;

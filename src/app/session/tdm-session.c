@@ -112,6 +112,11 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     return;
   if (changes & TDM_CHANGED_SERIES)
     changes |= tdm_session_request_timeline (self);
+  if (changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_TAIL))
+    {
+      tdm_timeline_set_tail (self->view_state.timeline, self->view_state.tail);
+      tdm_timeline_set_tail (self->view_state.overview, self->view_state.tail);
+    }
   if (changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE | TDM_CHANGED_FINDINGS))
     tdm_session_color_groups (self);
   if (changes & TDM_CHANGED_TRACE)
@@ -178,15 +183,15 @@ tdm_session_set_view (TdmSession *self, TdmViewport view)
 void
 tdm_session_zoom (TdmSession *self, double factor, double anchor)
 {
-  tdm_session_set_view (
-      self, tdm_viewport_zoom (self->view_state.view, factor, anchor, self->view_state.trace->duration));
+  tdm_session_set_view (self, tdm_viewport_zoom (self->view_state.view, factor, anchor,
+                                                 tdm_view_state_get_end (&self->view_state)));
 }
 
 void
 tdm_session_pan (TdmSession *self, double share)
 {
-  tdm_session_set_view (self,
-                        tdm_viewport_pan (self->view_state.view, share, self->view_state.trace->duration));
+  tdm_session_set_view (
+      self, tdm_viewport_pan (self->view_state.view, share, tdm_view_state_get_end (&self->view_state)));
 }
 
 void
@@ -306,6 +311,7 @@ tdm_session_finalize (GObject *object)
   g_free (self->view_state.search);
   tdm_group_colors_free (self->view_state.group_colors);
   g_ptr_array_unref (self->actions);
+  g_clear_pointer (&self->view_state.tail, tdm_tail_unref);
   tdm_trace_unref (self->view_state.trace);
   tdm_trace_unref (self->opened);
   /* Without this, the heaps of the threads that worked on the trace would keep much of it. */

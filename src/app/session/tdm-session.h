@@ -11,6 +11,7 @@
 #include "tdm-changes.h"
 #include "tdm-comparison.h"
 #include "tdm-contents.h"
+#include "tdm-tail.h"
 
 #include "tdm-group-colors.h"
 #include "tdm-inspection.h"
@@ -45,9 +46,10 @@ typedef enum
   TDM_CHANGED_BUDGET = 1 << 16,
   TDM_CHANGED_WORK = 1 << 17,
   TDM_CHANGED_WIDTH = 1 << 18,
-  TDM_CHANGED_TRACE = 1 << 19,   /* it has grown, or has other call sites */
-  TDM_CHANGED_SESSION = 1 << 20, /* only in a pane's first update */
-  TDM_CHANGED_ALL = (1 << 21) - 1,
+  TDM_CHANGED_TRACE = 1 << 19, /* it has grown, or has other call sites */
+  TDM_CHANGED_TAIL = 1 << 20,
+  TDM_CHANGED_SESSION = 1 << 21, /* only in a pane's first update */
+  TDM_CHANGED_ALL = (1 << 22) - 1,
 } TdmChanges;
 
 typedef enum
@@ -89,6 +91,7 @@ struct _TdmViewState
 {
   TdmTrace *trace;          /* replaced when it grows, or its call sites change */
   GPtrArray *other_devices; /* the traces of the same file, which the findings cover too */
+  TdmTail *tail;            /* what a recording has gained since, or NULL */
   GArray *snapshots;        /* by time; replaced, never changed */
   GArray *selected;         /* snapshots, in the order in which they were selected */
   bool selected_in_order;   /* false after a deselection, when the table's order decides */
@@ -144,6 +147,9 @@ void tdm_session_say (TdmSession *self, const char *format, ...) G_GNUC_PRINTF (
 void tdm_session_set_narrow (TdmSession *self, bool is_narrow, bool covers_view);
 /* For the trace's program, in every window and from now on. 0 is none. */
 void tdm_session_set_budget (TdmSession *self, uint64_t bytes);
+
+/* The trace's duration, with its tail. */
+uint64_t tdm_view_state_get_end (const TdmViewState *self);
 
 /* The selected finding, or NULL. */
 static inline const TdmFinding *

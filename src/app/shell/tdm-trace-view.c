@@ -20,6 +20,7 @@ struct _TdmTraceView
   TdmPane parent_instance;
 
   GtkInfoBar *damage_bar;
+  GtkLabel *live_label;
   GtkLabel *damage_label;
   GtkInfoBar *stale_bar;
   GtkInfoBar *live_bar;
@@ -52,6 +53,10 @@ show_banners (TdmTraceView *self, const TdmViewState *view_state, bool first)
 
   gtk_widget_set_visible (GTK_WIDGET (self->stale_bar), view_state->file_is_stale);
   gtk_widget_set_visible (GTK_WIDGET (self->live_bar), view_state->is_live);
+  /* Translators: %s is a time in the trace */
+  tdm_label_printf (self->live_label,
+                    _ ("Recording. The trace grows while the program runs. Lists and findings reach to %s."),
+                    tdm_format_time (&view_state->units, view_state->trace->duration).text);
   /* A recording can be cut short while it is watched. */
   if (damage != NULL && *gtk_label_get_text (self->damage_label) == '\0')
     gtk_widget_set_visible (GTK_WIDGET (self->damage_bar), TRUE);
@@ -336,6 +341,7 @@ tdm_trace_view_class_init (TdmTraceViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, live_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, stale_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_bar);
+  gtk_widget_class_bind_template_child (widget_class, TdmTraceView, live_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, damage_label);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, crash_bar);
   gtk_widget_class_bind_template_child (widget_class, TdmTraceView, crash_label);

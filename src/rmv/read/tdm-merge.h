@@ -76,3 +76,19 @@ tdm_token_get_range (const uint8_t *token)
   return (TdmRange){ .base = tdm_field_get (token, TDM_PAGES_VIRTUAL) * TDM_PAGE_BYTES,
                      .size = tdm_token_pages_bytes (token) };
 }
+
+static inline TdmRange
+tdm_token_get_allocated_range (const uint8_t *token)
+{
+  return (TdmRange){ .base = tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
+                     .size = (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
+}
+
+/* The one that an allocation prefers. */
+static inline TdmHeap
+tdm_token_get_heap (const uint8_t *token, uint32_t version)
+{
+  if (version >= TDM_VERSION_1_6 && tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) == 0)
+    return TDM_HEAP_UNSPECIFIED;
+  return MIN (tdm_field_get (token, TDM_ALLOCATE_HEAP), TDM_HEAP_HOST);
+}

@@ -8,6 +8,9 @@
 #include "build/tdm-builder.h"
 #include "read/tdm-merge.h"
 
+/* The latest that a stream's clock may show. */
+#define TDM_MAX_UNITS (UINT64_MAX / TDM_TICKS_PER_UNIT)
+
 /* What is kept of the file, as the data of the trace's event source. */
 typedef struct
 {
@@ -73,6 +76,7 @@ bool tdm_reader_scan (TdmReader *self);
 /* Gives the load a trace of only the allocations, if it wants one and the whole takes long. */
 void tdm_reader_preview (TdmReader *self);
 void tdm_reader_apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version);
+TdmDescription tdm_token_decode_description (const uint8_t *token, bool narrow);
 
 /* Reads a recording's journal, and finds in it what the replay needs. */
 bool tdm_reader_prepare_journal (TdmReader *self);

@@ -52,8 +52,8 @@ typedef struct
   TDM_OWN_CACHE_LINE TdmSequence sequence;
 } Pipeline;
 
-static TdmDescription
-decode_description (const uint8_t *token, bool narrow)
+TdmDescription
+tdm_token_decode_description (const uint8_t *token, bool narrow)
 {
   const uint8_t *bytes = token + TDM_CREATE_BYTES;
   TdmDescription self = { .type = tdm_field_get (token, TDM_CREATE_TYPE) };
@@ -100,7 +100,7 @@ get_vulkan_type (TdmResourceType type)
   return g_intern_static_string (names[type]);
 }
 
-/* Which of a description's first bits decode_description() reads. */
+/* Which of a description's first bits tdm_token_decode_description() reads. */
 static const uint64_t described_bits[TDM_N_RESOURCE_TYPES][2] = {
   [TDM_RESOURCE_IMAGE] = { UINT64_MAX, UINT64_MAX },
   [TDM_RESOURCE_BUFFER] = { 0xffffff, 0 },
@@ -123,7 +123,7 @@ describe (Replay *self, const uint8_t *token, bool narrow)
 
   if (known->bits[0] != key.bits[0] || known->bits[1] != key.bits[1] || known->kind != key.kind)
     {
-      TdmDescription description = decode_description (token, narrow);
+      TdmDescription description = tdm_token_decode_description (token, narrow);
 
       description.object = self->builder->trace->system.recording_version > 0 ? get_vulkan_type (type) : NULL;
       key.number = tdm_builder_describe (self->builder, description);
@@ -166,13 +166,7 @@ apply_create (Replay *self, const uint8_t *token, uint32_t version, uint32_t pre
 void
 tdm_reader_apply_allocate (TdmBuilder *builder, const uint8_t *token, uint32_t version)
 {
-  TdmRange range = { .base = tdm_field_get (token, TDM_ALLOCATE_ADDRESS),
-                     .size = (tdm_field_get (token, TDM_ALLOCATE_PAGES_LESS_ONE) + 1) * TDM_PAGE_BYTES };
-  bool has_preference = version < TDM_VERSION_1_6 || tdm_field_get (token, TDM_ALLOCATE_N_PREFERENCES) > 0;
-
-  tdm_builder_allocate (builder, range,
-                        has_preference ? MIN (tdm_field_get (token, TDM_ALLOCATE_HEAP), TDM_HEAP_HOST)
-                                       : TDM_HEAP_UNSPECIFIED,
+  tdm_builder_allocate (builder, tdm_token_get_allocated_range (token), tdm_token_get_heap (token, version),
                         version >= TDM_VERSION_1_8 && tdm_field_get (token, TDM_ALLOCATE_EXTERNAL));
 }
 

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 
-/* The only code that meets unchecked tokens. What it lets through is whole, known, and has a time that
- * fits 64 bits, so everything after it reads tokens without checks. */
+/* The only code of a load that meets unchecked tokens. What it lets through is whole, known, and has a time
+ * that fits 64 bits, so everything after it reads tokens without checks. */
 
 #include <glib/gi18n.h>
 
 #include "read/tdm-reader.h"
 #include "tdm-limits.h"
 
-#define MAX_UNITS (UINT64_MAX / TDM_TICKS_PER_UNIT)
 #define BYTES_BETWEEN_CHECKS ((size_t) 16 << 20)
 
 typedef struct
@@ -56,7 +55,7 @@ scan_tokens (TdmReader *self, Scan *state, const uint8_t *stop)
 
       if (length == 0 || length > (size_t) (scan.end - token))
         damage = explain_bad_length (token, scan.end - token);
-      else if (clock > MAX_UNITS)
+      else if (clock > TDM_MAX_UNITS)
         damage = TDM_DAMAGE_TIME_OVERFLOW;
       else if (type == TDM_TOKEN_TIMESTAMP && clock == 0 && tdm_field_get (token, TDM_TIMESTAMP_RATE) == 0)
         damage = TDM_DAMAGE_ZEROS;
@@ -124,7 +123,7 @@ scan_stream (TdmReader *self, TdmStream *stream, uint64_t *last)
     damage = TDM_DAMAGE_NO_TIMESTAMP;
   else if (stream->length < tdm_token_bytes[TDM_TOKEN_TIMESTAMP])
     damage = TDM_DAMAGE_CUT_TOKEN;
-  else if (tdm_field_get (first, TDM_TIMESTAMP_UNITS) > MAX_UNITS)
+  else if (tdm_field_get (first, TDM_TIMESTAMP_UNITS) > TDM_MAX_UNITS)
     damage = TDM_DAMAGE_TIME_OVERFLOW;
   else
     {

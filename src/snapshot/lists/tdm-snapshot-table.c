@@ -111,6 +111,7 @@ static const TdmColumn columns[] = {
 typedef struct
 {
   TdmTrace *trace;
+  TdmTail *tail; /* or NULL */
   GArray *snapshots;
 } Rows;
 
@@ -123,7 +124,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   if (column == 0)
     return tdm_cell_text (snapshot->name);
 
-  TdmTotals totals = tdm_ledger_get_totals_at (&rows->trace->ledger, snapshot->ticks);
+  TdmTotals totals = tdm_tail_get_totals (rows->tail, rows->trace, snapshot->ticks);
   TdmSums sums = tdm_totals_sum (&totals);
   const uint64_t values[] = { snapshot->ticks,
                               sums.allocations,
@@ -171,14 +172,17 @@ rows_free (void *data)
   Rows *rows = data;
 
   tdm_trace_unref (rows->trace);
+  g_clear_pointer (&rows->tail, tdm_tail_unref);
   g_array_unref (rows->snapshots);
   g_free (rows);
 }
 
 TdmTable *
-tdm_snapshot_table_new (const TdmTrace *trace, GArray *snapshots)
+tdm_snapshot_table_new (const TdmTrace *trace, const TdmTail *tail, GArray *snapshots)
 {
-  Rows rows = { .trace = tdm_trace_ref (trace), .snapshots = g_array_ref (snapshots) };
+  Rows rows = { .trace = tdm_trace_ref (trace),
+                .tail = tail != NULL ? tdm_tail_ref (tail) : NULL,
+                .snapshots = g_array_ref (snapshots) };
 
   return tdm_table_new (&tdm_snapshot_table_kind, snapshots->len, g_memdup2 (&rows, sizeof rows), rows_free);
 }

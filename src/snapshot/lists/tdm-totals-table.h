@@ -6,6 +6,7 @@
 
 #include "tdm-facts.h"
 #include "tdm-table.h"
+#include "tdm-tail.h"
 #include "tdm-trace.h"
 
 /* With @is_change, figures carry their sign. */
@@ -16,6 +17,6 @@ TdmTable *tdm_usage_table_new (const TdmTotals *totals, bool is_change);
 
 extern const TdmTableKind tdm_snapshot_table_kind;
 
-/* Row n is snapshot n, with the totals at its time. Keeps a reference to @snapshots. */
-TdmTable *tdm_snapshot_table_new (const TdmTrace *trace, GArray *snapshots);
+/* Row n is snapshot n, with the totals at its time. @tail may be NULL. Keeps a reference to @snapshots. */
+TdmTable *tdm_snapshot_table_new (const TdmTrace *trace, const TdmTail *tail, GArray *snapshots);
 const GArray *tdm_snapshot_table_get_snapshots (const TdmTable *table);

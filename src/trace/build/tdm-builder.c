@@ -447,10 +447,10 @@ tdm_builder_bind (TdmBuilder *self, uint32_t resource, TdmRange range)
     return;
 
   const TdmResource *record = &self->trace->resources[resource];
-  TdmResourceType type = tdm_trace_get_description (self->trace, resource)->type;
+  const TdmDescription *description = tdm_trace_get_description (self->trace, resource);
+  TdmResourceType type = description->type;
 
-  if (!record->placed || type == TDM_RESOURCE_BUFFER || type == TDM_RESOURCE_HEAP
-      || type == TDM_RESOURCE_COMMAND_ALLOCATOR)
+  if (!record->placed || tdm_description_can_move (description))
     add_binding (self, resource, range, place (self, resource, range));
   else if ((type == TDM_RESOURCE_PIPELINE || type == TDM_RESOURCE_IMAGE) && range.size > 0
            && !tdm_range_contains (tdm_binding_get_range (&self->trace->bindings[record->binding]),
@@ -520,12 +520,7 @@ tdm_builder_snapshot (TdmBuilder *self, const char *name, size_t length)
       || snapshots->len == TDM_MAX_READ_SNAPSHOTS)
     return;
 
-  TdmSnapshot snapshot = {
-    .name = tdm_text_from_bytes (name, MIN (length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
-    .stored_ticks = self->trace->start_ticks + get_ticks (self),
-    .ticks = get_ticks (self),
-    .recorded = true,
-  };
+  TdmSnapshot snapshot = tdm_snapshot_new_recorded (name, length, self->trace->start_ticks, get_ticks (self));
 
   g_array_append_val (snapshots, snapshot);
 }

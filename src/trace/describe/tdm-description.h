@@ -56,6 +56,14 @@ tdm_description_has_shape (const TdmDescription *self)
   return self->width > 0;
 }
 
+/* Whether a second bind replaces the first. For the others it adds a part, which is not followed. */
+static inline bool
+tdm_description_can_move (const TdmDescription *self)
+{
+  return self->type == TDM_RESOURCE_BUFFER || self->type == TDM_RESOURCE_HEAP
+         || self->type == TDM_RESOURCE_COMMAND_ALLOCATOR;
+}
+
 /* The same for resources that differ at most in their size, in every trace. */
 static inline uint64_t
 tdm_description_get_kind_key (const TdmDescription *self)

@@ -21,6 +21,15 @@ clear_snapshot (void *data)
   g_free (((TdmSnapshot *) data)->name);
 }
 
+TdmSnapshot
+tdm_snapshot_new_recorded (const char *name, size_t length, uint64_t start_ticks, uint64_t ticks)
+{
+  return (TdmSnapshot){ .name = tdm_text_from_bytes (name, MIN (length, TDM_MAX_SNAPSHOT_NAME_BYTES)),
+                        .stored_ticks = start_ticks + ticks,
+                        .ticks = ticks,
+                        .recorded = true };
+}
+
 GArray *
 tdm_snapshots_new (void)
 {

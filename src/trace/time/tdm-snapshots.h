@@ -19,6 +19,9 @@ typedef struct
   bool recorded;         /* taken by the traced program; cannot be edited */
 } TdmSnapshot;
 
+/* One that the program took at @ticks after @start_ticks. A list takes over its name. */
+TdmSnapshot tdm_snapshot_new_recorded (const char *name, size_t length, uint64_t start_ticks, uint64_t ticks);
+
 GArray *tdm_snapshots_new (void);
 GArray *tdm_snapshots_copy (const GArray *snapshots);
 /* For a list that a file fills: whether there is memory for it to go on. */

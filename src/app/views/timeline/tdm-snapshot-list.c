@@ -60,7 +60,8 @@ on_activated (TdmSnapshotList *self, uint32_t row)
 static void
 show_selection (TdmSnapshotList *self, const TdmViewState *view_state)
 {
-  g_autoptr (TdmTable) table = tdm_snapshot_table_new (view_state->trace, view_state->snapshots);
+  g_autoptr (TdmTable) table =
+      tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
   g_autofree uint64_t *identities = g_new (uint64_t, view_state->selected->len + 1);
   size_t n_identities = 0;
 
@@ -119,7 +120,8 @@ tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
                              G_CONNECT_SWAPPED);
   if (changes & TDM_CHANGED_SNAPSHOTS)
     {
-      g_autoptr (TdmTable) table = tdm_snapshot_table_new (view_state->trace, view_state->snapshots);
+      g_autoptr (TdmTable) table =
+          tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
 
       tdm_table_view_set_table (self->table, table);
       show_where_edits_go (self, view_state->trace);
