@@ -40,6 +40,7 @@ if get_option('gui')
     'tools/exact-extents.c',
     dependencies: dependency('libadwaita-1', include_type: 'system'),
   )
+  executable('measure-live', 'bench/measure-live.c', dependencies: app_dep)
   executable(
     'measure-window',
     'bench/measure-window.c',
