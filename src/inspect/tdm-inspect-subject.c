@@ -46,7 +46,6 @@ add_placed_resources (TdmInspection *self, const char *title, TdmTable *table)
 static void
 add_history (TdmInspection *self, GCancellable *cancellable)
 {
-
   if (!tdm_trace_has (self->trace, TDM_HAS_TIME))
     return;
 

@@ -68,7 +68,6 @@ tdm_search_get_address (const TdmTrace *trace, const char *text, uint64_t *addre
 static void
 inspect_address (TdmInspection *self, uint64_t address)
 {
-
   self->kind = _ ("Address");
   self->title = g_strdup (tdm_format_address (address).text);
   if (!tdm_inspection_add_occupants (self, _ ("Owners"), address))

@@ -30,7 +30,7 @@ def test_record_from_the_welcome_page(launch, cli, build_dir):
     app.find_text("amd_rmv")
     app.click("Record…")
     app.focus_window("Record a Trace")
-    app.click("Command")
+    app.click(app.find("Command", "text box"))
     app.type("true")
     app.key("Return")
     app.find_text("never created a Vulkan device")

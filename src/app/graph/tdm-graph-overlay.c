@@ -163,22 +163,28 @@ draw_card (TdmGraph *self, const TdmPaint *paint, const Line *lines, size_t n_li
                       ? self->pointer_x + POINTER_GAP
                       : self->pointer_x - POINTER_GAP - card.width);
   card.y = floor (MAX (MIN (self->pointer_y + POINTER_GAP, plot.y + plot.height - card.height), 1));
-  tdm_paint_fill_rounded (paint, (TdmRect){ card.x - 1, card.y - 1, card.width + 2, card.height + 2 },
-                          PADDING + 1, palette->text, paint->palette->line_alpha);
+  tdm_paint_fill_rounded (
+      paint,
+      (TdmRect){ .x = card.x - 1, .y = card.y - 1, .width = card.width + 2, .height = card.height + 2 },
+      PADDING + 1, palette->text, paint->palette->line_alpha);
   tdm_paint_fill_rounded (paint, card, PADDING, palette->background, 1);
 
   for (size_t i = 0; i < n_lines; i++)
     {
-      TdmRect row = { card.x + PADDING + step, card.y + PADDING + step * (double) i,
-                      card.width - 2 * PADDING - step, step };
+      TdmRect row = { .x = card.x + PADDING + step,
+                      .y = card.y + PADDING + step * (double) i,
+                      .width = card.width - 2 * PADDING - step,
+                      .height = step };
 
       if (lines[i].has_color)
-        tdm_paint_fill_rounded (paint,
-                                (TdmRect){ card.x + PADDING, row.y + step * 0.2, step * 0.6, step * 0.6 }, 2,
-                                lines[i].color, 1);
+        tdm_paint_fill_rounded (
+            paint,
+            (TdmRect){
+                .x = card.x + PADDING, .y = row.y + step * 0.2, .width = step * 0.6, .height = step * 0.6 },
+            2, lines[i].color, 1);
       if (lines[i].is_total)
-        tdm_paint_fill (paint, (TdmRect){ row.x, row.y, row.width, 1 }, palette->text,
-                        paint->palette->line_alpha);
+        tdm_paint_fill (paint, (TdmRect){ .x = row.x, .y = row.y, .width = row.width, .height = 1 },
+                        palette->text, paint->palette->line_alpha);
       tdm_paint_text (paint, row, 0, lines[i].label.text, palette->text, 1);
       tdm_paint_text (paint, row, 1, lines[i].value.text, palette->text, 1);
     }
@@ -191,11 +197,13 @@ add_tag (const TdmGraph *self, const TdmPaint *paint, Tags *tags, double x, doub
 {
   TdmRect ruler = self->chart.ruler;
   double width = tdm_paint_measure_tag (paint, text);
-  TdmRect rect = { MAX (MIN (floor (x - width * align), ruler.x + ruler.width - width + 2), 0), ruler.y + 1,
-                   width, ruler.height - 2 };
+  TdmRect rect = { .x = MAX (MIN (floor (x - width * align), ruler.x + ruler.width - width + 2), 0),
+                   .y = ruler.y + 1,
+                   .width = width,
+                   .height = ruler.height - 2 };
 
   tdm_chart_hide_labels (&self->chart, paint, rect);
-  tags->items[tags->length++] = (Tag){ rect, g_strdup (text), color };
+  tags->items[tags->length++] = (Tag){ .rect = rect, .text = g_strdup (text), .color = color };
 }
 
 static void
@@ -207,10 +215,14 @@ draw_hover (TdmGraph *self, const TdmPaint *paint, const TdmViewState *view_stat
   TdmShortText time = tdm_format_time (&view_state->units, bucket->at);
   Line lines[MAX_LINES];
 
-  tdm_paint_fill (paint, (TdmRect){ floor (self->pointer_x), plot.y, 1, plot.height + 1 },
-                  paint->palette->text, paint->palette->dim_alpha);
+  tdm_paint_fill (
+      paint, (TdmRect){ .x = floor (self->pointer_x), .y = plot.y, .width = 1, .height = plot.height + 1 },
+      paint->palette->text, paint->palette->dim_alpha);
   tdm_paint_fill (paint,
-                  (TdmRect){ floor (self->pointer_x), self->chart.process.y, 1, self->chart.process.height },
+                  (TdmRect){ .x = floor (self->pointer_x),
+                             .y = self->chart.process.y,
+                             .width = 1,
+                             .height = self->chart.process.height },
                   paint->palette->text, paint->palette->dim_alpha);
   add_tag (self, paint, tags, self->pointer_x, 0.5,
            marker >= 0 ? tdm_snapshots_get (self->drawn_snapshots, marker)->name : time.text,
@@ -241,12 +253,15 @@ draw_zoomed_range (const TdmGraph *self, const TdmPaint *paint, TdmViewport view
   double left = tdm_chart_get_x (&self->chart, view.from);
   double right = MAX (tdm_chart_get_x (&self->chart, view.to) + 1, left + 3);
 
-  tdm_paint_fill (paint, (TdmRect){ plot.x, plot.y, left - plot.x, plot.height }, paint->palette->background,
-                  0.5);
-  tdm_paint_fill (paint, (TdmRect){ right, plot.y, MAX (plot.x + plot.width - right, 0), plot.height },
+  tdm_paint_fill (paint, (TdmRect){ .x = plot.x, .y = plot.y, .width = left - plot.x, .height = plot.height },
                   paint->palette->background, 0.5);
-  tdm_paint_outline (paint, (TdmRect){ left, plot.y, right - left, plot.height }, 1, paint->palette->text,
-                     paint->palette->dim_alpha);
+  tdm_paint_fill (
+      paint,
+      (TdmRect){
+          .x = right, .y = plot.y, .width = MAX (plot.x + plot.width - right, 0), .height = plot.height },
+      paint->palette->background, 0.5);
+  tdm_paint_outline (paint, (TdmRect){ .x = left, .y = plot.y, .width = right - left, .height = plot.height },
+                     1, paint->palette->text, paint->palette->dim_alpha);
 }
 
 /* Keeps what is drawn next off the flags, whose numbers a line would strike out. */

@@ -6,6 +6,7 @@
 #include "widgets/tdm-wrap-box.h"
 
 #define MAX_LABEL_CHARACTERS 40
+#define MAX_NARROW_LABEL_CHARACTERS 24
 
 struct _TdmLegend
 {
@@ -31,7 +32,8 @@ static GtkToggleButton *
 add_button (TdmLegend *self, const TdmViewState *view_state, size_t series)
 {
   const TdmSeries *shown = tdm_timeline_get_series (view_state->timeline, series);
-  g_autofree char *start = tdm_text_shorten (shown->title, MAX_LABEL_CHARACTERS);
+  g_autofree char *start = tdm_text_shorten (shown->title, view_state->is_narrow ? MAX_NARROW_LABEL_CHARACTERS
+                                                                                 : MAX_LABEL_CHARACTERS);
   g_autofree char *label = tdm_text_printable (start);
   g_autofree char *explanation = tdm_series_explain (shown, tdm_timeline_get_mode (view_state->timeline));
   GtkWidget *button = g_object_new (
@@ -51,7 +53,7 @@ tdm_legend_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges cha
   TdmLegend *self = TDM_LEGEND (pane);
   size_t n_series = tdm_timeline_count_series (view_state->timeline);
 
-  if (!(changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_SERIES | TDM_CHANGED_STYLE)))
+  if (!(changes & (TDM_CHANGED_TIMELINE | TDM_CHANGED_SERIES | TDM_CHANGED_STYLE | TDM_CHANGED_WIDTH)))
     return;
 
   g_autoptr (GString) old = self->shown;
@@ -61,9 +63,10 @@ tdm_legend_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges cha
                    view_state->contents.heaps, view_state->contents.usages);
   for (size_t series = 0; series < n_series; series++)
     g_string_append_printf (self->shown, "\n%s", tdm_timeline_get_series (view_state->timeline, series)->key);
-  for (size_t series = 0;
-       series < TDM_MAX_SERIES && ((changes & TDM_CHANGED_STYLE) || !g_string_equal (old, self->shown));
-       series++)
+
+  bool is_stale = (changes & (TDM_CHANGED_STYLE | TDM_CHANGED_WIDTH)) || !g_string_equal (old, self->shown);
+
+  for (size_t series = 0; is_stale && series < TDM_MAX_SERIES; series++)
     {
       if (self->buttons[series] != NULL)
         gtk_box_remove (self->box, GTK_WIDGET (self->buttons[series]));

@@ -36,7 +36,7 @@ typedef struct
 static Bar
 bar_new (TdmRect area, const TdmState *state, const TdmLiveAllocation *allocation)
 {
-  Bar bar = { area, state, allocation };
+  Bar bar = { .area = area, .state = state, .allocation = allocation };
 
   bar.lanes = tdm_state_assign_lanes (
       state, allocation, (uint8_t) CLAMP (area.height / LEAST_LANE_HEIGHT, 1, MOST_LANES), &bar.n_lanes);
@@ -56,10 +56,13 @@ place_member (const Bar *bar, uint32_t member)
   int lane = resource->aliased ? bar->lanes[member] : 0;
   int n_lanes = resource->aliased ? bar->n_lanes : 1;
   double top = floor (bar->area.height * lane / n_lanes);
+  double height = floor (bar->area.height * (lane + 1) / n_lanes) - top;
 
   /* A pixel is left between neighbours that can spare it. */
-  return (TdmRect){ bar->area.x + left, bar->area.y + top, width - (width > 3),
-                    floor (bar->area.height * (lane + 1) / n_lanes) - top - (lane + 1 < n_lanes) };
+  return (TdmRect){ .x = bar->area.x + left,
+                    .y = bar->area.y + top,
+                    .width = width > 3 ? width - 1 : width,
+                    .height = lane + 1 < n_lanes ? height - 1 : height };
 }
 
 /* What is narrower than this many pixels is drawn as its share of them. */
@@ -180,8 +183,11 @@ draw_highlight (void *owner, const TdmPaint *paint, TdmRect area)
         Bar bar = bar_new (area, self->state, allocation);
         TdmRect rect = place_member (&bar, i);
 
-        tdm_paint_outline (paint, (TdmRect){ rect.x - 1, rect.y, MAX (rect.width + 2, 4), rect.height }, 2,
-                           paint->palette->text, 1);
+        tdm_paint_outline (
+            paint,
+            (TdmRect){
+                .x = rect.x - 1, .y = rect.y, .width = MAX (rect.width + 2, 4), .height = rect.height },
+            2, paint->palette->text, 1);
         g_free (bar.lanes);
       }
 }
@@ -189,15 +195,16 @@ draw_highlight (void *owner, const TdmPaint *paint, TdmRect area)
 static const TdmLiveResource *
 find_resource (TdmAllocationPicture *self, double x, double y)
 {
-
   const TdmLiveAllocation *allocation = get_allocation (self);
 
   if (allocation == NULL)
     return NULL;
 
-  Bar bar = bar_new (
-      (TdmRect){ 0, 0, gtk_widget_get_width (GTK_WIDGET (self)), gtk_widget_get_height (GTK_WIDGET (self)) },
-      self->state, allocation);
+  Bar bar = bar_new ((TdmRect){ .x = 0,
+                                .y = 0,
+                                .width = gtk_widget_get_width (GTK_WIDGET (self)),
+                                .height = gtk_widget_get_height (GTK_WIDGET (self)) },
+                     self->state, allocation);
   g_autofree uint8_t *lanes = bar.lanes;
   for (uint32_t i = 0; lanes != NULL && i < allocation->n_members; i++)
     if (tdm_rect_contains (place_member (&bar, i), x, y))
@@ -277,7 +284,9 @@ tdm_allocation_picture_class_init (TdmAllocationPictureClass *klass)
 static void
 tdm_allocation_picture_init (TdmAllocationPicture *self)
 {
-  static const TdmPainter painter = { draw, draw_highlight, get_tooltip, click };
+  static const TdmPainter painter = {
+    .draw = draw, .draw_overlay = draw_highlight, .get_tooltip = get_tooltip, .click = click
+  };
 
   self->canvas = g_object_new (TDM_TYPE_CANVAS, "height-request", HEIGHT, NULL);
   tdm_canvas_set_painter (self->canvas, &painter, self);

@@ -101,8 +101,8 @@ draw_occupants (const TdmBindHistoryView *self, const TdmPaint *paint, const Tdm
   for (guint i = 0; i < self->bind_history->occupants->len; i++)
     {
       const TdmPastBinding *occupant = &g_array_index (self->bind_history->occupants, TdmPastBinding, i);
-      TdmRect rect = { floor (plot.x + (double) occupant->from * plot.width),
-                       floor (plot.y + (double) occupant->base * plot.height) };
+      TdmRect rect = { .x = floor (plot.x + (double) occupant->from * plot.width),
+                       .y = floor (plot.y + (double) occupant->base * plot.height) };
 
       rect.width = MAX (floor (plot.x + (double) occupant->to * plot.width) - rect.x, 1);
       rect.height = MAX (floor (plot.y + (double) occupant->end * plot.height) - rect.y, 1);
@@ -123,7 +123,9 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 
   if (self->bind_history == NULL)
     return;
-  self->plot = (TdmRect){ left + 6, 0, MAX (area.width - left - 6, 1), MAX (area.height - line, 1) };
+  self->plot = (TdmRect){
+    .x = left + 6, .y = 0, .width = MAX (area.width - left - 6, 1), .height = MAX (area.height - line, 1)
+  };
   if (self->bind_history->grid != NULL)
     draw_grid (self, paint);
   else
@@ -133,10 +135,10 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
       2 * tdm_paint_measure (paint, tdm_format_time (&view_state->units, self->bind_history->to_ticks).text)
       + line;
   double start = CLAMP (area.width - needed, 0, self->plot.x);
-  TdmRect ruler = { start, self->plot.height, area.width - start, line };
-  tdm_paint_text (paint, (TdmRect){ 0, 0, left, line }, 1, tdm_format_size (&view_state->units, 0).text, ink,
-                  paint->palette->dim_alpha);
-  tdm_paint_text (paint, (TdmRect){ 0, self->plot.height - line, left, line }, 1,
+  TdmRect ruler = { .x = start, .y = self->plot.height, .width = area.width - start, .height = line };
+  tdm_paint_text (paint, (TdmRect){ .x = 0, .y = 0, .width = left, .height = line }, 1,
+                  tdm_format_size (&view_state->units, 0).text, ink, paint->palette->dim_alpha);
+  tdm_paint_text (paint, (TdmRect){ .x = 0, .y = self->plot.height - line, .width = left, .height = line }, 1,
                   tdm_format_size (&view_state->units,
                                    view_state->trace->allocations[self->bind_history->allocation].range.size)
                       .text,
@@ -150,7 +152,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 static TdmViewport
 get_life (const TdmBindHistoryView *self)
 {
-  return (TdmViewport){ self->bind_history->from_ticks, self->bind_history->to_ticks };
+  return (TdmViewport){ .from = self->bind_history->from_ticks, .to = self->bind_history->to_ticks };
 }
 
 static void
@@ -162,9 +164,12 @@ draw_cursor (void *owner, const TdmPaint *paint, TdmRect area)
   if (self->bind_history != NULL && tdm_viewport_contains (get_life (self), ticks))
     tdm_paint_fill (
         paint,
-        (TdmRect){ floor (self->plot.x + tdm_viewport_get_share (get_life (self), ticks) * self->plot.width)
-                       - 1,
-                   0, 2, self->plot.height },
+        (TdmRect){
+            .x =
+                floor (self->plot.x + tdm_viewport_get_share (get_life (self), ticks) * self->plot.width) - 1,
+            .y = 0,
+            .width = 2,
+            .height = self->plot.height },
         paint->palette->text, 1);
 }
 
@@ -258,8 +263,12 @@ tdm_bind_history_view_class_init (TdmBindHistoryViewClass *klass)
 static void
 tdm_bind_history_view_init (TdmBindHistoryView *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, true };
-  static const TdmPainter painter = { draw, draw_cursor, get_tooltip, click };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .interrupts = true
+  };
+  static const TdmPainter painter = {
+    .draw = draw, .draw_overlay = draw_cursor, .get_tooltip = get_tooltip, .click = click
+  };
 
   tdm_pane_add_job (self, &self->job, &kind);
   self->allocation = TDM_NONE;

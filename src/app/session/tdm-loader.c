@@ -140,15 +140,17 @@ show_progress (void *data)
 TdmLoader *
 tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedFunc loaded, void *owner)
 {
-  static const TdmJobKind kind = { load, on_loaded, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = load, .done = on_loaded, .clear = request_clear, .interrupts = true
+  };
   TdmLoader *self = g_new (TdmLoader, 1);
 
-  *self = (TdmLoader){ tdm_job_new (&kind, self, NULL),
-                       g_atomic_rc_box_new0 (Progress),
-                       g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self),
-                       loading,
-                       loaded,
-                       owner };
+  *self = (TdmLoader){ .job = tdm_job_new (&kind, self, NULL),
+                       .progress = g_atomic_rc_box_new0 (Progress),
+                       .timer = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress, self),
+                       .loading = loading,
+                       .loaded = loaded,
+                       .owner = owner };
   show_progress (self);
   tdm_job_submit (
       self->job,

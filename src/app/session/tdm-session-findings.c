@@ -179,8 +179,8 @@ find_sites (void *data, GCancellable *cancellable)
   SitesRequest *request = data;
 
   request->trace =
-      tdm_trace_with_sites (request->opened, (TdmSiteRules){ (const char *const *) request->skip,
-                                                             (const char *const *) request->keep });
+      tdm_trace_with_sites (request->opened, (TdmSiteRules){ .skip = (const char *const *) request->skip,
+                                                             .keep = (const char *const *) request->keep });
 }
 
 static void
@@ -217,17 +217,21 @@ request_sites (TdmSession *self)
 
   if (self->sites_job != NULL)
     tdm_job_submit (self->sites_job,
-                    &(SitesRequest){ tdm_trace_ref (self->opened), g_settings_get_strv (store, "wrappers"),
-                                     g_settings_get_strv (store, "not-wrappers") },
+                    &(SitesRequest){ .opened = tdm_trace_ref (self->opened),
+                                     .skip = g_settings_get_strv (store, "wrappers"),
+                                     .keep = g_settings_get_strv (store, "not-wrappers") },
                     sizeof (SitesRequest));
 }
 
 void
 tdm_session_init_findings (TdmSession *self)
 {
-  static const TdmJobKind findings_kind = { find, on_found, findings_request_clear, true,
-                                            .scans_trace = true };
-  static const TdmJobKind sites_kind = { find_sites, on_sites_found, sites_request_clear, true };
+  static const TdmJobKind findings_kind = {
+    .work = find, .done = on_found, .clear = findings_request_clear, .interrupts = true, .scans_trace = true
+  };
+  static const TdmJobKind sites_kind = {
+    .work = find_sites, .done = on_sites_found, .clear = sites_request_clear, .interrupts = true
+  };
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
   self->findings_job = tdm_job_new (&findings_kind, self, tdm_session_admit_job);

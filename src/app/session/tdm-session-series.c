@@ -157,7 +157,6 @@ tdm_session_set_mode (TdmSession *self, TdmMode mode)
     return;
   if (mode == TDM_MODE_HEAP)
     {
-
       g_clear_pointer (&choice->only_title, g_free);
       choice->is_grouped = false;
     }
@@ -256,7 +255,6 @@ tdm_session_show_group (TdmSession *self, const TdmGroupId *group, const char *t
   g_clear_pointer (&choice->only_title, g_free);
   if (group != NULL)
     {
-
       choice->only = *group;
       choice->only_title = tdm_text_abridge (title);
     }

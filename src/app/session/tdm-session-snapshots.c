@@ -281,7 +281,8 @@ start_reread (void *data)
   if (!g_queue_is_empty (&self->edits))
     return G_SOURCE_CONTINUE;
   self->reread_source = 0;
-  tdm_job_submit (self->reread_job, &(Reread){ tdm_trace_ref (self->view_state.trace) }, sizeof (Reread));
+  tdm_job_submit (self->reread_job, &(Reread){ .trace = tdm_trace_ref (self->view_state.trace) },
+                  sizeof (Reread));
   return G_SOURCE_REMOVE;
 }
 
@@ -295,7 +296,9 @@ on_file_changed (TdmSession *self)
 void
 tdm_session_init_snapshots (TdmSession *self)
 {
-  static const TdmJobKind kind = { reread, on_reread, reread_clear, true };
+  static const TdmJobKind kind = {
+    .work = reread, .done = on_reread, .clear = reread_clear, .interrupts = true
+  };
   /* A monitor on a symbolic link would watch the link. */
   g_autofree char *target = realpath (self->view_state.trace->path, NULL);
   g_autoptr (GFile) file = g_file_new_for_path (target != NULL ? target : self->view_state.trace->path);

@@ -24,8 +24,10 @@ show_color (TdmColorRow *self)
   TdmColor color = tdm_palette_get_series (tdm_settings_get_palette (settings), &self->series);
 
   gtk_color_chooser_set_rgba (GTK_COLOR_CHOOSER (self->color_button),
-                              &(GdkRGBA){ (float) (color >> 16) / 255, (float) (color >> 8 & 0xff) / 255,
-                                          (float) (color & 0xff) / 255, 1 });
+                              &(GdkRGBA){ .red = (float) (color >> 16) / 255,
+                                          .green = (float) (color >> 8 & 0xff) / 255,
+                                          .blue = (float) (color & 0xff) / 255,
+                                          .alpha = 1 });
   gtk_widget_set_visible (self->reset_button, tdm_settings_has_color (settings, self->series.key));
 }
 

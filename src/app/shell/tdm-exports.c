@@ -155,7 +155,7 @@ export_report (GtkWidget *pane)
 void
 tdm_add_export_actions (TdmPane *pane, GActionMap *actions)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear };
+  static const TdmJobKind kind = { .work = work, .done = on_done, .clear = request_clear };
 
   g_object_set_data_full (G_OBJECT (pane), JOB_KEY, tdm_job_new (&kind, pane, NULL),
                           (GDestroyNotify) tdm_job_free);

@@ -23,9 +23,9 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 {
   const TdmTimeline *timeline = TDM_PREVIEW (owner)->timeline;
   const TdmTrace *trace = tdm_timeline_get_trace (timeline);
-  TdmChartSpec spec = { timeline,
-                        { 0, trace->duration },
-                        { .ticks_per_second = trace->ticks_per_second },
+  TdmChartSpec spec = { .timeline = timeline,
+                        .view = { 0, trace->duration },
+                        .units = { .ticks_per_second = trace->ticks_per_second },
                         .scale = gtk_widget_get_scale_factor (owner) };
   g_auto (TdmChart) chart = { 0 };
 
@@ -36,7 +36,7 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
 void
 tdm_preview_set_timeline (TdmPreview *self, TdmTimeline *timeline)
 {
-  static const TdmPainter painter = { draw };
+  static const TdmPainter painter = { .draw = draw };
   TdmCanvas *canvas = timeline != NULL ? g_object_new (TDM_TYPE_CANVAS, NULL) : NULL;
 
   g_clear_pointer (&self->timeline, tdm_timeline_free);

@@ -153,7 +153,7 @@ request_files (TdmRecentList *self)
 {
   g_autolist (GtkRecentInfo) items =
       g_list_sort (gtk_recent_manager_get_items (gtk_recent_manager_get_default ()), compare_latest_first);
-  Request request = { g_ptr_array_new_with_free_func (g_object_unref) };
+  Request request = { .files = g_ptr_array_new_with_free_func (g_object_unref) };
 
   for (const GList *item = items; item != NULL; item = item->next)
     if (gtk_recent_info_has_application (item->data, OWNER) && gtk_recent_info_is_local (item->data))
@@ -185,7 +185,9 @@ tdm_recent_list_class_init (TdmRecentListClass *klass)
 static void
 tdm_recent_list_init (TdmRecentList *self)
 {
-  static const TdmJobKind kind = { keep_existing, show_files, request_clear, true };
+  static const TdmJobKind kind = {
+    .work = keep_existing, .done = show_files, .clear = request_clear, .interrupts = true
+  };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->job = tdm_job_new (&kind, self, NULL);

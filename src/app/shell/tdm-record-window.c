@@ -159,7 +159,8 @@ on_news (void *owner, TdmRecordingNews news)
   if (has_stacks)
     gtk_label_set_text (self->status, _ ("Looking up functions and lines…"));
   gtk_widget_set_sensitive (gtk_widget_get_parent (GTK_WIDGET (self->stop_button)), FALSE);
-  tdm_job_submit (self->job, &(Finish){ g_strv_builder_end (paths), has_stacks }, sizeof (Finish));
+  tdm_job_submit (self->job, &(Finish){ .paths = g_strv_builder_end (paths), .has_stacks = has_stacks },
+                  sizeof (Finish));
 }
 
 static void
@@ -237,8 +238,10 @@ on_start (TdmRecordWindow *self)
 
   g_autofree char *output = name_output (words[0]);
   self->recording = tdm_recording_start (
-      &(TdmRecordingOptions){ (const char *const *) words, output,
-                              .opengl = gtk_check_button_get_active (self->opengl), .own_group = true,
+      &(TdmRecordingOptions){ .command = (const char *const *) words,
+                              .output = output,
+                              .opengl = gtk_check_button_get_active (self->opengl),
+                              .own_group = true,
                               .gpu_times = gtk_check_button_get_active (self->gpu_times),
                               .stacks = gtk_check_button_get_active (self->stacks),
                               .folder = folder != NULL ? g_file_peek_path (folder) : NULL,
@@ -315,7 +318,7 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
 static void
 tdm_record_window_init (TdmRecordWindow *self)
 {
-  static const TdmJobKind kind = { resolve_symbols, open_traces, finish_clear };
+  static const TdmJobKind kind = { .work = resolve_symbols, .done = open_traces, .clear = finish_clear };
   g_autofree char *folder = g_filename_display_name (get_folder ());
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 

@@ -182,7 +182,6 @@ offer_devices (TdmWindow *self, const TdmFileFacts *origin)
 static void
 show_session (TdmWindow *self, TdmSession *session)
 {
-
   g_set_object (&self->session, session);
   g_signal_connect_object (session, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
   tdm_session_add_actions (session, G_ACTION_MAP (self));

@@ -24,6 +24,17 @@ row_of (const TdmCellPlace *place)
   return tdm_table_view_get_row (place->view, gtk_list_item_get_position (place->item));
 }
 
+/* What tells one text from the next is kept. */
+static GtkInscriptionOverflow
+choose_overflow (const TdmColumn *column)
+{
+  if (g_str_equal (column->key, "name"))
+    return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE;
+  if (g_str_equal (column->key, "file") || g_str_equal (column->key, "result"))
+    return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START;
+  return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END;
+}
+
 static void
 draw_picture (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *data)
 {
@@ -35,7 +46,7 @@ draw_picture (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *da
     return;
   tdm_paint_init (&paint, cr, gtk_widget_get_pango_context (GTK_WIDGET (area)), tdm_canvas_get_palette ());
   place->view->picture->draw (place->view->picture_owner, place->view->table, row_of (place), &paint,
-                              (TdmRect){ 0, 0, width, height });
+                              (TdmRect){ .x = 0, .y = 0, .width = width, .height = height });
 }
 
 static char *
@@ -120,11 +131,7 @@ tdm_table_view_redraw (TdmTableView *self)
 static GtkWidget *
 make_text_cell (const TdmColumn *column)
 {
-  GtkWidget *widget =
-      g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow",
-                    g_str_equal (column->key, "name") ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE
-                                                      : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                    NULL);
+  GtkWidget *widget = g_object_new (GTK_TYPE_INSCRIPTION, "text-overflow", choose_overflow (column), NULL);
 
   /* It would wrap if it had the height of a row with a picture. */
   gtk_widget_set_valign (widget, GTK_ALIGN_CENTER);
@@ -195,9 +202,10 @@ tdm_table_view_make_factory (TdmTableView *self, uint32_t column)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
 
-  g_signal_connect_data (factory, "setup", G_CALLBACK (on_setup),
-                         g_memdup2 (&(TdmCellPlace){ self, NULL, column }, sizeof (TdmCellPlace)), free_place,
-                         0);
+  g_signal_connect_data (
+      factory, "setup", G_CALLBACK (on_setup),
+      g_memdup2 (&(TdmCellPlace){ .view = self, .item = NULL, .column = column }, sizeof (TdmCellPlace)),
+      free_place, 0);
   g_signal_connect (factory, "bind", G_CALLBACK (on_bind), self);
   /* The list can outlive the view by a moment, as the template lets go of it last. */
   g_signal_connect_data (factory, "unbind", G_CALLBACK (on_unbind), g_hash_table_ref (self->cells),

@@ -42,8 +42,8 @@ make_column (TdmTableView *self, const TdmColumn *column, uint32_t number)
 {
   GtkColumnViewColumn *widget =
       gtk_column_view_column_new (get_title (self, column), tdm_table_view_make_factory (self, number));
-  g_autoptr (GtkSorter) sorter = GTK_SORTER (
-      gtk_custom_sorter_new (note_column, g_memdup2 (&(SortKey){ self, number }, sizeof (SortKey)), g_free));
+  g_autoptr (GtkSorter) sorter = GTK_SORTER (gtk_custom_sorter_new (
+      note_column, g_memdup2 (&(SortKey){ .view = self, .column = number }, sizeof (SortKey)), g_free));
 
   gtk_column_view_column_set_sorter (widget, sorter);
 

@@ -25,10 +25,10 @@ static void
 write_table (FILE *out, void *data)
 {
   const Request *request = data;
-  TdmExcerpt excerpt = { request->table, request->rows, request->columns };
+  TdmExcerpt excerpt = { .table = request->table, .rows = request->rows, .columns = request->columns };
 
   if (request->form == TDM_OUTPUT_JSON_TABLE)
-    tdm_excerpt_write_json (&excerpt, &(TdmJson){ out }, NULL);
+    tdm_excerpt_write_json (&excerpt, &(TdmJson){ .out = out }, NULL);
   else if (request->form == TDM_OUTPUT_CSV_TABLE)
     tdm_excerpt_write_csv (&excerpt, out);
   else
@@ -81,11 +81,13 @@ on_done (void *owner, void *data)
 static void
 submit (TdmTableView *self, GArray *rows, TdmOutputKind form, GFile *file)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear };
-  Request request = {
-    tdm_table_ref (self->table),           rows, self->shown_columns,
-    tdm_pane_get_view_state (self)->units, form, file != NULL ? g_object_ref (file) : NULL
-  };
+  static const TdmJobKind kind = { .work = work, .done = on_done, .clear = request_clear };
+  Request request = { .table = tdm_table_ref (self->table),
+                      .rows = rows,
+                      .columns = self->shown_columns,
+                      .units = tdm_pane_get_view_state (self)->units,
+                      .form = form,
+                      .file = file != NULL ? g_object_ref (file) : NULL };
 
   if (self->export_job == NULL)
     self->export_job = tdm_job_new (&kind, self, NULL);

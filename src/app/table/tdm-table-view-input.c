@@ -235,9 +235,10 @@ place_editor (TdmTableView *self, GtkWidget *editor, GdkRectangle *rectangle)
   if (!find_selected_cell (self, GTK_WIDGET (self->overlay), &cell))
     return FALSE;
   gtk_widget_get_preferred_size (editor, &least, NULL);
-  *rectangle = (GdkRectangle){ (int) cell.origin.x - EDITOR_MARGIN,
-                               (int) (cell.origin.y + cell.size.height / 2) - least.height / 2,
-                               MAX ((int) cell.size.width + 2 * EDITOR_MARGIN, least.width), least.height };
+  *rectangle = (GdkRectangle){ .x = (int) cell.origin.x - EDITOR_MARGIN,
+                               .y = (int) (cell.origin.y + cell.size.height / 2) - least.height / 2,
+                               .width = MAX ((int) cell.size.width + 2 * EDITOR_MARGIN, least.width),
+                               .height = least.height };
   rectangle->x = MAX (rectangle->x, 0);
   return TRUE;
 }

@@ -27,7 +27,8 @@ tdm_table_sums_new (const TdmTable *table, const GArray *rows)
 
       sums.columns[sums.length] = &table->kind.columns[i];
       sums.cells[sums.length] = sum;
-      sums.length += sum.kind != TDM_CELL_NULL;
+      if (sum.kind != TDM_CELL_NULL)
+        sums.length++;
     }
   return sums;
 }
@@ -51,6 +52,16 @@ spell (const TdmTableSums *sums, const TdmUnits *units)
   return g_string_free (text, FALSE);
 }
 
+/* Beside a title there is room for one. */
+static TdmTableSums
+keep_first_size (TdmTableSums sums)
+{
+  for (size_t i = 0; i < sums.length; i++)
+    if (sums.cells[i].kind == TDM_CELL_BYTES || sums.cells[i].kind == TDM_CELL_BYTES_CHANGE)
+      return (TdmTableSums){ .columns = { sums.columns[i] }, .cells = { sums.cells[i] }, .length = 1 };
+  return (TdmTableSums){ .length = 0 };
+}
+
 void
 tdm_table_view_show_sums (TdmTableView *self)
 {
@@ -62,8 +73,17 @@ tdm_table_view_show_sums (TdmTableView *self)
 
   const TdmUnits *units = &tdm_pane_get_view_state (self)->units;
   g_autoptr (GArray) rows = tdm_table_view_get_selected (self);
+  TdmTableSums all = self->shown_sums;
   TdmTableSums selected = tdm_table_sums_new (self->table, rows);
-  g_autofree char *of_all = spell (&self->shown_sums, units);
+  bool is_titled = gtk_widget_has_css_class (GTK_WIDGET (self), "titled");
+
+  if (is_titled)
+    {
+      all = keep_first_size (all);
+      selected = keep_first_size (selected);
+    }
+
+  g_autofree char *of_all = spell (&all, units);
   g_autofree char *of_selected = spell (&selected, units);
 
   if (rows->len < 2)

@@ -16,6 +16,8 @@
 #define MOST_CHARACTERS 44
 /* A text that gets less than this says too little to be worth its room. */
 #define LEAST_TEXT_WIDTH 130
+/* The first column says what a row is. */
+#define LEAST_NAME_WIDTH 170
 
 #define FITTED_KEY "tdm-fitted-width"
 
@@ -80,8 +82,9 @@ measure_column (TdmTableView *self, uint32_t number)
   int title = measure (self, tdm_column_get_title (column, tdm_pane_get_profile (self))) + SORT_ARROW;
   int indent = column->flags & TDM_COLUMN_TREE ? TREE_ROOM : 0;
   int best = MAX (measure (self, text) + SLACK + indent, title);
+  int least_text = number == self->order[0] ? LEAST_NAME_WIDTH : LEAST_TEXT_WIDTH + indent;
   int least = column->kind == TDM_CELL_TEXT && (column->flags & TDM_COLUMN_WIDE)
-                  ? CLAMP (LEAST_TEXT_WIDTH + indent, title, best)
+                  ? CLAMP (least_text, title, best)
                   : best;
 
   if (column->kind == TDM_CELL_TEXT)

@@ -610,7 +610,7 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
 static void
 tdm_table_view_init (TdmTableView *self)
 {
-  static const TdmJobKind kind = { select_rows, on_rows_selected, request_clear };
+  static const TdmJobKind kind = { .work = select_rows, .done = on_rows_selected, .clear = request_clear };
 
   self->model = g_object_new (TDM_TYPE_ROW_MODEL, NULL);
   self->identities = g_array_new (FALSE, FALSE, sizeof (uint64_t));

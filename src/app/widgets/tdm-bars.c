@@ -53,7 +53,9 @@ draw_bar (const TdmBars *self, const TdmPaint *paint, const Bar *bar, TdmRect tr
   const TdmPalette *palette = paint->palette;
   double share = (double) tdm_magnitude (bar->value.change) / (double) MAX (self->highest, 1);
   double room = is_change (bar->value) ? floor (track.width / 2) : track.width;
-  TdmRect filled = { track.x, track.y, share > 0 ? MAX (round (room * share), 2) : 0, track.height };
+  TdmRect filled = {
+    .x = track.x, .y = track.y, .width = share > 0 ? MAX (round (room * share), 2) : 0, .height = track.height
+  };
   TdmColor color = bar->color;
 
   tdm_paint_fill_rounded (paint, track, 2, palette->text, palette->grid_alpha * 0.6);
@@ -61,14 +63,17 @@ draw_bar (const TdmBars *self, const TdmPaint *paint, const Bar *bar, TdmRect tr
     {
       filled.x += bar->value.change > 0 ? room : room - filled.width;
       color = bar->value.change > 0 ? palette->increase : palette->decrease;
-      tdm_paint_fill (paint, (TdmRect){ track.x + room, track.y - 2, 1, track.height + 4 }, palette->text,
-                      paint->palette->line_alpha);
+      tdm_paint_fill (
+          paint, (TdmRect){ .x = track.x + room, .y = track.y - 2, .width = 1, .height = track.height + 4 },
+          palette->text, paint->palette->line_alpha);
     }
   tdm_paint_fill_rounded (paint, filled, 2, color, 1);
   if (self->limit > 0 && self->limit < self->highest)
     tdm_paint_fill (paint,
-                    (TdmRect){ track.x + round (room * (double) self->limit / (double) self->highest),
-                               track.y - 3, 2, track.height + 6 },
+                    (TdmRect){ .x = track.x + round (room * (double) self->limit / (double) self->highest),
+                               .y = track.y - 3,
+                               .width = 2,
+                               .height = track.height + 6 },
                     palette->text, 1);
 }
 
@@ -90,15 +95,17 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
     }
   for (guint i = 0; i < self->bars->len; i++)
     {
-      TdmRect row = { 0, i * self->row_height, area.width, self->row_height };
+      TdmRect row = { .x = 0, .y = i * self->row_height, .width = area.width, .height = self->row_height };
       double alpha = bars[i].value.number != 0 ? 1 : paint->palette->dim_alpha;
 
-      tdm_paint_text (paint, (TdmRect){ 0, row.y, labels, row.height }, 0, bars[i].label,
-                      paint->palette->text, alpha);
+      tdm_paint_text (paint, (TdmRect){ .x = 0, .y = row.y, .width = labels, .height = row.height }, 0,
+                      bars[i].label, paint->palette->text, alpha);
       tdm_paint_text (paint, row, 1, bars[i].text, paint->palette->text, alpha);
       draw_bar (self, paint, &bars[i],
-                (TdmRect){ labels + GAP, row.y + ROW_SPACING, MAX (area.width - labels - values - 2 * GAP, 2),
-                           row.height - 2 * ROW_SPACING });
+                (TdmRect){ .x = labels + GAP,
+                           .y = row.y + ROW_SPACING,
+                           .width = MAX (area.width - labels - values - 2 * GAP, 2),
+                           .height = row.height - 2 * ROW_SPACING });
     }
 }
 
@@ -136,8 +143,10 @@ tdm_bars_add (TdmBars *self, const char *label, TdmCell value, TdmColor color)
 
   g_string_append_printf (self->description, "%s: %s\n", label, figure);
 
-  Bar bar = { g_strdup (label),
-              g_strconcat (is_change (value) && value.change != 0 ? arrow : "", figure, NULL), value, color };
+  Bar bar = { .label = g_strdup (label),
+              .text = g_strconcat (is_change (value) && value.change != 0 ? arrow : "", figure, NULL),
+              .value = value,
+              .color = color };
   g_array_append_val (self->bars, bar);
   self->highest = MAX (self->highest, tdm_magnitude (value.change));
 }
@@ -210,7 +219,7 @@ tdm_bars_class_init (TdmBarsClass *klass)
 static void
 tdm_bars_init (TdmBars *self)
 {
-  static const TdmPainter painter = { draw, NULL, get_tooltip };
+  static const TdmPainter painter = { .draw = draw, .draw_overlay = NULL, .get_tooltip = get_tooltip };
 
   self->bars = g_array_new (FALSE, FALSE, sizeof (Bar));
   g_array_set_clear_func (self->bars, clear_bar);

@@ -31,8 +31,10 @@ paint_with (TdmCanvas *self, cairo_t *cr, void (*draw) (void *owner, const TdmPa
   g_auto (TdmPaint) paint = { 0 };
 
   tdm_paint_init (&paint, cr, gtk_widget_get_pango_context (widget), tdm_canvas_get_palette ());
-  draw (self->owner, &paint,
-        (TdmRect){ 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) });
+  draw (
+      self->owner, &paint,
+      (TdmRect){
+          .x = 0, .y = 0, .width = gtk_widget_get_width (widget), .height = gtk_widget_get_height (widget) });
   cairo_destroy (cr);
 }
 

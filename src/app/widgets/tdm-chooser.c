@@ -40,9 +40,10 @@ chooser_new (GtkWidget *widget, const char *title, GtkFileChooserAction action, 
 {
   Choice *choice = g_new (Choice, 1);
 
-  *choice = (Choice){ gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (widget)), action,
-                                                   NULL, NULL),
-                      widget, chosen };
+  *choice = (Choice){ .chooser = gtk_file_chooser_native_new (
+                          title, GTK_WINDOW (gtk_widget_get_root (widget)), action, NULL, NULL),
+                      .widget = widget,
+                      .chosen = chosen };
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (choice->chooser), TRUE);
   g_signal_connect (choice->chooser, "response", G_CALLBACK (on_response), choice);
   g_object_set_data_full (G_OBJECT (widget), CHOICE_KEY, choice, choice_free);
@@ -66,7 +67,6 @@ add_suffix (GtkFileFilter *filter, const char *suffix)
 void
 tdm_choose_trace (GtkWidget *widget, const char *title, TdmChosenFunc chosen)
 {
-
   GtkFileChooser *chooser = chooser_new (widget, title, GTK_FILE_CHOOSER_ACTION_OPEN, chosen);
   g_autoptr (GtkFileFilter) traces = gtk_file_filter_new ();
   g_autoptr (GtkFileFilter) all = gtk_file_filter_new ();

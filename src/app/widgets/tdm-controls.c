@@ -21,7 +21,8 @@ tdm_popover_menu_show (GtkPopoverMenu *popover, GMenuModel *menu, double x, doub
   gtk_popover_menu_set_menu_model (popover, menu);
   gtk_popover_set_has_arrow (GTK_POPOVER (popover), FALSE);
   gtk_widget_set_halign (GTK_WIDGET (popover), GTK_ALIGN_START);
-  gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_set_pointing_to (GTK_POPOVER (popover),
+                               &(GdkRectangle){ .x = (int) x, .y = (int) y, .width = 1, .height = 1 });
   gtk_popover_popup (GTK_POPOVER (popover));
 }
 

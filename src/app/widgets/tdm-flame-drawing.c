@@ -32,9 +32,10 @@ tdm_flame_view_get_rect (const TdmFlameView *self, uint32_t node)
   const TdmFlameNode *found = tdm_flame_get (self->flame, node);
   double left = x_of (self, found->start);
 
-  return (TdmRect){ left, found->depth * self->row_height,
-                    node == 0 ? self->width : x_of (self, found->start + found->weight) - left,
-                    self->row_height - 1 };
+  return (TdmRect){ .x = left,
+                    .y = found->depth * self->row_height,
+                    .width = node == 0 ? self->width : x_of (self, found->start + found->weight) - left,
+                    .height = self->row_height - 1 };
 }
 
 /* A function keeps its colour as the cursor moves. */
@@ -57,14 +58,17 @@ draw_node (const TdmFlameView *self, uint32_t node, TdmRect rect, const TdmPaint
 {
   TdmColor color = get_color (self, node, paint->palette);
 
-  rect.width -= rect.width > 2;
+  if (rect.width > 2)
+    rect.width--;
   tdm_paint_fill (paint, rect, color, 1);
   if (rect.width < LEAST_LABEL_WIDTH)
     return;
 
   g_autofree char *bytes = tdm_cell_to_string (tdm_flame_get_bytes (self->flame, node), units);
   const char *label = tdm_flame_get_name (self->flame, node);
-  TdmRect inner = { rect.x + PADDING, rect.y, rect.width - 2 * PADDING, rect.height };
+  TdmRect inner = {
+    .x = rect.x + PADDING, .y = rect.y, .width = rect.width - 2 * PADDING, .height = rect.height
+  };
 
   tdm_paint_text (paint, inner, 0, label, tdm_color_get_contrast (color), 1);
   if (tdm_paint_measure (paint, label) + tdm_paint_measure (paint, bytes) + 2 * PADDING < inner.width)

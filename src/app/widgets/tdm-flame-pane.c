@@ -193,7 +193,7 @@ press_key (void *owner, guint key)
   else if (key == GDK_KEY_Up)
     node = tdm_flame_get (flame, node)->parent;
   else if (key == GDK_KEY_Down)
-    node += tdm_flame_get (flame, node)->n_inside > 0;
+    node = tdm_flame_get (flame, node)->n_inside > 0 ? node + 1 : node;
   else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     node = tdm_flame_step (flame, node, key == GDK_KEY_Left ? -1 : +1);
   else
@@ -251,8 +251,12 @@ tdm_flame_pane_class_init (TdmFlamePaneClass *klass)
 static void
 tdm_flame_pane_init (TdmFlamePane *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear };
-  static const TdmPainter painter = { draw, draw_picked, get_tooltip, click, press_key };
+  static const TdmJobKind kind = { .work = work, .done = on_done, .clear = request_clear };
+  static const TdmPainter painter = { .draw = draw,
+                                      .draw_overlay = draw_picked,
+                                      .get_tooltip = get_tooltip,
+                                      .click = click,
+                                      .press_key = press_key };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);

@@ -9,8 +9,9 @@
 static void
 draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, void *color)
 {
-  tdm_paint_fill_rounded (&(TdmPaint){ cr }, (TdmRect){ 0, 0, width, height }, 2, GPOINTER_TO_UINT (color),
-                          1);
+  tdm_paint_fill_rounded (&(TdmPaint){ .cr = cr },
+                          (TdmRect){ .x = 0, .y = 0, .width = width, .height = height }, 2,
+                          GPOINTER_TO_UINT (color), 1);
 }
 
 GtkWidget *

@@ -85,9 +85,9 @@ place_line (GtkWidget *box, const GtkRequestedSize *line, guint length, GtkAlloc
     }
 }
 
-/* Returns the height that the lines take in @width, and with @place puts the children there. */
+/* Returns the height that the lines take in @width, and with @place puts the children there, from @top on. */
 static int
-flow (GtkWidget *box, int width, bool place)
+flow (GtkWidget *box, int width, bool place, int top)
 {
   g_autoptr (GArray) children = list_children (box);
   bool is_toolbar = TDM_IS_TOOLBAR (box);
@@ -106,7 +106,7 @@ flow (GtkWidget *box, int width, bool place)
       y += first > 0 && is_toolbar ? SPACING : 0;
 
       GtkAllocation area = {
-        .x = is_centered ? room / 2 : 0, .y = y, .width = width, .height = measure_line (line, length)
+        .x = is_centered ? room / 2 : 0, .y = top + y, .width = width, .height = measure_line (line, length)
       };
       if (place)
         place_line (box, line, length, area);
@@ -142,14 +142,14 @@ measure (GtkWidget *box, GtkOrientation orientation, int for_size, int *minimum,
   if (orientation == GTK_ORIENTATION_HORIZONTAL)
     measure_width (box, minimum, natural);
   else
-    *minimum = *natural = flow (box, for_size >= 0 ? for_size : G_MAXINT16, false);
+    *minimum = *natural = flow (box, for_size >= 0 ? for_size : G_MAXINT16, false, 0);
   *minimum_baseline = *natural_baseline = -1;
 }
 
 static void
 allocate (GtkWidget *box, int width, int height, int baseline)
 {
-  flow (box, width, true);
+  flow (box, width, true, MAX (height - flow (box, width, false, 0), 0) / 2);
 }
 
 void

@@ -39,14 +39,18 @@ append_block (const TdmSegmentMap *self, int width, const TdmBlock *block, int l
   int first = MIN (pixel_of (self, width, block->range.base), width * LINES - least);
   int end = MAX (pixel_of (self, width, tdm_range_end (block->range)), first + least);
 
-  end -= end - first > 4;
+  if (end - first > 4)
+    end--;
   for (int line = first / width; line <= (end - 1) / width; line++)
     {
       int left = MAX (first - line * width, 0);
 
-      g_array_append_vals (
-          rects,
-          &(TdmRect){ left, line * LINE_HEIGHT, MIN (end - line * width, width) - left, LINE_HEIGHT - 2 }, 1);
+      g_array_append_vals (rects,
+                           &(TdmRect){ .x = left,
+                                       .y = line * LINE_HEIGHT,
+                                       .width = MIN (end - line * width, width) - left,
+                                       .height = LINE_HEIGHT - 2 },
+                           1);
     }
 }
 
@@ -193,7 +197,9 @@ tdm_segment_map_class_init (TdmSegmentMapClass *klass)
 static void
 tdm_segment_map_init (TdmSegmentMap *self)
 {
-  static const TdmPainter painter = { draw, draw_overlay, get_tooltip, click };
+  static const TdmPainter painter = {
+    .draw = draw, .draw_overlay = draw_overlay, .get_tooltip = get_tooltip, .click = click
+  };
 
   self->highlighted = TDM_NONE;
   self->canvas = g_object_new (TDM_TYPE_CANVAS, "height-request", LINES * LINE_HEIGHT, NULL);

@@ -108,8 +108,9 @@ request_segment (TdmSegmentsPane *self)
 
   if (state != NULL)
     tdm_job_submit (self->job,
-                    &(Request){ tdm_state_ref (state), get_heap (self),
-                                events != NULL ? tdm_segment_events_ref (events) : NULL },
+                    &(Request){ .state = tdm_state_ref (state),
+                                .heap = get_heap (self),
+                                .events = events != NULL ? tdm_segment_events_ref (events) : NULL },
                     sizeof (Request));
 }
 
@@ -302,8 +303,10 @@ step (TdmSegmentsPane *self, int direction)
     return;
   self->steps += direction;
   tdm_job_submit (self->step_job,
-                  &(StepRequest){ tdm_trace_ref (view_state->trace), tdm_segment_events_ref (events),
-                                  self->steps, view_state->selection.diff },
+                  &(StepRequest){ .trace = tdm_trace_ref (view_state->trace),
+                                  .events = tdm_segment_events_ref (events),
+                                  .steps = self->steps,
+                                  .from = view_state->selection.diff },
                   sizeof (StepRequest));
 }
 
@@ -416,8 +419,10 @@ tdm_segments_pane_class_init (TdmSegmentsPaneClass *klass)
 static void
 tdm_segments_pane_init (TdmSegmentsPane *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear };
-  static const TdmJobKind step_kind = { take_steps, on_stepped, step_request_clear, true };
+  static const TdmJobKind kind = { .work = work, .done = on_done, .clear = request_clear };
+  static const TdmJobKind step_kind = {
+    .work = take_steps, .done = on_stepped, .clear = step_request_clear, .interrupts = true
+  };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);

@@ -199,11 +199,16 @@ draw_trend (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pa
     }
 }
 
+static bool
+has_two_moments (const TdmViewState *view_state)
+{
+  return tdm_trace_has (view_state->trace, TDM_HAS_TIME) || view_state->other != NULL;
+}
+
 static void
 explain_emptiness (TdmDeltaView *self, const Request *request)
 {
-  if (!tdm_trace_has (tdm_pane_get_view_state (self)->trace, TDM_HAS_TIME)
-      && tdm_pane_get_view_state (self)->other == NULL)
+  if (!has_two_moments (tdm_pane_get_view_state (self)))
     tdm_table_view_set_empty_text (self->table, _ ("Only One Moment"),
                                    _ ("A dump is one moment. Open a second trace to see what changed."));
   else if (request->table == NULL)
@@ -367,9 +372,10 @@ static void
 show_mode (TdmDeltaView *self, const TdmViewState *view_state)
 {
   uint32_t mode = view_state->place.mode;
+  bool has_totals = mode == MODE_CHANGES && has_two_moments (view_state);
 
-  gtk_widget_set_visible (self->totals, mode == MODE_CHANGES);
-  gtk_widget_set_visible (self->totals_button, mode == MODE_CHANGES);
+  gtk_widget_set_visible (self->totals, has_totals);
+  gtk_widget_set_visible (self->totals_button, has_totals);
   gtk_widget_set_visible (GTK_WIDGET (self->counts), !view_state->is_narrow);
   gtk_widget_set_visible (self->pattern_box,
                           mode == MODE_GROWTH && view_state->snapshots->len >= TDM_GROWTH_LEAST_MOMENTS);
@@ -389,7 +395,7 @@ tdm_delta_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 {
   TdmDeltaView *self = TDM_DELTA_VIEW (pane);
 
-  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_WIDTH | TDM_CHANGED_SNAPSHOTS))
+  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_WIDTH | TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_OTHER))
     show_mode (self, view_state);
   if (view_state->comparison != NULL && (changes & (TDM_CHANGED_COMPARISON | TDM_CHANGED_STYLE)))
     show_totals (self, view_state);

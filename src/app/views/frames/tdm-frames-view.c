@@ -70,10 +70,8 @@ show_labels (TdmFramesView *self)
 {
   bool is_timed = tdm_pane_get_view_state (self)->trace->journal.timings.length > 0;
   uint32_t row = tdm_table_view_get_first_selected (self->tree);
-  g_autoptr (TdmTable) table =
-      self->labels != NULL ? tdm_queue_label_table_new (
-          self->labels, row != TDM_NONE ? get_span (self, self->tree, row) : (TdmViewport){ 0, UINT64_MAX })
-                           : NULL;
+  TdmViewport span = row != TDM_NONE ? get_span (self, self->tree, row) : (TdmViewport){ .to = UINT64_MAX };
+  g_autoptr (TdmTable) table = self->labels != NULL ? tdm_queue_label_table_new (self->labels, span) : NULL;
 
   gtk_widget_set_visible (GTK_WIDGET (self->label_view), table != NULL);
   gtk_widget_set_visible (GTK_WIDGET (self->summary), is_timed);
@@ -252,8 +250,10 @@ tdm_frames_view_class_init (TdmFramesViewClass *klass)
 static void
 tdm_frames_view_init (TdmFramesView *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear, .scans_trace = true };
-  static const TdmJobKind summary_kind = { sum_up, on_summed, times_request_clear };
+  static const TdmJobKind kind = {
+    .work = work, .done = on_done, .clear = request_clear, .scans_trace = true
+  };
+  static const TdmJobKind summary_kind = { .work = sum_up, .done = on_summed, .clear = times_request_clear };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);

@@ -28,7 +28,9 @@ tdm_box_snap (TdmRect box)
   double x = round (box.x);
   double y = round (box.y);
 
-  return (TdmRect){ x, y, round (box.x + box.width) - x, round (box.y + box.height) - y };
+  return (TdmRect){
+    .x = x, .y = y, .width = round (box.x + box.width) - x, .height = round (box.y + box.height) - y
+  };
 }
 
 static void
@@ -37,7 +39,10 @@ draw_label (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, c
 {
   g_autofree char *name = tdm_treemap_name_tile (map, tile);
   TdmShortText size = tdm_format_size (units, tile->bytes);
-  TdmRect line = { rect.x + PADDING, rect.y + PADDING / 2.0, rect.width - 2 * PADDING, paint->line_height };
+  TdmRect line = { .x = rect.x + PADDING,
+                   .y = rect.y + PADDING / 2.0,
+                   .width = rect.width - 2 * PADDING,
+                   .height = paint->line_height };
 
   tdm_paint_text (paint, line, 0, name, color, 1);
   line.y += line.height;
@@ -73,8 +78,10 @@ draw_tile (const TdmTreemap *map, const TdmTile *tile, const TdmPaint *paint, co
   TdmColor ink = pale ? palette->text : tdm_color_get_contrast (color);
   TdmRect rect = tdm_box_snap (tile->box);
 
-  rect.width -= rect.width > 2;
-  rect.height -= rect.height > 2;
+  if (rect.width > 2)
+    rect.width--;
+  if (rect.height > 2)
+    rect.height--;
   tdm_paint_fill (paint, rect, color, pale ? 0.3 : 1);
   if (tile->count == 1 && resource != TDM_NONE && map->tree->state->resources[resource].aliased)
     tdm_paint_hatch (paint, rect, ink, 0.3);
@@ -90,7 +97,9 @@ draw_heading (const TdmTreemap *map, const TdmTileGroup *group, const TdmPaint *
   g_autofree char *text = g_strdup_printf ("%s · %s", name, tdm_format_size (units, branch->counted).text);
   TdmRect rect = tdm_box_snap (group->box);
 
-  rect = (TdmRect){ rect.x + 1, rect.y, rect.width - 3, map->query.heading_height - 1 };
+  rect = (TdmRect){
+    .x = rect.x + 1, .y = rect.y, .width = rect.width - 3, .height = map->query.heading_height - 1
+  };
   tdm_paint_fill (paint, rect, paint->palette->text, branch->parent == map->root ? 0.16 : 0.07);
   rect.x += PADDING;
   rect.width -= 2 * PADDING;

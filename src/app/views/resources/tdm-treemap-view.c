@@ -54,13 +54,13 @@ static void
 request_map (TdmTreemapView *self)
 {
   if (self->tree != NULL && self->query.width > 0)
-    tdm_job_submit (self->job, &(Request){ tdm_breakdown_ref (self->tree), self->query }, sizeof (Request));
+    tdm_job_submit (self->job, &(Request){ .tree = tdm_breakdown_ref (self->tree), .query = self->query },
+                    sizeof (Request));
 }
 
 static void
 explain_hatching (TdmTreemapView *self)
 {
-
   gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", _ ("Hatched: aliased"), "css-classes",
                                               (const char *[]){ "dim-label", NULL }, NULL));
 }
@@ -338,8 +338,12 @@ tdm_treemap_view_class_init (TdmTreemapViewClass *klass)
 static void
 tdm_treemap_view_init (TdmTreemapView *self)
 {
-  static const TdmJobKind kind = { work, on_done, request_clear };
-  static const TdmPainter painter = { draw, draw_overlay, get_tooltip, click, press_key };
+  static const TdmJobKind kind = { .work = work, .done = on_done, .clear = request_clear };
+  static const TdmPainter painter = { .draw = draw,
+                                      .draw_overlay = draw_overlay,
+                                      .get_tooltip = get_tooltip,
+                                      .click = click,
+                                      .press_key = press_key };
 
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);

@@ -8,7 +8,6 @@
 #include "widgets/tdm-controls.h"
 #include "widgets/tdm-pane.h"
 
-/* Of the width, or in a narrow window of the height. */
 #define SUMMARY_SHARE 0.62
 
 #define TDM_TYPE_TIMELINE_VIEW (tdm_timeline_view_get_type ())
@@ -18,29 +17,37 @@ struct _TdmTimelineView
 {
   TdmPane parent_instance;
 
+  GtkWidget *switcher;
+  GtkToggleButton *summary_button;
+  GtkToggleButton *snapshots_button;
   GtkPaned *paned;
-  TdmSnapshotList *snapshots;
+  GtkWidget *summary;
+  GtkWidget *snapshots;
 };
 
 G_DEFINE_FINAL_TYPE (TdmTimelineView, tdm_timeline_view, TDM_TYPE_PANE)
 
-static void
-share_room (GtkWidget *paned, GdkFrameClock *clock)
+static gboolean
+share_room (GtkWidget *paned, GdkFrameClock *clock, void *data)
 {
-  int size = gtk_widget_get_size (paned, gtk_orientable_get_orientation (GTK_ORIENTABLE (paned)));
-
-  if (size == 0)
-    return;
-  gtk_paned_set_position (GTK_PANED (paned), (int) (SUMMARY_SHARE * size));
-  g_signal_handlers_disconnect_by_func (clock, share_room, paned);
+  if (gtk_widget_get_width (paned) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_paned_set_position (GTK_PANED (paned), (int) (SUMMARY_SHARE * gtk_widget_get_width (paned)));
+  return G_SOURCE_REMOVE;
 }
 
-/* Until then it has the size of its old orientation. */
-static gboolean
-await_layout (GtkWidget *paned, GdkFrameClock *clock, void *data)
+/* A narrow window has room for only one of the two. */
+static void
+show_halves (TdmTimelineView *self)
 {
-  g_signal_connect_object (clock, "after-paint", G_CALLBACK (share_room), paned, G_CONNECT_SWAPPED);
-  return G_SOURCE_REMOVE;
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  bool has_time = tdm_trace_has (view_state->trace, TDM_HAS_TIME);
+  bool shows_one = view_state->is_narrow && has_time;
+  bool wants_snapshots = gtk_toggle_button_get_active (self->snapshots_button);
+
+  gtk_widget_set_visible (self->switcher, shows_one);
+  gtk_widget_set_visible (self->summary, !shows_one || !wants_snapshots);
+  gtk_widget_set_visible (self->snapshots, shows_one ? wants_snapshots : has_time);
 }
 
 static void
@@ -48,13 +55,14 @@ tdm_timeline_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
 {
   TdmTimelineView *self = TDM_TIMELINE_VIEW (pane);
 
+  if ((changes & TDM_CHANGED_FINDING) && view_state->finding != TDM_NONE)
+    gtk_toggle_button_set_active (self->summary_button, TRUE);
+  else if ((changes & TDM_CHANGED_SELECTED_SNAPSHOTS) && view_state->selected->len > 0)
+    gtk_toggle_button_set_active (self->snapshots_button, TRUE);
   if (!(changes & TDM_CHANGED_WIDTH))
     return;
-  gtk_widget_set_visible (GTK_WIDGET (self->snapshots), tdm_trace_has (view_state->trace, TDM_HAS_TIME));
-  gtk_orientable_set_orientation (GTK_ORIENTABLE (self->paned), view_state->is_narrow
-                                                                    ? GTK_ORIENTATION_VERTICAL
-                                                                    : GTK_ORIENTATION_HORIZONTAL);
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), await_layout, NULL, NULL);
+  show_halves (self);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->paned), share_room, NULL, NULL);
 }
 
 /* A table would keep Left and Right to itself, though it has no use for them. */
@@ -79,6 +87,11 @@ tdm_timeline_view_class_init (TdmTimelineViewClass *klass)
   g_type_ensure (TDM_TYPE_SNAPSHOT_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("views/timeline/tdm-timeline-view.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, paned);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, switcher);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, summary_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, snapshots_button);
+  gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, summary);
+  gtk_widget_class_bind_template_callback (widget_class, show_halves);
   gtk_widget_class_bind_template_child (widget_class, TdmTimelineView, snapshots);
   gtk_widget_class_bind_template_callback (widget_class, pass_arrows_to_graph);
 }
