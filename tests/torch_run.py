@@ -26,20 +26,22 @@ class Device:
     def __init__(self, number=0, times=True):
         self.number, self.times = number, times
         self.events, self.tensors, self.segments, self.pages = [], {}, {}, set()
-        self.top = BASE
+        self.top, self.private, self.pending = BASE, set(), set()
 
     def log(self, action, frames=(), **fields):
         clock = {"time_us": 1_700_000_000_000_000 + len(self.events) // 2 * 10} if self.times else {}
         self.events.append({"action": action, **fields, "stream": 0, "frames": list(frames), **clock})
 
-    def reserve(self, size):
+    def reserve(self, size, private=False):
         address, self.top = self.top, self.top + size + 2 * MIB
+        if private:
+            self.private.add(address)
         self.segments[address] = size
         self.log("segment_alloc", addr=address, size=size)
         return address
 
-    def release(self, address):
-        self.log("segment_free", addr=address, size=self.segments.pop(address))
+    def release(self, address, frames=()):
+        self.log("segment_free", frames, addr=address, size=self.segments.pop(address))
 
     def map(self, first, count, unmap=False):
         """Pages of 2 MiB in one expandable segment."""
@@ -55,10 +57,17 @@ class Device:
         self.log("alloc", frames, addr=address, size=size)
         return address
 
-    def free(self, address):
-        size, frames = self.tensors.pop(address)
-        self.log("free_requested", frames, addr=address, size=size)
-        self.log("free_completed", frames, addr=address, size=size)
+    def request_free(self, address, frames=()):
+        self.pending.add(address)
+        self.log("free_requested", frames, addr=address, size=self.tensors[address][0])
+
+    def free(self, address, frames=None):
+        """Without `frames`, a free repeats its allocation's stack, as under context="alloc"."""
+        frames = self.tensors[address][1] if frames is None else frames
+        if address not in self.pending:
+            self.request_free(address, frames)
+        self.pending.remove(address)
+        self.log("free_completed", frames, addr=address, size=self.tensors.pop(address)[0])
 
     def runs(self):
         for first in sorted(page for page in self.pages if page - 1 not in self.pages):
@@ -80,11 +89,12 @@ class Device:
                 if address < start + length:
                     size, frames = self.tensors[address]
                     at = address + -(-size // 512) * 512
+                    state = "active_pending_free" if address in self.pending else "active_allocated"
                     blocks.append({"address": address, "size": at - address, "requested_size": size,
-                                   "state": "active_allocated", "frames": list(frames)})
+                                   "state": state, "frames": list(frames)})
             yield {"device": self.number, "address": start, "total_size": length, "stream": 0,
-                   "segment_type": "large", "segment_pool_id": (0, 0), "is_expandable": start < BASE,
-                   "blocks": blocks}
+                   "segment_type": "large", "segment_pool_id": (int(start in self.private), 0),
+                   "is_expandable": start < BASE, "blocks": blocks}
 
 
 def snapshot(*devices, keep=0, **more):
@@ -128,3 +138,87 @@ def train(device, steps, layers=6, leaks=False, stop_inside=False):
         make(state, 2 * layers * (step == 0))
         drop(gradients + result * (not leaks))
     return device
+
+
+CALL = frame(LIBRARY + "nn/modules/module.py", 1747, "_call_impl")
+ENGINE = frame("??", 0, "torch::autograd::Engine::evaluate_function(std::shared_ptr<GraphTask>&)")
+STEP = frame(LIBRARY + "optim/optimizer.py", 487, "wrapper")
+
+
+class Script:
+    """A script that trains or calls a model, with the stacks that PyTorch records.
+
+    Each of a model's layers has a weight of `unit` bytes, and saves three tensors of that size.
+    """
+
+    def __init__(self, layers=6, unit=MIB, native=True, number=0):
+        self.device, self.layers, self.unit, self.native = Device(number), layers, unit, native
+        self.spare, self.state, self.gradients = [], [], []
+        self.make(layers, self.line(10, frame(LIBRARY + "nn/modules/module.py", 1326, "convert")))
+
+    @staticmethod
+    def line(number, *inner):
+        return [*inner, frame("/work/train.py", number, "train"), MAIN]
+
+    def in_model(self, line, *inner):
+        return self.line(42, *inner, frame("/work/model.py", line, "forward"), CALL)
+
+    def in_layer(self, line):
+        return self.in_model(61, frame("/work/model.py", line, "forward"), CALL)
+
+    def in_backward(self, node):
+        own = frame("??", 0, f"torch::autograd::generated::{node}::apply(std::vector<at::Tensor>&&)")
+        return [NATIVE[0], own, ENGINE] if self.native else []
+
+    def make(self, count, frames):
+        self.spare += [self.device.reserve(self.unit) for _ in range(count - len(self.spare))]
+        return [self.device.alloc(self.spare.pop(), self.unit, frames) for _ in range(count)]
+
+    def drop(self, addresses, frames):
+        while addresses:
+            self.spare.append(addresses.pop())
+            self.device.free(self.spare[-1], frames)
+
+    def forward(self, saves=True):
+        """Returns what it saved for the backward pass, and its output."""
+        saved = self.make(1, self.in_model(60))
+        for _ in range(self.layers):
+            for line in 20, 21, 22:
+                scratch = self.make(1, self.in_layer(line))
+                made = self.make(1, self.in_layer(line))
+                self.drop(scratch + ([] if saves else [saved.pop()]), self.in_layer(line))
+                saved += made
+        output = self.make(1, self.in_model(62))
+        self.drop([] if saves else saved, self.in_model(62))
+        return saved, output
+
+    def backward(self, saved):
+        accumulates = bool(self.gradients)
+        for _ in range(self.layers):
+            passing = self.make(1, self.in_backward("GeluBackward0"))
+            (passing if accumulates else self.gradients).extend(self.make(1, self.in_backward("MmBackward0")))
+            self.drop(passing + [saved.pop() for _ in range(3)], self.in_backward("MmBackward0"))
+        self.drop(saved, self.in_backward("EmbeddingBackward0"))
+
+    def adam(self):
+        if not self.state:
+            self.state = self.make(
+                2 * self.layers, self.line(48, frame(LIBRARY + "optim/adam.py", 174, "_init_group"), STEP))
+        inside = self.line(48, frame(LIBRARY + "optim/adam.py", 600, "_multi_tensor_adam"), STEP)
+        self.drop(self.make(self.layers, inside), inside)
+
+    def train(self, steps, adam=True, passes=1, keeps_graph=False, flushes=False):
+        for _ in range(steps):
+            for _ in range(passes):
+                saved, output = self.forward()
+                self.backward(saved)
+                self.drop(output, self.line(44))
+            if adam:
+                self.adam()
+            self.drop(self.gradients, self.line(49, frame(LIBRARY + "optim/optimizer.py", 900, "zero_grad")))
+            if keeps_graph:
+                self.forward()
+            while flushes and self.spare:
+                self.device.release(
+                    self.spare.pop(), self.line(50, frame(LIBRARY + "cuda/memory.py", 218, "empty_cache")))
+        return self.device

@@ -58,7 +58,7 @@ context_new (const TdmCommand *command)
   g_string_append (
       description,
       /* xgettext: no-c-format */
-      _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\npeak:bound, frame:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input.\n"));
+      _ ("A MOMENT is ticks, a time (1.5s, 250ms, 1:02:03), a share (50%), start, end, peak,\npeak:bound, frame:N, or a snapshot’s name. A SIZE is bytes, or has a unit (512MiB, 1.5GB).\nA TRACE may be “-” for standard input, or a folder with a PyTorch snapshot for each rank.\n"));
   g_option_context_set_description (context, description->str);
   return context;
 }
@@ -208,12 +208,13 @@ apply_site_rules (const TdmCli *self, GPtrArray *devices)
     }
 }
 
-const TdmInput *
-tdm_cli_load (TdmCli *self, const char *path)
+static const TdmInput *
+load_files (TdmCli *self, const char *path, const char *const *more_paths)
 {
   Progress progress = { .quiet_until = g_get_monotonic_time () + QUIET_TIME };
   g_autoptr (GPtrArray) devices = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_trace_unref);
   TdmLoad load = { .path = path,
+                   .more_paths = more_paths,
                    .progress = isatty (STDERR_FILENO) ? show_progress : NULL,
                    .progress_data = &progress,
                    .error = &self->error,
@@ -227,7 +228,8 @@ tdm_cli_load (TdmCli *self, const char *path)
     fputs ("\r\033[K", stderr);
   if (trace == NULL)
     {
-      g_prefix_error (&self->error, _ ("Cannot open “%s”: "), shown);
+      if (more_paths == NULL || *more_paths == NULL)
+        g_prefix_error (&self->error, _ ("Cannot open “%s”: "), shown);
       return NULL;
     }
   g_ptr_array_insert (devices, 0, trace);
@@ -247,6 +249,18 @@ tdm_cli_load (TdmCli *self, const char *path)
   if (warning != NULL)
     tdm_cli_message (_ ("Warning: %s"), warning->message);
   return &self->inputs[self->n_inputs++];
+}
+
+const TdmInput *
+tdm_cli_load (TdmCli *self, const char *path)
+{
+  return load_files (self, path, NULL);
+}
+
+const TdmInput *
+tdm_cli_load_ranks (TdmCli *self)
+{
+  return load_files (self, self->arguments[1], (const char *const *) self->arguments + 2);
 }
 
 const TdmInput *

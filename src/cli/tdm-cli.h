@@ -107,6 +107,8 @@ bool tdm_cli_parse (TdmCli *self, const GOptionEntry *entries);
 const char *tdm_cli_get_operand (const TdmCli *self, guint index);
 /* The result belongs to @self. */
 const TdmInput *tdm_cli_load (TdmCli *self, const char *path);
+/* The same for all operands together: one trace, or the snapshots of several ranks. */
+const TdmInput *tdm_cli_load_ranks (TdmCli *self);
 /* Parses the options, then loads the first operand. */
 const TdmInput *tdm_cli_begin (TdmCli *self, const GOptionEntry *entries);
 /* @text may be NULL, for @fallback. */

@@ -33,13 +33,18 @@ run (TdmCli *cli)
   g_autofree char *levels = NULL;
   const GOptionEntry entries[] = {
     TDM_FILTER_OPTIONS (options), TDM_USE_OPTIONS (options),
-    TDM_TEXT_OPTION ("levels", &levels, N_ ("What to nest (default: usage,folder,family)"), N_ ("WHAT,…")),
+    TDM_TEXT_OPTION ("levels", &levels,
+                     N_ ("What to nest (default: usage,folder,family, or for tensors role,family)"),
+                     N_ ("WHAT,…")),
     G_OPTION_ENTRY_NULL
   };
   const TdmInput *input = tdm_cli_begin (cli, entries);
-  TdmBreakdownQuery query = TDM_USUAL_BREAKDOWN;
-  g_autoptr (TdmState) state =
-      input != NULL ? tdm_cli_apply_filter_options (cli, input, &options, &query.filter) : NULL;
+
+  if (input == NULL)
+    return false;
+
+  TdmBreakdownQuery query = tdm_trace_get_usual_breakdown (input->trace);
+  g_autoptr (TdmState) state = tdm_cli_apply_filter_options (cli, input, &options, &query.filter);
 
   if (state == NULL || (levels != NULL && !parse_levels (cli, input, levels, &query)))
     return false;

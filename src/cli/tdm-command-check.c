@@ -295,7 +295,7 @@ run (TdmCli *cli)
     return tdm_cli_refuse (
         cli,
         _ ("Give at least one rule: --max-bound, --max-virtual, --max-heap, --max-allocations or --max-growth"));
-  if (tdm_cli_load (cli, tdm_cli_get_operand (cli, 0)) == NULL
+  if (tdm_cli_load_ranks (cli) == NULL
       || (options.baseline != NULL && tdm_cli_load (cli, options.baseline) == NULL))
     return false;
   return tdm_cli_parse_grouping (cli, &grouping) && judge (cli, limits, options.growth, grouping);
@@ -303,10 +303,10 @@ run (TdmCli *cli)
 
 const TdmCommand tdm_command_check = {
   .name = "check",
-  .operands = "TRACE",
+  .operands = "TRACE…",
   .summary = N_ ("Fail if memory passes a limit, or grew against a baseline"),
   .least_operands = 1,
-  .most_operands = 1,
+  .most_operands = G_MAXINT,
   .judges = true,
   .run = run,
 };

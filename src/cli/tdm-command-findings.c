@@ -106,7 +106,7 @@ load (TdmCli *cli, const Options *options, TdmFindingsQuery *query)
                                   &least_severe)))
     return false;
 
-  const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
+  const TdmInput *input = tdm_cli_load_ranks (cli);
 
   if (input == NULL || (options->baseline != NULL && tdm_cli_load (cli, options->baseline) == NULL))
     return false;
@@ -180,10 +180,10 @@ list_kinds (GString *help)
 
 const TdmCommand tdm_command_findings = {
   .name = "findings",
-  .operands = "TRACE",
+  .operands = "TRACE…",
   .summary = N_ ("Say what is wrong: leaks, crashes, full heaps and waste"),
   .least_operands = 1,
-  .most_operands = 1,
+  .most_operands = G_MAXINT,
   .lists = true,
   .judges = true,
   .run = run,

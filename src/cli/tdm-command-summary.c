@@ -53,7 +53,7 @@ run (TdmCli *cli)
       || (budget_text != NULL && !tdm_cli_parse_size (cli, budget_text, &budget)))
     return false;
 
-  const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
+  const TdmInput *input = tdm_cli_load_ranks (cli);
 
   if (input == NULL)
     return false;
@@ -86,10 +86,10 @@ run (TdmCli *cli)
 
 const TdmCommand tdm_command_summary = {
   .name = "summary",
-  .operands = "TRACE",
+  .operands = "TRACE…",
   .summary = N_ ("Account for the peak and for what was gained, and say what was checked"),
   .least_operands = 1,
-  .most_operands = 1,
+  .most_operands = G_MAXINT,
   .judges = true,
   .run = run,
 };

@@ -11,6 +11,17 @@ tdm_trace_find_peak (const TdmTrace *trace, uint64_t from, uint64_t to)
 }
 
 TdmPeak
+tdm_trace_find_main_peak (const TdmTrace *trace, uint64_t from, uint64_t to)
+{
+  TdmPeakKind kind =
+      tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR) ? TDM_PEAK_OF_BOUND : TDM_PEAK_OF_REQUESTED;
+
+  if (from == 0 && to >= trace->duration)
+    return tdm_trace_get_main_peak (trace);
+  return tdm_ledger_find_peak (&trace->ledger, kind, TDM_ALL_HEAPS, from, to);
+}
+
+TdmPeak
 tdm_trace_find_highest_bound (const TdmTrace *trace)
 {
   return tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration);

@@ -43,6 +43,9 @@ typedef struct
   KIND (duplicates)                                                                                          \
   KIND (unused)                                                                                              \
   KIND (could_share)                                                                                         \
+  KIND (activations)                                                                                         \
+  KIND (optimizer_state)                                                                                     \
+  KIND (imbalance)                                                                                           \
   KIND (idle_memory)                                                                                         \
   KIND (churn)                                                                                               \
   KIND (many_allocations)                                                                                    \

@@ -65,13 +65,14 @@ complete_title (TdmFinding *finding, bool names_device)
 
 /* Adds the findings of one device to @items. Of several devices, @checks keep the most that any showed. */
 static void
-analyze_device (const TdmTrace *trace, const TdmFindingsQuery *query, GPtrArray *items,
-                TdmCheck checks[TDM_N_FINDING_KINDS], GCancellable *cancellable)
+analyze_device (const TdmTrace *trace, const GPtrArray *devices, const TdmFindingsQuery *query,
+                GPtrArray *items, TdmCheck checks[TDM_N_FINDING_KINDS], GCancellable *cancellable)
 {
   /* Each device has an end of its own. */
   uint64_t to = query->to < query->trace->duration ? query->to : UINT64_MAX;
   g_auto (TdmAnalysis) analysis = tdm_analysis_new (trace, query->from, to, &query->units, cancellable);
 
+  analysis.devices = devices;
   for (size_t i = 0; i < TDM_N_FINDING_KINDS && !g_cancellable_is_cancelled (cancellable); i++)
     {
       TdmCheck check = run_rule (&analysis, tdm_finding_kinds[i]);
@@ -88,11 +89,14 @@ static GPtrArray *
 analyze (const TdmFindingsQuery *query, TdmCheck checks[TDM_N_FINDING_KINDS], GCancellable *cancellable)
 {
   GPtrArray *items = g_ptr_array_new_with_free_func ((GDestroyNotify) tdm_finding_free);
+  g_autoptr (GPtrArray) devices = g_ptr_array_new ();
 
-  analyze_device (query->trace, query, items, checks, cancellable);
+  g_ptr_array_add (devices, (void *) query->trace);
   for (guint i = 0; query->devices != NULL && i < query->devices->len; i++)
     if (query->devices->pdata[i] != query->trace)
-      analyze_device (query->devices->pdata[i], query, items, checks, cancellable);
+      g_ptr_array_add (devices, query->devices->pdata[i]);
+  for (guint i = 0; i < devices->len; i++)
+    analyze_device (devices->pdata[i], devices, query, items, checks, cancellable);
   return items;
 }
 

@@ -6,6 +6,7 @@
 
 #include "build/tdm-load.h"
 #include "pytorch/tdm-pytorch.h"
+#include "tdm-ranks.h"
 #include "tdm-rmv.h"
 #include "vma/tdm-vma.h"
 
@@ -16,7 +17,8 @@ static const TdmFormat rmv_format = {
   .read = tdm_rmv_read,
 };
 
-static const TdmFormat *const formats[] = { &rmv_format, &tdm_pytorch_format, &tdm_vma_format };
+static const TdmFormat *const formats[] = { &rmv_format, &tdm_pytorch_format, &tdm_pytorch_page_format,
+                                            &tdm_vma_format };
 
 static const struct
 {
@@ -57,6 +59,14 @@ could_be_trace (const char *start)
   return find_format (start) != NULL;
 }
 
+/* It has the times of operators, and neither segments nor the stacks of tensors. */
+static bool
+is_profiler_trace (const char *start)
+{
+  return strstr (start, "\"traceEvents\"") != NULL
+         || (strstr (start, "\"schemaVersion\"") != NULL && strstr (start, "\"deviceProperties\"") != NULL);
+}
+
 static const TdmFormat *
 identify (const TdmSource *source, GError **error)
 {
@@ -67,6 +77,9 @@ identify (const TdmSource *source, GError **error)
     cause = source->cut ? _ ("It is compressed, and cut short") : _ ("The file is empty");
   else if (!tdm_source_read (source, 0, start, MIN (source->size, sizeof start - 1)))
     cause = _ ("The file cannot be read");
+  else if (is_profiler_trace (start))
+    cause = _ (
+        "It is a profiler’s trace, not a memory snapshot. To make one in PyTorch, call torch.cuda.memory._record_memory_history() before the run, and torch.cuda.memory._dump_snapshot(\"run.pickle\") after it");
   else if (could_be_trace (start))
     return find_format (start);
   for (size_t i = 0; i < G_N_ELEMENTS (impostors); i++)
@@ -77,7 +90,7 @@ identify (const TdmSource *source, GError **error)
 }
 
 TdmTrace *
-tdm_trace_load (const TdmLoad *load)
+tdm_trace_load_file (const TdmLoad *load)
 {
   g_autoptr (TdmSource) source = tdm_source_open (load->path, could_be_trace, load->cancellable, load->error);
   const TdmFormat *format = source != NULL ? identify (source, load->error) : NULL;
@@ -91,6 +104,12 @@ tdm_trace_load (const TdmLoad *load)
   if (trace == NULL || !tdm_load_check_device (load, MAX (trace->origin.devices, 1)))
     return NULL;
   return g_steal_pointer (&trace);
+}
+
+TdmTrace *
+tdm_trace_load (const TdmLoad *load)
+{
+  return tdm_load_has_ranks (load) ? tdm_ranks_load (load) : tdm_trace_load_file (load);
 }
 
 TdmTrace *

@@ -13,5 +13,8 @@ TdmTrace *tdm_trace_open (const char *path, TdmProgressFunc progress, void *prog
 /* The same with all that a load can be asked. */
 TdmTrace *tdm_trace_load (const TdmLoad *load);
 
+/* The same for one file, and never a folder. */
+TdmTrace *tdm_trace_load_file (const TdmLoad *load);
+
 /* The formats that open, from 0 until it returns NULL. */
 const TdmFormat *tdm_get_format (size_t number);

@@ -1,7 +1,9 @@
 """PyTorch memory snapshots."""
 
+import base64
 import collections
 import gzip
+import json
 import pickle
 from random import Random
 
@@ -184,6 +186,21 @@ def test_snapshots_go_to_the_data_folder(cli, write, tmp_path):
         assert cli.rows("name", "snapshot", "list", path) == ["top"] and path.read_bytes() == before
 
 
+def page(content):
+    """As memory_viz writes it."""
+    data = pickle.dumps(content)
+    padded = data + bytes(3 - len(data) % 3)
+    files = [{"name": "snapshot.pickle", "base64": base64.b64encode(padded).decode()}]
+    return f'\n<!DOCTYPE html>\n<script>\nconst local_files = {json.dumps(files)}\n</script>\n'.encode()
+
+
+@pytest.mark.parametrize("steps, pack", [(1, bytes), (2, gzip.compress), (60, bytes)])
+def test_a_page_of_memory_viz_opens_as_its_snapshot(cli, write, tmp_path, steps, pack):
+    content = snapshot(train(Device(), steps, 24))
+    (tmp_path / "page.html").write_bytes(pack(page(content)))
+    assert cli.json("summary", tmp_path / "page.html") == cli.json("summary", write(content))
+
+
 @pytest.mark.parametrize("data, cause", [
     (pickle.dumps({"segments": collections.OrderedDict()}), "names a Python class"),
     (pickle.dumps({"weights": [1, 2]}), "not a PyTorch memory snapshot"),
@@ -192,7 +209,11 @@ def test_snapshots_go_to_the_data_folder(cli, write, tmp_path):
     (b"\x80\x04" + b"(" * 100, "nested more than 64 deep"),
     (pickle.dumps({"segments": []}) * 2, "several pickles"),
     (pickle.dumps({"segments": [], "é": 1}).replace("é".encode(), b"\xc3("), "damaged"),
-    (b"\x80\x04]r\xff\xff\xff\x0f.", "damaged")], ids=range(8))
+    (b"\x80\x04]r\xff\xff\xff\x0f.", "damaged"),
+    (b"<!DOCTYPE html><html>Sign in</html>", "no PyTorch memory snapshot in it"),
+    (page(snapshot(train(Device(), 1)))[:-200], "cut short"),
+    (b'{\n  "schemaVersion": 1,\n  "deviceProperties": [{"id": 0}]}', "_record_memory_history"),
+    (gzip.compress(b'{"traceEvents": []}'), "_dump_snapshot")], ids=range(12))
 def test_a_wrong_file_gets_its_cause(cli, tmp_path, data, cause):
     (tmp_path / "a.pickle").write_bytes(data)
     assert cause in cli("info", tmp_path / "a.pickle", status=3).stderr

@@ -10,7 +10,7 @@ from lavapipe import lavapipe_env
 
 @pytest.mark.parametrize("group", [
     pytest.param("read", marks=pytest.mark.slow), "snapshots", "damage", "compare", "segment", "events",
-    "mesa", "peak", "families", "findings", "pytorch", "vma", "gates", "rises", "summary"])
+    "mesa", "peak", "families", "findings", "pytorch", "vma", "gates", "rises", "summary", "training"])
 def test_reference_figures(cli, shared, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-figures", cli.program, group],
                           env=cli.env, capture_output=True, text=True)

@@ -41,8 +41,8 @@ could_be_trace (const TdmSource *self, const TdmVector *start)
   return start->length < TDM_MAGIC_BYTES || tdm_is_packed (start->items) || self->recognizes (start->items);
 }
 
-static void
-use_memory (TdmSource *self, TdmVector *memory)
+void
+tdm_source_use_memory (TdmSource *self, TdmVector *memory)
 {
   tdm_vector_clear (&self->memory);
   self->memory = *memory;
@@ -72,7 +72,7 @@ read_pipe (TdmSource *self, GCancellable *cancellable, GError **error)
         return tdm_fail_errno (error);
       memory.length += MAX (got, 0);
     }
-  use_memory (self, &memory);
+  tdm_source_use_memory (self, &memory);
   self->stored_size = self->size;
   return true;
 }
@@ -119,7 +119,7 @@ unpack (TdmSource *self, TdmUnpacker *unpacker, GCancellable *cancellable, GErro
   if (result == TDM_UNPACK_BROKEN && checked == 0)
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is compressed, and the compressed data is corrupt"));
   self->cut = result != TDM_UNPACK_FRAME_END;
-  use_memory (self, &memory);
+  tdm_source_use_memory (self, &memory);
   return true;
 }
 

@@ -32,6 +32,9 @@ TdmSource *tdm_source_open (const char *path, TdmRecognizeFunc recognizes, GCanc
 TdmSource *tdm_source_open_for_update (const char *path, GError **error);
 void tdm_source_free (TdmSource *self);
 
+/* Takes @memory, which it reads from then on. */
+void tdm_source_use_memory (TdmSource *self, TdmVector *memory);
+
 /* A recording can grow while it is read, so this asks the file again before it says no. */
 bool tdm_source_has (const TdmSource *self, uint64_t offset, uint64_t length);
 

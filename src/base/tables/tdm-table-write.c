@@ -72,6 +72,13 @@ read_text (const TdmExcerpt *self, const TdmUnits *units, uint32_t line, uint32_
   else
     tdm_cell_append (tdm_table_get_cell (self->table, tdm_rows_get (self->rows, line - 1), column, scratch),
                      units, text);
+  /* Every name is then a path, and most are long. */
+  if (tdm_profile_has (&units->profile, TDM_HAS_SITE_NAMES) && tdm_text_is_path (text->str))
+    {
+      g_autofree char *end = tdm_text_shorten (text->str, MAX_ALIGNED_WIDTH - 1);
+
+      g_string_assign (text, end);
+    }
 }
 
 static void

@@ -46,7 +46,13 @@ tdm_text_printable (const char *text)
 bool
 tdm_text_is_path (const char *text)
 {
-  return *text == '/' || (g_ascii_isalpha (*text) && g_str_has_prefix (text + 1, ":\\"));
+  if (*text == '/' || (g_ascii_isalpha (*text) && g_str_has_prefix (text + 1, ":\\")))
+    return true;
+
+  /* A line of a script may have a relative one. */
+  const char *line = strstr (text, ".py:");
+
+  return line != NULL && strchr (text, ' ') == NULL;
 }
 
 char *

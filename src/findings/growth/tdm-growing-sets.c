@@ -188,9 +188,40 @@ judge_share (size_t job, void *data)
     }
 }
 
+/* What is older than the recording has no stack, so it is in no set with the members that take its place.
+ * Whether such things, of the sizes that the set has, end in play and make up for half of its gain. */
+static bool
+replaces_earlier (const Search *self, const Candidate *candidate)
+{
+  const TdmTrace *trace = self->trace;
+  g_auto (TdmKeySet) sizes = { 0 };
+  int64_t ended = 0;
+
+  if (!tdm_trace_has (trace, TDM_HAS_ROLES))
+    return false;
+  for (guint i = 0; i < candidate->lifetimes->len; i++)
+    tdm_key_set_add (&sizes, g_array_index (candidate->lifetimes, TdmLifetime, i).size);
+  for (uint32_t id = 0; id < trace->n_resources && trace->resources[id].life.from == 0; id++)
+    {
+      TdmInstant end = trace->resources[id].life.to;
+      uint64_t size = tdm_trace_get_member (trace, id, 0).size;
+
+      if (end > tdm_rounds_get_end_of_loading (self->rounds)
+          && end <= tdm_rounds_get_end_of_play (self->rounds) && tdm_key_set_find (&sizes, size) != TDM_NONE)
+        ended += (int64_t) size;
+    }
+  return ended > 0 && 2 * ended >= candidate->verdict.gain.bytes;
+}
+
 static void
 settle_candidate (Search *self, Candidate *candidate, TdmSetKind kind, TdmGroupId group)
 {
+  if (candidate->verdict.growth != TDM_GROWTH_QUIET && replaces_earlier (self, candidate))
+    {
+      tdm_growth_verdict_clear (&candidate->verdict);
+      candidate->verdict = (TdmGrowthVerdict){ .reason = TDM_REASON_STOPPED };
+    }
+
   g_autoptr (GArray) lifetimes = g_steal_pointer (&candidate->lifetimes);
   TdmGrowthVerdict verdict = candidate->verdict;
 

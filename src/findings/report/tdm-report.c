@@ -121,7 +121,8 @@ add_graph (const TdmDocument *page, const TdmReport *report)
   g_autoptr (TdmStacking) stacking = tdm_stacking_new (
       trace,
       &(TdmStackingQuery){ .mode = TDM_MODE_SIZE,
-                           .grouping = TDM_GROUP_BY_FAMILY,
+                           .grouping =
+                               tdm_trace_has (trace, TDM_HAS_ROLES) ? TDM_GROUP_BY_ROLE : TDM_GROUP_BY_FAMILY,
                            .focus = whole,
                            .rewrite_title = page->keeps_paths ? NULL : tdm_text_hide_homes },
       NULL);
@@ -272,8 +273,9 @@ add_summary (const TdmDocument *page, const TdmReport *report)
 static void
 add_breakdown (const TdmDocument *page, const TdmTrace *trace)
 {
-  g_autoptr (TdmState) state = tdm_state_new (trace, trace->ledger.peak.ticks);
-  g_autoptr (TdmBreakdown) tree = tdm_breakdown_new (state, &TDM_USUAL_BREAKDOWN, &page->units);
+  g_autoptr (TdmState) state = tdm_state_new (trace, tdm_trace_get_main_peak (trace).ticks);
+  TdmBreakdownQuery query = tdm_trace_get_usual_breakdown (trace);
+  g_autoptr (TdmBreakdown) tree = tdm_breakdown_new (state, &query, &page->units);
   g_autoptr (GArray) rows = tdm_breakdown_list_groups (tree, trace->ledger.peak.bytes / LEAST_SHARE);
 
   tdm_document_add_heading (page, _ ("Breakdown at the peak"));

@@ -23,6 +23,7 @@ typedef struct
 struct _TdmAnalysis
 {
   const TdmTrace *trace;
+  const GPtrArray *devices; /* TdmTrace: all of its run that were read, itself included */
   uint64_t from;
   uint64_t to;
   TdmRounds *rounds;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-analysis.h"
+#include "rules/tdm-cache-rules.h"
 
 /* Churn is so many brief allocations, which add up to so much and to more than the peak. */
 #define LEAST_COUNT 32
@@ -134,16 +134,18 @@ report (TdmAnalysis *self, const Churn *churn)
                                         SIZE_TEXT (churn->bytes));
     }
   say_rate (self, finding, churn);
-  tdm_finding_say (
-      finding, "%s",
-      tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR)
-          ? _ ("Each segment that is released must be reserved again. Look for empty_cache() in the loop.")
-          : _ ("Each costs a call into the kernel, and cleared pages. Keep the memory and reuse it."));
+  tdm_finding_say (finding, "%s",
+                   _ ("Each costs a call into the kernel, and cleared pages. Keep the memory and reuse it."));
 }
 
 static void
 find (TdmAnalysis *self)
 {
+  if (tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
+    {
+      tdm_find_flushes (self);
+      return;
+    }
   if (self->rounds->is_too_short)
     return;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-#include "rules/tdm-analysis.h"
+#include "rules/tdm-cache-rules.h"
 
 /* Idle memory is at least this much, and this share of all memory, beyond the allocator's margin. */
 #define LEAST_IDLE ((int64_t) (32 * TDM_MIB))
@@ -11,8 +11,6 @@
 #define MANY_ROUNDS 100
 /* An allocation is pinned by resources that fill less than one of so many parts of it. */
 #define PINNED_PARTS 8
-/* A cache's reserve is worth a word from this share on. */
-#define LEAST_RESERVE_PERCENT 25
 
 /* A stretch of rounds, and the least that is unbound in it. */
 typedef struct
@@ -186,28 +184,6 @@ report (TdmAnalysis *self, const TdmState *state, Stretch stretch, int64_t margi
                    COUNT_TEXT (pin.n_allocations));
 }
 
-/* A cache is idle between steps by design. What matters is the part that is idle even at their height. */
-static void
-find_unused_reserve (TdmAnalysis *self)
-{
-  const TdmLedger *ledger = &self->trace->ledger;
-  TdmPeak reserved = tdm_trace_find_peak (self->trace, self->from, self->to);
-  TdmPeak allocated = tdm_ledger_find_peak (ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, self->from, self->to);
-  int64_t unused = reserved.bytes - allocated.bytes;
-
-  if (unused < MAX (reserved.bytes / 100 * LEAST_RESERVE_PERCENT, LEAST_IDLE))
-    return;
-
-  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_idle_memory, reserved.ticks, 1, unused);
-
-  finding->saving.unbound = unused;
-  finding->title = g_strdup_printf (_ ("%s more is reserved than tensors ever hold"), SIZE_TEXT (unused));
-  tdm_finding_say (finding, _ ("PyTorch reserves up to %s, and at most %s is allocated."),
-                   SIZE_TEXT (reserved.bytes), SIZE_TEXT (allocated.bytes));
-  if (!tdm_trace_has (self->trace, TDM_HAS_EXPANDABLE_ALLOCATIONS))
-    tdm_finding_say (finding, "%s", _ ("If sizes vary from step to step, try expandable segments."));
-}
-
 static const char *
 get_obstacle (const TdmAnalysis *self)
 {
@@ -215,9 +191,9 @@ get_obstacle (const TdmAnalysis *self)
 
   if (self->trace->n_bindings == 0)
     return _ ("The trace has no resources, so it cannot tell what is in use.");
-  if (!tdm_trace_has (self->trace, TDM_HAS_TIME))
+  if (!tdm_trace_has (self->trace, TDM_HAS_TIME) || tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
     return NULL;
-  if (rounds->source == TDM_ROUNDS_STEPS || !rounds->is_brief)
+  if (!rounds->is_brief)
     return tdm_analysis_check_length (self);
   if (rounds->source == TDM_ROUNDS_TIME || rounds->count < MANY_ROUNDS)
     return _ ("The run is too brief to tell what stays idle.");
@@ -231,7 +207,7 @@ find (TdmAnalysis *self)
     return;
   if (tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
     {
-      find_unused_reserve (self);
+      tdm_find_unused_reserve (self);
       return;
     }
 

@@ -2,6 +2,7 @@
 
 #include "rules/tdm-analysis.h"
 
+#include "summary/tdm-reserve.h"
 #include "tdm-process.h"
 #include "tdm-segment.h"
 
@@ -18,6 +19,8 @@ typedef enum
 
 /* A heap counts as full a little early, since the driver and the desktop have some of it. */
 #define USABLE_PERCENT 90
+/* Measuring a cache walks all its tensors, so later refusals go by the last measure. */
+#define MOST_MEASURES 64
 
 static const TdmWord causes[N_REASONS] = {
   [REASON_TOO_LARGE] = { .key = "over_limit", .title = N_ ("Over the limit") },
@@ -51,6 +54,31 @@ get_budget (const TdmTrace *trace, const TdmFailure *failure)
   return trace->journal.budgets.items[sample->first_budget + index];
 }
 
+/* The bytes that look free in a cache, and that no request could have had. */
+static uint64_t
+measure_unusable (const TdmTrace *trace, uint64_t ticks)
+{
+  g_autoptr (TdmState) state = tdm_state_new (trace, ticks);
+  TdmReserve reserve = tdm_reserve_measure (state);
+
+  return reserve.sizes[TDM_RESERVE_POOLS] + reserve.sizes[TDM_RESERVE_ROUNDING];
+}
+
+static Reason
+find_reason_in_cache (const TdmTrace *trace, const TdmFailure *failure, uint64_t unusable)
+{
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, failure->ticks);
+  uint64_t unbound = tdm_totals_sum (&totals).unbound;
+  uint64_t usable = unbound - MIN (unbound, unusable);
+
+  if (failure->needed <= failure->device_free)
+    return REASON_ELSEWHERE;
+  /* The cache could have served the request as it is, or given back enough for a new segment. */
+  if (failure->size <= usable || failure->needed <= usable + failure->device_free)
+    return REASON_IN_PIECES;
+  return REASON_FULL;
+}
+
 static Reason
 find_reason (const TdmTrace *trace, const TdmFailure *failure)
 {
@@ -59,15 +87,6 @@ find_reason (const TdmTrace *trace, const TdmFailure *failure)
   uint64_t requested = totals.heaps[failure->heap].requested;
   uint64_t bound = totals.heaps[failure->heap].bound;
 
-  if (tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR))
-    {
-      if (failure->needed <= failure->device_free)
-        return REASON_ELSEWHERE;
-      /* The cache could have served the request as it is, or given back enough for a new segment. */
-      if (failure->size <= requested - bound || failure->needed <= requested - bound + failure->device_free)
-        return REASON_IN_PIECES;
-      return REASON_FULL;
-    }
   if (get_limit (trace, failure->heap) != 0 && failure->size > get_limit (trace, failure->heap))
     return REASON_TOO_LARGE;
 
@@ -115,7 +134,7 @@ advise_on_cache (const TdmTrace *trace, Reason reason, bool had_large_block)
   if (reason == REASON_ELSEWHERE)
     return _ ("Look for a limit such as set_per_process_memory_fraction.");
   if (had_large_block)
-    return _ ("That block belonged to another stream or pool.");
+    return _ ("That block belonged to another stream, or to the pool of another size.");
   if (tdm_trace_has (trace, TDM_HAS_EXPANDABLE_ALLOCATIONS))
     return _ ("Enough was free, but not in one piece, although expandable segments are on. Use less memory.");
   return _ ("Enough was free, but not in one piece. Try PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True.");
@@ -128,10 +147,12 @@ report_for_cache (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
   g_autoptr (TdmState) state = tdm_state_new (self->trace, failure->ticks);
   TdmSums sums = tdm_totals_sum (&state->totals);
   TdmShortText size = tdm_format_size (&self->units, failure->size);
+  uint64_t in_pools = tdm_reserve_measure (state).sizes[TDM_RESERVE_POOLS];
   uint64_t largest = 0;
 
   for (uint32_t i = 0; i < state->n_allocations; i++)
-    largest = MAX (largest, state->allocations[i].largest_gap);
+    if (!self->trace->allocations[state->allocations[i].id].is_private)
+      largest = MAX (largest, state->allocations[i].largest_gap);
   finding->heap = &tdm_heap_words[failure->heap];
   finding->cause = &causes[reason];
   if (reason == REASON_IN_PIECES)
@@ -148,6 +169,9 @@ report_for_cache (TdmAnalysis *self, const TdmFailure *failure, Reason reason)
       _ ("PyTorch had %s reserved, and tensors held %s of it. The largest free block was %s, and the GPU had %s free."),
       SIZE_TEXT (sums.virtual), SIZE_TEXT (sums.bound), SIZE_TEXT (largest),
       SIZE_TEXT (failure->device_free));
+  if (in_pools > 0)
+    tdm_finding_say (finding, _ ("Another %s was free only in private pools, such as those of CUDA graphs."),
+                     SIZE_TEXT (in_pools));
   if (failure->needed > failure->size && failure->size <= failure->device_free && reason != REASON_ELSEWHERE)
     tdm_finding_say (finding, _ ("The request needed a new segment of %s."), SIZE_TEXT (failure->needed));
   tdm_finding_say (finding, "%s", advise_on_cache (self->trace, reason, largest >= failure->size));
@@ -220,6 +244,9 @@ static void
 find (TdmAnalysis *self)
 {
   TdmFinding *findings[TDM_N_HEAPS][N_REASONS] = { 0 };
+  bool is_cache = tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR);
+  uint32_t n_measures = 0;
+  uint64_t unusable = 0;
 
   for (size_t i = 0; i < self->trace->failures.length; i++)
     {
@@ -227,11 +254,14 @@ find (TdmAnalysis *self)
 
       if (failure->ticks < self->from || failure->ticks > self->to)
         continue;
+      if (is_cache && n_measures++ < MOST_MEASURES)
+        unusable = measure_unusable (self->trace, failure->ticks);
 
-      Reason reason = find_reason (self->trace, failure);
+      Reason reason = is_cache ? find_reason_in_cache (self->trace, failure, unusable)
+                               : find_reason (self->trace, failure);
       TdmFinding **finding = &findings[failure->heap][reason];
 
-      if (*finding == NULL && tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
+      if (*finding == NULL && is_cache)
         *finding = report_for_cache (self, failure, reason);
       else if (*finding == NULL)
         *finding = report (self, failure, reason);

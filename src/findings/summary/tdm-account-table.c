@@ -19,7 +19,7 @@ enum
                       .title = N_ ("Part"),                                                                  \
                       .kind = TDM_CELL_TEXT,                                                                 \
                       .flags = TDM_COLUMN_WIDE,                                                              \
-                      .explanation = N_ ("A family or a folder, or what is in none of them."),               \
+                      .explanation = N_ ("A family, a folder or a role, or what is in none of them."),       \
                       .priority = TDM_PRIORITY_ESSENTIAL },                                                  \
     [COLUMN_SIZE] = { .key = "size_bytes",                                                                   \
                       .title = N_ ("Size"),                                                                  \
@@ -55,7 +55,7 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
   switch (column)
     {
     case COLUMN_NAME:
-      return tdm_cell_text (part->name);
+      return tdm_cell_text (part->key != NULL ? part->key : part->name);
     case COLUMN_SIZE:
       return tdm_cell_number (get_columns (data)[column].kind, part->size);
     case COLUMN_COUNT:
@@ -63,6 +63,12 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     default:
       return tdm_cell_text (part->description != NULL ? part->description : "");
     }
+}
+
+static TdmCell
+show_cell (const void *data, uint32_t row, uint32_t column, TdmCell value, TdmScratch *scratch)
+{
+  return column == COLUMN_NAME ? tdm_cell_text (tdm_account_get_part (data, row)->name) : value;
 }
 
 static void
@@ -76,7 +82,9 @@ TdmTable *
 tdm_account_table_new (const TdmAccount *self)
 {
   TdmAccount *copy = g_memdup2 (self, sizeof *self);
-  TdmTableKind kind = { .columns = get_columns (self), .n_columns = N_COLUMNS, .get_cell = get_cell };
+  TdmTableKind kind = {
+    .columns = get_columns (self), .n_columns = N_COLUMNS, .get_cell = get_cell, .show_cell = show_cell
+  };
 
   g_array_ref (copy->parts);
   return tdm_table_new (&kind, self->parts->len, copy, account_free);

@@ -131,7 +131,10 @@ static char *
 describe_family (const TdmTrace *trace, const TdmGroup *family)
 {
   const TdmDescription *first = tdm_trace_get_description (trace, family->first.id);
-  GString *text = g_string_new (tdm_trace_get_title (trace, &tdm_usage_words[family->usage]));
+  const TdmWord *purpose = tdm_trace_has (trace, TDM_HAS_ROLES)
+                               ? &tdm_role_words[tdm_trace_get_role (trace, family->first.id)]
+                               : &tdm_usage_words[family->usage];
+  GString *text = g_string_new (tdm_trace_get_title (trace, purpose));
   g_autoptr (GString) kind = g_string_new (NULL);
 
   tdm_group_append_kind (family, kind);
@@ -198,7 +201,9 @@ add_unbound (GArray *parts, const TdmTrace *trace, int64_t size)
 
   TdmPart part = { .kind = TDM_PART_UNBOUND,
                    .name = g_strdup (tdm_trace_get_noun (trace, TDM_NOUN_UNBOUND, _ ("Unbound"))),
-                   .description = g_strdup (_ ("Allocated, with nothing in it")),
+                   .description = g_strdup (tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR)
+                                                ? _ ("Reserved, with no tensor in it")
+                                                : _ ("Allocated, with nothing in it")),
                    .size = size };
 
   g_array_append_val (parts, part);
@@ -213,6 +218,15 @@ part_clear (void *data)
   g_free (self->description);
 }
 
+GArray *
+tdm_parts_new (void)
+{
+  GArray *parts = g_array_new (FALSE, FALSE, sizeof (TdmPart));
+
+  g_array_set_clear_func (parts, part_clear);
+  return parts;
+}
+
 TdmAccount
 tdm_account_new (const TdmState *base, const TdmState *state, uint32_t dominant_percent)
 {
@@ -223,9 +237,8 @@ tdm_account_new (const TdmState *base, const TdmState *state, uint32_t dominant_
                       .to = state->time.ticks,
                       .is_change = base != NULL,
                       .size = sums.virtual,
-                      .parts = g_array_new (FALSE, FALSE, sizeof (TdmPart)) };
+                      .parts = tdm_parts_new () };
 
-  g_array_set_clear_func (self.parts, part_clear);
   tdm_groups_add (families, 1, state, NULL, false);
   if (base != NULL)
     tdm_groups_add (families, 0, base, NULL, false);

@@ -9,6 +9,28 @@
 #define SIZE_TEXT(bytes) tdm_format_size (&self->findings->units, (bytes)).text
 #define TIME_TEXT(ticks) tdm_format_time (&self->findings->units, (ticks)).text
 
+static char *
+describe_tensors (const TdmSummary *self)
+{
+  const TdmFileFacts *origin = &self->findings->trace->origin;
+  GString *text = g_string_new (NULL);
+
+  if (__builtin_popcountll (origin->devices) > 1)
+    g_string_printf (text, _ ("On device %u, tensors peak at %s, with %s reserved, at %s."), origin->device,
+                     SIZE_TEXT (self->bound), SIZE_TEXT (self->peak.size), TIME_TEXT (self->peak.to));
+  else
+    g_string_printf (text, _ ("Tensors peak at %s, with %s reserved, at %s."), SIZE_TEXT (self->bound),
+                     SIZE_TEXT (self->peak.size), TIME_TEXT (self->peak.to));
+  if (self->highest.bytes > self->peak.size)
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("Reserved memory reaches %s, at %s."),
+                            SIZE_TEXT (self->highest.bytes), TIME_TEXT (self->highest.ticks));
+  g_string_append_c (text, ' ');
+  g_string_append (text, tdm_trace_has (self->findings->trace, TDM_HAS_STACKS)
+                             ? _ ("Roles are guessed from the call stacks.")
+                             : _ ("The file has no call stacks to tell roles by."));
+  return g_string_free (text, FALSE);
+}
+
 char *
 tdm_summary_describe_peak (const TdmSummary *self)
 {
@@ -18,6 +40,8 @@ tdm_summary_describe_peak (const TdmSummary *self)
     return g_strdup (_ ("The trace has no allocations."));
   if (!tdm_trace_has (trace, TDM_HAS_TIME))
     return g_strdup_printf (_ ("The blocks take %s."), SIZE_TEXT (self->peak.size));
+  if (tdm_trace_has (trace, TDM_HAS_ROLES))
+    return describe_tensors (self);
   if (__builtin_popcountll (trace->origin.devices) > 1)
     return g_strdup_printf (_ ("The peak of device %u is %s, at %s."), trace->origin.device,
                             SIZE_TEXT (self->peak.size), TIME_TEXT (self->peak.to));
@@ -54,6 +78,10 @@ tdm_summary_describe_gain (const TdmSummary *self)
   if (!tdm_trace_has (self->findings->trace, TDM_HAS_TIME))
     return NULL;
 
+  if (self->findings->rounds->source == TDM_ROUNDS_STEPS
+      && !tdm_trace_has (self->findings->trace, TDM_HAS_FRAMES))
+    return g_strdup (_ ("The run has no whole step."));
+
   g_autofree char *rounds = describe_rounds (self->findings->rounds);
   g_autofree char *change = NULL;
 
@@ -76,7 +104,7 @@ tdm_summary_describe_budget (const TdmSummary *self, TdmBudgetFit fit)
 {
   if (fit.over == 0)
     return g_strdup_printf (_ ("The peak fits the budget of %s, with %s to spare."), SIZE_TEXT (fit.budget),
-                            SIZE_TEXT (fit.budget - self->peak.size));
+                            SIZE_TEXT (fit.budget - self->highest.bytes));
 
   g_autofree char *over = g_strdup_printf (_ ("The peak is %s over the budget of %s."), SIZE_TEXT (fit.over),
                                            SIZE_TEXT (fit.budget));
@@ -151,6 +179,20 @@ write_parts (const TdmAccount *account, TdmJson *json)
   tdm_excerpt_write_json (&(TdmExcerpt){ .table = parts, .columns = TDM_ALL_COLUMNS }, json, "parts");
 }
 
+/* All of the causes, where the parts have only the larger. */
+static void
+write_reserve (const TdmReserve *reserve, TdmJson *json)
+{
+  tdm_json_begin_object (json, "reserve");
+  for (TdmReserveCause cause = 0; cause < TDM_N_RESERVE_CAUSES; cause++)
+    {
+      g_autofree char *key = g_strconcat (tdm_reserve_words[cause].key, "_bytes", NULL);
+
+      tdm_json_unsigned (json, key, reserve->sizes[cause]);
+    }
+  tdm_json_end_object (json);
+}
+
 static void
 write_checks (const TdmFindings *findings, TdmJson *json)
 {
@@ -208,6 +250,9 @@ tdm_summary_write_json (const TdmSummary *self, const TdmBudgetFit *fit, TdmJson
   tdm_json_begin_object (json, "peak");
   tdm_json_unsigned (json, "ticks", self->peak.to);
   write_parts (&self->peak, json);
+  tdm_json_signed (json, "bound_bytes", self->bound);
+  if (tdm_trace_has (self->findings->trace, TDM_HAS_CACHING_ALLOCATOR))
+    write_reserve (&self->reserve, json);
   tdm_json_end_object (json);
 
   tdm_json_begin_object (json, "gained");

@@ -107,14 +107,20 @@ tdm_summary_new (const TdmFindings *findings)
   TdmSummary *self = g_atomic_rc_box_new (TdmSummary);
   const TdmTrace *trace = findings->trace;
   g_autoptr (TdmState) peak =
-      tdm_state_new (trace, tdm_trace_find_peak (trace, findings->from, findings->to).ticks);
+      tdm_state_new (trace, tdm_trace_find_main_peak (trace, findings->from, findings->to).ticks);
   g_autoptr (TdmState) loaded = get_state (findings, tdm_rounds_get_end_of_loading (findings->rounds));
   g_autoptr (TdmState) played = get_state (findings, tdm_rounds_get_end_of_play (findings->rounds));
 
   *self = (TdmSummary){ .findings = tdm_findings_ref (findings),
-                        .peak = tdm_account_new (NULL, peak, DOMINANT_PERCENT),
+                        .peak = tdm_trace_has (trace, TDM_HAS_ROLES)
+                                    ? tdm_account_new_by_role (peak)
+                                    : tdm_account_new (NULL, peak, DOMINANT_PERCENT),
+                        .bound = tdm_totals_sum (&peak->totals).bound,
+                        .highest = tdm_trace_find_peak (trace, findings->from, findings->to),
                         .gained = tdm_account_new (loaded, played, DOMINANT_PERCENT),
                         .savings = list_savings (findings, peak) };
+  if (tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR))
+    self->reserve = tdm_reserve_measure (peak);
   return self;
 }
 
@@ -144,7 +150,7 @@ tdm_summary_unref (TdmSummary *self)
 TdmBudgetFit
 tdm_summary_fit_budget (const TdmSummary *self, uint64_t budget)
 {
-  uint64_t peak = self->peak.size;
+  uint64_t peak = self->highest.bytes;
   TdmBudgetFit fit = { .budget = budget, .over = peak > budget ? peak - budget : 0 };
 
   while (fit.saved < fit.over && fit.n_savings < self->savings->len)

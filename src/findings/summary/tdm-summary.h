@@ -6,6 +6,7 @@
  * up. It is immutable. */
 
 #include "summary/tdm-account.h"
+#include "summary/tdm-reserve.h"
 #include "tdm-findings.h"
 
 /* What acting on one finding would take off the peak, after those before it. */
@@ -18,9 +19,12 @@ typedef struct
 typedef struct
 {
   TdmFindings *findings;
-  TdmAccount peak;
-  TdmAccount gained; /* from the end of loading to the end of play */
-  GArray *savings;   /* TdmSavingStep, the largest first */
+  TdmAccount peak;    /* at the main peak */
+  int64_t bound;      /* then */
+  TdmReserve reserve; /* of a cache, then */
+  TdmPeak highest;    /* of virtual bytes, which is what a budget limits */
+  TdmAccount gained;  /* from the end of loading to the end of play */
+  GArray *savings;    /* TdmSavingStep, the largest first */
 } TdmSummary;
 
 /* How the peak stands to a budget. */

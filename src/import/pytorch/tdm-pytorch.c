@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "tdm-limits.h"
+#include "tdm-torch-page.h"
 #include "tdm-torch-replay.h"
 #include "tdm-torch-rewind.h"
 
@@ -197,4 +198,19 @@ const TdmFormat tdm_pytorch_format = {
   .suffixes = { "pickle", "pkl" },
   .recognizes = tdm_pickle_recognizes,
   .read = read_snapshot,
+};
+
+static TdmTrace *
+read_page (TdmSource *source, const TdmLoad *load)
+{
+  g_autoptr (TdmSource) owned = source;
+
+  return tdm_torch_page_unwrap (source, load) ? read_snapshot (g_steal_pointer (&owned), load) : NULL;
+}
+
+const TdmFormat tdm_pytorch_page_format = {
+  .title = N_ ("Pages of PyTorch’s memory_viz"),
+  .suffixes = { "html" },
+  .recognizes = tdm_torch_page_recognizes,
+  .read = read_page,
 };

@@ -7,3 +7,4 @@
 #include "tdm-file-format.h"
 
 extern const TdmFormat tdm_pytorch_format;
+extern const TdmFormat tdm_pytorch_page_format;

@@ -30,6 +30,7 @@ typedef struct
   uint32_t n_returns; /* from a model to the script */
   uint32_t n_after_free;
   uint32_t n_kept;
+  bool has_model; /* in the history or before it */
 } Census;
 
 static bool
@@ -80,6 +81,7 @@ count_model_lines (Census *self, const TdmTorchTraining *training)
 
       if (line == TDM_NONE)
         continue;
+      self->has_model = true;
       self->of_model_lines[line] = MAX (self->of_model_lines[line], 1);
       if (id >= training->n_earlier && line != previous)
         {
@@ -138,6 +140,26 @@ has_layers (const Census *self, size_t n_stacks, uint32_t n_rounds)
   return false;
 }
 
+/* A loop over a model's weights repeats too, but they differ in size. */
+static bool
+makes_one_size (const TdmTorchTraining *training, uint32_t marker)
+{
+  const TdmTrace *trace = training->trace;
+  uint64_t size = 0;
+
+  for (uint32_t id = training->n_earlier; id < trace->n_resources; id++)
+    if (training->tensors[id].stack == marker && begins_visit (training, id))
+      {
+        uint32_t binding = trace->resources[id].binding;
+        uint64_t own = binding != TDM_NONE ? trace->bindings[binding].size : 0;
+
+        if (size != 0 && own != size)
+          return false;
+        size = own;
+      }
+  return true;
+}
+
 static bool
 goes_round (const Census *self, const TdmTorchTraining *training, uint32_t marker)
 {
@@ -149,11 +171,13 @@ goes_round (const Census *self, const TdmTorchTraining *training, uint32_t marke
   bool frees_every_round = self->n_after_free + 1 >= n_rounds;
 
   if (self->n_in_model == 0)
-    return frees_every_round && n_rounds >= LEAST_ROUNDS_WITHOUT_MODEL;
+    return frees_every_round && n_rounds >= LEAST_ROUNDS_WITHOUT_MODEL && !self->has_model
+           && makes_one_size (training, marker);
   if (self->n_returns + 1 >= n_rounds || (n_lines > 1 && has_layers (self, file->stacks.length, n_rounds)))
     return true;
   /* A layer keeps several tensors, for the backward pass or in a key-value cache. */
-  return n_lines > 0 && frees_every_round && n_rounds >= LEAST_BARE_ROUNDS && self->n_kept < 2 * n_rounds;
+  return 2 * self->n_in_model > self->n_visits && n_lines > 0 && frees_every_round
+         && n_rounds >= LEAST_BARE_ROUNDS && self->n_kept < 2 * n_rounds;
 }
 
 bool

@@ -21,6 +21,15 @@ typedef struct
 #define TDM_USUAL_BREAKDOWN                                                                                  \
   ((TdmBreakdownQuery){ .levels = { TDM_FACET_USAGE, TDM_FACET_FOLDER, TDM_FACET_FAMILY } })
 
+/* That, or for tensors their roles and the lines that made them. */
+static inline TdmBreakdownQuery
+tdm_trace_get_usual_breakdown (const TdmTrace *trace)
+{
+  if (tdm_trace_has (trace, TDM_HAS_ROLES))
+    return (TdmBreakdownQuery){ .levels = { TDM_FACET_ROLE, TDM_FACET_FAMILY } };
+  return TDM_USUAL_BREAKDOWN;
+}
+
 /* A class, or a single portion. */
 typedef struct
 {

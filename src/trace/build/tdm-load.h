@@ -16,7 +16,8 @@ typedef void (*TdmProgressFunc) (double fraction, void *data);
 
 typedef struct
 {
-  const char *path;
+  const char *path;              /* a file, or a folder of the snapshots of several ranks */
+  const char *const *more_paths; /* optional: the snapshots of other ranks, ending in NULL */
   GCancellable *cancellable;
   TdmProgressFunc progress;
   void *progress_data;

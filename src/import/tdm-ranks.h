@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+
+#pragma once
+
+/* A run on several ranks leaves a snapshot for each. Opened together, they are the devices of one trace. */
+
+#include "tdm-file-format.h"
+
+/* Whether the load is of a folder, or of several files. */
+bool tdm_load_has_ranks (const TdmLoad *load);
+
+/* Each file gives the device that has its highest peak. */
+TdmTrace *tdm_ranks_load (const TdmLoad *load);
+
+/* Whether a file's name is that of a snapshot, compressed or not. */
+bool tdm_ranks_is_snapshot_name (const char *name);
