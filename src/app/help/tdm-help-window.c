@@ -81,9 +81,11 @@ make_item (TdmHelpWindow *self, const TdmMarkdownBlock *block)
 {
   GtkBox *box =
       g_object_new (GTK_TYPE_BOX, "spacing", 9, "margin-start", (block->level + 1) * INDENT_PIXELS, NULL);
+  GtkWidget *text = make_label (self, block->text->str, "body");
 
+  gtk_widget_set_hexpand (text, TRUE);
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", block->label, "yalign", 0.0, NULL));
-  gtk_box_append (box, make_label (self, block->text->str, "body"));
+  gtk_box_append (box, text);
   return GTK_WIDGET (box);
 }
 
@@ -217,7 +219,10 @@ show_last (GtkWidget *widget, GdkFrameClock *clock, void *data)
 static void
 go_to_page (TdmHelpWindow *self, const char *page)
 {
-  g_ptr_array_add (self->history, g_strconcat (page, SUFFIX, NULL));
+  int name_length = (int) strcspn (page, "#");
+
+  g_ptr_array_add (self->history,
+                   g_strdup_printf ("%.*s%s%s", name_length, page, SUFFIX, page + name_length));
   show_last (GTK_WIDGET (self), NULL, NULL);
 }
 

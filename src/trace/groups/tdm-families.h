@@ -5,7 +5,7 @@
 #include "tdm-key-set.h"
 #include "tdm-strings.h"
 
-/* The families and folders of a trace's names. docs/families.md says what a counter is. It is immutable. */
+/* The families and folders of a trace's names. docs/memory-model.md defines a counter. It is immutable. */
 
 /* Names, or their starts, that differ only in their counters. */
 typedef struct

@@ -494,7 +494,7 @@ static const TdmViewMode modes[] = {
 const TdmView tdm_delta_view = {
   .word = { .title = N_ ("Snapshot Delta"), .explanation = N_ ("What changed between the two moments?") },
   .page = TDM_PAGE_COMPARE,
-  .help_page = "comparing",
+  .help_page = "views#snapshot-delta",
   .get_type = tdm_delta_view_get_type,
   .modes = modes,
   .n_modes = G_N_ELEMENTS (modes),

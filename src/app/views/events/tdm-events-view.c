@@ -376,13 +376,13 @@ static const TdmViewMode modes[] = {
                             .explanation = N_ ("Where do the calls of two runs part?"),
                             .needs = TDM_HAS_CALLS },
                   .suits = has_two_logs,
-                  .help_page = "comparing" },
+                  .help_page = "views#both-runs" },
 };
 
 const TdmView tdm_events_view = {
   .word = { .title = N_ ("Log"), .explanation = N_ ("What happened, in order?") },
   .page = TDM_PAGE_EVENTS,
-  .help_page = "events",
+  .help_page = "views#log",
   .get_type = tdm_events_view_get_type,
   .modes = modes,
   .n_modes = G_N_ELEMENTS (modes),

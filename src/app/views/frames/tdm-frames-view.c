@@ -272,7 +272,7 @@ static const TdmViewMode modes[] = {
 const TdmView tdm_frames_view = {
   .word = { .title = N_ ("Frames"), .noun = TDM_NOUN_FRAMES, .explanation = N_ ("What did each frame do?") },
   .page = TDM_PAGE_EVENTS,
-  .help_page = "events",
+  .help_page = "views#frames",
   .get_type = tdm_frames_view_get_type,
   .modes = modes,
   .n_modes = G_N_ELEMENTS (modes),

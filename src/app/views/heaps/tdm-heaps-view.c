@@ -104,7 +104,7 @@ static const TdmViewMode modes[] = {
 const TdmView tdm_heaps_view = {
   .word = { .title = N_ ("Heap Overview"), .explanation = N_ ("How full is each heap?") },
   .page = TDM_PAGE_SNAPSHOT,
-  .help_page = "snapshots",
+  .help_page = "views#heap-overview",
   .get_type = tdm_heaps_view_get_type,
   .modes = modes,
   .n_modes = G_N_ELEMENTS (modes),

@@ -113,7 +113,7 @@ static const TdmViewMode modes[] = { { .word = { .key = "timeline", .title = N_ 
 const TdmView tdm_timeline_view = {
   .word = { .title = N_ ("Timeline"), .explanation = N_ ("When was memory used, and what is wrong?") },
   .page = TDM_PAGE_TIMELINE,
-  .help_page = "timeline",
+  .help_page = "views#timeline",
   .get_type = tdm_timeline_view_get_type,
   .modes = modes,
   .n_modes = G_N_ELEMENTS (modes),
