@@ -165,3 +165,7 @@ def test_the_first_finding_is_a_few_tabs_from_the_graph(launch, sample):
     assert tab_to(app, re.compile("^Error: ")) <= 4
     app.key("Return")
     app.table("Evidence").cell("minimap")
+    app.key("Return", "Return")
+    inspects(app, "minimap")
+    facts, history = app.find("Commit type", "label").rect, app.find("History", "label").rect
+    assert facts.y < history.y

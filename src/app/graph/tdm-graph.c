@@ -19,7 +19,8 @@ tdm_graph_get_view (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
 
-  return self->is_slim ? (TdmViewport){ 0, tdm_view_state_get_end (view_state) } : view_state->view;
+  return self->is_slim ? (TdmViewport){ .from = 0, .to = tdm_view_state_get_end (view_state) }
+                       : view_state->view;
 }
 
 static TdmChartSpec

@@ -69,7 +69,7 @@ zoom_out_fast (TdmSession *self, GVariant *parameter)
 static void
 zoom_reset (TdmSession *self, GVariant *parameter)
 {
-  tdm_session_set_view (self, (TdmViewport){ 0, tdm_view_state_get_end (&self->view_state) });
+  tdm_session_set_view (self, (TdmViewport){ .from = 0, .to = tdm_view_state_get_end (&self->view_state) });
 }
 
 static TdmViewport
@@ -96,7 +96,7 @@ static bool
 can_zoom_out (TdmSession *self)
 {
   return !tdm_viewport_equal (self->view_state.view,
-                              (TdmViewport){ 0, tdm_view_state_get_end (&self->view_state) });
+                              (TdmViewport){ .from = 0, .to = tdm_view_state_get_end (&self->view_state) });
 }
 
 static bool
@@ -151,7 +151,8 @@ get_mode (TdmSession *self)
 static void
 set_units (TdmTimeUnit time, bool decimal_sizes)
 {
-  tdm_settings_set_units (tdm_settings_get_default (), &(TdmUnits){ time, decimal_sizes });
+  tdm_settings_set_units (tdm_settings_get_default (),
+                          &(TdmUnits){ .time = time, .decimal_sizes = decimal_sizes });
 }
 
 static void

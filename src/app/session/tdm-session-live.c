@@ -114,8 +114,8 @@ read_again (void *data, GCancellable *cancellable)
   if (!continues (request->opened, request->last))
     return;
   request->trace =
-      tdm_trace_with_sites (request->opened, (TdmSiteRules){ (const char *const *) request->skip,
-                                                             (const char *const *) request->keep });
+      tdm_trace_with_sites (request->opened, (TdmSiteRules){ .skip = (const char *const *) request->skip,
+                                                             .keep = (const char *const *) request->keep });
   request->snapshots = tdm_snapshot_store_list (request->opened, NULL);
   request->contents = tdm_trace_find_contents (request->trace);
   request->overview = tdm_timeline_new (request->trace, request->mode, 0);

@@ -335,9 +335,10 @@ tdm_session_class_init (TdmSessionClass *klass)
 static void
 tdm_session_init (TdmSession *self)
 {
-
-  static const TdmJobKind state_kind = { make_state, on_state_made, request_clear };
-  static const TdmJobKind comparison_kind = { make_comparison, on_comparison_made, request_clear };
+  static const TdmJobKind state_kind = { .work = make_state, .done = on_state_made, .clear = request_clear };
+  static const TdmJobKind comparison_kind = { .work = make_comparison,
+                                              .done = on_comparison_made,
+                                              .clear = request_clear };
 
   self->pointer_share = -1;
   self->state_job = tdm_job_new (&state_kind, self, tdm_session_admit_job);

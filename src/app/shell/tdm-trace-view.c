@@ -82,13 +82,17 @@ get_view (TdmTraceView *self)
   return gtk_stack_get_visible_child (GTK_STACK (adw_view_stack_get_visible_child (self->pages)));
 }
 
-/* The first table with a selected row, or else the button of the view. */
+/* The first widget of that @type that takes it. A TdmTableView does only if it has a selected row. */
 static bool
 focus_inside (GtkWidget *widget, GType type)
 {
   if (G_TYPE_CHECK_INSTANCE_TYPE (widget, type))
-    return TDM_IS_TABLE_VIEW (widget) ? tdm_table_view_focus_selected (TDM_TABLE_VIEW (widget))
-                                      : gtk_widget_grab_focus (widget);
+    {
+      if (TDM_IS_TABLE_VIEW (widget))
+        return tdm_table_view_focus_selected (TDM_TABLE_VIEW (widget));
+      return GTK_IS_COLUMN_VIEW (widget) ? gtk_widget_child_focus (widget, GTK_DIR_TAB_FORWARD)
+                                         : gtk_widget_grab_focus (widget);
+    }
 
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
@@ -102,12 +106,14 @@ tdm_trace_view_grab_focus (GtkWidget *widget)
 {
   TdmTraceView *self = TDM_TRACE_VIEW (widget);
   GtkWidget *view = get_view (self);
+  /* Its budget field would swallow the letter keys. */
+  bool is_summary = tdm_pane_get_view_state (self)->place.view->page == TDM_PAGE_TIMELINE;
 
   if (view != NULL && !self->shows_full_graph
       && (focus_inside (view, TDM_TYPE_TABLE_VIEW) || focus_inside (view, TDM_TYPE_VIEW_SWITCHER)))
     return TRUE;
   return gtk_widget_grab_focus (GTK_WIDGET (self->graph_area))
-         || (view != NULL && gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD));
+         || (view != NULL && !is_summary && gtk_widget_child_focus (view, GTK_DIR_TAB_FORWARD));
 }
 
 /* GTK leaves the focus wherever it falls when its widget is hidden. */
@@ -277,6 +283,16 @@ focus_search (TdmTraceView *self)
   gtk_editable_select_region (self->search_entry, 0, -1);
 }
 
+/* Its first list, if it has one yet. */
+static void
+focus_inspector (TdmTraceView *self)
+{
+  GtkWidget *inspector = GTK_WIDGET (self->inspector);
+
+  if (!focus_inside (inspector, TDM_TYPE_TABLE_VIEW))
+    focus_inside (inspector, GTK_TYPE_COLUMN_VIEW);
+}
+
 /* The flap decides while it is being laid out, when no widget may change. */
 static gboolean
 note_folding (GtkWidget *widget, GdkFrameClock *clock, void *data)
@@ -300,6 +316,7 @@ tdm_trace_view_new (TdmSession *session, GActionMap *actions)
   tdm_add_export_actions (TDM_PANE (self), actions);
   tdm_action_map_add (actions, "export-graph", G_CALLBACK (tdm_graph_area_export), self->graph_area);
   tdm_action_map_add (actions, "copy-inspector", G_CALLBACK (tdm_inspector_copy), self->inspector);
+  tdm_action_map_add (actions, "focus-inspector", G_CALLBACK (focus_inspector), self);
   tdm_action_map_add (actions, "search", G_CALLBACK (focus_search), self);
   tdm_action_map_add (actions, "find-address", G_CALLBACK (focus_search), self);
   g_signal_connect_object (session, "search-wanted", G_CALLBACK (focus_search), self, G_CONNECT_SWAPPED);

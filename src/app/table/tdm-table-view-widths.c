@@ -17,7 +17,7 @@
 /* A text that gets less than this says too little to be worth its room. */
 #define LEAST_TEXT_WIDTH 130
 /* The first column says what a row is. */
-#define LEAST_NAME_WIDTH 170
+#define LEAST_NAME_WIDTH 160
 
 #define FITTED_KEY "tdm-fitted-width"
 

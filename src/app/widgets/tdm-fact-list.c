@@ -61,6 +61,8 @@ make_rows (TdmFactList *self, const GPtrArray *shown, const TdmProfile *profile)
 {
   GtkListBox *list = NULL;
 
+  /* GTK keeps the old size of a hidden box that gains children. */
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   tdm_box_remove_all (GTK_BOX (self));
   g_ptr_array_set_size (self->labels, 0);
   g_ptr_array_set_size (self->values, 0);

@@ -217,6 +217,10 @@ explain_emptiness (TdmDeltaView *self, const Request *request)
   else if (request->mode == MODE_LEAKS)
     tdm_table_view_set_empty_text (self->table, _ ("No Resources"),
                                    _ ("There are none of this kind in the selected range."));
+  else if (!tdm_comparison_is_of_one_trace (request->comparison))
+    tdm_table_view_set_empty_text (
+        self->table, _ ("No Group Changed"),
+        _ ("Both traces have the same resources at these moments. Any other change is in unbound bytes."));
   else
     tdm_table_view_set_empty_text (
         self->table, _ ("No Group Changed"),

@@ -165,16 +165,42 @@ open_row (TdmFindingList *self, GtkListBoxRow *row)
                               row != NULL ? self->rows[gtk_list_box_row_get_index (row)].finding : TDM_NONE);
 }
 
+/* Selecting the row has opened it, unless the user has closed the inspector since. */
+static void
+on_activated (TdmFindingList *self, GtkListBoxRow *row)
+{
+  open_row (self, row);
+  gtk_widget_activate_action (GTK_WIDGET (self), "win.focus-inspector", NULL);
+}
+
+/* Tab only passes through, whereas GTK would select the row that it stops at. */
+static gboolean
+tdm_finding_list_focus (GtkWidget *widget, GtkDirectionType direction)
+{
+  TdmFindingList *self = TDM_FINDING_LIST (widget);
+
+  if (direction != GTK_DIR_TAB_FORWARD && direction != GTK_DIR_TAB_BACKWARD)
+    return tdm_pane_focus_as_one (widget, direction);
+  if (gtk_widget_get_focus_child (widget) != NULL || self->n_rows == 0)
+    return FALSE;
+
+  GtkListBoxRow *selected = gtk_list_box_get_selected_row (self->list);
+
+  return gtk_widget_grab_focus (GTK_WIDGET (selected != NULL ? selected : self->rows[0].widget));
+}
+
 static void
 tdm_finding_list_class_init (TdmFindingListClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   TDM_PANE_CLASS (klass)->update = tdm_finding_list_update;
+  widget_class->focus = tdm_finding_list_focus;
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("views/timeline/tdm-finding-list.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmFindingList, list);
   gtk_widget_class_bind_template_child (widget_class, TdmFindingList, overflow);
   gtk_widget_class_bind_template_callback (widget_class, open_row);
+  gtk_widget_class_bind_template_callback (widget_class, on_activated);
 }
 
 static void

@@ -88,12 +88,6 @@ show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
 
   /* Translators: %s is a whole clause, such as “This file is read-only” */
   tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
-
-  /* A narrow window cuts the label short, so its tooltip repeats it. */
-  g_autofree char *tooltip = g_strjoin (
-      "\n\n", gtk_label_get_text (self->apart_label),
-      _ ("They come back when you open this trace again, but other people and RMV do not see them"), NULL);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->apart_label), tooltip);
 }
 
 /* A search is mostly for resources, so it narrows this table only if it finds a snapshot. */
@@ -106,30 +100,6 @@ follow_search (TdmSnapshotList *self, const TdmViewState *view_state)
   for (guint i = 0; i < view_state->snapshots->len; i++)
     finds_one |= tdm_text_contains (tdm_snapshots_get (view_state->snapshots, i)->name, folded);
   tdm_table_view_set_search (self->table, finds_one ? view_state->search : "");
-}
-
-static void rename_selected (TdmSnapshotList *self);
-
-static void
-tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
-{
-  TdmSnapshotList *self = TDM_SNAPSHOT_LIST (pane);
-
-  if (changes & TDM_CHANGED_SESSION)
-    g_signal_connect_object (tdm_pane_get_session (self), "rename-wanted", G_CALLBACK (rename_selected), self,
-                             G_CONNECT_SWAPPED);
-  if (changes & TDM_CHANGED_SNAPSHOTS)
-    {
-      g_autoptr (TdmTable) table =
-          tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
-
-      tdm_table_view_set_table (self->table, table);
-      show_where_edits_go (self, view_state->trace);
-    }
-  if (changes & (TDM_CHANGED_SEARCH | TDM_CHANGED_SNAPSHOTS))
-    follow_search (self, view_state);
-  if (changes & TDM_CHANGED_SELECTED_SNAPSHOTS)
-    show_selection (self, view_state);
 }
 
 static bool
@@ -149,6 +119,29 @@ rename_selected (TdmSnapshotList *self)
 {
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     tdm_table_view_edit (self->table, on_edited, self);
+}
+
+static void
+tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
+{
+  TdmSnapshotList *self = TDM_SNAPSHOT_LIST (pane);
+
+  if (changes & TDM_CHANGED_SESSION)
+    g_signal_connect_object (tdm_pane_get_session (self), "rename-wanted", G_CALLBACK (rename_selected), self,
+                             G_CONNECT_SWAPPED);
+  if (changes & TDM_CHANGED_SNAPSHOTS)
+    {
+      g_autoptr (TdmTable) table =
+          tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
+
+      tdm_table_view_set_table (self->table, table);
+    }
+  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_TRACE))
+    show_where_edits_go (self, view_state->trace);
+  if (changes & (TDM_CHANGED_SEARCH | TDM_CHANGED_SNAPSHOTS))
+    follow_search (self, view_state);
+  if (changes & TDM_CHANGED_SELECTED_SNAPSHOTS)
+    show_selection (self, view_state);
 }
 
 static void
