@@ -90,7 +90,10 @@ judge (TdmCli *cli, const TdmFindings *findings, const Options *options, const c
                    .baselines = cli->n_inputs > 1 ? cli->inputs[1].devices : NULL,
                    .found = baseline_obstacle == NULL && tdm_findings_gate_fails (rule, findings),
                    .obstacle = baseline_obstacle != NULL ? baseline_obstacle : obstacle };
+  g_autofree char *unjudged = tdm_findings_describe_unjudged_devices (findings);
 
+  if (unjudged != NULL)
+    tdm_cli_message (_ ("Warning: %s"), unjudged);
   return tdm_cli_apply_gate (cli, &gate);
 }
 

@@ -76,9 +76,13 @@ analyze_device (const TdmTrace *trace, const GPtrArray *devices, const TdmFindin
   for (size_t i = 0; i < TDM_N_FINDING_KINDS && !g_cancellable_is_cancelled (cancellable); i++)
     {
       TdmCheck check = run_rule (&analysis, tdm_finding_kinds[i]);
+      uint64_t unjudged = checks[i].unjudged_devices;
 
+      if (check.applies && check.outcome == TDM_OUTCOME_NOT_JUDGED)
+        unjudged |= UINT64_C (1) << trace->origin.device;
       if (check.outcome > checks[i].outcome || trace == query->trace)
         checks[i] = check;
+      checks[i].unjudged_devices = unjudged;
     }
   for (guint i = 0; i < analysis.findings->len; i++)
     complete_title (analysis.findings->pdata[i], __builtin_popcountll (trace->origin.devices) > 1);

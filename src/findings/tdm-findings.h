@@ -39,8 +39,9 @@ extern const TdmWord tdm_outcome_words[TDM_N_OUTCOMES];
 typedef struct
 {
   TdmOutcome outcome;
-  const char *obstacle; /* a translated sentence, if it was not judged */
-  bool applies;         /* false if no file of this kind could show it */
+  const char *obstacle;      /* a translated sentence, if it was not judged */
+  bool applies;              /* false if no file of this kind could show it */
+  uint64_t unjudged_devices; /* a bit for each that had an obstacle */
 } TdmCheck;
 
 struct _TdmFindings

@@ -148,6 +148,12 @@ def test_every_device_is_judged_and_named(cli, two_devices):
         cli("findings", "-", "--fail", stdin=pipe, status=1)
 
 
+def test_a_device_that_ran_too_little_is_named(cli, tmp_path):
+    devices = torch_run.train(torch_run.Device(0), 8), torch_run.train(torch_run.Device(1), 1)
+    done = cli("findings", torch_run.write(tmp_path / "two.pickle", torch_run.snapshot(*devices)), "--fail")
+    assert "Device 1 ran too little" in done.stderr and "Device 1 ran" in " ".join(done.stdout.split())
+
+
 def test_another_kind_of_file_is_no_baseline(cli, write_run, two_devices):
     for gate in "check --max-growth=5%", "findings --fail", "findings":
         assert "another kind" in run_gate(cli, gate, write_run(), "--baseline", two_devices, status=2).stderr

@@ -167,7 +167,30 @@ tdm_findings_describe_checks (const TdmFindings *findings)
       /* Translators: a list of kinds of finding, and a sentence that says why */
       g_string_append_printf (text, _ ("Not judged: %s. %s"), kinds, check.obstacle);
     }
+
+  g_autofree char *devices = tdm_findings_describe_unjudged_devices (findings);
+
+  if (devices != NULL)
+    g_string_append_printf (text, " %s", devices);
   return g_string_free (text, FALSE);
+}
+
+char *
+tdm_findings_describe_unjudged_devices (const TdmFindings *findings)
+{
+  TdmCheck leaks = findings->checks[tdm_finding_kind_get_number (&tdm_kind_leak)];
+  g_autoptr (GString) numbers = g_string_new (NULL);
+
+  if (leaks.outcome == TDM_OUTCOME_NOT_JUDGED || leaks.unjudged_devices == 0
+      || (findings->kinds & tdm_finding_kind_get_bit (&tdm_kind_leak)) == 0)
+    return NULL;
+  for (uint32_t device = 0; device < 64; device++)
+    if (leaks.unjudged_devices & UINT64_C (1) << device)
+      g_string_append_printf (numbers, "%s%u", numbers->len > 0 ? ", " : "", device);
+  return g_strdup_printf (ngettext ("Device %s ran too little to show a leak.",
+                                    "Devices %s ran too little to show a leak.",
+                                    __builtin_popcountll (leaks.unjudged_devices)),
+                          numbers->str);
 }
 
 static void

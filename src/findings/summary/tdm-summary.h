@@ -59,6 +59,9 @@ char *tdm_summary_describe_budget (const TdmSummary *self, TdmBudgetFit fit);
 /* Which of the kinds that were asked for are clear, and which could not be judged and why. It may be empty.
  */
 char *tdm_findings_describe_checks (const TdmFindings *findings);
+/* The part of that about devices whose leaks could not be judged, although another's could. Otherwise NULL.
+ */
+char *tdm_findings_describe_unjudged_devices (const TdmFindings *findings);
 
 /* As members of the object that @json is in. @fit may be NULL. */
 void tdm_summary_write_json (const TdmSummary *self, const TdmBudgetFit *fit, TdmJson *json);
