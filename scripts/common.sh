@@ -14,6 +14,8 @@ BUILD_PACKAGES=(
 # And to make its packages.
 # shellcheck disable=SC2034
 PACKAGING_PACKAGES=(build-essential debhelper git)
+# For the 32-bit layer.
+[[ $(uname -m) != x86_64 ]] || PACKAGING_PACKAGES+=(gcc-multilib)
 # And to test it.
 # shellcheck disable=SC2034
 TEST_PACKAGES=(

@@ -30,7 +30,7 @@ run (TdmCli *cli)
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   if (input == NULL)
     return false;
-  if (is_fault && (input->trace->system.crash == NULL || input->trace->system.crash->address == 0))
+  if (is_fault && (input->trace->system.crash == NULL || input->trace->system.crash->precision == 0))
     return tdm_cli_refuse (cli, _ ("This trace has no page fault"));
   if (is_fault)
     address = tdm_trace_find_fault_address (input->trace);

@@ -11,7 +11,7 @@ run (TdmCli *cli)
   if (input == NULL)
     return false;
   if (input->trace->system.crash == NULL)
-    return tdm_cli_refuse (cli, _ ("This trace is not a crash dump"));
+    return tdm_cli_refuse (cli, _ ("This trace is not a crash dump, nor a recording of a lost device"));
 
   g_autoptr (TdmTable) table = tdm_marker_table_new (input->trace);
 

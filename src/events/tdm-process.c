@@ -4,16 +4,41 @@
 
 #include <glib/gi18n.h>
 
+enum
+{
+  COLUMN_TIME,
+  COLUMN_RESIDENT,
+  COLUMN_PRIVATE,
+  COLUMN_VIRTUAL,
+  COLUMN_IN_VIDEO_MEMORY,
+  COLUMN_IN_SYSTEM_MEMORY,
+  COLUMN_EVICTED,
+};
+
 static TdmCell
 get_sample_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
 {
   const TdmTrace *trace = data;
   const TdmSample *sample = &trace->journal.samples.items[row];
-  const TdmCell cells[] = { tdm_cell_ticks (sample->ticks), tdm_cell_bytes (sample->resident),
-                            tdm_cell_bytes (sample->private) };
+  const TdmKernelFigures *kernel = &sample->kernel;
 
-  if (column < G_N_ELEMENTS (cells))
-    return cells[column];
+  switch (column)
+    {
+    case COLUMN_TIME:
+      return tdm_cell_ticks (sample->ticks);
+    case COLUMN_RESIDENT:
+      return tdm_cell_bytes (sample->resident);
+    case COLUMN_PRIVATE:
+      return tdm_cell_bytes (sample->private);
+    case COLUMN_IN_VIDEO_MEMORY:
+      return kernel->is_known ? tdm_cell_bytes (kernel->in_video_memory) : TDM_NULL_CELL;
+    case COLUMN_IN_SYSTEM_MEMORY:
+      return kernel->is_known ? tdm_cell_bytes (kernel->in_system_memory) : TDM_NULL_CELL;
+    case COLUMN_EVICTED:
+      return kernel->knows_evicted ? tdm_cell_bytes (kernel->evicted) : TDM_NULL_CELL;
+    default:
+      break;
+    }
 
   TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, sample->ticks);
 
@@ -49,6 +74,24 @@ tdm_process_table_new (const TdmTrace *trace)
         .key = "virtual_bytes",
         .title = N_ ("GPU allocations"),
         .explanation = N_ ("The bytes of all live allocations."),
+        .kind = TDM_CELL_BYTES,
+    },
+    {
+        .key = "in_video_memory_bytes",
+        .title = N_ ("In video memory"),
+        .explanation = N_ ("How much of the process’s GPU memory the kernel has in video memory."),
+        .kind = TDM_CELL_BYTES,
+    },
+    {
+        .key = "in_system_memory_bytes",
+        .title = N_ ("In system memory"),
+        .explanation = N_ ("How much of it the kernel has in system memory."),
+        .kind = TDM_CELL_BYTES,
+    },
+    {
+        .key = "evicted_bytes",
+        .title = N_ ("Evicted"),
+        .explanation = N_ ("How much of it the kernel has moved out of video memory."),
         .kind = TDM_CELL_BYTES,
     },
   };

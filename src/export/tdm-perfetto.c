@@ -285,6 +285,18 @@ write_labels (Writer *self)
 }
 
 static void
+write_kernel_figures (Writer *self, const TdmSample *sample)
+{
+  begin_event (self, "C", "kernel_bytes", sample->ticks);
+  tdm_json_begin_object (&self->json, "args");
+  tdm_json_unsigned (&self->json, "in_video_memory", sample->kernel.in_video_memory);
+  tdm_json_unsigned (&self->json, "in_system_memory", sample->kernel.in_system_memory);
+  if (sample->kernel.knows_evicted)
+    tdm_json_unsigned (&self->json, "evicted", sample->kernel.evicted);
+  end_event (self);
+}
+
+static void
 write_samples (Writer *self)
 {
   const TdmJournal *journal = &self->trace->journal;
@@ -298,6 +310,8 @@ write_samples (Writer *self)
       tdm_json_unsigned (&self->json, "resident", sample->resident);
       tdm_json_unsigned (&self->json, "private", sample->private);
       end_event (self);
+      if (sample->kernel.is_known)
+        write_kernel_figures (self, sample);
       for (uint32_t heap = 0; heap < sample->n_budgets; heap++)
         {
           g_autofree char *name = g_strdup_printf ("heap_%u_bytes", heap);

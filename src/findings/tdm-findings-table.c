@@ -195,7 +195,9 @@ write_crash (const TdmFinding *finding, TdmJson *json)
   const TdmTrace *trace = finding->trace;
   g_autoptr (GPtrArray) paths = tdm_crash_list_paths (trace->system.crash);
 
-  tdm_cell_write_json (tdm_cell_if_known (TDM_CELL_ADDRESS, trace->system.crash->address), json, "address");
+  tdm_cell_write_json (trace->system.crash->precision != 0 ? tdm_cell_address (trace->system.crash->address)
+                                                           : TDM_NULL_CELL,
+                       json, "address");
   if (finding->subject != TDM_NONE)
     write_suspect (trace, finding->subject, json);
   else

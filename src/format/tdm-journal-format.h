@@ -14,6 +14,7 @@
 #define TDM_MAX_TEXT_BYTES 65535
 #define TDM_MAX_WORK_NODES 65536
 #define TDM_MAX_WORK_DEPTH 32
+#define TDM_MAX_FAULT_ADDRESSES 64
 
 /* Records up to TDM_RECORD_WORK define something, and those of one type are numbered from 1. A field
  * refers to an earlier one by that number, or is 0 for none. */
@@ -38,8 +39,16 @@ typedef enum
   TDM_RECORD_USE,
   TDM_RECORD_PLAN, /* these are numbered too */
   TDM_RECORD_ROUND,
+  TDM_RECORD_DEVICE_LOSS,
   TDM_N_RECORD_TYPES
 } TdmRecordType;
+
+/* The flags of a DEVICE_LOSS record. */
+enum
+{
+  TDM_LOSS_KNOWS_FAULTS = 1 << 0,
+  TDM_LOSS_HAS_TRUE_ADDRESSES = 1 << 1,
+};
 
 /* The fields of each node of a WORK record. */
 enum

@@ -25,6 +25,9 @@
 /* Optional: the name of the launcher's socket. Each recording process stays connected until it ends. */
 #define TDM_ENV_LAUNCHER "TIDEMARK_RECORD_LAUNCHER"
 
+/* For tests: a folder that stands for / where the layer reads about the system and its own descriptors. */
+#define TDM_ENV_SYSTEM_ROOT "TIDEMARK_RECORD_SYSTEM_ROOT"
+
 #define TDM_SNAPSHOT_LABEL "tidemark:snapshot"
 #define TDM_FRAME_LABEL "tidemark:frame"
 /* The id of a message of the layer's own. */

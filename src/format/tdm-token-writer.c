@@ -151,6 +151,15 @@ tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type)
   tdm_write_description (self, id, type, 0);
 }
 
+void
+tdm_write_drivers_resource (TdmTokenWriter *self, uint32_t id, TdmResourceType type)
+{
+  uint8_t *description = tdm_write_description (self, id, type, 0);
+
+  if (description != NULL)
+    tdm_field_set (description - TDM_CREATE_BYTES, TDM_CREATE_OWNER, TDM_OWNED_BY_DRIVER);
+}
+
 uint8_t *
 tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image)
 {

@@ -49,6 +49,8 @@ void tdm_write_create (TdmTokenWriter *self, uint32_t id, TdmResourceType type);
 /* The same, with @extra bytes after the description's fixed part. Returns the description, to set fields
  * in until the next write, or NULL once the writer has failed. */
 uint8_t *tdm_write_description (TdmTokenWriter *self, uint32_t id, TdmResourceType type, size_t extra);
+/* One that the driver made for itself, whose description is all zeros. */
+void tdm_write_drivers_resource (TdmTokenWriter *self, uint32_t id, TdmResourceType type);
 /* Returns the description too. */
 uint8_t *tdm_write_image (TdmTokenWriter *self, uint32_t id, const TdmImage *image);
 void tdm_write_buffer (TdmTokenWriter *self, uint32_t id, uint64_t size, uint32_t usage_flags);

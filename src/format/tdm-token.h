@@ -17,6 +17,8 @@
 #define TDM_TOKEN_PADDING 64
 #define TDM_CREATE_BYTES 7
 #define TDM_USERDATA_BYTES 4
+/* The most that one token can allocate. */
+#define TDM_MAX_ALLOCATION (TDM_PAGE_BYTES << 24)
 #define TDM_MAX_USERDATA ((1u << 20) - 1)
 
 /* A stream's version, which compares as a number. */
@@ -77,6 +79,7 @@ enum
   TDM_IMAGE_IS_SPARSE = 1 << 6,
   TDM_BUFFER_IS_SPARSE = 1 << 0,
   TDM_MARK_HIDES_HEAP = 1,
+  TDM_OWNED_BY_DRIVER = 2,
 };
 
 #define TDM_FIELD(bit, width) ((bit) << 8 | (width))

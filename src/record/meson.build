@@ -4,6 +4,12 @@ if not vulkan_dep.found()
 endif
 
 layer_sources = files(
+  'driver/tdm-address-reports.c',
+  'driver/tdm-device-loss.c',
+  'driver/tdm-driver-memory.c',
+  'driver/tdm-extensions.c',
+  'driver/tdm-progress.c',
+  'driver/tdm-watch.c',
   'gpu-times/tdm-batches.c',
   'gpu-times/tdm-execution.c',
   'gpu-times/tdm-gpu-times.c',
@@ -24,10 +30,12 @@ layer_sources = files(
   'journal/tdm-unwind.c',
   'journal/tdm-vulkan-words.c',
   'journal/tdm-work.c',
+  'objects/tdm-address-space.c',
   'objects/tdm-describe.c',
   'objects/tdm-device.c',
   'objects/tdm-objects.c',
   'objects/tdm-shared-memory.c',
+  'output/tdm-kernel-memory.c',
   'output/tdm-machine.c',
   'output/tdm-recorder.c',
   'output/tdm-sampler.c',
@@ -75,13 +83,18 @@ configure_file(
   install_dir: layer_dir,
 )
 
-# A second one for 32-bit programs, where the compiler and zstd allow it.
-if (host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
-    and meson.get_compiler('c').links(
-      '#include <zstd.h>\nint main (void) { return !ZSTD_versionNumber (); }',
-      args: ['-m32', '-lzstd'],
-      name: '32-bit zstd',
-    ))
+# A second one for 32-bit programs, where the compiler can make those.
+has_32_bit_layer = (
+  host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
+  and meson.get_compiler('c').links('#include <errno.h>\nint main (void) { return errno; }', args: '-m32', name: '32-bit programs')
+)
+if has_32_bit_layer
+  # A Debian package cannot be built against another architecture's libraries. So this links to an empty
+  # library of the right name, and the program finds the real one when it runs.
+  stand_in_command = meson.get_compiler('c').cmd_array() + [
+    '-m32', '-shared', '-x', 'c', '/dev/null', '-o', '@OUTPUT@',
+  ]
+  zstd_stand_in = custom_target(output: 'zstd32.stand-in', command: stand_in_command + '-Wl,-soname,libzstd.so.1')
   shared_module(
     'VkLayer_tidemark32',
     layer_sources,
@@ -89,7 +102,9 @@ if (host_machine.cpu_family() == 'x86_64' and get_option('b_sanitize') == 'none'
     c_args: ['-m32', '-Wno-pointer-to-int-cast'],
     dependencies: [format_dep.partial_dependency(includes: true), vulkan_headers_dep],
     gnu_symbol_visibility: 'hidden',
-    link_args: ['-m32', '-pthread', '-lzstd', '-Wl,-z,nodelete'],
+    link_args: ['-m32', '-pthread', '-Wl,-z,nodelete', '-Wl,--no-as-needed', zstd_stand_in.full_path()],
+    link_depends: zstd_stand_in,
+    override_options: ['b_lundef=false'],
     install: true,
     install_dir: layer_dir,
   )

@@ -2,13 +2,18 @@
 
 /* The layer's place in the Vulkan loader's chain. */
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/tdm-address-reports.h"
+#include "driver/tdm-extensions.h"
+#include "driver/tdm-watch.h"
 #include "gpu-times/tdm-gpu-times.h"
 #include "hooks/tdm-hooks.h"
 #include "journal/tdm-messages.h"
+#include "objects/tdm-address-space.h"
 #include "objects/tdm-shared-memory.h"
 #include "tdm-record-protocol.h"
 #include "uses/tdm-use-tracking.h"
@@ -19,6 +24,11 @@ typedef struct
   VkInstance handle;
   char engine[TDM_MAX_ENGINE_BYTES];
   VkDebugUtilsMessengerEXT messenger;
+  VkDebugUtilsMessengerEXT report_messenger; /* of addresses, from the first device that has them */
+  atomic_bool program_takes_reports;
+  atomic_bool reports_are_ours; /* a device makes them only because the layer asked */
+  PFN_vkCreateDebugUtilsMessengerEXT create_messenger;
+  PFN_vkGetPhysicalDeviceFeatures2 get_features2;
   PFN_vkGetInstanceProcAddr get_proc_addr;
   PFN_vkDestroyInstance destroy;
   PFN_vkSubmitDebugUtilsMessageEXT submit_message;
@@ -94,12 +104,16 @@ create_with_extensions (PFN_vkCreateInstance create, const VkInstanceCreateInfo 
 static void
 load_instance (Instance *self, const VkInstanceCreateInfo *info)
 {
-  PFN_vkCreateDebugUtilsMessengerEXT listen = INSTANCE_CALL (self, CreateDebugUtilsMessengerEXT, "");
-
   snprintf (self->engine, sizeof self->engine, "%s",
             info->pApplicationInfo != NULL && info->pApplicationInfo->pEngineName != NULL
                 ? info->pApplicationInfo->pEngineName
                 : "");
+  self->report_messenger = VK_NULL_HANDLE;
+  self->program_takes_reports = false;
+  self->reports_are_ours = false;
+  self->create_messenger = INSTANCE_CALL (self, CreateDebugUtilsMessengerEXT, "");
+  self->get_features2 = has_vulkan_1_1 (info) ? INSTANCE_CALL (self, GetPhysicalDeviceFeatures2, "")
+                                              : INSTANCE_CALL (self, GetPhysicalDeviceFeatures2, "KHR");
   self->destroy = INSTANCE_CALL (self, DestroyInstance, "");
   self->submit_message = INSTANCE_CALL (self, SubmitDebugUtilsMessageEXT, "");
   self->get_properties = INSTANCE_CALL (self, GetPhysicalDeviceProperties, "");
@@ -110,8 +124,8 @@ load_instance (Instance *self, const VkInstanceCreateInfo *info)
                                                 : INSTANCE_CALL (self, GetPhysicalDeviceProperties2, "KHR");
   self->get_memory2 = has_vulkan_1_1 (info) ? INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties2, "")
                                             : INSTANCE_CALL (self, GetPhysicalDeviceMemoryProperties2, "KHR");
-  if (!tdm_recorder_is_wanted () || listen == NULL
-      || listen (self->handle, &tdm_messenger_info, NULL, &self->messenger) != VK_SUCCESS)
+  if (!tdm_recorder_is_wanted () || self->create_messenger == NULL
+      || self->create_messenger (self->handle, &tdm_messenger_info, NULL, &self->messenger) != VK_SUCCESS)
     self->messenger = VK_NULL_HANDLE;
 }
 
@@ -151,8 +165,29 @@ destroy_instance (VkInstance handle, const VkAllocationCallbacks *allocator)
     return;
   if (self->messenger != VK_NULL_HANDLE)
     INSTANCE_CALL (self, DestroyDebugUtilsMessengerEXT, "") (handle, self->messenger, NULL);
+  if (self->report_messenger != VK_NULL_HANDLE)
+    INSTANCE_CALL (self, DestroyDebugUtilsMessengerEXT, "") (handle, self->report_messenger, NULL);
   self->destroy (handle, allocator);
   atomic_compare_exchange_strong (&self->entry.key, &key, NULL);
+}
+
+/* Address reports have no text, which can crash a callback that was written for messages. */
+static VkResult
+create_messenger (VkInstance handle, const VkDebugUtilsMessengerCreateInfoEXT *given,
+                  const VkAllocationCallbacks *allocator, VkDebugUtilsMessengerEXT *messenger)
+{
+  const VkDebugUtilsMessageTypeFlagsEXT reports = VK_DEBUG_UTILS_MESSAGE_TYPE_DEVICE_ADDRESS_BINDING_BIT_EXT;
+  Instance *self = tdm_entry_find (instances, handle);
+  VkDebugUtilsMessengerCreateInfoEXT info = *given;
+
+  if (self == NULL || self->create_messenger == NULL)
+    return VK_ERROR_EXTENSION_NOT_PRESENT;
+  if (info.messageType & reports)
+    self->program_takes_reports = true;
+  /* A messenger must take some type of message. */
+  if (self->reports_are_ours && info.messageType != reports)
+    info.messageType &= ~reports;
+  return self->create_messenger (handle, &info, allocator, messenger);
 }
 
 static void
@@ -184,22 +219,6 @@ load_device (TdmDevice *self, const Instance *instance, VkPhysicalDevice gpu, PF
   instance->get_families (gpu, &n_families, self->families);
 }
 
-static bool
-has_extension (const Instance *instance, VkPhysicalDevice gpu, const char *name)
-{
-  uint32_t count = 0;
-  VkExtensionProperties *extensions = instance->list_extensions (gpu, NULL, &count, NULL) == VK_SUCCESS
-                                          ? calloc (count + 1, sizeof *extensions)
-                                          : NULL;
-  bool found = false;
-
-  if (extensions != NULL && instance->list_extensions (gpu, NULL, &count, extensions) >= VK_SUCCESS)
-    for (uint32_t i = 0; i < count; i++)
-      found |= strcmp (extensions[i].extensionName, name) == 0;
-  free (extensions);
-  return found;
-}
-
 static TdmGpu
 describe_gpu (const Instance *instance, VkPhysicalDevice gpu)
 {
@@ -226,16 +245,14 @@ forget_parent (void)
   tdm_call_log_reset ();
   tdm_shared_memory_forget_all ();
   tdm_uses_forget_all ();
+  tdm_driver_memory_forget_all ();
+  tdm_address_space_forget_all ();
 }
 
+/* @capture has what the driver bound while it made the device. */
 static void
-start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *device)
+start_recording (TdmDevice *device, TdmCapture *capture)
 {
-  device->facts = describe_gpu (instance, gpu);
-  device->get_budgets =
-      tdm_recorder_is_wanted () && has_extension (instance, gpu, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME)
-          ? instance->get_memory2
-          : NULL;
   tdm_recorder_start (&device->facts, forget_parent);
   tdm_record_budgets (device);
 
@@ -243,45 +260,70 @@ start_recording (const Instance *instance, VkPhysicalDevice gpu, TdmDevice *devi
 
   if (out == NULL)
     return;
+  if (device->facts.has_true_addresses)
+    tdm_address_space_make_way ();
   tdm_log_object (
       "device",
       tdm_object_begin (tdm_objects_add (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle)), out));
+  tdm_capture_write (capture, NULL, true, out);
   tdm_call_end (VK_SUCCESS);
 }
 
-/* NULL if the GPU has neither. */
-static const char *
-find_calibration_extension (const Instance *instance, VkPhysicalDevice gpu)
+static TdmExtensions
+choose_extensions (const Instance *instance)
 {
-  static const char *const names[] = { VK_EXT_CALIBRATED_TIMESTAMPS_EXTENSION_NAME,
-                                       "VK_KHR_calibrated_timestamps" };
+  TdmExtensions wanted = 0;
 
-  for (size_t i = 0; i < TDM_N_ELEMENTS (names); i++)
-    if (has_extension (instance, gpu, names[i]))
-      return names[i];
-  return NULL;
+  if (!tdm_recorder_is_wanted ())
+    return wanted;
+  wanted |= TDM_EXTENSION_FAULT;
+  if (tdm_gpu_times_are_wanted ())
+    wanted |= TDM_EXTENSION_CALIBRATION;
+  /* The program's own messenger would get reports that it does not expect. */
+  if (!instance->program_takes_reports)
+    wanted |= TDM_EXTENSION_ADDRESS_REPORT;
+  return wanted;
 }
 
-/* Adds the extension that pairs the GPU's clock with ours, where that is wanted and there. */
-static VkResult
-create_timed (PFN_vkCreateDevice create, const Instance *instance, VkPhysicalDevice gpu,
-              VkDeviceCreateInfo info, const VkAllocationCallbacks *allocator, VkDevice *handle)
+/* Returns whether it does. Only now is it known that such a messenger is allowed. */
+static bool
+listen_to_reports (Instance *self)
 {
-  const char *name = tdm_gpu_times_are_wanted () ? find_calibration_extension (instance, gpu) : NULL;
-  const char **names = name != NULL ? calloc (info.enabledExtensionCount + 1, sizeof (const char *)) : NULL;
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  VkDebugUtilsMessengerCreateInfoEXT info = tdm_address_reports_describe_messenger (self);
+  VkDebugUtilsMessengerEXT messenger;
 
-  if (names != NULL)
-    {
-      for (uint32_t i = 0; i < info.enabledExtensionCount; i++)
-        names[i] = info.ppEnabledExtensionNames[i];
-      add_extension (names, &info.enabledExtensionCount, name);
-      info.ppEnabledExtensionNames = names;
-    }
+  pthread_mutex_lock (&lock);
+  if (self->report_messenger == VK_NULL_HANDLE && self->messenger != VK_NULL_HANDLE
+      && self->create_messenger (self->handle, &info, NULL, &messenger) == VK_SUCCESS)
+    self->report_messenger = messenger;
 
-  VkResult result = create (gpu, &info, allocator, handle);
+  bool listens = self->report_messenger != VK_NULL_HANDLE;
 
-  free (names);
-  return result;
+  pthread_mutex_unlock (&lock);
+  return listens;
+}
+
+/* Fills in what @device can know before the driver has made it. */
+static void
+prepare_device (TdmDevice *device, Instance *instance, VkPhysicalDevice gpu, const VkDeviceCreateInfo *info,
+                TdmDeviceRequest *request)
+{
+  TdmGpuQueries queries = { .gpu = gpu,
+                            .list_extensions = instance->list_extensions,
+                            .get_features = instance->get_features2 };
+  bool has_budgets =
+      tdm_recorder_is_wanted () && tdm_gpu_has_extension (&queries, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+
+  tdm_device_request_init (request, info, &queries, choose_extensions (instance));
+  device->get_budgets = has_budgets ? instance->get_memory2 : NULL;
+  device->extensions = request->enabled;
+  device->hidden_extensions = request->added;
+  device->facts = describe_gpu (instance, gpu);
+  device->facts.has_true_addresses =
+      (request->enabled & TDM_EXTENSION_ADDRESS_REPORT) && listen_to_reports (instance);
+  if (request->address_report.reportAddressBinding)
+    instance->reports_are_ours = true;
 }
 
 static void
@@ -316,23 +358,32 @@ create_device (VkPhysicalDevice gpu, const VkDeviceCreateInfo *info, const VkAll
 {
   VkLayerDeviceCreateInfo *link =
       find_link (info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
-  const Instance *instance = tdm_entry_find (instances, gpu);
+  Instance *instance = tdm_entry_find (instances, gpu);
   TdmDevice *self = link != NULL && instance != NULL ? tdm_entry_claim (&tdm_devices, sizeof *self) : NULL;
 
-  if (self == NULL)
+  if (self == NULL || !tdm_watch_reserve (self))
     return VK_ERROR_INITIALIZATION_FAILED;
 
   VkLayerDeviceLink next = *link->u.pLayerInfo;
   link->u.pLayerInfo = next.pNext;
 
-  VkResult result =
-      create_timed ((PFN_vkCreateDevice) next.pfnNextGetInstanceProcAddr (instance->handle, "vkCreateDevice"),
-                    instance, gpu, *info, allocator, handle);
+  PFN_vkCreateDevice create =
+      (PFN_vkCreateDevice) next.pfnNextGetInstanceProcAddr (instance->handle, "vkCreateDevice");
+  TdmDeviceRequest request;
+
+  prepare_device (self, instance, gpu, info, &request);
+
+  TDM_AUTO_CAPTURE capture;
+  VkResult result = TDM_CAPTURED (&capture, self, create (gpu, &request.info, allocator, handle));
+
+  tdm_device_request_clear (&request);
   if (result == VK_SUCCESS)
     {
       self->handle = *handle;
       load_device (self, instance, gpu, next.pfnNextGetDeviceProcAddr);
-      start_recording (instance, gpu, self);
+      tdm_watch_start (self);
+      start_recording (self, &capture);
+      self->reports_to = self->facts.has_true_addresses ? instance : NULL;
       start_timing (self, info);
     }
   self->entry.key = result == VK_SUCCESS ? *(void **) *handle : NULL;
@@ -353,6 +404,7 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
 
   tdm_gpu_times_finish (self);
   tdm_uses_finish (self);
+  self->reports_to = NULL;
 
   TdmTokenWriter *out = tdm_call_begin ("vkDestroyDevice");
 
@@ -360,6 +412,7 @@ destroy_device (VkDevice handle, const VkAllocationCallbacks *allocator)
     {
       TdmObject *object = tdm_log_handle ("device", self, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (handle));
 
+      tdm_driver_memory_end_device (self, out);
       if (object != NULL)
         tdm_object_destroy (object, out);
       tdm_objects_forget (self);
@@ -418,7 +471,10 @@ choose_device_call (const char *name, PFN_vkVoidFunction below)
       if (hook != NULL)
         return hook;
     }
-  return below;
+
+  PFN_vkVoidFunction watcher = below != NULL ? tdm_watch_find_call (name) : NULL;
+
+  return watcher != NULL ? watcher : below;
 }
 
 static PFN_vkVoidFunction
@@ -426,7 +482,9 @@ get_call_without_uses (VkDevice device, const char *name)
 {
   const TdmDevice *self = device != NULL ? tdm_device_of (device) : NULL;
 
-  return self != NULL ? choose_device_call (name, self->GetDeviceProcAddr (device, name)) : NULL;
+  if (self == NULL || tdm_extensions_bring_call (self->hidden_extensions, name))
+    return NULL;
+  return choose_device_call (name, self->GetDeviceProcAddr (device, name));
 }
 
 static PFN_vkVoidFunction
@@ -444,6 +502,7 @@ get_instance_proc_addr (VkInstance instance, const char *name)
     TDM_HOOK (CreateInstance, create_instance),
     TDM_HOOK (DestroyInstance, destroy_instance),
     TDM_HOOK (CreateDevice, create_device),
+    TDM_HOOK (CreateDebugUtilsMessengerEXT, create_messenger),
     TDM_HOOK (SubmitDebugUtilsMessageEXT, submit_message),
     { NULL },
   };

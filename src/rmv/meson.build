@@ -16,6 +16,7 @@ rmv_lib = static_library(
   'events/tdm-token-search.c',
   'journal/tdm-journal-append.c',
   'journal/tdm-journal-link.c',
+  'journal/tdm-journal-loss.c',
   'journal/tdm-journal-records.c',
   'read/tdm-merge.c',
   'read/tdm-names.c',

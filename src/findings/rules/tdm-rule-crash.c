@@ -5,7 +5,8 @@
 #include "rules/tdm-analysis.h"
 #include "tdm-resource-table.h"
 
-#define PAGE_BYTES 4096
+/* Below this, an address is a null pointer with an offset. */
+#define NULL_RANGE (UINT64_C (64) << 10)
 #define NAMED_PATHS 3
 
 typedef enum
@@ -13,7 +14,8 @@ typedef enum
   CAUSE_FREED,
   CAUSE_LIVE,
   CAUSE_OUTSIDE,
-  CAUSE_HANG
+  CAUSE_HANG,
+  CAUSE_UNKNOWN,
 } Cause;
 
 static const TdmWord causes[] = {
@@ -21,12 +23,14 @@ static const TdmWord causes[] = {
   [CAUSE_LIVE] = { .key = "live", .title = N_ ("Alive") },
   [CAUSE_OUTSIDE] = { .key = "outside", .title = N_ ("Outside") },
   [CAUSE_HANG] = { .key = "hang", .title = N_ ("Hang") },
+  [CAUSE_UNKNOWN] = { .key = "unknown", .title = N_ ("Unknown") },
 };
 
 /* What was at the page that faulted. Each may be TDM_NONE. */
 typedef struct
 {
   TdmRange page;
+  TdmTime time;        /* a recording goes on after it */
   uint32_t allocation; /* a live one that holds it */
   uint32_t last;       /* the last binding that covered it */
   uint32_t nearest;    /* the nearest live binding that does not */
@@ -39,18 +43,41 @@ touches (TdmRange a, TdmRange b)
   return tdm_range_intersect (a, b).size > 0;
 }
 
+static bool
+has_ended (const Fault *fault, TdmSpan life)
+{
+  return life.to <= fault->time.instant;
+}
+
+static bool
+is_alive (const Fault *fault, TdmSpan life)
+{
+  return life.from <= fault->time.instant && !has_ended (fault, life);
+}
+
+/* When the binding lost its memory, or TDM_NEVER if it still had it at the fault. */
+static TdmInstant
+get_loss (const TdmTrace *trace, const Fault *fault, const TdmBinding *binding)
+{
+  TdmSpan held = tdm_trace_get_held_span (trace, binding);
+
+  return has_ended (fault, held) ? held.to : TDM_NEVER;
+}
+
 static Fault
 examine (const TdmTrace *trace)
 {
   uint64_t address = trace->system.crash->address;
-  Fault fault = { .page = { .base = address - address % PAGE_BYTES, .size = PAGE_BYTES },
+  uint64_t precision = MAX (trace->system.crash->precision, 1);
+  Fault fault = { .page = { .base = address - address % precision, .size = precision },
+                  .time = tdm_trace_get_time (trace, trace->system.crash->ticks),
                   .allocation = TDM_NONE,
                   .last = TDM_NONE,
                   .nearest = TDM_NONE,
                   .distance = UINT64_MAX };
 
   for (uint32_t i = 0; i < trace->n_allocations; i++)
-    if (trace->allocations[i].life.to == TDM_NEVER && touches (trace->allocations[i].range, fault.page))
+    if (is_alive (&fault, trace->allocations[i].life) && touches (trace->allocations[i].range, fault.page))
       fault.allocation = i;
   for (uint32_t i = 0; i < trace->n_bindings; i++)
     {
@@ -58,16 +85,15 @@ examine (const TdmTrace *trace)
       TdmRange range = tdm_binding_get_range (binding);
       uint64_t distance = range.base > address ? range.base - address : address - tdm_range_end (range);
 
-      if (!tdm_binding_is_counted (binding) || range.size == 0)
+      if (!tdm_binding_is_counted (binding) || range.size == 0 || binding->life.from > fault.time.instant)
         continue;
       if (touches (range, fault.page))
         {
           if (fault.last == TDM_NONE
-              || tdm_trace_get_held_span (trace, binding).to
-                     >= tdm_trace_get_held_span (trace, &trace->bindings[fault.last]).to)
+              || get_loss (trace, &fault, binding) >= get_loss (trace, &fault, &trace->bindings[fault.last]))
             fault.last = i;
         }
-      else if (binding->life.to == TDM_NEVER && distance <= fault.distance)
+      else if (is_alive (&fault, binding->life) && distance <= fault.distance)
         {
           fault.nearest = i;
           fault.distance = distance;
@@ -115,31 +141,56 @@ is_mapped (const TdmTrace *trace, TdmRange page, bool *ever)
   return false;
 }
 
+/* Drivers use an address again at once, and the fault may be older than its present owner. */
+static void
+mention_predecessor (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
+{
+  const TdmTrace *trace = self->trace;
+
+  for (uint32_t i = fault->last; i-- > 0;)
+    {
+      const TdmBinding *binding = &trace->bindings[i];
+      TdmInstant lost = get_loss (trace, fault, binding);
+
+      if (lost == TDM_NEVER || !tdm_binding_is_placed (binding)
+          || binding->resource == trace->bindings[fault->last].resource
+          || !touches (tdm_binding_get_range (binding), fault->page))
+        continue;
+
+      g_autofree char *description = tdm_describe_resource (trace, binding->resource, trace->instants[lost]);
+      g_autofree char *name = tdm_quote (description);
+
+      tdm_finding_say (finding, _ ("Until %s, the address belonged to %s."),
+                       TIME_TEXT (trace->instants[lost]), name);
+      return;
+    }
+}
+
 static char *
 explain_use (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
 {
   const TdmTrace *trace = self->trace;
   const TdmBinding *binding = &trace->bindings[fault->last];
   TdmSpan life = trace->resources[binding->resource].life;
-  TdmInstant lost = tdm_trace_get_held_span (trace, binding).to;
+  TdmInstant lost = get_loss (trace, fault, binding);
   g_autofree char *name = name_suspect (self, finding, fault->last);
   bool was_mapped = false;
 
-  if (life.to != TDM_NEVER)
-    tdm_finding_say (finding, _ ("It was created at %s and destroyed at %s, %s before the trace ends."),
+  if (has_ended (fault, life))
+    tdm_finding_say (finding, _ ("It was created at %s and destroyed at %s, %s before the crash."),
                      TIME_TEXT (trace->instants[life.from]), TIME_TEXT (trace->instants[life.to]),
-                     TIME_TEXT (trace->duration - trace->instants[life.to]));
+                     TIME_TEXT (fault->time.ticks - trace->instants[life.to]));
   if (lost != TDM_NEVER)
     tdm_finding_say (
         finding, "%s",
         _ ("Keep it and its memory until the GPU has finished all work that uses it, and look for a descriptor that still points to it."));
-  if (life.to != TDM_NEVER)
+  if (has_ended (fault, life))
     return g_strdup_printf (_ ("The GPU used %s after it was destroyed"), name);
-  if (binding->life.to != TDM_NEVER)
+  if (has_ended (fault, binding->life))
     return g_strdup_printf (_ ("The GPU used %s at an address that it had been moved from"), name);
   if (lost != TDM_NEVER || fault->allocation == TDM_NONE)
     return g_strdup_printf (_ ("The GPU used %s after its memory was freed"), name);
-  if (tdm_revisions_get (&trace->evicted, fault->allocation, trace->duration, false))
+  if (tdm_revisions_get (&trace->evicted, fault->allocation, fault->time.ticks, false))
     return g_strdup_printf (_ ("The GPU used %s while it was evicted"), name);
   if (!is_mapped (trace, fault->page, &was_mapped)
       && (was_mapped || tdm_trace_get_description (trace, binding->resource)->is_sparse))
@@ -147,6 +198,7 @@ explain_use (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
   tdm_finding_say (
       finding, "%s",
       _ ("The trace shows nothing that took its memory away. Look for a write to something that is read-only."));
+  mention_predecessor (self, finding, fault);
   return g_strdup_printf (_ ("The GPU faulted on %s, which was alive"), name);
 }
 
@@ -155,6 +207,10 @@ explain_stray (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
 {
   tdm_finding_say (finding, "%s",
                    _ ("No resource was ever there. Look for an index out of bounds, or a wild pointer."));
+  if (self->trace->system.recording_version > 0)
+    tdm_finding_say (
+        finding, "%s",
+        _ ("A recording lacks the addresses of sparse resources, of swapchain images and of some of the driver’s memory."));
   if (fault->allocation != TDM_NONE)
     return g_strdup (_ ("The GPU faulted on a part of an allocation that nothing was bound to"));
   if (fault->nearest == TDM_NONE)
@@ -188,8 +244,10 @@ give_title (TdmFinding *finding, const TdmCrash *crash, const char *cause)
     {
       g_autofree char *path = g_strjoinv (" › ", paths->pdata[i]);
 
-      tdm_finding_say (finding, _ ("In progress: %s."), path);
+      tdm_finding_say (finding, crash->call != NULL ? _ ("In flight: %s.") : _ ("In progress: %s."), path);
     }
+  if (paths->len > 1 && crash->call != NULL)
+    tdm_finding_say (finding, "%s", _ ("A recording cannot tell how far the GPU had got in that work."));
   if (paths->len == 0)
     tdm_finding_say (finding, "%s", _ ("No debug marker of the program was in progress."));
 }
@@ -202,37 +260,75 @@ get_cause (const Fault *fault)
   return fault->last != TDM_NONE ? CAUSE_FREED : CAUSE_OUTSIDE;
 }
 
+static char *
+explain_fault (const TdmAnalysis *self, TdmFinding *finding, const TdmCrash *crash)
+{
+  Fault fault = examine (self->trace);
+
+  tdm_finding_say (finding, _ ("The page fault was at %s."), tdm_format_address (crash->address).text);
+  if (crash->call != NULL && crash->address < NULL_RANGE && fault.last == TDM_NONE)
+    {
+      finding->cause = &causes[CAUSE_OUTSIDE];
+      tdm_finding_say (finding, "%s", _ ("Look for a descriptor or a buffer address that was never set."));
+      return g_strdup (_ ("The GPU used a null address"));
+    }
+  if (!crash->has_true_addresses)
+    {
+      finding->cause = &causes[CAUSE_UNKNOWN];
+      tdm_finding_say (
+          finding, "%s",
+          _ ("The recording does not have the GPU’s own addresses, so it cannot say what was there."));
+      return g_strdup (_ ("The GPU faulted"));
+    }
+
+  char *cause =
+      fault.last != TDM_NONE ? explain_use (self, finding, &fault) : explain_stray (self, finding, &fault);
+
+  finding->cause = &causes[get_cause (&fault)];
+  finding->evidence = TDM_EVIDENCE_ADDRESS;
+  finding->address = tdm_trace_find_fault_address (self->trace);
+  return cause;
+}
+
+static char *
+explain_without_fault (TdmFinding *finding, const TdmCrash *crash)
+{
+  finding->cause = &causes[crash->has_whole_fault_log || crash->call == NULL ? CAUSE_HANG : CAUSE_UNKNOWN];
+  if (crash->has_whole_fault_log)
+    {
+      tdm_finding_say (
+          finding, "%s",
+          _ ("There was no page fault. Look for a shader that never ends, or a wait that nothing signals."));
+      return g_strdup (_ ("The GPU hung"));
+    }
+  tdm_finding_say (finding, "%s",
+                   crash->call != NULL ? _ ("The driver named no address that faulted.")
+                                       : _ ("The dump’s log of page faults is missing or damaged."));
+  return g_strdup (_ ("The GPU hung or faulted"));
+}
+
 static void
 find (TdmAnalysis *self)
 {
   const TdmCrash *crash = self->trace->system.crash;
+  uint64_t ticks = crash != NULL ? MIN (crash->ticks, self->trace->duration) : 0;
 
-  if (crash == NULL || self->to < self->trace->duration)
+  if (crash == NULL || ticks < self->from || ticks > self->to)
     return;
 
-  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_crash, self->trace->duration, 1, 0);
-  g_autofree char *cause = NULL;
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_crash, ticks, 1, 0);
 
-  if (crash->address == 0)
-    {
-      finding->cause = &causes[CAUSE_HANG];
-      cause = g_strdup (crash->has_whole_fault_log ? _ ("The GPU hung") : _ ("The GPU hung or faulted"));
-      tdm_finding_say (
-          finding, "%s",
-          crash->has_whole_fault_log ? _ (
-              "There was no page fault. Look for a shader that never ends, or a wait that nothing signals.")
-                                     : _ ("The dump’s log of page faults is missing or damaged."));
-    }
-  else
-    {
-      Fault fault = examine (self->trace);
+  if (crash->call != NULL)
+    tdm_finding_say (finding, _ ("%s found the device lost at %s."), crash->call, TIME_TEXT (ticks));
 
-      finding->cause = &causes[get_cause (&fault)];
-      tdm_finding_say (finding, _ ("The page fault was at %s."), tdm_format_address (crash->address).text);
-      cause = fault.last != TDM_NONE ? explain_use (self, finding, &fault)
-                                     : explain_stray (self, finding, &fault);
-      finding->evidence = TDM_EVIDENCE_ADDRESS;
-      finding->address = tdm_trace_find_fault_address (self->trace);
+  g_autofree char *cause =
+      crash->precision != 0 ? explain_fault (self, finding, crash) : explain_without_fault (finding, crash);
+
+  if (crash->description != NULL)
+    {
+      g_autofree char *quoted = tdm_quote (crash->description);
+
+      tdm_finding_say (finding, _ ("The driver says %s."), quoted);
     }
   give_title (finding, crash, cause);
 }

@@ -184,7 +184,10 @@ explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
     }
   if (self->rounds->source == TDM_ROUNDS_STEPS)
     tdm_finding_say (finding, "%s", advise_on_tensors (self, set));
-  if (tdm_growing_set_is_drivers (set, trace))
+  if (tdm_growing_set_is_drivers (set, trace) && set->verdict.gain.bytes > 0)
+    tdm_finding_say (finding, "%s",
+                     _ ("The driver takes this memory for the program’s objects and commands."));
+  else if (tdm_growing_set_is_drivers (set, trace))
     tdm_finding_say (finding, "%s",
                      _ ("The OpenGL driver makes these for itself, and the program never sees them."));
   else if (finding->call_site == NULL && trace->system.recording_version > 0)
@@ -224,7 +227,7 @@ report (TdmAnalysis *self, const TdmGrowingSet *set, const Cause *cause)
   finding->bytes_per_round = get_bytes_per_round (set);
   finding->objects_per_round = (double) set->verdict.rate.gain.count / set->verdict.rate.n_rounds;
   finding->cause_bytes_per_round = cause->bytes_per_round;
-  if (tdm_growing_set_is_drivers (set, trace))
+  if (tdm_growing_set_is_drivers (set, trace) && set->verdict.gain.bytes <= 0)
     {
       /* The program's line is only the OpenGL call during which the driver made them. */
       finding->call_site = NULL;

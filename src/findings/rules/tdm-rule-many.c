@@ -51,7 +51,8 @@ find (TdmAnalysis *self)
     {
       const TdmLiveAllocation *allocation = &state->allocations[i];
 
-      if (allocation->range.size >= SMALL && !is_near_limit)
+      if ((allocation->range.size >= SMALL && !is_near_limit)
+          || tdm_system_heap_is_drivers (&self->trace->system, allocation->heap))
         continue;
       g_array_append_val (ids, allocation->id);
       if (allocation->n_members > 0)

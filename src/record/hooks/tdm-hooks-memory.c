@@ -2,6 +2,7 @@
 
 /* Allocating, freeing and mapping memory. */
 
+#include "driver/tdm-address-reports.h"
 #include "hooks/tdm-hooks.h"
 #include "journal/tdm-messages.h"
 #include "objects/tdm-shared-memory.h"
@@ -85,12 +86,27 @@ note_sharing (TdmObject *object, const void *chain)
       dedicated != NULL && (dedicated->buffer != VK_NULL_HANDLE || dedicated->image != VK_NULL_HANDLE);
 }
 
+static void
+note_invented_address (const TdmDevice *device)
+{
+  TdmObject *object = tdm_objects_find (device, VK_OBJECT_TYPE_DEVICE, TDM_HANDLE (device->handle));
+
+  if (object != NULL)
+    object->has_invented_addresses = true;
+}
+
 /* A heap resource lies over each allocation. It has the exact size that was asked for, and the name. */
 static void
-write_allocation (TdmObject *object, TdmTokenWriter *out, uint64_t size, TdmHeap heap)
+write_allocation (TdmObject *object, TdmTokenWriter *out, uint64_t size, TdmHeap heap, TdmCapture *capture)
 {
+  uint64_t reported = tdm_capture_take_address (capture, object->type, object->handle, size);
+
   object->size = size > 0 ? size : 1;
+  object->address = reported;
   tdm_object_allocate (object, out, heap);
+  /* A driver need not report memory that it did not allocate. */
+  if (object->address != reported && (reported != 0 || !object->memory.is_external))
+    note_invented_address (object->device);
 
   uint8_t *description = tdm_write_description (out, tdm_object_take_id (object), TDM_RESOURCE_HEAP, 0);
 
@@ -123,7 +139,8 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
   const TdmDevice *device = tdm_device_of (handle);
   /* The driver closes a descriptor that it imports. */
   TdmExternalRange imported = tdm_external_range_of_import (info);
-  VkResult result = device->AllocateMemory (handle, info, allocator, memory);
+  TDM_AUTO_CAPTURE capture;
+  VkResult result = TDM_CAPTURED (&capture, device, device->AllocateMemory (handle, info, allocator, memory));
   VkMemoryType type = device->facts.memory.memoryTypes[info->memoryTypeIndex % VK_MAX_MEMORY_TYPES];
   TdmHeap heap = tdm_gpu_classify_heap (&device->facts, type.heapIndex);
 
@@ -143,10 +160,12 @@ allocate_memory (VkDevice handle, const VkMemoryAllocateInfo *info, const VkAllo
     note_sharing (object, info->pNext);
   if (object != NULL && !tdm_shared_memory_join (object, &imported))
     {
-      write_allocation (object, out, info->allocationSize, heap);
+      write_allocation (object, out, info->allocationSize, heap, &capture);
       if (!imported.is_known_by_number)
         tdm_shared_memory_offer (object, &imported);
     }
+  if (object != NULL)
+    tdm_capture_write (&capture, NULL, true, out);
   if (is_out_of_room (result))
     tdm_write_failed_allocation (out, info->allocationSize, heap);
   tdm_log_object ("memory", object);

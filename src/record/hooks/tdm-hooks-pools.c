@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Pipelines, pools and events: resources whose memory the driver keeps to itself, so that only their number
- * shows. */
+/* Pipelines, pools and events: resources whose memory the driver keeps to itself. They have a size only where
+ * it reports its addresses. */
 
+#include "driver/tdm-address-reports.h"
 #include "hooks/tdm-hooks.h"
 
 /* What a kind of object says about itself: at most one field, or a descriptor pool's sizes. */
@@ -18,8 +19,10 @@ typedef struct
 
 /* Begins a call that makes an object, and logs that as @name. Returns false if nothing is being recorded. */
 static bool
-begin_create (const char *call, const char *name, const TdmDevice *device, uint64_t handle, Creation creation)
+begin_create (const char *call, const char *name, TdmCapture *capture, bool is_last, uint64_t handle,
+              Creation creation)
 {
+  const TdmDevice *device = capture->device;
   TdmTokenWriter *out = tdm_call_begin_traced (call);
   TdmObject *object = out != NULL && handle != 0 ? tdm_objects_add (device, creation.type, handle) : NULL;
 
@@ -37,17 +40,19 @@ begin_create (const char *call, const char *name, const TdmDevice *device, uint6
       if (description != NULL)
         tdm_field_set (description, creation.field, creation.value);
     }
-  if (out != NULL)
-    tdm_log_object (name, object);
-  return out != NULL;
+  if (out == NULL)
+    return false;
+  tdm_capture_write (capture, object, is_last, out);
+  tdm_log_object (name, object);
+  return true;
 }
 
 /* Of several pipelines, those that failed are null, whatever the call returns. */
 static void
-record_pipeline (const char *call, const TdmDevice *device, VkResult result, VkPipeline pipeline,
+record_pipeline (const char *call, TdmCapture *capture, bool is_last, VkResult result, VkPipeline pipeline,
                  VkPipelineCreateFlags flags, VkShaderStageFlags stages)
 {
-  if (!begin_create (call, "pipeline", device, TDM_HANDLE (pipeline),
+  if (!begin_create (call, "pipeline", capture, is_last, TDM_HANDLE (pipeline),
                      (Creation){ .type = VK_OBJECT_TYPE_PIPELINE,
                                  .resource = TDM_RESOURCE_PIPELINE,
                                  .field = TDM_PIPELINE_STAGES,
@@ -55,7 +60,7 @@ record_pipeline (const char *call, const TdmDevice *device, VkResult result, VkP
     return;
   tdm_log_flags ("stages", TDM_VK_SHADER_STAGE, stages);
   tdm_log_flags ("flags", TDM_VK_PIPELINE_CREATE, flags);
-  tdm_log_device (device);
+  tdm_log_device (capture->device);
   tdm_call_end (result);
 }
 
@@ -65,7 +70,9 @@ create_graphics_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t coun
                            VkPipeline *pipelines)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateGraphicsPipelines (handle, cache, count, infos, allocator, pipelines);
+  TDM_AUTO_CAPTURE capture;
+  VkResult result = TDM_CAPTURED (
+      &capture, device, device->CreateGraphicsPipelines (handle, cache, count, infos, allocator, pipelines));
 
   for (uint32_t i = 0; i < count; i++)
     {
@@ -78,7 +85,8 @@ create_graphics_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t coun
 
       for (uint32_t stage = 0; has_stages && infos[i].pStages != NULL && stage < infos[i].stageCount; stage++)
         stages |= infos[i].pStages[stage].stage;
-      record_pipeline ("vkCreateGraphicsPipelines", device, result, pipelines[i], flags, stages);
+      record_pipeline ("vkCreateGraphicsPipelines", &capture, i + 1 == count, result, pipelines[i], flags,
+                       stages);
     }
   return result;
 }
@@ -89,10 +97,12 @@ create_compute_pipelines (VkDevice handle, VkPipelineCache cache, uint32_t count
                           VkPipeline *pipelines)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result = device->CreateComputePipelines (handle, cache, count, infos, allocator, pipelines);
+  TDM_AUTO_CAPTURE capture;
+  VkResult result = TDM_CAPTURED (
+      &capture, device, device->CreateComputePipelines (handle, cache, count, infos, allocator, pipelines));
 
   for (uint32_t i = 0; i < count; i++)
-    record_pipeline ("vkCreateComputePipelines", device, result, pipelines[i],
+    record_pipeline ("vkCreateComputePipelines", &capture, i + 1 == count, result, pipelines[i],
                      tdm_get_flags (infos[i].pNext, TDM_PIPELINE_FLAGS_2, infos[i].flags),
                      VK_SHADER_STAGE_COMPUTE_BIT);
   return result;
@@ -105,11 +115,13 @@ create_ray_tracing_pipelines (VkDevice handle, VkDeferredOperationKHR operation,
                               const VkAllocationCallbacks *allocator, VkPipeline *pipelines)
 {
   const TdmDevice *device = tdm_device_of (handle);
-  VkResult result =
-      device->CreateRayTracingPipelinesKHR (handle, operation, cache, count, infos, allocator, pipelines);
+  TDM_AUTO_CAPTURE capture;
+  VkResult result = TDM_CAPTURED (
+      &capture, device,
+      device->CreateRayTracingPipelinesKHR (handle, operation, cache, count, infos, allocator, pipelines));
 
   for (uint32_t i = 0; i < count && result != VK_OPERATION_DEFERRED_KHR; i++)
-    record_pipeline ("vkCreateRayTracingPipelinesKHR", device, result, pipelines[i],
+    record_pipeline ("vkCreateRayTracingPipelinesKHR", &capture, i + 1 == count, result, pipelines[i],
                      tdm_get_flags (infos[i].pNext, TDM_PIPELINE_FLAGS_2, infos[i].flags),
                      VK_SHADER_STAGE_RAYGEN_BIT_KHR);
   return result;
@@ -201,9 +213,11 @@ log_event (const VkEventCreateInfo *info)
                                  const VkAllocationCallbacks *allocator, Vk##Kind *object)                   \
   {                                                                                                          \
     const TdmDevice *device = tdm_device_of (handle);                                                        \
-    VkResult result = device->Create##Kind (handle, info, allocator, object);                                \
-    if (!begin_create ("vkCreate" #Kind, name, device, result == VK_SUCCESS ? TDM_HANDLE (*object) : 0,      \
-                       describe_##kind (info)))                                                              \
+    TDM_AUTO_CAPTURE capture;                                                                                \
+    VkResult result =                                                                                        \
+        TDM_CAPTURED (&capture, device, device->Create##Kind (handle, info, allocator, object));             \
+    if (!begin_create ("vkCreate" #Kind, name, &capture, true,                                               \
+                       result == VK_SUCCESS ? TDM_HANDLE (*object) : 0, describe_##kind (info)))             \
       return result;                                                                                         \
     log_##kind (info);                                                                                       \
     tdm_log_device (device);                                                                                 \

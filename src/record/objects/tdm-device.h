@@ -41,11 +41,21 @@
   CALL (CmdWriteTimestamp) CALL (CmdResetQueryPool) CALL (CmdCopyQueryPoolResults) CALL (GetFenceStatus)     \
   CALL (WaitForFences) CALL (QueueWaitIdle) CALL (DeviceWaitIdle) CALL (CmdNextSubpass)                      \
   CALL (CmdNextSubpass2) CALL (CreateFence) CALL (ResetFences) CALL (DestroyFence) \
+  CALL (GetDeviceFaultInfoEXT) CALL (WaitSemaphores) CALL (GetSemaphoreCounterValue) CALL (GetEventStatus) \
+  CALL (AcquireNextImageKHR) CALL (AcquireNextImage2KHR) CALL (WaitForPresentKHR) CALL (GetQueryPoolResults) \
   CALL (BindVideoSessionMemoryKHR) \
   TDM_COUNTED_CALLS (CALL) TDM_TRANSFER_CALLS (CALL)
 /* clang-format on */
 
 #define TDM_MAX_QUEUE_FAMILIES 32
+
+/* The extensions that the layer can turn on for itself. */
+typedef enum
+{
+  TDM_EXTENSION_CALIBRATION = 1 << 0,
+  TDM_EXTENSION_ADDRESS_REPORT = 1 << 1,
+  TDM_EXTENSION_FAULT = 1 << 2,
+} TdmExtensions;
 
 #define TDM_NUMBER_KIND(Name, type) TDM_KIND_##Name,
 
@@ -73,6 +83,10 @@ typedef struct
   VkDevice handle;
   VkPhysicalDevice gpu;
   PFN_vkGetPhysicalDeviceMemoryProperties2 get_budgets; /* if its GPU has budgets */
+  TdmExtensions extensions;                             /* that the layer may use */
+  TdmExtensions hidden_extensions;                      /* that the program did not ask for */
+  const void *_Atomic reports_to; /* its instance, while that takes its address reports */
+  struct TdmWatch *watch;
   TdmGpu facts;
   struct TdmGpuTimes *times; /* these two are NULL unless its work is timed */
   struct TdmQuerySupply *queries;

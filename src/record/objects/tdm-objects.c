@@ -3,6 +3,7 @@
 #include "objects/tdm-objects.h"
 
 #include "gpu-times/tdm-stamps.h"
+#include "objects/tdm-address-space.h"
 #include "output/tdm-recorder.h"
 
 #include <search.h>
@@ -11,11 +12,6 @@
 #include <string.h>
 
 #define FIRST_BUCKETS 1024
-#define FIRST_ADDRESS (UINT64_C (1) << 32)
-#define ADDRESS_LIMIT (UINT64_C (1) << 48)
-#define ADDRESS_ALIGNMENT (UINT64_C (64) << 10)
-/* The most that one token can allocate. */
-#define MAX_ALLOCATION (TDM_PAGE_BYTES << 24)
 #define MAX_NAME 512
 
 static TdmObject **buckets;
@@ -24,7 +20,6 @@ static size_t n_objects;
 static uint32_t last_id;
 static uint32_t last_serial;
 static _Atomic uint64_t n_freed_command_buffers;
-static uint64_t next_address = FIRST_ADDRESS;
 
 static TdmObject **
 bucket_of (uint64_t handle)
@@ -153,12 +148,18 @@ tdm_objects_forget (const TdmDevice *device)
 }
 
 uint32_t
-tdm_object_take_id (TdmObject *self)
+tdm_objects_take_id (void)
 {
   /* 0 means no id. */
   last_id = last_id < UINT32_MAX ? last_id + 1 : 1;
-  self->id = last_id;
   return last_id;
+}
+
+uint32_t
+tdm_object_take_id (TdmObject *self)
+{
+  self->id = tdm_objects_take_id ();
+  return self->id;
 }
 
 TdmObject *
@@ -174,16 +175,12 @@ tdm_object_begin (TdmObject *self, TdmTokenWriter *out)
 void
 tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap)
 {
-  uint64_t room = (TDM_MIN (self->size, ADDRESS_LIMIT / 2) / ADDRESS_ALIGNMENT + 1) * ADDRESS_ALIGNMENT;
-
-  if (next_address + room > ADDRESS_LIMIT)
-    next_address = FIRST_ADDRESS;
+  if (!tdm_address_space_claim (self->address, self->size))
+    self->address = tdm_address_space_invent (self->size);
   tdm_recorder_note_allocated (&self->device->facts, (int64_t) self->size);
-  self->address = next_address;
-  next_address += room;
-  for (uint64_t done = 0; done < self->size; done += MAX_ALLOCATION)
+  for (uint64_t done = 0; done < self->size; done += TDM_MAX_ALLOCATION)
     {
-      uint64_t part = TDM_MIN (self->size - done, MAX_ALLOCATION);
+      uint64_t part = TDM_MIN (self->size - done, TDM_MAX_ALLOCATION);
 
       if (self->type == VK_OBJECT_TYPE_DEVICE_MEMORY && self->memory.is_external)
         tdm_write_external_allocate (out, self->address + done, part, heap);
@@ -244,8 +241,11 @@ destroy_alone (TdmObject *self, TdmTokenWriter *out)
   if (self->serial != 0)
     tdm_write_object_mark (out, TDM_OBJECT_ENDS, self->serial - 1, NULL);
   if (self->address != 0)
-    tdm_recorder_note_allocated (&self->device->facts, -(int64_t) self->size);
-  for (uint64_t done = 0; self->address != 0 && done < self->size; done += MAX_ALLOCATION)
+    {
+      tdm_recorder_note_allocated (&self->device->facts, -(int64_t) self->size);
+      tdm_address_space_release (self->address);
+    }
+  for (uint64_t done = 0; self->address != 0 && done < self->size; done += TDM_MAX_ALLOCATION)
     tdm_write_free (out, self->address + done);
   if (self->part_link != NULL)
     *self->part_link = self->next_part;

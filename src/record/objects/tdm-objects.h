@@ -72,8 +72,9 @@ struct TdmObject
     {
       uint32_t family;
       bool is_protected;
-    } pool;           /* of commands */
-    uint32_t n_views; /* the most in any of a render pass's subpasses, or 0 */
+    } pool;                      /* of commands */
+    uint32_t n_views;            /* the most in any of a render pass's subpasses, or 0 */
+    bool has_invented_addresses; /* of a device: for memory whose true ones it should have had */
     VkImage viewed;
     VkImageView *views; /* a framebuffer's, owned, up to a null one */
     TdmWorkList *work;  /* a command buffer's, owned */
@@ -91,11 +92,14 @@ TdmObject *tdm_objects_find (const TdmDevice *device, VkObjectType type, uint64_
 /* Drops a device's objects, or with NULL all, without a word in the trace. */
 void tdm_objects_forget (const TdmDevice *device);
 
+/* For a resource that is no object's. */
+uint32_t tdm_objects_take_id (void);
 /* Gives the object the next id, and returns that. */
 uint32_t tdm_object_take_id (TdmObject *self);
 /* Writes the start of an object that has no resource, and returns it. It may be NULL. */
 TdmObject *tdm_object_begin (TdmObject *self, TdmTokenWriter *out);
-/* Writes an allocation of the object's size at an address that nothing had before. */
+/* Writes an allocation of the object's size at its address. If that is 0 or taken, the object gets an
+ * invented one. */
 void tdm_object_allocate (TdmObject *self, TdmTokenWriter *out, TdmHeap heap);
 
 void tdm_object_name (TdmObject *self, TdmTokenWriter *out, const char *name);

@@ -68,11 +68,23 @@ put_text (FILE *out, const char *before, const char *text)
   fputc ('"', out);
 }
 
+const char *
+tdm_get_system_root (void)
+{
+  const char *root = secure_getenv (TDM_ENV_SYSTEM_ROOT);
+
+  return root != NULL ? root : "";
+}
+
 /* The value of the first line of a file that starts with @key, or "". It lies in @line. */
 static const char *
 read_setting (const char *path, const char *key, char line[MAX_LINE])
 {
-  FILE *file = fopen (path, "re");
+  char whole[PATH_MAX];
+
+  snprintf (whole, sizeof whole, "%s%s", tdm_get_system_root (), path);
+
+  FILE *file = fopen (whole, "re");
   bool found = false;
 
   while (file != NULL && !found && fgets (line, MAX_LINE, file) != NULL)
@@ -87,6 +99,27 @@ read_setting (const char *path, const char *key, char line[MAX_LINE])
   return value;
 }
 
+/* Steam's containers, Flatpak and Toolbx show the host's files under /run/host. */
+static void
+put_system_name (FILE *out)
+{
+  static const char *const of_host[] = { "/run/host/os-release", "/run/host/etc/os-release",
+                                         "/run/host/usr/lib/os-release" };
+  char own_line[MAX_LINE];
+  char host_line[MAX_LINE];
+  char both[3 * MAX_LINE];
+  const char *own = read_setting ("/etc/os-release", "PRETTY_NAME", own_line);
+  const char *host = "";
+
+  for (size_t i = 0; *host == '\0' && i < sizeof of_host / sizeof *of_host; i++)
+    host = read_setting (of_host[i], "PRETTY_NAME", host_line);
+  if (*host == '\0' || *own == '\0' || strcmp (host, own) == 0)
+    snprintf (both, sizeof both, "%s", *host != '\0' ? host : own);
+  else
+    snprintf (both, sizeof both, "%s (container: %s)", host, own);
+  put_text (out, "\"os\":{\"type\":\"Linux\",\"name\":", both);
+}
+
 static void
 put_computer (FILE *out)
 {
@@ -98,8 +131,7 @@ put_computer (FILE *out)
   fprintf (out, ",\"numLogicalCores\":%ld", sysconf (_SC_NPROCESSORS_ONLN));
   fprintf (out, ",\"numPhysicalCores\":%ld}],",
            strtol (read_setting ("/proc/cpuinfo", "cpu cores", line), NULL, 10));
-  put_text (out,
-            "\"os\":{\"type\":\"Linux\",\"name\":", read_setting ("/etc/os-release", "PRETTY_NAME", line));
+  put_system_name (out);
   put_text (out, ",\"description\":", kernel.release);
   fprintf (out, ",\"memory\":{\"physical\":%" PRIu64 "}},",
            (uint64_t) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE));
@@ -190,6 +222,7 @@ put_program (FILE *out, const TdmGpu *gpu)
   put_text (out, ",\"date\":", date);
   put_text (out, ",\"engine\":", gpu->engine);
   put_memory (out, gpu);
+  fprintf (out, ",\"trueAddresses\":%d", gpu->has_true_addresses ? 1 : 0);
   fprintf (out, ",\"integrated\":%d,\"maxAllocations\":%" PRIu32 ",\"maxAllocationBytes\":%" PRIu64 "}",
            gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
                || gpu->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,

@@ -17,6 +17,7 @@ typedef struct
   VkPhysicalDeviceDriverProperties driver; /* empty before Vulkan 1.2 */
   VkPhysicalDeviceMemoryProperties memory;
   uint64_t max_allocation_bytes; /* 0 before Vulkan 1.1 */
+  bool has_true_addresses;
   char engine[TDM_MAX_ENGINE_BYTES];
 } TdmGpu;
 
@@ -34,4 +35,6 @@ void tdm_gpu_get_segments (const TdmGpu *self, TdmRdfSegment segments[TDM_N_SEGM
 /* The SystemInfo chunk, to release with free(); NULL when out of memory. */
 char *tdm_gpu_describe_system (const TdmGpu *self);
 
+/* What to put before the path of one of the system's files. Only tests make it anything but "". */
+const char *tdm_get_system_root (void);
 bool tdm_process_is_wine (void);

@@ -31,6 +31,7 @@ typedef enum
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t filling_up = PTHREAD_COND_INITIALIZER;
+static _Atomic uint32_t n_calls;
 
 /* Under the lock. The two writers hold only what the current call wrote. */
 static Phase phase;
@@ -242,6 +243,7 @@ tdm_recorder_start (const TdmGpu *gpu, void (*forget_parent) (void))
     tdm_unwind_enable ();
   if (!atomic_flag_test_and_set (&watches_forks))
     pthread_atfork (lock_for_fork, unlock_in_parent, reset_in_child);
+  tdm_kernel_memory_find_descriptors ();
 
   pthread_mutex_lock (&lock);
   if (phase == PHASE_IDLE)
@@ -362,9 +364,16 @@ tdm_recorder_note_likely_end (void)
   flush_is_urgent = true;
 }
 
+uint32_t
+tdm_recorder_count_calls (void)
+{
+  return atomic_load_explicit (&n_calls, memory_order_relaxed);
+}
+
 void
 tdm_recorder_leave (void)
 {
+  atomic_store_explicit (&n_calls, journal.counts[TDM_RECORD_CALL], memory_order_relaxed);
   if (phase == PHASE_RECORDING)
     hand_over ();
   pthread_mutex_unlock (&lock);

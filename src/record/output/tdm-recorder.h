@@ -25,6 +25,8 @@ bool tdm_recorder_lock (void);
 bool tdm_recorder_enter_early (uint64_t *units);
 void tdm_recorder_leave (void);
 
+/* Without the lock: how many calls the journal has. */
+uint32_t tdm_recorder_count_calls (void);
 /* Without the lock: writes a sample now, and not only at the next turn. */
 void tdm_recorder_take_sample (void);
 

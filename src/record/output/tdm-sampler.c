@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #define FIRST_BUDGET_FIELD 4
+#define KERNEL_FIELDS 3
 /* A program may make no call for a long time after a burst of allocations. Asking again after a change of
  * this size, or this share, keeps the driver's figures that close to the truth meanwhile. */
 #define STALE_BYTES (UINT64_C (256) << 10)
@@ -37,22 +38,30 @@ tdm_process_memory_read (TdmProcessMemory *self)
     pages[i] = strtoull (at, &at, 10);
   self->resident = pages[1] * sysconf (_SC_PAGESIZE);
   self->private = (pages[1] - TDM_MIN (pages[1], pages[2])) * sysconf (_SC_PAGESIZE);
+  self->on_gpu = tdm_kernel_memory_read ();
   return has_text;
 }
 
 void
 tdm_sampler_write (TdmJournalWriter *journal, uint64_t units, const TdmProcessMemory *memory)
 {
-  uint64_t fields[FIRST_BUDGET_FIELD + 2 * TDM_MAX_SAMPLED_HEAPS] = { tdm_journal_advance (journal, units),
-                                                                      memory->resident, memory->private,
-                                                                      n_budgets };
+  uint64_t fields[FIRST_BUDGET_FIELD + 2 * TDM_MAX_SAMPLED_HEAPS + KERNEL_FIELDS] = {
+    tdm_journal_advance (journal, units), memory->resident, memory->private, n_budgets
+  };
+  size_t length = FIRST_BUDGET_FIELD;
 
   for (uint32_t heap = 0; heap < n_budgets; heap++)
     {
-      fields[FIRST_BUDGET_FIELD + 2 * heap] = budgets.heapBudget[heap];
-      fields[FIRST_BUDGET_FIELD + 2 * heap + 1] = budgets.heapUsage[heap];
+      fields[length++] = budgets.heapBudget[heap];
+      fields[length++] = budgets.heapUsage[heap];
     }
-  tdm_journal_put (journal, TDM_RECORD_SAMPLE, fields, FIRST_BUDGET_FIELD + 2 * n_budgets);
+  if (memory->on_gpu.is_known)
+    {
+      fields[length++] = memory->on_gpu.in_video_memory;
+      fields[length++] = memory->on_gpu.in_system_memory;
+      fields[length++] = memory->on_gpu.knows_evicted ? memory->on_gpu.evicted + 1 : 0;
+    }
+  tdm_journal_put (journal, TDM_RECORD_SAMPLE, fields, length);
   poll_is_due = true;
 }
 

@@ -5,6 +5,7 @@
 /* The process's memory and its heaps' budgets, twenty times a second. */
 
 #include "objects/tdm-device.h"
+#include "output/tdm-kernel-memory.h"
 #include "tdm-journal-writer.h"
 
 #define TDM_SAMPLE_MILLISECONDS 50
@@ -13,6 +14,7 @@ typedef struct
 {
   uint64_t resident;
   uint64_t private;
+  TdmKernelMemory on_gpu;
 } TdmProcessMemory;
 
 /* Returns false where the system does not tell. */

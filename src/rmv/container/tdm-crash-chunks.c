@@ -6,6 +6,7 @@
 #include "tdm-key-set.h"
 #include "tdm-limits.h"
 
+#define FAULT_PAGE_BYTES 4096
 #define CHUNK_NAME "DDEvent"
 #define KERNEL_DRIVER 0xE43C9C8Eu
 #define USER_DRIVER 0x50434145u
@@ -83,7 +84,10 @@ static void
 visit_fault (Parser *self, Event event)
 {
   if (event.id == EVENT_FAULT && event.size >= 16 && self->crash->address == 0)
-    self->crash->address = read_number (event.payload + 8, 6);
+    {
+      self->crash->address = read_number (event.payload + 8, 6);
+      self->crash->precision = self->crash->address != 0 ? FAULT_PAGE_BYTES : 0;
+    }
 }
 
 static void

@@ -171,6 +171,7 @@ tdm_system_read_info (TdmSystem *self, GBytes *json, GError **error)
   self->recording_version = get_number (root, "tidemark.version");
   get_text (root, "tidemark.engine", &self->engine);
   self->says_integrated = get_number (root, "tidemark.integrated") != 0;
+  self->has_true_addresses = get_number (root, "tidemark.trueAddresses") != 0;
   self->max_allocations = get_number (root, "tidemark.maxAllocations");
   self->max_allocation_bytes = get_number (root, "tidemark.maxAllocationBytes");
   read_memory_types (&self->memory, find (root, "tidemark.memoryHeaps"), find (root, "tidemark.memoryTypes"));

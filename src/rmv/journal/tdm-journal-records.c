@@ -4,6 +4,7 @@
  * the journal ends at the first that is not. */
 
 #include "journal/tdm-field-cursor.h"
+#include "journal/tdm-journal-loss.h"
 #include "read/tdm-reader.h"
 #include "tdm-journal-format.h"
 #include "tdm-limits.h"
@@ -20,6 +21,7 @@ typedef struct
   TdmUses *uses;
   TdmRmvFile *file;
   const TdmTrace *trace;
+  TdmCrash **crash;
   TdmFieldCursor fields;
   uint64_t units;
   uint64_t spelled_bytes;
@@ -424,6 +426,20 @@ read_message (Reader *self)
   ADD (self, messages, message);
 }
 
+static TdmKernelFigures
+take_kernel_figures (Reader *self)
+{
+  uint64_t in_video_memory = take (self, UINT64_MAX);
+  uint64_t in_system_memory = take (self, UINT64_MAX);
+  uint64_t evicted_plus_one = take (self, UINT64_MAX);
+
+  return (TdmKernelFigures){ .in_video_memory = MIN (in_video_memory, MAX_SAMPLED_BYTES),
+                             .in_system_memory = MIN (in_system_memory, MAX_SAMPLED_BYTES),
+                             .evicted = CLAMP (evicted_plus_one, 1, MAX_SAMPLED_BYTES) - 1,
+                             .is_known = true,
+                             .knows_evicted = evicted_plus_one > 0 };
+}
+
 static void
 read_sample (Reader *self)
 {
@@ -440,8 +456,29 @@ read_sample (Reader *self)
       ADD (self, budgets,
            { .budget = MIN (budget, MAX_SAMPLED_BYTES), .usage = MIN (usage, MAX_SAMPLED_BYTES) });
     }
-  if (ADD (self, samples, sample))
-    self->journal->n_sampled_heaps = MAX (self->journal->n_sampled_heaps, sample.n_budgets);
+  if (tdm_field_cursor_has_more (&self->fields))
+    sample.kernel = take_kernel_figures (self);
+  if (!ADD (self, samples, sample))
+    return;
+  self->journal->n_sampled_heaps = MAX (self->journal->n_sampled_heaps, sample.n_budgets);
+  self->journal->has_kernel_figures |= sample.kernel.is_known;
+}
+
+/* The first loss is the crash. Later ones are often its consequence. */
+static void
+read_device_loss (Reader *self)
+{
+  uint64_t ticks = take_ticks (self);
+  const char *call = tdm_journal_get_text (self->journal, take_required_text (self));
+  const char *description = tdm_journal_get_text (self->journal, take_text (self));
+  TdmCrash *crash = *self->crash == NULL ? tdm_journal_read_loss (self->journal, &self->fields) : NULL;
+
+  if (crash == NULL)
+    return;
+  crash->ticks = ticks;
+  crash->call = g_string_chunk_insert (crash->texts, call);
+  crash->description = description != NULL ? g_string_chunk_insert (crash->texts, description) : NULL;
+  *self->crash = crash;
 }
 
 /* Of the call @n_back before the last. */
@@ -543,6 +580,7 @@ read_records (Reader *self, const uint8_t *bytes, size_t length, const TdmLoad *
     [TDM_RECORD_USE] = read_use,
     [TDM_RECORD_PLAN] = read_plan,
     [TDM_RECORD_ROUND] = read_round,
+    [TDM_RECORD_DEVICE_LOSS] = read_device_loss,
   };
   TdmFieldCursor records = { .at = bytes, .end = bytes + length };
 
@@ -553,7 +591,7 @@ read_records (Reader *self, const uint8_t *bytes, size_t length, const TdmLoad *
       uint64_t type = tdm_field_cursor_take (&records);
 
       self->fields = tdm_field_cursor_take_bytes (&records);
-      if (!records.bad && type > 0 && type < TDM_N_RECORD_TYPES)
+      if (!records.bad && type < TDM_N_RECORD_TYPES && readers[type] != NULL)
         readers[type](self);
       records.bad = self->fields.bad || type == 0;
     }
@@ -569,7 +607,8 @@ tdm_reader_read_journal (TdmReader *self, bool *is_sound)
                     .stacks = &trace->stacks,
                     .uses = &trace->uses,
                     .file = self->file,
-                    .trace = trace };
+                    .trace = trace,
+                    .crash = &trace->system.crash };
 
   trace->journal.read_arguments = read_arguments;
   trace->journal.argument_data = self->file;

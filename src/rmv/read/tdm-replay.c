@@ -112,10 +112,12 @@ describe (Replay *self, const uint8_t *token, bool narrow)
 {
   TdmResourceType type = tdm_field_get (token, TDM_CREATE_TYPE);
   const uint8_t *bytes = token + TDM_CREATE_BYTES;
+  bool is_recorded = self->builder->trace->system.recording_version > 0;
+  bool is_drivers = is_recorded && tdm_field_get (token, TDM_CREATE_OWNER) == TDM_OWNED_BY_DRIVER;
   KnownDescription key = {
     .bits = { tdm_field_get (bytes, TDM_FIELD (0, 64)) & described_bits[type][0],
               tdm_field_get (bytes, TDM_FIELD (64, 56)) & described_bits[type][1] },
-    .kind = 1 + type + (narrow ? TDM_N_RESOURCE_TYPES : 0),
+    .kind = 1 + type + (narrow ? TDM_N_RESOURCE_TYPES : 0) + (is_drivers ? 2 * TDM_N_RESOURCE_TYPES : 0),
   };
   KnownDescription *known =
       &self->known[(key.bits[0] + key.bits[1] * 31 + key.kind) * UINT64_C (0x9e3779b97f4a7c15)
@@ -125,7 +127,8 @@ describe (Replay *self, const uint8_t *token, bool narrow)
     {
       TdmDescription description = tdm_token_decode_description (token, narrow);
 
-      description.object = self->builder->trace->system.recording_version > 0 ? get_vulkan_type (type) : NULL;
+      description.object = is_recorded && !is_drivers ? get_vulkan_type (type) : NULL;
+      description.is_drivers = is_drivers;
       key.number = tdm_builder_describe (self->builder, description);
       *known = key;
     }

@@ -79,11 +79,22 @@ typedef struct
   uint64_t usage;
 } TdmHeapBudget;
 
+/* What the kernel says of the process's GPU memory. */
+typedef struct
+{
+  uint64_t in_video_memory; /* these two are resident */
+  uint64_t in_system_memory;
+  uint64_t evicted; /* from video memory */
+  bool is_known;
+  bool knows_evicted;
+} TdmKernelFigures;
+
 typedef struct
 {
   uint64_t ticks;
   uint64_t resident;
   uint64_t private;
+  TdmKernelFigures kernel;
   uint32_t first_budget; /* one for each of Vulkan's heaps, where the driver tells */
   uint32_t n_budgets;
 } TdmSample;
@@ -157,6 +168,7 @@ typedef struct
   TDM_VECTOR_OF (TdmSample) samples;
   TDM_VECTOR_OF (TdmHeapBudget) budgets;
   uint32_t n_sampled_heaps;
+  bool has_kernel_figures;
 
   TDM_VECTOR_OF (TdmWorkNode) nodes;
   TDM_VECTOR_OF (TdmWork) works;

@@ -9,7 +9,9 @@
 TdmCrash *
 tdm_crash_new (void)
 {
-  TdmCrash self = { .markers = g_array_new (FALSE, FALSE, sizeof (TdmCrashMarker)),
+  TdmCrash self = { .ticks = UINT64_MAX,
+                    .has_true_addresses = true,
+                    .markers = g_array_new (FALSE, FALSE, sizeof (TdmCrashMarker)),
                     .texts = g_string_chunk_new (1024) };
 
   return g_memdup2 (&self, sizeof self);

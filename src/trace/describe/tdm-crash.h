@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* What a crash dump says of the crash itself: the fault, and how far the GPU had got. */
+/* What a crash dump, or a recording whose device was lost, says of the crash itself: the fault, and how far
+ * the GPU had got. */
 
 typedef enum
 {
@@ -27,7 +28,14 @@ typedef struct
 
 typedef struct
 {
-  uint64_t address;         /* of the page that faulted; 0 without a fault */
+  /* In a recording, the call that found the device lost. Such a crash has all markers in progress that were
+   * not seen to finish. */
+  const char *call;
+  const char *description; /* the driver's, or NULL */
+  uint64_t address;        /* that faulted */
+  uint64_t precision;      /* the fault lies in the aligned range of this size around it; 0 without a fault */
+  uint64_t ticks;          /* UINT64_MAX for the trace's end */
+  bool has_true_addresses; /* else the fault cannot be looked up in the trace */
   bool has_whole_fault_log; /* else a fault may have been lost */
   GArray *markers; /* TdmCrashMarker, of the command buffers in flight; each is followed by those inside it */
   GStringChunk *texts;

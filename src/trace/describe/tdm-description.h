@@ -26,7 +26,8 @@ typedef struct
   bool is_sparse;
   bool is_shareable; /* an image whose memory may be another process's */
   bool is_object;    /* has no memory */
-  uint8_t unused[3];
+  bool is_drivers;   /* in a recording: memory that the driver took for itself */
+  uint8_t unused[2];
 } TdmDescription;
 
 extern const TdmWord tdm_resource_type_words[TDM_N_RESOURCE_TYPES];

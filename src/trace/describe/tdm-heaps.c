@@ -28,7 +28,7 @@ const TdmWord tdm_heap_words[TDM_N_HEAPS] = {
   [TDM_HEAP_UNSPECIFIED] = {
 .key = "unspecified",
 .title = N_ ("Unspecified"),
-.explanation = N_ ("Address space without a preferred heap, such as ranges reserved for sparse resources. It need not use any memory."),
+.explanation = N_ ("Address space without a preferred heap, such as ranges reserved for sparse resources. Those need not use any memory. In a recording it is the driver’s own memory."),
 .needs = TDM_HAS_HEAPS,
 },
 };

@@ -4,6 +4,17 @@
 
 #include <glib/gi18n.h>
 
+static TdmCell
+get_addresses_cell (const TdmSystem *system)
+{
+  static const TdmWord invented = { .key = "recorder", .title = N_ ("Given by the recorder; not the GPU’s") };
+  static const TdmWord reported = { .key = "gpu", .title = N_ ("The GPU’s own") };
+
+  if (system->recording_version == 0)
+    return TDM_NULL_CELL;
+  return tdm_cell_word (system->has_true_addresses ? &reported : &invented);
+}
+
 static void
 add_trace (TdmFacts *facts, const TdmTrace *trace)
 {
@@ -43,9 +54,7 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
       tdm_cell_ticks (trace->ledger.peak.ticks));
   tdm_facts_add (facts, "recording_version", NULL,
                  tdm_cell_if_known (TDM_CELL_ID, system->recording_version));
-  tdm_facts_add (
-      facts, NULL, N_ ("Addresses"),
-      tdm_cell_text (system->recording_version > 0 ? _ ("Given by the recorder; not the GPU’s") : NULL));
+  tdm_facts_add (facts, "addresses", N_ ("Addresses"), get_addresses_cell (system));
   tdm_facts_add (facts, "container", N_ ("Container"), tdm_cell_word (trace->origin.format));
   for (uint32_t device = 0; device < TDM_MAX_DEVICES; device++)
     if (trace->origin.devices >> device & 1)

@@ -55,12 +55,13 @@ typedef struct
   uint32_t process_id;
   GHashTable *process_names; /* process id to name */
   GArray *experiments;       /* TdmExperiment: the driver settings in force */
-  TdmCrash *crash;           /* only in a crash dump */
+  TdmCrash *crash;           /* NULL unless the GPU crashed */
   TdmMemoryTypes memory;
   bool says_integrated;
   uint64_t max_allocations; /* the device's limits */
   uint64_t max_allocation_bytes;
-  uint64_t recording_version; /* above 0 in our own recordings, whose addresses are made up */
+  uint64_t recording_version; /* above 0 in our own recordings */
+  bool has_true_addresses;    /* in those; else the recorder made them up */
   bool is_being_recorded;     /* as it was read */
 } TdmSystem;
 
@@ -71,6 +72,13 @@ void tdm_system_set_text (char **field, const void *bytes, size_t size);
 
 /* Whether the GPU's memory is the computer's. */
 bool tdm_system_is_integrated (const TdmSystem *self);
+
+/* Whether the allocations in that heap are the driver's own, which a recording knows no heap for. */
+static inline bool
+tdm_system_heap_is_drivers (const TdmSystem *self, TdmHeap heap)
+{
+  return heap == TDM_HEAP_UNSPECIFIED && self->recording_version > 0;
+}
 
 /* The name of a process, or NULL. */
 const char *tdm_system_get_process_name (const TdmSystem *self, uint32_t process_id);
