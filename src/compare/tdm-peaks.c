@@ -33,12 +33,17 @@ tdm_trace_find_most_allocations (const TdmTrace *trace, uint64_t from, uint64_t 
   const TdmLedger *ledger = &trace->ledger;
   TdmTotals totals = tdm_ledger_get_totals_at (ledger, from);
   int64_t count = tdm_totals_sum (&totals).allocations;
+
+  if (tdm_system_heap_is_drivers (&trace->system, TDM_HEAP_UNSPECIFIED))
+    count -= totals.heaps[TDM_HEAP_UNSPECIFIED].allocations;
+
   TdmAllocationPeak peak = { .count = count, .ticks = from };
   size_t end = tdm_ledger_count_up_to (ledger, to);
 
   for (size_t i = tdm_ledger_count_up_to (ledger, from); i < end; i++)
     {
-      if (ledger->changes[i].account == TDM_ACCOUNT_REQUESTED)
+      if (ledger->changes[i].account == TDM_ACCOUNT_REQUESTED
+          && !tdm_system_heap_is_drivers (&trace->system, ledger->changes[i].heap))
         count += ledger->changes[i].count;
       if (count > peak.count && tdm_ledger_ends_instant (ledger, i))
         peak = (TdmAllocationPeak){ .count = count, .ticks = tdm_ledger_get_ticks (ledger, i + 1) };

@@ -30,6 +30,7 @@ findings_lib = static_library(
   'rules/tdm-rule-share.c',
   'rules/tdm-rule-reserve.c',
   'rules/tdm-rule-roles.c',
+  'rules/tdm-rule-slow.c',
   'rules/tdm-rule-spike.c',
   'rules/tdm-rule-uncompressed.c',
   'rules/tdm-rule-unused.c',

@@ -47,6 +47,7 @@ typedef struct
   KIND (optimizer_state)                                                                                     \
   KIND (imbalance)                                                                                           \
   KIND (idle_memory)                                                                                         \
+  KIND (slow_memory)                                                                                         \
   KIND (churn)                                                                                               \
   KIND (many_allocations)                                                                                    \
   KIND (uncompressed)
