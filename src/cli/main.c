@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tdm-commands.h"
+#include "tdm-open.h"
 #include "tdm-program.h"
 #include "tdm-symbols.h"
 
@@ -49,8 +50,10 @@ write_log (GLogLevelFlags level, const GLogField *fields, gsize n_fields, void *
 static void
 print_help (FILE *out)
 {
-  fprintf (out, "%s\n\n%s\n\n%s\n", _ ("Usage: tidemark-cli COMMAND TRACE [OPTION…]"),
-           _ ("Answers questions about a GPU memory trace (.rmv) or crash dump (.rgd)."), _ ("Commands:"));
+  g_autofree char *formats = tdm_list_formats ("  ");
+
+  fprintf (out, "%s\n\n%s\n%s\n\n%s\n", _ ("Usage: tidemark-cli COMMAND TRACE [OPTION…]"),
+           _ ("Answers questions about the GPU memory in these files:"), formats, _ ("Commands:"));
   for (size_t i = 0; i < G_N_ELEMENTS (commands); i++)
     fprintf (out, "  %-16s %s\n", commands[i]->name, _ (commands[i]->summary));
   fprintf (

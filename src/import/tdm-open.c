@@ -44,6 +44,21 @@ tdm_get_format (size_t number)
   return number < G_N_ELEMENTS (formats) ? formats[number] : NULL;
 }
 
+char *
+tdm_list_formats (const char *indent)
+{
+  GString *text = g_string_new (NULL);
+
+  for (size_t i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autofree char *suffixes = g_strjoinv (", .", (char **) formats[i]->suffixes);
+
+      g_string_append_printf (text, "%s%s%s (.%s)", i > 0 ? "\n" : "", indent, _ (formats[i]->title),
+                              suffixes);
+    }
+  return g_string_free (text, FALSE);
+}
+
 static const TdmFormat *
 find_format (const char *start)
 {

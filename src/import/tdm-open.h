@@ -18,3 +18,6 @@ TdmTrace *tdm_trace_load_file (const TdmLoad *load);
 
 /* The formats that open, from 0 until it returns NULL. */
 const TdmFormat *tdm_get_format (size_t number);
+
+/* The same for people: a translated line for each, with its suffixes, after @indent. */
+char *tdm_list_formats (const char *indent);

@@ -81,6 +81,20 @@ def test_commands_and_options_are_completed(complete, commands, window_options):
     assert complete("tidemark -") == window_options
 
 
+def test_every_format_is_named_and_completed(cli, build_dir, complete, tmp_path):
+    def suffixes_in(text):
+        return set(re.findall(r"[( ](\.[a-z]+)[,)]", text))
+
+    suffixes = suffixes_in(cli("--help").stdout)
+    assert {".rmv", ".rgd", ".pickle", ".json"} <= suffixes
+    assert suffixes_in(run(build_dir / "src" / "app" / "tidemark", "--help")) == suffixes
+    for suffix in suffixes:
+        (tmp_path / f"a{suffix}").touch()
+    for program, line in ("tidemark", "tidemark "), ("tidemark-cli", "tidemark-cli info "):
+        assert suffixes_in(render(build_dir / "data" / f"{program}.1")["DESCRIPTION"]) == suffixes
+        assert complete(line) == {f"a{suffix}" for suffix in suffixes}
+
+
 def test_files_and_programs_are_completed(complete, tmp_path):
     traces = {"a b.rmv", "c.RGD", "d.rmv.zst"}
     for name in *traces, "notes.txt":

@@ -297,24 +297,13 @@ tdm_application_class_init (TdmApplicationClass *klass)
   application_class->handle_local_options = tdm_application_handle_local_options;
 }
 
-char *
-tdm_application_list_formats (void)
-{
-  GString *text = g_string_new (NULL);
-
-  for (size_t i = 0; tdm_get_format (i) != NULL; i++)
-    g_string_append_printf (text, "%s%s (.%s)", i > 0 ? ", " : "", _ (tdm_get_format (i)->title),
-                            tdm_get_format (i)->suffixes[0]);
-  return g_string_free (text, FALSE);
-}
-
 static void
 tdm_application_init (TdmApplication *self)
 {
-  g_autofree char *formats = tdm_application_list_formats ();
-  /* Translators: %s is a list of kinds of file */
+  g_autofree char *formats = tdm_list_formats ("  ");
+  /* Translators: %s is a line for each kind of file */
   g_autofree char *summary = g_strdup_printf (
-      _ ("Shows where GPU memory went, each file in a window of its own.\nIt reads %s."), formats);
+      _ ("Shows where GPU memory went, each file in a window of its own.\n\nIt reads:\n%s"), formats);
 
   g_application_set_option_context_parameter_string (G_APPLICATION (self), _ ("[FILE…]"));
   g_application_set_option_context_summary (G_APPLICATION (self), summary);

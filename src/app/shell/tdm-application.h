@@ -14,6 +14,3 @@ void tdm_application_open (TdmApplication *self, GFile *file);
 void tdm_application_replace (TdmApplication *self, GFile *before, GFile *file);
 /* Opens a copy of the sample in the user's data folder, so that snapshots can be added to it. */
 bool tdm_application_open_sample (TdmApplication *self, GError **error);
-
-/* Every format that opens, as a translated list for a sentence. */
-char *tdm_application_list_formats (void);

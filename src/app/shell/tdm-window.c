@@ -432,9 +432,9 @@ tdm_window_class_init (TdmWindowClass *klass)
 static void
 name_formats (TdmWindow *self)
 {
-  g_autofree char *formats = tdm_application_list_formats ();
-  /* Translators: %s is a list of kinds of file */
-  g_autofree char *text = g_markup_printf_escaped (_ ("Open or drop a file. Tidemark reads %s."), formats);
+  g_autofree char *formats = tdm_list_formats ("");
+  /* Translators: %s is a line for each kind of file */
+  g_autofree char *text = g_markup_printf_escaped (_ ("Open or drop one of these files:\n%s"), formats);
 
   adw_status_page_set_description (self->welcome_page, text);
 }
