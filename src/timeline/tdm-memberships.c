@@ -2,26 +2,19 @@
 
 #include "tdm-memberships.h"
 
+#include "groups/tdm-classes.h"
 #include "groups/tdm-matcher.h"
 #include "index/tdm-overlaps.h"
+#include "tdm-parallel.h"
 #include "tdm-sort.h"
 
 #define RECORDS_BETWEEN_CHECKS 65536
-#define LOG2_KNOWN 12
+#define PREFETCH_DISTANCE 24
+/* Overlaps are resolved in batches of at least this many, whose sorting stays in the cache. */
+#define LEAST_BATCH 2048
 /* Up to this many levels times ranges, an allocation's overlaps are resolved exactly. */
 #define EXACT_WORK (1u << 22)
 #define LEFT_OUT TDM_MAX_SERIES
-
-/* Members that agree in all of this are in one group. */
-typedef struct
-{
-  uint32_t name;
-  uint32_t description;
-  uint32_t stack;
-  uint32_t usage;
-  uint32_t activity;
-  uint32_t group;
-} Known;
 
 typedef struct
 {
@@ -34,7 +27,7 @@ typedef struct
   bool goes_by_use;
   TdmInstant peak;
   TdmInstant end;
-  Known known[1 << LOG2_KNOWN];
+  TdmClassMemo groups;
 } Finder;
 
 static uint32_t
@@ -55,41 +48,12 @@ look_up_group (Finder *self, TdmMember member)
   return group;
 }
 
-static inline uint32_t
-find_group (Finder *self, TdmMember member)
-{
-  const TdmTrace *trace = self->grouper.trace;
-  bool by_pattern = self->matcher == NULL && self->query->only == NULL
-                    && self->grouper.grouping != TDM_GROUP_BY_NAME && member.name != TDM_NONE;
-  Known key = {
-    .name = by_pattern ? self->grouper.families->of_names[member.name] : member.name,
-    .description = trace->resources[member.id].description,
-    .stack = tdm_stacks_get_of_resource (&trace->stacks, member.id),
-    .usage = member.usage + 1,
-    .activity = member.activity,
-  };
-  Known *known = &self->known[(key.name + key.description * 31 + key.stack * 61) * UINT32_C (0x9e3779b9)
-                              >> (32 - LOG2_KNOWN)];
-
-  /* Groups by name or call site can go by a size too. */
-  if (self->query->only != NULL)
-    return look_up_group (self, member);
-  if (memcmp (known, &key, offsetof (Known, group)) != 0)
-    {
-      key.group = look_up_group (self, member);
-      *known = key;
-    }
-  return known->group;
-}
-
 static inline void
-add_membership (Finder *self, TdmVector *memberships, TdmMembership membership, TdmMember member,
-                double weight)
+add_membership (Finder *self, TdmVector *memberships, TdmMembership membership, double weight)
 {
   const uint64_t *instants = self->grouper.trace->instants;
   TdmViewport focus = self->query->focus;
 
-  membership.group = find_group (self, member);
   if (membership.group == TDM_NONE && memberships == &self->memberships->plain.vector)
     return;
 
@@ -126,30 +90,51 @@ find_last_cut (const TdmTrace *trace, const TdmRevisions *revisions, uint32_t id
   return cut < MIN (span.to, trace->n_instants) ? MAX (cut, span.from) : span.from;
 }
 
-static inline void
-add_record (Finder *self, TdmVector *memberships, TdmMembership membership, TdmMember member, double weight)
+/* Adds a membership for each part of the span in which the resource stays as it is. */
+static void
+add_changing (Finder *self, TdmVector *memberships, TdmMembership membership, uint32_t id, double weight)
 {
   const TdmTrace *trace = self->grouper.trace;
-  const TdmResource *resource = &trace->resources[member.id];
 
-  if (G_LIKELY (!resource->renamed && !resource->updated && !self->goes_by_use))
-    {
-      add_membership (self, memberships, membership, member, weight);
-      return;
-    }
   for (TdmInstant start = membership.span.from; membership.span.to > start;
        membership.span.to = membership.span.from)
     {
       TdmSpan rest = { .from = start, .to = membership.span.to };
 
-      membership.span.from = MAX (find_last_cut (trace, &trace->resource_names, member.id, rest),
-                                  find_last_cut (trace, &trace->buffer_usage_flags, member.id, rest));
+      membership.span.from = MAX (find_last_cut (trace, &trace->resource_names, id, rest),
+                                  find_last_cut (trace, &trace->buffer_usage_flags, id, rest));
       if (self->goes_by_use)
         membership.span.from =
-            MAX (membership.span.from, tdm_uses_find_activity_start (&trace->uses, member.id, rest.to - 1));
-      add_membership (self, memberships, membership,
-                      tdm_trace_get_member (trace, member.id, trace->instants[membership.span.from]), weight);
+            MAX (membership.span.from, tdm_uses_find_activity_start (&trace->uses, id, rest.to - 1));
+      membership.group =
+          look_up_group (self, tdm_trace_get_member (trace, id, trace->instants[membership.span.from]));
+      add_membership (self, memberships, membership, weight);
     }
+}
+
+static inline void
+add_record (Finder *self, TdmVector *memberships, TdmMembership membership, uint32_t id, double weight)
+{
+  const TdmTrace *trace = self->grouper.trace;
+  uint32_t *group = tdm_class_memo_find (&self->groups, id);
+
+  if (*group == TDM_NOT_YET_KNOWN)
+    {
+      if (trace->resources[id].renamed || trace->resources[id].updated || self->goes_by_use)
+        {
+          add_changing (self, memberships, membership, id, weight);
+          return;
+        }
+      *group = look_up_group (self, tdm_trace_get_member (trace, id, trace->instants[membership.span.from]));
+    }
+  membership.group = *group;
+  add_membership (self, memberships, membership, weight);
+}
+
+static inline void
+prefetch_end (const TdmTrace *trace, TdmSpan life)
+{
+  __builtin_prefetch (&trace->instants[MIN (life.to, trace->n_instants - 1)]);
 }
 
 static void
@@ -159,17 +144,12 @@ add_binding (Finder *self, uint32_t number)
   const TdmBinding *binding = &trace->bindings[number];
   TdmSpan span = tdm_trace_get_held_span (trace, binding);
 
+  prefetch_end (trace, trace->bindings[MIN (number + PREFETCH_DISTANCE, trace->n_bindings - 1)].life);
   if (tdm_binding_holds_bytes (trace, binding))
     add_record (self,
                 binding->may_overlap ? &self->memberships->overlapping.vector
                                      : &self->memberships->plain.vector,
-                (TdmMembership){ .span = span, .record = number },
-                (TdmMember){
-                    .id = binding->resource,
-                    .name = trace->resources[binding->resource].name,
-                    .usage = binding->usage,
-                    .size = binding->size,
-                },
+                (TdmMembership){ .span = span, .record = number }, binding->resource,
                 (double) (int64_t) tdm_trace_get_held_range (trace, binding).size);
 }
 
@@ -179,10 +159,20 @@ add_resource (Finder *self, uint32_t id)
   const TdmTrace *trace = self->grouper.trace;
   const TdmResource *resource = &trace->resources[id];
 
+  prefetch_end (trace, trace->resources[MIN (id + PREFETCH_DISTANCE, tdm_trace_count_ids (trace) - 1)].life);
   if (resource->life.from < resource->life.to && tdm_resource_is_counted (resource))
     add_record (self, &self->memberships->plain.vector,
-                (TdmMembership){ .span = resource->life, .record = id }, tdm_trace_get_member (trace, id, 0),
-                1);
+                (TdmMembership){ .span = resource->life, .record = id }, id, 1);
+}
+
+/* A search goes by exact names. Call sites go by sizes too, but their titles do not. */
+static bool
+goes_by_class (const Finder *self)
+{
+  const TdmStackingQuery *query = self->query;
+
+  return self->matcher == NULL && (query->only == NULL || tdm_grouping_goes_by_class (query->only->grouping))
+         && (tdm_grouping_goes_by_class (query->grouping) || query->grouping == TDM_GROUP_BY_CALL_SITE);
 }
 
 void
@@ -209,6 +199,8 @@ tdm_memberships_find (TdmMemberships *self, const TdmTrace *trace, const TdmStac
   finder->end = tdm_trace_get_time (trace, query->focus.to).instant;
   if (query->only != NULL)
     finder->only = tdm_grouper_new (trace, query->only->grouping, query->only->depth);
+  if (goes_by_class (finder))
+    finder->groups = tdm_class_memo_new (trace);
   tdm_need_memory (tdm_vector_reserve (&self->plain.vector, length + 1, sizeof (TdmMembership)));
   for (uint32_t i = 0;
        i < length && (i % RECORDS_BETWEEN_CHECKS != 0 || !g_cancellable_is_cancelled (cancellable)); i++)
@@ -219,6 +211,7 @@ tdm_memberships_find (TdmMemberships *self, const TdmTrace *trace, const TdmStac
   for (size_t i = 0; i < self->groups.length; i++)
     self->groups.items[i].mean /= (double) (query->focus.to - query->focus.from) + 1;
   tdm_key_set_clear (&finder->keys);
+  tdm_class_memo_clear (&finder->groups);
 }
 
 /* Puts @order in the order in which bytes are given out: by usage, then the smaller, then the later. */
@@ -240,7 +233,8 @@ sort_by_priority (const TdmMembership *memberships, const TdmTrace *trace, TdmPa
 /* Neighbours in priority that are of one series share a level. Where that makes too many, each series of a
  * usage has one, so that only the bytes which two series of one usage share can go to the wrong one. */
 static void
-assign_levels (TdmOverlaps *overlaps, TdmLiveRange *ranges, const TdmPair *order, const uint8_t *tags)
+assign_levels (TdmOverlaps *overlaps, TdmLiveRange *ranges, const TdmPair *order, const uint8_t *tags,
+               size_t n_in_allocation)
 {
   size_t n_runs = 1;
   uint32_t levels[TDM_N_USAGES][LEFT_OUT + 1] = { 0 }; /* each plus one */
@@ -249,7 +243,7 @@ assign_levels (TdmOverlaps *overlaps, TdmLiveRange *ranges, const TdmPair *order
     if (tags[i] != tags[i - 1])
       n_runs++;
 
-  bool is_exact = n_runs <= TDM_MAX_OVERLAP_LEVELS && n_runs * overlaps->n_ranges <= EXACT_WORK;
+  bool is_exact = n_runs <= TDM_MAX_OVERLAP_LEVELS && n_runs * n_in_allocation <= EXACT_WORK;
 
   for (size_t i = 0; i < overlaps->n_ranges; i++)
     {
@@ -265,10 +259,31 @@ assign_levels (TdmOverlaps *overlaps, TdmLiveRange *ranges, const TdmPair *order
     }
 }
 
-static void
-resolve_allocation (const TdmMemberships *self, const TdmTrace *trace, const uint8_t *series, TdmPair *order,
-                    size_t length, TdmVector *changes, GCancellable *cancellable)
+/* Memberships of one allocation that overlap no others. */
+typedef struct
 {
+  TdmPair *order;
+  size_t length;
+  size_t n_in_allocation;
+} Batch;
+
+typedef struct
+{
+  const TdmMemberships *memberships;
+  const TdmTrace *trace;
+  const uint8_t *series;
+  const GArray *batches;
+  TdmVector *changes; /* one for each share */
+  GCancellable *cancellable;
+} Resolving;
+
+static void
+resolve_batch (const Resolving *resolving, const Batch *batch, TdmVector *changes)
+{
+  const TdmMemberships *self = resolving->memberships;
+  const TdmTrace *trace = resolving->trace;
+  TdmPair *order = batch->order;
+  size_t length = batch->length;
   g_autofree TdmLiveRange *ranked = g_new (TdmLiveRange, 2 * length);
   g_autofree uint8_t *tags = g_new (uint8_t, length);
   TdmOverlaps overlaps = { .allocation = 0, .ranges = ranked + length, .n_ranges = length };
@@ -281,33 +296,79 @@ resolve_allocation (const TdmMemberships *self, const TdmTrace *trace, const uin
       ranked[i] =
           (TdmLiveRange){ .range = tdm_trace_get_held_range (trace, &trace->bindings[membership->record]),
                           .span = membership->span };
-      tags[i] = membership->group != TDM_NONE ? series[membership->group] : LEFT_OUT;
+      tags[i] = membership->group != TDM_NONE ? resolving->series[membership->group] : LEFT_OUT;
     }
-  assign_levels (&overlaps, ranked, order, tags);
+  assign_levels (&overlaps, ranked, order, tags, batch->n_in_allocation);
   for (size_t i = 0; i < length; i++)
     order[i] = (TdmPair){ .key = ranked[i].span.from, .value = i };
   tdm_sort_pairs (order, length);
   for (size_t i = 0; i < length; i++)
     ranked[length + i] = ranked[order[i].value];
-  tdm_need_memory (tdm_overlaps_resolve (&overlaps, changes, cancellable));
+  tdm_need_memory (tdm_overlaps_resolve (&overlaps, changes, resolving->cancellable));
+}
+
+static void
+resolve_share (size_t share, void *data)
+{
+  const Resolving *self = data;
+  size_t end = self->batches->len * (share + 1) / TDM_OVERLAP_SHARES;
+  TdmVector changes = { 0 };
+
+  for (size_t i = self->batches->len * share / TDM_OVERLAP_SHARES;
+       i < end && !g_cancellable_is_cancelled (self->cancellable); i++)
+    resolve_batch (self, &g_array_index (self->batches, Batch, i), &changes);
+  self->changes[share] = changes;
+}
+
+/* Cuts one allocation's memberships, which are in the order of their bindings, where none is alive. */
+static void
+add_batches (const TdmMemberships *self, const TdmTrace *trace, TdmPair *order, size_t length,
+             GArray *batches)
+{
+  Batch batch = { .order = order, .n_in_allocation = length };
+  TdmInstant last_end = 0;
+
+  for (size_t i = 0; i < length; i++)
+    {
+      const TdmMembership *membership = &self->overlapping.items[order[i].value];
+
+      if (batch.length >= LEAST_BATCH && trace->bindings[membership->record].life.from >= last_end)
+        {
+          g_array_append_val (batches, batch);
+          batch = (Batch){ .order = order + i, .n_in_allocation = length };
+        }
+      batch.length++;
+      last_end = MAX (last_end, membership->span.to);
+    }
+  g_array_append_val (batches, batch);
 }
 
 void
 tdm_memberships_resolve (const TdmMemberships *self, const TdmTrace *trace, const uint8_t *series,
-                         TdmVector *changes, GCancellable *cancellable)
+                         TdmVector changes[TDM_OVERLAP_SHARES], GCancellable *cancellable)
 {
   size_t length = self->overlapping.length;
+  g_autoptr (GArray) batches = g_array_new (FALSE, FALSE, sizeof (Batch));
   g_autofree TdmPair *order = g_new (TdmPair, length + 1);
 
   for (size_t i = 0; i < length; i++)
     order[i] = (TdmPair){ .key = trace->bindings[self->overlapping.items[i].record].allocation, .value = i };
   tdm_sort_pairs (order, length);
-  for (size_t first = 0, end = 1; first < length && !g_cancellable_is_cancelled (cancellable); first = end++)
+  for (size_t first = 0, end = 1; first < length; first = end++)
     {
       while (end < length && order[end].key == order[first].key)
         end++;
-      resolve_allocation (self, trace, series, order + first, end - first, changes, cancellable);
+      add_batches (self, trace, order + first, end - first, batches);
     }
+
+  Resolving resolving = { .memberships = self,
+                          .trace = trace,
+                          .series = series,
+                          .batches = batches,
+                          .changes = changes,
+                          .cancellable = cancellable };
+
+  tdm_parallel_run (TDM_OVERLAP_SHARES, resolve_share, &resolving);
 }
 
 void

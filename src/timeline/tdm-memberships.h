@@ -28,13 +28,16 @@ typedef struct
   TDM_VECTOR_OF (TdmGroupWeight) groups;
 } TdmMemberships;
 
+/* Overlaps are resolved in so many parts at once. */
+#define TDM_OVERLAP_SHARES 4
+
 /* Incomplete if cancelled. */
 void tdm_memberships_find (TdmMemberships *self, const TdmTrace *trace, const TdmStackingQuery *query,
                            GCancellable *cancellable);
 /* The changes (TdmAliasChange) of the counted bytes of those that may overlap, tagged with what @series gives
  * for their group. */
 void tdm_memberships_resolve (const TdmMemberships *self, const TdmTrace *trace, const uint8_t *series,
-                              TdmVector *changes, GCancellable *cancellable);
+                              TdmVector changes[TDM_OVERLAP_SHARES], GCancellable *cancellable);
 void tdm_memberships_clear (TdmMemberships *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TdmMemberships, tdm_memberships_clear)

@@ -15,7 +15,7 @@ typedef struct
   TdmStacking *stacking;
   const TdmMemberships *memberships;
   const uint8_t *series; /* of each group */
-  const TdmVector *alias_changes;
+  TdmVector alias_changes[TDM_OVERLAP_SHARES];
 } Filling;
 
 static double
@@ -116,11 +116,23 @@ enter_allocations (TdmLedgerWriter *writer, const TdmTrace *trace)
 }
 
 static void
+enter_alias_changes (TdmLedgerWriter *writer, const TdmVector *vector)
+{
+  const TdmAliasChange *changes = vector->items;
+
+  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, vector->length); part.first < part.end;
+       part.first++)
+    if (changes[part.first].tag < TDM_MAX_SERIES)
+      tdm_ledger_writer_enter (writer, changes[part.first].instant,
+                               (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[part.first].tag),
+                                            .bytes = changes[part.first].bytes });
+}
+
+static void
 enter_slice (TdmLedgerWriter *writer, const void *data)
 {
   const Filling *self = data;
   const TdmTrace *trace = self->stacking->trace;
-  const TdmAliasChange *changes = self->alias_changes->items;
   bool by_size = self->stacking->mode == TDM_MODE_SIZE;
 
   for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->memberships->plain.length);
@@ -139,12 +151,8 @@ enter_slice (TdmLedgerWriter *writer, const void *data)
                       : 0,
           });
     }
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->alias_changes->length);
-       part.first < part.end; part.first++)
-    if (changes[part.first].tag < TDM_MAX_SERIES)
-      tdm_ledger_writer_enter (writer, changes[part.first].instant,
-                               (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[part.first].tag),
-                                            .bytes = changes[part.first].bytes });
+  for (size_t i = 0; i < TDM_OVERLAP_SHARES; i++)
+    enter_alias_changes (writer, &self->alias_changes[i]);
   if (by_size && !self->stacking->is_narrowed)
     enter_allocations (writer, trace);
 }
@@ -180,7 +188,6 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
 {
   g_autoptr (TdmStacking) self = g_atomic_rc_box_new (TdmStacking);
   g_auto (TdmMemberships) memberships = { 0 };
-  g_auto (TdmVector) alias_changes = { 0 };
 
   *self = (TdmStacking){
     .trace = tdm_trace_ref (trace),
@@ -193,17 +200,13 @@ tdm_stacking_new (const TdmTrace *trace, const TdmStackingQuery *query, GCancell
   tdm_memberships_find (&memberships, trace, query, cancellable);
 
   g_autofree uint8_t *series = choose_series (self, query, &memberships);
+  Filling filling = { .stacking = self, .memberships = &memberships, .series = series };
 
-  tdm_memberships_resolve (&memberships, trace, series, &alias_changes, cancellable);
+  tdm_memberships_resolve (&memberships, trace, series, filling.alias_changes, cancellable);
   self->ledger = (TdmLedger){ .instants = trace->instants, .n_instants = trace->n_instants };
-  tdm_need_memory (tdm_ledger_fill (&self->ledger, enter_slice,
-                                    &(Filling){
-                                        .stacking = self,
-                                        .memberships = &memberships,
-                                        .series = series,
-                                        .alias_changes = &alias_changes,
-                                    },
-                                    cancellable));
+  tdm_need_memory (tdm_ledger_fill (&self->ledger, enter_slice, &filling, cancellable));
+  for (size_t i = 0; i < TDM_OVERLAP_SHARES; i++)
+    tdm_vector_clear (&filling.alias_changes[i]);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
   write_checkpoints (self);

@@ -23,6 +23,7 @@ trace_lib = static_library(
   'describe/tdm-system.c',
   'describe/tdm-tracks.c',
   'describe/tdm-usages.c',
+  'groups/tdm-classes.c',
   'groups/tdm-families.c',
   'groups/tdm-grouping.c',
   'groups/tdm-matcher.c',

@@ -24,6 +24,7 @@ trace_clear (void *data)
 {
   TdmTrace *self = data;
 
+  g_free (self->classes);
   if (self->original != NULL)
     {
       if (self->stacks.has_own_rule)

@@ -40,6 +40,7 @@ typedef struct
   TdmInstant instant;
 } TdmTime;
 
+typedef struct _TdmClasses TdmClasses;
 typedef struct _TdmTrace TdmTrace;
 
 struct _TdmTrace
@@ -105,7 +106,8 @@ struct _TdmTrace
   TdmStacks stacks;
   TdmJournal journal;
   TdmUses uses;
-  TdmFamilies *families; /* made on first use */
+  TdmFamilies *families; /* these two are made on first use */
+  TdmClasses *classes;
 };
 
 TdmTrace *tdm_trace_ref (const TdmTrace *self);

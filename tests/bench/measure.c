@@ -4,7 +4,7 @@
  *
  *   measure floor FILE     only reads and tokenizes, and prints the number of events
  *   measure open FILE      opens, draws up all three timelines and takes one snapshot
- *   measure queries FILE   times each query of an open trace
+ *   measure queries FILE   times each query of an open trace, or only those whose names have $TIDEMARK_QUERY
  *   measure save FILE      times adding a snapshot, which changes FILE
  *
  * The last two print lines of a name, the median and the worst milliseconds, between tabs. */
@@ -180,6 +180,11 @@ compare_doubles (const void *a, const void *b)
 static void
 measure (Bench *self, const char *name, Query query, int rounds)
 {
+  const char *wanted = g_getenv ("TIDEMARK_QUERY");
+
+  if (wanted != NULL && strstr (name, wanted) == NULL)
+    return;
+
   g_autofree double *times = g_new (double, rounds);
 
   for (int round = 0; round < rounds; round++)

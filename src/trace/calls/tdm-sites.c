@@ -364,6 +364,7 @@ tdm_trace_with_sites (const TdmTrace *trace, TdmSiteRules rules)
   TdmTrace *copy = g_atomic_rc_box_dup (sizeof *copy, (TdmTrace *) original);
 
   copy->original = tdm_trace_ref (original);
+  copy->classes = NULL;
   copy->journal.stacks = &copy->stacks;
   copy->stacks.sites = (TdmStrings){ 0 };
   copy->stacks.stacks.items =
