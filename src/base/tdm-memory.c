@@ -59,9 +59,8 @@ tdm_memory_has_room (size_t size)
   return probe != MAP_FAILED && munmap (probe, size + HEADROOM) == 0;
 }
 
-/* Faulting large arrays in 4 KiB at a time costs more than filling them. */
-static void
-prefer_huge_pages (void *memory, size_t size)
+void
+tdm_prefer_huge_pages (void *memory, size_t size)
 {
   if (memory == NULL || size < HUGE_PAGE_THRESHOLD)
     return;
@@ -75,7 +74,7 @@ tdm_try_alloc (size_t count, size_t item_size)
 {
   void *memory = tdm_memory_has_room (count * item_size) ? g_try_malloc0_n (MAX (count, 1), item_size) : NULL;
 
-  prefer_huge_pages (memory, count * item_size);
+  tdm_prefer_huge_pages (memory, count * item_size);
   return memory;
 }
 
@@ -110,7 +109,7 @@ tdm_vector_reserve (TdmVector *self, size_t more, size_t item_size)
   if (items == NULL)
     return false;
 
-  prefer_huge_pages (items, capacity * item_size);
+  tdm_prefer_huge_pages (items, capacity * item_size);
   self->items = items;
   self->capacity = capacity;
   return true;

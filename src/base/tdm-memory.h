@@ -20,6 +20,9 @@ void *tdm_try_alloc (size_t count, size_t item_size) G_GNUC_MALLOC;
 
 #define tdm_try_new(Type, count) ((Type *) tdm_try_alloc ((count), sizeof (Type)))
 
+/* Faulting a large array in 4 KiB at a time costs more than filling it. tdm_try_alloc() does this itself. */
+void tdm_prefer_huge_pages (void *memory, size_t size);
+
 #define TDM_NO_MEMORY_MESSAGE "Out of memory"
 
 /* For a query, which has no way to fail: without memory it ends as g_malloc() does. */

@@ -2,11 +2,14 @@
 
 #include "tdm-lifetimes.h"
 
+#define PREFETCH_DISTANCE 16
+
 TdmSweep
 tdm_sweep_new (const GArray *lifetimes, TdmInstant last)
 {
-  TdmSweep self = { .lifetimes = lifetimes, .last = last, .ends = g_new (TdmPair, lifetimes->len + 1) };
+  TdmSweep self = { .lifetimes = lifetimes, .last = last, .ends = tdm_try_new (TdmPair, lifetimes->len) };
 
+  tdm_need_memory (self.ends != NULL);
   for (guint i = 0; i < lifetimes->len; i++)
     {
       TdmInstant end = g_array_index (lifetimes, TdmLifetime, i).span.to;
@@ -40,6 +43,8 @@ tdm_sweep_next (TdmSweep *self)
 
   if (has_end && (!has_start || ends_first (self, lifetimes[self->next_start].span.from)))
     {
+      __builtin_prefetch (
+          &lifetimes[self->ends[MIN (self->next_end + PREFETCH_DISTANCE, self->n_ends - 1)].value]);
       self->ended = &lifetimes[self->ends[self->next_end++].value];
       self->instant = self->ended->span.to;
       self->held.count--;

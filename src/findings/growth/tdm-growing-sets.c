@@ -2,6 +2,7 @@
 
 #include "growth/tdm-growing-sets.h"
 
+#include "groups/tdm-classes.h"
 #include "growth/tdm-empty-allocations.h"
 #include "tdm-parallel.h"
 
@@ -76,6 +77,24 @@ get_key (const TdmGrouper *grouper, TdmSetKind kind, TdmMember member, uint64_t 
   return stack != TDM_NONE;
 }
 
+/* The number of the candidate that a member is in, or TDM_NONE. */
+static uint32_t
+find_candidate (const TdmGrouper *grouper, TdmSetKind kind, TdmMember member, TdmKeySet *keys,
+                GArray *candidates)
+{
+  uint64_t key;
+
+  if (!get_key (grouper, kind, member, &key))
+    return TDM_NONE;
+
+  uint32_t number = tdm_key_set_add (keys, key);
+
+  if (number == candidates->len)
+    g_array_append_vals (candidates,
+                         &(Candidate){ .first_end = TDM_NEVER, .verdict.reason = TDM_REASON_FEW_STEPS }, 1);
+  return number;
+}
+
 /* Returns the number of the candidate that each of the members that are left is in, or TDM_NONE. */
 static uint32_t *
 sort_members (const Search *self, const TdmGrouper *grouper, TdmSetKind kind, TdmKeySet *keys,
@@ -83,24 +102,23 @@ sort_members (const Search *self, const TdmGrouper *grouper, TdmSetKind kind, Td
 {
   uint32_t *numbers = g_new (uint32_t, self->left->len + 1);
   TdmInstant end_of_play = tdm_rounds_get_end_of_play (self->rounds);
+  g_auto (TdmClassMemo) memo = tdm_class_memo_new (self->trace);
   bool is_cancelled = false;
 
   for (guint i = 0; i < self->left->len; i++)
     {
       uint32_t id = g_array_index (self->left, uint32_t, i);
       TdmSpan life = self->trace->resources[id].life;
-      uint64_t key;
+      uint32_t *known = tdm_class_memo_find (&memo, id);
 
       if (i % IDS_BETWEEN_CHECKS == 0)
         is_cancelled = g_cancellable_is_cancelled (self->cancellable);
-      numbers[i] = TDM_NONE;
-      if (is_cancelled || !get_key (grouper, kind, tdm_trace_get_member (self->trace, id, self->ticks), &key))
+      if (*known == TDM_NOT_YET_KNOWN && !is_cancelled)
+        *known = find_candidate (grouper, kind, tdm_trace_get_member (self->trace, id, self->ticks), keys,
+                                 candidates);
+      numbers[i] = is_cancelled ? TDM_NONE : *known;
+      if (numbers[i] == TDM_NONE)
         continue;
-
-      numbers[i] = tdm_key_set_add (keys, key);
-      if (numbers[i] == candidates->len)
-        g_array_append_vals (
-            candidates, &(Candidate){ .first_end = TDM_NEVER, .verdict.reason = TDM_REASON_FEW_STEPS }, 1);
 
       Candidate *candidate = &g_array_index (candidates, Candidate, numbers[i]);
 
@@ -120,25 +138,37 @@ may_have_grown (const Candidate *candidate, const TdmRounds *rounds)
          && candidate->last_end > rounds->ends[tdm_floor_count_rounds (rounds) - 1];
 }
 
+static uint64_t
+get_size (const Search *self, uint32_t id)
+{
+  const TdmResource *resource = &self->trace->resources[id];
+
+  if (resource->rebound || resource->binding == TDM_NONE)
+    return tdm_trace_get_member (self->trace, id, self->ticks).size;
+  return self->trace->bindings[resource->binding].size;
+}
+
 static void
 gather_lifetimes (const Search *self, const uint32_t *numbers, GArray *candidates)
 {
+  for (guint i = 0; i < candidates->len; i++)
+    {
+      Candidate *candidate = &g_array_index (candidates, Candidate, i);
+
+      if (!may_have_grown (candidate, self->rounds))
+        continue;
+      candidate->lifetimes = g_array_sized_new (FALSE, FALSE, sizeof (TdmLifetime), candidate->n_members);
+      tdm_prefer_huge_pages (candidate->lifetimes->data, candidate->n_members * sizeof (TdmLifetime));
+    }
   for (guint i = 0; i < self->left->len; i++)
     {
-      Candidate *candidate =
-          numbers[i] != TDM_NONE ? &g_array_index (candidates, Candidate, numbers[i]) : NULL;
-
-      if (candidate == NULL || !may_have_grown (candidate, self->rounds))
-        continue;
-
+      GArray *lifetimes =
+          numbers[i] != TDM_NONE ? g_array_index (candidates, Candidate, numbers[i]).lifetimes : NULL;
       uint32_t id = g_array_index (self->left, uint32_t, i);
-      TdmLifetime lifetime = { .span = self->trace->resources[id].life,
-                               .size = tdm_trace_get_member (self->trace, id, self->ticks).size,
-                               .id = id };
 
-      if (candidate->lifetimes == NULL)
-        candidate->lifetimes = g_array_sized_new (FALSE, FALSE, sizeof lifetime, candidate->n_members);
-      g_array_append_val (candidate->lifetimes, lifetime);
+      if (lifetimes != NULL)
+        g_array_index (lifetimes, TdmLifetime, lifetimes->len++) =
+            (TdmLifetime){ .span = self->trace->resources[id].life, .size = get_size (self, id), .id = id };
     }
 }
 

@@ -17,7 +17,7 @@ find_overfull (TdmAnalysis *self, TdmHeap heap)
 {
   uint64_t size = tdm_heaps_get_size (&self->trace->heaps, heap);
 
-  if (size == 0)
+  if (size == 0 || (uint64_t) self->trace->ledger.peak.bytes <= size)
     return false;
 
   TdmPeak peak =
