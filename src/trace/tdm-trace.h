@@ -149,6 +149,16 @@ tdm_trace_has_resizable_bar (const TdmTrace *self)
   return tdm_heaps_has_resizable_bar (&self->heaps) && !tdm_system_is_integrated (&self->system);
 }
 
+/* Whether it has any allocation that the driver did not make for itself. */
+static inline bool
+tdm_trace_has_own_allocations (const TdmTrace *self)
+{
+  for (uint32_t i = 0; i < self->n_allocations; i++)
+    if (!tdm_system_heap_is_drivers (&self->system, self->allocations[i].heap))
+      return true;
+  return false;
+}
+
 /* Whether the heap belongs in a view of these totals. That of no preference does only while it is in use. */
 bool tdm_trace_shows_heap (const TdmTrace *self, const TdmTotals *totals, TdmHeap heap);
 

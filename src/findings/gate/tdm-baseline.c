@@ -23,7 +23,7 @@ tdm_baseline_find_obstacle (const TdmTrace *baseline, const TdmTrace *trace)
 {
   if (!is_of_one_format (baseline, trace))
     return g_strdup (_ ("The baseline is another kind of file, whose figures mean something else"));
-  if (baseline->n_allocations == 0)
+  if (!tdm_trace_has_own_allocations (baseline))
     return g_strdup (_ ("The baseline has no allocations"));
   return NULL;
 }

@@ -22,7 +22,7 @@ static bool
 has_allocations (const GPtrArray *traces)
 {
   for (guint i = 0; i < traces->len; i++)
-    if (((const TdmTrace *) traces->pdata[i])->n_allocations > 0)
+    if (tdm_trace_has_own_allocations (traces->pdata[i]))
       return true;
   return false;
 }

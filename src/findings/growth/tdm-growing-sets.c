@@ -438,7 +438,9 @@ tdm_trace_has_driver_objects (const TdmTrace *trace)
 bool
 tdm_growing_set_is_drivers (const TdmGrowingSet *self, const TdmTrace *trace)
 {
-  if (self->kind == TDM_SET_EMPTY_ALLOCATIONS || self->verdict.gain.bytes > 0)
+  if (self->kind == TDM_SET_EMPTY_ALLOCATIONS)
     return false;
+  if (self->verdict.gain.bytes > 0)
+    return tdm_trace_get_description (trace, self->typical)->is_drivers;
   return tdm_trace_has_driver_objects (trace);
 }

@@ -12,6 +12,87 @@
 #define LEAST_SPILL_PERCENT 5
 #define SPILL_SAMPLES 64
 
+static uint64_t
+sum_resident (const TdmKernelFigures *figures)
+{
+  return figures->in_video_memory + figures->in_system_memory;
+}
+
+/* The sample in which the kernel had evicted the most; NULL if it says nothing. Without evictions it is the
+ * one with the most resident memory. */
+static const TdmSample *
+find_worst_eviction (const TdmAnalysis *self)
+{
+  const TdmJournal *journal = &self->trace->journal;
+  const TdmSample *worst = NULL;
+
+  for (size_t i = 0; journal->has_kernel_figures && i < journal->samples.length; i++)
+    {
+      const TdmSample *sample = &journal->samples.items[i];
+      const TdmKernelFigures *now = &sample->kernel;
+
+      if (!now->is_known || sample->ticks < self->from || sample->ticks > self->to)
+        continue;
+      if (worst == NULL || now->evicted > worst->kernel.evicted
+          || (now->evicted == worst->kernel.evicted && sum_resident (now) > sum_resident (&worst->kernel)))
+        worst = sample;
+    }
+  return worst;
+}
+
+static void
+quote_kernel (const TdmAnalysis *self, TdmFinding *finding)
+{
+  const TdmSample *sample =
+      finding->heap != &tdm_heap_words[TDM_HEAP_HOST] ? find_worst_eviction (self) : NULL;
+
+  if (sample == NULL)
+    return;
+  tdm_finding_say (finding,
+                   _ ("At %s the kernel kept %s for the process in video memory, and %s in system memory."),
+                   TIME_TEXT (sample->ticks), SIZE_TEXT (sample->kernel.in_video_memory),
+                   SIZE_TEXT (sample->kernel.in_system_memory));
+  if (sample->kernel.evicted > 0)
+    tdm_finding_say (finding, _ ("It had evicted %s from video memory."), SIZE_TEXT (sample->kernel.evicted));
+}
+
+static bool
+is_large_spill (uint64_t spilled, uint64_t wanted)
+{
+  return spilled >= MAX (LEAST_SPILL, wanted / 100 * LEAST_SPILL_PERCENT);
+}
+
+/* The heap that has the most of the program's video memory. */
+static const TdmWord *
+get_main_heap (const TdmTotals *totals)
+{
+  bool is_invisible = totals->heaps[TDM_HEAP_INVISIBLE].requested > totals->heaps[TDM_HEAP_LOCAL].requested;
+
+  return &tdm_heap_words[is_invisible ? TDM_HEAP_INVISIBLE : TDM_HEAP_LOCAL];
+}
+
+static void
+find_eviction (TdmAnalysis *self)
+{
+  const TdmSample *sample = find_worst_eviction (self);
+
+  if (sample == NULL
+      || !is_large_spill (sample->kernel.evicted, sample->kernel.evicted + sample->kernel.in_video_memory))
+    return;
+
+  TdmTotals totals = tdm_ledger_get_totals_at (&self->trace->ledger, sample->ticks);
+  TdmFinding *finding =
+      tdm_analysis_add (self, &tdm_kind_over_heap, sample->ticks, 1, sample->kernel.evicted);
+
+  finding->heap = get_main_heap (&totals);
+  finding->title = g_strdup_printf (_ ("The kernel evicted %s from video memory"), SIZE_TEXT (finding->size));
+  tdm_finding_say (finding, _ ("It left the process %s there. Other programs may have needed the rest."),
+                   SIZE_TEXT (sample->kernel.in_video_memory));
+  tdm_finding_say (finding, "%s",
+                   _ ("The GPU reads what was evicted over the bus, which is many times slower."));
+  tdm_finding_blame_heaps (finding, VIDEO_HEAPS, &self->units);
+}
+
 static bool
 find_overfull (TdmAnalysis *self, TdmHeap heap)
 {
@@ -34,6 +115,7 @@ find_overfull (TdmAnalysis *self, TdmHeap heap)
   finding->title = g_strdup_printf (_ ("The program asks for %s of the heap “%s”, which has %s"),
                                     SIZE_TEXT (peak.bytes), _ (finding->heap->title), SIZE_TEXT (size));
   tdm_finding_say (finding, "%s", _ ("What does not fit goes to slower memory, or is refused."));
+  quote_kernel (self, finding);
   tdm_finding_blame_heaps (finding, 1u << heap, &self->units);
   return true;
 }
@@ -75,6 +157,7 @@ find_over_budget (TdmAnalysis *self)
   finding->title = g_strdup_printf (_ ("The program uses %s of the heap “%s”, whose budget is %s"),
                                     SIZE_TEXT (worst.usage), name, SIZE_TEXT (worst.budget));
   tdm_finding_say (finding, "%s", _ ("What does not fit goes to slower memory, or is refused."));
+  quote_kernel (self, finding);
   tdm_finding_blame_heaps (finding, finding->heap != NULL ? 1u << memory->heaps[worst_index] : TDM_ALL_HEAPS,
                            &self->units);
   return true;
@@ -130,17 +213,14 @@ find_spill (TdmAnalysis *self)
       if (bytes > 0)
         g_array_append_vals (rows, state->members + allocation->first_member, allocation->n_members);
     }
-  if (spilled < MAX (LEAST_SPILL, wanted / 100 * LEAST_SPILL_PERCENT))
+  if (!is_large_spill (spilled, wanted))
     return;
 
   TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_over_heap, ticks, rows->len, spilled);
   g_autoptr (TdmTable) resources = tdm_resource_table_new (state, rows);
   g_autoptr (TdmTable) groups = tdm_group_table_new (resources, TDM_GROUP_BY_FAMILY);
 
-  finding->heap = &tdm_heap_words[state->totals.heaps[TDM_HEAP_INVISIBLE].requested
-                                          > state->totals.heaps[TDM_HEAP_LOCAL].requested
-                                      ? TDM_HEAP_INVISIBLE
-                                      : TDM_HEAP_LOCAL];
+  finding->heap = get_main_heap (&state->totals);
   finding->title =
       g_strdup_printf (_ ("%s that was meant for video memory landed in host memory"), SIZE_TEXT (spilled));
   tdm_finding_say (finding, "%s", _ ("The GPU reads it over the bus, which is many times slower."));
@@ -169,8 +249,12 @@ find (TdmAnalysis *self)
 
   for (TdmHeap heap = 0; heap < TDM_N_SEGMENTS; heap++)
     is_told |= find_overfull (self, heap);
-  if (!is_told && !find_over_budget (self) && tdm_trace_has (self->trace, TDM_HAS_PHYSICAL_MEMORY)
-      && self->trace->system.recording_version == 0 && !tdm_system_is_integrated (&self->trace->system))
+  /* The host memory of an integrated GPU is no slower than its own. */
+  if (is_told || find_over_budget (self) || tdm_system_is_integrated (&self->trace->system))
+    return;
+  if (self->trace->system.recording_version > 0)
+    find_eviction (self);
+  else if (tdm_trace_has (self->trace, TDM_HAS_PHYSICAL_MEMORY))
     find_spill (self);
 }
 

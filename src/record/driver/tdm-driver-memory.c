@@ -82,7 +82,6 @@ allocate_pages (Pages wanted, TdmTokenWriter *out)
   if (tsearch (pages, &all_pages, compare_pages) == NULL)
     tdm_recorder_note_no_memory ();
   tdm_write_allocate (out, pages->from, size, TDM_HEAP_UNSPECIFIED);
-  tdm_recorder_note_allocated (&pages->device->facts, (int64_t) size);
   return pages;
 }
 
@@ -180,7 +179,6 @@ drop_block (Block *block, TdmTokenWriter *out)
   if (out != NULL)
     {
       tdm_write_free (out, pages->from);
-      tdm_recorder_note_allocated (&pages->device->facts, -(int64_t) (pages->to - pages->from));
       tdm_address_space_release (pages->from);
     }
   tdelete (pages, &all_pages, compare_pages);
