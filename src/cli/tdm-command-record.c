@@ -305,8 +305,6 @@ report (TdmCli *cli, const TdmRecording *recording, const char *output, bool has
     tdm_cli_message ("%s", failure);
   if (result->kept_old)
     tdm_cli_message (_ ("“%s” is still the old trace."), output);
-  if (result->old_path != NULL)
-    tdm_cli_message (_ ("The old trace is now “%s”."), result->old_path);
   if (result->left_running != NULL)
     /* Translators: %s is a list of programs */
     tdm_cli_message (_ ("Warning: these were still running, and what they do next is not in this result: %s"),

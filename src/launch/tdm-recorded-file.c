@@ -71,7 +71,7 @@ tdm_recorded_file_new_unannounced (const char *path, uint64_t run_id)
 
   self->path = g_strdup (path);
   self->recording_id = status.recording_id;
-  self->peak_bytes = trace->ledger.peak.bytes;
+  self->peak_bytes = tdm_trace_has_own_allocations (trace) ? trace->ledger.peak.bytes : 0;
   self->error = trace->damage->len > 0 ? EIO : 0;
   return self;
 }

@@ -15,14 +15,6 @@
 #include "tdm-trace.h"
 
 static bool
-exists (const char *path)
-{
-  GStatBuf status;
-
-  return g_lstat (path, &status) == 0;
-}
-
-static bool
 is_empty_file (const char *path)
 {
   GStatBuf status;
@@ -50,24 +42,6 @@ claim_name (TdmRecordingOutput *self, const char *folder)
   return self->claim >= 0 || errno != EADDRINUSE;
 }
 
-/* An earlier run that was killed may have left its old file under the same process id. */
-static bool
-move_old_aside (TdmRecordingOutput *self)
-{
-  g_autofree char *aside = g_strdup_printf ("%s.replaced-%d", self->path, getpid ());
-
-  for (unsigned attempt = 2; exists (aside); attempt++)
-    {
-      g_free (aside);
-      aside = g_strdup_printf ("%s.replaced-%d-%u", self->path, getpid (), attempt);
-    }
-  if (g_rename (self->path, aside) != 0)
-    return false;
-  self->old_fd = open (aside, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-  self->old = g_steal_pointer (&aside);
-  return true;
-}
-
 bool
 tdm_recording_output_prepare (TdmRecordingOutput *self, const char *path, bool replace, GError **error)
 {
@@ -91,7 +65,9 @@ tdm_recording_output_prepare (TdmRecordingOutput *self, const char *path, bool r
     }
   if (is_there && !S_ISREG (status.st_mode) && !S_ISLNK (status.st_mode))
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Cannot write “%s”: it is not a plain file"), shown);
-  if (g_access (folder, W_OK) != 0 || (is_there && !move_old_aside (self)))
+  if (is_there)
+    self->old_fd = open (self->path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+  if (g_access (folder, W_OK) != 0 || (is_there && self->old_fd < 0))
     {
       tdm_fail_errno (error);
       g_prefix_error (error, _ ("Cannot write “%s”: "), shown);
@@ -124,14 +100,15 @@ compare_files (const void *a, const void *b)
   return TDM_COMPARE (right->peak_bytes, left->peak_bytes);
 }
 
+/* Adds the file at @path if a process of this run wrote it without reaching the launcher. */
 static void
-gather_files (const TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id)
+add_unannounced (GPtrArray *files, const char *path, uint64_t run_id)
 {
   for (guint i = 0; i < files->len; i++)
-    tdm_recorded_file_verify (files->pdata[i]);
+    if (g_strcmp0 (((const TdmRecordedFile *) files->pdata[i])->path, path) == 0)
+      return;
 
-  g_autoptr (TdmRecordedFile) unannounced =
-      find_holder (self, files) == NULL ? tdm_recorded_file_new_unannounced (self->path, run_id) : NULL;
+  g_autoptr (TdmRecordedFile) unannounced = tdm_recorded_file_new_unannounced (path, run_id);
 
   /* It may be a copy that someone made of a file that we know. */
   for (guint i = 0; unannounced != NULL && i < files->len; i++)
@@ -139,6 +116,29 @@ gather_files (const TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id)
       g_clear_pointer (&unannounced, tdm_recorded_file_free);
   if (unannounced != NULL)
     g_ptr_array_insert (files, 0, g_steal_pointer (&unannounced));
+}
+
+static void
+gather_files (const TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id)
+{
+  g_autofree char *folder = g_path_get_dirname (self->path);
+  g_autofree char *stem = g_path_get_basename (self->path);
+  g_autoptr (GDir) listing = g_dir_open (folder, 0, NULL);
+  const char *name;
+
+  for (guint i = 0; i < files->len; i++)
+    tdm_recorded_file_verify (files->pdata[i]);
+  add_unannounced (files, self->path, run_id);
+  /* Where the name was taken, a process has put its id before the extension. */
+  if (strrchr (stem, '.') != NULL)
+    *strrchr (stem, '.') = '\0';
+  while (listing != NULL && (name = g_dir_read_name (listing)) != NULL)
+    if (g_str_has_prefix (name, stem) && name[strlen (stem)] == '-')
+      {
+        g_autofree char *path = g_build_filename (folder, name, NULL);
+
+        add_unannounced (files, path, run_id);
+      }
   g_ptr_array_sort (files, compare_files);
 }
 
@@ -148,7 +148,7 @@ has_allocations (const char *path)
   g_autoptr (TdmTrace) trace = tdm_trace_open (path, NULL, NULL, NULL, NULL);
 
   /* What cannot be opened may still be worth more than nothing. */
-  return trace != NULL ? trace->n_allocations > 0 : !is_empty_file (path);
+  return trace != NULL ? tdm_trace_has_own_allocations (trace) : !is_empty_file (path);
 }
 
 static TdmRecordingOutcome
@@ -165,7 +165,7 @@ judge (const TdmRecordingOutput *self, const GPtrArray *files)
 
   if (largest->path == NULL)
     return TDM_OUTCOME_NOTHING;
-  if (largest->peak_bytes == 0 && !largest->was_moved && self->old != NULL && has_allocations (self->old))
+  if (largest->peak_bytes == 0 && !largest->was_moved && self->has_old && has_allocations (self->path))
     return TDM_OUTCOME_NO_ALLOCATION;
   return TDM_OUTCOME_WHOLE;
 }
@@ -202,76 +202,66 @@ flush_to_disk (const char *path)
   return is_flushed;
 }
 
-static void
-delete_old (TdmRecordingOutput *self)
+/* Whether the file that was to be replaced still has the name. Any other one there is not ours to replace. */
+static bool
+is_old_in_place (const TdmRecordingOutput *self)
+{
+  GStatBuf old;
+  GStatBuf named;
+
+  return self->old_fd >= 0 && fstat (self->old_fd, &old) == 0 && g_lstat (self->path, &named) == 0
+         && old.st_dev == named.st_dev && old.st_ino == named.st_ino;
+}
+
+static bool
+replace_old (TdmRecordingOutput *self, TdmRecordedFile *file)
 {
   g_autofree char *folder = g_path_get_dirname (self->path);
 
+  if (g_rename (file->path, self->path) != 0)
+    return false;
   flush_to_disk (folder);
-  g_unlink (self->old);
-  g_clear_pointer (&self->old, g_free);
+  g_free (file->path);
+  file->path = g_strdup (self->path);
+  self->has_old = false;
+  return true;
 }
 
-static void
-put_old_back (TdmRecordingOutput *self)
+static bool
+give_name (TdmRecordingOutput *self, const GPtrArray *files, TdmRecordedFile *file)
 {
-  char found[PATH_MAX];
-
-  if (!exists (self->old) && tdm_file_find_name (self->old_fd, found))
-    {
-      g_free (self->old);
-      self->old = g_strdup (found);
-      return;
-    }
-  if (exists (self->path) && !is_empty_file (self->path))
-    return;
-  self->old_is_back = g_rename (self->old, self->path) == 0;
-  if (self->old_is_back)
-    g_clear_pointer (&self->old, g_free);
+  if (self->has_old)
+    return replace_old (self, file);
+  make_way (self, files, file);
+  return g_str_equal (file->path, self->path) || tdm_recorded_file_move (file, self->path);
 }
 
 TdmRecordingOutcome
 tdm_recording_output_settle (TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id)
 {
   gather_files (self, files, run_id);
+  self->has_old = is_old_in_place (self);
 
   TdmRecordedFile *largest = files->len > 0 ? files->pdata[0] : NULL;
   bool can_be_named = files->len > 0 && largest->path != NULL && !largest->was_moved;
 
-  if (can_be_named && self->old != NULL && largest->error == 0 && !flush_to_disk (largest->path))
+  if (can_be_named && self->has_old && largest->error == 0 && !flush_to_disk (largest->path))
     largest->error = errno;
 
   TdmRecordingOutcome outcome = judge (self, files);
 
-  if (can_be_named && (self->old == NULL || outcome == TDM_OUTCOME_WHOLE))
-    {
-      make_way (self, files, largest);
-
-      bool is_named = g_str_equal (largest->path, self->path) || tdm_recorded_file_move (largest, self->path);
-
-      if (is_named && self->old != NULL)
-        delete_old (self);
-      if (!is_named && outcome == TDM_OUTCOME_WHOLE)
-        outcome = TDM_OUTCOME_NAME_TAKEN;
-    }
-  if (self->old != NULL)
-    {
-      make_way (self, files, NULL);
-      put_old_back (self);
-    }
-  return outcome;
+  if (!can_be_named || (self->has_old && outcome != TDM_OUTCOME_WHOLE) || give_name (self, files, largest))
+    return outcome;
+  return outcome == TDM_OUTCOME_WHOLE ? TDM_OUTCOME_NAME_TAKEN : outcome;
 }
 
 void
 tdm_recording_output_clear (TdmRecordingOutput *self)
 {
-  if (self->old != NULL && exists (self->old))
-    put_old_back (self);
   if (self->old_fd >= 0)
     close (self->old_fd);
   if (self->claim >= 0)
     close (self->claim);
   g_free (self->path);
-  g_free (self->old);
   *self = TDM_RECORDING_OUTPUT_INIT;
 }

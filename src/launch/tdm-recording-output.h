@@ -17,21 +17,19 @@ typedef enum
 typedef struct
 {
   char *path;
-  char *old;        /* where the file that was there waits, or NULL */
-  int old_fd;       /* by which it is found if its folder moves, or -1 */
-  bool old_is_back; /* at @path */
-  int claim;        /* a socket that keeps other launchers from this path, or -1 */
+  int old_fd;   /* of the file that is to be replaced, or -1 */
+  bool has_old; /* once it is settled: that file is still at @path */
+  int claim;    /* a socket that keeps other launchers from this path, or -1 */
 } TdmRecordingOutput;
 
 #define TDM_RECORDING_OUTPUT_INIT ((TdmRecordingOutput){ .old_fd = -1, .claim = -1 })
 
-/* Refuses a file that exists, or with @replace moves it aside. Refuses a name that another recording uses. */
+/* Refuses a name that another recording uses, and without @replace a file that exists. Such a file keeps its
+ * name during the run, so that it survives whatever happens to us; the processes record beside it. */
 bool tdm_recording_output_prepare (TdmRecordingOutput *self, const char *path, bool replace, GError **error);
 
 /* Sorts @files (TdmRecordedFile) by memory, and gives the first the name, unless someone has moved that one.
- * An old file is deleted only when a whole recording is on the disk in its place. Else it goes back, or if
- * another file has its name, stays at @old. */
+ * An old file is replaced only by a whole recording that is on the disk. */
 TdmRecordingOutcome tdm_recording_output_settle (TdmRecordingOutput *self, GPtrArray *files, uint64_t run_id);
 
-/* If it was not settled, an old file goes back unless a recording is in its place. */
 void tdm_recording_output_clear (TdmRecordingOutput *self);

@@ -66,6 +66,23 @@ find_layer (void)
   return g_file_test (manifest, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&folder) : NULL;
 }
 
+static const char *
+explain_missing_layer (void)
+{
+  if (g_getenv ("FLATPAK_ID") != NULL)
+    return _ (
+        "The Flatpak cannot record, because it cannot start programs outside its sandbox. Install tidemark-cli on the computer itself, record with that, and open the trace here.");
+  return _ ("The recording layer is not installed. Tidemark builds it where Vulkan’s headers are.");
+}
+
+const char *
+tdm_recording_get_obstacle (void)
+{
+  g_autofree char *layer = find_layer ();
+
+  return layer == NULL ? explain_missing_layer () : NULL;
+}
+
 static void
 set_up_child (void *own_group)
 {
@@ -215,8 +232,7 @@ end (TdmRecording *self)
   self->outcome =
       tdm_recording_output_settle (&self->output, result->files, tdm_launcher_get_run_id (self->socket_name));
   result->is_whole = self->outcome == TDM_OUTCOME_WHOLE;
-  result->kept_old = self->output.old_is_back;
-  result->old_path = self->output.old;
+  result->kept_old = self->output.has_old;
   self->func (self->owner, TDM_RECORDING_ENDED);
 }
 
@@ -266,8 +282,7 @@ tdm_recording_start (const TdmRecordingOptions *options, TdmRecordingFunc func, 
     }
   if (layer == NULL)
     {
-      tdm_fail (error, TDM_ERROR_UNREADABLE,
-                _ ("The recording layer is not installed. Tidemark builds it where Vulkan’s headers are."));
+      tdm_fail (error, TDM_ERROR_UNREADABLE, "%s", explain_missing_layer ());
       return NULL;
     }
   if (!tdm_recording_output_prepare (&self->output, options->output, options->replace, error)

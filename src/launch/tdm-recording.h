@@ -43,14 +43,16 @@ typedef struct
   GPtrArray *files;
   /* The program's, or 128 plus its signal. If that is 0, the same of a recorded process in the background. */
   int status;
-  bool is_whole;        /* the first file is a new trace, and nothing was cut short */
-  bool kept_old;        /* the output is still the file that was to be replaced */
-  const char *old_path; /* where that file is if it could not go back, or NULL */
-  char *left_running;   /* a list of the processes that were not waited for, or NULL */
+  bool is_whole;      /* the first file is a new trace, and nothing was cut short */
+  bool kept_old;      /* the output is still the file that was to be replaced */
+  char *left_running; /* a list of the processes that were not waited for, or NULL */
 } TdmRecordingResult;
 
 /* Called from the main loop. It may free the recording once that has ended. */
 typedef void (*TdmRecordingFunc) (void *owner, TdmRecordingNews news);
+
+/* Why this installation cannot record, as translated sentences; NULL if it can. */
+const char *tdm_recording_get_obstacle (void);
 
 TdmRecording *tdm_recording_start (const TdmRecordingOptions *options, TdmRecordingFunc func, void *owner,
                                    GError **error);

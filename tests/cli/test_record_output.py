@@ -26,6 +26,12 @@ def peak_of(cli, path):
     return info["peak_virtual_bytes"]
 
 
+def beside(output):
+    """The file that a run with --force writes until it is whole."""
+    path, = output.parent.glob(f"{output.stem}-*")
+    return path
+
+
 def end(process):
     process.terminate()
     return process.communicate(timeout=60)
@@ -74,14 +80,13 @@ def test_the_status_of_a_bystander_does_not_count(cli, workload, output):
 def test_a_file_that_is_written_to_during_the_run_is_no_recording(cli, workload, output, old, how):
     with start_waiting(cli, workload, output, "--force", "--json", ready="stderr") as process:
         if how == "overwritten":
-            output.write_bytes(old + b"theirs")
+            beside(output).write_bytes(old + b"theirs")
         else:
-            os.truncate(output, 0 if how == "emptied" else 1000)
+            os.truncate(beside(output), 0 if how == "emptied" else 1000)
         printed, said = end(process)
     assert not json.loads(printed)["complete"] and "emptied, overwrote or removed" in said
-    contents = [path.read_bytes() for path in output.parent.iterdir()]
-    assert old in contents and (how != "overwritten" or output.read_bytes() == old + b"theirs")
-    assert (output.read_bytes() == old) == (how == "emptied") == ("The old trace is now" not in said)
+    assert output.read_bytes() == old and "is still the old trace" in said
+    assert how != "overwritten" or beside(output).read_bytes() == old + b"theirs"
 
 
 @pytest.mark.parametrize("command", [": >'{0}'", "rm '{0}'", "cp '{1}' '{0}'"])
@@ -93,7 +98,7 @@ def test_nor_is_one_that_the_script_destroys_afterwards(cli, workload, output, s
 
 def test_nor_is_one_that_is_damaged_in_the_middle(cli, workload, output, old):
     with start_waiting(cli, workload, output, "--force") as process:
-        with output.open("r+b") as file:
+        with beside(output).open("r+b") as file:
             file.seek(file.read().index(ZSTD_MAGIC) + 10)
             file.write(b"junk")
         assert "emptied, overwrote or removed" in end(process)[1]
@@ -106,8 +111,9 @@ def test_a_removed_folder_loses_the_recording_and_a_moved_one_does_not(cli, work
     with start_waiting(cli, workload, folder / "out.rmv", "--force") as process:
         moved = folder.rename(tmp_path / "moved")
         said = end(process)[1]
-    old, = moved.glob("out.rmv.*")
-    assert f"The old trace is now “{old}”" in said and peak_of(cli, moved / "out.rmv") == 3 * MIB
+    new = beside(moved / "out.rmv")
+    assert f"Recorded “{new}”" in said and peak_of(cli, new) == 3 * MIB
+    assert (moved / "out.rmv").read_text() == "old"
     with start_waiting(cli, workload, moved / "next.rmv") as process:
         shutil.rmtree(moved.rename(folder))
         assert "emptied, overwrote or removed" in end(process)[1]
@@ -115,7 +121,7 @@ def test_a_removed_folder_loses_the_recording_and_a_moved_one_does_not(cli, work
 
 def test_a_file_that_is_moved_stays_where_it_was_put(cli, workload, output, old):
     with start_waiting(cli, workload, output, "--force") as process:
-        kept = output.rename(output.with_name("keep.rmv"))
+        kept = beside(output).rename(output.with_name("keep.rmv"))
         assert f"Recorded “{kept}”" in end(process)[1]
     assert peak_of(cli, kept) == 3 * MIB and output.read_bytes() == old
 
@@ -159,14 +165,37 @@ def test_a_trace_from_elsewhere_is_not_reported_as_the_runs(cli, workload, outpu
 def test_a_program_that_cannot_reach_the_launcher_still_counts(cli, workload, output):
     if shutil.which("unshare") is None or os.system("unshare -rn true 2>/dev/null") != 0:
         pytest.skip("needs a network namespace")
-    assert "Recorded" in cli("record", "--output", output, "--", "unshare", "-rn", workload, "again").stderr
+    for options in [], ["--force"]:
+        done = cli("record", *options, "--output", output, "--", "unshare", "-rn", workload, "again")
+        assert "Recorded" in done.stderr and list(output.parent.iterdir()) == [output]
 
 
 def test_the_new_trace_is_on_the_disk_before_the_old_one_goes(cli, workload, output, old, tmp_path):
     if shutil.which("strace") is None:
         pytest.skip("needs strace")
     command = cli.command("record", "--force", "--output", output, "--", workload, "again")
-    subprocess.run(["strace", "-y", "-e", "fsync,unlink,unlinkat", "-o", tmp_path / "calls", *command],
+    subprocess.run(["strace", "-y", "-e", "fsync,/^rename", "-o", tmp_path / "calls", *command],
                    env=cli.env)
     calls = [line for line in (tmp_path / "calls").read_text().splitlines() if str(output.parent) in line]
-    assert [call[:5] for call in calls] == ["fsync", "fsync", "unlin"] and f"<{output}>" in calls[0]
+    assert [call[:5] for call in calls] == ["fsync", "renam", "fsync"] and f"/{output.stem}-" in calls[0]
+
+
+def test_the_old_trace_keeps_its_name_when_everything_is_killed(cli, workload, output, old):
+    with start_waiting(cli, workload, output, "--force", start_new_session=True) as process:
+        os.killpg(process.pid, signal.SIGKILL)
+    assert output.read_bytes() == old and cli.json("info", beside(output))["damaged"]
+
+
+def test_a_file_that_takes_the_old_ones_place_is_not_replaced(cli, workload, output, old):
+    with start_waiting(cli, workload, output, "--force") as process:
+        output.unlink()
+        output.write_text("theirs")
+        assert "another file has taken" in end(process)[1]
+    assert output.read_text() == "theirs" and peak_of(cli, beside(output)) == 3 * MIB
+
+
+def test_a_flatpak_says_why_it_cannot_record(cli, tmp_path):
+    (tmp_path / "bin").mkdir()
+    cli.program = shutil.copy(cli.program, tmp_path / "bin")
+    done = cli("record", "--output", tmp_path / "out.rmv", "--", "true", env={"FLATPAK_ID": "x"}, status=3)
+    assert "The Flatpak cannot record" in done.stderr
