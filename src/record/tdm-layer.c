@@ -255,6 +255,8 @@ start_recording (TdmDevice *device, TdmCapture *capture)
 {
   tdm_recorder_start (&device->facts, forget_parent);
   tdm_record_budgets (device);
+  if (device->get_budgets != NULL)
+    tdm_recorder_take_sample ();
 
   TdmTokenWriter *out = tdm_call_begin_traced ("vkCreateDevice");
 

@@ -167,10 +167,13 @@ find_marks (TdmRounds *self, const TdmTrace *trace)
 static bool
 makes_too_little (const TdmTrace *trace)
 {
-  uint64_t count = (uint64_t) trace->n_allocations + trace->n_objects;
+  uint64_t count = trace->n_objects;
 
+  for (uint32_t id = 0; id < trace->n_allocations && count < LEAST_OBJECTS; id++)
+    if (!tdm_system_heap_is_drivers (&trace->system, trace->allocations[id].heap))
+      count++;
   for (uint32_t id = 0; id < trace->n_resources && count < LEAST_OBJECTS; id++)
-    if (tdm_resource_is_counted (&trace->resources[id]))
+    if (tdm_resource_is_counted (&trace->resources[id]) && !tdm_trace_get_description (trace, id)->is_drivers)
       count++;
   return count < LEAST_OBJECTS;
 }
