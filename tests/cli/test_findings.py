@@ -55,6 +55,8 @@ def test_without_frames_one_long_load_is_no_leak(cli, script, trace, goes_round,
         if goes_round:
             story.drop(story.make("scratch"))
     assert cli.rows("name", "findings", trace(), "--kind", "leak,rise") == names
+    for gate in "findings", "growth":
+        cli(gate, trace(), "--fail", status=1 if goes_round else 2)
 
 
 def test_a_range_leaves_out_what_happens_elsewhere(cli, story, trace):

@@ -5,8 +5,8 @@
 #include <glib/gi18n.h>
 
 #include "groups/tdm-matcher.h"
+#include "growth/tdm-growing-sets.h"
 #include "tdm-table-select.h"
-#include "time/tdm-rounds.h"
 
 static bool
 add_growing (GPtrArray *titles, const TdmTrace *trace, TdmGrowthQuery query, const char *search)
@@ -71,6 +71,16 @@ is_anything_alive (const TdmTrace *trace, const GArray *moments)
   return false;
 }
 
+static bool
+is_undecided (const TdmTrace *trace, const TdmRounds *rounds)
+{
+  bool undecided = false;
+
+  if (rounds->may_be_loading)
+    g_array_unref (tdm_find_growing_sets (trace, rounds, trace->duration, &undecided, NULL));
+  return undecided;
+}
+
 char *
 tdm_growth_gate_find_obstacle (const TdmTrace *trace, TdmGrowthQuery query, const char *search)
 {
@@ -83,6 +93,8 @@ tdm_growth_gate_find_obstacle (const TdmTrace *trace, TdmGrowthQuery query, cons
     return g_strdup (_ ("Nothing happens between those moments. A number without a unit is a time in ticks"));
   if (rounds->is_too_short)
     return g_strdup (_ ("The run is too short to show a leak"));
+  if (is_undecided (trace, rounds))
+    return g_strdup (_ ("Without frames or submits, steady growth cannot be told from one long load."));
   if (search != NULL && !has_match (trace, search))
     return g_strdup_printf (_ ("Nothing in the trace matches “%s”"), search);
   return NULL;

@@ -24,6 +24,7 @@ typedef struct
   GCancellable *cancellable;
   GArray *left; /* the ids (uint32_t) that no set has claimed */
   GArray *found;
+  bool is_undecided;
 } Search;
 
 /* What one pass over the members tells of a set, before its floor is worth measuring. */
@@ -255,6 +256,8 @@ settle_candidate (Search *self, Candidate *candidate, TdmSetKind kind, TdmGroupI
   g_autoptr (GArray) lifetimes = g_steal_pointer (&candidate->lifetimes);
   TdmGrowthVerdict verdict = candidate->verdict;
 
+  if (verdict.reason == TDM_REASON_LOADING && !self->rounds->is_brief)
+    self->is_undecided = true;
   if (verdict.growth != TDM_GROWTH_QUIET)
     add_set (self,
              (TdmGrowingSet){
@@ -393,7 +396,7 @@ growing_set_clear (void *data)
 }
 
 GArray *
-tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t ticks,
+tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t ticks, bool *is_undecided,
                        GCancellable *cancellable)
 {
   GArray *found = g_array_new (FALSE, FALSE, sizeof (TdmGrowingSet));
@@ -426,6 +429,8 @@ tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t 
     search_allocations (&self, last);
   g_array_sort (found, compare_sizes);
   find_leads (&self);
+  if (is_undecided != NULL)
+    *is_undecided = self.is_undecided;
   return found;
 }
 

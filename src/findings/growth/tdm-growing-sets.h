@@ -28,9 +28,10 @@ typedef struct
 } TdmGrowingSet;
 
 /* An array of TdmGrowingSet, the largest first. Members are named as they are at @ticks. It is incomplete if
- * cancelled. */
+ * cancelled. *@is_undecided, if given, becomes true if some set grew for long in a way that could as well be
+ * one load. */
 GArray *tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t ticks,
-                               GCancellable *cancellable);
+                               bool *is_undecided, GCancellable *cancellable);
 
 /* Whether objects without memory are the driver's affair: Zink makes semaphores and views for an OpenGL
  * program, which never sees them. */

@@ -89,7 +89,7 @@ mark_growing (TdmGroupList *list, const TdmRounds *rounds, uint64_t to, uint32_t
               GCancellable *cancellable)
 {
   const TdmTrace *trace = list->groups->traces[0];
-  g_autoptr (GArray) sets = tdm_find_growing_sets (trace, rounds, to, cancellable);
+  g_autoptr (GArray) sets = tdm_find_growing_sets (trace, rounds, to, NULL, cancellable);
 
   for (guint i = 0; i < sets->len; i++)
     {

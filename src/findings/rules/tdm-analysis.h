@@ -31,9 +31,10 @@ struct _TdmAnalysis
   GCancellable *cancellable;
   GPtrArray *findings;
 
-  GArray *growing_sets;  /* TdmGrowingSet, once the first rule has needed them */
-  bool allocations_grow; /* empty ones */
-  TdmKeySet explained;   /* the ids of the resources that a finding would do away with */
+  GArray *growing_sets;     /* TdmGrowingSet, once the first rule has needed them */
+  bool is_growth_undecided; /* as tdm_find_growing_sets() says */
+  bool allocations_grow;    /* empty ones */
+  TdmKeySet explained;      /* the ids of the resources that a finding would do away with */
 
   /* Made on first use. */
   TdmState *peak;

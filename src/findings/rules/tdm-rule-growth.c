@@ -267,7 +267,8 @@ static void
 report_all (TdmAnalysis *self, TdmGrowth growth)
 {
   if (self->growing_sets == NULL)
-    self->growing_sets = tdm_find_growing_sets (self->trace, self->rounds, self->to, self->cancellable);
+    self->growing_sets = tdm_find_growing_sets (self->trace, self->rounds, self->to,
+                                                &self->is_growth_undecided, self->cancellable);
 
   const TdmGrowingSet *sets = (const TdmGrowingSet *) self->growing_sets->data;
   g_autofree Cause *causes = g_new0 (Cause, self->growing_sets->len);
@@ -296,6 +297,14 @@ find_rises (TdmAnalysis *self)
 }
 
 static const char *
+get_obstacle_to_leaks (const TdmAnalysis *self)
+{
+  if (self->is_growth_undecided)
+    return _ ("Without frames or submits, steady growth cannot be told from one long load.");
+  return tdm_analysis_check_length (self);
+}
+
+static const char *
 get_obstacle_to_rises (const TdmAnalysis *self)
 {
   if (!self->rounds->is_too_short && self->rounds->source == TDM_ROUNDS_TIME)
@@ -309,7 +318,7 @@ const TdmFindingKind tdm_kind_leak = {
             .explanation = N_ ("Something keeps piling up, and has not levelled off when the run ends."),
             .needs = TDM_HAS_TIME },
   .severity = TDM_FINDING_ERROR,
-  .get_obstacle = tdm_analysis_check_length,
+  .get_obstacle = get_obstacle_to_leaks,
   .find = find_leaks,
 };
 
