@@ -225,16 +225,14 @@ tdm_builder_finish (TdmBuilder *self)
   tdm_tracks_seal (&trace->tracks);
   if (!tdm_load_continue (self->load, 0.6) || !tdm_builder_resolve_aliasing (self))
     return NULL;
-  if (!tdm_trace_seal_uses (trace))
-    {
-      tdm_fail_no_memory (self->load->error);
-      return NULL;
-    }
   /* The next stage is the peak. */
   if (trace->n_events > EVENTS_WORTH_A_TRIM)
     malloc_trim (0);
-  return tdm_load_continue (self->load, 0.8) && tdm_builder_fill_ledger (self)
-                 && tdm_load_continue (self->load, 1)
-             ? g_steal_pointer (&self->trace)
-             : NULL;
+  if (!tdm_load_continue (self->load, 0.8) || !tdm_builder_fill_ledger (self)
+      || !tdm_load_continue (self->load, 1))
+    return NULL;
+  if (tdm_trace_seal_uses (trace))
+    return g_steal_pointer (&self->trace);
+  tdm_fail_no_memory (self->load->error);
+  return NULL;
 }

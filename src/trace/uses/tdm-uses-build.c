@@ -72,25 +72,23 @@ apply_change (TdmUses *self, const TdmUseChange *change, TdmInstant instant)
     }
 }
 
-/* Resources are in order of their creation, and these changes in order of time. Each resource that is alive
- * at one of them is so at the first after its creation. */
+/* A resource that is alive at any such doubt is so at the first since it was followed. */
 static void
 doubt_all_alive (TdmUses *self, const TdmTrace *trace)
 {
-  uint32_t id = 0;
+  const TdmUseChange *earlier = self->changes.items;
 
-  for (size_t i = 0; i < self->changes.length; i++)
+  for (const TdmUseChange *change = earlier; change < self->changes.items + self->changes.length; change++)
     {
-      const TdmUseChange *change = &self->changes.items[i];
-
       if (change->kind != TDM_USES_ARE_DOUBTED)
         continue;
 
       TdmInstant now = tdm_trace_get_time (trace, change->ticks).instant;
 
-      for (; id < self->n_resources && trace->resources[id].life.from <= now; id++)
-        if (trace->resources[id].life.to >= now)
-          self->resources[id].doubts |= DOUBT_BIT (change->doubt);
+      for (; earlier < change; earlier++)
+        if (earlier->kind == TDM_USE_IS_FOLLOWED && is_about_resource (self, earlier)
+            && trace->resources[earlier->resource].life.to >= now)
+          self->resources[earlier->resource].doubts |= DOUBT_BIT (change->doubt);
     }
 }
 
