@@ -9,6 +9,8 @@
 
 #define FIRST_INDEX_LENGTH 32
 #define NO_STEP UINT32_MAX
+/* A submit's time goes to cache misses, which can overlap. */
+#define FETCHED_AT_ONCE 32
 
 typedef struct
 {
@@ -202,8 +204,9 @@ tdm_commands_execute (TdmCommands *self, const TdmCommands *secondary)
   self->is_blind |= secondary->is_blind;
 }
 
-static void
-apply (const TdmTouch *touch, TdmTracker *tracker, const TdmRoundUse *use)
+/* The set or resource that is touched, or NULL. It is on its way into the cache. */
+static void *
+fetch (const TdmTouch *touch, const TdmTracker *tracker)
 {
   TdmReference reference = { .handle = touch->handle, .kind = touch->kind };
 
@@ -212,33 +215,51 @@ apply (const TdmTouch *touch, TdmTracker *tracker, const TdmRoundUse *use)
       TdmSet *set = tdm_tracker_find (tracker, reference);
 
       if (set != NULL)
-        tdm_set_use (set, tracker, use);
-      return;
+        {
+          __builtin_prefetch (&set->use);
+          __builtin_prefetch (&set->first_written);
+        }
+      return set;
     }
 
   TdmFollowed *resource = tdm_tracker_resolve (tracker, reference);
 
-  if (resource == NULL)
-    return;
-  if (touch->access == TDM_ACCESS_DISCARD)
-    tdm_followed_discard (resource, tracker, use->first);
+  if (resource != NULL)
+    {
+      __builtin_prefetch (&resource->use);
+      __builtin_prefetch (&resource->does_more_than_fill);
+    }
+  return resource;
+}
+
+static void
+apply (const TdmTouch *touch, void *object, TdmTracker *tracker, TdmRoundUse *use)
+{
+  use->first = tracker->position + touch->first;
+  use->last = tracker->position + touch->last;
+  if (touch->kind == TDM_TRACKED_SET)
+    tdm_set_use (object, tracker, use);
+  else if (touch->access == TDM_ACCESS_DISCARD)
+    tdm_followed_discard (object, tracker, use->first);
   else
-    tdm_followed_use (resource, tracker, use, touch->access == TDM_ACCESS_FILL);
+    tdm_followed_use (object, tracker, use, touch->access == TDM_ACCESS_FILL);
 }
 
 void
 tdm_commands_submit (const TdmCommands *self, TdmTracker *tracker, uint32_t call, uint32_t queue)
 {
-  for (size_t i = 0; i < count_touches (self); i++)
-    {
-      const TdmTouch *touch = get_touch (self, i);
+  TdmRoundUse use = { .call = call, .round = tracker->round, .queue = queue };
 
-      apply (touch, tracker,
-             &(TdmRoundUse){ .call = call,
-                             .round = tracker->round,
-                             .queue = queue,
-                             .first = tracker->position + touch->first,
-                             .last = tracker->position + touch->last });
+  for (size_t first = 0; first < count_touches (self); first += FETCHED_AT_ONCE)
+    {
+      size_t length = TDM_MIN (count_touches (self) - first, FETCHED_AT_ONCE);
+      void *objects[FETCHED_AT_ONCE];
+
+      for (size_t i = 0; i < length; i++)
+        objects[i] = fetch (get_touch (self, first + i), tracker);
+      for (size_t i = 0; i < length; i++)
+        if (objects[i] != NULL)
+          apply (get_touch (self, first + i), objects[i], tracker, &use);
     }
   tracker->position += self->step;
 }
