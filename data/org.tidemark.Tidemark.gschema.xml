@@ -101,6 +101,11 @@
       <summary>Record call stacks</summary>
       <description>Whether a recording keeps the stack of each allocation and object.</description>
     </key>
+    <key name="record-uses" type="b">
+      <default>true</default>
+      <summary>Record uses</summary>
+      <description>Whether a recording keeps which buffers and images each submit could touch.</description>
+    </key>
     <key name="record-gpu-times" type="b">
       <default>false</default>
       <summary>Record GPU times</summary>

@@ -17,6 +17,7 @@ static const TdmPalette light = {
   .grid_alpha = 0.1,
   .neutral = 0xdeddda,
   .heaps = { 0x1a5fb4, 0x7fb2ee, 0xe66100, 0xc0bfbc },
+  .activities = { 0x1a7f74, 0xf6d32d, 0xc64600, 0x9a9996 },
   .usages = { 0x613583, 0xdc8add, 0x865e3c, 0xf6d32d, 0x5e5c64, 0xffa348, 0xa1307f, 0x62a0ea, 0x14635b,
               0x57d389, 0x9a9996, 0x77767b },
 };
@@ -33,6 +34,7 @@ static const TdmPalette dark = {
   .grid_alpha = 0.1,
   .neutral = 0x45434a,
   .heaps = { 0x1c64c0, 0x7fb2ee, 0xe66100, 0x5e5c64 },
+  .activities = { 0x1a7f74, 0xf6d32d, 0xe66100, 0x9a9996 },
   .usages = { 0x813d9c, 0xdc8add, 0x986a44, 0xf6d32d, 0x77767b, 0xffa348, 0xb83d94, 0x62a0ea, 0x1a7f74,
               0x57d389, 0x9a9996, 0x77767b },
 };
@@ -65,6 +67,8 @@ tdm_palette_get_series (const TdmPalette *self, const TdmSeries *series)
       return self->heaps[series->number];
     case TDM_SERIES_OF_USAGE:
       return self->usages[series->number];
+    case TDM_SERIES_OF_ACTIVITY:
+      return self->activities[series->number];
     case TDM_SERIES_OF_GROUP:
       if (self->stacked_groups[series->number] != 0)
         return self->stacked_groups[series->number];

@@ -21,6 +21,7 @@ typedef struct
   TdmColor neutral; /* unbound bytes, and whatever else is nothing in particular */
   TdmColor heaps[TDM_N_HEAPS];
   TdmColor usages[TDM_USAGE_OBJECT + 1];
+  TdmColor activities[TDM_N_ACTIVITIES];
   /* Optional: of the groups in a stacking, by their place. Where one is 0, it is that category. */
   TdmColor stacked_groups[TDM_STACKED_GROUPS];
   /* How strongly to draw in the text's colour. */

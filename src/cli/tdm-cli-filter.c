@@ -2,6 +2,8 @@
 
 #include "tdm-cli.h"
 
+#include "uses/tdm-idleness.h"
+
 void
 tdm_filter_options_clear (TdmFilterOptions *self)
 {
@@ -29,18 +31,6 @@ parse_shown (TdmCli *self, const TdmWord *words, size_t n_words, const char *tex
 }
 
 static bool
-parse_idle_time (TdmCli *self, const TdmTrace *trace, const char *text, uint64_t *ticks)
-{
-  g_auto (TdmQuantity) quantity = { 0 };
-  uint64_t seconds;
-  uint64_t divisor;
-
-  if (!tdm_quantity_parse (&quantity, text) || !tdm_quantity_is_time (&quantity, &seconds, &divisor))
-    return tdm_cli_refuse (self, _ ("--idle-for takes a time with its unit, such as 5s"));
-  return tdm_quantity_scale (&quantity, seconds * trace->ticks_per_second, divisor, ticks, &self->error);
-}
-
-static bool
 parse_uses (TdmCli *self, const TdmInput *input, const TdmFilterOptions *options, TdmFilter *filter)
 {
   if (options->uses == NULL && options->idle_for == NULL)
@@ -48,7 +38,8 @@ parse_uses (TdmCli *self, const TdmInput *input, const TdmFilterOptions *options
   return tdm_cli_require_uses (self, input)
          && parse_shown (self, TDM_WORDS (tdm_activity_words), options->uses, &filter->hidden_activities)
          && (options->idle_for == NULL
-             || parse_idle_time (self, input->trace, options->idle_for, &filter->least_idle_time));
+             || tdm_trace_parse_idle_time (input->trace, options->idle_for, &filter->least_idle_time,
+                                           &self->error));
 }
 
 static TdmState *

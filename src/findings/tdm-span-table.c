@@ -148,3 +148,19 @@ tdm_span_table_new (const TdmTrace *trace, GArray *spans, uint64_t ticks)
     rows.n_steps = MAX (rows.n_steps, (uint64_t) get_span (&rows, i)->last_step - rows.first_step + 1);
   return tdm_table_new (&kind, spans->len, g_memdup2 (&rows, sizeof rows), rows_free);
 }
+
+bool
+tdm_table_is_of_spans (const TdmTable *table)
+{
+  return table != NULL && table->kind.get_cell == get_cell;
+}
+
+TdmRoundPart
+tdm_span_table_get_part (const TdmTable *table, uint32_t row)
+{
+  const Rows *rows = table->data;
+  const TdmTargetSpan *span = get_span (rows, row);
+
+  return (TdmRoundPart){ .from = (double) (span->first_step - rows->first_step) / (double) rows->n_steps,
+                         .to = (double) (span->last_step - rows->first_step + 1) / (double) rows->n_steps };
+}

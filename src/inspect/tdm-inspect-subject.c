@@ -10,6 +10,7 @@
 #include "tdm-event-table.h"
 #include "tdm-questions.h"
 #include "tdm-resource-table.h"
+#include "tdm-span-table.h"
 
 #include <glib/gi18n.h>
 
@@ -158,6 +159,8 @@ tdm_table_get_subject (const TdmTable *table, uint32_t row, const TdmTrace **tra
     subject = tdm_allocation_table_get (table, row, &state)->id | TDM_SUBJECT_ALLOCATION;
   else if (tdm_table_is_of_occupants (table))
     subject = tdm_address_table_get (table, row, &ticks);
+  else if (tdm_table_is_of_spans (table))
+    return tdm_table_get_identity (table, row);
   else if (tree != NULL)
     {
       subject = get_branch_subject (tree, row + 1);

@@ -38,6 +38,16 @@ add_markers (TdmInspection *self)
     list->notable_row = find_running_marker (self->trace->system.crash);
 }
 
+/* The window draws the spans beside these columns. */
+static void
+add_spans (TdmInspection *self, const TdmFinding *finding)
+{
+  static const char *const columns[] = { "name", "size_bytes", NULL };
+
+  tdm_inspection_add_list (self, _ ("Targets in One Frame"), tdm_finding_list_evidence (finding))->columns =
+      columns;
+}
+
 void
 tdm_inspect_finding (TdmInspection *self, const TdmTarget *target, GCancellable *cancellable)
 {
@@ -58,7 +68,9 @@ tdm_inspect_finding (TdmInspection *self, const TdmTarget *target, GCancellable 
     }
   if (finding->kind == &tdm_kind_crash)
     add_markers (self);
-  if (finding->evidence == TDM_EVIDENCE_ADDRESS)
+  if (finding->evidence == TDM_EVIDENCE_SPANS)
+    add_spans (self, finding);
+  else if (finding->evidence == TDM_EVIDENCE_ADDRESS)
     tdm_inspection_add_occupants (self, _ ("Owners of the Address"), finding->address);
   else
     tdm_inspection_add_list (

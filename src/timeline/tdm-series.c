@@ -55,6 +55,8 @@ tdm_series_explain (const TdmSeries *self, TdmMode mode)
 {
   if (self->kind == TDM_SERIES_OF_GROUP)
     return tdm_text_abridge (self->title);
+  if (self->kind == TDM_SERIES_OF_ACTIVITY)
+    return g_strdup (_ (tdm_activity_words[self->number].explanation));
   if (self->kind == TDM_SERIES_OF_OTHERS)
     return g_strdup (_ ("All the smaller groups together. Search to see one of them."));
   if (self->kind == TDM_SERIES_OF_HEAP)

@@ -25,6 +25,7 @@ typedef enum
 {
   TDM_SERIES_OF_HEAP,
   TDM_SERIES_OF_USAGE,
+  TDM_SERIES_OF_ACTIVITY,
   TDM_SERIES_OF_GROUP,
   TDM_SERIES_OF_OTHERS,
   TDM_SERIES_OF_UNBOUND
@@ -33,7 +34,7 @@ typedef enum
 typedef struct
 {
   TdmSeriesKind kind;
-  uint32_t number;   /* a heap, a usage, or a group's place */
+  uint32_t number;   /* a heap, a usage, an activity, or a group's place */
   const char *key;   /* for programs */
   const char *title; /* translated, or a text from the trace */
 } TdmSeries;

@@ -24,13 +24,15 @@ get_rank (const TdmGroupWeight *group)
   return MAX (group->mean, MAX (group->at_peak, group->at_end));
 }
 
-/* Roles keep one order, with what lasts at the bottom. */
+/* Roles keep one order, with what lasts at the bottom. So do activities, with the working set there. */
 static bool
 comes_before (const TdmStacking *self, const TdmGroupWeight *group, const TdmGroupWeight *other)
 {
   if (self->grouping == TDM_GROUP_BY_ROLE)
     return tdm_trace_get_role (self->trace, group->first.id)
            < tdm_trace_get_role (self->trace, other->first.id);
+  if (self->grouping == TDM_GROUP_BY_USE)
+    return group->first.activity < other->first.activity;
   return get_rank (group) > get_rank (other);
 }
 
@@ -63,6 +65,11 @@ add_series (TdmStacking *self, const TdmStackingQuery *query, TdmMember first)
           : (TdmSeries){ .kind = TDM_SERIES_OF_GROUP, .number = self->n_series, .key = key, .title = key };
   if (self->grouping == TDM_GROUP_BY_ROLE)
     self->series[self->n_series].key = tdm_grouper_get_name (&grouper, first);
+  if (self->grouping == TDM_GROUP_BY_USE)
+    self->series[self->n_series] = (TdmSeries){ .kind = TDM_SERIES_OF_ACTIVITY,
+                                                .number = first.activity,
+                                                .key = tdm_activity_words[first.activity].key,
+                                                .title = key };
   self->n_series++;
 }
 

@@ -7,10 +7,12 @@
 #include "inspector/tdm-lifetime-bar.h"
 #include "table/tdm-table-view.h"
 #include "tdm-gpu-summary.h"
+#include "tdm-span-table.h"
 #include "widgets/tdm-controls.h"
 #include "widgets/tdm-fact-list.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* A longer list scrolls by itself. */
 #define MOST_ROWS_IN_VIEW 10
@@ -194,11 +196,33 @@ on_link_followed (TdmInspector *self, uint32_t row, uint32_t column, TdmTableVie
     on_row_activated (self, row, view);
 }
 
+static void
+draw_span (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *paint, TdmRect area)
+{
+  TdmRoundPart part = tdm_span_table_get_part (table, row);
+  TdmRect bar = {
+    .x = area.x, .y = floor (area.height / 4), .width = area.width, .height = floor (area.height / 2)
+  };
+
+  tdm_paint_fill (paint, bar, paint->palette->text, paint->palette->grid_alpha);
+  bar.x += floor (part.from * area.width);
+  bar.width = MAX (floor (part.to * area.width) - floor (part.from * area.width), 1);
+  tdm_paint_fill (paint, bar, paint->palette->activities[TDM_ACTIVITY_IN_USE], 1);
+}
+
 static TdmTableView *
 add_table_view (TdmInspector *self)
 {
+  static const TdmPictureColumn spans = { .title = N_ ("In use"),
+                                          .after = "size_bytes",
+                                          .width = 140,
+                                          .height = 18,
+                                          .draw = draw_span,
+                                          .suits = tdm_table_is_of_spans,
+                                          .is_essential = true };
   TdmTableView *view = g_object_new (TDM_TYPE_TABLE_VIEW, "shows-title", TRUE, NULL);
 
+  tdm_table_view_set_picture (view, &spans, self);
   g_signal_connect_swapped (view, "picked", G_CALLBACK (on_row_picked), self);
   g_signal_connect_swapped (view, "activated", G_CALLBACK (on_row_activated), self);
   g_signal_connect_swapped (view, "followed", G_CALLBACK (on_link_followed), self);

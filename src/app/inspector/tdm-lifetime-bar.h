@@ -2,7 +2,7 @@
 
 #pragma once
 
-/* When a resource lived, within its whole trace. A click selects that moment. */
+/* When a resource lived and when it was used, within its whole trace. A click selects that moment. */
 
 #include "widgets/tdm-pane.h"
 

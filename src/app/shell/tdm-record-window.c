@@ -24,6 +24,7 @@ struct _TdmRecordWindow
   GtkEditable *variables;
   GtkCheckButton *opengl;
   GtkCheckButton *stacks;
+  GtkCheckButton *uses;
   GtkCheckButton *gpu_times;
   GtkLabel *folder_label;
   GtkLabel *problem;
@@ -242,6 +243,7 @@ on_start (TdmRecordWindow *self)
                               .output = output,
                               .opengl = gtk_check_button_get_active (self->opengl),
                               .own_group = true,
+                              .uses = gtk_check_button_get_active (self->uses),
                               .gpu_times = gtk_check_button_get_active (self->gpu_times),
                               .stacks = gtk_check_button_get_active (self->stacks),
                               .folder = folder != NULL ? g_file_peek_path (folder) : NULL,
@@ -302,6 +304,7 @@ tdm_record_window_class_init (TdmRecordWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, opengl);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, stacks);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, gpu_times);
+  gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, uses);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, problem);
   gtk_widget_class_bind_template_child (widget_class, TdmRecordWindow, status);
@@ -328,6 +331,7 @@ tdm_record_window_init (TdmRecordWindow *self)
   g_settings_bind (store, "record-folder", self->folder, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-variables", self->variables, "text", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-opengl", self->opengl, "active", G_SETTINGS_BIND_DEFAULT);
+  g_settings_bind (store, "record-uses", self->uses, "active", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-gpu-times", self->gpu_times, "active", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-stacks", self->stacks, "active", G_SETTINGS_BIND_DEFAULT);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);

@@ -229,12 +229,18 @@ typedef struct
 } Rows;
 
 static bool
-holds_shown_usage (const TdmState *state, const TdmLiveAllocation *allocation, uint32_t hidden_usages)
+holds_shown_resource (const TdmState *state, const TdmLiveAllocation *allocation, const TdmFilter *filter)
 {
-  for (uint32_t i = 0; hidden_usages != 0 && i < allocation->n_members; i++)
-    if ((hidden_usages >> tdm_state_get_member (state, allocation, i)->usage & 1) == 0)
-      return true;
-  return hidden_usages == 0;
+  if (filter->hidden_usages == 0 && !tdm_filter_goes_by_use (filter))
+    return true;
+  for (uint32_t i = 0; i < allocation->n_members; i++)
+    {
+      const TdmLiveResource *member = tdm_state_get_member (state, allocation, i);
+
+      if ((filter->hidden_usages >> member->usage & 1) == 0 && tdm_filter_passes_use (filter, state, member))
+        return true;
+    }
+  return false;
 }
 
 GArray *
@@ -248,7 +254,7 @@ tdm_state_filter_allocations (const TdmState *self, const TdmFilter *filter)
 
       if ((filter->hidden_heaps >> allocation->heap & 1) == 0
           && tdm_filter_passes_size (filter, allocation->range.size)
-          && holds_shown_usage (self, allocation, filter->hidden_usages))
+          && holds_shown_resource (self, allocation, filter))
         g_array_append_val (rows, row);
     }
   return rows;

@@ -296,7 +296,8 @@ static TdmCell
 show_cell (const void *data, uint32_t row, uint32_t column, TdmCell value, TdmScratch *scratch)
 {
   const TdmGroupList *list = data;
-  bool needs_title = value.kind == TDM_CELL_NULL || list->groups->grouping == TDM_GROUP_BY_ROLE;
+  bool needs_title = value.kind == TDM_CELL_NULL || list->groups->grouping == TDM_GROUP_BY_ROLE
+                     || list->groups->grouping == TDM_GROUP_BY_USE;
 
   if ((column == COLUMN_NAME || column == COLUMN_LEADING_SITE) && needs_title
       && tdm_groups_get (list->groups, number_at (list, row))->remainder == NULL)

@@ -319,8 +319,8 @@ tdm_filter_passes_size (const TdmFilter *self, uint64_t size)
   return size >= self->min_size && (!self->has_max_size || size <= self->max_size);
 }
 
-static bool
-passes_use (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource)
+bool
+tdm_filter_passes_use (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource)
 {
   if (self->hidden_activities >> resource->activity & 1)
     return false;
@@ -336,7 +336,8 @@ tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state, const 
       resource->allocation != TDM_NONE ? 1u << state->allocations[resource->allocation].heap : UINT32_MAX;
 
   return (self->hidden_heaps & heaps) == 0 && (self->hidden_usages >> resource->usage & 1) == 0
-         && tdm_filter_passes_size (self, resource->range.size) && passes_use (self, state, resource);
+         && tdm_filter_passes_size (self, resource->range.size)
+         && tdm_filter_passes_use (self, state, resource);
 }
 
 GArray *

@@ -23,12 +23,19 @@ typedef struct
 
 #define TDM_FILTER_UNBOUND (TDM_USAGE_OBJECT + 1)
 
+static inline bool
+tdm_filter_goes_by_use (const TdmFilter *self)
+{
+  return self->hidden_activities != 0 || self->least_idle_time > 0;
+}
+
+bool tdm_filter_passes_use (const TdmFilter *self, const TdmState *state, const TdmLiveResource *resource);
 bool tdm_filter_passes_size (const TdmFilter *self, uint64_t size);
 bool tdm_filter_passes_resource (const TdmFilter *self, const TdmState *state,
                                  const TdmLiveResource *resource);
 /* The rows (uint32_t) that pass. */
 GArray *tdm_state_filter_resources (const TdmState *self, const TdmFilter *filter);
-/* With usages hidden, an allocation passes if it holds a resource of another. */
+/* With usages or uses hidden, an allocation passes if it holds a resource of another. */
 GArray *tdm_state_filter_allocations (const TdmState *self, const TdmFilter *filter);
 
 typedef enum

@@ -46,7 +46,8 @@ list_portions (const TdmState *state, const TdmBreakdownQuery *query)
                              },
                              1);
     }
-  if (query->rows != NULL || (filter->hidden_usages >> TDM_FILTER_UNBOUND & 1))
+  if (query->rows != NULL || (filter->hidden_usages >> TDM_FILTER_UNBOUND & 1)
+      || tdm_filter_goes_by_use (filter))
     return portions;
 
   for (uint32_t row = 0; row < state->n_allocations; row++)

@@ -120,6 +120,9 @@ classify_group (TdmGrouper grouper, TdmMember member)
   if (grouper.grouping == TDM_GROUP_BY_FAMILY)
     return tdm_grouper_get_key (&grouper, member);
 
+  if (grouper.grouping == TDM_GROUP_BY_USE)
+    return member.activity;
+
   uint64_t key = tdm_grouper_get_title_key (&grouper, member);
 
   return key == 0 && grouper.grouping == TDM_GROUP_BY_FOLDER ? TDM_CLASS_NONE : key;
@@ -182,6 +185,7 @@ tdm_facet_count_classes (TdmFacet facet)
     [TDM_FACET_IN_PREFERRED_HEAP] = 2,
     [TDM_FACET_COMMIT_TYPE] = TDM_N_COMMIT_TYPES,
     [TDM_FACET_ALIASING] = 2,
+    [TDM_FACET_USE] = TDM_N_ACTIVITIES,
     [TDM_FACET_IDLE_TIME] = TDM_N_IDLE_CLASSES,
   };
 

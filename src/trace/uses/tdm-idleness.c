@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "tdm-quantity.h"
+
 static const struct
 {
   uint32_t seconds;
@@ -43,6 +45,41 @@ tdm_trace_get_idle_time (const TdmTrace *trace, uint32_t id, TdmTime time)
   return now.ticks - trace->instants[latest != TDM_NEVER ? latest : trace->resources[id].life.from];
 }
 
+bool
+tdm_trace_parse_idle_time (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **error)
+{
+  g_auto (TdmQuantity) quantity = { 0 };
+  uint64_t seconds;
+  uint64_t divisor;
+
+  if (!tdm_quantity_parse (&quantity, text) || !tdm_quantity_is_time (&quantity, &seconds, &divisor))
+    return tdm_fail (error, TDM_ERROR_INVALID, _ ("Write an idle time with its unit, such as 5s"));
+  return tdm_quantity_scale (&quantity, seconds * trace->ticks_per_second, divisor, ticks, error);
+}
+
+char *
+tdm_trace_describe_use (const TdmTrace *trace, uint32_t id, const TdmUnits *units)
+{
+  TdmInstant first = tdm_uses_get_first (&trace->uses, id);
+  TdmInstant last = tdm_uses_get_last (&trace->uses, id);
+  TdmUse use = tdm_uses_get_use (&trace->uses, id);
+
+  if (!tdm_trace_has (trace, TDM_HAS_USES))
+    return NULL;
+  if (first == TDM_NEVER)
+    return g_strdup (
+        _ (tdm_activity_words[use == TDM_USE_NEVER ? TDM_ACTIVITY_NEVER_USED : TDM_ACTIVITY_UNKNOWN].title));
+
+  TdmShortText from = tdm_format_time (units, trace->instants[first]);
+  TdmShortText to = tdm_format_time (units, trace->instants[last]);
+
+  if (use == TDM_USE_UNKNOWN)
+    return g_strdup_printf (_ ("Used at least from %s to %s"), from.text, to.text);
+  if (first == last)
+    return g_strdup_printf (_ ("Used only at %s"), from.text);
+  return g_strdup_printf (_ ("Used from %s to %s"), from.text, to.text);
+}
+
 uint32_t
 tdm_trace_get_idle_class (const TdmTrace *trace, uint32_t id, TdmTime time)
 {
@@ -56,12 +93,19 @@ tdm_trace_get_idle_class (const TdmTrace *trace, uint32_t id, TdmTime time)
   return TDM_ACTIVITY_IDLE + TDM_BISECT (i, MORE_CLASSES, idle_times[i + 1].seconds <= seconds);
 }
 
+TdmActivity
+tdm_idle_class_get_activity (uint32_t idle_class)
+{
+  if (idle_class > TDM_ACTIVITY_IDLE + MORE_CLASSES)
+    return idle_class - MORE_CLASSES;
+  return MIN (idle_class, TDM_ACTIVITY_IDLE);
+}
+
 const char *
 tdm_idle_class_get_title (uint32_t idle_class)
 {
-  if (idle_class < TDM_ACTIVITY_IDLE)
-    return _ (tdm_activity_words[idle_class].title);
-  if (idle_class > TDM_ACTIVITY_IDLE + MORE_CLASSES)
-    return _ (tdm_activity_words[idle_class - MORE_CLASSES].title);
-  return _ (idle_times[idle_class - TDM_ACTIVITY_IDLE].title);
+  TdmActivity activity = tdm_idle_class_get_activity (idle_class);
+
+  return _ (activity == TDM_ACTIVITY_IDLE ? idle_times[idle_class - TDM_ACTIVITY_IDLE].title
+                                          : tdm_activity_words[activity].title);
 }

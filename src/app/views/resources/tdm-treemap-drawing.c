@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "uses/tdm-idleness.h"
+
 #define PADDING 4
 #define LEAST_LABEL_WIDTH 56
 
@@ -17,6 +19,10 @@ tdm_facet_get_color (TdmFacet facet, uint64_t value, const TdmPalette *palette)
     return palette->usages[value];
   if (facet == TDM_FACET_PREFERRED_HEAP || facet == TDM_FACET_ACTUAL_HEAP)
     return palette->heaps[value];
+  if (facet == TDM_FACET_USE)
+    return palette->activities[value];
+  if (facet == TDM_FACET_IDLE_TIME)
+    return palette->activities[tdm_idle_class_get_activity (value)];
   if (tdm_facet_is_age (facet))
     return tdm_palette_get_ramp (1 - (double) value / (TDM_N_AGES - 1.0));
   return tdm_palette_get_category (palette, facet == TDM_FACET_IN_PREFERRED_HEAP ? !value : value);
@@ -57,7 +63,8 @@ get_tile_color (const TdmTreemap *map, const TdmTile *tile, const TdmViewState *
   const TdmBreakdown *tree = map->tree;
   TdmGrouping grouping;
 
-  if (tile->color == TDM_CLASS_NONE || !tdm_facet_get_grouping (map->query.coloring, &grouping))
+  if (tile->color == TDM_CLASS_NONE || tdm_facet_count_classes (map->query.coloring) > 0
+      || !tdm_facet_get_grouping (map->query.coloring, &grouping))
     return tdm_facet_get_color (map->query.coloring, tile->color, view_state->palette);
 
   g_autofree char *title = tdm_facet_name_class (map->query.coloring, 0, tree->state,
