@@ -19,7 +19,7 @@ def test_reference_figures(cli, shared, group):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("group", [
-    "nothing-lost", "recorder", "families", "findings", "gates", "rises", "summary"])
+    "nothing-lost", "recorder", "families", "findings", "gates", "rises", "summary", "uses"])
 def test_reference_scenes(cli, shared, build_dir, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-scenes", cli.program, group],
                           env={**cli.env, **lavapipe_env(build_dir)}, capture_output=True, text=True)

@@ -4,6 +4,8 @@
  * buffers, disjoint images, VK_KHR_map_memory2 and budgets. It serves one instance and one device, and the
  * GPU never uses what it fakes. */
 
+#include <inttypes.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -200,6 +202,33 @@ unmap_memory (VkDevice device, const MapInfo *info)
   return VK_SUCCESS;
 }
 
+/* A command that no recorder knows. */
+static void
+mix (VkCommandBuffer commands, VkBuffer buffer, float a, uint64_t b, uint32_t c, uint64_t d, uint32_t e,
+     uint64_t f, float g, uint64_t h, uint32_t i)
+{
+  printf ("%g %" PRIu64 " %u %" PRIu64 " %u %" PRIu64 " %g %" PRIu64 " %u\n", (double) a, b, c, d, e, f,
+          (double) g, h, i);
+}
+
+static VkResult
+do_nothing (void)
+{
+  return VK_SUCCESS;
+}
+
+/* With MOCK_DOES_NO_WORK set, no command, descriptor or submit reaches the driver. */
+static bool
+is_left_undone (const char *name)
+{
+  static const char *const starts[] = { "vkCmd", "vkUpdateDescriptor", "vkQueueSubmit", "vkQueueWaitIdle" };
+
+  for (size_t i = 0; i < sizeof starts / sizeof *starts; i++)
+    if (strncmp (name, starts[i], strlen (starts[i])) == 0)
+      return getenv ("MOCK_DOES_NO_WORK") != NULL;
+  return false;
+}
+
 PFN_vkVoidFunction mock_get_instance_proc_addr (VkInstance handle, const char *name);
 PFN_vkVoidFunction mock_get_device_proc_addr (VkDevice device, const char *name);
 
@@ -221,6 +250,7 @@ find_hook (const char *name)
     { "vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction) get_properties },
     { "vkCmdEndRendering2KHR", (PFN_vkVoidFunction) end_rendering },
     { "vkCmdExecuteGeneratedCommandsEXT", (PFN_vkVoidFunction) execute_generated },
+    { "vkCmdMixMOCK", (PFN_vkVoidFunction) mix },
     { "vkGetMemoryFdKHR", (PFN_vkVoidFunction) export_memory },
     { "vkCreateBuffer", (PFN_vkVoidFunction) create_buffer },
     { "vkCreateImage", (PFN_vkVoidFunction) create_image },
@@ -234,7 +264,7 @@ find_hook (const char *name)
   for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++)
     if (strcmp (hooks[i].name, name) == 0)
       return hooks[i].function;
-  return NULL;
+  return is_left_undone (name) ? (PFN_vkVoidFunction) do_nothing : NULL;
 }
 
 PFN_vkVoidFunction
