@@ -66,6 +66,7 @@ look_up_resource (const TdmState *self, uint32_t id)
     .binding = tdm_trace_get_resource_binding (trace, id, time),
     .name = tdm_trace_get_resource_name (trace, id, time.ticks),
     .allocation = TDM_NONE,
+    .description = trace->resources[id].description,
     .usage = tdm_trace_get_resource_usage (trace, id, time.ticks),
     .activity = tdm_uses_get_activity (&trace->uses, id, time.instant),
   };
@@ -89,7 +90,8 @@ list_resources (TdmState *self, const GArray *live, const GArray *objects)
   const TdmTrace *trace = self->trace;
   const uint32_t *ids = (const uint32_t *) live->data;
 
-  self->resources = g_new (TdmLiveResource, (size_t) live->len + objects->len + 1);
+  self->resources = tdm_try_new (TdmLiveResource, (size_t) live->len + objects->len + 1);
+  tdm_need_memory (self->resources != NULL);
   for (guint i = 0; i < live->len; i++)
     {
       uint32_t binding_ahead = trace->resources[ids[MIN (i + PREFETCH_DISTANCE, live->len - 1)]].binding;

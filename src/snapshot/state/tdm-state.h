@@ -16,6 +16,7 @@ typedef struct
   uint32_t allocation; /* its row; TDM_NONE if it is unbound, outside every allocation or orphaned */
   TdmRange range;
   uint64_t counted;
+  uint32_t description; /* in the trace */
   TdmUsage usage : 8;
   TdmActivity activity : 8;
   bool orphaned : 1;

@@ -8,6 +8,7 @@
 #include "tdm-sort.h"
 
 #define NOT_AN_ID (UINT64_C (1) << 63)
+#define PREFETCH_DISTANCE 16
 
 /* A branch that is yet to be placed, and where to go on inside it. */
 typedef struct
@@ -21,6 +22,7 @@ typedef struct
 {
   TdmBreakdown *tree;
   const TdmFacet *levels;
+  uint32_t n_portions;
   TdmPair *order; /* as long as the portions */
   TdmPortion *spare;
 } Builder;
@@ -92,7 +94,7 @@ sum_up (const TdmBreakdown *self, uint32_t first, uint32_t length)
         continue;
 
       const TdmDescription *own =
-          resource != NULL ? tdm_trace_get_description (self->state->trace, resource->id) : NULL;
+          resource != NULL ? &self->state->trace->descriptions.items[resource->description] : NULL;
 
       model = model != NULL ? model : own;
       branch.has_one_format =
@@ -108,7 +110,12 @@ sum_up (const TdmBreakdown *self, uint32_t first, uint32_t length)
 static uint64_t
 classify (const Builder *self, TdmFacet facet, uint32_t depth, uint32_t place)
 {
-  return tdm_facet_classify (facet, depth, self->tree->state, &self->tree->portions[place]);
+  const TdmState *state = self->tree->state;
+  uint32_t row_ahead = self->tree->portions[MIN (place + PREFETCH_DISTANCE, self->n_portions - 1)].resource;
+
+  if (row_ahead != TDM_NONE)
+    __builtin_prefetch (&state->trace->resources[state->resources[row_ahead].id].binding);
+  return tdm_facet_classify (facet, depth, state, &self->tree->portions[place]);
 }
 
 static bool
@@ -239,6 +246,8 @@ add_branch (const Builder *self, Pending pending)
     {
       Pending child = g_array_index (children, Pending, order[i].value);
 
+      __builtin_prefetch (
+          &g_array_index (children, Pending, order[MIN (i + PREFETCH_DISTANCE, children->len - 1)].value));
       child.branch.parent = number;
       child.branch.depth = pending.branch.depth + 1;
       add_branch (self, child);
@@ -262,11 +271,16 @@ tdm_breakdown_new (const TdmState *state, const TdmBreakdownQuery *query, const 
     .branches = g_array_sized_new (FALSE, FALSE, sizeof (TdmBranch), length + 1),
   };
 
+  tdm_prefer_huge_pages (self->branches->data, length * sizeof (TdmBranch));
+
   Pending root = { .branch = sum_up (self, 0, length) };
 
   root.branch.identity = NOT_AN_ID;
   root.branch.parent = TDM_NONE;
-  add_branch (&(Builder){ .tree = self, .levels = query->levels, .order = order, .spare = spare }, root);
+  add_branch (
+      &(Builder){
+          .tree = self, .levels = query->levels, .n_portions = length, .order = order, .spare = spare },
+      root);
   return self;
 }
 
