@@ -85,6 +85,18 @@ tdm_chart_draw_damage (const Drawing *self)
   tdm_paint_hatch (paint, shade, paint->palette->warning, 0.6);
 }
 
+static char *
+label_peak (const Drawing *self, TdmPeak peak)
+{
+  TdmShortText size = tdm_format_size (&self->spec->units, peak.bytes);
+
+  if (self->mode == TDM_MODE_COUNT || !tdm_timeline_is_whole (self->spec->timeline))
+    return g_strdup (_ ("Memory peak"));
+  if (tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR))
+    return g_strdup_printf (_ ("Peak %s allocated"), size.text);
+  return g_strdup_printf (_ ("Peak %s"), size.text);
+}
+
 /* Returns the place that its arrow and label take. */
 static TdmRect
 draw_peak (const Drawing *self)
@@ -106,10 +118,7 @@ draw_peak (const Drawing *self)
   if (self->spec->slim)
     return (TdmRect){ 0 };
 
-  g_autofree char *text =
-      self->mode == TDM_MODE_COUNT || !tdm_timeline_is_whole (self->spec->timeline)
-          ? g_strdup (_ ("Memory peak"))
-          : g_strdup_printf (_ ("Peak %s"), tdm_format_size (&self->spec->units, peak.bytes).text);
+  g_autofree char *text = label_peak (self, peak);
   double width = tdm_paint_measure (paint, text);
   double left = x - GAP - width > chart->plot.x ? x - GAP - width : x + GAP;
   tdm_paint_text (paint, tdm_rect_at (left, y - paint->line_height, width, paint->line_height), 0, text,

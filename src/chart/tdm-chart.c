@@ -45,8 +45,8 @@ lay_out (const Drawing *self, TdmRect area)
   chart->slices = tdm_rect_at (chart->plot.x, chart->ruler.y + below + track, chart->plot.width, slices);
   chart->process = tdm_rect_at (chart->plot.x, chart->slices.y + slices, chart->plot.width, process);
   chart->failures = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
-  chart->buckets = tdm_timeline_get_buckets (self->spec->timeline, chart->view.from, chart->view.to,
-                                             (uint32_t) (chart->plot.width * self->spec->scale));
+  chart->buckets = tdm_timeline_split_view (self->spec->timeline, chart->view,
+                                            (uint32_t) (chart->plot.width * self->spec->scale));
   chart->markers = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   chart->flags = g_array_new (FALSE, FALSE, sizeof (TdmMarker));
   for (guint i = 0; i < chart->buckets->len; i++)

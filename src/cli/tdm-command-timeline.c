@@ -20,6 +20,7 @@ typedef struct
   int height;
   gboolean dark;
   gboolean objects;
+  gboolean by_event;
 } Options;
 
 static void
@@ -116,6 +117,7 @@ run (TdmCli *cli)
     TDM_OBJECTS_OPTION (&options.objects),
     TDM_FROM_OPTION (&options.from),
     TDM_TO_OPTION (&options.to),
+    TDM_FLAG_OPTION ("by-event", &options.by_event, N_ ("Split the range by events rather than by time")),
     {
         .long_name = "buckets",
         .short_name = 0,
@@ -152,7 +154,7 @@ run (TdmCli *cli)
   };
   uint32_t mode = TDM_MODE_HEAP;
   uint64_t budget = 0;
-  TdmViewport view;
+  TdmViewport view = { 0 };
 
   if (!tdm_cli_parse (cli, entries) || !check_options (cli, &options, &mode, &budget))
     return false;
@@ -160,6 +162,8 @@ run (TdmCli *cli)
   const TdmInput *input = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
   if (input == NULL || !tdm_cli_parse_range (cli, input, options.from, options.to, &view.from, &view.to))
     return false;
+  if (options.by_event)
+    view.by_events = input->trace;
 
   g_autoptr (TdmTimeline) timeline = make_timeline (cli, input->trace, &options, mode, view);
   TdmChartSpec spec = {
@@ -180,8 +184,8 @@ run (TdmCli *cli)
   if (options.image != NULL && tdm_cli_is_for_people (cli))
     return true;
 
-  g_autoptr (TdmTable) table = tdm_timeline_table_new (
-      timeline, tdm_timeline_get_buckets (timeline, view.from, view.to, options.buckets));
+  g_autoptr (TdmTable) table =
+      tdm_timeline_table_new (timeline, tdm_timeline_split_view (timeline, view, options.buckets));
   return tdm_cli_write_list (cli, table, NULL);
 }
 

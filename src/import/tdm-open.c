@@ -95,6 +95,9 @@ identify (const TdmSource *source, GError **error)
   else if (is_profiler_trace (start))
     cause = _ (
         "It is a profiler’s trace, not a memory snapshot. To make one in PyTorch, call torch.cuda.memory._record_memory_history() before the run, and torch.cuda.memory._dump_snapshot(\"run.pickle\") after it");
+  /* An indented page starts with the same blanks as a dump may. */
+  else if (start[strspn (start, " \t\r\n")] == '<')
+    return &tdm_pytorch_page_format;
   else if (could_be_trace (start))
     return find_format (start);
   for (size_t i = 0; i < G_N_ELEMENTS (impostors); i++)

@@ -23,8 +23,9 @@ tdm_load_has_ranks (const TdmLoad *load)
          || g_file_test (load->path, G_FILE_TEST_IS_DIR);
 }
 
-bool
-tdm_ranks_is_snapshot_name (const char *name)
+/* Compressed or not. */
+static bool
+is_snapshot_name (const char *name)
 {
   g_autofree char *lower = g_ascii_strdown (name, -1);
 
@@ -36,6 +37,36 @@ tdm_ranks_is_snapshot_name (const char *name)
   return *lower != '.' && dot != NULL && g_strv_contains (tdm_pytorch_format.suffixes, dot + 1);
 }
 
+static char *
+drop_digits (const char *text)
+{
+  GString *rest = g_string_new (NULL);
+
+  for (; *text != '\0'; text++)
+    if (!g_ascii_isdigit (*text))
+      g_string_append_c (rest, *text);
+  return g_string_free (rest, FALSE);
+}
+
+bool
+tdm_paths_are_ranks (const char *const *paths)
+{
+  if (paths[0] == NULL || paths[1] == NULL)
+    return false;
+
+  g_autofree char *name = g_path_get_basename (paths[0]);
+  g_autofree char *pattern = drop_digits (paths[0]);
+
+  for (size_t i = 1; paths[i] != NULL; i++)
+    {
+      g_autofree char *other = drop_digits (paths[i]);
+
+      if (!g_str_equal (pattern, other))
+        return false;
+    }
+  return is_snapshot_name (name);
+}
+
 static bool
 add_folder (GPtrArray *paths, const char *path, GError **error)
 {
@@ -45,7 +76,7 @@ add_folder (GPtrArray *paths, const char *path, GError **error)
   if (folder == NULL)
     return false;
   for (const char *name; (name = g_dir_read_name (folder)) != NULL;)
-    if (tdm_ranks_is_snapshot_name (name))
+    if (is_snapshot_name (name))
       g_ptr_array_add (paths, g_build_filename (path, name, NULL));
   return paths->len > n_before
          || tdm_fail (error, TDM_ERROR_UNREADABLE,

@@ -12,5 +12,5 @@ bool tdm_load_has_ranks (const TdmLoad *load);
 /* Each file gives the device that has its highest peak. */
 TdmTrace *tdm_ranks_load (const TdmLoad *load);
 
-/* Whether a file's name is that of a snapshot, compressed or not. */
-bool tdm_ranks_is_snapshot_name (const char *name);
+/* Whether @paths, which end in NULL, are of several snapshots whose names differ only in their numbers. */
+bool tdm_paths_are_ranks (const char *const *paths);

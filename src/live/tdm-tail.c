@@ -70,7 +70,7 @@ tdm_tail_get_totals (const TdmTail *self, const TdmTrace *trace, uint64_t ticks)
 TdmPeak
 tdm_tail_get_peak (const TdmTail *self, const TdmTrace *trace)
 {
-  TdmPeak peak = trace->ledger.peak;
+  TdmPeak peak = tdm_trace_get_main_peak (trace);
 
   for (guint i = 0; self != NULL && i < self->states->len; i++)
     {

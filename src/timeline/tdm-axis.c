@@ -28,8 +28,41 @@ round_up_clock (TdmWide least)
   return round_up_decimal (least / NANOSECONDS / DAY + 1) * DAY * NANOSECONDS;
 }
 
-GArray *
-tdm_ruler_get_marks (TdmViewport view, const TdmUnits *units, unsigned most)
+/* The marks are evenly apart and their times are not round. They have the decimals that tell the two closest
+ * apart. */
+static GArray *
+mark_events (TdmViewport view, const TdmUnits *units, unsigned most)
+{
+  GArray *marks = g_array_new (FALSE, FALSE, sizeof (TdmRulerMark));
+  const uint64_t *instants = view.by_events->instants;
+  TdmViewport places = tdm_viewport_get_places (view);
+  uint64_t step = (uint64_t) round_up_decimal ((places.to - places.from) / MAX (most, 1) + 1);
+  uint64_t first = (places.from + step - 1) / step * step;
+  bool in_ticks = units->time == TDM_TIME_TICKS || units->ticks_per_second == 0;
+  uint32_t rate = MAX (units->ticks_per_second, 1);
+  uint64_t closest = view.to - view.from;
+  unsigned decimals = 9;
+
+  for (uint64_t at = first; at + step <= places.to; at += step)
+    closest = MIN (closest, instants[at + step] - instants[at]);
+  for (TdmWide rest = (TdmWide) closest * NANOSECONDS / rate; decimals > 0 && rest >= 10; rest /= 10)
+    decimals--;
+  for (uint64_t at = first; at <= places.to; at += step)
+    {
+      TdmRulerMark mark = {
+        .share = tdm_viewport_get_share (places, at),
+        .label = in_ticks ? tdm_format_count (instants[at])
+                          : tdm_format_nanoseconds (units->time, (TdmWide) instants[at] * NANOSECONDS / rate,
+                                                    decimals),
+      };
+
+      g_array_append_val (marks, mark);
+    }
+  return marks;
+}
+
+static GArray *
+mark_times (TdmViewport view, const TdmUnits *units, unsigned most)
 {
   GArray *marks = g_array_new (FALSE, FALSE, sizeof (TdmRulerMark));
   bool in_ticks = units->time == TDM_TIME_TICKS || units->ticks_per_second == 0;
@@ -53,6 +86,12 @@ tdm_ruler_get_marks (TdmViewport view, const TdmUnits *units, unsigned most)
       g_array_append_val (marks, mark);
     }
   return marks;
+}
+
+GArray *
+tdm_ruler_get_marks (TdmViewport view, const TdmUnits *units, unsigned most)
+{
+  return view.by_events != NULL ? mark_events (view, units, most) : mark_times (view, units, most);
 }
 
 uint64_t

@@ -13,7 +13,7 @@ prefer (uint64_t best, uint64_t mark, uint64_t ticks)
 uint64_t
 tdm_find_mark (const TdmTrace *trace, const GArray *snapshots, uint64_t ticks, int direction)
 {
-  uint64_t best = prefer (direction < 0 ? 0 : trace->duration, trace->ledger.peak.ticks, ticks);
+  uint64_t best = prefer (direction < 0 ? 0 : trace->duration, tdm_trace_get_main_peak (trace).ticks, ticks);
 
   for (guint i = 0; i < snapshots->len; i++)
     best = prefer (best, tdm_snapshots_get (snapshots, i)->ticks, ticks);

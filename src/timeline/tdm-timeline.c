@@ -425,15 +425,20 @@ continue_buckets (const TdmTimeline *self, TdmBucket *buckets, uint32_t n_bucket
 GArray *
 tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, uint32_t n_buckets)
 {
-  TdmWide span = (TdmWide) to - from + 1;
-  uint32_t count = (uint32_t) MIN (MAX (n_buckets, 1), span);
+  return tdm_timeline_split_view (self, (TdmViewport){ .from = from, .to = to }, n_buckets);
+}
+
+GArray *
+tdm_timeline_split_view (const TdmTimeline *self, TdmViewport view, uint32_t n_buckets)
+{
+  uint32_t count = tdm_viewport_count_parts (view, n_buckets);
   GArray *array = g_array_set_size (g_array_sized_new (FALSE, FALSE, sizeof (TdmBucket), count), count);
   TdmBucket *buckets = (TdmBucket *) array->data;
 
   for (uint32_t i = 0; i < count; i++)
     {
-      buckets[i].from = i > 0 ? buckets[i - 1].to + 1 : from;
-      buckets[i].to = from + (uint64_t) ((i + 1) * span / count - 1);
+      buckets[i].from = i > 0 ? buckets[i - 1].to + 1 : view.from;
+      buckets[i].to = tdm_viewport_get_part_end (view, i, count);
     }
   fill_buckets (self, buckets, count);
   continue_buckets (self, buckets, count);

@@ -45,6 +45,8 @@ char *tdm_timeline_make_title (const TdmTimeline *self);
 /* Splits the ticks @from to @to, both included, into @n_buckets, or one a tick if there are fewer.
  * Returns an array of TdmBucket. */
 GArray *tdm_timeline_get_buckets (const TdmTimeline *self, uint64_t from, uint64_t to, uint32_t n_buckets);
+/* The same into buckets that are equally wide on the view's axis. */
+GArray *tdm_timeline_split_view (const TdmTimeline *self, TdmViewport view, uint32_t n_buckets);
 TdmBucket tdm_timeline_get_peak (const TdmTimeline *self, uint64_t from, uint64_t to);
 /* The sum of the visible series at one time. */
 int64_t tdm_timeline_get_total (const TdmTimeline *self, uint64_t ticks);

@@ -194,7 +194,7 @@ def page(content):
     return f'\n<!DOCTYPE html>\n<script>\nconst local_files = {json.dumps(files)}\n</script>\n'.encode()
 
 
-@pytest.mark.parametrize("steps, pack", [(1, bytes), (2, gzip.compress), (60, bytes)])
+@pytest.mark.parametrize("steps, pack", [(1, bytes), (2, gzip.compress), (60, b"\n    ".__add__)])
 def test_a_page_of_memory_viz_opens_as_its_snapshot(cli, write, tmp_path, steps, pack):
     content = snapshot(train(Device(), steps, 24))
     (tmp_path / "page.html").write_bytes(pack(page(content)))

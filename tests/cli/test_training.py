@@ -269,3 +269,14 @@ def test_ranks_open_together_and_the_odd_one_is_named(cli, ranks):
 def test_a_rank_that_cannot_be_read_is_named(cli, ranks):
     ranks[1].write_bytes(ranks[1].read_bytes()[:-50])
     assert "rank1.pickle" in cli("findings", ranks[0].parent, status=3).stderr
+
+
+def test_an_axis_by_event_gives_waits_no_room(cli, write):
+    device = holding(*[stack(1)] * 20)
+    for place, event in enumerate(device.events):
+        event["time_us"] = 1000 + place + 10**6 * (place >= 36)
+    path = write(snapshot(device))
+    assert len(set(cli.rows("total", "timeline", path, "--buckets", 4))) == 2
+    buckets = cli.rows("from_ticks to_ticks total", "timeline", path, "--buckets", 4, "--by-event")
+    assert [total // MIB for _, _, total in buckets] == [15, 55, 120, 210]
+    assert [start for start, _, _ in buckets] == [0] + [end + 1 for _, end, _ in buckets[:-1]]

@@ -9,7 +9,7 @@ from desktop import eventually, wait_for
 from graph import Graph
 
 from script import MIB
-from torch_run import Device, snapshot, train, write
+from torch_run import Device, Script, snapshot, train, write
 
 
 @pytest.mark.sanitized
@@ -18,7 +18,7 @@ def test_a_snapshot_tells_its_leak_in_pytorchs_words_and_offers_its_devices(laun
     small.reserve(2 * MIB)
     app = launch(write(tmp_path / "train.pickle", snapshot(train(Device(), 12, leaks=True), small)))
     app.find_text("leaks 1.00 MiB a step")
-    assert Graph(app).mode() == "Size by Family"
+    assert Graph(app).mode() == "Size by Role"
     app.key("alt+2")
     assert {"Tensors", "Segments", "Flame Graph"} <= set(app.windows()[0].labels())
     assert not {"Heap Overview", "Resources", "Allocations"} & set(app.windows()[0].labels())
@@ -27,6 +27,36 @@ def test_a_snapshot_tells_its_leak_in_pytorchs_words_and_offers_its_devices(laun
     app.find("Device 3")
     app.key("alt+1")
     eventually(Graph(app).highest, "2.00 MiB")
+
+
+def test_ranks_open_in_one_window_at_the_peak_of_their_tensors(launch, tmp_path):
+    usual, odd = Script().train(3), Script(unit=4 * MIB).train(3)
+    odd.reserve(64 * MIB)
+    app = launch(*(write(tmp_path / f"rank{rank}.pickle", snapshot(device))
+                   for rank, device in enumerate([usual, odd, usual])))
+    app.find_text("Device 1: Its peak is 120.00 MiB above")
+    app.find_text("Reserved 160.00 MiB · Allocated 160.00 MiB")
+    app.find("Activations · 80.00 MiB")
+    assert len(app.windows()) == 1
+    app.click("Device 1")
+    app.pick("Device 2")
+    app.find("Activations · 20.00 MiB")
+
+
+def test_the_axis_by_event_gives_a_wait_no_room(launch, tmp_path):
+    device = Script().train(3)
+    device.events[-1]["time_us"] += 100_000_000
+    app = launch(write(tmp_path / "train.pickle", snapshot(device)))
+    graph = Graph(app)
+    app.find("Activations · 20.00 MiB")
+    app.hover(graph.point(0.5))
+    app.key("a")
+    assert graph.width() < 1
+    app.key("h")
+    app.choose("Axis", "Time Axis")
+    app.hover(graph.point(0.5))
+    app.key("a")
+    assert graph.width() > 10
 
 
 def test_a_dump_offers_what_it_has_and_compares_with_another(launch, tmp_path):

@@ -21,6 +21,18 @@
 /* The scroll bar's arrow keys move by this part of the view. */
 #define SCROLL_STEPS 20
 
+enum
+{
+  AXIS_TIME,
+  AXIS_EVENTS,
+};
+
+static const TdmWord axes[] = {
+  [AXIS_TIME] = { .title = N_ ("Time Axis"), .explanation = N_ ("Every second has the same width.") },
+  [AXIS_EVENTS] = { .title = N_ ("Event Axis"),
+                    .explanation = N_ ("Every event has the same width, so waits take no room.") },
+};
+
 struct _TdmGraphArea
 {
   TdmPane parent_instance;
@@ -39,6 +51,7 @@ struct _TdmGraphArea
   GtkLabel *only_label;
   TdmChoice *mode;
   TdmChoice *grouping;
+  TdmChoice *axis;
   GtkWidget *view_tools;
   GtkWidget *zoom_tools;
   TdmGraph *graph;
@@ -55,12 +68,15 @@ G_DEFINE_FINAL_TYPE (TdmGraphArea, tdm_graph_area, TDM_TYPE_PANE)
 static void
 show_view (TdmGraphArea *self, const TdmViewState *view_state)
 {
-  double length = (double) (view_state->view.to - view_state->view.from) + 1;
+  TdmViewport places = tdm_viewport_get_places (tdm_view_state_get_view (view_state));
+  TdmViewport whole = tdm_viewport_get_places (
+      tdm_view_state_put_on_axis (view_state, (TdmViewport){ .to = tdm_view_state_get_end (view_state) }));
+  double length = (double) (places.to - places.from) + 1;
 
+  tdm_choice_set (self->axis, view_state->is_by_events ? AXIS_EVENTS : AXIS_TIME);
   self->is_syncing = true;
-  gtk_adjustment_configure (self->adjustment, (double) view_state->view.from, 0,
-                            (double) tdm_view_state_get_end (view_state) + 1, length / SCROLL_STEPS, length,
-                            length);
+  gtk_adjustment_configure (self->adjustment, (double) places.from, 0, (double) whole.to + 1,
+                            length / SCROLL_STEPS, length, length);
   self->is_syncing = false;
 }
 
@@ -70,8 +86,8 @@ on_scrolled (TdmGraphArea *self)
   if (self->is_syncing)
     return;
 
-  double distance =
-      gtk_adjustment_get_value (self->adjustment) - (double) tdm_pane_get_view_state (self)->view.from;
+  TdmViewport places = tdm_viewport_get_places (tdm_view_state_get_view (tdm_pane_get_view_state (self)));
+  double distance = gtk_adjustment_get_value (self->adjustment) - (double) places.from;
 
   tdm_session_pan (tdm_pane_get_session (self), distance / gtk_adjustment_get_page_size (self->adjustment));
 }
@@ -168,6 +184,7 @@ show_page (TdmGraphArea *self, const TdmViewState *view_state)
   gtk_widget_set_visible (self->series_tools, has_time && !shows_both);
   gtk_widget_set_visible (self->view_tools, has_time && !shows_both);
   gtk_widget_set_visible (self->zoom_tools, is_full);
+  gtk_widget_set_visible (GTK_WIDGET (self->axis), is_full && !view_state->trace->system.is_being_recorded);
   gtk_widget_set_visible (self->second_trace, view_state->place.view->page == TDM_PAGE_COMPARE);
 }
 
@@ -176,7 +193,7 @@ tdm_graph_area_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 {
   TdmGraphArea *self = TDM_GRAPH_AREA (pane);
 
-  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_OTHER))
+  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_OTHER | TDM_CHANGED_TRACE))
     show_page (self, view_state);
   if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_SERIES))
     show_series (self, view_state);
@@ -190,6 +207,12 @@ static void
 on_mode_chosen (TdmGraphArea *self)
 {
   tdm_session_set_mode (tdm_pane_get_session (self), tdm_choice_get (self->mode));
+}
+
+static void
+on_axis_chosen (TdmGraphArea *self)
+{
+  tdm_session_set_axis (tdm_pane_get_session (self), tdm_choice_get (self->axis) == AXIS_EVENTS);
 }
 
 static void
@@ -265,6 +288,7 @@ tdm_graph_area_class_init (TdmGraphAreaClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, only_label);
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, grouping);
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, mode);
+  gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, axis);
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, view_tools);
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, zoom_tools);
   gtk_widget_class_bind_template_child (widget_class, TdmGraphArea, graph);
@@ -274,6 +298,7 @@ tdm_graph_area_class_init (TdmGraphAreaClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, clear_range);
   gtk_widget_class_bind_template_callback (widget_class, on_grouping_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_mode_chosen);
+  gtk_widget_class_bind_template_callback (widget_class, on_axis_chosen);
   gtk_widget_class_bind_template_callback (widget_class, on_scrolled);
 }
 
@@ -286,6 +311,7 @@ tdm_graph_area_init (TdmGraphArea *self)
   memcpy (self->groupings, tdm_grouping_choices, sizeof self->groupings);
   self->groupings[TDM_UNGROUPED] = (TdmWord){ .title = N_ ("By Usage"), .needs = TDM_HAS_USAGES };
   tdm_choice_set_words (self->grouping, TDM_WORDS (self->groupings));
+  tdm_choice_set_words (self->axis, TDM_WORDS (axes));
   tdm_choice_set_words (self->mode, tdm_mode_words, TDM_N_MODES);
   tdm_moment_button_set_side (self->base_button, TDM_SIDE_BASE);
   adw_split_button_set_menu_model (self->compare_button, sets);

@@ -26,10 +26,16 @@ static double
 share_of_view_at (TdmGraph *self, double x)
 {
   double share =
-      tdm_viewport_get_share (tdm_pane_get_view_state (self)->view,
+      tdm_viewport_get_share (tdm_view_state_get_view (tdm_pane_get_view_state (self)),
                               tdm_viewport_get_ticks (tdm_graph_get_view (self), share_at (self, x)));
 
   return !self->is_slim ? share_at (self, x) : CLAMP (share, 0, 1);
+}
+
+static TdmViewport
+get_gesture_view (TdmGraph *self)
+{
+  return tdm_view_state_put_on_axis (tdm_pane_get_view_state (self), self->gesture_view);
 }
 
 static const TdmSnapshot *
@@ -169,11 +175,11 @@ on_drag_update (TdmGraph *self, double dx, double dy)
   else if (self->drag == TDM_DRAG_SIDE)
     tdm_session_move_side (session, self->active_side, ticks_at (self, self->drag_x + dx));
   else if (self->drag == TDM_DRAG_PAN && self->is_slim)
-    tdm_session_set_view (session, tdm_viewport_center (view_state->view,
+    tdm_session_set_view (session, tdm_viewport_center (tdm_view_state_get_view (view_state),
                                                         tdm_chart_get_ticks (&self->chart, self->drag_x + dx),
                                                         tdm_view_state_get_end (view_state)));
   else if (self->drag == TDM_DRAG_PAN)
-    tdm_session_set_view (session, tdm_viewport_pan (self->gesture_view, -dx / self->chart.plot.width,
+    tdm_session_set_view (session, tdm_viewport_pan (get_gesture_view (self), -dx / self->chart.plot.width,
                                                      tdm_view_state_get_end (view_state)));
 }
 
@@ -347,7 +353,7 @@ static void
 on_pinch (TdmGraph *self, double scale)
 {
   tdm_session_set_view (tdm_pane_get_session (self),
-                        tdm_viewport_zoom (self->gesture_view, scale, share_at (self, self->drag_x),
+                        tdm_viewport_zoom (get_gesture_view (self), scale, share_at (self, self->drag_x),
                                            tdm_view_state_get_end (tdm_pane_get_view_state (self))));
 }
 

@@ -33,10 +33,12 @@ read_at (TdmGraph *self, uint64_t ticks)
     return;
   if (!tdm_viewport_contains (view_state->view, ticks))
     tdm_session_set_view (tdm_pane_get_session (self),
-                          tdm_viewport_center (view_state->view, ticks, tdm_view_state_get_end (view_state)));
+                          tdm_viewport_center (tdm_view_state_get_view (view_state), ticks,
+                                               tdm_view_state_get_end (view_state)));
   self->hovering = self->line_is_keyed = true;
-  self->pointer_x =
-      plot.x + MIN (tdm_viewport_get_share (view_state->view, ticks) * plot.width, plot.width - 1);
+  self->pointer_x = plot.x
+                    + MIN (tdm_viewport_get_share (tdm_view_state_get_view (view_state), ticks) * plot.width,
+                           plot.width - 1);
   self->pointer_y = plot.y + plot.height - FAILURE_HEIGHT;
   tdm_graph_refresh_overlay (self);
 }
@@ -63,18 +65,15 @@ move_to (TdmGraph *self, uint64_t ticks, GdkModifierType modifiers)
   read_at (self, ticks);
 }
 
-/* By a share of the view, and at least one unit of time. */
+/* By a share of the view, and at least one unit of time or one event. */
 static void
 step (TdmGraph *self, int direction, double share, GdkModifierType modifiers)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
-  uint64_t ticks = get_place (self);
-  uint64_t length =
-      MAX (tdm_viewport_get_ticks (view_state->view, share) - view_state->view.from, TDM_SHORTEST_STEP);
 
   move_to (self,
-           direction < 0 ? ticks - MIN (ticks, length)
-                         : ticks + MIN (length, tdm_view_state_get_end (view_state) - ticks),
+           tdm_viewport_step (tdm_view_state_get_view (view_state), get_place (self), direction * share,
+                              tdm_view_state_get_end (view_state)),
            modifiers);
 }
 

@@ -321,7 +321,7 @@ tdm_graph_draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
 
   if (tdm_view_state_has_range (view_state))
     draw_range (self, paint, tdm_view_state_get_range (view_state));
-  if (self->is_slim && !tdm_viewport_equal (view_state->view, self->chart.view))
+  if (self->is_slim && !tdm_viewport_equal (tdm_view_state_get_view (view_state), self->chart.view))
     draw_zoomed_range (self, paint, view_state->view);
   cairo_save (paint->cr);
   clip_out_flags (self, paint->cr);
@@ -356,7 +356,7 @@ tdm_graph_describe (TdmGraph *self)
                    tdm_mode_format (tdm_timeline_get_mode (timeline), units,
                                     tdm_timeline_get_peak (timeline, view.from, view.to).total)
                        .text);
-  if (!tdm_viewport_equal (view, view_state->view))
+  if (!tdm_viewport_equal (view, tdm_view_state_get_view (view_state)))
     g_string_append_printf (text, "\n%s: %s – %s", _ ("Visible range"),
                             tdm_format_time (units, view_state->view.from).text,
                             tdm_format_time (units, view_state->view.to).text);

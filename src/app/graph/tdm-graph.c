@@ -18,9 +18,10 @@ TdmViewport
 tdm_graph_get_view (TdmGraph *self)
 {
   const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  TdmViewport view = self->is_slim ? (TdmViewport){ .from = 0, .to = tdm_view_state_get_end (view_state) }
+                                   : view_state->view;
 
-  return self->is_slim ? (TdmViewport){ .from = 0, .to = tdm_view_state_get_end (view_state) }
-                       : view_state->view;
+  return tdm_view_state_put_on_axis (view_state, view);
 }
 
 static TdmChartSpec

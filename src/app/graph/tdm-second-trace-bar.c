@@ -136,8 +136,8 @@ on_loaded (void *owner, TdmSession *other, const GError *error)
   if (damage != NULL)
     tdm_session_say (session, _ ("The second trace is damaged and was read in part. %s"), damage);
   tdm_session_set_other (session, other);
-  tdm_session_select_moment (session, tdm_pane_get_view_state (self)->trace->ledger.peak.ticks);
-  tdm_session_select_moment (other, second->trace->ledger.peak.ticks);
+  tdm_session_select_moment (session, tdm_trace_get_main_peak (tdm_pane_get_view_state (self)->trace).ticks);
+  tdm_session_select_moment (other, tdm_trace_get_main_peak (second->trace).ticks);
 
   g_autoptr (GPtrArray) names = list_shared_names (tdm_pane_get_view_state (self));
 
@@ -151,7 +151,7 @@ on_file_chosen (GtkWidget *widget, GFile *file)
   TdmSecondTraceBar *self = TDM_SECOND_TRACE_BAR (widget);
 
   g_clear_pointer (&self->loader, tdm_loader_free);
-  self->loader = tdm_loader_new (file, TDM_ANY_DEVICE, on_loading, on_loaded, self);
+  self->loader = tdm_loader_new (file, NULL, TDM_ANY_DEVICE, on_loading, on_loaded, self);
   show_buttons (self);
 }
 

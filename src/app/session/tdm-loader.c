@@ -31,6 +31,7 @@ struct _TdmLoader
 typedef struct
 {
   GFile *file;
+  GStrv more_paths;
   Progress *progress;
   TdmMode mode;
   uint32_t device;
@@ -78,6 +79,7 @@ load (void *data, GCancellable *cancellable)
     tdm_fail (&request->error, TDM_ERROR_UNREADABLE, _ ("It is not on this computer; copy it here first"));
   else
     request->trace = tdm_trace_load (&(TdmLoad){ .path = path,
+                                                 .more_paths = (const char *const *) request->more_paths,
                                                  .cancellable = cancellable,
                                                  .progress = note_progress,
                                                  .progress_data = request->progress,
@@ -104,6 +106,7 @@ request_clear (void *data)
   Request *request = data;
 
   g_object_unref (request->file);
+  g_strfreev (request->more_paths);
   g_clear_pointer (&request->other_devices, g_ptr_array_unref);
   g_atomic_rc_box_release_full (request->progress, progress_clear);
   g_clear_pointer (&request->trace, tdm_trace_unref);
@@ -138,7 +141,8 @@ show_progress (void *data)
 }
 
 TdmLoader *
-tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedFunc loaded, void *owner)
+tdm_loader_new (GFile *file, char *const *more_paths, uint32_t device, TdmLoadingFunc loading,
+                TdmLoadedFunc loaded, void *owner)
 {
   static const TdmJobKind kind = {
     .work = load, .done = on_loaded, .clear = request_clear, .interrupts = true
@@ -155,6 +159,7 @@ tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedF
   tdm_job_submit (
       self->job,
       &(Request){ .file = g_object_ref (file),
+                  .more_paths = g_strdupv ((char **) more_paths),
                   .progress = g_atomic_rc_box_acquire (self->progress),
                   .mode = tdm_settings_get_mode (tdm_settings_get_default ()),
                   .device = device,

@@ -14,9 +14,9 @@ typedef void (*TdmLoadedFunc) (void *owner, TdmSession *session, const GError *e
 /* Gets a share from 0 to 1 and, at most once, takes a graph to show meanwhile. */
 typedef void (*TdmLoadingFunc) (void *owner, double fraction, TdmTimeline *preview);
 
-/* Starts at once. @device is as in TdmLoad. */
-TdmLoader *tdm_loader_new (GFile *file, uint32_t device, TdmLoadingFunc loading, TdmLoadedFunc loaded,
-                           void *owner);
+/* Starts at once. @more_paths and @device are as in TdmLoad. */
+TdmLoader *tdm_loader_new (GFile *file, char *const *more_paths, uint32_t device, TdmLoadingFunc loading,
+                           TdmLoadedFunc loaded, void *owner);
 /* Cancels the load if it is not done. It may be called from the callback. */
 void tdm_loader_free (TdmLoader *self);
 

@@ -38,7 +38,7 @@ zoom_by_steps (TdmSession *self, int steps)
   if (self->pointer_share >= 0)
     anchor = self->pointer_share;
   else if (tdm_viewport_contains (view_state->view, middle))
-    anchor = tdm_viewport_get_share (view_state->view, middle);
+    anchor = tdm_viewport_get_share (tdm_view_state_get_view (view_state), middle);
   tdm_session_zoom (self, pow (ZOOM_STEP, steps), anchor);
 }
 
@@ -89,7 +89,7 @@ zoom_to_selection (TdmSession *self, GVariant *parameter)
 static bool
 can_zoom_in (TdmSession *self)
 {
-  return tdm_viewport_can_zoom_in (self->view_state.view);
+  return tdm_viewport_can_zoom_in (tdm_view_state_get_view (&self->view_state));
 }
 
 static bool
@@ -118,7 +118,7 @@ go_to_peak (TdmSession *self, GVariant *parameter)
 {
   const TdmViewState *view_state = &self->view_state;
   uint64_t peak = tdm_tail_get_peak (view_state->tail, view_state->trace).ticks;
-  TdmViewport view = view_state->view;
+  TdmViewport view = tdm_view_state_get_view (view_state);
 
   if (is_on (self, TDM_PAGE_COMPARE) && view_state->other == NULL)
     tdm_session_move_side (self, TDM_SIDE_DIFF, peak);

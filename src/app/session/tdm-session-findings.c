@@ -116,8 +116,8 @@ show_evidence (TdmSession *self, const TdmFinding *finding)
     tdm_session_show_group (self, NULL, NULL, 0);
   tdm_session_select_moment (self, finding->ticks);
   if (!tdm_viewport_contains (view_state->view, finding->ticks))
-    tdm_session_set_view (
-        self, tdm_viewport_center (view_state->view, finding->ticks, view_state->trace->duration));
+    tdm_session_set_view (self, tdm_viewport_center (tdm_view_state_get_view (view_state), finding->ticks,
+                                                     view_state->trace->duration));
 }
 
 void
@@ -170,6 +170,7 @@ typedef struct
   TdmTrace *opened;
   GStrv skip;
   GStrv keep;
+  TdmTrace *like;
   TdmTrace *trace;
 } SitesRequest;
 
@@ -180,7 +181,8 @@ find_sites (void *data, GCancellable *cancellable)
 
   request->trace =
       tdm_trace_with_sites (request->opened, (TdmSiteRules){ .skip = (const char *const *) request->skip,
-                                                             .keep = (const char *const *) request->keep });
+                                                             .keep = (const char *const *) request->keep,
+                                                             .like = request->like });
 }
 
 static void
@@ -189,6 +191,7 @@ sites_request_clear (void *data)
   SitesRequest *request = data;
 
   g_clear_pointer (&request->trace, tdm_trace_unref);
+  g_clear_pointer (&request->like, tdm_trace_unref);
   g_strfreev (request->skip);
   g_strfreev (request->keep);
   tdm_trace_unref (request->opened);
@@ -204,6 +207,8 @@ on_sites_found (void *owner, void *data)
     return;
   tdm_trace_unref (self->view_state.trace);
   self->view_state.trace = g_steal_pointer (&request->trace);
+  if (self->view_state.other != NULL)
+    tdm_session_match_sites (self->view_state.other, self->view_state.trace);
   tdm_session_request_findings (self);
   tdm_session_show_group (self, NULL, NULL, 0);
   tdm_session_restack (self);
@@ -216,11 +221,23 @@ request_sites (TdmSession *self)
   GSettings *store = tdm_settings_get_store (tdm_settings_get_default ());
 
   if (self->sites_job != NULL)
-    tdm_job_submit (self->sites_job,
-                    &(SitesRequest){ .opened = tdm_trace_ref (self->opened),
-                                     .skip = g_settings_get_strv (store, "wrappers"),
-                                     .keep = g_settings_get_strv (store, "not-wrappers") },
-                    sizeof (SitesRequest));
+    tdm_job_submit (
+        self->sites_job,
+        &(SitesRequest){ .opened = tdm_trace_ref (self->opened),
+                         .skip = g_settings_get_strv (store, "wrappers"),
+                         .keep = g_settings_get_strv (store, "not-wrappers"),
+                         .like = self->first_trace != NULL ? tdm_trace_ref (self->first_trace) : NULL },
+        sizeof (SitesRequest));
+}
+
+void
+tdm_session_match_sites (TdmSession *self, const TdmTrace *first)
+{
+  if (first == self->first_trace)
+    return;
+  g_clear_pointer (&self->first_trace, tdm_trace_unref);
+  self->first_trace = tdm_trace_ref (first);
+  request_sites (self);
 }
 
 void

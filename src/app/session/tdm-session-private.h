@@ -40,6 +40,7 @@ struct _TdmSession
   TdmMode chosen_mode;   /* which a search or a group may replace for a while */
   double pointer_share;
   TdmJob *findings_job;
+  TdmTrace *first_trace; /* in the session of a second trace: the one whose call sites it matches */
   TdmJob *sites_job;
   TdmJob *timeline_job;
   TdmJob *state_job;
@@ -77,6 +78,8 @@ void tdm_session_clear_series (TdmSession *self);
 /* Returns TDM_CHANGED_TIMELINE if the wanted one was at hand. */
 TdmChanges tdm_session_request_timeline (TdmSession *self);
 void tdm_session_restack (TdmSession *self);
+/* Finds the call sites again, so that those whose lines have moved match the ones of @first. */
+void tdm_session_match_sites (TdmSession *self, const TdmTrace *first);
 void tdm_session_init_findings (TdmSession *self);
 void tdm_session_request_findings (TdmSession *self);
 void tdm_session_init_snapshots (TdmSession *self);

@@ -191,7 +191,10 @@ tdm_session_set_other (TdmSession *self, TdmSession *other)
   g_set_object (&view_state->other, other);
   view_state->other_is_base = false;
   if (other != NULL)
-    g_signal_connect_object (other, "changed", G_CALLBACK (on_other_changed), self, G_CONNECT_SWAPPED);
+    {
+      g_signal_connect_object (other, "changed", G_CALLBACK (on_other_changed), self, G_CONNECT_SWAPPED);
+      tdm_session_match_sites (other, view_state->trace);
+    }
   tdm_session_suggest_range (self);
   if (!tdm_place_suits (view_state->place, view_state))
     tdm_session_go_to_page (self, view_state->place.view->page);

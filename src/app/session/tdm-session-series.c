@@ -299,6 +299,8 @@ tdm_session_init_series (TdmSession *self, TdmTimeline *timeline)
       self->view_state.mode = self->chosen_mode = TDM_MODE_SIZE;
       self->view_state.stacking = (TdmStackingChoice){ .is_grouped = true, .grouping = TDM_GROUP_BY_FAMILY };
     }
+  if (tdm_trace_has (self->view_state.trace, TDM_HAS_ROLES))
+    self->view_state.stacking.grouping = TDM_GROUP_BY_ROLE;
   tdm_session_request_timeline (self);
 }
 

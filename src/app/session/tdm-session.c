@@ -171,9 +171,27 @@ tdm_session_get_view_state (TdmSession *self)
   return &self->view_state;
 }
 
+TdmViewport
+tdm_view_state_put_on_axis (const TdmViewState *self, TdmViewport view)
+{
+  /* What a running program has done since the last reading has no events yet. */
+  view.by_events = self->is_by_events && !self->trace->system.is_being_recorded ? self->trace : NULL;
+  return view;
+}
+
+void
+tdm_session_set_axis (TdmSession *self, bool is_by_events)
+{
+  if (is_by_events == self->view_state.is_by_events)
+    return;
+  self->view_state.is_by_events = is_by_events;
+  tdm_session_notify (self, TDM_CHANGED_VIEW | TDM_CHANGED_STYLE);
+}
+
 void
 tdm_session_set_view (TdmSession *self, TdmViewport view)
 {
+  view.by_events = NULL;
   if (tdm_viewport_equal (view, self->view_state.view))
     return;
   self->view_state.view = view;
@@ -183,15 +201,15 @@ tdm_session_set_view (TdmSession *self, TdmViewport view)
 void
 tdm_session_zoom (TdmSession *self, double factor, double anchor)
 {
-  tdm_session_set_view (self, tdm_viewport_zoom (self->view_state.view, factor, anchor,
+  tdm_session_set_view (self, tdm_viewport_zoom (tdm_view_state_get_view (&self->view_state), factor, anchor,
                                                  tdm_view_state_get_end (&self->view_state)));
 }
 
 void
 tdm_session_pan (TdmSession *self, double share)
 {
-  tdm_session_set_view (
-      self, tdm_viewport_pan (self->view_state.view, share, tdm_view_state_get_end (&self->view_state)));
+  tdm_session_set_view (self, tdm_viewport_pan (tdm_view_state_get_view (&self->view_state), share,
+                                                tdm_view_state_get_end (&self->view_state)));
 }
 
 void
@@ -242,7 +260,7 @@ tdm_session_new (TdmTrace *trace, GPtrArray *other_devices, GArray *snapshots, T
 {
   TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
   TdmSettings *settings = tdm_settings_get_default ();
-  uint64_t moment = trace->system.crash != NULL ? trace->duration : trace->ledger.peak.ticks;
+  uint64_t moment = trace->system.crash != NULL ? trace->duration : tdm_trace_get_main_peak (trace).ticks;
 
   self->opened = tdm_trace_ref (trace);
   self->view_state = (TdmViewState){
@@ -256,6 +274,7 @@ tdm_session_new (TdmTrace *trace, GPtrArray *other_devices, GArray *snapshots, T
     .group_colors = tdm_group_colors_new (),
     .finding = TDM_NONE,
     .view = { .to = trace->duration },
+    .is_by_events = tdm_trace_has (trace, TDM_HAS_TRAINING_STEPS),
     .selection = { .base = moment, .diff = moment },
     .search = g_strdup (""),
     .event_subject = TDM_NONE,
@@ -313,6 +332,7 @@ tdm_session_finalize (GObject *object)
   g_ptr_array_unref (self->actions);
   g_clear_pointer (&self->view_state.tail, tdm_tail_unref);
   tdm_trace_unref (self->view_state.trace);
+  g_clear_pointer (&self->first_trace, tdm_trace_unref);
   tdm_trace_unref (self->opened);
   /* Without this, the heaps of the threads that worked on the trace would keep much of it. */
   malloc_trim (0);

@@ -110,7 +110,8 @@ struct _TdmViewState
   TdmTimeline *timeline; /* these two follow the above, a moment later */
   TdmTimeline *overview; /* all of the mode, by heap or by usage */
   uint64_t budget;       /* of the trace's program, or 0 */
-  TdmViewport view;
+  TdmViewport view;      /* by time; see tdm_view_state_get_view() */
+  bool is_by_events;
 
   TdmSummary *summary; /* with the findings; NULL at first */
   uint32_t finding;    /* the selected one, or TDM_NONE */
@@ -158,6 +159,16 @@ tdm_view_state_get_finding (const TdmViewState *self)
   return self->finding != TDM_NONE ? tdm_findings_get (self->summary->findings, self->finding) : NULL;
 }
 
+/* @view on the graph's axis. It borrows the trace, so it must not be kept. */
+TdmViewport tdm_view_state_put_on_axis (const TdmViewState *self, TdmViewport view);
+
+static inline TdmViewport
+tdm_view_state_get_view (const TdmViewState *self)
+{
+  return tdm_view_state_put_on_axis (self, self->view);
+}
+
+void tdm_session_set_axis (TdmSession *self, bool is_by_events);
 void tdm_session_set_view (TdmSession *self, TdmViewport view);
 void tdm_session_zoom (TdmSession *self, double factor, double anchor);
 void tdm_session_pan (TdmSession *self, double share);

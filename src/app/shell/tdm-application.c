@@ -14,6 +14,7 @@
 #include "tdm-error.h"
 #include "tdm-open.h"
 #include "tdm-program.h"
+#include "tdm-ranks.h"
 #include "widgets/tdm-controls.h"
 #include "widgets/tdm-pane.h"
 
@@ -70,24 +71,41 @@ is_same_file (GFile *a, GFile *b)
              && status[0].st_ino == status[1].st_ino);
 }
 
+/* The window that shows @file, or with NULL one that shows nothing. NULL if there is none. */
+static TdmWindow *
+find_window (TdmApplication *self, GFile *file)
+{
+  for (GList *item = gtk_application_get_windows (GTK_APPLICATION (self)); item != NULL; item = item->next)
+    {
+      if (!TDM_IS_WINDOW (item->data))
+        continue;
+
+      GFile *shown = tdm_window_get_file (item->data);
+
+      if (shown == file || (shown != NULL && file != NULL && is_same_file (shown, file)))
+        return item->data;
+    }
+  return NULL;
+}
+
+static TdmWindow *
+get_empty_window (TdmApplication *self)
+{
+  TdmWindow *empty = find_window (self, NULL);
+
+  return empty != NULL ? empty : add_window (self);
+}
+
 static TdmWindow *
 open_window (TdmApplication *self, GFile *file)
 {
-  TdmWindow *empty = NULL;
+  TdmWindow *window = find_window (self, file);
 
-  for (GList *item = gtk_application_get_windows (GTK_APPLICATION (self)); item != NULL; item = item->next)
+  if (window == NULL)
     {
-      GFile *shown = TDM_IS_WINDOW (item->data) ? tdm_window_get_file (item->data) : NULL;
-
-      if (shown != NULL && is_same_file (shown, file))
-        return item->data;
-      if (TDM_IS_WINDOW (item->data) && shown == NULL && empty == NULL)
-        empty = item->data;
+      window = get_empty_window (self);
+      tdm_window_open (window, file);
     }
-
-  TdmWindow *window = empty != NULL ? empty : add_window (self);
-
-  tdm_window_open (window, file);
   return window;
 }
 
@@ -95,6 +113,25 @@ void
 tdm_application_open (TdmApplication *self, GFile *file)
 {
   gtk_window_present (GTK_WINDOW (open_window (self, file)));
+}
+
+void
+tdm_application_open_all (TdmApplication *self, GFile *const *files, size_t n_files)
+{
+  g_autofree const char **paths = g_new0 (const char *, n_files + 1);
+
+  for (size_t i = 0; i < n_files; i++)
+    paths[i] = g_file_peek_path (files[i]);
+  if (g_strv_length ((char **) paths) == n_files && tdm_paths_are_ranks (paths))
+    {
+      TdmWindow *window = get_empty_window (self);
+
+      tdm_window_open_ranks (window, (char *const *) paths);
+      gtk_window_present (GTK_WINDOW (window));
+      return;
+    }
+  for (size_t i = 0; i < n_files; i++)
+    tdm_application_open (self, files[i]);
 }
 
 void
@@ -137,8 +174,7 @@ tdm_application_open_sample (TdmApplication *self, GError **error)
 static void
 tdm_application_open_files (GApplication *application, GFile **files, int n_files, const char *hint)
 {
-  for (int i = 0; i < n_files; i++)
-    tdm_application_open (TDM_APPLICATION (application), files[i]);
+  tdm_application_open_all (TDM_APPLICATION (application), files, (size_t) n_files);
 }
 
 static void

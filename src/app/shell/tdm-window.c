@@ -43,7 +43,8 @@ struct _TdmWindow
   TdmPreview *preview;
 
   GFile *file;
-  uint32_t device; /* as in TdmLoad */
+  GStrv other_ranks; /* the paths that open with it, or NULL */
+  uint32_t device;   /* as in TdmLoad */
   TdmLoader *loader;
   TdmSession *session;
   TdmToaster *toaster;
@@ -207,7 +208,10 @@ give_up (TdmWindow *self, const char *page)
 {
   g_clear_pointer (&self->loader, tdm_loader_free);
   if (self->session == NULL)
-    g_clear_object (&self->file);
+    {
+      g_clear_object (&self->file);
+      g_clear_pointer (&self->other_ranks, g_strfreev);
+    }
   show_stack_page (self, self->session != NULL ? "trace" : page);
 }
 
@@ -249,9 +253,19 @@ tdm_window_open (TdmWindow *self, GFile *file)
   g_set_object (&self->file, file);
   g_clear_pointer (&self->loader, tdm_loader_free);
   tdm_preview_set_timeline (self->preview, NULL);
-  self->loader = tdm_loader_new (file, self->device, on_loading, on_loaded, self);
+  self->loader = tdm_loader_new (file, self->other_ranks, self->device, on_loading, on_loaded, self);
   adw_status_page_set_title (self->loading_page, title);
   show_stack_page (self, "loading");
+}
+
+void
+tdm_window_open_ranks (TdmWindow *self, char *const *paths)
+{
+  g_autoptr (GFile) first = g_file_new_for_path (paths[0]);
+
+  g_strfreev (self->other_ranks);
+  self->other_ranks = g_strdupv ((char **) paths + 1);
+  tdm_window_open (self, first);
 }
 
 GFile *
@@ -346,9 +360,11 @@ static gboolean
 on_drop (TdmWindow *self, const GValue *value)
 {
   g_autoptr (GSList) files = gdk_file_list_get_files (g_value_get_boxed (value));
+  g_autoptr (GPtrArray) dropped = g_ptr_array_new ();
 
   for (const GSList *item = files; item != NULL; item = item->next)
-    tdm_application_open (application_of (self), item->data);
+    g_ptr_array_add (dropped, item->data);
+  tdm_application_open_all (application_of (self), (GFile **) dropped->pdata, dropped->len);
   return files != NULL;
 }
 
@@ -393,6 +409,7 @@ tdm_window_dispose (GObject *object)
     adw_view_switcher_title_set_stack (self->switcher, NULL);
   g_clear_object (&self->session);
   g_clear_object (&self->file);
+  g_clear_pointer (&self->other_ranks, g_strfreev);
   G_OBJECT_CLASS (tdm_window_parent_class)->dispose (object);
 }
 

@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE (TdmWindow, tdm_window, TDM, WINDOW, AdwApplicationWindow)
 
 TdmWindow *tdm_window_new (GtkApplication *application);
 void tdm_window_open (TdmWindow *self, GFile *file);
+/* Opens the snapshots of several ranks, of which the first is the window's file. */
+void tdm_window_open_ranks (TdmWindow *self, char *const *paths);
 /* The file that it shows or is loading, or NULL. */
 GFile *tdm_window_get_file (TdmWindow *self);
 /* Whether its file is no longer the trace that it shows. */

@@ -58,13 +58,15 @@ show_choices (TdmGroupButton *self)
   gtk_menu_button_set_label (self->button, label);
 }
 
-/* A first level starts afresh. Usages alone would be too few groups to tell much. */
+/* A first level starts afresh. Usages or roles alone would be too few groups to tell much. */
 static void
 set_first_level (TdmGroupButton *self, TdmFacet facet)
 {
   for (size_t level = 0; level < TDM_BREAKDOWN_LEVELS; level++)
     self->choices[level] = facet == TDM_FACET_USAGE ? TDM_USUAL_BREAKDOWN.levels[level] : TDM_FACET_NONE;
   self->choices[0] = facet;
+  if (facet == TDM_FACET_ROLE)
+    self->choices[1] = TDM_FACET_FAMILY;
 }
 
 static void
@@ -133,6 +135,8 @@ tdm_group_button_update (TdmPane *pane, const TdmViewState *view_state, TdmChang
 
   self->choices[COLORING] =
       tdm_trace_has (view_state->trace, TDM_HAS_USAGES) ? TDM_FACET_USAGE : TDM_FACET_FAMILY;
+  if (tdm_trace_has (view_state->trace, TDM_HAS_ROLES))
+    self->choices[COLORING] = TDM_FACET_ROLE;
   set_first_level (self, self->choices[COLORING]);
   gtk_menu_button_set_menu_model (self->button, menu);
   show_choices (self);
