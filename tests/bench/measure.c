@@ -4,6 +4,7 @@
  *
  *   measure floor FILE     only reads and tokenizes, and prints the number of events
  *   measure open FILE      opens, draws up all three timelines and takes one snapshot
+ *   measure findings FILE  prints the milliseconds of the first findings, and of the load before them
  *   measure queries FILE   times each query of an open trace, or only those whose names have $TIDEMARK_QUERY
  *   measure save FILE      times adding a snapshot, which changes FILE
  *
@@ -219,6 +220,17 @@ measure_queries (Bench *self)
 }
 
 static int
+measure_findings (Bench *self, gint64 load_start)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  query_findings (self, 0);
+  printf ("%.1f\t%.1f\n", (double) (g_get_monotonic_time () - start) / 1000,
+          (double) (start - load_start) / 1000);
+  return 0;
+}
+
+static int
 measure_save (Bench *self)
 {
   const char *why_apart = tdm_snapshot_store_why_apart (self->trace);
@@ -245,9 +257,10 @@ main (int argc, char **argv)
   static Bench bench;
   g_autoptr (GError) error = NULL;
 
-  if (argc != 3 || !g_strv_contains ((const char *[]){ "floor", "open", "queries", "save", NULL }, argv[1]))
+  if (argc != 3
+      || !g_strv_contains ((const char *[]){ "floor", "open", "findings", "queries", "save", NULL }, argv[1]))
     {
-      fprintf (stderr, "Usage: measure floor|open|queries|save FILE\n");
+      fprintf (stderr, "Usage: measure floor|open|findings|queries|save FILE\n");
       return 2;
     }
   if (g_str_equal (argv[1], "floor"))
@@ -257,10 +270,14 @@ main (int argc, char **argv)
       return events < 0 ? fail (argv[2], error) : printf ("%" G_GINT64_FORMAT "\n", events) < 0;
     }
 
+  gint64 start = g_get_monotonic_time ();
+
   bench.trace = tdm_trace_open (argv[2], NULL, NULL, NULL, &error);
   if (bench.trace == NULL)
     return fail (argv[2], error);
   bench.random = g_rand_new_with_seed (1);
+  if (g_str_equal (argv[1], "findings"))
+    return measure_findings (&bench, start);
   if (g_str_equal (argv[1], "save"))
     return measure_save (&bench);
   for (TdmMode mode = 0; mode < TDM_N_MODES; mode++)
