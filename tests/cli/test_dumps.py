@@ -103,3 +103,15 @@ def test_a_limit_that_the_dump_does_not_state_is_null(cli, write):
     ids=range(8))
 def test_a_wrong_file_gets_its_cause(cli, write, content, cause):
     assert cause in cli("info", write(content), status=3).stderr
+
+
+def test_a_heap_with_a_resizable_bar_is_wholly_local_and_counts_once(cli, write):
+    dump = dumps.vma3(usage=5 << 30)
+    dump["MemoryInfo"]["Heap 1"]["MemoryPools"]["Type 2"] = {"Flags": ["DEVICE_LOCAL", "HOST_VISIBLE"]}
+    dump["MemoryInfo"] = dict(reversed(dump["MemoryInfo"].items()))
+    path = write(dump)
+    memory = cli.json("info", path)["memory"]
+    assert (memory["local_bytes"], memory["invisible_bytes"] or 0) == (1 << 33, 0)
+    assert cli.rows("heap", "allocations", path) == ["local", "local", "host"]
+    assert cli.rows("heap_index heap usage_bytes", "process", path, "--heaps")[1] == (1, "local", 5 << 30)
+    assert cli.rows("kind heap name", "findings", path) == [("over_heap", "local", "hdr")]

@@ -90,8 +90,9 @@ def test_vkd3d_protons_buffers_have_their_true_usage(cli, record):
 
 
 def test_the_rest_of_a_dxvk_chunk_is_opaque(cli, record):
-    assert cli.rows("name counted_bytes", "resources", record("dxvk"))[1:] == [
-        ("Rest of a chunk (opaque: used or free)", 60 * MIB), ("wall", 4 * MIB)]
+    assert cli.rows("name counted_bytes", "resources", record("dxvk"))[1:4] == [
+        ("Rest of a chunk (opaque: used or free)", 60 * MIB), ("wall", 4 * MIB),
+        ("Chunk 2 (opaque: used or free)", 16 * MIB)]
 
 
 def test_under_zink_a_target_is_what_is_drawn_to_and_twins_count_once(cli, record):

@@ -47,3 +47,9 @@ def test_shared_memory_counts_once_and_lasts_as_long_as_any_handle(cli, record):
 
 def test_host_memory_that_is_imported_twice_counts_once(cli, record):
     assert cli.rows("size_bytes", "allocations", record("imported-from-host")) == [4 * MIB, 2 * MIB]
+
+
+def test_an_import_of_mapped_memory_counts_once(cli, record):
+    path = record("imported-from-mapping")
+    assert [cli.json("state", path, "--at", moment)["virtual_bytes"]
+            for moment in ("mapped", "import freed", "end")] == [8 * MIB, 8 * MIB, 10 * MIB]

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import drivers
 from lavapipe import lavapipe_env
 
 
@@ -23,4 +24,12 @@ def test_reference_figures(cli, shared, group):
 def test_reference_scenes(cli, shared, build_dir, group):
     done = subprocess.run([sys.executable, shared / "tools" / "check-scenes", cli.program, group],
                           env={**cli.env, **lavapipe_env(build_dir)}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.slow
+def test_reference_drivers(cli, shared, build_dir):
+    drivers.on("navi21", build_dir / "tests" / "vulkan-scene")
+    done = subprocess.run([sys.executable, shared / "tools" / "check-scenes", cli.program, "drivers"],
+                          env={**cli.env, "DRIVERS": str(drivers.FOLDER)}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

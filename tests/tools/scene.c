@@ -7,6 +7,7 @@
 
 const void *device_features;
 const char *engine_name;
+VkInstance instance;
 VkPhysicalDevice gpu;
 VkDevice device;
 VkQueue queue;
@@ -34,7 +35,6 @@ now_ns (void)
 void
 open_device (const char *extension, bool sparse)
 {
-  static VkInstance instance;
   VkApplicationInfo application = { .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                     .pEngineName = engine_name,
                                     .apiVersion = VK_API_VERSION_1_3 };
@@ -164,8 +164,8 @@ submit (VkCommandBuffer commands)
 int
 main (int argc, char **argv)
 {
-  const Scene *const lists[] = { feature_scenes, engine_scenes, object_scenes,  shared_scenes,
-                                 timed_scenes,   use_scenes,    use_cost_scenes };
+  const Scene *const lists[] = { driver_scenes, feature_scenes, engine_scenes, object_scenes,
+                                 shared_scenes, timed_scenes,   use_scenes,    use_cost_scenes };
 
   for (size_t i = 0; argc == 2 && i < sizeof lists / sizeof (const Scene *); i++)
     for (const Scene *scene = lists[i]; scene->name != NULL; scene++)

@@ -46,6 +46,11 @@ play_dxvk (void)
   check (vkBindBufferMemory (device, create_buffer (NULL, 64 * MIB, ANY_USE, NULL), chunk, 0));
   check (vkBindImageMemory (device, create_image ("wall", 1024, RGBA, VK_IMAGE_USAGE_SAMPLED_BIT), chunk,
                             8 * MIB));
+
+  VkBuffer named_late = create_buffer (NULL, 16 * MIB, ANY_USE, NULL);
+
+  check (vkBindBufferMemory (device, named_late, allocate (16 * MIB), 0));
+  name_object (VK_OBJECT_TYPE_BUFFER, (uint64_t) named_late, "Chunk 2");
 }
 
 static void

@@ -4,6 +4,8 @@
 
 #include "scene.h"
 
+#include <inttypes.h>
+
 /* VkMemoryMapInfoKHR and VkMemoryUnmapInfoKHR, which are newer than our oldest headers. */
 #define TYPE_MAP_INFO 1000271000
 #define TYPE_UNMAP_INFO 1000271001
@@ -100,7 +102,7 @@ play_disjoint (void)
           &(VkImageMemoryRequirementsInfo2){
               .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2, .pNext = &plane, .image = image },
           &needs);
-      printf ("%lu\n", needs.memoryRequirements.size);
+      printf ("%" PRIu64 "\n", needs.memoryRequirements.size);
       planes[i] = (VkBindImagePlaneMemoryInfo){ .sType = VK_STRUCTURE_TYPE_BIND_IMAGE_PLANE_MEMORY_INFO,
                                                 .pNext = NULL,
                                                 .planeAspect = VK_IMAGE_ASPECT_PLANE_0_BIT << i };

@@ -77,6 +77,19 @@ play_imported (void)
   vkFreeMemory (device, imports[2], NULL);
 }
 
+static VkDeviceMemory
+import_pointer (void *pointer, VkDeviceSize size)
+{
+  VkImportMemoryHostPointerInfoEXT import = { .sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+                                              .handleType =
+                                                  VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
+                                              .pHostPointer = pointer };
+  VkDeviceMemory memory;
+
+  check (try_allocate (size, &import, &memory));
+  return memory;
+}
+
 static void
 play_imported_from_host (void)
 {
@@ -91,16 +104,29 @@ play_imported_from_host (void)
 
   open_device (VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, false);
   for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++)
-    {
-      VkImportMemoryHostPointerInfoEXT import = { .sType =
-                                                      VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
-                                                  .handleType =
-                                                      VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT,
-                                                  .pHostPointer = bytes + ranges[i].offset };
-      VkDeviceMemory memory;
+    import_pointer (bytes + ranges[i].offset, ranges[i].size);
+}
 
-      check (try_allocate (ranges[i].size, &import, &memory));
-    }
+/* The second import is of the same bytes, but by then they are not mapped and could be anything. */
+static void
+play_imported_from_mapping (void)
+{
+  void *mapped;
+
+  open_device (VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, false);
+
+  VkDeviceMemory memory = allocate (8 * MIB);
+
+  check (vkMapMemory (device, memory, MIB, VK_WHOLE_SIZE, 0, &mapped));
+
+  char *page = (char *) mapped + (-(uintptr_t) mapped & 4095);
+  VkDeviceMemory import = import_pointer (page, 2 * MIB);
+
+  mark ("tidemark:snapshot mapped");
+  vkFreeMemory (device, import, NULL);
+  mark ("tidemark:snapshot import freed");
+  vkUnmapMemory (device, memory);
+  import_pointer (page, 2 * MIB);
 }
 
 /* An import that fails, and then a request that no driver can meet. */
@@ -119,6 +145,7 @@ play_failed_import (void)
 const Scene shared_scenes[] = {
   { "imported", play_imported },
   { "imported-from-host", play_imported_from_host },
+  { "imported-from-mapping", play_imported_from_mapping },
   { "failed-import", play_failed_import },
   { NULL },
 };

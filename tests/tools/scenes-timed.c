@@ -4,6 +4,8 @@
 
 #include "scene.h"
 
+#include <inttypes.h>
+
 #define SIDE 512
 #define N_VIEWS 2
 #define MOST_RUN_AT_ONCE 3
@@ -214,7 +216,7 @@ print_picture_hash (void)
   check (vkMapMemory (device, memory, 0, PICTURE_SIZE, 0, &pixels));
   for (size_t i = 0; i < PICTURE_SIZE; i++)
     hash = hash * 31 + ((const uint8_t *) pixels)[i];
-  printf ("%lu\n", hash);
+  printf ("%" PRIu64 "\n", hash);
 }
 
 static void

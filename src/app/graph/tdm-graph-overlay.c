@@ -13,7 +13,7 @@
 #define MAX_TAGS 3
 #define PADDING 8
 #define POINTER_GAP 14
-#define MAX_LINES (3 + 2 * TDM_MAX_SAMPLED_HEAPS)
+#define MAX_LINES (6 + 2 * TDM_MAX_SAMPLED_HEAPS)
 
 typedef struct
 {
@@ -101,14 +101,26 @@ list_sample (const TdmViewState *view_state, uint64_t ticks, Line lines[MAX_LINE
   lines[length++] = line_new (tdm_format_size (&view_state->units, sample->private), "%s", _ ("Private"));
   lines[length++] = line_new (tdm_format_size (&view_state->units, tdm_totals_sum (&totals).virtual), "%s",
                               _ ("GPU allocations"));
+  if (sample->kernel.is_known)
+    {
+      lines[length++] = line_new (tdm_format_size (&view_state->units, sample->kernel.in_video_memory), "%s",
+                                  _ ("In video memory"));
+      lines[length++] = line_new (tdm_format_size (&view_state->units, sample->kernel.in_system_memory), "%s",
+                                  _ ("In system memory"));
+    }
+  if (sample->kernel.knows_evicted)
+    lines[length++] =
+        line_new (tdm_format_size (&view_state->units, sample->kernel.evicted), "%s", _ ("Evicted"));
   for (uint32_t heap = 0; heap < sample->n_budgets; heap++)
     {
       const TdmHeapBudget *budget = &view_state->trace->journal.budgets.items[sample->first_budget + heap];
+      g_autofree char *name = tdm_memory_types_name_heap (&view_state->trace->system.memory, heap);
 
+      /* Translators: %s is a heap */
       lines[length++] =
-          line_new (tdm_format_size (&view_state->units, budget->usage), _ ("Heap %u in use"), heap);
+          line_new (tdm_format_size (&view_state->units, budget->usage), _ ("%s: in use"), name);
       lines[length++] =
-          line_new (tdm_format_size (&view_state->units, budget->budget), _ ("Heap %u budget"), heap);
+          line_new (tdm_format_size (&view_state->units, budget->budget), _ ("%s: budget"), name);
     }
   return length;
 }

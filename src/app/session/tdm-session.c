@@ -260,7 +260,8 @@ tdm_session_new (TdmTrace *trace, GPtrArray *other_devices, GArray *snapshots, T
 {
   TdmSession *self = g_object_new (TDM_TYPE_SESSION, NULL);
   TdmSettings *settings = tdm_settings_get_default ();
-  uint64_t moment = trace->system.crash != NULL ? trace->duration : tdm_trace_get_main_peak (trace).ticks;
+  uint64_t moment = trace->system.crash != NULL ? MIN (trace->system.crash->ticks, trace->duration)
+                                                : tdm_trace_get_main_peak (trace).ticks;
 
   self->opened = tdm_trace_ref (trace);
   self->view_state = (TdmViewState){

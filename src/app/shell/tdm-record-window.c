@@ -335,4 +335,9 @@ tdm_record_window_init (TdmRecordWindow *self)
   g_settings_bind (store, "record-gpu-times", self->gpu_times, "active", G_SETTINGS_BIND_DEFAULT);
   g_settings_bind (store, "record-stacks", self->stacks, "active", G_SETTINGS_BIND_DEFAULT);
   tdm_label_printf (self->folder_label, _ ("The trace is saved in %s"), folder);
+
+  const char *obstacle = tdm_recording_get_obstacle ();
+
+  if (obstacle != NULL)
+    show_problem (self, obstacle);
 }
