@@ -8,29 +8,29 @@
 
 const TdmWord tdm_heap_words[TDM_N_HEAPS] = {
   [TDM_HEAP_LOCAL] = {
-.key = "local",
-.title = N_ ("Local"),
-.explanation = N_ ("Video memory that the CPU can see. Fast for the GPU, and the place for data that the CPU rewrites often."),
-.noun = TDM_NOUN_LOCAL_HEAP,
-},
+    .key = "local",
+    .title = N_ ("Local"),
+    .explanation = N_ ("Video memory that the CPU can see. Fast for the GPU, and the place for data that the CPU rewrites often."),
+    .noun = TDM_NOUN_LOCAL_HEAP,
+  },
   [TDM_HEAP_INVISIBLE] = {
-.key = "invisible",
-.title = N_ ("Invisible"),
-.explanation = N_ ("Video memory that the CPU cannot see. Fast for the GPU, and the place for textures and render targets."),
-.needs = TDM_HAS_HEAPS,
-},
+    .key = "invisible",
+    .title = N_ ("Invisible"),
+    .explanation = N_ ("Video memory that the CPU cannot see. Fast for the GPU, and the place for textures and render targets."),
+    .needs = TDM_HAS_HEAPS,
+  },
   [TDM_HEAP_HOST] = {
-.key = "host",
-.title = N_ ("Host"),
-.explanation = N_ ("System memory that the GPU reaches over the bus. Slower, and the place for uploads and readbacks."),
-.needs = TDM_HAS_HEAPS,
-},
+    .key = "host",
+    .title = N_ ("Host"),
+    .explanation = N_ ("System memory that the GPU reaches over the bus. Slower, and the place for uploads and readbacks."),
+    .needs = TDM_HAS_HEAPS,
+  },
   [TDM_HEAP_UNSPECIFIED] = {
-.key = "unspecified",
-.title = N_ ("Unspecified"),
-.explanation = N_ ("Address space without a preferred heap, such as ranges reserved for sparse resources. Those need not use any memory. In a recording it is the driver’s own memory."),
-.needs = TDM_HAS_HEAPS,
-},
+    .key = "unspecified",
+    .title = N_ ("Unspecified"),
+    .explanation = N_ ("Address space without a preferred heap, such as ranges reserved for sparse resources. Those need not use any memory. In a recording it is the driver’s own memory."),
+    .needs = TDM_HAS_HEAPS,
+  },
 };
 
 const char *
