@@ -110,7 +110,7 @@ def test_a_failed_allocation_is_binary_userdata(cli, script, trace):
 
 def test_unknown_records_and_further_fields_are_skipped(cli, journal, trace):
     journal.put(99, 1, 2, 3)
-    journal.put(Record.SAMPLE, 0, MIB, MIB, 0, 12345)
+    journal.put(Record.SAMPLE, 0, MIB, MIB, 0, MIB, MIB, 0, 12345)
     path = journal.add_to(trace())
     assert not cli.json("info", path)["damaged"] and cli.rows("resident_bytes", "process", path) == [MIB]
 

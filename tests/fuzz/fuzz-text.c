@@ -22,7 +22,7 @@
 
 /* On the same events with the slowest and the fastest clock, and the longest duration. */
 static void
-use_as_moment (const Inquiry *inquiry, const char *text)
+use_as_moment (const Queries *inquiry, const char *text)
 {
   static const uint32_t rates[] = { 0, 1, RANDOM_RATE, UINT32_MAX };
 
@@ -47,7 +47,7 @@ use_as_moment (const Inquiry *inquiry, const char *text)
 }
 
 static void
-use_as_size_and_search (const Inquiry *inquiry, const char *text)
+use_as_size_and_search (const Queries *inquiry, const char *text)
 {
   const TdmTrace *trace = inquiry->trace;
   g_autoptr (TdmState) state = tdm_state_new (trace, trace->duration);
@@ -74,7 +74,7 @@ use_as_size_and_search (const Inquiry *inquiry, const char *text)
 }
 
 static void
-use_as_address (const Inquiry *inquiry, const char *text)
+use_as_address (const Queries *inquiry, const char *text)
 {
   uint64_t address;
   uint64_t again;
@@ -129,7 +129,7 @@ LLVMFuzzerTestOneInput (const uint8_t *data, size_t size)
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
   g_autoptr (TdmTrace) trace = open_trace (seed % 3);
   g_autoptr (GArray) snapshots = tdm_snapshot_store_list (trace, NULL);
-  Inquiry inquiry = { trace, snapshots, random, { seed % TDM_N_TIME_UNITS, false, RANDOM_RATE } };
+  Queries inquiry = { trace, snapshots, random, { seed % TDM_N_TIME_UNITS, false, RANDOM_RATE } };
 
   use_as_moment (&inquiry, text);
   use_as_size_and_search (&inquiry, text);

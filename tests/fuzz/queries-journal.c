@@ -13,7 +13,7 @@
 #include "tdm-work-table.h"
 
 static void
-ask_for_calls (const Inquiry *self)
+ask_for_calls (const Queries *self)
 {
   const TdmJournal *journal = &self->trace->journal;
   TdmViewport view = pick_view (self);
@@ -37,7 +37,7 @@ ask_for_calls (const Inquiry *self)
 }
 
 static void
-ask_for_messages_and_samples (const Inquiry *self)
+ask_for_messages_and_samples (const Queries *self)
 {
   size_t n_groups = self->trace->journal.message_groups.length;
   TdmTable *all = tdm_message_table_new (self->trace, TDM_NONE);
@@ -53,7 +53,7 @@ ask_for_messages_and_samples (const Inquiry *self)
 }
 
 static void
-ask_for_work (const Inquiry *self)
+ask_for_work (const Queries *self)
 {
   uint32_t n_submits = self->trace->submits.length;
   uint32_t first = pick_below (self, 2) ? pick_below (self, n_submits + 1) : 0;
@@ -80,7 +80,7 @@ ask_for_work (const Inquiry *self)
 }
 
 void
-ask_for_flames (const Inquiry *self, const TdmComparison *comparison)
+ask_for_flames (const Queries *self, const TdmComparison *comparison)
 {
   bool of_allocations = pick_below (self, 2);
   g_autoptr (TdmFlame) still = tdm_flame_new (comparison->diff, NULL, of_allocations);
@@ -102,7 +102,7 @@ ask_for_flames (const Inquiry *self, const TdmComparison *comparison)
 }
 
 void
-ask_about_the_journal (const Inquiry *self)
+ask_about_the_journal (const Queries *self)
 {
   size_t n_stacks = self->trace->stacks.stacks.length;
   g_autoptr (TdmAlignment) with_itself = tdm_alignment_new (self->trace, self->trace, NULL);
@@ -116,7 +116,7 @@ ask_about_the_journal (const Inquiry *self)
 }
 
 void
-ask_for_an_alignment (const Inquiry *self, const TdmTrace *other)
+ask_for_an_alignment (const Queries *self, const TdmTrace *other)
 {
   g_autoptr (TdmAlignment) alignment = tdm_alignment_new (self->trace, other, NULL);
 

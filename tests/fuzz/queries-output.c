@@ -58,7 +58,7 @@ check_cells (const TdmTable *table, uint32_t row, TdmScratch *scratch)
 }
 
 static void
-write_rows (const Inquiry *self, const TdmTable *table, const GArray *rows)
+write_rows (const Queries *self, const TdmTable *table, const GArray *rows)
 {
   TdmExcerpt excerpt = { table, rows, TDM_ALL_COLUMNS };
   FILE *out = open_checked_output ();
@@ -74,7 +74,7 @@ write_rows (const Inquiry *self, const TdmTable *table, const GArray *rows)
 }
 
 void
-check_table (const Inquiry *self, TdmTable *table)
+check_table (const Queries *self, TdmTable *table)
 {
   static const char *const searches[] = { "e", "buffer", "Ö", "0x100001000", "1", "buffer#1" };
   TdmTableQuery query = { pick_below (self, 4) == 0 ? searches[pick_below (self, G_N_ELEMENTS (searches))]
@@ -92,7 +92,7 @@ check_table (const Inquiry *self, TdmTable *table)
 }
 
 void
-check_facts (const Inquiry *self, TdmFacts *facts)
+check_facts (const Queries *self, TdmFacts *facts)
 {
   FILE *out = open_checked_output ();
   TdmJson json = { out };

@@ -31,10 +31,10 @@
 #define CHART_WIDTH 320
 #define CHART_HEIGHT 240
 
-static Inquiry
+static Queries
 inquiry_new (const TdmTrace *trace, const GArray *snapshots, GRand *random)
 {
-  Inquiry self = { trace, snapshots, random };
+  Queries self = { trace, snapshots, random };
 
   self.units =
       (TdmUnits){ pick_below (&self, TDM_N_TIME_UNITS), pick_below (&self, 2), trace->ticks_per_second };
@@ -42,7 +42,7 @@ inquiry_new (const TdmTrace *trace, const GArray *snapshots, GRand *random)
 }
 
 uint64_t
-pick_ticks (const Inquiry *self)
+pick_ticks (const Queries *self)
 {
   const TdmTrace *trace = self->trace;
   uint64_t instant = trace->instants[pick_below (self, trace->n_instants)];
@@ -52,7 +52,7 @@ pick_ticks (const Inquiry *self)
 }
 
 TdmViewport
-pick_view (const Inquiry *self)
+pick_view (const Queries *self)
 {
   uint64_t one = pick_ticks (self);
   uint64_t other = pick_ticks (self);
@@ -63,13 +63,13 @@ pick_view (const Inquiry *self)
 
 /* Mostly the empty set. */
 static uint32_t
-pick_bits (const Inquiry *self, size_t n_bits)
+pick_bits (const Queries *self, size_t n_bits)
 {
   return pick_below (self, 3) == 0 ? pick_below (self, 1u << n_bits) : 0;
 }
 
 static void
-ask_about_the_file (const Inquiry *self)
+ask_about_the_file (const Queries *self)
 {
   g_autoptr (GArray) snapshots = tdm_snapshots_copy (self->snapshots);
 
@@ -103,7 +103,7 @@ check_totals (const TdmState *state)
 }
 
 static void
-ask_about_a_resource (const Inquiry *self, const TdmState *state, uint32_t id)
+ask_about_a_resource (const Queries *self, const TdmState *state, uint32_t id)
 {
   uint32_t row = tdm_state_find_resource (state, id);
 
@@ -122,7 +122,7 @@ ask_about_a_resource (const Inquiry *self, const TdmState *state, uint32_t id)
 }
 
 static void
-ask_about_an_allocation (const Inquiry *self, const TdmState *state, const TdmLiveAllocation *allocation)
+ask_about_an_allocation (const Queries *self, const TdmState *state, const TdmLiveAllocation *allocation)
 {
   g_autoptr (GArray) gaps = tdm_state_get_gaps (state, allocation);
   TdmBindHistory *bind_history = tdm_bind_history_new (self->trace, allocation->id);
@@ -135,7 +135,7 @@ ask_about_an_allocation (const Inquiry *self, const TdmState *state, const TdmLi
 }
 
 static void
-ask_for_a_treemap (const Inquiry *self, const TdmState *state)
+ask_for_a_treemap (const Queries *self, const TdmState *state)
 {
   TdmBreakdownQuery levels = { 0 };
 
@@ -162,7 +162,7 @@ ask_for_a_treemap (const Inquiry *self, const TdmState *state)
 }
 
 static void
-ask_about_a_heap (const Inquiry *self, const TdmState *state, TdmHeap heap)
+ask_about_a_heap (const Queries *self, const TdmState *state, TdmHeap heap)
 {
   g_autoptr (TdmSegmentEvents) events = tdm_segment_events_new (self->trace, heap);
   g_autoptr (TdmSegment) segment = tdm_segment_new (state, events);
@@ -182,7 +182,7 @@ ask_about_a_heap (const Inquiry *self, const TdmState *state, TdmHeap heap)
 }
 
 static void
-ask_about_a_state (const Inquiry *self, const TdmState *state)
+ask_about_a_state (const Queries *self, const TdmState *state)
 {
   TdmFilter filter = { pick_bits (self, TDM_N_HEAPS), pick_bits (self, TDM_FILTER_UNBOUND + 1) };
   g_autoptr (GArray) resources = tdm_state_filter_resources (state, &filter);
@@ -207,7 +207,7 @@ ask_about_a_state (const Inquiry *self, const TdmState *state)
 }
 
 static void
-ask_for_a_timeline (const Inquiry *self, TdmMode mode)
+ask_for_a_timeline (const Queries *self, TdmMode mode)
 {
   TdmSeriesSet hidden = pick_bits (self, tdm_mode_count_series (mode));
   g_autoptr (TdmTimeline) timeline = tdm_timeline_new (self->trace, mode, hidden);
@@ -229,7 +229,7 @@ ask_for_a_timeline (const Inquiry *self, TdmMode mode)
 
 /* However it is stacked, the whole is the same as by usage. */
 static void
-ask_for_a_stacking (const Inquiry *self)
+ask_for_a_stacking (const Queries *self)
 {
   TdmStackingQuery query = { TDM_MODE_COUNT + pick_below (self, 2), pick_below (self, TDM_N_GROUPINGS),
                              .focus = pick_view (self) };
@@ -246,7 +246,7 @@ ask_for_a_stacking (const Inquiry *self)
 }
 
 static void
-ask_about_a_range (const Inquiry *self)
+ask_about_a_range (const Queries *self)
 {
   TdmViewport view = pick_view (self);
   g_autoptr (TdmState) state =
@@ -263,7 +263,7 @@ ask_about_a_range (const Inquiry *self)
 }
 
 static void
-check_account (const Inquiry *self, const TdmAccount *account)
+check_account (const Queries *self, const TdmAccount *account)
 {
   int64_t sum = 0;
 
@@ -275,7 +275,7 @@ check_account (const Inquiry *self, const TdmAccount *account)
 }
 
 static void
-ask_for_findings (const Inquiry *self)
+ask_for_findings (const Queries *self)
 {
   TdmViewport view = pick_view (self);
   TdmFindingsQuery query = tdm_findings_query_all (self->trace, &self->units);
@@ -304,22 +304,22 @@ ask_for_findings (const Inquiry *self)
 }
 
 static void
-ask_for_a_comparison (const Inquiry *self, const TdmComparison *comparison)
+ask_for_a_comparison (const Queries *self, const TdmComparison *comparison)
 {
-  TdmLeakQuery query = { pick_below (self, 1u << TDM_N_PRESENCES), pick_below (self, 2) };
+  TdmPresenceQuery query = { pick_below (self, 1u << TDM_N_PRESENCES), pick_below (self, 2) };
   TdmTally tallies[TDM_N_PRESENCES];
   g_autoptr (TdmTable) groups = tdm_comparison_group (comparison, pick_below (self, TDM_N_GROUPINGS));
 
   check_table (self, tdm_table_ref (groups));
   check_table (self, tdm_usage_table_new (&comparison->delta, true));
   check_table (self, tdm_size_class_table_new (comparison->diff, comparison->base));
-  check_table (self, tdm_comparison_find_leaks (comparison, query, tallies));
+  check_table (self, tdm_comparison_list_resources (comparison, query, tallies));
   if (groups->n_rows > 0)
     check_table (self, tdm_comparison_get_members (comparison, tdm_group_table_get (groups, 0)->id));
 }
 
 static void
-ask_for_growth_and_a_limit (const Inquiry *self)
+ask_for_growth_and_a_limit (const Queries *self)
 {
   uint64_t ticks[TDM_GROWTH_LEAST_MOMENTS];
 
@@ -347,14 +347,14 @@ ask_for_growth_and_a_limit (const Inquiry *self)
 }
 
 static TdmSubject
-pick_subject (const Inquiry *self)
+pick_subject (const Queries *self)
 {
   return self->trace->n_events > 0 ? self->trace->subjects[pick_below (self, self->trace->n_events)]
                                    : TDM_NONE;
 }
 
 static void
-ask_for_events (const Inquiry *self)
+ask_for_events (const Queries *self)
 {
   const TdmTrace *trace = self->trace;
   const TdmUnits *units = pick_below (self, 2) ? &self->units : NULL;
@@ -373,7 +373,7 @@ ask_for_events (const Inquiry *self)
 }
 
 static void
-ask_about_an_address (const Inquiry *self)
+ask_about_an_address (const Queries *self)
 {
   const TdmTrace *trace = self->trace;
   uint64_t address =
@@ -384,7 +384,7 @@ ask_about_an_address (const Inquiry *self)
 }
 
 static void
-ask_for_frames_and_an_export (const Inquiry *self)
+ask_for_frames_and_an_export (const Queries *self)
 {
   g_autoptr (TdmFrames) frames = tdm_frames_new (self->trace);
   size_t n_frames = self->trace->presents.length;
@@ -400,7 +400,7 @@ void
 ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-  Inquiry self = inquiry_new (trace, snapshots, random);
+  Queries self = inquiry_new (trace, snapshots, random);
   uint64_t base_ticks = pick_ticks (&self);
   g_autoptr (TdmComparison) comparison = tdm_comparison_new (trace, base_ticks, trace, pick_ticks (&self));
 
@@ -427,7 +427,7 @@ void
 compare_traces (const TdmTrace *base, const TdmTrace *diff, uint32_t seed)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-  Inquiry self = inquiry_new (base, NULL, random);
+  Queries self = inquiry_new (base, NULL, random);
   g_autoptr (TdmComparison) comparison = tdm_comparison_new (base, pick_ticks (&self), diff, diff->duration);
 
   check_table (&self, tdm_comparison_group (comparison, pick_below (&self, TDM_N_GROUPINGS)));
@@ -439,7 +439,7 @@ void
 draw_timeline (const TdmTrace *trace, const GArray *snapshots, uint32_t seed)
 {
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
-  Inquiry self = inquiry_new (trace, snapshots, random);
+  Queries self = inquiry_new (trace, snapshots, random);
   g_autoptr (TdmTimeline) timeline = tdm_timeline_new (trace, pick_below (&self, TDM_N_MODES), 0);
   TdmChartSpec spec = { timeline, pick_view (&self), self.units, snapshots, .scale = 1 };
   cairo_surface_t *surface = cairo_image_surface_create (CAIRO_FORMAT_RGB24, CHART_WIDTH, CHART_HEIGHT);

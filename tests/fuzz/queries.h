@@ -16,7 +16,7 @@ typedef struct
   const GArray *snapshots;
   GRand *random; /* picks the moments, objects and options */
   TdmUnits units;
-} Inquiry;
+} Queries;
 
 /* Equal seeds ask equal questions. */
 void ask_everything (const TdmTrace *trace, const GArray *snapshots, uint32_t seed);
@@ -27,19 +27,19 @@ void compare_traces (const TdmTrace *base, const TdmTrace *diff, uint32_t seed);
 void draw_timeline (const TdmTrace *trace, const GArray *snapshots, uint32_t seed);
 
 static inline uint32_t
-pick_below (const Inquiry *self, uint32_t limit)
+pick_below (const Queries *self, uint32_t limit)
 {
   return g_rand_int (self->random) % limit;
 }
 
-uint64_t pick_ticks (const Inquiry *self);
-TdmViewport pick_view (const Inquiry *self);
+uint64_t pick_ticks (const Queries *self);
+TdmViewport pick_view (const Queries *self);
 
 /* queries-journal.c */
 
-void ask_about_the_journal (const Inquiry *self);
-void ask_for_flames (const Inquiry *self, const TdmComparison *comparison);
-void ask_for_an_alignment (const Inquiry *self, const TdmTrace *other);
+void ask_about_the_journal (const Queries *self);
+void ask_for_flames (const Queries *self, const TdmComparison *comparison);
+void ask_for_an_alignment (const Queries *self, const TdmTrace *other);
 
 /* queries-output.c */
 
@@ -47,8 +47,8 @@ void ask_for_an_alignment (const Inquiry *self, const TdmTrace *other);
 FILE *open_checked_output (void);
 
 /* These take their table or their facts, and write them in every form. */
-void check_table (const Inquiry *self, TdmTable *table);
-void check_facts (const Inquiry *self, TdmFacts *facts);
+void check_table (const Queries *self, TdmTable *table);
+void check_facts (const Queries *self, TdmFacts *facts);
 
 /* Takes a sentence for people, or NULL. */
 void check_sentence (char *text);

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 
 #include "random-events.h"
+#include "tdm-use-kinds.h"
 
 #define MAX_FIELDS 64
 
 /* A record's fields, a letter each. Those of @repeated follow a few times.
  *   A capital refers to an earlier record, and the same letter in lower case may also be 0.
- *   @ is a time, # a number up to 3, $ a size, and = the number of repeats. A digit is itself. */
+ *   @ is a time, # a number up to 3, % a change of a use, $ a size, and = the number of repeats. A digit is
+ * itself. */
 static const struct
 {
   char letter;
@@ -29,6 +31,10 @@ static const struct
   [TDM_RECORD_SAMPLE] = { 0, "@$$=", "$$" },
   [TDM_RECORD_SYMBOL] = { 0, "F", "" },
   [TDM_RECORD_TIMING] = { 0, "U$$$$$$$$$$$$$$$$", "" },
+  [TDM_RECORD_USE] = { 0, "%o#", "" },
+  [TDM_RECORD_PLAN] = { 'P', "", "Oo#3" },
+  [TDM_RECORD_ROUND] = { 0, "P", "" },
+  [TDM_RECORD_DEVICE_LOSS] = { 0, "@Tt#1#$$=", "o#$" },
 };
 
 static const char *
@@ -46,9 +52,13 @@ pick_text (GRand *random)
 static bool
 pick_field (const TdmJournalWriter *journal, GRand *random, char letter, uint64_t *field)
 {
-  *field = g_ascii_isdigit (letter) ? (uint32_t) (letter - '0')
-                                    : g_rand_int (random) % (letter == '$' ? 1 << 20 : 4);
-  for (TdmRecordType type = TDM_RECORD_TEXT; type <= TDM_RECORD_SUBMISSION; type++)
+  if (g_ascii_isdigit (letter))
+    *field = (uint64_t) g_ascii_digit_value (letter);
+  else if (letter == '%')
+    *field = g_rand_int (random) % TDM_N_USE_CHANGES;
+  else
+    *field = g_rand_int (random) % (letter == '$' ? 1 << 20 : 4);
+  for (TdmRecordType type = TDM_RECORD_TEXT; type < TDM_N_RECORD_TYPES; type++)
     if (shapes[type].letter == g_ascii_toupper (letter))
       {
         uint32_t least = g_ascii_isupper (letter);
@@ -66,8 +76,10 @@ write_record (TdmJournalWriter *journal, GRand *random, TdmRecordType type)
   g_autoptr (GString) letters = g_string_new (shapes[type].fields);
   uint32_t repeats = g_rand_int (random) % 3;
   uint64_t fields[MAX_FIELDS] = { 0 };
+  bool follows_call = type == TDM_RECORD_SUBMISSION || type == TDM_RECORD_LABEL || type == TDM_RECORD_USE
+                      || type == TDM_RECORD_ROUND;
 
-  if ((type == TDM_RECORD_SUBMISSION || type == TDM_RECORD_LABEL) && journal->counts[TDM_RECORD_CALL] == 0)
+  if (follows_call && journal->counts[TDM_RECORD_CALL] == 0)
     return;
   for (uint32_t i = 0; i < repeats; i++)
     g_string_append (letters, shapes[type].repeated);
@@ -80,6 +92,8 @@ write_record (TdmJournalWriter *journal, GRand *random, TdmRecordType type)
     fields[0] = tdm_journal_advance (journal, MAX (journal->units, RANDOM_START_TICKS / TDM_TICKS_PER_UNIT)
                                                   + fields[0]);
 
+  if (type == TDM_RECORD_USE && fields[0] == TDM_USE_RUN_ENDS)
+    fields[2] %= journal->counts[TDM_RECORD_CALL];
   if (type == TDM_RECORD_TIMING)
     fields[1] += RANDOM_START_TICKS;
 

@@ -15,10 +15,10 @@ const char *
 tdm_snapshot_store_why_apart (const TdmTrace *trace)
 {
   g_autofree char *lower = g_ascii_strdown (trace->path, -1);
+  bool is_lost_device = trace->system.crash != NULL && trace->system.crash->call != NULL;
   GStatBuf status;
 
-  if ((trace->system.crash != NULL && trace->system.recording_version == 0)
-      || g_str_has_suffix (lower, ".rgd"))
+  if ((trace->system.crash != NULL && !is_lost_device) || g_str_has_suffix (lower, ".rgd"))
     return _ ("This is a crash dump");
   if (trace->origin.digest != NULL)
     return _ ("This kind of file is never written to");
