@@ -291,7 +291,9 @@ class App:
         self.pick(name)
 
     def close_popover(self, item):
-        """Closes the popover that has that widget in it."""
+        """Closes the popover that has that widget in it. If the pointer is still over it then, and later
+        jumps to a widget as no mouse does, GTK 4.8 loses the click there."""
+        self.hover((300, 2))
         self.key("Escape")
         self.gone(item)
 

@@ -28,5 +28,5 @@ def test_f1_opens_the_section_for_what_is_on_screen(launch, sample):
     starts_at("Timeline")
     app.click("Contents")
     starts_at("Tidemark Help")
-    app.click(app.point(app.find("Getting a trace", "label"), across=0.02))
+    app.click(app.point(app.find("Getting a trace", "label"), across=0.1, down=0.3))
     starts_at("Getting a trace")

@@ -149,6 +149,7 @@ def test_settings_of_a_newer_version_or_out_of_range_do_no_harm(start, keyfile):
     app = start()
     assert Graph(app).heading()[2] == "10.000000 s"
     eventually(lambda: fill(app), LOCAL)
+    assert app.size("trace.rmv")[0] > 1200
     app.quit()
     assert stored(keyfile)["settings-version"] == "7"
     assert "a later series" in stored(keyfile)["series-colors"]

@@ -266,7 +266,13 @@ tdm_settings_keep_size (TdmSettings *self, GtkWindow *window)
   int height;
 
   g_settings_get (self->store, "window-size", "(ii)", &width, &height);
-  gtk_window_set_default_size (window, CLAMP (width, 1, G_MAXINT16), CLAMP (height, 1, G_MAXINT16));
+  if (MIN (width, height) < 1 || MAX (width, height) > G_MAXINT16)
+    {
+      g_autoptr (GVariant) usual = g_settings_get_default_value (self->store, "window-size");
+
+      g_variant_get (usual, "(ii)", &width, &height);
+    }
+  gtk_window_set_default_size (window, width, height);
   if (g_settings_get_boolean (self->store, "window-maximized"))
     {
       gtk_window_maximize (window);

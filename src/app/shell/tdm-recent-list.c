@@ -114,6 +114,19 @@ keep_existing (void *data, GCancellable *cancellable)
   g_ptr_array_set_size (files, (int) kept);
 }
 
+static bool
+shows_files (TdmRecentList *self, const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    {
+      GtkListBoxRow *row = gtk_list_box_get_row_at_index (self->rows, (int) i);
+
+      if (row == NULL || !g_file_equal (file_of_row (GTK_WIDGET (row)), files->pdata[i]))
+        return false;
+    }
+  return gtk_list_box_get_row_at_index (self->rows, (int) files->len) == NULL;
+}
+
 static void
 show_files (void *owner, void *data)
 {
@@ -122,6 +135,10 @@ show_files (void *owner, void *data)
   GtkWidget *rows = GTK_WIDGET (self->rows);
   bool had_focus = gtk_widget_get_focus_child (rows) != NULL;
 
+  gtk_widget_set_visible (GTK_WIDGET (self), files->len > 0);
+  /* Any program's history is a change, and a click on a row that is replaced meanwhile would be lost. */
+  if (shows_files (self, files))
+    return;
   while (gtk_widget_get_first_child (rows) != NULL)
     gtk_list_box_remove (self->rows, gtk_widget_get_first_child (rows));
   for (guint i = 0; i < files->len; i++)
@@ -130,7 +147,6 @@ show_files (void *owner, void *data)
 
       gtk_list_box_append (self->rows, row);
     }
-  gtk_widget_set_visible (GTK_WIDGET (self), files->len > 0);
   if (had_focus && files->len > 0)
     gtk_widget_grab_focus (gtk_widget_get_first_child (rows));
 }
