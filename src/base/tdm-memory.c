@@ -121,3 +121,9 @@ tdm_vector_clear (TdmVector *self)
   g_free (self->items);
   *self = (TdmVector){ 0 };
 }
+
+void
+tdm_abort_no_memory (void)
+{
+  g_error (TDM_NO_MEMORY_MESSAGE);
+}

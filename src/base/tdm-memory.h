@@ -25,12 +25,14 @@ void tdm_prefer_huge_pages (void *memory, size_t size);
 
 #define TDM_NO_MEMORY_MESSAGE "Out of memory"
 
+G_NORETURN void tdm_abort_no_memory (void);
+
 /* For a query, which has no way to fail: without memory it ends as g_malloc() does. */
 static inline void
 tdm_need_memory (bool got)
 {
   if (G_UNLIKELY (!got))
-    g_error (TDM_NO_MEMORY_MESSAGE);
+    tdm_abort_no_memory ();
 }
 
 /* Like g_autofree, but a large block goes back to the system, where a worker's heap would keep it. */

@@ -10,9 +10,9 @@ write_presences (TdmCli *cli, const TdmComparison *comparison)
                                      .title = N_ ("Resources"),
                                      .noun = TDM_NOUN_RESOURCES };
   TdmTally tallies[TDM_N_PRESENCES];
-  g_autoptr (TdmTable) none = tdm_comparison_find_leaks (comparison, (TdmLeakQuery){ 0 }, tallies);
   g_autoptr (TdmFacts) facts = tdm_facts_new ();
 
+  tdm_comparison_tally (comparison, tallies);
   for (TdmPresence presence = 0; presence < TDM_N_PRESENCES; presence++)
     {
       tdm_facts_begin_section (facts, &tdm_presence_words[presence]);
@@ -48,6 +48,13 @@ write_summary (TdmCli *cli, const TdmComparison *comparison, const TdmTable *gro
     printf ("\n%s\n", groups->n_rows > 0 ? _ ("Groups that changed") : _ ("No group changed."));
 }
 
+/* A dump has only one moment, which need not be named. */
+static bool
+lacks_moment (const TdmInput *input, const char *text)
+{
+  return text == NULL && tdm_trace_has (input->trace, TDM_HAS_TIME);
+}
+
 static bool
 run (TdmCli *cli)
 {
@@ -66,20 +73,25 @@ run (TdmCli *cli)
 
   if (!tdm_cli_parse (cli, entries))
     return false;
-  if ((base_text == NULL || diff_text == NULL) && tdm_cli_get_operand (cli, 1) == NULL)
+
+  const char *other = tdm_cli_get_operand (cli, 1);
+
+  /* One trace always needs both, so this is refused before a long load. */
+  if (other == NULL && (base_text == NULL || diff_text == NULL))
     return tdm_cli_refuse (cli, _ ("Give both --base and --diff"));
 
   const TdmInput *base = tdm_cli_load (cli, tdm_cli_get_operand (cli, 0));
-  const TdmInput *diff = base != NULL && tdm_cli_get_operand (cli, 1) != NULL
-                             ? tdm_cli_load (cli, tdm_cli_get_operand (cli, 1))
-                             : base;
 
-  /* A dump has only one moment. */
-  if (diff != NULL
-      && ((base_text == NULL && tdm_trace_has (base->trace, TDM_HAS_TIME))
-          || (diff_text == NULL && tdm_trace_has (diff->trace, TDM_HAS_TIME))))
+  if (base == NULL)
+    return false;
+
+  const TdmInput *diff = other != NULL ? tdm_cli_load (cli, other) : base;
+
+  if (diff == NULL)
+    return false;
+  if (lacks_moment (base, base_text) || lacks_moment (diff, diff_text))
     return tdm_cli_refuse (cli, _ ("Give both --base and --diff"));
-  if (diff == NULL || !tdm_cli_parse_grouping (cli, &grouping)
+  if (!tdm_cli_parse_grouping (cli, &grouping)
       || !tdm_cli_parse_moment (cli, base, base_text, "end", &base_ticks)
       || !tdm_cli_parse_moment (cli, diff, diff_text, "end", &diff_ticks))
     return false;
@@ -91,7 +103,7 @@ run (TdmCli *cli)
   if (!tdm_cli_check_list_options (cli, groups))
     return false;
   if (base == diff && base_ticks > diff_ticks)
-    tdm_cli_message (_ ("The base is the later moment, so what was freed reads as a rise"));
+    tdm_cli_message (_ ("The base is the later moment, so what was freed shows as an increase"));
   tdm_cli_begin_object (cli);
   if (!cli->csv)
     write_summary (cli, comparison, groups);

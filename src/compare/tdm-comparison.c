@@ -77,7 +77,8 @@ get_presence (uint32_t base_id, uint32_t diff_id)
 }
 
 TdmTable *
-tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTally tallies[TDM_N_PRESENCES])
+tdm_comparison_list_resources (const TdmComparison *self, TdmPresenceQuery query,
+                               TdmTally tallies[TDM_N_PRESENCES])
 {
   const TdmState *base = self->base;
   const TdmState *diff = self->diff;
@@ -109,6 +110,12 @@ tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query, TdmTal
         g_array_append_val (rows, row);
     }
   return tdm_resource_table_new_for_two (base, diff, rows);
+}
+
+void
+tdm_comparison_tally (const TdmComparison *self, TdmTally tallies[TDM_N_PRESENCES])
+{
+  tdm_table_unref (tdm_comparison_list_resources (self, (TdmPresenceQuery){ .presences = 0 }, tallies));
 }
 
 TdmTable *

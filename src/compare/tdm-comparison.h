@@ -35,12 +35,14 @@ typedef struct
   uint32_t presences;   /* bit n is TdmPresence n */
   bool never_destroyed; /* keeps only those that live to the trace's end */
   bool with_objects;
-} TdmLeakQuery;
+} TdmPresenceQuery;
 
 /* Of one trace. Fills in @tallies for every presence, heap resources aside; those in both have the
  * diff's size. Returns the resources of the wanted presences; those in both are the base's. */
-TdmTable *tdm_comparison_find_leaks (const TdmComparison *self, TdmLeakQuery query,
-                                     TdmTally tallies[TDM_N_PRESENCES]);
+TdmTable *tdm_comparison_list_resources (const TdmComparison *self, TdmPresenceQuery query,
+                                         TdmTally tallies[TDM_N_PRESENCES]);
+/* The same tallies, without a list. */
+void tdm_comparison_tally (const TdmComparison *self, TdmTally tallies[TDM_N_PRESENCES]);
 /* The group's resources at both moments; one that is in both is listed once. */
 TdmTable *tdm_comparison_get_members (const TdmComparison *self, TdmGroupId group);
 

@@ -40,12 +40,12 @@ const TdmWord tdm_resource_set_words[TDM_N_SETS] = {
 static TdmTable *
 list_by_presence (const TdmComparison *self, TdmPresence presence, bool never_destroyed)
 {
-  TdmLeakQuery query = { .presences = 1u << presence,
-                         .never_destroyed = never_destroyed,
-                         .with_objects = true };
+  TdmPresenceQuery query = { .presences = 1u << presence,
+                             .never_destroyed = never_destroyed,
+                             .with_objects = true };
   TdmTally tallies[TDM_N_PRESENCES];
 
-  return tdm_comparison_find_leaks (self, query, tallies);
+  return tdm_comparison_list_resources (self, query, tallies);
 }
 
 static TdmTable *

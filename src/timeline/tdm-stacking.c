@@ -105,16 +105,17 @@ choose_series (TdmStacking *self, const TdmStackingQuery *query, const TdmMember
 static void
 enter_allocations (TdmLedgerWriter *writer, const TdmTrace *trace)
 {
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, trace->n_allocations); part.first < part.end;
-       part.first++)
+  TdmRecordRange allocations = tdm_ledger_writer_get_slice (writer, trace->n_allocations);
+  TdmRecordRange resizes = tdm_ledger_writer_get_slice (writer, trace->resizes.length);
+
+  for (size_t i = allocations.first; i < allocations.end; i++)
     tdm_ledger_writer_enter_span (
-        writer, trace->allocations[part.first].life,
+        writer, trace->allocations[i].life,
         (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
-                     .bytes = (int64_t) tdm_trace_get_allocation_size (trace, part.first, false) });
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, trace->resizes.length);
-       part.first < part.end; part.first++)
+                     .bytes = (int64_t) tdm_trace_get_allocation_size (trace, i, false) });
+  for (size_t i = resizes.first; i < resizes.end; i++)
     {
-      const TdmResize *resize = &trace->resizes.items[part.first];
+      const TdmResize *resize = &trace->resizes.items[i];
 
       tdm_ledger_writer_enter_span (
           writer, (TdmSpan){ .from = resize->instant, .to = trace->allocations[resize->allocation].life.to },
@@ -126,13 +127,13 @@ static void
 enter_alias_changes (TdmLedgerWriter *writer, const TdmVector *vector)
 {
   const TdmAliasChange *changes = vector->items;
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (writer, vector->length);
 
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, vector->length); part.first < part.end;
-       part.first++)
-    if (changes[part.first].tag < TDM_MAX_SERIES)
-      tdm_ledger_writer_enter (writer, changes[part.first].instant,
-                               (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[part.first].tag),
-                                            .bytes = changes[part.first].bytes });
+  for (size_t i = slice.first; i < slice.end; i++)
+    if (changes[i].tag < TDM_MAX_SERIES)
+      tdm_ledger_writer_enter (
+          writer, changes[i].instant,
+          (TdmChange){ .account = TDM_ACCOUNT_OF_SERIES (changes[i].tag), .bytes = changes[i].bytes });
 }
 
 static void
@@ -141,11 +142,11 @@ enter_slice (TdmLedgerWriter *writer, const void *data)
   const Filling *self = data;
   const TdmTrace *trace = self->stacking->trace;
   bool by_size = self->stacking->mode == TDM_MODE_SIZE;
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (writer, self->memberships->plain.length);
 
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (writer, self->memberships->plain.length);
-       part.first < part.end; part.first++)
+  for (size_t i = slice.first; i < slice.end; i++)
     {
-      const TdmMembership *membership = &self->memberships->plain.items[part.first];
+      const TdmMembership *membership = &self->memberships->plain.items[i];
 
       tdm_ledger_writer_enter_span (
           writer, membership->span,

@@ -40,8 +40,8 @@ typedef struct
   uint32_t created_event;
   uint32_t description : TDM_DESCRIPTION_BITS;
   TdmUsage usage : 4; /* at creation */
-  bool hidden : 1;
-  bool rebound : 1; /* these three have revisions */
+  bool hidden : 1;    /* see tdm_builder_hide() */
+  bool rebound : 1;   /* these three have revisions */
   bool renamed : 1;
   bool updated : 1;
   bool placed : 1; /* has been bound in an allocation */

@@ -156,7 +156,9 @@ uint64_t tdm_view_state_get_end (const TdmViewState *self);
 static inline const TdmFinding *
 tdm_view_state_get_finding (const TdmViewState *self)
 {
-  return self->finding != TDM_NONE ? tdm_findings_get (self->summary->findings, self->finding) : NULL;
+  if (self->summary == NULL || self->finding == TDM_NONE)
+    return NULL;
+  return tdm_findings_get (self->summary->findings, self->finding);
 }
 
 /* @view on the graph's axis. It borrows the trace, so it must not be kept. */

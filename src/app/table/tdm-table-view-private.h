@@ -116,7 +116,7 @@ void tdm_table_view_fold (TdmTableView *self, uint32_t row, bool folded);
 
 /* tdm-table-view-sums.c */
 
-TdmTableSums tdm_table_sums_new (const TdmTable *table, const GArray *rows);
+TdmTableSums tdm_table_get_sums (const TdmTable *table, const GArray *rows);
 bool tdm_table_has_sums (const TdmTable *table);
 void tdm_table_view_show_sums (TdmTableView *self);
 

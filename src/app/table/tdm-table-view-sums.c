@@ -16,43 +16,40 @@ tdm_table_has_sums (const TdmTable *table)
 }
 
 TdmTableSums
-tdm_table_sums_new (const TdmTable *table, const GArray *rows)
+tdm_table_get_sums (const TdmTable *table, const GArray *rows)
 {
   TdmTableSums sums = { 0 };
 
   for (uint32_t i = 0; i < table->kind.n_columns && sums.length < TDM_MAX_SUMS; i++)
     {
-      TdmCell sum =
-          table->kind.columns[i].flags & TDM_COLUMN_SUMMED ? tdm_table_sum (table, rows, i) : TDM_NULL_CELL;
+      const TdmColumn *column = &table->kind.columns[i];
+      TdmCell sum = column->flags & TDM_COLUMN_SUMMED ? tdm_table_sum (table, rows, i) : TDM_NULL_CELL;
 
-      sums.columns[sums.length] = &table->kind.columns[i];
-      sums.cells[sums.length] = sum;
-      if (sum.kind != TDM_CELL_NULL)
-        sums.length++;
+      if (sum.kind == TDM_CELL_NULL)
+        continue;
+      sums.columns[sums.length] = column;
+      sums.cells[sums.length++] = sum;
     }
   return sums;
 }
 
 static char *
-spell (const TdmTableSums *sums, const TdmUnits *units)
+format_sums (const TdmTableSums *sums, const TdmUnits *units)
 {
   GString *text = g_string_new (NULL);
 
   for (size_t i = 0; i < sums->length; i++)
     {
-      /* Without aliasing, all bytes count. */
-      if (!tdm_profile_has (&units->profile, TDM_HAS_ALIASING) && i > 0
-          && sums->cells[i].kind == sums->cells[i - 1].kind
-          && sums->cells[i].number == sums->cells[i - 1].number)
+      if (!tdm_profile_has (&units->profile, sums->columns[i]->needs))
         continue;
-      g_string_append_printf (text, "%s%s ", i > 0 ? " · " : "",
+      g_string_append_printf (text, "%s%s ", text->len > 0 ? " · " : "",
                               tdm_column_get_title (sums->columns[i], &units->profile));
       tdm_cell_append (sums->cells[i], units, text);
     }
   return g_string_free (text, FALSE);
 }
 
-/* Beside a title there is room for one. */
+/* Beside a title there is room for only one sum. */
 static TdmTableSums
 keep_first_size (TdmTableSums sums)
 {
@@ -74,7 +71,7 @@ tdm_table_view_show_sums (TdmTableView *self)
   const TdmUnits *units = &tdm_pane_get_view_state (self)->units;
   g_autoptr (GArray) rows = tdm_table_view_get_selected (self);
   TdmTableSums all = self->shown_sums;
-  TdmTableSums selected = tdm_table_sums_new (self->table, rows);
+  TdmTableSums selected = tdm_table_get_sums (self->table, rows);
   bool is_titled = gtk_widget_has_css_class (GTK_WIDGET (self), "titled");
 
   if (is_titled)
@@ -83,8 +80,8 @@ tdm_table_view_show_sums (TdmTableView *self)
       selected = keep_first_size (selected);
     }
 
-  g_autofree char *of_all = spell (&all, units);
-  g_autofree char *of_selected = spell (&selected, units);
+  g_autofree char *of_all = format_sums (&all, units);
+  g_autofree char *of_selected = format_sums (&selected, units);
 
   if (rows->len < 2)
     gtk_label_set_text (self->sums, of_all);

@@ -46,7 +46,7 @@ select_rows (void *data, GCancellable *cancellable)
     return;
   if (searches || request->query.sort_column != TDM_NONE)
     request->rows = tdm_table_select (request->table, &request->query, cancellable);
-  request->sums = tdm_table_sums_new (request->table, searches ? request->rows : NULL);
+  request->sums = tdm_table_get_sums (request->table, searches ? request->rows : NULL);
   if (request->rows != NULL && !searches && request->table->kind.get_depth != NULL
       && !g_cancellable_is_cancelled (cancellable))
     {

@@ -101,7 +101,7 @@ static uint32_t *
 sort_members (const Search *self, const TdmGrouper *grouper, TdmSetKind kind, TdmKeySet *keys,
               GArray *candidates)
 {
-  uint32_t *numbers = g_new (uint32_t, self->left->len + 1);
+  uint32_t *numbers = g_new0 (uint32_t, self->left->len + 1);
   TdmInstant end_of_play = tdm_rounds_get_end_of_play (self->rounds);
   g_auto (TdmClassMemo) memo = tdm_class_memo_new (self->trace);
   bool is_cancelled = false;

@@ -10,8 +10,8 @@
 
 typedef struct
 {
-  /* Those (uint64_t) that the user chose, or NULL. Without them the @snapshots in the range serve, and without
-   * enough of those the range is judged in its own rounds. */
+  /* Those (uint64_t) that the user chose, or NULL. Without them the @snapshots in the range serve, and
+   * without enough of those the range is judged in its own rounds. */
   const GArray *moments;
   const GArray *snapshots; /* TdmSnapshot by time, or NULL */
   bool has_range;          /* if not, it is the whole trace */

@@ -227,11 +227,13 @@ find_objection (Steps steps, const TdmRounds *rounds, uint32_t n_rounds, double 
   return TDM_REASON_NONE;
 }
 
-/* @steps has at least two in play. */
 static TdmGrowthVerdict
 make_verdict (TdmGrowth growth, Steps steps, const TdmRounds *rounds)
 {
   Steps play = get_steps_in_play (steps, rounds);
+
+  g_assert (play.length >= 2);
+
   const TdmFloorStep *last = get_last (play);
   /* The first quarter of the stretch is where a set also fills up. */
   double steady = play.items[0].round + get_stretch (play) / 4.0;

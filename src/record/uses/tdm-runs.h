@@ -108,7 +108,7 @@ TdmRoundUse tdm_followed_get_use (const TdmFollowed *self);
 void tdm_followed_doubt (TdmFollowed *self, const TdmTracker *tracker, TdmDoubt doubt);
 
 void tdm_set_use (TdmSet *self, TdmTracker *tracker, const TdmRoundUse *use);
-void tdm_set_write (TdmSet *self, TdmTracker *tracker, uint32_t slot, TdmFollowed *resource);
+void tdm_set_write (TdmSet *self, TdmTracker *tracker, uint32_t index, TdmFollowed *resource);
 /* Before it is freed. */
 void tdm_set_empty (TdmSet *self, TdmTracker *tracker);
 

@@ -6,9 +6,12 @@
 #include "index/tdm-ledger-writer.h"
 #include "index/tdm-overlaps.h"
 
-/* Enters it under the allocation's heap, and moves the change along if that later turns unspecified. */
+#define PROGRESS_WHEN_FILLED 0.95
+
+/* Enters @change in the allocation's heap. Binding a sparse image makes that heap unspecified, so an earlier
+ * change is moved over at that instant. */
 G_ALWAYS_INLINE static inline void
-enter_in (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmInstant instant, TdmChange change)
+enter_in_heap (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmInstant instant, TdmChange change)
 {
   change.heap = tdm_allocation_get_heap (allocation, instant);
   tdm_ledger_writer_enter (self, instant, change);
@@ -20,23 +23,26 @@ enter_in (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmInstant ins
 }
 
 G_ALWAYS_INLINE static inline void
-enter_span_in (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmSpan span, TdmChange change)
+enter_span_in_heap (TdmLedgerWriter *self, const TdmAllocation *allocation, TdmSpan span, TdmChange change)
 {
   if (span.from >= span.to)
     return;
-  enter_in (self, allocation, span.from, change);
-  enter_in (self, allocation, span.to, tdm_change_negate (change));
+  enter_in_heap (self, allocation, span.from, change);
+  enter_in_heap (self, allocation, span.to, tdm_change_negate (change));
 }
 
+/* Each resource that is not hidden is counted once: by enter_bindings() if it lives exactly as long as its
+ * binding, by enter_updated_buffers() if its usage changes, and otherwise here. */
 static void
 enter_resources (TdmLedgerWriter *self, const TdmBuilder *builder)
 {
-  for (TdmRecordRange part = tdm_ledger_writer_get_part (self, builder->trace->n_resources);
-       part.first < part.end; part.first++)
-    {
-      const TdmResource *resource = &builder->trace->resources[part.first];
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, builder->trace->n_resources);
 
-      if (!builder->counted_by_binding[part.first] && !resource->hidden && !resource->updated)
+  for (size_t i = slice.first; i < slice.end; i++)
+    {
+      const TdmResource *resource = &builder->trace->resources[i];
+
+      if (!builder->counted_by_binding[i] && !resource->hidden && !resource->updated)
         tdm_ledger_writer_enter_span (self, resource->life,
                                       (TdmChange){ .account = resource->usage, .count = 1 });
     }
@@ -68,11 +74,12 @@ enter_updated_buffers (TdmLedgerWriter *self, const TdmTrace *trace)
     }
 }
 
+/* The bytes of those that may overlap are left to enter_alias_changes(). */
 static void
 enter_bindings (TdmLedgerWriter *self, const TdmBuilder *builder)
 {
   const TdmTrace *trace = builder->trace;
-  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_bindings);
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, trace->n_bindings);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
@@ -87,26 +94,26 @@ enter_bindings (TdmLedgerWriter *self, const TdmBuilder *builder)
         .placed = 1,
         .bytes = binding->may_overlap ? 0 : (int64_t) tdm_trace_get_held_range (trace, binding).size,
       };
-      enter_span_in (self, &trace->allocations[binding->allocation], tdm_trace_get_held_span (trace, binding),
-                     change);
+      enter_span_in_heap (self, &trace->allocations[binding->allocation],
+                          tdm_trace_get_held_span (trace, binding), change);
     }
 }
 
 static void
 enter_alias_changes (TdmLedgerWriter *self, const TdmTrace *trace, const TdmVector *vector)
 {
-  TdmRecordRange slice = tdm_ledger_writer_get_part (self, vector->length);
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, vector->length);
   const TdmAliasChange *changes = vector->items;
 
   for (size_t i = slice.first; i < slice.end; i++)
-    enter_in (self, &trace->allocations[changes[i].allocation], changes[i].instant,
-              (TdmChange){ .account = changes[i].tag, .bytes = changes[i].bytes });
+    enter_in_heap (self, &trace->allocations[changes[i].allocation], changes[i].instant,
+                   (TdmChange){ .account = changes[i].tag, .bytes = changes[i].bytes });
 }
 
 static void
 enter_allocations (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_allocations);
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, trace->n_allocations);
 
   for (uint32_t i = slice.first; i < slice.end; i++)
     {
@@ -114,35 +121,35 @@ enter_allocations (TdmLedgerWriter *self, const TdmTrace *trace)
 
       if (allocation->life.from >= allocation->life.to)
         continue;
-      enter_in (self, allocation, allocation->life.from,
-                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
-                             .count = 1,
-                             .bytes = (int64_t) tdm_trace_get_allocation_size (trace, i, false) });
-      enter_in (self, allocation, allocation->life.to,
-                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED,
-                             .count = -1,
-                             .bytes = -(int64_t) tdm_trace_get_allocation_size (trace, i, true) });
+
+      int64_t start_size = (int64_t) tdm_trace_get_allocation_size (trace, i, false);
+      int64_t end_size = (int64_t) tdm_trace_get_allocation_size (trace, i, true);
+
+      enter_in_heap (self, allocation, allocation->life.from,
+                     (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .count = 1, .bytes = start_size });
+      enter_in_heap (self, allocation, allocation->life.to,
+                     (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .count = -1, .bytes = -end_size });
     }
 }
 
 static void
 enter_resizes (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->resizes.length);
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, trace->resizes.length);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
       const TdmResize *resize = &trace->resizes.items[i];
 
-      enter_in (self, &trace->allocations[resize->allocation], resize->instant,
-                (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
+      enter_in_heap (self, &trace->allocations[resize->allocation], resize->instant,
+                     (TdmChange){ .account = TDM_ACCOUNT_REQUESTED, .bytes = resize->growth });
     }
 }
 
 static void
 enter_mappings (TdmLedgerWriter *self, const TdmTrace *trace)
 {
-  TdmRecordRange slice = tdm_ledger_writer_get_part (self, trace->n_mappings);
+  TdmRecordRange slice = tdm_ledger_writer_get_slice (self, trace->n_mappings);
 
   for (size_t i = slice.first; i < slice.end; i++)
     {
@@ -164,6 +171,7 @@ enter_slice (TdmLedgerWriter *writer, const void *data)
 {
   const TdmBuilder *builder = data;
 
+  /* One buffer's updates must stay together, so they are not sliced. */
   if (writer->slice == 0)
     enter_updated_buffers (writer, builder->trace);
   enter_bindings (writer, builder);
@@ -182,7 +190,8 @@ tdm_builder_fill_ledger (TdmBuilder *self)
       (TdmLedger){ .instants = self->trace->instants, .n_instants = self->trace->n_instants };
   if (!tdm_ledger_fill (&self->trace->ledger, enter_slice, self, self->load->cancellable))
     return tdm_fail_no_memory (self->load->error);
-  if (!tdm_load_continue (self->load, 0.95))
+  /* After a cancel the ledger is half filled, and must not be sealed. */
+  if (!tdm_load_continue (self->load, PROGRESS_WHEN_FILLED))
     return false;
   for (size_t i = 0; i < self->n_alias_vectors; i++)
     tdm_vector_clear (&self->alias_changes[i]);

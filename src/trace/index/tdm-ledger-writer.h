@@ -42,7 +42,7 @@ bool tdm_ledger_fill (TdmLedger *ledger, TdmEnterFunc enter, const void *data, G
 void tdm_ledger_writer_flush (TdmLedgerWriter *self);
 
 static inline TdmRecordRange
-tdm_ledger_writer_get_part (const TdmLedgerWriter *self, size_t length)
+tdm_ledger_writer_get_slice (const TdmLedgerWriter *self, size_t length)
 {
   return (TdmRecordRange){ .first = length * self->slice / self->n_slices,
                            .end = length * (self->slice + 1) / self->n_slices };

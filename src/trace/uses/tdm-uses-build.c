@@ -41,7 +41,8 @@ static void
 apply_change (TdmUses *self, const TdmUseChange *change, TdmInstant instant)
 {
   TdmResourceUses *uses = &self->resources[change->resource];
-  TdmUseRun *latest = uses->n_runs > 0 ? &self->runs[uses->first_run + uses->n_runs - 1] : NULL;
+  TdmUseRun *runs = &self->runs[uses->first_run];
+  uint32_t n_runs = uses->n_runs;
 
   switch (change->kind)
     {
@@ -49,14 +50,14 @@ apply_change (TdmUses *self, const TdmUseChange *change, TdmInstant instant)
       uses->doubts &= ~DOUBT_BIT (TDM_DOUBT_NOT_FOLLOWED);
       break;
     case TDM_USE_RUN_BEGINS:
-      if (latest != NULL && latest->last >= instant)
-        latest->last = TDM_NEVER;
+      if (n_runs > 0 && runs[n_runs - 1].last >= instant)
+        runs[n_runs - 1].last = TDM_NEVER;
       else
-        self->runs[uses->first_run + uses->n_runs++] = (TdmUseRun){ .first = instant, .last = TDM_NEVER };
+        runs[uses->n_runs++] = (TdmUseRun){ .first = instant, .last = TDM_NEVER };
       break;
     case TDM_USE_RUN_ENDS:
-      if (latest != NULL && latest->last == TDM_NEVER)
-        latest->last = MAX (instant, latest->first);
+      if (n_runs > 0 && runs[n_runs - 1].last == TDM_NEVER)
+        runs[n_runs - 1].last = MAX (instant, runs[n_runs - 1].first);
       break;
     case TDM_USE_DOES_MORE_THAN_FILL:
       uses->does_more_than_fill = true;

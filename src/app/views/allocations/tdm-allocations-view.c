@@ -23,6 +23,8 @@ enum
 #define TDM_TYPE_ALLOCATIONS_VIEW (tdm_allocations_view_get_type ())
 G_DECLARE_FINAL_TYPE (TdmAllocationsView, tdm_allocations_view, TDM, ALLOCATIONS_VIEW, TdmPane)
 
+#define LEAST_BAR_WIDTH 2
+
 struct _TdmAllocationsView
 {
   TdmPane parent_instance;
@@ -45,11 +47,23 @@ draw_bar (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pain
   TdmAllocationsView *self = owner;
   const TdmState *state;
   const TdmLiveAllocation *allocation = tdm_allocation_table_get (table, row, &state);
+  /* The old rows may still show after @largest has changed. */
   double share = MIN ((double) allocation->range.size / (double) self->largest, 1);
 
   if (gtk_toggle_button_get_active (self->to_scale))
-    area.width = MAX (round (area.width * share), 2);
+    area.width = MAX (round (area.width * share), LEAST_BAR_WIDTH);
   tdm_draw_allocation (paint, area, state, allocation);
+}
+
+static uint64_t
+find_largest_size (const TdmTable *table)
+{
+  const TdmState *state;
+  uint64_t largest = 1;
+
+  for (uint32_t row = 0; row < table->n_rows; row++)
+    largest = MAX (largest, tdm_allocation_table_get (table, row, &state)->range.size);
+  return largest;
 }
 
 static void
@@ -62,15 +76,14 @@ list_allocations (TdmAllocationsView *self)
   if (state == NULL)
     return;
 
-  /* Heap resources are hidden unasked, and with any usage hidden the empty allocations would go too. */
+  /* Once any usage is hidden, only allocations that hold a shown resource are listed. Heap resources are
+   * hidden by default, so empty allocations would never show. */
   filter.hidden_usages &= ~(1u << TDM_USAGE_HEAP);
 
   g_autoptr (TdmTable) table = tdm_list_allocations (state, &filter);
   g_autofree char *aliasing = tdm_state_describe_aliasing (state, &view_state->units);
 
-  self->largest = 1;
-  for (uint32_t row = 0; row < table->n_rows; row++)
-    self->largest = MAX (self->largest, tdm_allocation_table_get (table, row, &state)->range.size);
+  self->largest = find_largest_size (table);
   gtk_label_set_text (self->aliasing, aliasing != NULL ? aliasing : "");
   tdm_table_view_set_empty_text (self->table, _ ("Nothing to Show"),
                                  state->n_allocations > 0 ? _ ("The filter leaves none at this moment.")

@@ -57,11 +57,16 @@ append_block (const TdmSegmentMap *self, int width, const TdmBlock *block, int l
 TdmColor
 tdm_block_state_get_color (TdmBlockState state, const TdmPalette *palette)
 {
-  const TdmColor colors[TDM_N_BLOCK_STATES + 1] = { palette->heaps[TDM_HEAP_LOCAL],
-                                                    palette->usages[TDM_USAGE_DEPTH_STENCIL],
-                                                    palette->neutral, palette->usages[TDM_USAGE_BUFFER] };
+  const TdmColor colors[TDM_N_BLOCK_STATES] = { palette->heaps[TDM_HEAP_LOCAL],
+                                                palette->usages[TDM_USAGE_DEPTH_STENCIL], palette->neutral };
 
   return colors[state];
+}
+
+TdmColor
+tdm_block_change_get_color (const TdmPalette *palette)
+{
+  return palette->usages[TDM_USAGE_BUFFER];
 }
 
 /* Allocated blocks come last, so that even the smallest shows. */
@@ -108,13 +113,11 @@ draw_overlay (void *owner, const TdmPaint *paint, TdmRect area)
       append_block (self, (int) area.width, block, MIN (6, (int) area.width), rects);
       outlined_to = pixel_of (self, (int) area.width, tdm_range_end (block->range));
       if (i == self->highlighted && block->change != TDM_BLOCK_UNCHANGED)
-        tdm_paint_fill_all (paint, rects, tdm_block_state_get_color (TDM_N_BLOCK_STATES, paint->palette));
+        tdm_paint_fill_all (paint, rects, tdm_block_change_get_color (paint->palette));
       for (guint line = 0; line < rects->len; line++)
-        tdm_paint_outline (paint, g_array_index (rects, TdmRect, line), 2,
-                           i == self->highlighted
-                               ? paint->palette->text
-                               : tdm_block_state_get_color (TDM_N_BLOCK_STATES, paint->palette),
-                           1);
+        tdm_paint_outline (
+            paint, g_array_index (rects, TdmRect, line), 2,
+            i == self->highlighted ? paint->palette->text : tdm_block_change_get_color (paint->palette), 1);
     }
 }
 

@@ -12,8 +12,9 @@
 #define TDM_TYPE_SEGMENT_MAP (tdm_segment_map_get_type ())
 G_DECLARE_FINAL_TYPE (TdmSegmentMap, tdm_segment_map, TDM, SEGMENT_MAP, AdwBin)
 
-/* With TDM_N_BLOCK_STATES, the outline of the blocks that the latest event changed. */
 TdmColor tdm_block_state_get_color (TdmBlockState state, const TdmPalette *palette);
+/* The outline of the blocks that the latest event changed. */
+TdmColor tdm_block_change_get_color (const TdmPalette *palette);
 
 void tdm_segment_map_set (TdmSegmentMap *self, const TdmSegment *segment, const TdmUnits *units);
 /* Outlines the block in that row, or none with TDM_NONE. */

@@ -8,6 +8,10 @@
 
 #define FACT_ROWS 3
 #define NARROW_FACT_ROWS 6
+/* The facts about what fills the heap start here, at the top of a column in both layouts. */
+#define FIRST_CONTENT_FACT NARROW_FACT_ROWS
+#define VALUE_WIDTH_CHARS 10
+#define NO_TICKS UINT64_MAX
 
 struct _TdmSegmentsPane
 {
@@ -27,9 +31,9 @@ struct _TdmSegmentsPane
   TdmHeap heaps[TDM_N_HEAPS]; /* those on offer */
   TdmSegmentEvents *events[TDM_N_HEAPS];
   int steps; /* asked for and not yet taken; negative to go back */
-  bool heap_settled;
+  bool heap_is_chosen;
   GtkEventController *keys; /* on the window, while this is mapped */
-  bool reveal_change;
+  uint64_t stepped_to;      /* the moment whose change is yet to be selected, or NO_TICKS */
 };
 
 G_DEFINE_FINAL_TYPE (TdmSegmentsPane, tdm_segments_pane, TDM_TYPE_PANE)
@@ -47,6 +51,7 @@ work (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
+  /* A live trace may have grown since they were listed. */
   if (request->events != NULL && request->events->n_instants != request->state->trace->n_instants)
     g_clear_pointer (&request->events, tdm_segment_events_unref);
   if (request->events == NULL)
@@ -85,7 +90,8 @@ offer_heaps (TdmSegmentsPane *self, const TdmHeaps *heaps)
         words[length++] = tdm_heap_words[heap];
       }
   tdm_drop_down_set_words (self->heap, words, length);
-  self->heap_settled = false;
+  /* Last, since a new list counts as a choice in on_heap_chosen(). */
+  self->heap_is_chosen = false;
 }
 
 /* The first state that has any memory decides. */
@@ -96,12 +102,13 @@ choose_heap (TdmSegmentsPane *self, const TdmTotals *totals)
   uint32_t best = tdm_segment_choose_heap (totals, self->heaps, length);
 
   gtk_drop_down_set_selected (self->heap, best != TDM_NONE ? best : 0);
-  self->heap_settled = best != TDM_NONE;
+  self->heap_is_chosen = best != TDM_NONE;
 }
 
 static void
 request_segment (TdmSegmentsPane *self)
 {
+  /* The heap's menu also notifies while the pane is outside any window, and then there is no session. */
   const TdmState *state =
       gtk_widget_get_root (GTK_WIDGET (self)) != NULL ? tdm_pane_get_view_state (self)->state : NULL;
   const TdmSegmentEvents *events = self->events[get_heap (self)];
@@ -114,16 +121,22 @@ request_segment (TdmSegmentsPane *self)
                     sizeof (Request));
 }
 
+/* A fact takes two columns of the grid: its title, and its value. */
 static GtkLabel *
-ensure_label (TdmSegmentsPane *self, int column, int row)
+ensure_label (TdmSegmentsPane *self, int fact_column, int row, bool is_value)
 {
-  if (gtk_grid_get_child_at (self->facts, column, row) == NULL)
-    gtk_grid_attach (self->facts,
-                     g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, "hexpand",
-                                   column % 2, "width-chars", column % 2 ? 10 : -1, "css-classes",
-                                   (const char *[]){ column % 2 ? "numeric" : "dim-label", NULL }, NULL),
-                     column, row, 1, 1);
-  return GTK_LABEL (gtk_grid_get_child_at (self->facts, column, row));
+  int column = 2 * fact_column + (is_value ? 1 : 0);
+  GtkWidget *label = gtk_grid_get_child_at (self->facts, column, row);
+
+  if (label == NULL)
+    {
+      label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+      gtk_widget_add_css_class (label, is_value ? "numeric" : "dim-label");
+      gtk_widget_set_hexpand (label, is_value);
+      gtk_label_set_width_chars (GTK_LABEL (label), is_value ? VALUE_WIDTH_CHARS : -1);
+      gtk_grid_attach (self->facts, label, column, row, 1, 1);
+    }
+  return GTK_LABEL (label);
 }
 
 static void
@@ -137,20 +150,43 @@ show_facts (TdmSegmentsPane *self, const TdmSegment *segment, const TdmUnits *un
     {
       const TdmFact *fact = &g_array_index (facts->items, TdmFact, i);
 
-      g_autofree char *text = tdm_cell_to_string (fact->value, units);
-
-      if (fact->title == NULL)
+      if (fact->title == NULL || !tdm_profile_has (&units->profile, fact->needs))
         continue;
 
-      GtkLabel *value = ensure_label (self, place / n_rows * 2 + 1, place % n_rows);
-      gtk_label_set_text (ensure_label (self, place / n_rows * 2, place % n_rows), _ (fact->title));
+      int column = place / n_rows;
+      int row = place % n_rows;
+      const char *title = tdm_fact_get_title (fact, &units->profile);
+      g_autofree char *text = tdm_cell_to_string (fact->value, units);
+      GtkLabel *value = ensure_label (self, column, row, true);
+      bool is_last_about_heap = g_strcmp0 (fact->key, "commit_limit_bytes") == 0;
+
+      gtk_label_set_text (ensure_label (self, column, row, false), title);
       gtk_label_set_text (value, text);
       gtk_widget_set_tooltip_text (GTK_WIDGET (value), fact->value.kind == TDM_CELL_BYTES
                                                            ? tdm_format_exact_size (fact->value.number).text
                                                            : text);
-      tdm_widget_describe (value, NULL, _ (fact->title));
-      place = g_strcmp0 (fact->key, "commit_limit_bytes") == 0 ? 2 * FACT_ROWS : place + 1;
+      tdm_widget_describe (value, NULL, title);
+      place = is_last_about_heap ? FIRST_CONTENT_FACT : place + 1;
     }
+}
+
+static void
+clear_facts (TdmSegmentsPane *self)
+{
+  GtkWidget *label;
+
+  while ((label = gtk_widget_get_first_child (GTK_WIDGET (self->facts))) != NULL)
+    gtk_grid_remove (self->facts, label);
+}
+
+static void
+show_legend (TdmSegmentsPane *self, const TdmPalette *palette)
+{
+  tdm_box_remove_all (self->legend);
+  for (TdmBlockState state = 0; state < TDM_N_BLOCK_STATES; state++)
+    gtk_box_append (self->legend, tdm_swatch_new (tdm_block_state_get_color (state, palette),
+                                                  _ (tdm_block_state_words[state].title)));
+  gtk_box_append (self->legend, tdm_swatch_new (tdm_block_change_get_color (palette), _ ("Latest change")));
 }
 
 static void
@@ -192,9 +228,10 @@ on_done (void *owner, void *data)
   show_facts (self, request->segment, &view_state->units);
   show_steps (self);
   tdm_table_view_set_table (self->table, table);
-  if (self->reveal_change && request->state->time.ticks == view_state->selection.diff)
+  if (request->state->time.ticks == view_state->selection.diff
+      && self->stepped_to == view_state->selection.diff)
     {
-      self->reveal_change = false;
+      self->stepped_to = NO_TICKS;
       select_first_change (self, request->segment);
       tdm_segment_map_highlight (self->map, tdm_table_view_get_first_selected (self->table));
     }
@@ -283,7 +320,7 @@ on_stepped (void *owner, void *data)
     return;
   if (request->to != request->from)
     {
-      self->reveal_change = true;
+      self->stepped_to = request->to;
       tdm_session_select_moment (tdm_pane_get_session (self), request->to);
     }
   else if (request->steps != 0)
@@ -313,7 +350,7 @@ step (TdmSegmentsPane *self, int direction)
 static void
 on_heap_chosen (TdmSegmentsPane *self)
 {
-  self->heap_settled = true;
+  self->heap_is_chosen = true;
   self->steps = 0;
   tdm_job_cancel (self->step_job);
   request_segment (self);
@@ -360,18 +397,13 @@ tdm_segments_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
   TdmSegmentsPane *self = TDM_SEGMENTS_PANE (pane);
 
   if (changes & TDM_CHANGED_STYLE)
-    tdm_box_remove_all (self->legend);
-  for (TdmBlockState state = 0; (changes & TDM_CHANGED_STYLE) && state <= TDM_N_BLOCK_STATES; state++)
-    gtk_box_append (self->legend,
-                    tdm_swatch_new (tdm_block_state_get_color (state, view_state->palette),
-                                    state < TDM_N_BLOCK_STATES ? _ (tdm_block_state_words[state].title)
-                                                               : _ ("Latest change")));
+    show_legend (self, view_state->palette);
   if (changes & TDM_CHANGED_SESSION)
     offer_heaps (self, &view_state->trace->heaps);
-  if (!self->heap_settled && view_state->state != NULL)
+  if (!self->heap_is_chosen && view_state->state != NULL)
     choose_heap (self, &view_state->state->totals);
-  while ((changes & TDM_CHANGED_WIDTH) && gtk_widget_get_first_child (GTK_WIDGET (self->facts)) != NULL)
-    gtk_grid_remove (self->facts, gtk_widget_get_first_child (GTK_WIDGET (self->facts)));
+  if (changes & (TDM_CHANGED_SESSION | TDM_CHANGED_WIDTH))
+    clear_facts (self);
   if (changes & (TDM_CHANGED_STATE | TDM_CHANGED_STYLE | TDM_CHANGED_WIDTH))
     request_segment (self);
   if (changes & TDM_CHANGED_SELECTION)
@@ -424,6 +456,7 @@ tdm_segments_pane_init (TdmSegmentsPane *self)
     .work = take_steps, .done = on_stepped, .clear = step_request_clear, .interrupts = true
   };
 
+  self->stepped_to = NO_TICKS;
   gtk_widget_init_template (GTK_WIDGET (self));
   tdm_pane_add_job (self, &self->job, &kind);
   tdm_pane_add_job (self, &self->step_job, &step_kind);
