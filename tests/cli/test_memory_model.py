@@ -1,5 +1,7 @@
 """One small trace for each rule about allocations, resources and physical memory."""
 
+import random
+
 import pytest
 
 from expect import assert_has
@@ -61,6 +63,28 @@ def test_a_reused_id_destroys_its_resource(cli, script, trace):
     script.buffer(7).at(32).image(7)
     assert cli.rows("id usage", "resources", trace()) == [(1, "texture")]
     assert notices(cli, trace()) == {"id_reused": 1}
+
+
+@pytest.mark.parametrize("step", [1, 256, 1 << 20, 0x01010101])
+def test_ids_of_any_spacing_keep_their_resources(cli, script, trace, step):
+    draw = random.Random(step)
+    live, created, reused = {}, 0, 0
+    script.allocate(BASE, GIB)
+    for _ in range(600):
+        id = draw.randrange(5000 if draw.random() < 0.3 else 100) * step % (1 << 32)
+        if id in live and draw.random() < 0.6:
+            script.destroy(id)
+            del live[id]
+        else:
+            reused += id in live
+            script.buffer(id)
+            live[id] = created
+            created += 1
+    for id, number in live.items():
+        script.bind(id, BASE + number * MIB, PAGE * (number + 1))
+    assert sorted(cli.rows("id size_bytes", "resources", trace())) == sorted(
+        (number, PAGE * (number + 1)) for number in live.values())
+    assert notices(cli, trace()) == {"id_reused": reused}
 
 
 def test_events_that_cannot_apply_are_notices(cli, script, trace):

@@ -453,9 +453,8 @@ tdm_reader_replay (TdmReader *self)
                         .next = &batches[1],
                         .replay = { .reader = self, .builder = &self->builder } };
 
-  tdm_sequence_init (&pipeline.sequence, self);
-
-  bool replayed = run_pipeline (&pipeline, self);
+  bool replayed = tdm_sequence_init (&pipeline.sequence, self) ? run_pipeline (&pipeline, self)
+                                                               : tdm_fail_no_memory (self->load->error);
 
   tdm_sequence_clear (&pipeline.sequence);
   return replayed;

@@ -5,11 +5,12 @@
 #include "tdm-limits.h"
 
 #define PREFETCH_DISTANCE 24
+#define MOST_RECENT_BITS 20
 
 G_STATIC_ASSERT (sizeof (TdmBatchEvent) == 16 && TDM_MAX_STREAMS <= 1 << 11);
 G_STATIC_ASSERT (TDM_CREATE_ID == TDM_DESTROY_ID && TDM_CREATE_ID == TDM_UPDATE_ID);
 
-void
+bool
 tdm_sequence_init (TdmSequence *self, TdmReader *reader)
 {
   const TdmContainer *container = &reader->file->container;
@@ -19,13 +20,17 @@ tdm_sequence_init (TdmSequence *self, TdmReader *reader)
                          .merge = { .lanes = g_new0 (TdmLane, container->streams->len) },
                          .all_events = reader->n_events };
   tdm_merge_start (&self->merge, container);
+  self->recent_bits = MIN (g_bit_storage (reader->n_tokens[TDM_TOKEN_RESOURCE_CREATE]), MOST_RECENT_BITS);
+  self->recent = tdm_try_new (TdmIdSlot, (size_t) 1 << self->recent_bits);
+  return self->recent != NULL;
 }
 
 void
 tdm_sequence_clear (TdmSequence *self)
 {
   g_free (self->merge.lanes);
-  tdm_id_map_clear (&self->live);
+  g_free (self->recent);
+  tdm_id_map_clear (&self->older);
 }
 
 /* Of a create, bind, update or destroy. Other tokens give a number without meaning. */
@@ -69,12 +74,52 @@ merge_events (TdmSequence *self, TdmBatch *batch, uint32_t count)
   batch->n_page_updates += n_page_updates;
 }
 
+/* Adding the high bits spreads ids that are aligned pointers. */
+static inline TdmIdSlot *
+get_slot (const TdmSequence *self, uint32_t id)
+{
+  return &self->recent[(id + (id >> self->recent_bits)) & ((1u << self->recent_bits) - 1)];
+}
+
+static inline uint32_t
+find_live (const TdmSequence *self, uint32_t id)
+{
+  const TdmIdSlot *slot = get_slot (self, id);
+
+  return slot->key == id && slot->stored != 0 ? slot->stored - 1 : tdm_id_map_get (&self->older, id);
+}
+
+static inline uint32_t
+take_live (TdmSequence *self, uint32_t id)
+{
+  TdmIdSlot *slot = get_slot (self, id);
+  uint32_t stored = slot->stored;
+
+  if (slot->key != id || stored == 0)
+    return id <= self->highest_older ? tdm_id_map_take (&self->older, id) : TDM_NONE;
+  slot->stored = 0;
+  return stored - 1;
+}
+
+static inline bool
+add_live (TdmSequence *self, uint32_t id, uint32_t resource)
+{
+  TdmIdSlot *slot = get_slot (self, id);
+  TdmIdSlot old = *slot;
+
+  *slot = (TdmIdSlot){ .key = id, .stored = resource + 1 };
+  if (old.stored == 0)
+    return true;
+  self->highest_older = MAX (self->highest_older, old.key);
+  return tdm_id_map_set (&self->older, old.key, old.stored - 1, NULL);
+}
+
 static uint32_t
 find_named (const TdmSequence *self, const uint8_t *token)
 {
   TdmUserdata userdata;
 
-  return tdm_userdata_decode (token, &userdata) ? tdm_id_map_get (&self->live, userdata.id) : TDM_NONE;
+  return tdm_userdata_decode (token, &userdata) ? find_live (self, userdata.id) : TDM_NONE;
 }
 
 static bool
@@ -85,22 +130,24 @@ find_resources (TdmSequence *self, TdmBatch *batch)
   for (TdmBatchEvent *event = batch->events, *end = event + batch->length; event < end; event++)
     {
       if (end - event > PREFETCH_DISTANCE)
-        tdm_id_map_prefetch (&self->live, event[PREFETCH_DISTANCE].resource);
+        __builtin_prefetch (get_slot (self, event[PREFETCH_DISTANCE].resource));
       if (event->type == TDM_TOKEN_RESOURCE_CREATE)
         {
           /* Most are bound at once. */
           bool is_bound = event + 1 < end && event[1].type == TDM_TOKEN_RESOURCE_BIND
                           && event[1].resource == event->resource;
+          uint32_t id = event->resource;
 
-          if (!tdm_id_map_set (&self->live, event->resource, self->n_resources++, &event->resource))
+          event->resource = take_live (self, id);
+          if (!add_live (self, id, self->n_resources++))
             return false;
           if (is_bound)
             (++event)->resource = self->n_resources - 1;
         }
       else if (event->type == TDM_TOKEN_RESOURCE_BIND || event->type == TDM_TOKEN_RESOURCE_UPDATE)
-        event->resource = tdm_id_map_get (&self->live, event->resource);
+        event->resource = find_live (self, event->resource);
       else if (event->type == TDM_TOKEN_RESOURCE_DESTROY)
-        event->resource = tdm_id_map_take (&self->live, event->resource);
+        event->resource = take_live (self, event->resource);
       else
         event->resource =
             event->type == TDM_TOKEN_USERDATA ? find_named (self, tokens + event->token) : TDM_NONE;

@@ -32,13 +32,18 @@ typedef struct
   TdmClock *clock;
   TdmMerge merge;
   uint32_t all_events;
-  TdmIdMap live; /* resources, by driver id */
+  /* The live resources, by driver id. Most ids are counters, so each has a slot of its own among the recent
+   * ones, until a later id takes that and it moves to the map. */
+  TdmIdSlot *recent;
+  uint32_t recent_bits;
+  TdmIdMap older;
+  uint32_t highest_older;
   uint32_t n_events;
   uint32_t n_resources;
 } TdmSequence;
 
 /* The sequence drives the builder's clock and fills in the file's bookmarks, which must have their room. */
-void tdm_sequence_init (TdmSequence *self, TdmReader *reader);
+bool tdm_sequence_init (TdmSequence *self, TdmReader *reader);
 void tdm_sequence_clear (TdmSequence *self);
 /* Puts the next events in @batch; none at the end. Returns false when out of memory. */
 bool tdm_sequence_fill (TdmSequence *self, TdmBatch *batch);
