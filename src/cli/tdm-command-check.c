@@ -60,8 +60,7 @@ parse_growth (TdmCli *cli, const char *text, const TdmTrace *baseline, TdmLimit 
 
   if (!tdm_quantity_parse (&share, text) || !g_str_equal (share.unit, "%"))
     return tdm_cli_parse_size (cli, text, &limit->value);
-  return tdm_quantity_scale (&share, tdm_trace_find_highest_bound (baseline).bytes, 100, &limit->value,
-                             &cli->error);
+  return tdm_quantity_scale (&share, baseline->ledger.bound_peak.bytes, 100, &limit->value, &cli->error);
 }
 
 static bool

@@ -7,7 +7,8 @@
 #include "index/tdm-span-index.h"
 #include "tdm-sort.h"
 
-typedef struct
+/* The findings hold one for each resource of a trace, so it has no padding. */
+typedef struct __attribute__ ((packed, aligned (4)))
 {
   TdmSpan span; /* never empty */
   uint64_t size;

@@ -5,8 +5,6 @@
 TdmPeak
 tdm_trace_find_peak (const TdmTrace *trace, uint64_t from, uint64_t to)
 {
-  if (from == 0 && to >= trace->duration)
-    return trace->ledger.peak;
   return tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, from, to);
 }
 
@@ -16,15 +14,7 @@ tdm_trace_find_main_peak (const TdmTrace *trace, uint64_t from, uint64_t to)
   TdmPeakKind kind =
       tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR) ? TDM_PEAK_OF_BOUND : TDM_PEAK_OF_REQUESTED;
 
-  if (from == 0 && to >= trace->duration)
-    return tdm_trace_get_main_peak (trace);
   return tdm_ledger_find_peak (&trace->ledger, kind, TDM_ALL_HEAPS, from, to);
-}
-
-TdmPeak
-tdm_trace_find_highest_bound (const TdmTrace *trace)
-{
-  return tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration);
 }
 
 TdmAllocationPeak
@@ -58,6 +48,5 @@ tdm_trace_rose_unbound (const TdmTrace *trace, const TdmTrace *baseline)
 
   if (rise <= baseline->ledger.peak.bytes / 100)
     return false;
-  return tdm_trace_find_highest_bound (trace).bytes - tdm_trace_find_highest_bound (baseline).bytes
-         < rise / 2;
+  return trace->ledger.bound_peak.bytes - baseline->ledger.bound_peak.bytes < rise / 2;
 }

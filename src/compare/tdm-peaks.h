@@ -16,7 +16,6 @@ typedef struct
 TdmPeak tdm_trace_find_peak (const TdmTrace *trace, uint64_t from, uint64_t to);
 /* What tdm_trace_get_main_peak() gives, between two times. */
 TdmPeak tdm_trace_find_main_peak (const TdmTrace *trace, uint64_t from, uint64_t to);
-TdmPeak tdm_trace_find_highest_bound (const TdmTrace *trace);
 TdmAllocationPeak tdm_trace_find_most_allocations (const TdmTrace *trace, uint64_t from, uint64_t to);
 
 /* Whether the peak of virtual bytes is higher than the @baseline's, and mostly by unbound ones. */

@@ -184,10 +184,8 @@ tdm_memberships_find (TdmMemberships *self, const TdmTrace *trace, const TdmStac
   g_autofree Finder *finder = g_new0 (Finder, 1);
   uint32_t n_ids = query->with_objects ? tdm_trace_count_ids (trace) : trace->n_resources;
   uint32_t length = query->mode == TDM_MODE_SIZE ? trace->n_bindings : n_ids;
-  bool is_whole = query->focus.from == 0 && query->focus.to >= trace->duration;
-  TdmPeak peak = is_whole ? trace->ledger.peak
-                          : tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS,
-                                                  query->focus.from, query->focus.to);
+  TdmPeak peak = tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS,
+                                       query->focus.from, query->focus.to);
 
   finder->memberships = self;
   finder->query = query;

@@ -233,7 +233,7 @@ tdm_trace_get_role (const TdmTrace *self, uint32_t resource)
 static inline TdmPeak
 tdm_trace_get_main_peak (const TdmTrace *self)
 {
-  return tdm_profile_has (&self->stated_profile, TDM_HAS_CACHING_ALLOCATOR) ? self->cache.peak
+  return tdm_profile_has (&self->stated_profile, TDM_HAS_CACHING_ALLOCATOR) ? self->ledger.bound_peak
                                                                             : self->ledger.peak;
 }
 

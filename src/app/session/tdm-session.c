@@ -123,6 +123,9 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
     tdm_session_forget_targets (self);
   if (changes & (TDM_CHANGED_SELECTION | TDM_CHANGED_TRACE))
     self->state_is_due = self->comparison_is_due = true;
+  /* Otherwise a view that opens would first work through a state that nobody wants any more. */
+  if (self->state_is_due && self->view_state.place.view->page != TDM_PAGE_SNAPSHOT)
+    g_clear_pointer (&self->view_state.state, tdm_state_unref);
   request_for_page (self);
   tdm_session_update_actions (self);
   g_signal_emit (self, signals[CHANGED], 0, changes);

@@ -50,8 +50,8 @@ get_end_of_play (const TdmTrace *trace)
 static void
 check_growth (TdmLimitResult *result, const TdmTrace *trace, const TdmTrace *baseline, TdmGrouping grouping)
 {
-  g_autoptr (TdmState) peak = tdm_state_new (trace, tdm_trace_find_highest_bound (trace).ticks);
-  g_autoptr (TdmState) base_peak = tdm_state_new (baseline, tdm_trace_find_highest_bound (baseline).ticks);
+  g_autoptr (TdmState) peak = tdm_state_new (trace, trace->ledger.bound_peak.ticks);
+  g_autoptr (TdmState) base_peak = tdm_state_new (baseline, baseline->ledger.bound_peak.ticks);
   g_autoptr (TdmState) end = get_end_of_play (trace);
   g_autoptr (TdmState) base_end = get_end_of_play (baseline);
 

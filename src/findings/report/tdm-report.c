@@ -224,8 +224,8 @@ add_findings (const TdmDocument *page, const TdmFindings *findings, bool changed
 static void
 add_bound_change (const TdmDocument *page, const TdmTrace *base, const TdmTrace *trace)
 {
-  int64_t before = tdm_trace_find_highest_bound (base).bytes;
-  int64_t after = tdm_trace_find_highest_bound (trace).bytes;
+  int64_t before = base->ledger.bound_peak.bytes;
+  int64_t after = trace->ledger.bound_peak.bytes;
 
   add_sentences (page, g_strdup_printf (_ ("The most that is in use goes from %s to %s, a change of %s."),
                                         tdm_format_size (&page->units, before).text,

@@ -153,11 +153,7 @@ build_trace (Snapshot *snapshot, uint32_t device, bool is_last, const TdmLoad *l
     tdm_torch_file_clear (&snapshot->file);
   if (trace->stacks.stacks.length == 0)
     tdm_stacks_clear (&trace->stacks);
-  trace = tdm_builder_finish (&builder);
-  if (trace != NULL)
-    trace->cache.peak =
-        tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration);
-  return trace;
+  return tdm_builder_finish (&builder);
 }
 
 static TdmTrace *

@@ -70,6 +70,14 @@ list_portions (const TdmState *state, const TdmBreakdownQuery *query)
   return portions;
 }
 
+/* Once the portions are sorted, their resources lie all over the state. */
+static inline void
+prefetch_resource (const TdmBreakdown *self, const TdmPortion *portion)
+{
+  if (portion->resource != TDM_NONE)
+    __builtin_prefetch (&self->state->resources[portion->resource]);
+}
+
 static TdmBranch
 sum_up (const TdmBreakdown *self, uint32_t first, uint32_t length)
 {
@@ -86,6 +94,7 @@ sum_up (const TdmBreakdown *self, uint32_t first, uint32_t length)
       const TdmLiveResource *resource =
           portion->resource != TDM_NONE ? &self->state->resources[portion->resource] : NULL;
 
+      prefetch_resource (self, MIN (portion + PREFETCH_DISTANCE, self->portions + first + length - 1));
       branch.counted += portion->range.size;
       branch.size += resource != NULL ? resource->range.size : portion->range.size;
       if (resource != NULL)
@@ -110,12 +119,10 @@ sum_up (const TdmBreakdown *self, uint32_t first, uint32_t length)
 static uint64_t
 classify (const Builder *self, TdmFacet facet, uint32_t depth, uint32_t place)
 {
-  const TdmState *state = self->tree->state;
-  uint32_t row_ahead = self->tree->portions[MIN (place + PREFETCH_DISTANCE, self->n_portions - 1)].resource;
+  const TdmBreakdown *tree = self->tree;
 
-  if (row_ahead != TDM_NONE)
-    __builtin_prefetch (&state->trace->resources[state->resources[row_ahead].id].binding);
-  return tdm_facet_classify (facet, depth, state, &self->tree->portions[place]);
+  prefetch_resource (tree, &tree->portions[MIN (place + PREFETCH_DISTANCE, self->n_portions - 1)]);
+  return tdm_facet_classify (facet, depth, tree->state, &tree->portions[place]);
 }
 
 static bool

@@ -13,7 +13,8 @@ typedef struct
 typedef struct
 {
   const TdmTrace *trace; /* which owns this */
-  TdmInstant *instants;
+  /* The events that have the instant of the one before. Each other one has the next instant. */
+  TDM_VECTOR_OF (uint32_t) ties;
   uint8_t *types;  /* TdmEventType */
   TdmVector parts; /* Part, by event */
 } Events;
@@ -28,8 +29,9 @@ static void
 read_event (const void *data, void *cursor, TdmEvent *event)
 {
   const Events *self = data;
+  size_t n_ties = TDM_BISECT (i, self->ties.length, self->ties.items[i] <= event->number);
 
-  event->ticks = self->trace->instants[self->instants[event->number]];
+  event->ticks = self->trace->instants[event->number + 1 - n_ties];
   event->type = self->types[event->number];
 }
 
@@ -88,7 +90,7 @@ events_free (void *data)
 {
   Events *self = data;
 
-  g_free (self->instants);
+  tdm_vector_clear (&self->ties.vector);
   g_free (self->types);
   tdm_vector_clear (&self->parts);
   g_free (self);
@@ -108,20 +110,22 @@ tdm_plain_events_attach (TdmBuilder *builder, uint32_t capacity)
 
   *self = (Events){
     .trace = builder->trace,
-    .instants = tdm_try_new (TdmInstant, capacity),
     .types = tdm_try_new (uint8_t, capacity),
   };
   builder->trace->events = (TdmEventSource){ .kind = &kind, .data = self };
-  return (self->instants != NULL && self->types != NULL) || tdm_fail_no_memory (builder->load->error);
+  return (self->types != NULL && tdm_vector_reserve (&self->ties.vector, capacity, sizeof (uint32_t)))
+         || tdm_fail_no_memory (builder->load->error);
 }
 
 void
 tdm_plain_events_begin (TdmBuilder *builder, uint64_t ticks, TdmEventType type)
 {
   Events *self = builder->trace->events.data;
+  TdmInstant before = builder->clock.now;
 
   tdm_builder_begin_event (builder, tdm_clock_advance (&builder->clock, ticks));
-  self->instants[builder->event] = builder->now;
+  if (builder->now == before)
+    self->ties.items[self->ties.length++] = builder->event;
   self->types[builder->event] = type;
 }
 

@@ -18,7 +18,6 @@ typedef struct
 
 typedef struct
 {
-  TdmPeak peak; /* of bound bytes */
   /* Turns true for a resource that the program has let go of, and that another stream still uses. */
   TdmRevisions waiting;
   TDM_VECTOR_OF (TdmFlush) flushes;

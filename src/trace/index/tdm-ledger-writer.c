@@ -20,8 +20,16 @@ typedef struct
   size_t n_counted[N_THREADS];
 } Filling;
 
-void
-tdm_ledger_writer_flush (TdmLedgerWriter *self)
+static void
+count_queued (TdmLedgerWriter *self)
+{
+  for (size_t i = 0; i < self->n_queued; i++)
+    self->places[self->instants[i]]++;
+  self->n_counted += self->n_queued;
+}
+
+static void
+place_queued (TdmLedgerWriter *self)
 {
   uint32_t places[TDM_LEDGER_WRITER_QUEUE];
 
@@ -32,6 +40,15 @@ tdm_ledger_writer_flush (TdmLedgerWriter *self)
     }
   for (size_t i = 0; i < self->n_queued; i++)
     self->changes[places[i]] = self->queue[i];
+}
+
+void
+tdm_ledger_writer_flush (TdmLedgerWriter *self)
+{
+  if (self->changes == NULL)
+    count_queued (self);
+  else
+    place_queued (self);
   self->n_queued = 0;
 }
 

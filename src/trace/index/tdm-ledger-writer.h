@@ -53,12 +53,6 @@ tdm_ledger_writer_enter (TdmLedgerWriter *self, TdmInstant instant, TdmChange ch
 {
   if (instant == TDM_NEVER)
     return;
-  if (self->changes == NULL)
-    {
-      self->places[instant]++;
-      self->n_counted++;
-      return;
-    }
   __builtin_prefetch (&self->places[instant]);
   self->instants[self->n_queued] = instant;
   self->queue[self->n_queued++] = change;

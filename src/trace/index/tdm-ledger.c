@@ -105,6 +105,9 @@ scan_changes (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, const Tdm
 TdmPeak
 tdm_ledger_find_peak (const TdmLedger *self, TdmPeakKind kind, uint32_t heaps, uint64_t from, uint64_t to)
 {
+  if (heaps == TDM_ALL_HEAPS && from == 0 && to >= self->instants[self->n_instants - 1])
+    return kind == TDM_PEAK_OF_BOUND ? self->bound_peak : self->peak;
+
   size_t position = tdm_ledger_count_up_to (self, from);
   TdmTotals totals = tdm_ledger_get_totals (self, position);
 
@@ -127,13 +130,15 @@ write_checkpoints (TdmLedger *self)
 static void
 seal_part (size_t part, void *data)
 {
+  static const TdmTotals start;
   TdmLedger *self = data;
 
   if (part == 0)
     write_checkpoints (self);
+  else if (part == 1)
+    self->peak = scan_changes (self, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, &start, 0, 0, UINT64_MAX);
   else
-    self->peak =
-        scan_changes (self, TDM_PEAK_OF_REQUESTED, TDM_ALL_HEAPS, &(TdmTotals){ 0 }, 0, 0, UINT64_MAX);
+    self->bound_peak = scan_changes (self, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, &start, 0, 0, UINT64_MAX);
 }
 
 bool
@@ -143,7 +148,7 @@ tdm_ledger_seal (TdmLedger *self)
   if (self->totals == NULL)
     return false;
 
-  tdm_parallel_run (2, seal_part, self);
+  tdm_parallel_run (3, seal_part, self);
   return true;
 }
 

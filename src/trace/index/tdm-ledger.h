@@ -92,9 +92,10 @@ typedef struct
   uint64_t *block_ticks;      /* the same */
   TdmTotals *totals;          /* before every TDM_TOTALS_INTERVAL-th change */
   TdmPeak peak;               /* of virtual bytes */
+  TdmPeak bound_peak;
 } TdmLedger;
 
-/* Derives the totals and the peak. */
+/* Derives the totals and the peaks. */
 bool tdm_ledger_seal (TdmLedger *self);
 void tdm_ledger_clear (TdmLedger *self);
 

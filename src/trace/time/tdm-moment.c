@@ -124,8 +124,7 @@ read_form (const TdmTrace *trace, const char *text, uint64_t *ticks, GError **er
       }
   if (g_str_equal (folded, "peak:bound"))
     {
-      *ticks =
-          tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, 0, trace->duration).ticks;
+      *ticks = trace->ledger.bound_peak.ticks;
       return READ;
     }
   if (g_str_has_prefix (folded, FRAME_PREFIX))
