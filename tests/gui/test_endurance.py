@@ -8,7 +8,6 @@ import re
 import resource
 import subprocess
 import time
-from pathlib import Path
 
 import pytest
 
@@ -16,8 +15,8 @@ import game
 from desktop import eventually, wait_for
 from graph import Graph
 from monkey import Monkey
-
 from script import MIB
+from views import status_bytes
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
 STEPS = int(os.environ.get("TIDEMARK_MONKEY_STEPS", 100))
@@ -57,10 +56,6 @@ def test_a_monkey(launch, cli, build_dir, sample, output, tmp_path, seed):
     assert path.name in app.titles()
     complaints = re.findall(r".*(?:WARNING|CRITICAL).*", (tmp_path / "tidemark.log").read_text())
     assert [line for line in complaints if not re.search(GTKS_OWN, line)] == []
-
-
-def status_bytes(app, field):
-    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10
 
 
 def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir, tmp_path):

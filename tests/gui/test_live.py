@@ -7,7 +7,8 @@ import pytest
 from desktop import eventually, wait_for
 from graph import Graph
 from lavapipe import lavapipe_env
-from views import group, inspects, search, shows_moment
+from script import MIB
+from views import group, inspects, search, shows_moment, status_bytes
 
 
 @pytest.fixture
@@ -112,3 +113,28 @@ def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, c
     app.click("Show in Frames")
     wait_for(frames.selected, lambda rows: "512×512" in str(rows))
     assert ("512×512", "12") in [(row["Name"], row["Count"]) for row in app.table("GPU Times").rows()]
+
+
+def test_views_that_were_left_keep_no_earlier_reading(launch, record, cli):
+    def anonymous_bytes():
+        return status_bytes(app, "RssAnon")
+
+    def let_it_grow():
+        count = cli.json("state", path)["allocations"]
+        program.stdin.write(b"\n")
+        wait_for(lambda: cli.json("state", path)["allocations"] > count)
+        app.activate("pane", "heaps")
+        app.find(f"{count + 1}", "label")
+
+    program, path = record("on-request", "--stacks")
+    program.stdin.write(b"300000\n")
+    wait_for(lambda: cli.json("info", path)["events"] > 1_500_000)
+    app = launch(path)
+    app.find_text("The trace grows")
+    let_it_grow()
+    start = anonymous_bytes()
+    for pane in "overview", "segments", "events", "frames", "stacks":
+        app.activate("pane", pane)
+        let_it_grow()
+    # A reading takes about 100 MB.
+    wait_for(anonymous_bytes, lambda now: now < start + 80 * MIB)

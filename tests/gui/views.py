@@ -1,6 +1,7 @@
 """A small game's trace, and what the tests of the views share."""
 
 import re
+from pathlib import Path
 
 from desktop import eventually, wait_for
 from driver import WHEEL_DOWN
@@ -141,3 +142,7 @@ def shows_facts(app, anchor, expected):
         texts = [label.name for label in widget.walk() if label.role == "label"]
         return {label: value for label, value in zip(texts[::2], texts[1::2]) if label in expected}
     eventually(read, expected)
+
+
+def status_bytes(app, field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path(f"/proc/{app.process.pid}/status").read_text())[1]) << 10

@@ -269,6 +269,12 @@ tdm_allocation_picture_set (TdmAllocationPicture *self, const TdmState *state, u
 }
 
 static void
+tdm_allocation_picture_forget_trace (TdmPane *pane)
+{
+  g_clear_pointer (&TDM_ALLOCATION_PICTURE (pane)->state, tdm_state_unref);
+}
+
+static void
 tdm_allocation_picture_finalize (GObject *object)
 {
   g_clear_pointer (&TDM_ALLOCATION_PICTURE (object)->state, tdm_state_unref);
@@ -279,6 +285,7 @@ static void
 tdm_allocation_picture_class_init (TdmAllocationPictureClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = tdm_allocation_picture_finalize;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_allocation_picture_forget_trace;
 }
 
 static void

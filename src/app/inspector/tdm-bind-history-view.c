@@ -247,6 +247,15 @@ tdm_bind_history_view_update (TdmPane *pane, const TdmViewState *view_state, Tdm
 }
 
 static void
+tdm_bind_history_view_forget_trace (TdmPane *pane)
+{
+  TdmBindHistoryView *self = TDM_BIND_HISTORY_VIEW (pane);
+
+  g_clear_pointer (&self->bind_history, tdm_bind_history_free);
+  self->allocation = TDM_NONE;
+}
+
+static void
 tdm_bind_history_view_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_BIND_HISTORY_VIEW (object)->bind_history, tdm_bind_history_free);
@@ -257,6 +266,7 @@ static void
 tdm_bind_history_view_class_init (TdmBindHistoryViewClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = tdm_bind_history_view_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_bind_history_view_forget_trace;
   TDM_PANE_CLASS (klass)->update = tdm_bind_history_view_update;
 }
 

@@ -270,6 +270,7 @@ on_done (void *owner, void *data)
 
   g_clear_pointer (&self->inspection, tdm_inspection_free);
   self->inspection = inspection;
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), TRUE);
   show_texts (self, inspection);
   show_links (self, inspection);
   show_pictures (self, inspection);
@@ -342,6 +343,15 @@ tdm_inspector_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges 
 }
 
 static void
+tdm_inspector_forget_trace (TdmPane *pane)
+{
+  TdmInspector *self = TDM_INSPECTOR (pane);
+
+  g_clear_pointer (&self->inspection, tdm_inspection_free);
+  gtk_widget_set_visible (GTK_WIDGET (self->scroller), FALSE);
+}
+
+static void
 tdm_inspector_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_INSPECTOR (object)->inspection, tdm_inspection_free);
@@ -355,6 +365,7 @@ tdm_inspector_class_init (TdmInspectorClass *klass)
 
   TDM_PANE_CLASS (klass)->update = tdm_inspector_update;
   G_OBJECT_CLASS (klass)->dispose = tdm_inspector_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_inspector_forget_trace;
   g_type_ensure (TDM_TYPE_ALLOCATION_PICTURE);
   g_type_ensure (TDM_TYPE_BIND_HISTORY_VIEW);
   g_type_ensure (TDM_TYPE_FACT_LIST);

@@ -126,6 +126,8 @@ tdm_session_notify (TdmSession *self, TdmChanges changes)
   /* Otherwise a view that opens would first work through a state that nobody wants any more. */
   if (self->state_is_due && self->view_state.place.view->page != TDM_PAGE_SNAPSHOT)
     g_clear_pointer (&self->view_state.state, tdm_state_unref);
+  if (self->comparison_is_due && self->view_state.place.view->page != TDM_PAGE_COMPARE)
+    g_clear_pointer (&self->view_state.comparison, tdm_comparison_unref);
   request_for_page (self);
   tdm_session_update_actions (self);
   g_signal_emit (self, signals[CHANGED], 0, changes);

@@ -231,13 +231,11 @@ renew_inspected (TdmTableView *self, const TdmTable *old)
     tdm_session_inspect (tdm_pane_get_session (self), &(TdmTarget){ 0 }, TDM_INSPECT_RENEW);
 }
 
-static void
-on_rows_selected (void *owner, void *data)
+/* Takes the request's table and rows, and returns the table that showed before. */
+static TdmTable *
+replace_rows (TdmTableView *self, Request *request)
 {
-  TdmTableView *self = owner;
-  Request *request = data;
-
-  g_autoptr (TdmTable) old = self->table;
+  TdmTable *old = self->table;
 
   stop_spinner (self);
   tdm_table_view_stop_editing (self);
@@ -255,6 +253,15 @@ on_rows_selected (void *owner, void *data)
   tdm_table_view_redraw (self);
   restore_selection (self);
   show_status (self);
+  return old;
+}
+
+static void
+on_rows_selected (void *owner, void *data)
+{
+  TdmTableView *self = owner;
+  g_autoptr (TdmTable) old = replace_rows (self, data);
+
   g_signal_emit_by_name (self, "shown");
   renew_inspected (self, old);
 }
@@ -515,6 +522,21 @@ tdm_table_view_unmap (GtkWidget *widget)
 }
 
 static void
+tdm_table_view_forget_trace (TdmPane *pane)
+{
+  TdmTableView *self = TDM_TABLE_VIEW (pane);
+  GtkWidget *owner = gtk_widget_get_ancestor (gtk_widget_get_parent (GTK_WIDGET (self)), TDM_TYPE_PANE);
+
+  /* An owner that shows has heard of the change, and will not set a table again. */
+  if (gtk_widget_get_mapped (owner))
+    return;
+  tdm_job_cancel (self->job);
+  g_clear_pointer (&self->next_table, tdm_table_unref);
+
+  G_GNUC_UNUSED g_autoptr (TdmTable) old = replace_rows (self, &(Request){ 0 });
+}
+
+static void
 tdm_table_view_dispose (GObject *object)
 {
   TdmTableView *self = TDM_TABLE_VIEW (object);
@@ -561,6 +583,7 @@ tdm_table_view_class_init (TdmTableViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->set_property = tdm_table_view_set_property;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_table_view_forget_trace;
   object_class->dispose = tdm_table_view_dispose;
   object_class->finalize = tdm_table_view_finalize;
   widget_class->map = tdm_table_view_map;

@@ -213,12 +213,15 @@ tdm_flame_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
   TdmFlamePane *self = TDM_FLAME_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    {
-      self->compares = view_state->place.view->page == TDM_PAGE_COMPARE;
-    }
-
+    self->compares = view_state->place.view->page == TDM_PAGE_COMPARE;
   if (changes & (TDM_CHANGED_STYLE | (self->compares ? TDM_CHANGED_COMPARISON : TDM_CHANGED_STATE)))
     request_flame (self);
+}
+
+static void
+tdm_flame_pane_forget_trace (TdmPane *pane)
+{
+  g_clear_pointer (&TDM_FLAME_PANE (pane)->view.flame, tdm_flame_unref);
 }
 
 static void
@@ -234,6 +237,7 @@ tdm_flame_pane_class_init (TdmFlamePaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_flame_pane_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_flame_pane_forget_trace;
   TDM_PANE_CLASS (klass)->update = tdm_flame_pane_update;
   g_type_ensure (TDM_TYPE_CANVAS);
 

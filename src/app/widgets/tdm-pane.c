@@ -25,6 +25,13 @@ catch_up (TdmPane *self)
 }
 
 static void
+forget_trace (TdmPane *self)
+{
+  if (TDM_PANE_GET_CLASS (self)->forget_trace != NULL)
+    TDM_PANE_GET_CLASS (self)->forget_trace (self);
+}
+
+static void
 on_changed (TdmPane *self, TdmChanges changes)
 {
   TdmPanePrivate *priv = tdm_pane_get_instance_private (self);
@@ -32,6 +39,8 @@ on_changed (TdmPane *self, TdmChanges changes)
   priv->missed |= changes;
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     catch_up (self);
+  else if ((changes & TDM_CHANGED_TRACE) && !(priv->missed & TDM_CHANGED_SESSION))
+    forget_trace (self);
 }
 
 void

@@ -20,6 +20,9 @@ struct _TdmPaneClass
 
   /* The first call has all changes, TDM_CHANGED_SESSION among them. */
   void (*update) (TdmPane *self, const TdmViewState *view_state, TdmChanges changes);
+  /* Optional. The trace has been replaced while the pane is hidden. It lets go of what it has from the old
+   * one, or each view would keep another reading of a live recording in memory. */
+  void (*forget_trace) (TdmPane *self);
 };
 
 #define TDM_UI(path) ("/org/tidemark/Tidemark/" path)

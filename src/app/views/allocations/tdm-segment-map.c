@@ -160,6 +160,12 @@ click (void *owner, double x, double y, int n_presses)
 }
 
 void
+tdm_segment_map_clear (TdmSegmentMap *self)
+{
+  g_clear_pointer (&self->segment, tdm_segment_unref);
+}
+
+void
 tdm_segment_map_set (TdmSegmentMap *self, const TdmSegment *segment, const TdmUnits *units)
 {
   TdmSegment *old = self->segment;

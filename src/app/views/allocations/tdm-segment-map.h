@@ -16,6 +16,7 @@ TdmColor tdm_block_state_get_color (TdmBlockState state, const TdmPalette *palet
 /* The outline of the blocks that the latest event changed. */
 TdmColor tdm_block_change_get_color (const TdmPalette *palette);
 
+void tdm_segment_map_clear (TdmSegmentMap *self);
 void tdm_segment_map_set (TdmSegmentMap *self, const TdmSegment *segment, const TdmUnits *units);
 /* Outlines the block in that row, or none with TDM_NONE. */
 void tdm_segment_map_highlight (TdmSegmentMap *self, uint32_t row);

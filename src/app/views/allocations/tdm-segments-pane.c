@@ -411,6 +411,12 @@ tdm_segments_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
 }
 
 static void
+tdm_segments_pane_forget_trace (TdmPane *pane)
+{
+  tdm_segment_map_clear (TDM_SEGMENTS_PANE (pane)->map);
+}
+
+static void
 tdm_segments_pane_dispose (GObject *object)
 {
   TdmSegmentsPane *self = TDM_SEGMENTS_PANE (object);
@@ -426,6 +432,7 @@ tdm_segments_pane_class_init (TdmSegmentsPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_segments_pane_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_segments_pane_forget_trace;
   widget_class->map = tdm_segments_pane_map;
   widget_class->unmap = tdm_segments_pane_unmap;
   TDM_PANE_CLASS (klass)->update = tdm_segments_pane_update;

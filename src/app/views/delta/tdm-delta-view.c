@@ -408,6 +408,12 @@ tdm_delta_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 }
 
 static void
+tdm_delta_view_forget_trace (TdmPane *pane)
+{
+  g_clear_pointer (&TDM_DELTA_VIEW (pane)->trends, tdm_groups_unref);
+}
+
+static void
 tdm_delta_view_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_DELTA_VIEW (object)->trends, tdm_groups_unref);
@@ -428,6 +434,7 @@ tdm_delta_view_class_init (TdmDeltaViewClass *klass)
 
   TDM_PANE_CLASS (klass)->update = tdm_delta_view_update;
   G_OBJECT_CLASS (klass)->dispose = tdm_delta_view_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_delta_view_forget_trace;
   g_type_ensure (TDM_TYPE_BARS);
   g_type_ensure (TDM_TYPE_CHOICE);
   g_type_ensure (TDM_TYPE_FLAME_PANE);

@@ -137,8 +137,9 @@ static void
 tdm_logs_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmLogsPane *self = TDM_LOGS_PANE (pane);
+  bool was_forgotten = (changes & TDM_CHANGED_TRACE) && self->alignment == NULL;
 
-  if (!(changes & TDM_CHANGED_OTHER))
+  if (!(changes & TDM_CHANGED_OTHER) && !was_forgotten)
     return;
   tdm_job_cancel (self->job);
   g_clear_pointer (&self->alignment, tdm_alignment_unref);
@@ -157,6 +158,12 @@ tdm_logs_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges 
 }
 
 static void
+tdm_logs_pane_forget_trace (TdmPane *pane)
+{
+  g_clear_pointer (&TDM_LOGS_PANE (pane)->alignment, tdm_alignment_unref);
+}
+
+static void
 tdm_logs_pane_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_LOGS_PANE (object)->alignment, tdm_alignment_unref);
@@ -169,6 +176,7 @@ tdm_logs_pane_class_init (TdmLogsPaneClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_logs_pane_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_logs_pane_forget_trace;
   TDM_PANE_CLASS (klass)->update = tdm_logs_pane_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("views/events/tdm-logs-pane.ui"));

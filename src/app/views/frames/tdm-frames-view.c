@@ -222,6 +222,15 @@ tdm_frames_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChange
 }
 
 static void
+tdm_frames_view_forget_trace (TdmPane *pane)
+{
+  TdmFramesView *self = TDM_FRAMES_VIEW (pane);
+
+  g_clear_pointer (&self->labels, tdm_queue_labels_unref);
+  self->timed_span = (TdmViewport){ 0 };
+}
+
+static void
 tdm_frames_view_dispose (GObject *object)
 {
   g_clear_pointer (&TDM_FRAMES_VIEW (object)->labels, tdm_queue_labels_unref);
@@ -234,6 +243,7 @@ tdm_frames_view_class_init (TdmFramesViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_frames_view_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_frames_view_forget_trace;
   TDM_PANE_CLASS (klass)->update = tdm_frames_view_update;
   g_type_ensure (TDM_TYPE_TABLE_VIEW);
   g_type_ensure (TDM_TYPE_VIEW_SWITCHER);

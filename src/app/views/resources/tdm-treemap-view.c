@@ -300,18 +300,25 @@ tdm_treemap_view_zoom (TdmTreemapView *self, uint64_t identity)
 
 static void
 tdm_treemap_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
-{ /* The groups may have other colours. */
+{
+  /* The groups may have other colours. */
   if (changes & TDM_CHANGED_TIMELINE)
     tdm_canvas_invalidate (TDM_TREEMAP_VIEW (pane)->canvas);
 }
 
 static void
-tdm_treemap_view_dispose (GObject *object)
+tdm_treemap_view_forget_trace (TdmPane *pane)
 {
-  TdmTreemapView *self = TDM_TREEMAP_VIEW (object);
+  TdmTreemapView *self = TDM_TREEMAP_VIEW (pane);
 
   g_clear_pointer (&self->map, tdm_treemap_free);
   g_clear_pointer (&self->tree, tdm_breakdown_unref);
+}
+
+static void
+tdm_treemap_view_dispose (GObject *object)
+{
+  tdm_treemap_view_forget_trace (TDM_PANE (object));
   G_OBJECT_CLASS (tdm_treemap_view_parent_class)->dispose (object);
 }
 
@@ -321,6 +328,7 @@ tdm_treemap_view_class_init (TdmTreemapViewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = tdm_treemap_view_dispose;
+  TDM_PANE_CLASS (klass)->forget_trace = tdm_treemap_view_forget_trace;
   TDM_PANE_CLASS (klass)->update = tdm_treemap_view_update;
   g_signal_new ("picked", TDM_TYPE_TREEMAP_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 1,
                 G_TYPE_UINT);

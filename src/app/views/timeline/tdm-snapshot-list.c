@@ -129,15 +129,14 @@ tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
   if (changes & TDM_CHANGED_SESSION)
     g_signal_connect_object (tdm_pane_get_session (self), "rename-wanted", G_CALLBACK (rename_selected), self,
                              G_CONNECT_SWAPPED);
-  if (changes & TDM_CHANGED_SNAPSHOTS)
+  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_TRACE))
     {
       g_autoptr (TdmTable) table =
           tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
 
       tdm_table_view_set_table (self->table, table);
+      show_where_edits_go (self, view_state->trace);
     }
-  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_TRACE))
-    show_where_edits_go (self, view_state->trace);
   if (changes & (TDM_CHANGED_SEARCH | TDM_CHANGED_SNAPSHOTS))
     follow_search (self, view_state);
   if (changes & TDM_CHANGED_SELECTED_SNAPSHOTS)
