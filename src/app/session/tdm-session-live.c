@@ -5,7 +5,7 @@
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-
+#include <malloc.h>
 #include <time.h>
 
 #include "build/tdm-load.h"
@@ -107,6 +107,8 @@ read_again (void *data, GCancellable *cancellable)
 {
   Request *request = data;
 
+  /* Two readings are about to be in memory, so what is left of the one before them goes first. */
+  malloc_trim (0);
   request->opened = tdm_live_symbols_load (
       request->symbols,
       (TdmLoad){ .path = request->last->path, .cancellable = cancellable, .follows_recording = true },
