@@ -266,6 +266,17 @@ def test_ranks_open_together_and_the_odd_one_is_named(cli, ranks):
     assert cli.json("findings", *ranks[:3]) == []
 
 
+def test_the_odd_rank_is_blamed_on_what_no_other_line_makes_up_for(cli, tmp_path):
+    def write(rank, *tensors):
+        script = Script().train(3)
+        for size, line in tensors:
+            script.alloc(script.reserve(size), size, stack(line))
+        return torch_run.write(tmp_path / f"rank{rank}.pickle", snapshot(script))
+
+    ranks = write(0, (512 * MIB, 60)), write(1, (512 * MIB, 61), (128 * MIB, 70))
+    assert cli.rows("name", "findings", *ranks, "--kind", "imbalance") == ["/work/train.py:70"]
+
+
 def test_a_rank_that_cannot_be_read_is_named(cli, ranks):
     ranks[1].write_bytes(ranks[1].read_bytes()[:-50])
     assert "rank1.pickle" in cli("findings", ranks[0].parent, status=3).stderr

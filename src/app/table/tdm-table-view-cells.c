@@ -28,10 +28,10 @@ row_of (const TdmCellPlace *place)
 static GtkInscriptionOverflow
 choose_overflow (const TdmColumn *column)
 {
-  if (g_str_equal (column->key, "name"))
-    return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE;
   if (g_str_equal (column->key, "file") || g_str_equal (column->key, "result"))
     return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START;
+  if (g_str_equal (column->key, "name") || (column->flags & (TDM_COLUMN_LINK | TDM_COLUMN_SITE)))
+    return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE;
   return GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END;
 }
 

@@ -38,32 +38,38 @@ is_far_above (const TdmTrace *trace, const TdmTrace *other)
   return tdm_trace_get_main_peak (trace).bytes - level >= MAX (LEAST_BYTES, level / 100 * LEAST_PERCENT);
 }
 
-/* Blames the family that @trace has the most of beyond what @usual has. */
+/* Blames the family whose excess over @usual comes closest to the difference of the peaks. A larger excess is
+ * one that another family makes up for, as where the devices run different lines. */
 static void
 blame (TdmAnalysis *self, TdmFinding *finding, const TdmTrace *usual)
 {
   g_autoptr (TdmState) base = tdm_state_new (usual, tdm_trace_get_main_peak (usual).ticks);
   g_autoptr (TdmState) own = tdm_state_new (self->trace, finding->ticks);
   g_autoptr (TdmGroups) families = tdm_groups_new (self->trace, usual, 2, TDM_GROUP_BY_FAMILY);
-  uint32_t largest = TDM_NONE;
-  int64_t most = 0;
+  uint32_t best = TDM_NONE;
+  int64_t explained = 0;
+  int64_t gap = (int64_t) finding->size;
 
   tdm_groups_add (families, 1, own, NULL, false);
   tdm_groups_add (families, 0, base, NULL, true);
   for (uint32_t family = 0; family < families->groups->len; family++)
-    if (tdm_groups_get_change (families, family).counted > most)
-      {
-        largest = family;
-        most = tdm_groups_get_change (families, family).counted;
-      }
-  if (largest == TDM_NONE)
+    {
+      int64_t excess = tdm_groups_get_change (families, family).counted;
+
+      if (excess > 0 && (best == TDM_NONE || tdm_magnitude (gap - excess) < tdm_magnitude (gap - explained)))
+        {
+          best = family;
+          explained = excess;
+        }
+    }
+  if (best == TDM_NONE)
     return;
 
-  g_autofree char *title = tdm_groups_make_title (families, largest);
+  g_autofree char *title = tdm_groups_make_title (families, best);
   g_autofree char *quoted = tdm_quote (title);
 
-  g_free (tdm_finding_blame_family (finding, tdm_groups_get (families, largest)->first.id));
-  tdm_finding_say (finding, _ ("The largest difference is %s more of %s."), SIZE_TEXT (most), quoted);
+  g_free (tdm_finding_blame_family (finding, tdm_groups_get (families, best)->first.id));
+  tdm_finding_say (finding, _ ("It has %s more of %s."), SIZE_TEXT (explained), quoted);
 }
 
 static void
