@@ -172,6 +172,20 @@ def test_a_target_that_keeps_its_contents_once_in_play_cannot_share(cli, run):
     assert cli.rows("count size_bytes", "findings", run.finish(), "--kind", "could_share") == [(3, SIZE)]
 
 
+@pytest.mark.parametrize("last_step, saved", [(1, [2 * SIZE]), (2, [SIZE]), (4, [])])
+def test_a_target_that_is_needed_for_longer_in_one_frame_stays_apart(cli, run, last_step, saved):
+    first, second, *later = chain(run, range(1, 99))
+    run.plan([99], (first, run.queue, 0, last_step), (second, run.queue, 1, max(last_step, 2)),
+             *((target, run.queue, step, max(last_step, step + 1)) for step, target in enumerate(later, 2)))
+    assert cli.rows("size_bytes", "findings", run.finish(), "--kind", "could_share") == saved
+
+
+def test_a_target_that_changes_its_queue_cannot_share(cli, run):
+    targets = chain(run, range(1, 99))
+    run.plan([99], (targets[0], run.journal.object("queue", 2), 0, 0))
+    assert cli.rows("count size_bytes", "findings", run.finish(), "--kind", "could_share") == [(3, SIZE)]
+
+
 def test_targets_on_two_queues_cannot_share(cli, run):
     other = run.journal.object("queue", 2)
     run.plan(range(1, 101), (run.buffer("a", (1, None)), run.queue, 0, 1),

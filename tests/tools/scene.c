@@ -105,7 +105,8 @@ create_buffer (const char *name, VkDeviceSize size, VkBufferUsageFlags usage, co
 }
 
 VkImage
-create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage)
+create_tiled_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage,
+                    VkImageTiling tiling)
 {
   VkImageCreateInfo info = { .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                              .imageType = VK_IMAGE_TYPE_2D,
@@ -114,12 +115,19 @@ create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlag
                              .mipLevels = 1,
                              .arrayLayers = 1,
                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                             .tiling = tiling,
                              .usage = usage };
   VkImage image;
 
   check (vkCreateImage (device, &info, NULL, &image));
   name_object (VK_OBJECT_TYPE_IMAGE, (uint64_t) image, name);
   return image;
+}
+
+VkImage
+create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage)
+{
+  return create_tiled_image (name, side, format, usage, VK_IMAGE_TILING_OPTIMAL);
 }
 
 VkCommandPool

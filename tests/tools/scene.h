@@ -37,6 +37,8 @@ void name_object (VkObjectType type, uint64_t handle, const char *name);
 VkDeviceMemory allocate (VkDeviceSize size);
 VkBuffer create_buffer (const char *name, VkDeviceSize size, VkBufferUsageFlags usage, const void *chain);
 VkImage create_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage);
+VkImage create_tiled_image (const char *name, uint32_t side, VkFormat format, VkImageUsageFlags usage,
+                            VkImageTiling tiling);
 VkCommandPool create_command_pool (void);
 VkCommandBuffer begin_commands (VkCommandPool pool);
 void submit (VkCommandBuffer commands);

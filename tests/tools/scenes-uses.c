@@ -124,14 +124,14 @@ draw (VkCommandBuffer commands, const Program *program)
 }
 
 static VkRenderPass
-make_pass (VkImageLayout from, VkAttachmentLoadOp load)
+make_pass (VkImageLayout from, VkAttachmentLoadOp load, bool draws)
 {
   VkAttachmentDescription attachment = { .format = COLOUR,
                                          .samples = VK_SAMPLE_COUNT_1_BIT,
                                          .loadOp = load,
                                          .initialLayout = from,
                                          .finalLayout = GENERAL };
-  VkSubpassDescription subpass = { .colorAttachmentCount = 1,
+  VkSubpassDescription subpass = { .colorAttachmentCount = draws ? 1 : 0,
                                    .pColorAttachments = &(VkAttachmentReference){ .layout = GENERAL } };
   VkRenderPass pass;
 
@@ -175,7 +175,7 @@ run_pass (VkCommandBuffer commands, VkRenderPass pass, Picture target, bool is_i
 static void
 attach (VkCommandBuffer commands)
 {
-  VkRenderPass pass = make_pass (GENERAL, VK_ATTACHMENT_LOAD_OP_LOAD);
+  VkRenderPass pass = make_pass (GENERAL, VK_ATTACHMENT_LOAD_OP_LOAD, true);
 
   run_pass (commands, pass, prepare (commands, "seen: in a framebuffer"), false);
   run_pass (commands, pass, prepare (commands, "seen: in an imageless framebuffer"), true);
@@ -389,13 +389,17 @@ frame_graph (void)
   Picture atlas = make_picture ("atlas", TARGET_SIDE);
   Picture cache = make_picture ("cache", TARGET_SIDE);
   Picture history[2] = { make_picture ("history 0", TARGET_SIDE), make_picture ("history 1", TARGET_SIDE) };
-  VkRenderPass pass = make_pass (VK_IMAGE_LAYOUT_UNDEFINED, VK_ATTACHMENT_LOAD_OP_DONT_CARE);
+  VkRenderPass pass = make_pass (VK_IMAGE_LAYOUT_UNDEFINED, VK_ATTACHMENT_LOAD_OP_DONT_CARE, true);
+  Picture idle = make_picture ("in no subpass", TARGET_SIDE);
+  Picture linear = make_tiled_picture ("linear", TARGET_SIDE, VK_IMAGE_TILING_LINEAR);
+  VkRenderPass idle_pass = make_pass (GENERAL, VK_ATTACHMENT_LOAD_OP_CLEAR, false);
   VkDescriptorSet reads_first = make_set_of (&program, first);
   VkCommandBuffer commands = begin_commands (command_pool);
 
   give_up (commands, first);
   give_up (commands, atlas);
   give_up (commands, history[1]);
+  give_up (commands, idle);
   submit (commands);
   for (int frame = 0; frame < N_FRAMES; frame++)
     {
@@ -413,6 +417,8 @@ frame_graph (void)
       dispatch (commands, &program, reads_first);
       give_up (commands, third);
       copy_image (commands, second, third);
+      run_pass (commands, idle_pass, idle, false);
+      run_pass (commands, pass, linear, false);
       give_up (commands, history[frame % 2]);
       copy_image (commands, history[1 - frame % 2], history[frame % 2]);
       submit (commands);

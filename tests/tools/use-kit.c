@@ -58,12 +58,12 @@ make_buffer (const char *name, VkBufferUsageFlags usage)
 }
 
 Picture
-make_picture (const char *name, uint32_t side)
+make_tiled_picture (const char *name, uint32_t side, VkImageTiling tiling)
 {
   Picture self = { .side = side };
   VkMemoryRequirements needs;
 
-  self.image = create_image (name, side, COLOUR, PICTURE_USAGE);
+  self.image = create_tiled_image (name, side, COLOUR, PICTURE_USAGE, tiling);
   vkGetImageMemoryRequirements (device, self.image, &needs);
   self.memory = allocate_for (needs);
   check (vkBindImageMemory (device, self.image, self.memory, 0));
@@ -73,6 +73,12 @@ make_picture (const char *name, uint32_t side)
                                   .subresourceRange = whole),
                             NULL, &self.view));
   return self;
+}
+
+Picture
+make_picture (const char *name, uint32_t side)
+{
+  return make_tiled_picture (name, side, VK_IMAGE_TILING_OPTIMAL);
 }
 
 void

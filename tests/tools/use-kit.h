@@ -36,6 +36,7 @@ extern VkCommandPool command_pool;
 void open_for_uses (const char *extension);
 VkBuffer make_buffer (const char *name, VkBufferUsageFlags usage);
 Picture make_picture (const char *name, uint32_t side);
+Picture make_tiled_picture (const char *name, uint32_t side, VkImageTiling tiling);
 void destroy_picture (Picture picture);
 
 /* Binding n has the nth of the @counts. They end with a 0. */

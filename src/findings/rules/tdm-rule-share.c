@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 
-/* Targets that are in use at different times of the usual round, and keep nothing from one to the next. */
+/* Targets that keep nothing from one round to the next, and are in use at different times of every round. */
 
 #include "rules/tdm-use-rules.h"
 
@@ -21,7 +21,7 @@ typedef struct
   size_t first_round; /* of the planned ones, those in play */
   size_t end_round;
   uint32_t *n_rounds; /* of each plan */
-  TdmKeySet keepers;  /* the targets that ever keep their contents in play */
+  TdmKeySet keepers;  /* the targets that ever keep their contents in play, or change their queue */
 } Search;
 
 static uint64_t
@@ -46,6 +46,7 @@ static void
 survey_play (Search *self)
 {
   const TdmAnalysis *analysis = self->analysis;
+  TdmIdMap queues = { 0 };
 
   self->first_round = tdm_count_timed_in (
       self->uses->rounds, tdm_analysis_get_round_ticks (analysis, analysis->rounds->n_loading - 1));
@@ -58,9 +59,17 @@ survey_play (Search *self)
       if (self->n_rounds[plan]++ > 0)
         continue;
       for (uint32_t i = 0; i < self->uses->plans.items[plan].n_spans; i++)
-        if (get_span (self->uses, plan, i)->queue == TDM_NONE)
-          tdm_key_set_add (&self->keepers, get_span (self->uses, plan, i)->resource);
+        {
+          const TdmTargetSpan *span = get_span (self->uses, plan, i);
+          uint32_t earlier_queue = TDM_NONE;
+
+          if (span->queue != TDM_NONE)
+            tdm_need_memory (tdm_id_map_set (&queues, span->resource, span->queue, &earlier_queue));
+          if (span->queue == TDM_NONE || (earlier_queue != TDM_NONE && earlier_queue != span->queue))
+            tdm_key_set_add (&self->keepers, span->resource);
+        }
     }
+  tdm_id_map_clear (&queues);
 }
 
 static int
@@ -175,21 +184,73 @@ find_usual_need (const Search *self)
   return (Need){ 0 };
 }
 
+/* Stretches each of the @usual spans up to the start of every target that may meet it in another @plan.
+ * @places numbers their resources. */
 static void
-add_targets (const Search *self, TdmFinding *finding, Need need)
+stretch_for_plan (const Search *self, GArray *usual, const TdmKeySet *places, uint32_t plan)
 {
-  g_autoptr (GArray) spans = list_spans (self, need.plan);
+  g_autoptr (GArray) listed = list_spans (self, plan);
+  g_autoptr (GArray) others = g_array_new (FALSE, FALSE, sizeof (TdmTargetSpan));
+  /* For each of @others, the latest usual start of it and of those that start before it. */
+  g_autofree uint32_t *latest_starts = g_new0 (uint32_t, listed->len + 1);
+  TdmTargetSpan *spans = (TdmTargetSpan *) usual->data;
+  uint32_t latest_start = 0;
 
-  finding->spans = g_array_new (FALSE, FALSE, sizeof (TdmTargetSpan));
+  for (guint i = 0; i < listed->len; i++)
+    {
+      const TdmTargetSpan *other = &g_array_index (listed, TdmTargetSpan, i);
+      uint32_t place = tdm_key_set_find (places, other->resource);
+
+      if (place == TDM_NONE)
+        continue;
+      latest_start = MAX (latest_start, spans[place].first_step);
+      latest_starts[others->len] = latest_start;
+      g_array_append_vals (others, other, 1);
+    }
+  for (guint i = 0; i < others->len; i++)
+    {
+      const TdmTargetSpan *other = &g_array_index (others, TdmTargetSpan, i);
+      TdmTargetSpan *span = &spans[tdm_key_set_find (places, other->resource)];
+      size_t n_started = TDM_BISECT (
+          at, others->len, g_array_index (others, TdmTargetSpan, at).first_step <= other->last_step);
+
+      span->last_step = MAX (span->last_step, latest_starts[n_started - 1]);
+    }
+}
+
+/* The spans of the @usual need, stretched so that those which do not meet are apart in every round of play.
+ */
+static GArray *
+list_safe_spans (const Search *self, Need usual)
+{
+  g_autoptr (GArray) listed = list_spans (self, usual.plan);
+  GArray *spans = g_array_new (FALSE, FALSE, sizeof (TdmTargetSpan));
+  g_auto (TdmKeySet) places = { 0 };
+
+  for (guint i = 0; i < listed->len; i++)
+    {
+      const TdmTargetSpan *span = &g_array_index (listed, TdmTargetSpan, i);
+
+      if (span->queue == usual.queue && tdm_key_set_add (&places, span->resource) == spans->len)
+        g_array_append_vals (spans, span, 1);
+    }
+  for (uint32_t plan = 0;
+       plan < self->uses->plans.length && !g_cancellable_is_cancelled (self->analysis->cancellable); plan++)
+    if (self->n_rounds[plan] > 0 && plan != usual.plan)
+      stretch_for_plan (self, spans, &places, plan);
+  return spans;
+}
+
+static void
+add_targets (TdmFinding *finding, GArray *spans, Need need)
+{
+  finding->spans = g_array_ref (spans);
   finding->ids = g_array_new (FALSE, FALSE, sizeof (uint32_t));
   finding->saving = (TdmSaving){ .resources = g_array_new (FALSE, FALSE, sizeof (uint32_t)), .percent = 100 };
   for (guint i = 0; i < spans->len; i++)
     {
       const TdmTargetSpan *span = &g_array_index (spans, TdmTargetSpan, i);
 
-      if (span->queue != need.queue)
-        continue;
-      g_array_append_vals (finding->spans, span, 1);
       g_array_append_val (finding->ids, span->resource);
       /* The others would move into the memory of those that are in use at the busiest step. */
       if (span->first_step > need.busiest_step || span->last_step < need.busiest_step)
@@ -225,7 +286,7 @@ blame (TdmFinding *finding)
 }
 
 static void
-report (const Search *search, Need need)
+report (const Search *search, GArray *spans, Need need)
 {
   TdmAnalysis *self = search->analysis;
   size_t round = search->first_round;
@@ -236,7 +297,7 @@ report (const Search *search, Need need)
   TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_could_share,
                                           search->uses->rounds.items[round].ticks, 0, get_saving (need));
 
-  add_targets (search, finding, need);
+  add_targets (finding, spans, need);
 
   g_autofree char *name = blame (finding);
 
@@ -266,10 +327,17 @@ find (TdmAnalysis *self)
 
   survey_play (&search);
 
-  Need need = find_usual_need (&search);
+  Need usual = find_usual_need (&search);
 
-  if (tdm_analysis_is_worth_saving (self, get_saving (need)))
-    report (&search, need);
+  if (get_saving (usual) > 0)
+    {
+      g_autoptr (GArray) spans = list_safe_spans (&search, usual);
+      Need need = weigh_queue (self->trace, (const TdmTargetSpan *) spans->data, spans->len);
+
+      need.plan = usual.plan;
+      if (tdm_analysis_is_worth_saving (self, get_saving (need)))
+        report (&search, spans, need);
+    }
   tdm_key_set_clear (&search.keepers);
 }
 
@@ -279,6 +347,7 @@ const TdmFindingKind tdm_kind_could_share = {
             .explanation =
                 N_ ("Targets that keep nothing between frames are in use at different times of a frame.") },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "uses#findings",
   .applies = tdm_trace_could_have_uses,
   .get_obstacle = tdm_analysis_check_uses,
   .find = find,

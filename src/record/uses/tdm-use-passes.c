@@ -15,9 +15,15 @@ typedef struct
 
 typedef struct
 {
+  Loss loss;
+  bool is_drawn_to; /* otherwise Vulkan ignores what the pass says of loading it */
+} Attachment;
+
+typedef struct
+{
   TdmTracked tracked;
   uint32_t n_attachments;
-  Loss losses[];
+  Attachment attachments[];
 } RenderPass;
 
 typedef struct
@@ -55,12 +61,34 @@ static RenderPass *
 add_pass (TdmTracker *tracker, VkRenderPass handle, uint32_t n_attachments)
 {
   RenderPass *self = tdm_tracker_add (tracker, TDM_REFERENCE (RENDER_PASS, handle),
-                                      sizeof *self + n_attachments * sizeof (Loss), NULL);
+                                      sizeof *self + n_attachments * sizeof (Attachment), NULL);
 
   if (self != NULL)
     self->n_attachments = n_attachments;
   return self;
 }
+
+static void
+note_drawing (RenderPass *self, uint32_t attachment)
+{
+  if (attachment < self->n_attachments)
+    self->attachments[attachment].is_drawn_to = true;
+}
+
+/* For a subpass of either version, whose fields have the same names. */
+#define NOTE_SUBPASS(self, subpass)                                                                          \
+  do                                                                                                         \
+    {                                                                                                        \
+      for (uint32_t color = 0; color < (subpass).colorAttachmentCount; color++)                              \
+        {                                                                                                    \
+          note_drawing ((self), (subpass).pColorAttachments[color].attachment);                              \
+          if ((subpass).pResolveAttachments != NULL)                                                         \
+            note_drawing ((self), (subpass).pResolveAttachments[color].attachment);                          \
+        }                                                                                                    \
+      if ((subpass).pDepthStencilAttachment != NULL)                                                         \
+        note_drawing ((self), (subpass).pDepthStencilAttachment->attachment);                                \
+    }                                                                                                        \
+  while (false)
 
 static VkResult
 use_CreateRenderPass (VkDevice device, const VkRenderPassCreateInfo *info,
@@ -78,9 +106,11 @@ use_CreateRenderPass (VkDevice device, const VkRenderPassCreateInfo *info,
     {
       const VkAttachmentDescription *attachment = &info->pAttachments[i];
 
-      self->losses[i] = get_loss (attachment->initialLayout, attachment->initialLayout, attachment->loadOp,
-                                  attachment->stencilLoadOp);
+      self->attachments[i].loss = get_loss (attachment->initialLayout, attachment->initialLayout,
+                                            attachment->loadOp, attachment->stencilLoadOp);
     }
+  for (uint32_t i = 0; self != NULL && i < info->subpassCount; i++)
+    NOTE_SUBPASS (self, info->pSubpasses[i]);
   tdm_recorder_leave ();
   return result;
 }
@@ -103,10 +133,13 @@ use_CreateRenderPass2 (VkDevice device, const VkRenderPassCreateInfo2 *info,
       const VkAttachmentDescriptionStencilLayout *stencil =
           tdm_find_in_chain (attachment->pNext, VK_STRUCTURE_TYPE_ATTACHMENT_DESCRIPTION_STENCIL_LAYOUT);
 
-      self->losses[i] = get_loss (attachment->initialLayout,
-                                  stencil != NULL ? stencil->stencilInitialLayout : attachment->initialLayout,
-                                  attachment->loadOp, attachment->stencilLoadOp);
+      self->attachments[i].loss =
+          get_loss (attachment->initialLayout,
+                    stencil != NULL ? stencil->stencilInitialLayout : attachment->initialLayout,
+                    attachment->loadOp, attachment->stencilLoadOp);
     }
+  for (uint32_t i = 0; self != NULL && i < info->subpassCount; i++)
+    NOTE_SUBPASS (self, info->pSubpasses[i]);
   tdm_recorder_leave ();
   return result;
 }
@@ -182,7 +215,13 @@ begin_pass (TdmCommands *self, const TdmTracker *tracker, const VkRenderPassBegi
       n_views = imageless->attachmentCount;
     }
   for (uint32_t i = 0; pass != NULL && i < TDM_MIN (n_views, pass->n_attachments); i++)
-    note_loss (self, tracker, views[i], pass->losses[i], info->renderArea);
+    {
+      Loss loss = pass->attachments[i].loss;
+
+      if (!pass->attachments[i].is_drawn_to)
+        loss.in_area = 0;
+      note_loss (self, tracker, views[i], loss, info->renderArea);
+    }
   tdm_commands_begin_step (self);
   for (uint32_t i = 0; i < n_views; i++)
     attach (self, views[i]);

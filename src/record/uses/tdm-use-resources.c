@@ -102,7 +102,8 @@ use_CreateImage (VkDevice device, const VkImageCreateInfo *info, const VkAllocat
                                      .n_levels = info->mipLevels,
                                      .n_layers = info->arrayLayers,
                                      .is_volume = info->extent.depth > 1 };
-      self->target.is_possible = (usage & TARGET_USAGES) != 0;
+      /* The CPU can read a linear image at any time. */
+      self->target.is_possible = (usage & TARGET_USAGES) != 0 && info->tiling == VK_IMAGE_TILING_OPTIMAL;
     }
   if (usage & ~(uint64_t) FOLLOWED_IMAGE_USAGES)
     tdm_followed_doubt (self, tracker, TDM_DOUBT_NOT_FOLLOWED);

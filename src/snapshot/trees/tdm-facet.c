@@ -32,7 +32,7 @@ const TdmWord tdm_facet_words[TDM_N_FACETS] = {
   { .key = "name", .title = N_ ("Exact name") },
   { .key = "kind", .title = N_ ("Kind"), .needs = TDM_HAS_OBJECTS },
   { .key = "role", .title = N_ ("Role"), .needs = TDM_HAS_ROLES },
-  { .key = "use", .title = N_ ("Use"), .needs = TDM_HAS_USES },
+  { .key = "use", .title = N_ ("Activity"), .needs = TDM_HAS_USES },
   { .key = "idle_time", .title = N_ ("Idle time"), .needs = TDM_HAS_USES },
 };
 

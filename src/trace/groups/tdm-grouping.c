@@ -34,7 +34,7 @@ const TdmWord tdm_grouping_words[TDM_N_GROUPINGS] = {
                               N_ ("Tensors that serve one purpose, as guessed from their call stacks."),
                           .needs = TDM_HAS_ROLES },
   [TDM_GROUP_BY_USE] = { .key = "use",
-                         .title = N_ ("Use"),
+                         .title = N_ ("Activity"),
                          .explanation =
                              N_ ("Resources that are in use, idle, never used, or of unknown use."),
                          .needs = TDM_HAS_USES },
