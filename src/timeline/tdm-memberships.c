@@ -59,7 +59,8 @@ add_membership (Finder *self, TdmVector *memberships, TdmMembership membership, 
 
   TdmMembership *added = tdm_vector_push (memberships, TdmMembership);
 
-  tdm_need_memory (added != NULL);
+  if (added == NULL)
+    tdm_abort_no_memory ();
   *added = membership;
   if (membership.group == TDM_NONE)
     return;

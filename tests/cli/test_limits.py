@@ -22,6 +22,7 @@ def capped(cli):
         return cli(*args, preexec_fn=None if sanitized else set_cap, **options)
 
     sanitized = b"__asan_init" in cli.program.read_bytes()
+    run.has_cap = not sanitized
     return run
 
 
@@ -68,7 +69,7 @@ def test_a_small_zstd_frame_opens_whatever_it_declares(capped, cli, script, trac
     path.write_bytes((files.zstd_frame(data[:split]) if split else b"")
                      + frame[:4] + ZSTD_HEADERS[header](len(data) - split) + blocks)
     assert events and cli.json("events", path) == events
-    if "GiB" in header:
+    if "GiB" in header and capped.has_cap:
         assert "not enough memory" in capped(256 * MIB, "events", path, status=3).stderr
 
 

@@ -37,8 +37,8 @@ static void
 on_worked (GObject *source, GAsyncResult *result, void *job)
 {
   TdmJob *self = job;
-  void *request = g_steal_pointer (&self->running);
   bool wanted = g_task_propagate_boolean (G_TASK (result), NULL); /* false once it is cancelled */
+  void *request = g_steal_pointer (&self->running);
 
   if (self->owner != NULL)
     n_running--;

@@ -8,7 +8,12 @@
 
 #define GZIP_MAGIC "\x1f\x8b\x08"
 
+/* A window is address space that only a file which fills it touches. The fuzzer would count all of it. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+#define LONGEST_WINDOW_LOG 27
+#else
 #define LONGEST_WINDOW_LOG 31 /* zstd --long=31 */
+#endif
 
 struct TdmUnpacker
 {
