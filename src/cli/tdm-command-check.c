@@ -116,6 +116,9 @@ find_obstacle (const GArray *limits, const TdmInput *input, const TdmInput *base
           && !tdm_trace_has (input->trace, TDM_HAS_HEAPS))
         return g_strdup_printf (_ ("This kind of file does not show the heap “%s”"),
                                 tdm_heap_words[limit.heap].key);
+      if (limit.kind == TDM_LIMIT_HEAP && !tdm_heaps_has (&input->trace->heaps, limit.heap))
+        return g_strdup_printf (_ ("This GPU has no heap “%s”. All its video memory is local"),
+                                tdm_heap_words[limit.heap].key);
     }
   return baseline != NULL ? tdm_baseline_find_obstacle (baseline->trace, input->trace) : NULL;
 }

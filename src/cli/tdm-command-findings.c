@@ -84,7 +84,8 @@ static bool
 judge (TdmCli *cli, const TdmFindings *findings, const Options *options, const char *baseline_obstacle)
 {
   TdmFindingsGate rule = { .names_kinds = options->kinds != NULL,
-                           .names_severity = options->severity != NULL };
+                           .names_severity = options->severity != NULL,
+                           .least_severe = findings->least_severe };
   g_autofree char *obstacle = tdm_findings_gate_find_obstacle (rule, findings);
   TdmGate gate = { .traces = cli->inputs[0].devices,
                    .baselines = cli->n_inputs > 1 ? cli->inputs[1].devices : NULL,

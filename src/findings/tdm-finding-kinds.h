@@ -22,7 +22,9 @@ typedef struct _TdmAnalysis TdmAnalysis;
 typedef struct
 {
   TdmWord word;                            /* with its explanation, and what it needs of a trace */
-  TdmFindingSeverity severity;             /* unless the rule says otherwise */
+  TdmFindingSeverity severity;             /* the rule may lower it */
+  bool may_warn;                           /* or raise it to a warning */
+  const char *help_page;                   /* optional: the guide that says what to do about it */
   bool (*applies) (const TdmTrace *trace); /* optional, beyond those needs */
   /* Optional: why this run cannot be judged, as a translated sentence, or NULL. The rule runs all the same.
    */

@@ -253,7 +253,8 @@ tdm_findings_new (const TdmFindingsQuery *query, GCancellable *cancellable)
                          .from = MIN (query->from, query->trace->duration),
                          .to = MIN (query->to, query->trace->duration),
                          .rounds = tdm_rounds_new (query->trace, query->from, query->to),
-                         .kinds = query->kinds };
+                         .kinds = query->kinds,
+                         .least_severe = query->least_severe };
   self->items = analyze (query, self->checks, cancellable);
   if (query->baseline != NULL)
     {

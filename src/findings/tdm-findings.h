@@ -54,6 +54,7 @@ struct _TdmFindings
   TdmRounds *rounds;
   GPtrArray *items; /* TdmFinding, by severity and then by size. Those that are fixed come last */
   TdmFindingKinds kinds;
+  TdmFindingSeverity least_severe;
   TdmCheck checks[TDM_N_FINDING_KINDS];
   uint32_t n_accepted; /* by the suppressions */
 };

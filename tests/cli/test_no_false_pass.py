@@ -3,7 +3,7 @@
 import pytest
 
 import torch_run
-from script import GIB, KIB, MIB, Script
+from script import BASE, GIB, KIB, MIB, Script
 from story import Story
 
 
@@ -33,7 +33,7 @@ def write_run(build_dir, tmp_path):
 
 
 GATES = ["check --max-bound=1TiB", "findings --fail", "findings --fail --kind=leak", "growth --fail",
-         "findings --fail --kind=churn --severity=error", "findings --fail --baseline={}",
+         "findings --fail --kind=crash --severity=error", "findings --fail --baseline={}",
          "growth --fail --at=10% --at=20% --at=30%", "check --baseline={} --max-growth=5%"]
 
 
@@ -246,3 +246,19 @@ def test_a_refusal_is_judged_by_the_segment_that_it_needed(cli, tmp_path, expand
     finding, = cli.json("findings", torch_run.write(tmp_path / "oom.pickle", content))
     assert finding["cause"] == "fragmented" and "a new segment of 20.00 MiB" in finding["detail"]
     assert ("expandable_segments:True" in finding["detail"]) != expandable
+
+
+@pytest.mark.parametrize("kinds, severity, status", [
+    ("churn", "error", 2), ("spike,churn", "warning", 2), ("many_allocations", "warning", 0),
+    ("many_allocations", "error", 2), ("churn,leak", "warning", 0), ("churn", "advice", 0)])
+def test_a_gate_that_could_never_fail_is_refused(cli, write_run, kinds, severity, status):
+    cli("findings", write_run(), "--fail", "--kind", kinds, "--severity", severity, status=status)
+
+
+@pytest.mark.parametrize("gate", ["findings --fail --baseline={}", "check --baseline={} --max-growth=5%"])
+def test_a_run_that_died_before_its_first_frame_does_not_pass_a_baseline(cli, write_run, script, trace, gate):
+    script.allocate(BASE, 8 * MIB)
+    for number in range(1, 7):
+        script.at(320 * number).buffer(number).bind(number, BASE + number * MIB, MIB)
+    command, *options = gate.format(write_run()).split()
+    assert "before its first" in cli(command, trace(), *options, status=2).stderr

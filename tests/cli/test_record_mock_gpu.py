@@ -34,6 +34,12 @@ def test_a_refusal_has_the_heap_the_budget_and_the_named_memory(cli, record, env
     assert cli.rows("heap_index heap", "process", path, "--heaps")[:2] == [(0, heap), (1, "host")]
 
 
+def test_a_limit_on_a_heap_that_the_gpu_lacks_checks_nothing(cli, record):
+    path = record("level", MOCK_RESIZABLE_BAR="1")
+    cli("check", path, "--max-heap", "invisible=1MiB", status=2)
+    cli("check", path, "--max-heap", "invisible=1MiB", "--max-heap", "local=1MiB", status=1)
+
+
 def test_allocations_have_their_types_and_heaps(cli, record):
     rows = cli.rows("memory_type heap_index heap", "allocations", record("level"), "--at", "loaded")
     assert [row for row in rows if row[2] != "unspecified"] == [

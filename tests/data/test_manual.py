@@ -40,7 +40,7 @@ def test_every_picture_is_shown():
 
 
 def test_every_page_that_the_window_opens_exists():
-    links = {f"{name}.md{anchor}" for source in (ROOT / "src" / "app").rglob("*.c")
+    links = {f"{name}.md{anchor}" for source in (ROOT / "src").rglob("*.c")
              for name, anchor in re.findall(r'page = "([a-z-]+)(#[a-z-]+)?"', source.read_text())}
-    assert {"views.md#timeline", "findings.md"} <= links
+    assert {"views.md#timeline", "find-a-leak.md"} <= links
     assert [link for link in links if not leads_somewhere(DOCS / "index.md", link)] == []

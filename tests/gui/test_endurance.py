@@ -11,11 +11,12 @@ import time
 
 import pytest
 
+import crash
 import game
 from desktop import eventually, wait_for
 from graph import Graph
 from monkey import Monkey
-from script import MIB
+from script import BASE, MIB, SECOND
 from views import status_bytes
 
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
@@ -56,6 +57,14 @@ def test_a_monkey(launch, cli, build_dir, sample, output, tmp_path, seed):
     assert path.name in app.titles()
     complaints = re.findall(r".*(?:WARNING|CRITICAL).*", (tmp_path / "tidemark.log").read_text())
     assert [line for line in complaints if not re.search(GTKS_OWN, line)] == []
+
+
+def test_a_crash_opens_the_inspector_before_the_first_frame(launch, script, trace):
+    script.allocate(BASE, MIB).buffer(1).bind(1, BASE, MIB).at(SECOND).destroy(1).at(2 * SECOND).present()
+    app = launch(crash.add(trace("dump.rgd"), crash.chunk(crash.KERNEL, crash.fault(BASE)), crash.MARKERS))
+    eventually(app.table("What the GPU Was Running").selected, ["Bloom"])
+    app.key("F1")
+    app.find("Explain a crash", "label")
 
 
 def test_a_reload_frees_the_old_trace_whichever_pane_was_used(launch, build_dir, tmp_path):

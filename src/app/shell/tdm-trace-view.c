@@ -199,6 +199,18 @@ show_search (TdmTraceView *self, const char *search)
     gtk_editable_set_text (self->search_entry, search);
 }
 
+/* It waits until the flap is laid out, since libadwaita 1.2 would divide by a width of 0. */
+static gboolean
+reveal_inspector (GtkWidget *widget, GdkFrameClock *clock, void *data)
+{
+  AdwFlap *flap = TDM_TRACE_VIEW (widget)->flap;
+
+  if (gtk_widget_get_width (GTK_WIDGET (flap)) == 0)
+    return G_SOURCE_CONTINUE;
+  adw_flap_set_reveal_flap (flap, tdm_pane_get_view_state (widget)->shows_inspector);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
@@ -223,7 +235,8 @@ tdm_trace_view_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
     show_place (self, view_state);
   if (changes & TDM_CHANGED_SEARCH)
     show_search (self, view_state->search);
-  adw_flap_set_reveal_flap (self->flap, view_state->shows_inspector);
+  if (reveal_inspector (GTK_WIDGET (self), NULL, NULL) == G_SOURCE_CONTINUE)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), reveal_inspector, NULL, NULL);
 }
 
 static void

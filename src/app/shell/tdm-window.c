@@ -319,18 +319,24 @@ on_reload (GSimpleAction *action, GVariant *parameter, void *self)
   tdm_window_open (self, TDM_WINDOW (self)->file);
 }
 
+static const char *
+choose_help_page (const TdmViewState *view_state)
+{
+  const TdmFinding *finding = tdm_view_state_get_finding (view_state);
+
+  if (finding == NULL || !view_state->shows_inspector || view_state->target.inspect != tdm_inspect_finding)
+    return tdm_place_get_help_page (view_state->place);
+  return finding->kind->help_page != NULL ? finding->kind->help_page : "findings#findings";
+}
+
 static void
 on_help (GSimpleAction *action, GVariant *parameter, void *data)
 {
   TdmWindow *self = data;
   const TdmViewState *view_state = self->session != NULL ? tdm_session_get_view_state (self->session) : NULL;
-  const char *page = NULL;
 
-  if (view_state != NULL && view_state->shows_inspector && view_state->target.inspect == tdm_inspect_finding)
-    page = "findings";
-  else if (view_state != NULL)
-    page = tdm_place_get_help_page (view_state->place);
-  tdm_help_show (GTK_APPLICATION (application_of (self)), page);
+  tdm_help_show (GTK_APPLICATION (application_of (self)),
+                 view_state != NULL ? choose_help_page (view_state) : NULL);
 }
 
 /* Ctrl+Z is RMV's key to zoom to the selection, and everybody's to undo. */

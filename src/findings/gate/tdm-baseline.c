@@ -18,6 +18,12 @@ is_of_one_format (const TdmTrace *a, const TdmTrace *b)
   return a->origin.format == b->origin.format;
 }
 
+static bool
+has_worked (const TdmTrace *trace)
+{
+  return trace->presents.length > 0 || trace->submits.length > 0;
+}
+
 char *
 tdm_baseline_find_obstacle (const TdmTrace *baseline, const TdmTrace *trace)
 {
@@ -25,6 +31,8 @@ tdm_baseline_find_obstacle (const TdmTrace *baseline, const TdmTrace *trace)
     return g_strdup (_ ("The baseline is another kind of file, whose figures mean something else"));
   if (!tdm_trace_has_own_allocations (baseline))
     return g_strdup (_ ("The baseline has no allocations"));
+  if (has_worked (baseline) && !has_worked (trace) && tdm_trace_has (trace, TDM_HAS_DRIVER_DETAIL))
+    return g_strdup (_ ("The baseline has frames or submits, but this run ended before its first"));
   return NULL;
 }
 

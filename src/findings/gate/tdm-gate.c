@@ -84,7 +84,7 @@ add_notices (GPtrArray *doubts, const GPtrArray *traces)
 static bool
 ran_much_longer (const TdmTrace *baseline, const TdmTrace *trace)
 {
-  if (baseline->presents.length > 0 && trace->presents.length > 0)
+  if (baseline->presents.length > 0)
     return baseline->presents.length >= MUCH_LONGER * trace->presents.length;
   return baseline->ticks_per_second != 0 && trace->ticks_per_second != 0
          && (TdmWide) baseline->duration * trace->ticks_per_second
@@ -172,6 +172,12 @@ tdm_findings_gate_fails (TdmFindingsGate self, const TdmFindings *findings)
   return false;
 }
 
+static bool
+can_be_severe_enough (TdmFindingsGate self, const TdmFindingKind *kind)
+{
+  return kind->severity <= self.least_severe || (kind->may_warn && self.least_severe == TDM_FINDING_WARNING);
+}
+
 char *
 tdm_findings_gate_find_obstacle (TdmFindingsGate self, const TdmFindings *findings)
 {
@@ -179,7 +185,7 @@ tdm_findings_gate_find_obstacle (TdmFindingsGate self, const TdmFindings *findin
   TdmCheck leaks = findings->checks[tdm_finding_kind_get_number (&tdm_kind_leak)];
   bool asks_about_leaks =
       self.names_kinds ? (findings->kinds & tdm_finding_kind_get_bit (&tdm_kind_leak)) != 0 : leaks.applies;
-  const char *obstacle = NULL;
+  const char *obstacle = _ ("No finding of those kinds can be as severe as --severity asks");
 
   if (findings->from == findings->to && trace->duration > 0)
     return g_strdup_printf (_ ("The range is empty, or lies past the end of the trace at %s"),
@@ -189,7 +195,7 @@ tdm_findings_gate_find_obstacle (TdmFindingsGate self, const TdmFindings *findin
     return g_strdup_printf (_ ("No leak could have shown. %s"), leaks.obstacle);
   for (uint32_t i = 0; i < TDM_N_FINDING_KINDS; i++)
     {
-      if ((findings->kinds & 1u << i) == 0)
+      if ((findings->kinds & 1u << i) == 0 || !can_be_severe_enough (self, tdm_finding_kinds[i]))
         continue;
       if (findings->checks[i].outcome != TDM_OUTCOME_NOT_JUDGED)
         return NULL;

@@ -33,6 +33,7 @@ typedef struct
 {
   bool names_kinds;    /* the user chose the kinds, so each of them counts */
   bool names_severity; /* likewise */
+  TdmFindingSeverity least_severe;
 } TdmFindingsGate;
 
 bool tdm_findings_gate_fails (TdmFindingsGate self, const TdmFindings *findings);

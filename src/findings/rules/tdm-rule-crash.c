@@ -177,7 +177,7 @@ explain_use (const TdmAnalysis *self, TdmFinding *finding, const Fault *fault)
   bool was_mapped = false;
 
   if (has_ended (fault, life))
-    tdm_finding_say (finding, _ ("It was created at %s and destroyed at %s, %s before the crash."),
+    tdm_finding_say (finding, _ ("The resource was created at %s and destroyed at %s, %s before the crash."),
                      TIME_TEXT (trace->instants[life.from]), TIME_TEXT (trace->instants[life.to]),
                      TIME_TEXT (fault->time.ticks - trace->instants[life.to]));
   if (lost != TDM_NEVER)
@@ -336,5 +336,6 @@ find (TdmAnalysis *self)
 const TdmFindingKind tdm_kind_crash = {
   .word = { .key = "crash", .title = N_ ("Crash"), .explanation = N_ ("The GPU faulted or hung.") },
   .severity = TDM_FINDING_ERROR,
+  .help_page = "explain-a-crash",
   .find = find,
 };

@@ -25,5 +25,6 @@ const TdmFindingKind tdm_kind_incomplete = {
             .title = N_ ("Incomplete trace"),
             .explanation = N_ ("The trace is damaged or was never finished, so it passes no gate.") },
   .severity = TDM_FINDING_ERROR,
+  .help_page = "limits#damaged-files",
   .find = find,
 };

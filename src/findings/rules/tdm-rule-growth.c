@@ -318,6 +318,7 @@ const TdmFindingKind tdm_kind_leak = {
             .explanation = N_ ("Something keeps piling up, and has not levelled off when the run ends."),
             .needs = TDM_HAS_TIME },
   .severity = TDM_FINDING_ERROR,
+  .help_page = "find-a-leak",
   .get_obstacle = get_obstacle_to_leaks,
   .find = find_leaks,
 };
@@ -329,6 +330,7 @@ const TdmFindingKind tdm_kind_rise = {
                 N_ ("Something grew a lot and did not come back, but the run cannot prove a leak."),
             .needs = TDM_HAS_TIME },
   .severity = TDM_FINDING_WARNING,
+  .help_page = "leaks#rises",
   .get_obstacle = get_obstacle_to_rises,
   .find = find_rises,
 };

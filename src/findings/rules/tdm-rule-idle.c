@@ -232,6 +232,7 @@ const TdmFindingKind tdm_kind_idle_memory = {
             .title = N_ ("Idle memory"),
             .explanation = N_ ("Much memory stays allocated for long with nothing bound in it.") },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "shrink-the-peak#find-memory-that-holds-nothing",
   .get_obstacle = get_obstacle,
   .find = find,
 };

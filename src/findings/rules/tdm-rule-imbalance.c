@@ -122,6 +122,7 @@ const TdmFindingKind tdm_kind_imbalance = {
             .title = N_ ("Imbalance"),
             .explanation = N_ ("One device of a run needs far more or far less memory than the others.") },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "pytorch#several-ranks",
   .applies = has_several_devices,
   .get_obstacle = get_obstacle,
   .find = find,

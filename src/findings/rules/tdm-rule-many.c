@@ -84,6 +84,7 @@ const TdmFindingKind tdm_kind_many_allocations = {
             .title = N_ ("Many allocations"),
             .explanation = N_ ("There are many small allocations, or nearly as many as drivers allow.") },
   .severity = TDM_FINDING_ADVICE,
+  .may_warn = true,
   .applies = chooses_its_allocations,
   .find = find,
 };

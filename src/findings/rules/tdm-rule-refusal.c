@@ -275,6 +275,7 @@ const TdmFindingKind tdm_kind_out_of_memory = {
             .title = N_ ("Out of memory"),
             .explanation = N_ ("An allocation was refused.") },
   .severity = TDM_FINDING_ERROR,
+  .help_page = "shrink-the-peak#if-an-allocation-was-refused",
   .applies = records_refusals,
   .find = find,
 };

@@ -125,6 +125,7 @@ const TdmFindingKind tdm_kind_activations = {
             .explanation = N_ ("What the forward pass keeps is much of the peak."),
             .needs = TDM_HAS_ROLES | TDM_HAS_STACKS },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "pytorch#roles",
   .find = find_activations,
 };
 
@@ -134,5 +135,6 @@ const TdmFindingKind tdm_kind_optimizer_state = {
             .explanation = N_ ("What the optimizer keeps is much of the peak."),
             .needs = TDM_HAS_ROLES | TDM_HAS_STACKS },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "pytorch#roles",
   .find = find_optimizer_state,
 };

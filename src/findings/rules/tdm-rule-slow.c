@@ -184,7 +184,7 @@ report (TdmAnalysis *self, const Family *family)
                        placement->better_type);
       return;
     }
-  finding->title = g_strdup_printf (_ ("%s is drawn to in host memory"), name);
+  finding->title = g_strdup_printf (_ ("%s is an attachment in host memory"), name);
   tdm_finding_say (finding, _ ("Its %s are in memory type %u, which the GPU reaches over the bus."),
                    SIZE_TEXT (finding->size), placement->type);
   tdm_finding_say (finding, _ ("Type %u has DEVICE_LOCAL, and is many times faster to draw to."),
@@ -228,6 +228,7 @@ const TdmFindingKind tdm_kind_slow_memory = {
             .title = N_ ("Slow memory"),
             .explanation = N_ ("A resource is in a memory type that is slow for what it is used for.") },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "drivers#slow-memory",
   .applies = lists_memory_types,
   .find = find,
 };

@@ -195,6 +195,7 @@ const TdmFindingKind tdm_kind_spike = {
             .explanation = N_ ("The peak is brief, and far above the usual level."),
             .needs = TDM_HAS_TIME },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "shrink-the-peak",
   .get_obstacle = tdm_analysis_check_length,
   .find = find,
 };

@@ -151,6 +151,7 @@ const TdmFindingKind tdm_kind_unused = {
             .title = N_ ("Unused memory"),
             .explanation = N_ ("Resources stay alive for most of the run, and no submit could touch them.") },
   .severity = TDM_FINDING_ADVICE,
+  .help_page = "uses#findings",
   .applies = tdm_trace_could_have_uses,
   .get_obstacle = tdm_analysis_check_uses,
   .find = find,
