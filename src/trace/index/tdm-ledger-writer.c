@@ -78,6 +78,7 @@ assign_places (const Filling *self)
   TdmLedger *ledger = self->ledger;
   size_t length = 0;
   size_t n_blocks = 0;
+  uint64_t ends = 0; /* of the last block */
 
   for (TdmInstant instant = 0; instant < ledger->n_instants; instant++)
     {
@@ -92,15 +93,18 @@ assign_places (const Filling *self)
           length += count;
         }
       /* An instant without a change gets an empty one. */
-      if (length == start)
-        length++;
-      ledger->ends[(length - 1) / TDM_LEDGER_BLOCK] |= UINT64_C (1) << (length - 1) % TDM_LEDGER_BLOCK;
+      length = MAX (length, start + 1);
       for (; n_blocks * TDM_LEDGER_BLOCK < length; n_blocks++)
         {
           ledger->block_instants[n_blocks] = instant;
-          ledger->block_ticks[n_blocks] = ledger->instants[instant];
+          ends = 0;
         }
+      ends |= UINT64_C (1) << (length - 1) % TDM_LEDGER_BLOCK;
+      ledger->ends[n_blocks - 1] = ends;
     }
+  /* Each is a cache miss, and in a loop of their own those overlap. */
+  for (size_t block = 0; block < n_blocks; block++)
+    ledger->block_ticks[block] = ledger->instants[ledger->block_instants[block]];
   ledger->block_ticks[n_blocks] = UINT64_MAX;
   ledger->length = length;
   ledger->n_blocks = length / TDM_LEDGER_BLOCK + 1;
