@@ -84,6 +84,7 @@ static const TdmColumn columns[N_COLUMNS] = {
     .title = N_ ("Offset"),
     .explanation = N_ ("How far into it the address lies."),
     .kind = TDM_CELL_OFFSET,
+    .priority = TDM_PRIORITY_HIGH,
   },
   [COLUMN_DISTANCE] = {
     .key = "distance_bytes",

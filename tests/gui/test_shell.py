@@ -113,7 +113,10 @@ def test_the_header_bar_and_the_welcome_page_fit_a_small_screen(launch, script, 
     parts = [("Open", "button"), ("Back", "button"), ("Forward", "button"), (title, "label"),
              (re.compile("2 Warnings"), "button"), ("Main Menu", None), ("Close", "button")]
     tabs = [(page, "tab") for page in ("Timeline", "Snapshot", "Compare", "Events")]
-    for row in [parts[:4] + tabs + parts[4:]] if font == "Sans 10" else [parts, tabs]:
+    # Whether the tabs fit into the header bar with a small font depends on the version of libadwaita.
+    has_tabs_below = app.find(*tabs[0]).rect.y > 300
+    assert has_tabs_below or font == "Sans 10"
+    for row in [parts, tabs] if has_tabs_below else [parts[:4] + tabs + parts[4:]]:
         rects = [app.find(*part).rect for part in row]
         edges = [edge for rect in rects for edge in (rect.x, rect.x + rect.width)]
         assert edges == sorted(edges) and edges[-1] <= 1024

@@ -370,6 +370,7 @@ tdm_inspector_class_init (TdmInspectorClass *klass)
   g_type_ensure (TDM_TYPE_BIND_HISTORY_VIEW);
   g_type_ensure (TDM_TYPE_FACT_LIST);
   g_type_ensure (TDM_TYPE_LIFETIME_BAR);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("inspector/tdm-inspector.ui"));
   gtk_widget_class_bind_template_child (widget_class, TdmInspector, kind);
   gtk_widget_class_bind_template_child (widget_class, TdmInspector, scroller);

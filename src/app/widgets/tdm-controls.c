@@ -62,7 +62,11 @@ void
 tdm_widget_describe (void *widget, const char *label, const char *description)
 {
   if (label != NULL)
-    gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    {
+      /* A button's own text would come before the label. */
+      gtk_accessible_reset_relation (widget, GTK_ACCESSIBLE_RELATION_LABELLED_BY);
+      gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+    }
   if (description != NULL)
     gtk_accessible_update_property (widget, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, description, -1);
 }
