@@ -77,7 +77,6 @@ static const TdmColumn columns[N_COLUMNS] = {
     .title = N_ ("Size"),
     .explanation = N_ ("Its size."),
     .kind = TDM_CELL_BYTES,
-    .priority = TDM_PRIORITY_HIGH,
   },
   [COLUMN_OFFSET] = {
     .key = "offset_bytes",
