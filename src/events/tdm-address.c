@@ -115,7 +115,7 @@ static const TdmColumn columns[N_COLUMNS] = {
   },
   [COLUMN_FATE] = {
     .key = "fate",
-    .title = N_ ("Afterwards"),
+    .title = N_ ("Fate"),
     .explanation = N_ ("Whether it was then freed, destroyed or moved."),
     .kind = TDM_CELL_WORD,
     .needs = TDM_HAS_TIME,

@@ -88,7 +88,7 @@ def test_finding_an_address(launch, story):
     Graph(app)
     app.key("ctrl+l")
     app.type("0xffff800100100123")
-    shows_rows(app, "Owners", ("Offset", "Afterwards"),
+    shows_rows(app, "Owners", ("Offset", "Fate"),
                [("+0x100123", "Still alive"), ("+0x100123", "Destroyed")])
     app.table("Owners").click("sky", count=2)
     inspects(app, "sky")
