@@ -81,6 +81,8 @@ test_ordered_map_in_order (void)
       g_assert_true (tdm_ordered_map_set (&map, address_of (slot), slot));
       g_assert_cmpuint (tdm_ordered_map_seek (&map, UINT64_MAX - 1), ==, slot);
     }
+  for (uint32_t slot = 0; slot < N_KEYS; slot++)
+    g_assert_cmpuint (tdm_ordered_map_seek (&map, address_of (slot) + 1), ==, slot);
 }
 
 /* Distinct for each slot, with 0 and UINT32_MAX among them. */

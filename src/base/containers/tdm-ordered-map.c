@@ -6,6 +6,7 @@
 
 #define FANOUT 32
 #define MAX_LEVELS 12
+#define CACHE_LINE 64
 
 /* An inner node's key is the lowest key under that child. Unused keys are UINT64_MAX, and a node
  * splits as soon as it fills, so that a search needs no bounds. Nodes are released only when empty. */
@@ -107,19 +108,33 @@ refresh_lowest_keys (const TdmOrderedMap *self, const Path *path, uint32_t level
     path->nodes[level + 1]->keys[path->slots[level + 1]] = path->nodes[level]->keys[0];
 }
 
-static void
-split_full_nodes (TdmOrderedMap *self, Path *path)
+/* Whether the path leads to the highest key. */
+static bool
+is_last (const TdmOrderedMap *self, const Path *path)
 {
+  for (uint32_t level = 0; level < self->levels; level++)
+    if (path->slots[level] + 1 < path->nodes[level]->length)
+      return false;
+  return true;
+}
+
+/* The left node keeps @n_left keys. */
+static void
+split_full_nodes (TdmOrderedMap *self, Path *path, uint32_t n_left)
+{
+  uint32_t n_right = FANOUT - n_left;
+
   for (uint32_t level = 0; path->nodes[level]->length == FANOUT; level++)
     {
       Node *left = path->nodes[level];
       uint32_t index = new_node (self);
       Node *right = node_at (self, index);
 
-      left->length = right->length = FANOUT / 2;
-      memcpy (right->keys, left->keys + FANOUT / 2, sizeof left->keys / 2);
-      memcpy (right->values, left->values + FANOUT / 2, sizeof left->values / 2);
-      memset (left->keys + FANOUT / 2, 0xff, sizeof left->keys / 2);
+      left->length = n_left;
+      right->length = n_right;
+      memcpy (right->keys, left->keys + n_left, n_right * sizeof *left->keys);
+      memcpy (right->values, left->values + n_left, n_right * sizeof *left->values);
+      memset (left->keys + n_left, 0xff, n_right * sizeof *left->keys);
 
       if (level + 1 == self->levels)
         {
@@ -133,6 +148,14 @@ split_full_nodes (TdmOrderedMap *self, Path *path)
         }
       insert_at (path->nodes[level + 1], path->slots[level + 1] + 1, right->keys[0], index);
     }
+}
+
+/* A search reads a node's cache lines one after another. This way their misses overlap. */
+static inline void
+prefetch_node (const Node *node)
+{
+  for (size_t offset = 0; offset < sizeof *node; offset += CACHE_LINE)
+    __builtin_prefetch ((const char *) node + offset);
 }
 
 static bool
@@ -150,9 +173,8 @@ move_focus (TdmOrderedMap *self, uint64_t key)
 
       to = MIN (to, node->keys[rank]);
       index = node->values[rank - 1];
+      prefetch_node (node_at (self, index));
     }
-  __builtin_prefetch (node_at (self, index)->values);
-  __builtin_prefetch (&node_at (self, index)->length);
   self->focus = index;
   self->focus_from = node_at (self, index)->keys[0];
   self->focus_to = to;
@@ -196,9 +218,12 @@ insert_from_root (TdmOrderedMap *self, uint64_t key, uint32_t value)
   descend (self, key, &path);
   Node *leaf = path.nodes[0];
   uint32_t slot = path.slots[0];
+  /* Addresses that only rise would leave every node half empty. */
+  uint32_t n_left = is_last (self, &path) ? FANOUT - 2 : FANOUT / 2;
+
   insert_at (leaf, leaf->keys[slot] < key ? slot + 1 : slot, key, value);
   refresh_lowest_keys (self, &path, 0);
-  split_full_nodes (self, &path);
+  split_full_nodes (self, &path, n_left);
   return true;
 }
 

@@ -6,7 +6,8 @@
 
 #include "tdm-memory.h"
 
-typedef struct
+/* Without padding, since a sort is as fast as it can move them. */
+typedef struct __attribute__ ((packed, aligned (4)))
 {
   uint64_t key;
   uint32_t value;
