@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "groups/tdm-matcher.h"
-#include "tdm-residency.h"
+#include "tdm-placement-columns.h"
 #include "tdm-resource-table.h"
 
 enum
@@ -20,11 +20,8 @@ enum
   COLUMN_SAVED,
   COLUMN_CREATED,
   COLUMN_FREED,
-  COLUMN_IN_LOCAL, /* these four are in the order of TdmHeap */
-  COLUMN_IN_INVISIBLE,
-  COLUMN_IN_HOST,
-  COLUMN_ELSEWHERE,
-  COLUMN_UNMAPPED,
+  COLUMN_FIRST_PLACEMENT,
+  COLUMN_LAST_PLACEMENT = COLUMN_FIRST_PLACEMENT + TDM_N_PLACEMENT_COLUMNS - 1,
   COLUMN_CPU_MAPPED,
   COLUMN_EVICTED,
   COLUMN_EXTERNAL,
@@ -126,46 +123,7 @@ static const TdmColumn columns[N_COLUMNS] = {
     .flags = TDM_COLUMN_EXTRA,
     .needs = TDM_HAS_TIME,
   },
-  [COLUMN_IN_LOCAL] = {
-    .key = "physical.local_bytes",
-    .title = N_ ("In local"),
-    .explanation = N_ ("The bytes that physically lie in the local heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_IN_INVISIBLE] = {
-    .key = "physical.invisible_bytes",
-    .title = N_ ("In invisible"),
-    .explanation = N_ ("The bytes that physically lie in the invisible heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_IN_HOST] = {
-    .key = "physical.host_bytes",
-    .title = N_ ("In host"),
-    .explanation = N_ ("The bytes that physically lie in system memory."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_ELSEWHERE] = {
-    .key = "physical.unspecified_bytes",
-    .title = N_ ("Elsewhere"),
-    .explanation = N_ ("The bytes that are mapped to physical memory outside every heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_UNMAPPED] = {
-    .key = "physical.unmapped_bytes",
-    .title = N_ ("Unmapped"),
-    .explanation = N_ ("The bytes that have no physical pages at this moment."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
+  [COLUMN_FIRST_PLACEMENT] = TDM_PLACEMENT_COLUMNS,
   [COLUMN_CPU_MAPPED] = {
     .key = "cpu_mapped",
     .title = N_ ("CPU mapped"),
@@ -311,8 +269,6 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_FREED:
       return record->life.to != TDM_NEVER ? tdm_cell_ticks (state->trace->instants[record->life.to])
                                           : TDM_NULL_CELL;
-    case COLUMN_UNMAPPED:
-      return tdm_cell_bytes (tdm_state_get_placement (state, allocation->range).unmapped);
     case COLUMN_CPU_MAPPED:
       return tdm_cell_flag (tdm_state_is_cpu_mapped (state, allocation));
     case COLUMN_EVICTED:
@@ -329,8 +285,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_text (
           tdm_stacks_name_site (stacks, tdm_stacks_get_of_allocation (stacks, allocation->id)));
     default:
-      return tdm_cell_bytes (
-          tdm_state_get_placement (state, allocation->range).heaps[column - COLUMN_IN_LOCAL]);
+      return tdm_placement_get_cell (tdm_state_get_placement (state, allocation->range),
+                                     column - COLUMN_FIRST_PLACEMENT);
     }
 }
 

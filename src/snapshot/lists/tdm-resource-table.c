@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "groups/tdm-matcher.h"
-#include "tdm-residency.h"
+#include "tdm-placement-columns.h"
 #include "uses/tdm-idleness.h"
 
 enum
@@ -19,11 +19,8 @@ enum
   COLUMN_COUNTED,
   COLUMN_HEAP,
   COLUMN_ORPHANED,
-  COLUMN_IN_LOCAL, /* these four are in the order of TdmHeap */
-  COLUMN_IN_INVISIBLE,
-  COLUMN_IN_HOST,
-  COLUMN_ELSEWHERE,
-  COLUMN_UNMAPPED,
+  COLUMN_FIRST_PLACEMENT,
+  COLUMN_LAST_PLACEMENT = COLUMN_FIRST_PLACEMENT + TDM_N_PLACEMENT_COLUMNS - 1,
   COLUMN_COMMIT,
   COLUMN_ALIASED,
   COLUMN_CREATED,
@@ -124,46 +121,7 @@ static const TdmColumn columns[N_COLUMNS] = {
     .needs = TDM_HAS_DRIVER_DETAIL,
     .priority = TDM_PRIORITY_HIGH,
   },
-  [COLUMN_IN_LOCAL] = {
-    .key = "physical.local_bytes",
-    .title = N_ ("In local"),
-    .explanation = N_ ("The bytes that physically lie in the local heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_IN_INVISIBLE] = {
-    .key = "physical.invisible_bytes",
-    .title = N_ ("In invisible"),
-    .explanation = N_ ("The bytes that physically lie in the invisible heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_IN_HOST] = {
-    .key = "physical.host_bytes",
-    .title = N_ ("In host"),
-    .explanation = N_ ("The bytes that physically lie in system memory."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_ELSEWHERE] = {
-    .key = "physical.unspecified_bytes",
-    .title = N_ ("Elsewhere"),
-    .explanation = N_ ("The bytes that are mapped to physical memory outside every heap."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
-  [COLUMN_UNMAPPED] = {
-    .key = "physical.unmapped_bytes",
-    .title = N_ ("Unmapped"),
-    .explanation = N_ ("The bytes that have no physical pages at this moment."),
-    .kind = TDM_CELL_BYTES,
-    .flags = TDM_COLUMN_EXTRA,
-    .needs = TDM_HAS_DRIVER_DETAIL,
-  },
+  [COLUMN_FIRST_PLACEMENT] = TDM_PLACEMENT_COLUMNS,
   [COLUMN_COMMIT] = {
     .key = "commit_type",
     .title = N_ ("Commit type"),
@@ -475,8 +433,6 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
       return tdm_cell_bytes (resource->counted);
     case COLUMN_HEAP:
       return allocation != NULL ? tdm_cell_word (&tdm_heap_words[allocation->heap]) : TDM_NULL_CELL;
-    case COLUMN_UNMAPPED:
-      return tdm_cell_bytes (tdm_state_get_resource_placement (state, resource).unmapped);
     case COLUMN_COMMIT:
       return tdm_cell_word (&tdm_commit_words[tdm_state_get_commit_type (state, resource)]);
     case COLUMN_ALIASED:
@@ -510,8 +466,8 @@ get_cell (const void *data, uint32_t row, uint32_t column, TdmScratch *scratch)
     case COLUMN_ALLOCATION:
       return allocation != NULL ? tdm_cell_address (allocation->range.base) : TDM_NULL_CELL;
     default:
-      return tdm_cell_bytes (
-          tdm_state_get_resource_placement (state, resource).heaps[column - COLUMN_IN_LOCAL]);
+      return tdm_placement_get_cell (tdm_state_get_resource_placement (state, resource),
+                                     column - COLUMN_FIRST_PLACEMENT);
     }
 }
 
