@@ -99,9 +99,23 @@ static const TdmTrace *
 find_counterpart (const TdmInput *baseline, const TdmTrace *trace)
 {
   for (guint i = 0; i < baseline->devices->len; i++)
-    if (((const TdmTrace *) baseline->devices->pdata[i])->origin.device == trace->origin.device)
-      return baseline->devices->pdata[i];
+    {
+      const TdmTrace *other = baseline->devices->pdata[i];
+
+      if (other->origin.device == trace->origin.device && other->origin.is_rank == trace->origin.is_rank)
+        return other;
+    }
   return baseline->trace;
+}
+
+static bool
+lacks_heap (const TdmTrace *trace, TdmHeap heap)
+{
+  if (heap != TDM_HEAP_HOST)
+    return !tdm_heaps_has (&trace->heaps, heap);
+  return trace->heaps.has_segments && tdm_heaps_get_size (&trace->heaps, heap) == 0
+         && tdm_ledger_find_peak (&trace->ledger, TDM_PEAK_OF_REQUESTED, 1u << heap, 0, trace->duration).bytes
+                == 0;
 }
 
 /* Why some limit cannot be checked, or NULL. */
@@ -116,7 +130,7 @@ find_obstacle (const GArray *limits, const TdmInput *input, const TdmInput *base
           && !tdm_trace_has (input->trace, TDM_HAS_HEAPS))
         return g_strdup_printf (_ ("This kind of file does not show the heap “%s”"),
                                 tdm_heap_words[limit.heap].key);
-      if (limit.kind == TDM_LIMIT_HEAP && !tdm_heaps_has (&input->trace->heaps, limit.heap))
+      if (limit.kind == TDM_LIMIT_HEAP && lacks_heap (input->trace, limit.heap))
         return g_strdup_printf (_ ("This GPU has no heap “%s”. All its video memory is local"),
                                 tdm_heap_words[limit.heap].key);
     }

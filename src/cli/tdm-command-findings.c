@@ -93,7 +93,7 @@ judge (TdmCli *cli, const TdmFindings *findings, const Options *options, const c
                    .obstacle = baseline_obstacle != NULL ? baseline_obstacle : obstacle };
   g_autofree char *unjudged = tdm_findings_describe_unjudged_devices (findings);
 
-  if (unjudged != NULL)
+  if (unjudged != NULL && g_strcmp0 (unjudged, obstacle) != 0)
     tdm_cli_message (_ ("Warning: %s"), unjudged);
   return tdm_cli_apply_gate (cli, &gate);
 }

@@ -71,6 +71,7 @@ static bool
 judge (TdmCli *cli, const TdmInput *input, TdmGrowthQuery query)
 {
   g_autofree char *obstacle = NULL;
+  g_autofree char *rank_obstacle = NULL;
   TdmGate gate = { .traces = input->devices };
   bool is_any_judged = false;
 
@@ -81,9 +82,15 @@ judge (TdmCli *cli, const TdmInput *input, TdmGrowthQuery query)
 
       if (growing == NULL)
         return refuse_many_moments (cli);
-      g_free (obstacle);
-      obstacle = tdm_growth_gate_find_obstacle (trace, query, cli->search);
-      is_any_judged |= obstacle == NULL;
+
+      g_autofree char *own_obstacle = tdm_growth_gate_find_obstacle (trace, query, cli->search);
+
+      is_any_judged |= own_obstacle == NULL;
+      /* One file can have a device that was hardly used, but every rank should have trained. */
+      if (own_obstacle != NULL && trace->origin.is_rank && cli->search == NULL && rank_obstacle == NULL)
+        rank_obstacle = g_strdup_printf (_ ("Device %u: %s"), trace->origin.device, own_obstacle);
+      if (obstacle == NULL)
+        obstacle = g_steal_pointer (&own_obstacle);
       gate.found |= growing->len > 0;
       if (growing->len > 0 && input->devices->len > 1)
         tdm_cli_message (_ ("“%s” keeps growing on device %u"), (char *) growing->pdata[0],
@@ -91,7 +98,7 @@ judge (TdmCli *cli, const TdmInput *input, TdmGrowthQuery query)
       else if (growing->len > 0)
         tdm_cli_message (_ ("“%s” keeps growing"), (char *) growing->pdata[0]);
     }
-  gate.obstacle = is_any_judged ? NULL : obstacle;
+  gate.obstacle = is_any_judged ? rank_obstacle : obstacle;
   return tdm_cli_apply_gate (cli, &gate);
 }
 

@@ -78,7 +78,8 @@ analyze_device (const TdmTrace *trace, const GPtrArray *devices, const TdmFindin
       TdmCheck check = run_rule (&analysis, tdm_finding_kinds[i]);
       uint64_t unjudged = checks[i].unjudged_devices;
 
-      if (check.applies && check.outcome == TDM_OUTCOME_NOT_JUDGED)
+      if (check.applies && check.outcome == TDM_OUTCOME_NOT_JUDGED
+          && trace->origin.is_rank == query->trace->origin.is_rank)
         unjudged |= UINT64_C (1) << trace->origin.device;
       if (check.outcome > checks[i].outcome || trace == query->trace)
         checks[i] = check;
@@ -116,16 +117,20 @@ compare_with_baseline (GPtrArray *items, const TdmFindingsQuery *query, GCancell
 
 /* A run that could not have shown a problem has not fixed it. */
 static void
-drop_unproven_fixes (GPtrArray *items, const TdmCheck checks[TDM_N_FINDING_KINDS])
+drop_unproven_fixes (GPtrArray *items, const TdmTrace *trace, const TdmCheck checks[TDM_N_FINDING_KINDS])
 {
   bool is_whole = checks[tdm_finding_kind_get_number (&tdm_kind_incomplete)].outcome == TDM_OUTCOME_CLEAR;
 
   for (guint i = items->len; i-- > 0;)
     {
       const TdmFinding *finding = items->pdata[i];
-      TdmOutcome outcome = checks[tdm_finding_kind_get_number (finding->kind)].outcome;
+      const TdmCheck *check = &checks[tdm_finding_kind_get_number (finding->kind)];
+      const TdmFileFacts *earlier = &finding->trace->origin;
+      bool is_missing = earlier->is_rank && !tdm_trace_has_device (trace, earlier->device);
+      bool is_judged =
+          check->outcome != TDM_OUTCOME_NOT_JUDGED && (check->unjudged_devices >> earlier->device & 1) == 0;
 
-      if (finding->change == TDM_FINDING_FIXED && (!is_whole || outcome == TDM_OUTCOME_NOT_JUDGED))
+      if (finding->change == TDM_FINDING_FIXED && (!is_whole || is_missing || !is_judged))
         g_ptr_array_remove_index (items, i);
     }
 }
@@ -260,7 +265,7 @@ tdm_findings_new (const TdmFindingsQuery *query, GCancellable *cancellable)
     {
       self->baseline = tdm_trace_ref (query->baseline);
       compare_with_baseline (self->items, query, cancellable);
-      drop_unproven_fixes (self->items, self->checks);
+      drop_unproven_fixes (self->items, self->trace, self->checks);
     }
 
   /* Findings are folded only now, so that one whose lead is left out stands on its own. */

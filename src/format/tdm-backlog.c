@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #define LEAST_CAPACITY 256
-#define NAME_PREFIX "tidemark-backlog-"
+#define NAME_PREFIX TDM_BACKLOG_NAME "-"
 #define MAX_PATH_BYTES 64
 
 static size_t
@@ -130,9 +130,13 @@ create_named (uint64_t recording_id, size_t size)
 
 /* For sandboxes and containers, whose folder can be missing or full. */
 static int
-create_nameless (size_t size)
+create_nameless (uint64_t recording_id, size_t size)
 {
-  int fd = memfd_create ("tidemark-backlog", MFD_CLOEXEC);
+  char path[MAX_PATH_BYTES];
+
+  get_path (path, recording_id);
+
+  int fd = memfd_create (path, MFD_CLOEXEC);
 
   if (fd < 0 || ftruncate (fd, (off_t) size) == 0)
     return fd;
@@ -160,7 +164,7 @@ tdm_backlog_create (TdmBacklog *self, uint64_t recording_id)
   int fd = create_named (recording_id, measure (capacity));
 
   if (fd < 0)
-    fd = create_nameless (measure (capacity));
+    fd = create_nameless (recording_id, measure (capacity));
   if (fd < 0)
     return -1;
   if (!tdm_backlog_attach (self, fd))

@@ -27,6 +27,8 @@ typedef enum
 #define TDM_RING_BYTES ((size_t) 2 << 20)
 
 #define TDM_BACKLOG_FOLDER "/dev/shm"
+/* With the recording's id, this names the memory, also among a process's mappings. */
+#define TDM_BACKLOG_NAME "tidemark-backlog"
 /* Of TdmBacklogMemory. A backlog of another version is left alone. */
 #define TDM_BACKLOG_VERSION 1
 

@@ -512,7 +512,7 @@ read_for_seal (const void *file, uint64_t offset, void *bytes, size_t length)
 }
 
 bool
-tdm_trace_file_finish (TdmTraceFile *self)
+tdm_trace_file_seal (TdmTraceFile *self)
 {
   TdmRdfEntry *entries = read_index (self->fd, &self->header);
   TdmSealedChunks chunks = {
@@ -524,7 +524,23 @@ tdm_trace_file_finish (TdmTraceFile *self)
   bool is_sealed = entries != NULL && tdm_seal_make (&self->status.seal, &chunks);
 
   free (entries);
-  return is_sealed && write_status (self, TDM_STOP_NONE);
+  return is_sealed && write_status (self, TDM_STOP_UNFINISHED);
+}
+
+bool
+tdm_trace_file_finish (TdmTraceFile *self)
+{
+  return tdm_trace_file_seal (self) && write_status (self, TDM_STOP_NONE);
+}
+
+bool
+tdm_trace_file_finish_sealed (int fd, uint64_t recording_id)
+{
+  TdmTraceFile file = { .fd = fd };
+
+  if (!tdm_trace_file_read_status (fd, &file.status) || file.status.recording_id != recording_id)
+    return fail (TDM_ERRNO_OVERWRITTEN);
+  return read_at (fd, 0, &file.header, sizeof file.header) && write_status (&file, TDM_STOP_NONE);
 }
 
 static TdmStopCause

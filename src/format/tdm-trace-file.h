@@ -53,6 +53,9 @@ bool tdm_trace_file_keep_name (TdmTraceFile *self, bool *is_new);
 bool tdm_trace_file_compact (TdmTraceFile *self);
 /* Seals the file, and marks it as finished. It can still be added to. */
 bool tdm_trace_file_finish (TdmTraceFile *self);
+/* The same in two steps, between which the file may be released. */
+bool tdm_trace_file_seal (TdmTraceFile *self);
+bool tdm_trace_file_finish_sealed (int fd, uint64_t recording_id);
 
 /* Marks the file as cut short by @error, which takes no room. Removes a file that has no events. */
 void tdm_trace_file_give_up (TdmTraceFile *self, int error);

@@ -143,11 +143,20 @@ report_progress (double fraction, void *data)
   self->load->progress ((self->n_read + fraction) / self->paths->len, self->load->progress_data);
 }
 
+static void
+renumber (const Ranks *self, TdmTrace *trace, guint place)
+{
+  trace->origin.devices = self->devices;
+  trace->origin.device = self->numbers[place];
+}
+
 static TdmTrace *
 read_file (Ranks *self, guint place)
 {
   const TdmLoad *whole = self->load;
+  guint first_other = whole->other_devices != NULL ? whole->other_devices->len : 0;
   TdmLoad load = { .path = self->paths->pdata[place],
+                   .other_devices = whole->other_devices,
                    .cancellable = whole->cancellable,
                    .progress = whole->progress != NULL ? report_progress : NULL,
                    .progress_data = self,
@@ -158,8 +167,10 @@ read_file (Ranks *self, guint place)
   self->n_read = place + 1;
   if (trace != NULL && trace->origin.devices != 0)
     {
-      trace->origin.devices = self->devices;
-      trace->origin.device = self->numbers[place];
+      trace->origin.is_rank = true;
+      renumber (self, trace, place);
+      for (guint i = first_other; load.other_devices != NULL && i < load.other_devices->len; i++)
+        renumber (self, load.other_devices->pdata[i], place);
       return g_steal_pointer (&trace);
     }
   if (trace != NULL)

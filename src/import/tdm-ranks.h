@@ -9,7 +9,7 @@
 /* Whether the load is of a folder, or of several files. */
 bool tdm_load_has_ranks (const TdmLoad *load);
 
-/* Each file gives the device that has its highest peak. */
+/* The device with a file's highest peak stands for its rank. */
 TdmTrace *tdm_ranks_load (const TdmLoad *load);
 
 /* Whether @paths, which end in NULL, are of several snapshots whose names differ only in their numbers. */

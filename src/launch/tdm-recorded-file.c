@@ -113,6 +113,14 @@ locate (TdmRecordedFile *self)
 }
 
 void
+tdm_recorded_file_finish (TdmRecordedFile *self)
+{
+  if (self->is_unfinished && !tdm_trace_file_finish_sealed (self->fd, self->recording_id))
+    self->error = errno;
+  self->is_unfinished = false;
+}
+
+void
 tdm_recorded_file_verify (TdmRecordedFile *self)
 {
   if (self->path != NULL)

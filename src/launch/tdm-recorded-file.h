@@ -9,9 +9,10 @@
 
 typedef struct
 {
-  char *path;      /* NULL if it never got a file, or has lost it */
-  char *displaced; /* where a file that took its place during the run is now, or NULL */
-  bool was_moved;  /* by someone else, so it stays where it is */
+  char *path;         /* NULL if it never got a file, or has lost it */
+  char *displaced;    /* where a file that took its place during the run is now, or NULL */
+  bool was_moved;     /* by someone else, so it stays where it is */
+  bool is_unfinished; /* though whole; see tdm_recorded_file_finish() */
   uint32_t process_id;
   uint64_t recording_id;
   uint64_t peak_bytes;
@@ -25,6 +26,8 @@ TdmRecordedFile *tdm_recorded_file_new (uint32_t process_id);
 TdmRecordedFile *tdm_recorded_file_new_unannounced (const char *path, uint64_t run_id);
 void tdm_recorded_file_free (TdmRecordedFile *self);
 
+/* Marks a whole file as finished, so that gates take it. Any other is left as it is. */
+void tdm_recorded_file_finish (TdmRecordedFile *self);
 /* The run can go on long after a process has ended. This finds out where its file is now, and whether
  * anything has damaged it. */
 void tdm_recorded_file_verify (TdmRecordedFile *self);

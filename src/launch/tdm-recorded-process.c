@@ -3,6 +3,7 @@
 #include "tdm-recorded-process.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -139,7 +140,7 @@ take_announcement (TdmRecordedProcess *self, const TdmAnnouncement *announcement
 
 /* Returns an errno, or 0. */
 static int
-finish_file (TdmRecordedProcess *self)
+seal_file (TdmRecordedProcess *self)
 {
   if (self->backlog.memory == NULL)
     return self->error;
@@ -155,7 +156,7 @@ finish_file (TdmRecordedProcess *self)
     error = errno;
   if (error == 0
       && !(tdm_trace_file_flush (&self->file, &self->backlog) && tdm_trace_file_compact (&self->file)
-           && tdm_trace_file_finish (&self->file)))
+           && tdm_trace_file_seal (&self->file)))
     error = errno;
   if (error != 0)
     tdm_trace_file_give_up (&self->file, error);
@@ -167,7 +168,7 @@ end (TdmRecordedProcess *self)
 {
   TdmRecordedFile *result = tdm_recorded_file_new (self->process_id);
 
-  result->error = finish_file (self);
+  result->error = seal_file (self);
   if (self->backlog.memory == NULL)
     return result;
   tdm_backlog_unlink (&self->backlog);
@@ -179,8 +180,25 @@ end (TdmRecordedProcess *self)
   result->was_moved = !g_str_equal (self->file.path, self->first_path);
   if (self->file.displaced[0] != '\0')
     result->displaced = g_strdup (self->file.displaced);
+  result->is_unfinished = result->error == 0;
   result->fd = tdm_trace_file_release (&self->file);
   return result;
+}
+
+/* A process also hangs up if it closes descriptors that are not its own. One that exits, or starts another
+ * program, has lost its mappings by then. */
+static bool
+maps_backlog (const TdmRecordedProcess *self)
+{
+  if (self->backlog.memory == NULL)
+    return false;
+
+  g_autofree char *path = g_strdup_printf ("/proc/%u/maps", self->process_id);
+  g_autofree char *name =
+      g_strdup_printf (TDM_BACKLOG_NAME "-%016" PRIx64, self->backlog.memory->recording_id);
+  g_autofree char *maps = NULL;
+
+  return g_file_get_contents (path, &maps, NULL, NULL) && strstr (maps, name) != NULL;
 }
 
 TdmRecordedFile *
@@ -194,7 +212,7 @@ tdm_recorded_process_poll (TdmRecordedProcess *self, TdmBackground *background)
       count_lineage (self, announcement.lineage, background);
       take_announcement (self, &announcement);
     }
-  return receipt == TDM_HUNG_UP ? end (self) : NULL;
+  return receipt == TDM_HUNG_UP && !maps_backlog (self) ? end (self) : NULL;
 }
 
 bool

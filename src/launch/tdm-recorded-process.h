@@ -14,7 +14,8 @@ TdmRecordedProcess *tdm_recorded_process_new (int socket, uint32_t process_id);
 /* A process that still runs goes on recording by itself. */
 void tdm_recorded_process_free (TdmRecordedProcess *self);
 
-/* Takes its news without waiting. Once it has ended, returns its finished file; until then NULL. */
+/* Takes its news without waiting. Once it has ended, returns its file, sealed but unfinished; until then
+ * NULL. */
 TdmRecordedFile *tdm_recorded_process_poll (TdmRecordedProcess *self, TdmBackground *background);
 /* Returns false if the snapshot could not be handed over. */
 bool tdm_recorded_process_add_snapshot (TdmRecordedProcess *self, const char *name, uint64_t ticks);

@@ -11,6 +11,7 @@
 #include "tdm-file-name.h"
 #include "tdm-open.h"
 #include "tdm-record-protocol.h"
+#include "tdm-rmv.h"
 #include "tdm-sort.h"
 #include "tdm-trace.h"
 
@@ -20,6 +21,21 @@ is_empty_file (const char *path)
   GStatBuf status;
 
   return g_lstat (path, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0;
+}
+
+/* A damaged trace may be replaced too, so its name is evidence enough. */
+static bool
+may_be_trace (const char *path)
+{
+  g_autofree char *lower = g_ascii_strdown (path, -1);
+  g_autoptr (GMappedFile) file =
+      g_str_has_suffix (lower, ".rmv") ? NULL : g_mapped_file_new (path, FALSE, NULL);
+  char start[512] = "";
+
+  if (file == NULL || g_mapped_file_get_length (file) == 0)
+    return true;
+  memcpy (start, g_mapped_file_get_contents (file), MIN (g_mapped_file_get_length (file), sizeof start - 1));
+  return tdm_rmv_recognizes (start);
 }
 
 /* The file appears only with the program's first device, so a lock on it would come too late. A socket's
@@ -65,6 +81,9 @@ tdm_recording_output_prepare (TdmRecordingOutput *self, const char *path, bool r
     }
   if (is_there && !S_ISREG (status.st_mode) && !S_ISLNK (status.st_mode))
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("Cannot write “%s”: it is not a plain file"), shown);
+  if (is_there && S_ISREG (status.st_mode) && !may_be_trace (self->path))
+    return tdm_fail (error, TDM_ERROR_INVALID, _ ("“%s” is not a trace, so a recording does not replace it"),
+                     shown);
   if (is_there)
     self->old_fd = open (self->path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
   if (g_access (folder, W_OK) != 0 || (is_there && self->old_fd < 0))

@@ -138,7 +138,11 @@ poll_processes (TdmRecording *self)
           i++;
           continue;
         }
-      if (self->result.files->len >= MOST_FILES_KEPT_OPEN && file->fd >= 0)
+      /* The name may yet go to another process. Until then, no gate must pass a helper's trace for the
+       * game's. */
+      if (g_strcmp0 (file->path, self->output.path) != 0)
+        tdm_recorded_file_finish (file);
+      if (self->result.files->len >= MOST_FILES_KEPT_OPEN && file->fd >= 0 && !file->is_unfinished)
         {
           close (file->fd);
           file->fd = -1;
@@ -221,10 +225,18 @@ serve_viewers (TdmRecording *self)
 }
 
 static void
+finish_files (const TdmRecording *self)
+{
+  for (guint i = 0; i < self->result.files->len; i++)
+    tdm_recorded_file_finish (self->result.files->pdata[i]);
+}
+
+static void
 end (TdmRecording *self)
 {
   TdmRecordingResult *result = &self->result;
 
+  finish_files (self);
   result->status = tdm_shell_status (g_subprocess_get_status (self->program));
   if (result->status == 0)
     result->status = tdm_background_get_status (self->background);
@@ -297,6 +309,7 @@ void
 tdm_recording_free (TdmRecording *self)
 {
   g_clear_handle_id (&self->poll_source, g_source_remove);
+  finish_files (self);
   if (self->listener >= 0)
     close (self->listener);
   tdm_recording_output_clear (&self->output);

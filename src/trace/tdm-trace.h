@@ -30,6 +30,8 @@ typedef struct
 
   uint64_t devices; /* a bit for each that the file has; 0 in a format without that choice */
   uint32_t device;
+  /* Of files that were opened together, each has one that stands for it. Its others only share its number. */
+  bool is_rank;
   char *digest; /* NULL in RMV's format, the only one that is written to */
 } TdmFileFacts;
 
@@ -141,6 +143,12 @@ typedef uint64_t TdmHandle;
 TdmHandle tdm_trace_get_handle (const TdmTrace *self, TdmSubject subject);
 /* TDM_NONE if this reading does not have it. */
 TdmSubject tdm_trace_find_handle (const TdmTrace *self, TdmHandle handle);
+
+static inline bool
+tdm_trace_has_device (const TdmTrace *self, uint32_t device)
+{
+  return (self->origin.devices >> device & 1) != 0;
+}
 
 /* The CPU sees all memory of an integrated GPU too, but not for that reason. */
 static inline bool

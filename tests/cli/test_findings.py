@@ -125,6 +125,19 @@ def test_two_levels_at_once_read_as_that(cli, story, trace, overlap):
         "“level*/” is still alive when what replaces it is loaded, which adds 64.00 MiB")] * bool(overlap)
 
 
+def test_also_in_blocks_that_the_allocator_keeps(cli, story, trace):
+    halves = [story.block(64 * MIB) for _ in range(2)]
+    level = []
+    for number in range(4):
+        old, level = level, [story.make(f"level{number}/{part}", 16 * MIB, at=halves[number % 2] + place * 16 * MIB)
+                             for place, part in enumerate(("land", "sky", "cast", "props"))]
+        story.play(2)
+        story.drop(*old)
+        story.play(100)
+    spike, = cli.json("findings", trace(), "--kind=spike")
+    assert (spike["name"], spike["size_bytes"]) == ("level*/", 64 * MIB) and "still alive" in spike["title"]
+
+
 def test_a_spike_names_what_makes_the_difference(cli, story, trace):
     load_level(story, 0)
     story.play(100)

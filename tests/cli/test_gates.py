@@ -38,6 +38,13 @@ def test_growth_fails_only_for_a_group_that_grows_over_the_given_moments(cli, sc
     assert "Growing" in cli("growth", trace(), *early, "--fail", status=1).stdout
 
 
+@pytest.mark.parametrize("counts, verdict", [
+    ((1, 2, 3, 4, 4), "settled"), ((1, 2, 2, 3, 3, 4, 4), "growing"), ((1, 2, 2, 3, 3, 4, 4, 4), "settled")])
+def test_a_group_that_misses_its_turn_has_levelled_off(cli, script, trace, counts, verdict):
+    write_levels(script, pool=counts)
+    assert cli.rows("verdict", "growth", trace()) == [verdict]
+
+
 def test_allocations_that_pile_up_empty_are_a_leak(cli, script, trace):
     for step in 1, 2, 3:
         script.at(step * UNIT).allocate(step * BASE, MIB).snapshot(f"menu {step}")

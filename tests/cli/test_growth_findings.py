@@ -196,3 +196,34 @@ def test_a_trace_has_one_clock(cli, script, trace, presents, submits, rounds):
         if number < submits:
             script.misc(0)
     assert_has(cli.json("summary", trace()), {"rounds": rounds})
+
+
+@pytest.mark.parametrize("count", [4, 10, 20])
+def test_a_load_before_the_only_frame_is_no_leak(cli, story, script, trace, count):
+    for number in range(count):
+        script.at((number + 1) * SECOND // 300)
+        story.make(f"texture {number}", 4 * MIB)
+    story.make("constants")
+    script.at(SECOND // 10).present()
+    assert cli.json("findings", trace(), "--fail", "--kind=leak") == []
+
+
+def test_a_cause_is_told_and_saved_as_a_whole(cli, story, trace):
+    for frame in range(100):
+        story.play()
+        story.make(f"albedo {frame}", 2 * MIB)
+        story.make(f"normals {frame}", MIB)
+    assert "the rate is 3.00 MiB a frame" in cli.json("findings", trace())[0]["detail"]
+    saving, = cli.json("summary", trace(), "--budget=100MiB")["budget"]["findings"]
+    assert saving["size_bytes"] == 80 * 3 * MIB
+
+
+def test_a_buffer_that_is_replaced_by_larger_ones_does_not_pile_up(cli, story, trace):
+    buffer = story.make("heap", MIB)
+    for step in range(1, 8):
+        story.play(30)
+        old, buffer = buffer, story.make("heap", MIB << step)
+        story.drop(old)
+    story.play(5)
+    rise, = cli.json("findings", trace(), "--kind=leak,rise")
+    assert rise["kind"] == "rise" and "replaced by ever larger" in rise["detail"]

@@ -3,7 +3,7 @@
 import pytest
 
 import torch_run
-from script import BASE, GIB, KIB, MIB, Script
+from script import BASE, GIB, KIB, MIB, SECOND, Script
 from story import Story
 
 
@@ -85,7 +85,8 @@ def test_a_short_run_passes_only_what_it_can_show(cli, script, trace, gate, stat
     ("findings --fail --from=frame:50 --to=frame:52", "too short"), ("findings --fail --to=0", "empty"),
     ("findings --fail --kind=not_destroyed", "cannot show"), ("findings --fail --kind=", "at least one"),
     ("growth --fail --search=mseh", "mseh"), ("growth --fail --at=1 --at=2 --at=3", "Nothing happens"),
-    ("findings --fail --from=50% --from=start", "only once"),
+    ("findings --fail --kind=over_heap --from=1 --to=60", "Nothing happens"),
+    ("findings --fail --kind=leak,unused", "--uses"), ("findings --fail --from=50% --from=start", "only once"),
     ("growth --fail --search=trail --search mesh", "only once"),
     ("check --baseline={} --baseline={} --max-growth=0", "only once")])
 def test_a_gate_that_judged_nothing_says_why(cli, write_run, gate, cause):
@@ -152,6 +153,60 @@ def test_a_device_that_ran_too_little_is_named(cli, tmp_path):
     devices = torch_run.train(torch_run.Device(0), 8), torch_run.train(torch_run.Device(1), 1)
     done = cli("findings", torch_run.write(tmp_path / "two.pickle", torch_run.snapshot(*devices)), "--fail")
     assert "Device 1 ran too little" in done.stderr and "Device 1 ran" in " ".join(done.stdout.split())
+
+
+def write_ranks(folder, *ranks):
+    """Each rank is a list of devices."""
+    folder.mkdir()
+    for number, devices in enumerate(ranks):
+        torch_run.write(folder / f"rank{number}.pickle", torch_run.snapshot(*devices))
+    return folder
+
+
+def trained(steps=8, **options):
+    return [torch_run.train(torch_run.Device(), steps, **options)]
+
+
+def test_so_is_every_device_of_every_rank(cli, tmp_path):
+    stray = torch_run.Device(1)
+    stray.alloc(stray.reserve(MIB), MIB)
+    cli("findings", write_ranks(tmp_path / "idle", trained(), trained() + [stray]), "--fail", "--severity=advice")
+    stray.log("oom", size=GIB, device_free=0)
+    run = write_ranks(tmp_path / "refused", trained(), trained() + [stray])
+    assert cli.rows("kind device", "findings", run, "--fail", status=1) == [("out_of_memory", 1)]
+
+
+@pytest.mark.parametrize("ranks, cause", [([trained()], "rank 1"), ([trained(), trained(1)], "Device 1")])
+def test_a_rank_that_is_missing_or_hardly_ran_has_not_fixed_its_leak(cli, tmp_path, ranks, cause):
+    run = write_ranks(tmp_path / "run", *ranks)
+    baseline = write_ranks(tmp_path / "main", trained(), trained(leaks=True))
+    assert cause in cli("findings", run, "--baseline", baseline, "--fail", status=2).stderr
+    assert cli.json("findings", run, "--baseline", baseline, "--kind=leak") == []
+    if len(ranks) == 1:
+        cli("check", run, "--baseline", baseline, "--max-growth=5%", status=2)
+    else:
+        assert cause in cli("growth", run, "--fail", status=2).stderr
+
+
+def test_a_snapshot_without_its_history_cannot_show_a_refusal(cli, tmp_path):
+    path = torch_run.write(tmp_path / "state.pickle", torch_run.snapshot(*trained(), keep=1))
+    assert "no history" in cli("findings", path, "--fail", "--kind=out_of_memory", status=2).stderr
+    assert "history starts with" in cli("check", path, "--max-bound=1GiB").stderr
+    cli("findings", path, "--fail", "--kind=crash", status=2)
+
+
+@pytest.mark.parametrize("last", ["end", "1min"])
+@pytest.mark.parametrize("leaks", [False, True])
+def test_a_moment_in_the_teardown_hides_no_leak(cli, script, trace, last, leaks):
+    story = Story(script)
+    for frame in range(100):
+        story.play()
+        story.make(f"trail_{frame}" if leaks or frame < 10 else f"mesh_{frame}")
+        story.drop(*[story.last_id] * (not leaks and frame >= 10))
+    story.play(3)
+    script.at(104 * SECOND // 50)
+    story.drop(*story.alive)
+    cli("growth", trace(), "--fail", "--at=25%", "--at=50%", f"--at={last}", status=int(leaks))
 
 
 def test_another_kind_of_file_is_no_baseline(cli, write_run, two_devices):
@@ -223,6 +278,7 @@ def test_a_report_of_two_builds_leads_with_what_changed(cli, write_run, tmp_path
     ("/scratch/ada/a/b/c/train.py:12", "…/b/c/train.py:12"), ("/root/bark.png", "~/bark.png"),
     ("../../home/ada/bark.png", "~/bark.png"), ("/run/media/ada/disk/bark.png", "~/disk/bark.png"),
     ("ui/home/bark.png", "ui/home/bark.png"),
+    ("/tmp/torchinductor_ada/bark.png", "/tmp/torchinductor_…/bark.png"),
     ("/Game/Maps/Forest/Props/Bark", "/Game/Maps/Forest/Props/Bark")])
 def test_a_report_gives_no_home_folder_away(cli, script, trace, tmp_path, path, shown):
     story = Story(script)

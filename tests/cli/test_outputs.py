@@ -67,3 +67,13 @@ def test_it_is_flushed_before_it_is_renamed(cli, sample, tmp_path, words):
                    env={**cli.env, "ASAN_OPTIONS": "detect_leaks=0"}, cwd=tmp_path, check=True)
     flush, rename, *_ = (tmp_path / "calls").read_text().splitlines()
     assert flush.startswith("fsync") and ".tidemark-" in flush and rename.startswith("rename")
+
+
+def test_a_link_to_a_file_that_is_not_there_yet_stays_a_link(cli, sample, tmp_path):
+    link, loop, target = tmp_path / "latest.md", tmp_path / "loop.md", tmp_path / "public" / "report.md"
+    target.parent.mkdir()
+    link.symlink_to("public/report.md")
+    loop.symlink_to("loop.md")
+    cli("report", sample, "--output", link)
+    assert link.is_symlink() and "minimap" in target.read_text() and not target.stat().st_mode & 0o111
+    cli("report", sample, "--output", loop, status=3)

@@ -199,3 +199,24 @@ def test_a_flatpak_says_why_it_cannot_record(cli, tmp_path):
     cli.program = shutil.copy(cli.program, tmp_path / "bin")
     done = cli("record", "--output", tmp_path / "out.rmv", "--", "true", env={"FLATPAK_ID": "x"}, status=3)
     assert "The Flatpak cannot record" in done.stderr
+
+
+def test_a_program_that_closes_our_descriptors_replaces_nothing(cli, workload, output, old):
+    assert "cut short" in cli("record", "--force", "--output", output, "--", workload, "daemon", status=3).stderr
+    assert output.read_bytes() == old
+    cli("check", beside(output), "--max-virtual=2MiB", status=1)
+
+
+def test_a_helpers_trace_does_not_pass_for_a_run_that_was_killed(cli, workload, output):
+    script = f"'{workload}' again; flock '{output}' true; kill -KILL $PPID"
+    cli("record", "--output", output, "--", "sh", "-c", script, status=-signal.SIGKILL)
+    assert "never finished" in cli("check", output, "--max-virtual=1TiB", status=1).stderr
+
+
+def test_only_a_trace_is_replaced(cli, workload, tmp_path):
+    game, trace = tmp_path / "game", tmp_path / "trace"
+    shutil.copy(workload, game)
+    assert "not a trace" in cli("record", "--force", "--output", game, "--", game, "again", status=2).stderr
+    assert game.read_bytes() == workload.read_bytes()
+    for _ in range(2):
+        cli("record", "--force", "--output", trace, "--", game, "again")

@@ -77,3 +77,12 @@ def test_the_parts_add_up_to_the_states(cli, script, trace, seed):
     for account, size in (peak, at_peak), (gained, last - first):
         assert sum(part["size_bytes"] for part in account["parts"]) == account["size_bytes"] == size
         assert len(account["parts"]) <= 8
+
+
+def test_the_rest_says_what_it_mostly_is(cli, script, trace):
+    story = Story(script)
+    for letter in "abcdefghijklmnopqrst":
+        story.make(f"asset-{letter}", MIB)
+    story.play(10)
+    assert_has(cli.json("summary", trace())["peak"]["parts"][-1], {
+        "name": "Everything else", "size_bytes": 14 * MIB, "description": "Mostly Buffer"})

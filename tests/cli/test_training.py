@@ -291,3 +291,25 @@ def test_an_axis_by_event_gives_waits_no_room(cli, write):
     buckets = cli.rows("from_ticks to_ticks total", "timeline", path, "--buckets", 4, "--by-event")
     assert [total // MIB for _, _, total in buckets] == [15, 55, 120, 210]
     assert [start for start, _, _ in buckets] == [0] + [end + 1 for _, end, _ in buckets[:-1]]
+
+
+def test_an_evaluation_that_keeps_its_outputs_after_the_last_step(cli, write):
+    script = Script()
+    script.train(6)
+    for _ in range(200):
+        script.forward(saves=False)
+    path = write(snapshot(script.device))
+    assert cli.rows("kind name size_bytes", "findings", path) == [("rise", "/work/model.py:62", 200 * MIB)]
+    assert "after the last" in cli("findings", path, "--fail", status=2).stderr
+
+
+def test_no_cut_lets_earlier_tensors_excuse_a_leak(cli, write):
+    """Gradients from before the recording are freed, and have the size of what leaks."""
+    script, starts = Script(), []
+    for _ in range(12):
+        starts.append(len(script.device.events))
+        script.train(1)
+        script.make(1, script.line(64))
+    for start in range(starts[2], starts[3], 7):
+        path = write(snapshot(script.device, keep=len(script.device.events) - start))
+        assert cli.rows("name", "findings", path, "--kind=leak") == ["/work/train.py:64"], start

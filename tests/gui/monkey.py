@@ -63,7 +63,9 @@ class Monkey:
             # A popover is named after the program.
             if window != self._window and self._app.xdotool("getwindowname", window) != "tidemark\n":
                 self._app.xdotool("windowfocus", window, "key", "Escape")
-        self._app.xdotool("windowraise", self._window, "windowfocus", self._window)
+        # A drag can take the window off the screen, where no click reaches it and GDK cannot place its menus.
+        self._app.xdotool("windowmove", self._window, 0, 0, "windowraise", self._window,
+                          "windowfocus", self._window)
 
     def play(self, steps):
         moves = {self._press: 10, self._hold: 4, self._type: 1, self._click: 14, self._drag: 3, self._go: 5,

@@ -22,8 +22,8 @@ from views import status_bytes
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("TIDEMARK_MONKEY_SEEDS", "1 2").split())
 STEPS = int(os.environ.get("TIDEMARK_MONKEY_STEPS", 100))
 
-# GTK 4.8 complains of a row that is recycled while pressed, and of a popover whose anchor is off the screen.
-GTKS_OWN = "Broken accounting of active state|gdk_monitor_get_geometry"
+# GTK 4.8 complains of a row that is recycled while pressed.
+GTKS_OWN = "Broken accounting of active state"
 
 
 @pytest.fixture

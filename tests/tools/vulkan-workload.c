@@ -7,6 +7,7 @@
  *   fork     allocates 1 MiB, and in a forked child 2 MiB on a device of its own
  *   wait     allocates 3 MiB, prints "ready", and waits to be killed
  *   HOW      abort, kill or _exit: allocates 3 MiB, frees 2 MiB, is refused more, and ends so at once
+ *   daemon   closes descriptors that are not its own between two allocations, with a pause for the layer
  *   maps     maps one allocation three million times
  *   messages sends one long message 100,000 times
  *   flood    makes two million recorded calls, and prints the nanoseconds that each took
@@ -290,6 +291,15 @@ play_fork (const Gpu *gpu)
 }
 
 static void
+play_daemon (const Gpu *gpu)
+{
+  allocate (gpu, MIB);
+  closefrom (STDERR_FILENO + 1);
+  sleep (1);
+  allocate (gpu, 2 * MIB);
+}
+
+static void
 play_sudden_end (const Gpu *gpu, const char *how)
 {
   VkMemoryAllocateInfo too_much = { .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -353,6 +363,8 @@ main (int argc, char **argv)
     play_deep (&gpu, DEEP_CALLS);
   else if (strcmp (scene, "abort") == 0 || strcmp (scene, "kill") == 0 || strcmp (scene, "_exit") == 0)
     play_sudden_end (&gpu, scene);
+  else if (strcmp (scene, "daemon") == 0)
+    play_daemon (&gpu);
   else if (strcmp (scene, "maps") == 0)
     play_maps (&gpu);
   else if (strcmp (scene, "messages") == 0)

@@ -391,7 +391,13 @@ leave_closed_menu (GtkWidget *window, GdkFrameClock *clock, void *data)
   GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (window));
   GtkWidget *menu = focus != NULL ? gtk_widget_get_ancestor (focus, GTK_TYPE_POPOVER) : NULL;
 
-  if (menu != NULL && !gtk_widget_get_visible (menu) && !gtk_widget_grab_focus (gtk_widget_get_parent (menu)))
+  if (menu == NULL || gtk_widget_get_visible (menu))
+    return G_SOURCE_REMOVE;
+
+  /* Its owner may have gone meanwhile. */
+  GtkWidget *owner = gtk_widget_get_parent (menu);
+
+  if (owner == NULL || !gtk_widget_grab_focus (owner))
     gtk_window_set_focus (GTK_WINDOW (window), NULL);
   return G_SOURCE_REMOVE;
 }

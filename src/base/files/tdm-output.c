@@ -12,6 +12,8 @@
 #include "tdm-error.h"
 
 #define BUFFER_BYTES ((size_t) 256 << 10)
+/* As many as the kernel follows. */
+#define MOST_LINKS 40
 
 /* How much of an existing file decides its kind. */
 #define SIGNATURE_BYTES 4096
@@ -110,8 +112,7 @@ check_replaceable (GFile *file, TdmOutputKind kind, GError **error)
   char start[SIGNATURE_BYTES];
   gsize length;
 
-  /* A link that leads nowhere holds nothing. */
-  if (type == G_FILE_TYPE_UNKNOWN || type == G_FILE_TYPE_SYMBOLIC_LINK)
+  if (type == G_FILE_TYPE_UNKNOWN)
     return true;
   if (type != G_FILE_TYPE_REGULAR)
     return tdm_fail (error, TDM_ERROR_UNREADABLE, _ ("It is not a plain file"));
@@ -138,13 +139,34 @@ move_into_place (GFile *draft, GFile *target, GCancellable *cancellable, GError 
   return g_file_move (draft, target, G_FILE_COPY_OVERWRITE, cancellable, NULL, NULL, error);
 }
 
+/* Where a chain of links ends, even if no file is there yet. */
+static GFile *
+follow_links (GFile *file)
+{
+  GFile *target = g_object_ref (file);
+
+  for (int i = 0; i < MOST_LINKS && g_file_peek_path (target) != NULL; i++)
+    {
+      g_autofree char *link = g_file_read_link (g_file_peek_path (target), NULL);
+      g_autofree char *folder = g_path_get_dirname (g_file_peek_path (target));
+      g_autofree char *real_folder = link != NULL ? realpath (folder, NULL) : NULL;
+
+      if (real_folder == NULL)
+        break;
+      g_object_unref (target);
+      target = g_path_is_absolute (link) ? g_file_new_for_path (link)
+                                         : g_file_new_build_filename (real_folder, link, NULL);
+    }
+  return target;
+}
+
 /* Not g_file_replace(), which truncates a file that is a link or has one, and so loses it on a failure. */
 bool
 tdm_output_save (GFile *file, TdmOutputKind kind, TdmOutputFunc func, void *data, GCancellable *cancellable,
                  GError **error)
 {
   g_autofree char *real = g_file_peek_path (file) != NULL ? realpath (g_file_peek_path (file), NULL) : NULL;
-  g_autoptr (GFile) target = real != NULL ? g_file_new_for_path (real) : g_object_ref (file);
+  g_autoptr (GFile) target = real != NULL ? g_file_new_for_path (real) : follow_links (file);
   g_autoptr (GFile) folder = g_file_get_parent (target);
   g_autofree char *name = g_strdup_printf (".tidemark-%08x", g_random_int ());
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "rules/tdm-use-rules.h"
+#include "summary/tdm-summary.h"
 #include "tdm-peaks.h"
 
 /* A baseline that ran this many times as long has had time to leak as much as the build. */
@@ -25,6 +27,22 @@ has_allocations (const GPtrArray *traces)
     if (tdm_trace_has_own_allocations (traces->pdata[i]))
       return true;
   return false;
+}
+
+/* One of the baseline's that the run has no file for, or NULL. */
+static const TdmTrace *
+find_missing_rank (const TdmGate *self)
+{
+  const TdmTrace *trace = self->traces->pdata[0];
+
+  for (guint i = 0; self->baselines != NULL && i < self->baselines->len; i++)
+    {
+      const TdmTrace *rank = self->baselines->pdata[i];
+
+      if (rank->origin.is_rank && !tdm_trace_has_device (trace, rank->origin.device))
+        return rank;
+    }
+  return NULL;
 }
 
 TdmGateResult
@@ -51,6 +69,15 @@ tdm_gate_decide (const TdmGate *self, char **reason)
   if (self->obstacle != NULL)
     {
       *reason = g_strdup (self->obstacle);
+      return TDM_GATE_UNJUDGED;
+    }
+
+  const TdmTrace *missing = find_missing_rank (self);
+
+  if (missing != NULL)
+    {
+      *reason = g_strdup_printf (_ ("The baseline has a file for rank %u, and this run has none"),
+                                 missing->origin.device);
       return TDM_GATE_UNJUDGED;
     }
   return TDM_GATE_PASSED;
@@ -136,6 +163,21 @@ add_baseline_doubts (GPtrArray *doubts, const TdmTrace *trace, const TdmTrace *b
             tdm_format_size (&(TdmUnits){ 0 }, trace->ledger.peak.bytes - baseline->ledger.peak.bytes).text));
 }
 
+/* A cache's file has its final state, and only the latest events before it. */
+static void
+add_history_doubt (GPtrArray *doubts, const TdmTrace *trace)
+{
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, 0);
+  int64_t earlier = tdm_totals_sum (&totals).bound;
+
+  if (tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR) && earlier > 0)
+    g_ptr_array_add (
+        doubts,
+        g_strdup_printf (
+            _ ("The history starts with %s in use. A peak or a refusal before that is not in the file"),
+            tdm_format_size (&(TdmUnits){ 0 }, earlier).text));
+}
+
 GStrv
 tdm_gate_list_doubts (const TdmGate *self)
 {
@@ -144,6 +186,7 @@ tdm_gate_list_doubts (const TdmGate *self)
   if (find_damaged (self->traces) != NULL || find_damaged (self->baselines) != NULL)
     g_ptr_array_add (doubts,
                      g_strdup (_ ("Only a part of the run was checked, and the peak may be in the rest")));
+  add_history_doubt (doubts, self->traces->pdata[0]);
   add_notices (doubts, self->traces);
   add_notices (doubts, self->baselines);
   if (self->baselines != NULL)
@@ -178,21 +221,47 @@ can_be_severe_enough (TdmFindingsGate self, const TdmFindingKind *kind)
   return kind->severity <= self.least_severe || (kind->may_warn && self.least_severe == TDM_FINDING_WARNING);
 }
 
+/* Why a kind that the gate is about could not be judged, where a better run or recording could. */
+static char *
+find_avoidable_obstacle (TdmFindingsGate self, const TdmFindings *findings)
+{
+  TdmCheck leaks = findings->checks[tdm_finding_kind_get_number (&tdm_kind_leak)];
+  bool asks_about_leaks =
+      self.names_kinds ? (findings->kinds & tdm_finding_kind_get_bit (&tdm_kind_leak)) != 0 : leaks.applies;
+
+  if (asks_about_leaks && leaks.outcome == TDM_OUTCOME_NOT_JUDGED)
+    /* Translators: a sentence that says why */
+    return g_strdup_printf (_ ("No leak could have shown. %s"), leaks.obstacle);
+  /* One file can have a device that was hardly used, but every rank should have trained. */
+  if (asks_about_leaks && findings->trace->origin.is_rank && leaks.unjudged_devices != 0)
+    return tdm_findings_describe_unjudged_devices (findings);
+  for (uint32_t i = 0; self.names_kinds && i < TDM_N_FINDING_KINDS; i++)
+    if ((findings->kinds & 1u << i) != 0 && tdm_finding_kinds[i]->applies == tdm_trace_could_have_uses
+        && !tdm_trace_has (findings->trace, TDM_HAS_USES))
+      return g_strdup_printf (_ ("“%s” needs a recording that was made with --uses"),
+                              tdm_finding_kinds[i]->word.key);
+  return NULL;
+}
+
 char *
 tdm_findings_gate_find_obstacle (TdmFindingsGate self, const TdmFindings *findings)
 {
   const TdmTrace *trace = findings->trace;
-  TdmCheck leaks = findings->checks[tdm_finding_kind_get_number (&tdm_kind_leak)];
-  bool asks_about_leaks =
-      self.names_kinds ? (findings->kinds & tdm_finding_kind_get_bit (&tdm_kind_leak)) != 0 : leaks.applies;
   const char *obstacle = _ ("No finding of those kinds can be as severe as --severity asks");
+  bool is_part = findings->from > 0 || findings->to < trace->duration;
 
   if (findings->from == findings->to && trace->duration > 0)
     return g_strdup_printf (_ ("The range is empty, or lies past the end of the trace at %s"),
                             tdm_format_time (&findings->units, trace->duration).text);
-  if (asks_about_leaks && leaks.outcome == TDM_OUTCOME_NOT_JUDGED)
-    /* Translators: a sentence that says why */
-    return g_strdup_printf (_ ("No leak could have shown. %s"), leaks.obstacle);
+  if (is_part
+      && tdm_trace_get_time (trace, findings->from).instant
+             == tdm_trace_get_time (trace, findings->to).instant)
+    return g_strdup (_ ("Nothing happens between those moments. A number without a unit is a time in ticks"));
+
+  char *avoidable = find_avoidable_obstacle (self, findings);
+
+  if (avoidable != NULL)
+    return avoidable;
   for (uint32_t i = 0; i < TDM_N_FINDING_KINDS; i++)
     {
       if ((findings->kinds & 1u << i) == 0 || !can_be_severe_enough (self, tdm_finding_kinds[i]))

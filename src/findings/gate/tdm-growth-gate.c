@@ -27,6 +27,26 @@ add_growing (GPtrArray *titles, const TdmTrace *trace, TdmGrowthQuery query, con
   return true;
 }
 
+/* @moments with the end of play in place of those in the teardown. NULL if there are none, or too few are
+ * left. */
+static GArray *
+leave_out_teardown (const TdmTrace *trace, const GArray *moments)
+{
+  g_autoptr (TdmRounds) rounds = tdm_rounds_new (trace, 0, trace->duration);
+  const uint64_t *ticks = (const uint64_t *) moments->data;
+  uint64_t end = trace->instants[rounds->ends[tdm_floor_count_rounds (rounds) - 1]];
+  guint n_in_play = TDM_BISECT (i, moments->len, ticks[i] < end);
+  bool reaches_teardown = ticks[moments->len - 1] > trace->instants[tdm_rounds_get_end_of_play (rounds)];
+
+  if (rounds->source == TDM_ROUNDS_TIME || !reaches_teardown || n_in_play + 1 < TDM_GROWTH_LEAST_MOMENTS)
+    return NULL;
+
+  GArray *kept = g_array_new (FALSE, FALSE, sizeof (uint64_t));
+
+  g_array_append_vals (kept, ticks, n_in_play);
+  return g_array_append_val (kept, end);
+}
+
 GPtrArray *
 tdm_growth_gate_list_growing (const TdmTrace *trace, TdmGrowthQuery query, const char *search)
 {
@@ -40,6 +60,15 @@ tdm_growth_gate_list_growing (const TdmTrace *trace, TdmGrowthQuery query, const
       && query.snapshots->len >= TDM_GROWTH_LEAST_MOMENTS)
     {
       query.snapshots = NULL;
+      add_growing (titles, trace, query, search);
+    }
+
+  /* Nor must a moment at which the program has freed everything. */
+  g_autoptr (GArray) in_play = query.moments != NULL ? leave_out_teardown (trace, query.moments) : NULL;
+
+  if (titles->len == 0 && in_play != NULL)
+    {
+      query.moments = in_play;
       add_growing (titles, trace, query, search);
     }
   return g_steal_pointer (&titles);

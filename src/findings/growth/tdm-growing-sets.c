@@ -6,8 +6,7 @@
 #include "growth/tdm-empty-allocations.h"
 #include "tdm-parallel.h"
 
-/* A rise gains this much, and this share of the most that is ever bound. */
-#define LEAST_RISE (UINT64_C (8) << 20)
+/* A rise gains TDM_LEAST_RISE, and this share of the most that is ever bound. */
 #define LEAST_RISE_PERCENT 5
 /* Every set is compared with each lead, so only the largest can have followers. */
 #define MOST_LEADS 64
@@ -220,28 +219,37 @@ judge_share (size_t job, void *data)
 }
 
 /* What is older than the recording has no stack, so it is in no set with the members that take its place.
- * Whether such things, of the sizes that the set has, end in play and make up for half of its gain. */
+ * Whether such things, of the sizes that the set has, end in play and make up for half of its gain, and are
+ * not needed to make up for what other sets gain in those sizes. */
 static bool
 replaces_earlier (const Search *self, const Candidate *candidate)
 {
   const TdmTrace *trace = self->trace;
+  TdmInstant loaded = tdm_rounds_get_end_of_loading (self->rounds);
+  TdmInstant played = tdm_rounds_get_end_of_play (self->rounds);
+  int64_t gain = candidate->verdict.gain.bytes;
   g_auto (TdmKeySet) sizes = { 0 };
   int64_t ended = 0;
+  int64_t net_gain = 0;
 
   if (!tdm_trace_has (trace, TDM_HAS_ROLES))
     return false;
   for (guint i = 0; i < candidate->lifetimes->len; i++)
     tdm_key_set_add (&sizes, g_array_index (candidate->lifetimes, TdmLifetime, i).size);
-  for (uint32_t id = 0; id < trace->n_resources && trace->resources[id].life.from == 0; id++)
+  for (uint32_t id = 0; id < trace->n_resources && (ended > 0 || trace->resources[id].life.from == 0); id++)
     {
-      TdmInstant end = trace->resources[id].life.to;
-      uint64_t size = tdm_trace_get_member (trace, id, 0).size;
+      TdmSpan life = trace->resources[id].life;
+      bool goes = life.from <= loaded && life.to > loaded && life.to <= played;
+      bool comes = life.from > loaded && life.from <= played && life.to > played;
+      int64_t size = goes || comes ? (int64_t) get_size (self, id) : 0;
 
-      if (end > tdm_rounds_get_end_of_loading (self->rounds)
-          && end <= tdm_rounds_get_end_of_play (self->rounds) && tdm_key_set_find (&sizes, size) != TDM_NONE)
-        ended += (int64_t) size;
+      if (size == 0 || tdm_key_set_find (&sizes, size) == TDM_NONE)
+        continue;
+      net_gain += comes ? size : -size;
+      if (life.from == 0)
+        ended += size;
     }
-  return ended > 0 && 2 * ended >= candidate->verdict.gain.bytes;
+  return ended > 0 && 2 * ended >= gain && 2 * net_gain < gain;
 }
 
 static void
@@ -411,7 +419,7 @@ tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t 
   Search self = { .trace = trace,
                   .rounds = rounds,
                   .ticks = ticks,
-                  .least_rise = MAX (LEAST_RISE, (uint64_t) most_bound.bytes / 100 * LEAST_RISE_PERCENT),
+                  .least_rise = MAX (TDM_LEAST_RISE, most_bound.bytes / 100 * LEAST_RISE_PERCENT),
                   .cancellable = cancellable,
                   .left = left,
                   .found = found };

@@ -8,6 +8,8 @@
 #include "growth/tdm-verdict.h"
 
 /* In the order in which they are tried. Each of the wider ones gets only what the narrower ones leave. */
+#define TDM_LEAST_RISE (INT64_C (8) << 20)
+
 typedef enum
 {
   TDM_SET_FAMILY,

@@ -139,15 +139,19 @@ has_enough_steps (Steps steps, const TdmRounds *rounds)
 
 /* @n_blind rounds at the end could not have shown a step. */
 static bool
-has_stopped (Steps play, uint32_t n_rounds, double n_blind)
+has_stopped (Steps play, const TdmRounds *rounds, double n_blind)
 {
   uint32_t longest_gap = 0;
 
   for (guint i = 1; i < play.length; i++)
     longest_gap = MAX (longest_gap, play.items[i].round - play.items[i - 1].round);
 
-  double quiet_gaps = (n_rounds - get_last (play)->round - n_blind) / longest_gap;
+  double n_quiet = tdm_floor_count_rounds (rounds) - get_last (play)->round - n_blind;
+  double quiet_gaps = n_quiet / longest_gap;
 
+  /* Moments are chosen to be alike, so a set that misses its turn at the last one has levelled off. */
+  if (rounds->source == TDM_ROUNDS_MOMENTS)
+    return n_quiet > longest_gap;
   /* With two steps there is only one gap to go by, so the set may not have missed the next. */
   return play.length > 2 ? quiet_gaps > MOST_QUIET_GAPS : quiet_gaps >= MOST_QUIET_GAPS;
 }
@@ -205,20 +209,21 @@ may_be_loading (Steps steps, const TdmRounds *rounds)
 {
   bool has_pauses = get_stretch (steps) >= 2 * (steps.length - 1);
 
-  return rounds->may_be_loading && !has_pauses && count_marked_steps (steps, rounds) < LEAST_ALIKE_STEPS;
+  return rounds->may_be_loading && (rounds->precedes_work || !has_pauses)
+         && count_marked_steps (steps, rounds) < LEAST_ALIKE_STEPS;
 }
 
 /* TDM_REASON_NONE if the @steps are a leak's. */
 static TdmGrowthReason
-find_objection (Steps steps, const TdmRounds *rounds, uint32_t n_rounds, double n_blind)
+find_objection (Steps steps, const TdmRounds *rounds, double n_blind)
 {
   Steps play = get_steps_in_play (steps, rounds);
 
   if (play.length < 2 || !has_enough_steps (steps, rounds))
     return TDM_REASON_FEW_STEPS;
-  if (get_stretch (play) < LEAST_STRETCH * n_rounds)
+  if (get_stretch (play) < LEAST_STRETCH * tdm_floor_count_rounds (rounds))
     return TDM_REASON_SHORT_STRETCH;
-  if (has_stopped (play, n_rounds, n_blind))
+  if (has_stopped (play, rounds, n_blind))
     return TDM_REASON_STOPPED;
   if (!is_spread_out (play) || is_slowing (steps))
     return TDM_REASON_SLOWING;
@@ -354,7 +359,7 @@ still_gains_bytes (const TdmFloor *floor, const TdmRounds *rounds)
   double n_blind = drop_final_climb (steps, floor, rounds, get_bytes);
   Steps play = get_steps_in_play (get_steps (steps), rounds);
 
-  return play.length >= 2 && !has_stopped (play, floor->n_rounds, n_blind);
+  return play.length >= 2 && !has_stopped (play, rounds, n_blind);
 }
 
 static TdmGrowthVerdict
@@ -365,7 +370,7 @@ judge_floor (const TdmFloor *floor, const TdmRounds *rounds)
 
   level_loads (steps);
 
-  TdmGrowthReason reason = find_objection (get_steps (steps), rounds, floor->n_rounds, n_blind);
+  TdmGrowthReason reason = find_objection (get_steps (steps), rounds, n_blind);
 
   if (reason == TDM_REASON_NONE && floor->has_bytes && !still_gains_bytes (floor, rounds))
     reason = TDM_REASON_STOPPED;
@@ -399,8 +404,7 @@ judge_oldest_members (const GArray *lifetimes, const TdmFloor *floor, const TdmR
   g_autoptr (TdmFloor) own = tdm_floor_new (oldest, rounds);
   Steps steps = get_steps (own->steps);
 
-  if (own->has_bytes != floor->has_bytes
-      || find_objection (steps, rounds, floor->n_rounds, n_blind) != TDM_REASON_NONE)
+  if (own->has_bytes != floor->has_bytes || find_objection (steps, rounds, n_blind) != TDM_REASON_NONE)
     return (TdmGrowthVerdict){ 0 };
 
   /* In a full cache, the members that are used most stay too, but only in the place of others. */

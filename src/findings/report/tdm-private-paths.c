@@ -14,6 +14,8 @@
 #define HOME                                                                                                 \
   START "(?:(?:" SLASH PART "){0,3}?" SLASH "(?:home[s0-9]*|users|media)" SLASH "(?:" PART "(?: " PART       \
         "){1,2}(?=\\\\)|" PART ")|/root(?![\\w.-]))"
+/* PyTorch keeps the code that it generates in a folder that is named after the user. */
+#define USERS_CACHE "(torchinductor_)" PART
 #define PROGRAM_FILE                                                                                         \
   START "~?(?:" SLASH PART ")+((?:" SLASH PART                                                               \
         "){3}\\.(?:py|c|cc|cpp|cxx|cu|h|hh|hpp|inl|rs|zig|so|dll|exe)\\b)"
@@ -33,12 +35,14 @@ char *
 tdm_text_hide_homes (const char *text)
 {
   static gsize home;
+  static gsize users_cache;
   static gsize program_file;
 
   if (strpbrk (text, "/\\") == NULL)
     return g_strdup (text);
 
   g_autofree char *without_homes = replace (HOME, &home, text, "~");
+  g_autofree char *without_users = replace (USERS_CACHE, &users_cache, without_homes, "\\1…");
 
-  return replace (PROGRAM_FILE, &program_file, without_homes, "…\\1");
+  return replace (PROGRAM_FILE, &program_file, without_users, "…\\1");
 }

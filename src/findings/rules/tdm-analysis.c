@@ -56,7 +56,10 @@ tdm_analysis_get_round_totals (TdmAnalysis *self)
   self->round_totals = g_new (TdmRoundTotals, self->rounds->count);
   for (uint32_t round = 0; round < self->rounds->count; round++)
     {
-      TdmRoundTotals extremes = { .most_virtual = sums.virtual, .least_unbound = sums.virtual - sums.bound };
+      TdmRoundTotals extremes = {
+        .most = { [TDM_PEAK_OF_REQUESTED] = sums.virtual, [TDM_PEAK_OF_BOUND] = sums.bound },
+        .least_unbound = sums.virtual - sums.bound
+      };
 
       for (size_t end = tdm_ledger_count_up_to (ledger, tdm_analysis_get_round_ticks (self, round));
            next < end; next++)
@@ -69,7 +72,8 @@ tdm_analysis_get_round_totals (TdmAnalysis *self)
             sums.bound += change.bytes;
           if (!tdm_ledger_ends_instant (ledger, next))
             continue;
-          extremes.most_virtual = MAX (extremes.most_virtual, sums.virtual);
+          extremes.most[TDM_PEAK_OF_REQUESTED] = MAX (extremes.most[TDM_PEAK_OF_REQUESTED], sums.virtual);
+          extremes.most[TDM_PEAK_OF_BOUND] = MAX (extremes.most[TDM_PEAK_OF_BOUND], sums.bound);
           extremes.least_unbound = MIN (extremes.least_unbound, sums.virtual - sums.bound);
         }
       self->round_totals[round] = extremes;

@@ -16,7 +16,7 @@
 /* The extremes of the totals in one round. */
 typedef struct
 {
-  int64_t most_virtual;
+  int64_t most[2]; /* by TdmPeakKind */
   int64_t least_unbound;
 } TdmRoundTotals;
 

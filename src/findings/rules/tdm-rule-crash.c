@@ -334,7 +334,10 @@ find (TdmAnalysis *self)
 }
 
 const TdmFindingKind tdm_kind_crash = {
-  .word = { .key = "crash", .title = N_ ("Crash"), .explanation = N_ ("The GPU faulted or hung.") },
+  .word = { .key = "crash",
+            .title = N_ ("Crash"),
+            .explanation = N_ ("The GPU faulted or hung."),
+            .needs = TDM_HAS_DRIVER_DETAIL },
   .severity = TDM_FINDING_ERROR,
   .help_page = "explain-a-crash",
   .find = find,

@@ -8,12 +8,20 @@
 
 #include "growth/tdm-growing-sets.h"
 #include "rules/tdm-use-rules.h"
+#include "summary/tdm-account.h"
+#include "tdm-groups.h"
 
 /* A leak that gained less is a warning. */
 #define ERROR_BYTES ((int64_t) TDM_MIB)
 #define ERROR_OBJECTS 100
 /* “Every 3 frames” may be this far from the true pace. Beyond it, the amount is that of 3 frames. */
 #define PACE_TOLERANCE 0.02
+/* A cause that leaks this much faster than its largest set has its own rate told too. */
+#define NOTABLY_FASTER 1.1
+/* A run that ends with this many times the most that any step held has not been torn down. */
+#define GREW_AFTER_PLAY 1.5
+/* A folder is named unless one of its families has this much of it. */
+#define DOMINANT_PERCENT 75
 /* A model seldom returns this many tensors. */
 #define LEAST_GRAPH_TENSORS 5
 
@@ -31,9 +39,8 @@ get_bytes_per_round (const TdmGrowingSet *set)
 }
 
 static char *
-describe_rate (const TdmAnalysis *self, const TdmGrowingSet *set)
+describe_rate (const TdmAnalysis *self, TdmRate rate)
 {
-  TdmRate rate = set->verdict.rate;
   double pace = (double) rate.n_rounds / rate.n_steps;
   double n_steps = rate.n_steps;
 
@@ -119,9 +126,11 @@ blame (TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
 }
 
 static const char *
-explain_doubt (TdmGrowthReason reason)
+explain_doubt (const TdmGrowthVerdict *verdict)
 {
-  switch (reason)
+  if (verdict->gain.count == 0)
+    return _ ("Nothing piles up: its members are replaced by ever larger ones.");
+  switch (verdict->reason)
     {
     case TDM_REASON_SHORT_STRETCH:
       return _ ("It rose for too little of the run to prove a leak. A longer run would tell.");
@@ -130,7 +139,7 @@ explain_doubt (TdmGrowthReason reason)
     case TDM_REASON_SLOWING:
       return _ ("It rose unevenly or ever more slowly, so it may be a load, or a cache that is filling up.");
     default:
-      return _ ("Too few members piled up to prove a leak. A longer run would tell.");
+      return _ ("It rose in too few separate steps to prove a leak. A longer run would tell.");
     }
 }
 
@@ -172,7 +181,7 @@ explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
           finding, _ ("It rose from %s to %s."),
           TIME_TEXT (tdm_analysis_get_round_ticks (self, g_array_index (steps, uint32_t, 0))),
           TIME_TEXT (tdm_analysis_get_round_ticks (self, g_array_index (steps, uint32_t, steps->len - 1))));
-      tdm_finding_say (finding, "%s", explain_doubt (set->verdict.reason));
+      tdm_finding_say (finding, "%s", explain_doubt (&set->verdict));
     }
   if (life.to != TDM_NEVER && life.to > self->rounds->ends[tdm_floor_count_rounds (self->rounds) - 1])
     tdm_finding_say (finding, "%s", _ ("It is freed only at the end."));
@@ -182,7 +191,7 @@ explain (const TdmAnalysis *self, TdmFinding *finding, const TdmGrowingSet *set)
 
       tdm_finding_tell_last_use (finding, self, ids);
     }
-  if (self->rounds->source == TDM_ROUNDS_STEPS)
+  if (self->rounds->source == TDM_ROUNDS_STEPS && set->verdict.gain.count > 0)
     tdm_finding_say (finding, "%s", advise_on_tensors (self, set));
   if (tdm_growing_set_is_drivers (set, trace) && set->verdict.gain.bytes > 0)
     tdm_finding_say (finding, "%s",
@@ -202,44 +211,6 @@ is_error (const TdmTrace *trace, const TdmGrowingSet *set, const Cause *cause)
   if (set->verdict.gain.bytes > 0)
     return cause->gained_bytes >= ERROR_BYTES;
   return set->verdict.gain.count >= ERROR_OBJECTS;
-}
-
-static void
-report (TdmAnalysis *self, const TdmGrowingSet *set, const Cause *cause)
-{
-  const TdmTrace *trace = self->trace;
-  bool is_leak = set->verdict.growth == TDM_GROWTH_LEAK;
-  TdmInstant moment = 0;
-  TdmAmount highest =
-      tdm_lifetimes_find_highest (set->members, tdm_trace_get_time (trace, self->to).instant, &moment);
-
-  if (set->kind != TDM_SET_EMPTY_ALLOCATIONS)
-    moment = wait_for_binds (trace, set, moment);
-
-  TdmFinding *finding =
-      tdm_analysis_add (self, is_leak ? &tdm_kind_leak : &tdm_kind_rise,
-                        MIN (trace->instants[moment], self->to), highest.count, highest.bytes);
-  g_autofree char *what = blame (self, finding, set);
-  g_autofree char *rate = describe_rate (self, set);
-
-  finding->severity = is_error (trace, set, cause) ? TDM_FINDING_ERROR : TDM_FINDING_WARNING;
-  finding->cause_id = set->lead;
-  finding->bytes_per_round = get_bytes_per_round (set);
-  finding->objects_per_round = (double) set->verdict.rate.gain.count / set->verdict.rate.n_rounds;
-  finding->cause_bytes_per_round = cause->bytes_per_round;
-  if (tdm_growing_set_is_drivers (set, trace) && set->verdict.gain.bytes <= 0)
-    {
-      /* The program's line is only the OpenGL call during which the driver made them. */
-      finding->call_site = NULL;
-      finding->title = g_strdup_printf (_ ("The driver’s own %s leaks %s"), what, rate);
-    }
-  else if (is_leak)
-    /* Translators: a name, and a rate such as “64 KiB a frame” */
-    finding->title = g_strdup_printf (_ ("%s leaks %s"), what, rate);
-  else
-    finding->title = g_strdup_printf (_ ("%s grew by %s and did not come back"), what,
-                                      SIZE_TEXT (set->verdict.gain.bytes));
-  explain (self, finding, set);
 }
 
 /* Zink, for one, binds two buffers over the same bytes. */
@@ -264,6 +235,58 @@ shares_bytes (const TdmTrace *trace, const TdmGrowingSet *set, const TdmGrowingS
 }
 
 static void
+report (TdmAnalysis *self, const TdmGrowingSet *set, const Cause *cause)
+{
+  const TdmTrace *trace = self->trace;
+  bool is_leak = set->verdict.growth == TDM_GROWTH_LEAK;
+  const TdmGrowingSet *lead = &g_array_index (self->growing_sets, TdmGrowingSet, set->lead);
+  TdmInstant moment = 0;
+  TdmAmount highest =
+      tdm_lifetimes_find_highest (set->members, tdm_trace_get_time (trace, self->to).instant, &moment);
+
+  if (set->kind != TDM_SET_EMPTY_ALLOCATIONS)
+    moment = wait_for_binds (trace, set, moment);
+
+  TdmFinding *finding =
+      tdm_analysis_add (self, is_leak ? &tdm_kind_leak : &tdm_kind_rise,
+                        MIN (trace->instants[moment], self->to), highest.count, highest.bytes);
+  g_autofree char *what = blame (self, finding, set);
+  g_autofree char *rate = describe_rate (self, set->verdict.rate);
+
+  finding->severity = is_error (trace, set, cause) ? TDM_FINDING_ERROR : TDM_FINDING_WARNING;
+  finding->cause_id = set->lead;
+  finding->bytes_per_round = get_bytes_per_round (set);
+  finding->objects_per_round = (double) set->verdict.rate.gain.count / set->verdict.rate.n_rounds;
+  finding->cause_bytes_per_round = cause->bytes_per_round;
+  if (tdm_growing_set_is_drivers (set, trace) && set->verdict.gain.bytes <= 0)
+    {
+      /* The program's line is only the OpenGL call during which the driver made them. */
+      finding->call_site = NULL;
+      finding->title = g_strdup_printf (_ ("The driver’s own %s leaks %s"), what, rate);
+    }
+  else if (shares_bytes (trace, set, lead))
+    finding->title = g_strdup_printf (_ ("%s lies over the same bytes"), what);
+  else if (is_leak)
+    /* Translators: a name, and a rate such as “64 KiB a frame” */
+    finding->title = g_strdup_printf (_ ("%s leaks %s"), what, rate);
+  else
+    finding->title = g_strdup_printf (_ ("%s grew by %s and did not come back"), what,
+                                      SIZE_TEXT (set->verdict.gain.bytes));
+  explain (self, finding, set);
+  if (is_leak && set == lead && cause->bytes_per_round > NOTABLY_FASTER * finding->bytes_per_round)
+    {
+      TdmRate whole = set->verdict.rate;
+
+      whole.gain.bytes = llround (cause->bytes_per_round * whole.n_rounds);
+
+      g_autofree char *whole_rate = describe_rate (self, whole);
+
+      /* Translators: a rate such as “64 KiB a frame” */
+      tdm_finding_say (finding, _ ("With all that follows from it, the rate is %s."), whole_rate);
+    }
+}
+
+static void
 report_all (TdmAnalysis *self, TdmGrowth growth)
 {
   if (self->growing_sets == NULL)
@@ -284,6 +307,64 @@ report_all (TdmAnalysis *self, TdmGrowth growth)
       report (self, &sets[i], &causes[sets[i].lead]);
 }
 
+/* Whether a script goes on after its last step and piles memory up, as by keeping what it evaluates. The
+ * start of one more step is no such thing. */
+static bool
+grows_after_play (const TdmAnalysis *self)
+{
+  const TdmRounds *rounds = self->rounds;
+
+  if (rounds->source != TDM_ROUNDS_STEPS || rounds->is_too_short)
+    return false;
+
+  const TdmLedger *ledger = &self->trace->ledger;
+  TdmInstant end_of_play = tdm_rounds_get_end_of_play (rounds);
+  TdmInstant last_step = end_of_play - rounds->ends[rounds->count - 2];
+  TdmInstant afterwards = tdm_trace_get_time (self->trace, self->to).instant - end_of_play;
+  TdmPeak in_play = tdm_ledger_find_peak (ledger, TDM_PEAK_OF_BOUND, TDM_ALL_HEAPS, self->from,
+                                          tdm_analysis_get_round_ticks (self, rounds->count - 1));
+  TdmTotals at_end = tdm_ledger_get_totals_at (ledger, self->to);
+  int64_t held = tdm_totals_sum (&at_end).bound;
+
+  return afterwards / 2 > last_step && held - in_play.bytes >= TDM_LEAST_RISE
+         && (double) held > GREW_AFTER_PLAY * (double) in_play.bytes;
+}
+
+/* There are no rounds to measure a floor in, so this is the largest group of the difference. */
+static void
+report_rise_after_play (TdmAnalysis *self)
+{
+  g_autoptr (TdmState) played =
+      tdm_state_new (self->trace, tdm_analysis_get_round_ticks (self, self->rounds->count - 1));
+  g_autoptr (TdmState) end = tdm_state_new (self->trace, self->to);
+  g_auto (TdmAccount) account = tdm_account_new (played, end, DOMINANT_PERCENT);
+  const TdmPart *part = tdm_account_get_part (&account, 0);
+
+  if (!tdm_part_is_group (part) || part->size < TDM_LEAST_RISE
+      || tdm_analysis_is_explained (self, part->member.id))
+    return;
+
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_rise, self->to, MAX (part->count, 1), part->size);
+  g_autofree char *what = tdm_finding_blame_group (finding, part->member.id, part->group);
+  g_autoptr (GArray) rows = tdm_group_find_members (part->group, end, NULL);
+
+  finding->title = g_strdup_printf (_ ("%s grew by %s and did not come back"), what, SIZE_TEXT (part->size));
+  finding->saving = (TdmSaving){ .resources = g_array_new (FALSE, FALSE, sizeof (uint32_t)), .percent = 100 };
+  for (guint i = 0; i < rows->len; i++)
+    {
+      uint32_t id = end->resources[g_array_index (rows, uint32_t, i)].id;
+
+      tdm_analysis_mark_explained (self, id);
+      if (self->trace->resources[id].life.from > played->time.instant)
+        g_array_append_val (finding->saving.resources, id);
+    }
+  tdm_finding_say (finding, _ ("It rose from %s to %s."), TIME_TEXT (played->time.ticks),
+                   TIME_TEXT (self->to));
+  tdm_finding_say (
+      finding, "%s",
+      _ ("That is after the last step. If a loop keeps its results, keep item() or detach().cpu() instead."));
+}
+
 static void
 find_leaks (TdmAnalysis *self)
 {
@@ -294,11 +375,15 @@ static void
 find_rises (TdmAnalysis *self)
 {
   report_all (self, TDM_GROWTH_RISE);
+  if (grows_after_play (self))
+    report_rise_after_play (self);
 }
 
 static const char *
 get_obstacle_to_leaks (const TdmAnalysis *self)
 {
+  if (grows_after_play (self))
+    return _ ("Much of the memory comes after the last step.");
   if (self->is_growth_undecided)
     return _ ("Without frames or submits, steady growth cannot be told from one long load.");
   return tdm_analysis_check_length (self);

@@ -2,6 +2,8 @@
 
 #include "rules/tdm-cache-rules.h"
 
+#include "growth/tdm-growing-sets.h"
+
 /* Idle memory is at least this much, and this share of all memory, beyond the allocator's margin. */
 #define LEAST_IDLE ((int64_t) (32 * TDM_MIB))
 #define LEAST_IDLE_PERCENT 10
@@ -170,8 +172,12 @@ report (TdmAnalysis *self, const TdmState *state, Stretch stretch, int64_t margi
     {
       finding->title = g_strdup_printf (_ ("%s stays allocated with nothing bound in it"), SIZE_TEXT (size));
       say_last_user (finding, emptiest);
-      tdm_finding_say (finding, "%s",
-                       _ ("Make the allocator’s blocks smaller, and free any that are empty."));
+      if (tdm_trace_has_driver_objects (self->trace))
+        tdm_finding_say (finding, "%s",
+                         _ ("The OpenGL driver keeps these blocks, and a program cannot free them."));
+      else
+        tdm_finding_say (finding, "%s",
+                         _ ("Make the allocator’s blocks smaller, and free any that are empty."));
       return;
     }
 

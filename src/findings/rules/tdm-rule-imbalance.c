@@ -24,8 +24,13 @@ list_others (const TdmAnalysis *self)
   GPtrArray *others = g_ptr_array_new ();
 
   for (guint i = 0; i < self->devices->len; i++)
-    if (self->devices->pdata[i] != self->trace)
-      g_ptr_array_add (others, self->devices->pdata[i]);
+    {
+      TdmTrace *other = self->devices->pdata[i];
+
+      if (other != self->trace && other->origin.is_rank == self->trace->origin.is_rank
+          && other->origin.device != self->trace->origin.device)
+        g_ptr_array_add (others, other);
+    }
   g_ptr_array_sort (others, compare_peaks);
   return others;
 }

@@ -58,13 +58,11 @@ find_outlived (const TdmAnalysis *self, const GArray *devices, TdmSpan life)
   return ticks >= self->from && ticks <= self->to ? ended : TDM_NEVER;
 }
 
-/* Under OpenGL the device is the driver's, and so are the objects without memory. */
+/* Under OpenGL the device is the driver's, and so is the duty to destroy what it has. */
 static bool
-is_programs_to_destroy (const TdmAnalysis *self, TdmMember member)
+is_own_device (const TdmTrace *trace)
 {
-  if (!tdm_resource_is_counted (&self->trace->resources[member.id]))
-    return false;
-  return member.size > 0 || !tdm_trace_has_driver_objects (self->trace);
+  return !tdm_trace_has_driver_objects (trace);
 }
 
 static void
@@ -181,7 +179,7 @@ find (TdmAnalysis *self)
 
       TdmMember member = tdm_trace_get_member (trace, id, self->to);
 
-      if (is_programs_to_destroy (self, member))
+      if (tdm_resource_is_counted (&trace->resources[id]))
         add (leftovers, tdm_key_set_add (&keys, tdm_grouper_get_key (&grouper, member)), id, member.size,
              ended);
     }
@@ -201,5 +199,6 @@ const TdmFindingKind tdm_kind_not_destroyed = {
             .explanation = N_ ("Objects were still there when their device was destroyed."),
             .needs = TDM_HAS_OBJECTS },
   .severity = TDM_FINDING_WARNING,
+  .applies = is_own_device,
   .find = find,
 };

@@ -239,6 +239,15 @@ records_refusals (const TdmTrace *trace)
          || tdm_trace_has (trace, TDM_HAS_CACHING_ALLOCATOR);
 }
 
+/* A snapshot of only the state keeps no event, or one. */
+static const char *
+get_obstacle (const TdmAnalysis *self)
+{
+  if (!tdm_trace_has (self->trace, TDM_HAS_CACHING_ALLOCATOR) || self->trace->n_instants > 2)
+    return NULL;
+  return _ ("The snapshot has no history. Call torch.cuda.memory._record_memory_history() before the run.");
+}
+
 /* A program that is refused tries again, so all refusals for one reason in one heap are one finding. */
 static void
 find (TdmAnalysis *self)
@@ -277,5 +286,6 @@ const TdmFindingKind tdm_kind_out_of_memory = {
   .severity = TDM_FINDING_ERROR,
   .help_page = "shrink-the-peak#if-an-allocation-was-refused",
   .applies = records_refusals,
+  .get_obstacle = get_obstacle,
   .find = find,
 };

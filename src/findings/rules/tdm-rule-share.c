@@ -4,6 +4,8 @@
 
 #include "rules/tdm-use-rules.h"
 
+#define NAMED_FAMILIES 5
+
 /* What the targets of one queue need in one plan. */
 typedef struct
 {
@@ -286,6 +288,30 @@ blame (TdmFinding *finding)
 }
 
 static void
+name_targets (TdmFinding *finding)
+{
+  TdmGrouper grouper = tdm_grouper_new (finding->trace, TDM_GROUP_BY_FAMILY, 0);
+  g_autoptr (GString) list = g_string_new (NULL);
+  g_auto (TdmKeySet) families = { 0 };
+
+  for (guint i = 0; i < finding->ids->len && families.keys.length < NAMED_FAMILIES; i++)
+    {
+      TdmMember member =
+          tdm_trace_get_member (finding->trace, g_array_index (finding->ids, uint32_t, i), finding->ticks);
+      size_t n_named = families.keys.length;
+
+      if (tdm_key_set_add (&families, tdm_grouper_get_key (&grouper, member)) < n_named)
+        continue;
+
+      g_autofree char *title = tdm_grouper_make_title (&grouper, member);
+      g_autofree char *quoted = tdm_quote (title);
+
+      g_string_append_printf (list, "%s%s", n_named > 0 ? ", " : "", quoted);
+    }
+  tdm_finding_say (finding, _ ("Among them are %s."), list->str);
+}
+
+static void
 report (const Search *search, GArray *spans, Need need)
 {
   TdmAnalysis *self = search->analysis;
@@ -309,6 +335,8 @@ report (const Search *search, GArray *spans, Need need)
         g_strdup_printf (ngettext ("Sharing memory among %s target would save %s",
                                    "Sharing memory among %s targets would save %s", finding->count),
                          COUNT_TEXT (finding->count), SIZE_TEXT (finding->size));
+  if (name == NULL)
+    name_targets (finding);
   tdm_finding_say (finding, _ ("They take %s, but at most %s is in use at once."), SIZE_TEXT (need.sum),
                    SIZE_TEXT (need.most));
   tdm_finding_say (

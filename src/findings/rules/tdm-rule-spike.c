@@ -13,15 +13,26 @@
 #define DOMINANT_PERCENT 75
 #define NAMED_PARTS 3
 
+typedef struct
+{
+  TdmPeakKind kind;
+  TdmPeak peak;
+  int64_t usual;
+  uint32_t n_high; /* rounds */
+  /* The nearest rounds around the peak that are not high. There may be none before it. */
+  uint32_t before;
+  uint32_t after;
+} Spike;
+
 /* The median of the highs of the rounds of play. */
 static int64_t
-find_usual_level (const TdmRounds *rounds, const TdmRoundTotals *totals)
+find_usual_level (const TdmRounds *rounds, const TdmRoundTotals *totals, TdmPeakKind kind)
 {
   uint32_t n_play = rounds->count - rounds->n_loading;
   g_autofree TdmPair *highs = g_new (TdmPair, n_play);
 
   for (uint32_t i = 0; i < n_play; i++)
-    highs[i] = (TdmPair){ .key = totals[rounds->n_loading + i].most_virtual };
+    highs[i] = (TdmPair){ .key = totals[rounds->n_loading + i].most[kind] };
   tdm_sort_pairs (highs, n_play);
   return (int64_t) highs[n_play / 2].key;
 }
@@ -34,11 +45,13 @@ is_far_above (int64_t peak, int64_t level)
 
 /* When memory is highest in a round. */
 static uint64_t
-find_high (const TdmAnalysis *self, uint32_t round)
+find_high (const TdmAnalysis *self, TdmPeakKind kind, uint32_t round)
 {
   uint64_t from = round > 0 ? tdm_analysis_get_round_ticks (self, round - 1) : self->from;
 
-  return tdm_trace_find_peak (self->trace, from, tdm_analysis_get_round_ticks (self, round)).ticks;
+  return tdm_ledger_find_peak (&self->trace->ledger, kind, TDM_ALL_HEAPS, from,
+                               tdm_analysis_get_round_ticks (self, round))
+      .ticks;
 }
 
 /* Whether much of the @peak gives way to as much that is new, between the instants @before and @after. */
@@ -104,20 +117,24 @@ find_culprit (const TdmAccount *account)
   return NULL;
 }
 
-/* @before, which may be TDM_NONE, and @after are the nearest rounds around the peak that are not high. */
 static void
-report (TdmAnalysis *self, uint32_t before, uint32_t after, int64_t usual, uint32_t n_high)
+report (TdmAnalysis *self, const Spike *spike)
 {
-  const TdmState *peak = tdm_analysis_get_peak (self);
-  int64_t highest = tdm_totals_sum (&peak->totals).virtual;
-  g_autoptr (TdmState) calm = tdm_state_new (self->trace, find_high (self, after));
+  g_autoptr (TdmState) peak = tdm_state_new (self->trace, spike->peak.ticks);
+  g_autoptr (TdmState) calm = tdm_state_new (self->trace, find_high (self, spike->kind, spike->after));
   g_auto (TdmAccount) account = tdm_account_new (calm, peak, DOMINANT_PERCENT);
   const TdmPart *culprit = find_culprit (&account);
+  int64_t excess = spike->peak.bytes - spike->usual;
+  bool hands_over = culprit != NULL && spike->before != TDM_NONE
+                    && is_handover (peak, self->rounds->ends[spike->before], calm->time.instant, excess);
 
   if (culprit != NULL && tdm_analysis_is_explained (self, culprit->member.id))
     return;
+  /* A pool may be there to take bursts, but hardly to hold two levels at once. */
+  if (spike->kind == TDM_PEAK_OF_BOUND && !hands_over)
+    return;
 
-  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_spike, peak->time.ticks, 1, highest - usual);
+  TdmFinding *finding = tdm_analysis_add (self, &tdm_kind_spike, peak->time.ticks, 1, excess);
   g_autofree char *what = g_strdup (_ ("Memory with nothing bound in it"));
 
   if (culprit != NULL)
@@ -127,13 +144,16 @@ report (TdmAnalysis *self, uint32_t before, uint32_t after, int64_t usual, uint3
       finding->count = MAX (culprit->count, 1);
     }
   finding->saving = (TdmSaving){ .resources = list_passing (peak, calm->time.instant), .percent = 100 };
-  tdm_finding_say (finding, _ ("The peak is %s, and without the spike it would be about %s."),
-                   SIZE_TEXT (highest), SIZE_TEXT (usual));
-  tdm_finding_say (finding, _ ("Memory is near the peak in %s of %s rounds."), COUNT_TEXT (n_high),
+  tdm_finding_say (
+      finding,
+      spike->kind == TDM_PEAK_OF_BOUND
+          ? _ ("The allocator keeps room for the %s that is bound then, and would otherwise need about %s.")
+          : _ ("The peak is %s, and without the spike it would be about %s."),
+      SIZE_TEXT (spike->peak.bytes), SIZE_TEXT (spike->usual));
+  tdm_finding_say (finding, _ ("Memory is near the peak in %s of %s rounds."), COUNT_TEXT (spike->n_high),
                    COUNT_TEXT (self->rounds->count));
   say_parts (self, finding, &account);
-  if (culprit != NULL && before != TDM_NONE
-      && is_handover (peak, self->rounds->ends[before], calm->time.instant, finding->size))
+  if (hands_over)
     {
       finding->title =
           g_strdup_printf (_ ("%s is still alive when what replaces it is loaded, which adds %s"), what,
@@ -144,17 +164,13 @@ report (TdmAnalysis *self, uint32_t before, uint32_t after, int64_t usual, uint3
     finding->title = g_strdup_printf (_ ("%s briefly lifts the peak by %s"), what, SIZE_TEXT (finding->size));
 }
 
-static void
-find (TdmAnalysis *self)
+static bool
+find_spike (TdmAnalysis *self, TdmPeakKind kind, Spike *spike)
 {
   const TdmRounds *rounds = self->rounds;
-
-  if (rounds->is_too_short)
-    return;
-
   const TdmRoundTotals *totals = tdm_analysis_get_round_totals (self);
-  TdmPeak peak = tdm_trace_find_peak (self->trace, self->from, self->to);
-  int64_t usual = find_usual_level (rounds, totals);
+  TdmPeak peak = tdm_ledger_find_peak (&self->trace->ledger, kind, TDM_ALL_HEAPS, self->from, self->to);
+  int64_t usual = find_usual_level (rounds, totals, kind);
   int64_t excess = peak.bytes - usual;
   uint32_t peak_round = tdm_rounds_find (rounds, tdm_trace_get_time (self->trace, peak.ticks).instant);
   uint32_t n_high = 0;
@@ -162,9 +178,9 @@ find (TdmAnalysis *self)
   uint32_t after = TDM_NONE;
 
   if (!is_far_above (peak.bytes, usual))
-    return;
+    return false;
   for (uint32_t round = 0; round < rounds->count; round++)
-    if (totals[round].most_virtual > usual + excess / 2)
+    if (totals[round].most[kind] > usual + excess / 2)
       n_high++;
     else if (round < peak_round)
       before = round;
@@ -173,20 +189,33 @@ find (TdmAnalysis *self)
 
   /* A peak that memory never comes down from is growth. */
   if (after == TDM_NONE || (uint64_t) n_high * 100 > (uint64_t) rounds->count * MOST_ROUNDS_PERCENT)
-    return;
+    return false;
 
   /* A load or an unload can take several rounds. */
-  while (after + 1 < rounds->count && totals[after + 1].most_virtual < totals[after].most_virtual
-         && totals[after].most_virtual > usual)
+  while (after + 1 < rounds->count && totals[after + 1].most[kind] < totals[after].most[kind]
+         && totals[after].most[kind] > usual)
     after++;
-  while (before != TDM_NONE && before > 0 && totals[before - 1].most_virtual < totals[before].most_virtual
-         && totals[before].most_virtual > usual)
+  while (before != TDM_NONE && before > 0 && totals[before - 1].most[kind] < totals[before].most[kind]
+         && totals[before].most[kind] > usual)
     before--;
 
   /* On top of a level that is itself higher than usual, only the top is the spike. */
-  usual = MAX (usual, totals[after].most_virtual);
-  if (is_far_above (peak.bytes, usual))
-    report (self, before, after, usual, n_high);
+  usual = MAX (usual, totals[after].most[kind]);
+  *spike = (Spike){
+    .kind = kind, .peak = peak, .usual = usual, .n_high = n_high, .before = before, .after = after
+  };
+  return is_far_above (peak.bytes, usual);
+}
+
+/* An allocator that keeps its blocks stays at the peak, so that only the bound bytes come down again. */
+static void
+find (TdmAnalysis *self)
+{
+  Spike spike;
+
+  if (!self->rounds->is_too_short
+      && (find_spike (self, TDM_PEAK_OF_REQUESTED, &spike) || find_spike (self, TDM_PEAK_OF_BOUND, &spike)))
+    report (self, &spike);
 }
 
 const TdmFindingKind tdm_kind_spike = {

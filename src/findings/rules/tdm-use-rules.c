@@ -56,9 +56,11 @@ tdm_finding_tell_last_use (TdmFinding *finding, const TdmAnalysis *self, const G
 {
   const TdmTrace *trace = self->trace;
   TdmInstant now = tdm_trace_get_time (trace, finding->ticks).instant;
+  TdmInstant end_of_play = tdm_rounds_get_end_of_play (self->rounds);
   uint32_t counts[TDM_N_USES] = { 0 };
   TdmInstant earliest = TDM_NEVER;
   TdmInstant latest = 0;
+  uint32_t n_idle = 0;
 
   for (guint i = 0; i < ids->len; i++)
     {
@@ -68,6 +70,9 @@ tdm_finding_tell_last_use (TdmFinding *finding, const TdmAnalysis *self, const G
       if (trace->resources[id].life.from > now || trace->resources[id].life.to <= now)
         continue;
       counts[use]++;
+      if (tdm_uses_get_activity (&trace->uses, id, MIN (end_of_play, trace->resources[id].life.to - 1))
+          == TDM_ACTIVITY_IDLE)
+        n_idle++;
       if (use == TDM_USE_SEEN)
         {
           earliest = MIN (earliest, tdm_uses_get_last (&trace->uses, id));
@@ -92,6 +97,9 @@ tdm_finding_tell_last_use (TdmFinding *finding, const TdmAnalysis *self, const G
   if (n_never > 0)
     tdm_finding_say (finding, ngettext ("%s of them is never used.", "%s of them are never used.", n_never),
                      COUNT_TEXT (n_never));
+  if (n_idle > 0)
+    tdm_finding_say (finding, ngettext ("%s of them ends up idle.", "%s of them end up idle.", n_idle),
+                     COUNT_TEXT (n_idle));
   if (n_unknown > 0)
     tdm_finding_say (finding, _ ("The use of %s of them is unknown."), COUNT_TEXT (n_unknown));
 }

@@ -177,8 +177,49 @@ make_part (const TdmGroups *families, const Item *item)
   return part;
 }
 
+/* Assets that each have a name of their own are many small families, but come from one line or have one use.
+ * NULL unless one such source has most of the items from @first on. */
+static char *
+describe_rest (const TdmGroups *families, const GArray *items, guint first)
+{
+  const TdmTrace *trace = families->traces[0];
+  g_autoptr (GArray) sums = g_array_new (FALSE, TRUE, sizeof (uint64_t));
+  g_auto (TdmKeySet) sources = { 0 };
+  const TdmGroup *best = NULL;
+  uint64_t most = 0;
+  uint64_t total = 0;
+
+  for (guint i = first; i < items->len; i++)
+    {
+      const TdmGroup *family = tdm_groups_get (families, get_item (items, i)->family);
+      const char *site = tdm_trace_name_site (trace, family->first.id);
+      uint32_t source =
+          tdm_key_set_add (&sources, tdm_key_join (site != NULL ? g_str_hash (site) : 0, family->usage));
+      uint64_t *sum = &g_array_index (g_array_set_size (sums, sources.keys.length), uint64_t, source);
+
+      *sum += tdm_magnitude (get_item (items, i)->change.counted);
+      total += tdm_magnitude (get_item (items, i)->change.counted);
+      if (*sum > most)
+        {
+          most = *sum;
+          best = family;
+        }
+    }
+  if (best == NULL || 2 * most <= total || !tdm_trace_has (trace, TDM_HAS_USAGES))
+    return NULL;
+
+  const char *usage = tdm_trace_get_title (trace, &tdm_usage_words[best->usage]);
+  const char *site = tdm_trace_name_site (trace, best->first.id);
+
+  if (site == NULL)
+    /* Translators: a usage such as “Texture” */
+    return g_strdup_printf (_ ("Mostly %s"), usage);
+  /* Translators: a usage such as “Texture”, and a function or line */
+  return g_strdup_printf (_ ("Mostly %s, from %s"), usage, site);
+}
+
 static void
-add_rest (GArray *parts, const GArray *items, int64_t bound)
+add_rest (GArray *parts, const TdmGroups *families, const GArray *items, int64_t bound)
 {
   TdmPart rest = { .kind = TDM_PART_REST, .size = bound };
 
@@ -190,6 +231,7 @@ add_rest (GArray *parts, const GArray *items, int64_t bound)
   if (rest.size == 0 && items->len == parts->len)
     return;
   rest.name = g_strdup (_ ("Everything else"));
+  rest.description = describe_rest (families, items, parts->len);
   g_array_append_val (parts, rest);
 }
 
@@ -252,7 +294,7 @@ tdm_account_new (const TdmState *base, const TdmState *state, uint32_t dominant_
 
       g_array_append_val (self.parts, part);
     }
-  add_rest (self.parts, items, sums.bound);
+  add_rest (self.parts, families, items, sums.bound);
   add_unbound (self.parts, state->trace, sums.virtual - sums.bound);
   return self;
 }

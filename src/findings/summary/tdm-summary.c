@@ -41,6 +41,19 @@ weigh_saving (Unclaimed *unclaimed, const TdmSaving *saving, bool claims)
   return size;
 }
 
+/* Acting on a finding does away with those that follow from it too. */
+static uint64_t
+weigh_cause (Unclaimed *unclaimed, const TdmFindings *findings, uint32_t lead, bool claims)
+{
+  g_autoptr (GArray) followers = tdm_findings_list_followers (findings, lead);
+  uint64_t size = weigh_saving (unclaimed, &tdm_findings_get (findings, lead)->saving, claims);
+
+  for (guint i = 0; i < followers->len; i++)
+    size += weigh_saving (
+        unclaimed, &tdm_findings_get (findings, g_array_index (followers, uint32_t, i))->saving, claims);
+  return size;
+}
+
 static GArray *
 list_candidates (const TdmFindings *findings)
 {
@@ -51,7 +64,8 @@ list_candidates (const TdmFindings *findings)
       const TdmFinding *finding = tdm_findings_get (findings, i);
       bool has_saving = finding->saving.resources != NULL || finding->saving.unbound > 0;
 
-      if (finding->trace == findings->trace && finding->size > 0 && has_saving)
+      if (finding->trace == findings->trace && finding->size > 0 && has_saving
+          && finding->follows == TDM_NONE)
         g_array_append_val (places, i);
     }
   return places;
@@ -77,7 +91,7 @@ list_savings (const TdmFindings *findings, const TdmState *peak)
       for (guint i = 0; i < candidates->len; i++)
         {
           uint32_t place = g_array_index (candidates, uint32_t, i);
-          uint64_t size = weigh_saving (&unclaimed, &tdm_findings_get (findings, place)->saving, false);
+          uint64_t size = weigh_cause (&unclaimed, findings, place, false);
 
           if (size > best.size)
             {
@@ -87,7 +101,7 @@ list_savings (const TdmFindings *findings, const TdmState *peak)
         }
       if (best.size == 0)
         break;
-      weigh_saving (&unclaimed, &tdm_findings_get (findings, best.finding)->saving, true);
+      best.size = weigh_cause (&unclaimed, findings, best.finding, true);
       g_array_append_val (savings, best);
       g_array_remove_index (candidates, chosen);
     }

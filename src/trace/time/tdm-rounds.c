@@ -193,6 +193,20 @@ frees_throughout (const TdmRounds *self, const TdmTrace *trace)
   return 2 * n_slices >= self->count;
 }
 
+static TdmInstant
+get_first_instant (const TdmVector *work)
+{
+  return work->length > 0 ? ((const TdmQueueEvent *) work->items)->instant : TDM_NEVER;
+}
+
+static bool
+works_only_after (const TdmTrace *trace, TdmInstant instant)
+{
+  TdmInstant first = MIN (get_first_instant (&trace->submits), get_first_instant (&trace->presents));
+
+  return first != TDM_NEVER && first >= instant;
+}
+
 TdmRounds *
 tdm_rounds_new (const TdmTrace *trace, uint64_t from, uint64_t to)
 {
@@ -222,6 +236,8 @@ tdm_rounds_new (const TdmTrace *trace, uint64_t from, uint64_t to)
   self->is_brief = self->ticks < trace->ticks_per_second;
   self->may_be_loading =
       self->source == TDM_ROUNDS_TIME && (self->is_brief || !frees_throughout (self, trace));
+  self->precedes_work =
+      self->source == TDM_ROUNDS_TIME && works_only_after (trace, tdm_rounds_get_end_of_play (self));
   self->is_too_short =
       self->count < (self->source == TDM_ROUNDS_STEPS ? TDM_LEAST_TRAINING_STEPS : LEAST_ROUNDS)
       || makes_too_little (trace);

@@ -34,6 +34,7 @@ typedef struct
   uint64_t ticks;      /* from the start of the first round to the end of the last */
   bool is_brief;       /* they take less than a second */
   bool may_be_loading; /* nothing shows that the program goes round, rather than through one long load */
+  bool precedes_work;  /* all frames and submits come after them, so they are a load */
   bool is_too_short;   /* to show a leak */
 } TdmRounds;
 
