@@ -67,13 +67,17 @@ install_packages() {
 
 # build FOLDER [-DOPTION=VALUE...]
 build() {
+  configure "$@" && ninja -C "$1"
+}
+
+# configure FOLDER [OPTION...]
+configure() {
   local folder=$1
   shift
 
   if [[ ! -f $folder/build.ninja ]]; then
-    meson setup "$folder" "$@" || return
+    meson setup "$folder" "$@"
   elif (($# > 0)); then
-    meson configure "$folder" "$@" || return
+    meson configure "$folder" "$@"
   fi
-  ninja -C "$folder"
 }

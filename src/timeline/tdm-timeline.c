@@ -250,7 +250,7 @@ tdm_timeline_get_trace (const TdmTimeline *self)
 void
 tdm_timeline_set_tail (TdmTimeline *self, const TdmTail *tail)
 {
-  g_autoptr (TdmTail) old = self->tail;
+  G_GNUC_UNUSED g_autoptr (TdmTail) old = self->tail;
 
   self->tail = tail != NULL ? tdm_tail_ref (tail) : NULL;
 }

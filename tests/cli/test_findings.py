@@ -129,7 +129,8 @@ def test_also_in_blocks_that_the_allocator_keeps(cli, story, trace):
     halves = [story.block(64 * MIB) for _ in range(2)]
     level = []
     for number in range(4):
-        old, level = level, [story.make(f"level{number}/{part}", 16 * MIB, at=halves[number % 2] + place * 16 * MIB)
+        block = halves[number % 2]
+        old, level = level, [story.make(f"level{number}/{part}", 16 * MIB, at=block + place * 16 * MIB)
                              for place, part in enumerate(("land", "sky", "cast", "props"))]
         story.play(2)
         story.drop(*old)

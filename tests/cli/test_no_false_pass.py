@@ -86,7 +86,8 @@ def test_a_short_run_passes_only_what_it_can_show(cli, script, trace, gate, stat
     ("findings --fail --kind=not_destroyed", "cannot show"), ("findings --fail --kind=", "at least one"),
     ("growth --fail --search=mseh", "mseh"), ("growth --fail --at=1 --at=2 --at=3", "Nothing happens"),
     ("findings --fail --kind=over_heap --from=1 --to=60", "Nothing happens"),
-    ("findings --fail --kind=leak,unused", "--uses"), ("findings --fail --from=50% --from=start", "only once"),
+    ("findings --fail --kind=leak,unused", "--uses"),
+    ("findings --fail --from=50% --from=start", "only once"),
     ("growth --fail --search=trail --search mesh", "only once"),
     ("check --baseline={} --baseline={} --max-growth=0", "only once")])
 def test_a_gate_that_judged_nothing_says_why(cli, write_run, gate, cause):
@@ -170,7 +171,8 @@ def trained(steps=8, **options):
 def test_so_is_every_device_of_every_rank(cli, tmp_path):
     stray = torch_run.Device(1)
     stray.alloc(stray.reserve(MIB), MIB)
-    cli("findings", write_ranks(tmp_path / "idle", trained(), trained() + [stray]), "--fail", "--severity=advice")
+    idle = write_ranks(tmp_path / "idle", trained(), trained() + [stray])
+    cli("findings", idle, "--fail", "--severity=advice")
     stray.log("oom", size=GIB, device_free=0)
     run = write_ranks(tmp_path / "refused", trained(), trained() + [stray])
     assert cli.rows("kind device", "findings", run, "--fail", status=1) == [("out_of_memory", 1)]

@@ -16,7 +16,7 @@ def test_it_records_what_the_other_does(cli, build_dir, tmp_path, scene, options
         command = cli.command("record", *options, "--output", path, "--", program, scene)
         subprocess.run([*drivers.on(gpu, program), *command], env=cli.env, check=True, capture_output=True)
         assert cli.json("info", path)["notices"] == []
-        return (cli.rows("name usage size_bytes", "resources", path, "--at", "peak"),
+        return (cli.rows("name usage size_bytes", "resources", path, "--from", "start", "--to", "end"),
                 cli.rows("call", "events", path, "--calls"))
 
     gpu = "navi31" if scene == "level" else "lavapipe"

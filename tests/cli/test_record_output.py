@@ -202,8 +202,8 @@ def test_a_flatpak_says_why_it_cannot_record(cli, tmp_path):
 
 
 def test_a_program_that_closes_our_descriptors_replaces_nothing(cli, workload, output, old):
-    assert "cut short" in cli("record", "--force", "--output", output, "--", workload, "daemon", status=3).stderr
-    assert output.read_bytes() == old
+    done = cli("record", "--force", "--output", output, "--", workload, "daemon", status=3)
+    assert "cut short" in done.stderr and output.read_bytes() == old
     cli("check", beside(output), "--max-virtual=2MiB", status=1)
 
 

@@ -131,8 +131,8 @@ def test_two_traces_match_by_group_and_offer_pairs(app, cli, game, build_dir, tm
     set_moment(app, "Menu 2", 5, DIFF_MOMENT)
     shows_delta(app, cli, "Menu 1", "Menu 2", game, other)
     app.click("Switch")
-    assert "Base: regressed.rmv" in app.describe("Graphs of both traces")
     shows_delta(app, cli, "Menu 2", "Menu 1", other, game)
+    assert "Base: regressed.rmv" in app.describe("Graphs of both traces")
 
     app.click("Main Menu")
     app.pick("Export Report…")

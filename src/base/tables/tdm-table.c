@@ -3,6 +3,7 @@
 #include "tdm-table.h"
 
 #include <glib/gi18n.h>
+#include <pthread.h>
 
 const char *
 tdm_column_get_title (const TdmColumn *self, const TdmProfile *profile)
@@ -76,9 +77,7 @@ typedef struct
 static const Pick *
 get_pick (const TdmTableKind *all, TdmColumnSet set)
 {
-  static GMutex mutex;
   static GSList *picks;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   for (const GSList *link = picks; link != NULL; link = link->next)
     {
@@ -105,7 +104,15 @@ get_pick (const TdmTableKind *all, TdmColumnSet set)
 TdmTableKind
 tdm_table_kind_pick (const TdmTableKind *all, TdmColumnSet columns)
 {
+  /* That of POSIX, since ThreadSanitizer does not see GLib's. */
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+
+  pthread_mutex_lock (&lock);
+
   const Pick *pick = get_pick (all, columns);
+
+  pthread_mutex_unlock (&lock);
+
   TdmTableKind kind = *all;
 
   kind.columns = pick->columns;
