@@ -251,9 +251,20 @@ class App:
             time.sleep(max(self._last_click + DOUBLE_CLICK_MS / 1000 + 0.1 - time.monotonic(), 0))
         self._approach(x, y)
         with self.holding(hold):
-            self.xdotool("click", "--repeat", count, "--delay", 1, button)
+            # These act when they are pressed.
+            if button in (WHEEL_UP, WHEEL_DOWN, RIGHT):
+                self.xdotool("click", "--repeat", count, "--delay", 1, button)
+            else:
+                self.xdotool(*["mousedown", button, "mouseup", button] * (count - 1), "mousedown", button)
+                self._release(button)
         self._last_click = time.monotonic()
         self.sync()
+
+    def _release(self, button):
+        """After a layout GTK asks the X server where the pointer is, and cancels a gesture if the button is
+        up by then. So the button stays down until the program has caught up, as under a finger."""
+        self.sync()
+        self.xdotool("mouseup", button)
 
     def scroll_to_end(self, name):
         """Turns the wheel over the left edge of a panel, where no table takes it."""
@@ -264,7 +275,8 @@ class App:
         self._approach(x0, y0)
         with self.holding(hold):
             self.xdotool("mousedown", button, "mousemove", (x0 + x1) // 2, (y0 + y1) // 2,
-                         "mousemove", x1, y1, "mouseup", button)
+                         "mousemove", x1, y1)
+            self._release(button)
         self._last_click = time.monotonic()
         self.sync()
 
