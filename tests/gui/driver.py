@@ -297,15 +297,21 @@ class App:
         wait_for(lambda: item.has("sensitive"))
         self.click(item)
         self.gone(item)
+        self._leave_popover()
+
+    def _leave_popover(self):
+        """GTK 4.8 goes on giving the pointer to a closed popover that it lies over. A click there is lost if
+        the pointer jumps to it, as no mouse does."""
+        self.hover((300, 2))
+        self.sync()
 
     def choose(self, drop_down, name):
         self.click(drop_down)
         self.pick(name)
 
     def close_popover(self, item):
-        """Closes the popover that has that widget in it. If the pointer is still over it then, and later
-        jumps to a widget as no mouse does, GTK 4.8 loses the click there."""
-        self.hover((300, 2))
+        """Closes the popover that has that widget in it."""
+        self._leave_popover()
         self.key("Escape")
         self.gone(item)
 
