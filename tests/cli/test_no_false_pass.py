@@ -294,6 +294,18 @@ def test_a_report_gives_no_home_folder_away(cli, script, trace, tmp_path, path, 
     assert f"“{path}” leaks" in page.read_text()
 
 
+@pytest.mark.parametrize("home, path, shown", [
+    ("/home/CORP/ada", "/home/CORP/ada/bark.png", "~/bark.png"), ("/nfs/u/ada/", "/nfs/u/ada/bark.png", "~/bark.png"),
+    ("/srv/a (b)+", "/srv/a (b)+/bark.png", "~/bark.png"), ("/srv/ada", "/srv/adam/bark.png", "/srv/adam/bark.png"),
+    ("/srv/ada", "/home/bob/bark.png", "~/bark.png"), ("/", "mip 1 / bark", "mip 1 / bark")])
+def test_a_report_hides_the_users_own_home_wherever_it_is(cli, script, trace, home, path, shown):
+    story = Story(script)
+    for _ in range(60):
+        story.play()
+        story.make(path)
+    assert f"“{shown}” leaks" in cli("report", trace(), "--output", "-", env={"HOME": home}).stdout.replace("\\", "")
+
+
 @pytest.mark.parametrize("expandable", [False, True])
 def test_a_refusal_is_judged_by_the_segment_that_it_needed(cli, tmp_path, expandable):
     device = torch_run.Device()

@@ -31,6 +31,19 @@ replace (const char *pattern, gsize *compiled, const char *text, const char *rep
   return replaced != NULL ? replaced : g_strdup ("…");
 }
 
+/* The user's own home can be anywhere, as in /home/DOMAIN/name or /nfs/name. */
+static char *
+hide_own_home (const char *text)
+{
+  static gsize own_home;
+  g_autofree char *path = g_canonicalize_filename (g_get_home_dir (), "/");
+  g_autofree char *name = g_filename_display_name (path);
+  g_autofree char *escaped = g_regex_escape_string (name, -1);
+  g_autofree char *pattern = g_strconcat (START, escaped, "(?![\\w.-])", NULL);
+
+  return g_str_equal (path, "/") ? g_strdup (text) : replace (pattern, &own_home, text, "~");
+}
+
 char *
 tdm_text_hide_homes (const char *text)
 {
@@ -41,7 +54,8 @@ tdm_text_hide_homes (const char *text)
   if (strpbrk (text, "/\\") == NULL)
     return g_strdup (text);
 
-  g_autofree char *without_homes = replace (HOME, &home, text, "~");
+  g_autofree char *without_own = hide_own_home (text);
+  g_autofree char *without_homes = replace (HOME, &home, without_own, "~");
   g_autofree char *without_users = replace (USERS_CACHE, &users_cache, without_homes, "\\1…");
 
   return replace (PROGRAM_FILE, &program_file, without_users, "…\\1");
