@@ -2,6 +2,7 @@
 
 #include "tdm-background.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
@@ -104,6 +105,14 @@ tdm_background_get_status (const TdmBackground *self)
         return failure->status;
     }
   return 0;
+}
+
+bool
+tdm_background_is_empty (const TdmBackground *self)
+{
+  siginfo_t child;
+
+  return self->adopts && waitid (P_ALL, 0, &child, WEXITED | WNOHANG | WNOWAIT) != 0 && errno == ECHILD;
 }
 
 /* One that is ending has lost its variables, and has no status yet. */

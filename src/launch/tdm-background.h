@@ -21,6 +21,8 @@ void tdm_background_reap (TdmBackground *self, pid_t program);
 /* The first that counts and was not 0, as a shell gives it; or 0. */
 int tdm_background_get_status (const TdmBackground *self);
 
+/* Whether it is certain that the program has no descendant left. */
+bool tdm_background_is_empty (const TdmBackground *self);
 /* Whether any still runs. Each would record if it created a device. */
 bool tdm_background_is_running (const TdmBackground *self);
 /* Their names and ids as a list for people, or NULL if there are none. */

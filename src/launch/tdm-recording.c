@@ -176,7 +176,7 @@ signal_processes (const TdmRecording *self, int signal_number)
 
 /* After the program's end. */
 static bool
-is_worth_waiting (TdmRecording *self)
+is_worth_waiting (TdmRecording *self, bool has_no_descendants)
 {
   if (self->unsent_signal != 0)
     signal_processes (self, self->unsent_signal);
@@ -193,7 +193,7 @@ is_worth_waiting (TdmRecording *self)
       self->is_in_background = true;
       self->func (self->owner, TDM_RECORDING_IN_BACKGROUND);
     }
-  return self->n_quiet_polls < QUIET_POLLS;
+  return is_busy || (!has_no_descendants && self->n_quiet_polls < QUIET_POLLS);
 }
 
 bool
@@ -253,13 +253,15 @@ on_poll (void *data)
 {
   TdmRecording *self = data;
   bool has_ended = has_program_ended (self);
+  /* Asked first, so that the last of them has announced itself before the poll. */
+  bool has_no_descendants = has_ended && tdm_background_is_empty (self->background);
 
   if (!has_ended || self->processes->len > 0)
     self->last_activity = g_get_monotonic_time ();
   poll_processes (self);
   tdm_background_reap (self->background, has_ended ? 0 : self->program_id);
   serve_viewers (self);
-  if (!has_ended || is_worth_waiting (self))
+  if (!has_ended || is_worth_waiting (self, has_no_descendants))
     return G_SOURCE_CONTINUE;
 
   self->poll_source = 0;
