@@ -65,6 +65,18 @@ install_packages() {
       apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# install_from_conda_forge FOLDER PACKAGE...
+install_from_conda_forge() {
+  local folder=$1
+  shift
+
+  if ! command -v micromamba >/dev/null; then
+    echo "This needs micromamba, to install from conda-forge: $*" >&2
+    return 1
+  fi
+  micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+}
+
 # build FOLDER [-DOPTION=VALUE...]
 build() {
   configure "$@" && ninja -C "$1"
