@@ -154,6 +154,7 @@ def test_running_out_says_whether_fragmentation_was_the_cause(cli, write, held, 
     said = " ".join(cli("findings", path).stdout.split())
     assert f"80.00 MiB reserved, and tensors held {4 * held // MIB}.00 MiB" in said
     assert f"largest free block was {20 - held // MIB}.00 MiB" in said
+    assert ("Of the memory that was not empty, the most was held by" in said) == (cause == "fragmented")
 
 
 def test_people_read_pytorchs_words(cli, write):

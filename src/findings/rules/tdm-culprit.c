@@ -155,6 +155,21 @@ add_named_memory (GArray *holders, const TdmState *state, uint32_t heaps)
     }
 }
 
+/* The bytes in @heaps that neither a resource nor one of the @holders has. */
+static uint64_t
+count_unclaimed (const TdmState *state, uint32_t heaps, const GArray *holders)
+{
+  uint64_t bytes = 0;
+
+  for (uint32_t row = 0; row < state->n_allocations; row++)
+    if (heaps >> state->allocations[row].heap & 1)
+      bytes += state->allocations[row].range.size - state->allocations[row].bound;
+  for (guint i = 0; i < holders->len; i++)
+    if (g_array_index (holders, Holder, i).allocations != NULL)
+      bytes -= g_array_index (holders, Holder, i).bytes;
+  return bytes;
+}
+
 void
 tdm_finding_blame_heaps (TdmFinding *self, uint32_t heaps, const TdmUnits *units)
 {
@@ -179,7 +194,10 @@ tdm_finding_blame_heaps (TdmFinding *self, uint32_t heaps, const TdmUnits *units
       Holder *largest = &g_array_index (holders, Holder, 0);
 
       g_free (tdm_finding_blame_family (self, largest->typical));
-      tdm_finding_say (self, _ ("The most was held by %s."), list->str);
+      if (count_unclaimed (state, heaps, holders) > largest->bytes)
+        tdm_finding_say (self, _ ("Of the memory that was not empty, the most was held by %s."), list->str);
+      else
+        tdm_finding_say (self, _ ("The most was held by %s."), list->str);
       self->ids = g_steal_pointer (&largest->allocations);
     }
   self->evidence = self->ids != NULL ? TDM_EVIDENCE_ALLOCATIONS : TDM_EVIDENCE_HEAPS;
