@@ -12,6 +12,7 @@ if vulkan_dep.found()
     'tools/scenes-shared.c',
     'tools/scenes-timed.c',
     'tools/scenes-use-costs.c',
+    'tools/scenes-targets.c',
     'tools/scenes-uses.c',
     'tools/use-kit.c',
   )

@@ -47,6 +47,11 @@ def test_each_bound_part_of_a_sparse_buffer_counts(cli, record):
     assert (state["virtual_bytes"], state["bound_bytes"]) == (8 * MIB, 2 * MIB)
 
 
+def test_the_use_of_a_sparse_buffer_is_unknown(cli, record):
+    assert set(cli.rows("unknown_because", "resources", record("sparse", "--uses"), "--usage", "buffer")) == {
+        "not_followed"}
+
+
 def test_each_plane_of_a_disjoint_image_counts(cli, record):
     planes = cli.rows("size_bytes allocation", "resources", record("disjoint"), "--usage", "texture")
     assert [size for size, _ in planes] == list(map(int, record.printed.split()))

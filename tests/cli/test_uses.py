@@ -112,7 +112,7 @@ def test_what_stays_idle_for_most_of_the_run_is_unused(cli, mixed):
         "4.00 MiB of “spare” is never used",
         "4.00 MiB of “upload” is not used after frame 3"]
     text = " ".join(cli("findings", mixed, "--kind", "unused").stdout.split())
-    assert "The use of another 8.00 MiB is unknown" in text
+    assert "The use of another 8.00 MiB is unknown" in text and "It was last used at" in text
     assert cli.json("summary", mixed, "--budget", "56MiB")["budget"]["saved_bytes"] == 2 * SIZE
 
 
@@ -144,6 +144,14 @@ def test_bytes_that_another_resource_uses_are_not_unused(cli, run):
     path = run.finish()
     assert cli.rows("use", "resources", path) == ["seen", "seen", "unknown", "unknown"]
     assert cli.json("findings", path, "--kind", "unused") == []
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("last_frame, n_findings", [(47, 1), (73, 0)])
+def test_shared_bytes_are_idle_only_after_their_last_user(cli, run, first, last_frame, n_findings):
+    for tenant in first, 1 - first:
+        run.buffer(f"tenant {tenant}", [(1, 45), (46, last_frame)][tenant], offset=0)
+    assert len(cli.json("findings", run.finish(), "--kind", "unused")) == n_findings
 
 
 def chain(run, frames):

@@ -172,8 +172,8 @@ submit (VkCommandBuffer commands)
 int
 main (int argc, char **argv)
 {
-  const Scene *const lists[] = { driver_scenes, feature_scenes, engine_scenes, object_scenes,
-                                 shared_scenes, timed_scenes,   use_scenes,    use_cost_scenes };
+  const Scene *const lists[] = { driver_scenes, feature_scenes, engine_scenes, object_scenes,  shared_scenes,
+                                 target_scenes, timed_scenes,   use_scenes,    use_cost_scenes };
 
   for (size_t i = 0; argc == 2 && i < sizeof lists / sizeof (const Scene *); i++)
     for (const Scene *scene = lists[i]; scene->name != NULL; scene++)

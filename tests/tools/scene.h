@@ -22,7 +22,7 @@ typedef struct
 } Scene;
 
 extern const Scene feature_scenes[], engine_scenes[], object_scenes[], shared_scenes[], timed_scenes[];
-extern const Scene driver_scenes[], use_scenes[], use_cost_scenes[];
+extern const Scene driver_scenes[], target_scenes[], use_scenes[], use_cost_scenes[];
 extern const void *device_features;
 extern const char *engine_name;
 extern VkInstance instance;

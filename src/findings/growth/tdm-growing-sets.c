@@ -445,7 +445,7 @@ tdm_find_growing_sets (const TdmTrace *trace, const TdmRounds *rounds, uint64_t 
 bool
 tdm_trace_has_driver_objects (const TdmTrace *trace)
 {
-  return trace->system.engine != NULL && tdm_text_contains (trace->system.engine, "zink");
+  return tdm_system_has_engine (&trace->system, "zink");
 }
 
 bool

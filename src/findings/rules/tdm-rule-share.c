@@ -99,6 +99,7 @@ list_spans (const Search *self, uint32_t plan)
       TdmResourceUses uses = tdm_uses_of (self->uses, span->resource);
 
       if (uses.doubts == 0 && !uses.shares_bytes
+          && uses.last_kept <= tdm_rounds_get_end_of_loading (self->analysis->rounds)
           && tdm_key_set_find (&self->keepers, span->resource) == TDM_NONE)
         g_array_append_vals (spans, span, 1);
     }

@@ -9,14 +9,16 @@
 
 #define MOST_FAMILIES 10
 
-/* Whether it lives on for most of the rounds after its last use in the whole trace. */
+/* Whether it lives on for most of the rounds after the last use of its bytes in the whole trace. */
 static bool
 is_unused (const TdmAnalysis *self, uint32_t id)
 {
   const TdmTrace *trace = self->trace;
   TdmSpan life = trace->resources[id].life;
   TdmInstant last = tdm_uses_get_last (&trace->uses, id);
-  uint32_t first_idle = tdm_rounds_find (self->rounds, last != TDM_NEVER ? last : life.from) + 1;
+  TdmInstant idle_since =
+      MAX (last != TDM_NEVER ? last : life.from, tdm_uses_of (&trace->uses, id).last_shared);
+  uint32_t first_idle = tdm_rounds_find (self->rounds, idle_since) + 1;
   uint32_t end = tdm_rounds_find (self->rounds, life.to);
 
   if (tdm_uses_get_use (&trace->uses, id) == TDM_USE_UNKNOWN || tdm_uses_of (&trace->uses, id).is_lent)

@@ -84,6 +84,14 @@ tdm_finding_tell_last_use (TdmFinding *finding, const TdmAnalysis *self, const G
   uint32_t n_never = counts[TDM_USE_NEVER];
   uint32_t n_unknown = counts[TDM_USE_UNKNOWN];
 
+  if (n_seen + n_never + n_unknown == 1)
+    {
+      if (n_seen == 1)
+        tdm_finding_say (finding, _ ("It was last used at %s."), TIME_TEXT (trace->instants[latest]));
+      else if (n_never == 1)
+        tdm_finding_say (finding, "%s", _ ("It is never used."));
+      return;
+    }
   if (earliest == latest)
     tdm_finding_say (finding,
                      ngettext ("%s of them was last used at %s.", "%s of them were last used at %s.", n_seen),

@@ -17,6 +17,8 @@ tdm_followed_discard (TdmFollowed *self, TdmTracker *tracker, uint64_t position)
       self->target.discard_position = TDM_MIN (self->target.discard_position, position);
       return;
     }
+  if (!self->target.is_listed)
+    tdm_followed_note_keeping (self, tracker);
   if (self->target.was_discarded && !self->target.is_listed)
     {
       LIST_INSERT_HEAD (&tracker->targets, self, target.link);

@@ -43,12 +43,16 @@ begin_run (TdmFollowed *self, const TdmTracker *tracker, bool only_fills)
   self->does_more_than_fill = true;
 }
 
+static uint32_t
+count_calls_since (const TdmRoundUse *use)
+{
+  return tdm_recorder_get_journal ()->counts[TDM_RECORD_CALL] - use->call;
+}
+
 static void
 end_run (TdmFollowed *self, const TdmTracker *tracker)
 {
-  uint32_t last_call = tdm_recorder_get_journal ()->counts[TDM_RECORD_CALL];
-
-  tdm_tracker_write (tracker, TDM_USE_RUN_ENDS, self->object, last_call - self->use.call);
+  tdm_tracker_write (tracker, TDM_USE_RUN_ENDS, self->object, count_calls_since (&self->use));
   self->is_running = false;
 }
 
@@ -106,6 +110,8 @@ end_followed (TdmTracker *tracker, TdmTracked *tracked)
 
   while (!LIST_EMPTY (&self->slots))
     empty (LIST_FIRST (&self->slots), tracker);
+  if (self->target.is_listed && !tracker->has_stopped)
+    tdm_followed_note_keeping (self, tracker);
   if (self->is_running && !tracker->has_stopped)
     end_run (self, tracker);
   unlist (self);
@@ -147,6 +153,15 @@ tdm_followed_get_use (const TdmFollowed *self)
     if (slot->holds)
       merge (&use, &slot->set->use);
   return use;
+}
+
+void
+tdm_followed_note_keeping (const TdmFollowed *self, const TdmTracker *tracker)
+{
+  TdmRoundUse use = tdm_followed_get_use (self);
+
+  if (use.call != 0 && (!self->target.was_discarded || use.round > self->target.discard_round))
+    tdm_tracker_write (tracker, TDM_USE_KEPT_CONTENTS, self->object, count_calls_since (&use));
 }
 
 void

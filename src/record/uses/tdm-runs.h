@@ -104,6 +104,9 @@ TdmFollowed *tdm_followed_new (TdmTracker *tracker, TdmReference reference, TdmT
 void tdm_followed_use (TdmFollowed *self, TdmTracker *tracker, const TdmRoundUse *use, bool only_fills);
 /* Its latest uses, with those through descriptors. */
 TdmRoundUse tdm_followed_get_use (const TdmFollowed *self);
+/* Writes down if a target was last used in a round that did not give it up. Plans tell that only of the
+ * rounds that end while it is listed. */
+void tdm_followed_note_keeping (const TdmFollowed *self, const TdmTracker *tracker);
 /* @self may be NULL. */
 void tdm_followed_doubt (TdmFollowed *self, const TdmTracker *tracker, TdmDoubt doubt);
 

@@ -16,7 +16,8 @@ typedef struct
 typedef struct
 {
   Loss loss;
-  bool is_drawn_to; /* otherwise Vulkan ignores what the pass says of loading it */
+  bool is_drawn_to;   /* otherwise Vulkan ignores what the pass says of loading it */
+  uint32_t view_mask; /* of the subpasses that draw to it */
 } Attachment;
 
 typedef struct
@@ -29,9 +30,25 @@ typedef struct
 typedef struct
 {
   TdmTracked tracked;
-  uint32_t n_views;
+  uint32_t n_layers;
+  uint32_t n_views; /* 0 if it is imageless */
   VkImageView views[];
 } Framebuffer;
+
+/* The part of an attachment that a pass draws to. That is never more than one mip level. */
+typedef struct
+{
+  VkRect2D area;
+  uint32_t n_layers; /* from the first on */
+} Reach;
+
+static Reach
+get_reach (VkRect2D area, uint32_t n_layers, uint32_t view_mask)
+{
+  uint32_t n_first_views = (uint32_t) __builtin_ctzll (~(uint64_t) view_mask);
+
+  return (Reach){ .area = area, .n_layers = view_mask != 0 ? n_first_views : n_layers };
+}
 
 static bool
 replaces_contents (VkAttachmentLoadOp load)
@@ -69,26 +86,37 @@ add_pass (TdmTracker *tracker, VkRenderPass handle, uint32_t n_attachments)
 }
 
 static void
-note_drawing (RenderPass *self, uint32_t attachment)
+note_drawing (RenderPass *self, uint32_t attachment, uint32_t view_mask)
 {
-  if (attachment < self->n_attachments)
-    self->attachments[attachment].is_drawn_to = true;
+  if (attachment >= self->n_attachments)
+    return;
+  self->attachments[attachment].is_drawn_to = true;
+  self->attachments[attachment].view_mask |= view_mask;
 }
 
 /* For a subpass of either version, whose fields have the same names. */
-#define NOTE_SUBPASS(self, subpass)                                                                          \
+#define NOTE_SUBPASS(self, subpass, view_mask)                                                               \
   do                                                                                                         \
     {                                                                                                        \
       for (uint32_t color = 0; color < (subpass).colorAttachmentCount; color++)                              \
         {                                                                                                    \
-          note_drawing ((self), (subpass).pColorAttachments[color].attachment);                              \
+          note_drawing ((self), (subpass).pColorAttachments[color].attachment, (view_mask));                 \
           if ((subpass).pResolveAttachments != NULL)                                                         \
-            note_drawing ((self), (subpass).pResolveAttachments[color].attachment);                          \
+            note_drawing ((self), (subpass).pResolveAttachments[color].attachment, (view_mask));             \
         }                                                                                                    \
       if ((subpass).pDepthStencilAttachment != NULL)                                                         \
-        note_drawing ((self), (subpass).pDepthStencilAttachment->attachment);                                \
+        note_drawing ((self), (subpass).pDepthStencilAttachment->attachment, (view_mask));                   \
     }                                                                                                        \
   while (false)
+
+static uint32_t
+get_view_mask (const VkRenderPassCreateInfo *info, uint32_t subpass)
+{
+  const VkRenderPassMultiviewCreateInfo *multiview =
+      tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_MULTIVIEW_CREATE_INFO);
+
+  return multiview != NULL && subpass < multiview->subpassCount ? multiview->pViewMasks[subpass] : 0;
+}
 
 static VkResult
 use_CreateRenderPass (VkDevice device, const VkRenderPassCreateInfo *info,
@@ -110,7 +138,7 @@ use_CreateRenderPass (VkDevice device, const VkRenderPassCreateInfo *info,
                                             attachment->loadOp, attachment->stencilLoadOp);
     }
   for (uint32_t i = 0; self != NULL && i < info->subpassCount; i++)
-    NOTE_SUBPASS (self, info->pSubpasses[i]);
+    NOTE_SUBPASS (self, info->pSubpasses[i], get_view_mask (info, i));
   tdm_recorder_leave ();
   return result;
 }
@@ -139,7 +167,7 @@ use_CreateRenderPass2 (VkDevice device, const VkRenderPassCreateInfo2 *info,
                     attachment->loadOp, attachment->stencilLoadOp);
     }
   for (uint32_t i = 0; self != NULL && i < info->subpassCount; i++)
-    NOTE_SUBPASS (self, info->pSubpasses[i]);
+    NOTE_SUBPASS (self, info->pSubpasses[i], info->pSubpasses[i].viewMask);
   tdm_recorder_leave ();
   return result;
 }
@@ -151,38 +179,43 @@ use_CreateFramebuffer (VkDevice device, const VkFramebufferCreateInfo *info,
   TdmTracker *tracker = tdm_tracker_of (device);
   VkResult result = TDM_NEXT (tracker, CreateFramebuffer) (device, info, allocator, handle);
 
-  if (result != VK_SUCCESS || (info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)
-      || !tdm_tracker_lock (tracker))
+  if (result != VK_SUCCESS || !tdm_tracker_lock (tracker))
     return result;
 
+  uint32_t n_views = info->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT ? 0 : info->attachmentCount;
   Framebuffer *self = tdm_tracker_add (tracker, TDM_REFERENCE (FRAMEBUFFER, *handle),
-                                       sizeof *self + info->attachmentCount * sizeof (VkImageView), NULL);
+                                       sizeof *self + n_views * sizeof (VkImageView), NULL);
 
-  for (; self != NULL && self->n_views < info->attachmentCount; self->n_views++)
-    self->views[self->n_views] = info->pAttachments[self->n_views];
+  if (self != NULL)
+    {
+      self->n_layers = info->layers;
+      self->n_views = n_views;
+      for (uint32_t i = 0; i < n_views; i++)
+        self->views[i] = info->pAttachments[i];
+    }
   tdm_recorder_leave ();
   return result;
 }
 
-/* A pass that clears one tile of an atlas, or one layer, keeps the rest. */
+/* A pass that clears one tile of an atlas keeps the rest. */
 static bool
 covers (VkRect2D area, const TdmImageShape *shape)
 {
   return area.offset.x == 0 && area.offset.y == 0 && area.extent.width >= shape->extent.width
-         && area.extent.height >= shape->extent.height && shape->n_layers == 1;
+         && area.extent.height >= shape->extent.height;
 }
 
 /* Before the pass's step. */
 static void
-note_loss (TdmCommands *self, const TdmTracker *tracker, VkImageView handle, Loss loss, VkRect2D area)
+note_loss (TdmCommands *self, const TdmTracker *tracker, VkImageView handle, Loss loss, Reach reach)
 {
   const TdmView *view = tdm_tracker_find (tracker, TDM_REFERENCE (IMAGE_VIEW, handle));
   const TdmFollowed *image = view != NULL && view->is_whole ? tdm_tracker_find (tracker, view->viewed) : NULL;
 
-  if (image == NULL)
+  if (image == NULL || image->shape.n_levels > 1 || image->shape.n_layers > reach.n_layers)
     return;
 
-  VkImageAspectFlags lost = loss.everywhere | (covers (area, &image->shape) ? loss.in_area : 0);
+  VkImageAspectFlags lost = loss.everywhere | (covers (reach.area, &image->shape) ? loss.in_area : 0);
 
   if ((image->shape.aspects & ~lost) == 0)
     tdm_commands_discard (self, view->viewed);
@@ -201,26 +234,26 @@ begin_pass (TdmCommands *self, const TdmTracker *tracker, const VkRenderPassBegi
       tdm_find_in_chain (info->pNext, VK_STRUCTURE_TYPE_RENDER_PASS_ATTACHMENT_BEGIN_INFO);
   const Framebuffer *framebuffer = tdm_tracker_find (tracker, TDM_REFERENCE (FRAMEBUFFER, info->framebuffer));
   const RenderPass *pass = tdm_tracker_find (tracker, TDM_REFERENCE (RENDER_PASS, info->renderPass));
-  const VkImageView *views = NULL;
-  uint32_t n_views = 0;
 
-  if (framebuffer != NULL)
+  if (framebuffer == NULL || pass == NULL)
     {
-      views = framebuffer->views;
-      n_views = framebuffer->n_views;
+      self->is_blind = true;
+      return;
     }
-  else if (imageless != NULL)
-    {
-      views = imageless->pAttachments;
-      n_views = imageless->attachmentCount;
-    }
-  for (uint32_t i = 0; pass != NULL && i < TDM_MIN (n_views, pass->n_attachments); i++)
-    {
-      Loss loss = pass->attachments[i].loss;
 
-      if (!pass->attachments[i].is_drawn_to)
+  bool is_imageless = framebuffer->n_views == 0 && imageless != NULL;
+  const VkImageView *views = is_imageless ? imageless->pAttachments : framebuffer->views;
+  uint32_t n_views = is_imageless ? imageless->attachmentCount : framebuffer->n_views;
+
+  for (uint32_t i = 0; i < TDM_MIN (n_views, pass->n_attachments); i++)
+    {
+      const Attachment *attachment = &pass->attachments[i];
+      Loss loss = attachment->loss;
+
+      if (!attachment->is_drawn_to)
         loss.in_area = 0;
-      note_loss (self, tracker, views[i], loss, info->renderArea);
+      note_loss (self, tracker, views[i], loss,
+                 get_reach (info->renderArea, framebuffer->n_layers, attachment->view_mask));
     }
   tdm_commands_begin_step (self);
   for (uint32_t i = 0; i < n_views; i++)
@@ -242,19 +275,20 @@ note_rendering_losses (TdmCommands *self, const TdmTracker *tracker, const VkRen
   const VkRenderingAttachmentInfo *either =
       replaces_depth ? info->pDepthAttachment : info->pStencilAttachment;
   Loss all = { .in_area = ALL_ASPECTS };
+  Reach reach = get_reach (info->renderArea, info->layerCount, info->viewMask);
 
   for (uint32_t i = 0; i < info->colorAttachmentCount; i++)
     {
       const VkRenderingAttachmentInfo *color = &info->pColorAttachments[i];
 
       if (is_replaced (color))
-        note_loss (self, tracker, color->imageView, all, info->renderArea);
+        note_loss (self, tracker, color->imageView, all, reach);
       if (color->imageView != VK_NULL_HANDLE && color->resolveMode != VK_RESOLVE_MODE_NONE)
-        note_loss (self, tracker, color->resolveImageView, all, info->renderArea);
+        note_loss (self, tracker, color->resolveImageView, all, reach);
     }
   if (replaces_depth || replaces_stencil)
     note_loss (self, tracker, either->imageView,
-               (Loss){ .in_area = choose_aspects (replaces_depth, replaces_stencil) }, info->renderArea);
+               (Loss){ .in_area = choose_aspects (replaces_depth, replaces_stencil) }, reach);
 }
 
 static void

@@ -48,8 +48,9 @@ use_CreateBuffer (VkDevice device, const VkBufferCreateInfo *info, const VkAlloc
     return result;
 
   TdmFollowed *self = tdm_followed_new (tracker, TDM_REFERENCE (BUFFER, *buffer), NULL);
+  uint64_t usage = get_wide_flags (info->pNext, TDM_BUFFER_USAGE_2, info->usage);
 
-  if (get_wide_flags (info->pNext, TDM_BUFFER_USAGE_2, info->usage) & ~(uint64_t) FOLLOWED_BUFFER_USAGES)
+  if ((usage & ~(uint64_t) FOLLOWED_BUFFER_USAGES) || (info->flags & VK_BUFFER_CREATE_SPARSE_BINDING_BIT))
     tdm_followed_doubt (self, tracker, TDM_DOUBT_NOT_FOLLOWED);
   /* A replay knows the address without asking for it. */
   if (info->flags & VK_BUFFER_CREATE_DEVICE_ADDRESS_CAPTURE_REPLAY_BIT)
@@ -105,7 +106,7 @@ use_CreateImage (VkDevice device, const VkImageCreateInfo *info, const VkAllocat
       /* The CPU can read a linear image at any time. */
       self->target.is_possible = (usage & TARGET_USAGES) != 0 && info->tiling == VK_IMAGE_TILING_OPTIMAL;
     }
-  if (usage & ~(uint64_t) FOLLOWED_IMAGE_USAGES)
+  if ((usage & ~(uint64_t) FOLLOWED_IMAGE_USAGES) || (info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT))
     tdm_followed_doubt (self, tracker, TDM_DOUBT_NOT_FOLLOWED);
   if (external != NULL && external->handleTypes != 0)
     tdm_followed_doubt (self, tracker, TDM_DOUBT_EXTERNAL);

@@ -170,7 +170,6 @@ bool
 tdm_reader_prepare_journal (TdmReader *self)
 {
   const TdmJournal *journal = &self->builder.trace->journal;
-  const char *engine = self->builder.trace->system.engine;
   bool is_sound = true;
 
   if (self->file->container.journal_length > 0 && !tdm_reader_read_journal (self, &is_sound))
@@ -179,7 +178,8 @@ tdm_reader_prepare_journal (TdmReader *self)
   if (!list_failures (self, journal))
     return tdm_fail_no_memory (self->load->error);
   /* Zink lets every image be drawn to, since OpenGL does not say which will be. */
-  self->knows_targets = engine != NULL && strstr (engine, "zink") != NULL && journal->calls.length > 0;
+  self->knows_targets =
+      tdm_system_has_engine (&self->builder.trace->system, "zink") && journal->calls.length > 0;
   for (size_t i = 0; self->knows_targets && i < journal->nodes.length; i++)
     {
       const TdmWorkNode *node = &journal->nodes.items[i];

@@ -497,9 +497,10 @@ read_use (Reader *self)
   uint64_t kind = take (self, UINT64_MAX);
   uint32_t object = take_optional (self, self->journal->objects.length);
   uint64_t value = take (self, UINT64_MAX);
+  bool is_earlier = kind == TDM_USE_RUN_ENDS || kind == TDM_USE_KEPT_CONTENTS;
 
   ADD_TO (self, self->uses->changes,
-          { .ticks = get_call_ticks (self, kind == TDM_USE_RUN_ENDS ? value : 0),
+          { .ticks = get_call_ticks (self, is_earlier ? value : 0),
             .resource = object,
             .kind = kind < TDM_N_USE_CHANGES ? (TdmUseChangeKind) kind : TDM_USE_IS_DOUBTED,
             .doubt = value < TDM_N_DOUBTS ? (TdmDoubt) value : TDM_DOUBT_NOT_FOLLOWED });

@@ -79,6 +79,12 @@ tdm_system_get_process_name (const TdmSystem *self, uint32_t process_id)
 }
 
 bool
+tdm_system_has_engine (const TdmSystem *self, const char *name)
+{
+  return self->engine != NULL && tdm_text_contains (self->engine, name);
+}
+
+bool
 tdm_system_is_integrated (const TdmSystem *self)
 {
   return self->says_integrated

@@ -73,6 +73,9 @@ void tdm_system_set_text (char **field, const void *bytes, size_t size);
 /* Whether the GPU's memory is the computer's. */
 bool tdm_system_is_integrated (const TdmSystem *self);
 
+/* Whether the name that a recorded program gives its engine contains @name, which is in lower case. */
+bool tdm_system_has_engine (const TdmSystem *self, const char *name);
+
 /* Whether the allocations in that heap are the driver's own, which a recording knows no heap for. */
 static inline bool
 tdm_system_heap_is_drivers (const TdmSystem *self, TdmHeap heap)

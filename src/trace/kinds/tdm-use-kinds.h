@@ -17,8 +17,9 @@ typedef enum
   TDM_USE_RUN_ENDS,
   TDM_USE_DOES_MORE_THAN_FILL,
   TDM_USE_IS_DOUBTED,
-  TDM_USES_ARE_DOUBTED, /* of all that are alive */
-  TDM_USE_IS_LENT,      /* by a swapchain, so the program cannot free it */
+  TDM_USES_ARE_DOUBTED,  /* of all that are alive */
+  TDM_USE_IS_LENT,       /* by a swapchain, so the program cannot free it */
+  TDM_USE_KEPT_CONTENTS, /* a target was used in a round that did not give it up */
   TDM_N_USE_CHANGES
 } TdmUseChangeKind;
 

@@ -62,6 +62,9 @@ apply_change (TdmUses *self, const TdmUseChange *change, TdmInstant instant)
     case TDM_USE_DOES_MORE_THAN_FILL:
       uses->does_more_than_fill = true;
       break;
+    case TDM_USE_KEPT_CONTENTS:
+      uses->last_kept = MAX (uses->last_kept, instant);
+      break;
     case TDM_USE_IS_LENT:
       uses->is_lent = true;
       break;
@@ -147,6 +150,16 @@ is_outlasted (const TdmUses *self, uint32_t id, uint32_t other)
          && (uses.n_runs == 0 || last >= self->runs[uses.first_run + uses.n_runs - 1].lately.to);
 }
 
+/* DXVK and vkd3d-proton use a chunk's buffer only where no image lies. Any other program may use all of it.
+ */
+static bool
+keeps_off_images (const TdmTrace *trace, const TdmResourceUses *buffer)
+{
+  return (buffer->doubts & DOUBT_BIT (TDM_DOUBT_OPAQUE_CHUNK)) != 0
+         && (tdm_system_has_engine (&trace->system, "dxvk")
+             || tdm_system_has_engine (&trace->system, "vkd3d"));
+}
+
 /* What the bytes that it shares with @other mean for the resource of @binding. */
 static void
 share (TdmUses *self, const TdmTrace *trace, const TdmBinding *binding, const TdmBinding *other)
@@ -158,10 +171,11 @@ share (TdmUses *self, const TdmTrace *trace, const TdmBinding *binding, const Td
                  && type == TDM_RESOURCE_BUFFER
                  && tdm_trace_get_description (trace, other->resource)->type == type;
 
-  /* An image's bytes mean nothing to the buffer that covers its chunk. */
-  if (type == TDM_RESOURCE_IMAGE && (others->doubts & DOUBT_BIT (TDM_DOUBT_OPAQUE_CHUNK)))
+  if (type == TDM_RESOURCE_IMAGE && keeps_off_images (trace, others))
     return;
   uses->shares_bytes = true;
+  if (others->n_runs > 0)
+    uses->last_shared = MAX (uses->last_shared, tdm_uses_get_last (self, other->resource));
   /* Zink makes each buffer twice, for different usages, and either may be charged with the bytes. */
   if (is_twin && uses->n_runs == 0)
     {

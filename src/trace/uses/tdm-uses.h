@@ -44,10 +44,12 @@ typedef struct
 {
   uint32_t first_run;
   uint32_t n_runs;
-  uint16_t doubts; /* a bit for each TdmDoubt */
+  TdmInstant last_kept;   /* of a target: its last use of earlier contents that no plan has, or 0 */
+  TdmInstant last_shared; /* the last use of a resource that it overlaps, or 0 */
+  uint16_t doubts;        /* a bit for each TdmDoubt */
   bool does_more_than_fill;
   bool is_lent;      /* by a swapchain */
-  bool shares_bytes; /* with a resource other than an opaque chunk */
+  bool shares_bytes; /* with a resource other than a translation layer's chunk */
 } TdmResourceUses;
 
 /* When a target is in use within one round. Steps are only an order. */
@@ -74,7 +76,7 @@ typedef struct
 
 typedef struct
 {
-  uint64_t ticks;    /* for the end of a run, those of its last use */
+  uint64_t ticks;    /* for a change that tells of an earlier use, those of that use */
   uint32_t resource; /* or TDM_NONE */
   TdmUseChangeKind kind : 8;
   TdmDoubt doubt : 8;
