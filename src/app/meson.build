@@ -57,6 +57,7 @@ app_sources = files(
   'table/tdm-table-view-export.c',
   'table/tdm-table-view-groups.c',
   'table/tdm-table-view-input.c',
+  'table/tdm-table-view-scrolling.c',
   'table/tdm-table-view-sums.c',
   'table/tdm-table-view-tree.c',
   'table/tdm-table-view-widths.c',

@@ -5,8 +5,8 @@ import re
 import pytest
 
 from desktop import eventually, wait_for
-from driver import RIGHT
-from graph import Graph
+from driver import RIGHT, WHEEL_UP
+from graph import Graph, number
 from views import go, inspects, search, shows_rows, toggle_filter
 from script import BASE, MIB, PAGE, SECOND
 
@@ -141,3 +141,17 @@ def test_export_for_perfetto(launch, cli, story, tmp_path):
     app.choose_file("Export for Perfetto", output)
     app.find_text("Exported for Perfetto")
     assert output.read_text() == cli("export", story, "--output", "-").stdout
+
+
+def test_a_wheel_that_is_turned_fast_scrolls_by_its_steps(launch, script, trace):
+    for second in range(2000):
+        script.at(second * SECOND).misc(0)
+        if second == 1000:
+            script.allocate(BASE, MIB)
+    app = open_pane(launch, trace())
+    table = app.table("Events")
+    eventually(table.selected, ["1000.000000 s"])
+    middle = app.point(app.find("Events", "tree grid"), across=0.6)
+    app.click(middle, button=WHEEL_UP, count=10)
+    app.click(middle)
+    wait_for(table.selected, lambda times: 940 < number(times[0]) < 980)

@@ -62,6 +62,10 @@ struct _TdmTableView
   TdmTableSums shown_sums;
   GArray *identities; /* uint64_t, of the selection */
   bool reveal;
+  double wheel_steps; /* that have not been taken yet */
+  double scroll_position;
+  bool is_scrolled_back; /* it was last scrolled up, and has not reached its end since */
+  bool follows_live_end;
 
   guint grow_source;
   guint spinner_source;
@@ -147,6 +151,12 @@ void tdm_table_view_init_widths (TdmTableView *self);
 GtkListItemFactory *tdm_table_view_make_factory (TdmTableView *self, uint32_t column);
 /* NULL if @widget is no cell. */
 const TdmCellPlace *tdm_table_view_get_cell_place (GtkWidget *widget);
+
+/* tdm-table-view-scrolling.c */
+void tdm_table_view_init_scrolling (TdmTableView *self);
+/* Whether to scroll to the row of the selected moment. The end of a running recording must not pull away the
+ * rows that somebody has scrolled back to. */
+bool tdm_table_view_may_follow (TdmTableView *self);
 
 /* tdm-table-view-input.c */
 void tdm_table_view_init_input (TdmTableView *self);

@@ -437,7 +437,8 @@ tdm_table_view_select_near (TdmTableView *self, uint32_t row)
                        &(uint64_t){ tdm_table_get_identity (self->table, tdm_rows_get (self->rows, best)) },
                        1);
   tdm_row_model_set_selected (self->model, selected);
-  tdm_table_view_scroll_to (self, best);
+  if (tdm_table_view_may_follow (self))
+    tdm_table_view_scroll_to (self, best);
 }
 
 static void
@@ -649,4 +650,5 @@ tdm_table_view_init (TdmTableView *self)
   tdm_table_view_init_columns (self);
   tdm_table_view_init_widths (self);
   tdm_table_view_init_input (self);
+  tdm_table_view_init_scrolling (self);
 }
