@@ -199,6 +199,17 @@ def test_churn(cli, story, trace):
     assert "16.00 MiB a frame" in cli.json("findings", trace())[0]["detail"]
 
 
+def test_churn_charges_a_family_only_with_its_own_bytes(cli, story, trace):
+    for _ in range(200):
+        story.play()
+        made = [story.make("scratch", 3 * MIB), story.make("mesh", MIB)]
+        story.script.at(story.frame * FRAME + FRAME // 2)
+        for each in made:
+            story.drop(each)
+    assert cli.rows("title", "findings", trace()) == [
+        "Memory is allocated and freed again and again, 800.00 MiB in all and 600.00 MiB for “scratch”"]
+
+
 @pytest.mark.parametrize("count, severity", [(2000, "advice"), (4000, "warning")])
 def test_many_small_allocations(cli, story, trace, count, severity):
     for _ in range(count):

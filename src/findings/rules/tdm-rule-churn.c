@@ -97,6 +97,46 @@ find_cause (const TdmAnalysis *self, const Churn *churn)
   return TDM_NONE;
 }
 
+/* The bytes of those allocations that held a member of the family that @finding blames. */
+static uint64_t
+sum_blamed (const TdmAnalysis *self, const Churn *churn, const TdmFinding *finding)
+{
+  const TdmTrace *trace = self->trace;
+  TdmGrouper grouper = tdm_grouper_new (trace, TDM_GROUP_BY_FAMILY, 0);
+  uint64_t bytes = 0;
+
+  for (guint i = 0; i < churn->ids->len; i++)
+    {
+      uint32_t id = g_array_index (churn->ids, uint32_t, i);
+      TdmBindingList list = tdm_trace_get_bindings_in (trace, id);
+      bool is_blamed = false;
+
+      for (const uint32_t *number = list.first; number < list.end && !is_blamed; number++)
+        is_blamed = tdm_grouper_get_key (
+                        &grouper, tdm_trace_get_member (trace, trace->bindings[*number].resource, self->to))
+                    == finding->group.key;
+      if (is_blamed)
+        bytes += trace->allocations[id].range.size;
+    }
+  return bytes;
+}
+
+static void
+blame (const TdmAnalysis *self, TdmFinding *finding, const Churn *churn, uint32_t cause)
+{
+  g_autofree char *family = tdm_finding_blame_family (finding, cause);
+  uint64_t blamed = sum_blamed (self, churn, finding);
+
+  if (blamed == churn->bytes)
+    finding->title = g_strdup_printf (_ ("Memory for %s is allocated and freed again and again, %s in all"),
+                                      family, SIZE_TEXT (churn->bytes));
+  else
+    /* Translators: two sizes and a name */
+    finding->title =
+        g_strdup_printf (_ ("Memory is allocated and freed again and again, %s in all and %s for %s"),
+                         SIZE_TEXT (churn->bytes), SIZE_TEXT (blamed), family);
+}
+
 static void
 say_rate (const TdmAnalysis *self, TdmFinding *finding, const Churn *churn)
 {
@@ -121,12 +161,7 @@ report (TdmAnalysis *self, const Churn *churn)
       self, &tdm_kind_churn, tdm_trace_clamp_to_life (trace, life, self->to), churn->ids->len, churn->bytes);
 
   if (cause != TDM_NONE)
-    {
-      g_autofree char *family = tdm_finding_blame_family (finding, cause);
-
-      finding->title = g_strdup_printf (_ ("Memory for %s is allocated and freed again and again, %s in all"),
-                                        family, SIZE_TEXT (churn->bytes));
-    }
+    blame (self, finding, churn, cause);
   else
     {
       tdm_finding_blame_allocations (finding, typical, g_array_ref (churn->ids));
