@@ -313,3 +313,9 @@ def test_no_cut_lets_earlier_tensors_excuse_a_leak(cli, write):
     for start in range(starts[2], starts[3], 7):
         path = write(snapshot(script.device, keep=len(script.device.events) - start))
         assert cli.rows("name", "findings", path, "--kind=leak") == ["/work/train.py:64"], start
+
+
+def test_growth_over_a_single_step_goes_from_end_to_end(cli, write):
+    path = write(snapshot(Script().train(1)))
+    start, end = (cli.json("state", path, "--at", moment)["bound_bytes"] for moment in ("start", "end"))
+    assert sum(cli.rows("delta_bytes", "growth", path)) == end - start > 0

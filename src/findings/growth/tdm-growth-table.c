@@ -157,7 +157,8 @@ list_chosen_moments (TdmGrowthQuery query)
   return moments->len >= TDM_GROWTH_LEAST_MOMENTS ? g_steal_pointer (&moments) : NULL;
 }
 
-/* They run through play, or from end to end of a range that the user chose. */
+/* They run through play, or from end to end of a range that the user chose. With too little play, they go by
+ * time. */
 static GArray *
 sample_moments (const TdmTrace *trace, const TdmRounds *rounds, TdmGrowthQuery query)
 {
@@ -166,9 +167,14 @@ sample_moments (const TdmTrace *trace, const TdmRounds *rounds, TdmGrowthQuery q
   uint64_t last = tdm_floor_count_rounds (rounds) - 1;
 
   for (uint32_t i = 0; i < SAMPLED_MOMENTS; i++)
-    g_array_append_val (moments,
-                        trace->instants[rounds->ends[first + (last - first) * i / (SAMPLED_MOMENTS - 1)]]);
-  if (query.has_range)
+    {
+      uint64_t ticks =
+          first == last ? query.from + (query.to - query.from) / (SAMPLED_MOMENTS - 1) * i
+                        : trace->instants[rounds->ends[first + (last - first) * i / (SAMPLED_MOMENTS - 1)]];
+
+      g_array_append_val (moments, ticks);
+    }
+  if (query.has_range || first == last)
     {
       g_array_index (moments, uint64_t, 0) = query.from;
       g_array_index (moments, uint64_t, SAMPLED_MOMENTS - 1) = query.to;

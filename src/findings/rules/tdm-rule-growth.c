@@ -133,13 +133,15 @@ explain_doubt (const TdmGrowthVerdict *verdict)
   switch (verdict->reason)
     {
     case TDM_REASON_SHORT_STRETCH:
-      return _ ("It rose for too little of the run to prove a leak. A longer run would tell.");
+      return _ (
+          "It rose for too little of the run to prove a leak. A run with more of the same work would tell.");
     case TDM_REASON_STOPPED:
       return _ ("It then stopped, so it may be a load, or a leak in a part of the program that went idle.");
     case TDM_REASON_SLOWING:
       return _ ("It rose unevenly or ever more slowly, so it may be a load, or a cache that is filling up.");
     default:
-      return _ ("It rose in too few separate steps to prove a leak. A longer run would tell.");
+      return _ (
+          "After loading, it rose in too few separate steps to prove a leak. A run with more of the same work would tell.");
     }
 }
 

@@ -61,6 +61,7 @@ typedef struct
   GArray *moments; /* that the user chose to judge growth over; it may be empty */
   GArray *snapshots;
   TdmTable *table;
+  bool is_too_short; /* the range, to show a leak */
 } Request;
 
 static TdmViewport
@@ -73,7 +74,7 @@ get_range (const TdmComparison *comparison)
 }
 
 static TdmTable *
-judge_growth (const Request *request, GCancellable *cancellable)
+judge_growth (Request *request, GCancellable *cancellable)
 {
   const TdmTrace *trace = request->comparison->base->trace;
   TdmViewport range = get_range (request->comparison);
@@ -84,7 +85,9 @@ judge_growth (const Request *request, GCancellable *cancellable)
                            .to = range.to,
                            .grouping = request->grouping,
                            .with_unbound = true };
+  g_autoptr (TdmRounds) rounds = tdm_rounds_new (trace, range.from, range.to);
 
+  request->is_too_short = rounds->is_too_short;
   return tdm_growth_table_new (trace, query, cancellable);
 }
 
@@ -202,7 +205,8 @@ draw_trend (void *owner, const TdmTable *table, uint32_t row, const TdmPaint *pa
 static bool
 has_two_moments (const TdmViewState *view_state)
 {
-  return tdm_trace_has (view_state->trace, TDM_HAS_TIME) || view_state->other != NULL;
+  return (tdm_trace_has (view_state->trace, TDM_HAS_TIME) && view_state->trace->duration > 0)
+         || view_state->other != NULL;
 }
 
 static void
@@ -210,7 +214,7 @@ explain_emptiness (TdmDeltaView *self, const Request *request)
 {
   if (!has_two_moments (tdm_pane_get_view_state (self)))
     tdm_table_view_set_empty_text (self->table, _ ("Only One Moment"),
-                                   _ ("A dump is one moment. Open a second trace to see what changed."));
+                                   _ ("This file has no history. Open a second trace to see what changed."));
   else if (request->table == NULL)
     tdm_table_view_set_empty_text (self->table, _ ("Too Many Snapshots"),
                                    _ ("Select fewer on the Timeline page to follow the groups over those."));
@@ -225,29 +229,6 @@ explain_emptiness (TdmDeltaView *self, const Request *request)
     tdm_table_view_set_empty_text (
         self->table, _ ("No Group Changed"),
         _ ("Drag in the graph to select another range, or choose its ends above."));
-}
-
-static void
-on_done (void *owner, void *data)
-{
-  TdmDeltaView *self = owner;
-  const Request *request = data;
-
-  explain_emptiness (self, request);
-  tdm_table_view_set_inspector (self->table,
-                                request->mode == MODE_GROWTH ? tdm_inspect_growth : tdm_inspect_group);
-  tdm_table_view_set_first_sort (self->table, request->grouping == TDM_UNGROUPED ? "size_bytes" : NULL, true);
-  g_clear_pointer (&self->trends, tdm_groups_unref);
-  tdm_job_cancel (self->trend_job);
-  tdm_table_view_set_table (self->table, request->table);
-  if (request->table == NULL || !has_trends (request->table))
-    return;
-
-  TrendRequest trends = { .trace = tdm_trace_ref (request->comparison->base->trace),
-                          .range = get_range (request->comparison),
-                          .grouping = request->grouping };
-
-  tdm_job_submit (self->trend_job, &trends, sizeof trends);
 }
 
 /* The times of the snapshots in the range that match @pattern. Fewer than growth needs count as none. */
@@ -280,19 +261,55 @@ choose_moments (TdmDeltaView *self, const TdmViewState *view_state)
 }
 
 static void
-explain_growth (TdmDeltaView *self, const TdmViewState *view_state, const GArray *chosen)
+explain_growth (TdmDeltaView *self, const Request *request)
 {
+  const TdmViewState *view_state = tdm_pane_get_view_state (self);
+  const uint64_t *judged = tdm_table_get_groups (request->table)->ticks;
   g_autoptr (GArray) all = list_moments (view_state, false, NULL);
-  guint n_moments = chosen->len > 0 ? chosen->len : all->len;
+  guint n_moments = request->moments->len > 0 ? request->moments->len : all->len;
 
-  if (chosen->len == 0 && *gtk_editable_get_text (self->pattern) != '\0')
+  if (request->moments->len == 0 && *gtk_editable_get_text (self->pattern) != '\0')
     gtk_label_set_text (self->note,
                         _ ("Fewer than three snapshots in the range match, so the pattern is not used."));
   else if (n_moments > 0)
     tdm_label_printf (
         self->note, ngettext ("Judged over %u snapshot.", "Judged over %u snapshots.", n_moments), n_moments);
+  else if (request->is_too_short)
+    gtk_label_set_text (self->note, _ ("The selected range is too short to show a leak."));
+  else if (judged[0] > get_range (request->comparison).from)
+    tdm_label_printf (self->note, _ ("Judged from %s to %s, which leaves out loading and teardown."),
+                      tdm_format_time (&view_state->units, judged[0]).text,
+                      tdm_format_time (&view_state->units, judged[1]).text);
   else
     gtk_label_set_text (self->note, _ ("Judged over all of the selected range."));
+}
+
+static void
+on_done (void *owner, void *data)
+{
+  TdmDeltaView *self = owner;
+  const Request *request = data;
+
+  explain_emptiness (self, request);
+  if (request->mode == MODE_GROWTH && request->table != NULL)
+    explain_growth (self, request);
+  else
+    gtk_label_set_text (
+        self->note, request->mode == MODE_LEAKS ? _ (tdm_resource_set_words[request->set].explanation) : "");
+  tdm_table_view_set_inspector (self->table,
+                                request->mode == MODE_GROWTH ? tdm_inspect_growth : tdm_inspect_group);
+  tdm_table_view_set_first_sort (self->table, request->grouping == TDM_UNGROUPED ? "size_bytes" : NULL, true);
+  g_clear_pointer (&self->trends, tdm_groups_unref);
+  tdm_job_cancel (self->trend_job);
+  tdm_table_view_set_table (self->table, request->table);
+  if (request->table == NULL || !has_trends (request->table))
+    return;
+
+  TrendRequest trends = { .trace = tdm_trace_ref (request->comparison->base->trace),
+                          .range = get_range (request->comparison),
+                          .grouping = request->grouping };
+
+  tdm_job_submit (self->trend_job, &trends, sizeof trends);
 }
 
 static void
@@ -315,10 +332,6 @@ request_table (TdmDeltaView *self)
     .snapshots = g_array_ref (view_state->snapshots),
   };
 
-  if (mode == MODE_GROWTH)
-    explain_growth (self, view_state, request.moments);
-  else
-    gtk_label_set_text (self->note, _ (tdm_resource_set_words[view_state->set].explanation));
   tdm_job_submit (self->job, &request, sizeof request);
 }
 
@@ -379,7 +392,8 @@ show_mode (TdmDeltaView *self, const TdmViewState *view_state)
   bool has_totals = mode == MODE_CHANGES && has_two_moments (view_state);
 
   gtk_widget_set_visible (self->totals, has_totals);
-  gtk_widget_set_visible (self->totals_button, has_totals);
+  gtk_widget_set_visible (self->totals_button,
+                          has_totals && tdm_trace_has (view_state->trace, TDM_HAS_HEAPS));
   gtk_widget_set_visible (GTK_WIDGET (self->counts), !view_state->is_narrow);
   gtk_widget_set_visible (self->pattern_box,
                           mode == MODE_GROWTH && view_state->snapshots->len >= TDM_GROWTH_LEAST_MOMENTS);
