@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from desktop import eventually, wait_for
-from graph import Graph
+from driver import WHEEL_UP
+from graph import Graph, number
 from lavapipe import lavapipe_env
 from script import MIB
 from views import group, inspects, search, shows_moment, status_bytes
@@ -58,6 +59,7 @@ def test_mark_load_a_level_mark_and_compare_without_a_stop(launch, record, cli):
     follow = app.find("Follow")
     program.communicate()
     app.gone(follow)
+    app.find_text("taken while recording cannot be edited")
     assert len(app.windows()) == 1 and len(app.table("Snapshots").rows()) == 3
 
 
@@ -95,6 +97,39 @@ def test_totals_and_marks_follow_and_a_chosen_mark_stays(launch, record, cli):
     eventually(lambda: app.table("Snapshots").column("Virtual"), ["3.00 MiB", "4.00 MiB"])
     assert len(app.table("Snapshots").selected()) == 1
     app.find_text("Virtual 3.00 MiB")
+
+
+def test_a_log_that_is_scrolled_back_stays_there_while_it_grows(launch, record, cli):
+    def grow():
+        program.stdin.write(b"300\n")
+        program.stdout.readline()
+        count = wait_for(lambda: len(cli.json("events", path)), lambda count: count > counts[-1] + 600)
+        app.find_text(f"{count} rows")
+        counts.append(count)
+
+    program, path = record("on-request")
+    counts = [0]
+    app = launch(path)
+    app.find_text("The trace grows")
+    app.activate("pane", "events")
+    table = app.table("Events")
+    grow()
+    [former_end] = wait_for(table.selected)
+    middle = app.point(app.find("Events", "tree grid"), across=0.6)
+    app.click(middle, button=WHEEL_UP, count=5)
+    grow()
+    app.click(middle)
+    wait_for(table.selected, lambda times: number(times[0].split()[0]) <= number(former_end.split()[0]))
+
+
+def test_a_recording_that_ends_with_nothing_says_so_and_shows_its_peak(launch, record):
+    program, path = record("on-request")
+    app = launch(path)
+    app.find_text("The trace grows")
+    program.communicate()
+    app.find_text("The recording has ended")
+    shows_moment(app, "Peak")
+    app.find_text("Virtual 2.00 MiB")
 
 
 def test_a_slice_its_row_and_its_attachment_lead_to_each_other(launch, record, cli):

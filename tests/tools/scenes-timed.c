@@ -396,7 +396,9 @@ play_on_request (void)
   char line[16];
 
   open_device (NULL, false);
-  allocate (2 * MIB);
+
+  VkDeviceMemory first = allocate (2 * MIB);
+
   puts ("ready");
   fflush (stdout);
   while (fgets (line, sizeof line, stdin) != NULL)
@@ -407,6 +409,7 @@ play_on_request (void)
       puts ("loaded");
       fflush (stdout);
     }
+  vkFreeMemory (device, first, NULL);
 }
 
 const Scene timed_scenes[] = {

@@ -265,6 +265,21 @@ on_read (void *owner, void *data)
   tdm_session_notify (self, changes | TDM_CHANGED_TRACE | TDM_CHANGED_FILE);
 }
 
+/* A program that ends cleanly has freed everything, so a selection that followed the end would show nothing.
+ */
+static void
+announce_end (TdmSession *self)
+{
+  const TdmViewState *view_state = &self->view_state;
+  const TdmTrace *trace = view_state->trace;
+  TdmTotals totals = tdm_ledger_get_totals_at (&trace->ledger, trace->duration);
+
+  tdm_session_say (self, "%s", _ ("The recording has ended"));
+  if (view_state->selection.base == trace->duration && view_state->selection.diff == trace->duration
+      && view_state->selected->len == 0 && tdm_totals_sum (&totals).virtual == 0)
+    tdm_session_select_moment (self, tdm_trace_get_main_peak (trace).ticks);
+}
+
 /* A program can be paused. One whose recorder has gone is read once more, and is then whole or unfinished. */
 static void
 on_quiet (TdmSession *self)
@@ -272,7 +287,11 @@ on_quiet (TdmSession *self)
   bool is_being_recorded = self->opened->system.is_being_recorded;
 
   if (!is_being_recorded && self->live.change_time == self->live.seen_change_time)
-    stop_following (self);
+    {
+      if (self->view_state.is_live)
+        announce_end (self);
+      stop_following (self);
+    }
   else if (is_being_recorded && !tdm_path_is_being_recorded (self->opened->path))
     {
       drop_follower (self);

@@ -77,17 +77,28 @@ show_selection (TdmSnapshotList *self, const TdmViewState *view_state)
     select_in_table_order (self);
 }
 
-static void
-show_where_edits_go (TdmSnapshotList *self, const TdmTrace *trace)
+static bool
+has_recorded (const GArray *snapshots)
 {
-  const char *why = tdm_snapshot_store_why_apart (trace);
+  for (guint i = 0; i < snapshots->len; i++)
+    if (tdm_snapshots_get (snapshots, i)->recorded)
+      return true;
+  return false;
+}
 
-  gtk_widget_set_visible (GTK_WIDGET (self->apart_label), why != NULL);
-  if (why == NULL)
-    return;
+static void
+explain_edits (TdmSnapshotList *self, const TdmViewState *view_state)
+{
+  const char *why = tdm_snapshot_store_why_apart (view_state->trace);
 
-  /* Translators: %s is a whole clause, such as “This file is read-only” */
-  tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
+  if (has_recorded (view_state->snapshots) && (why == NULL || view_state->is_live))
+    gtk_label_set_text (self->apart_label, _ ("Snapshots that were taken while recording cannot be edited"));
+  else if (why != NULL && !view_state->is_live)
+    /* Translators: %s is a whole clause, such as “This file is read-only” */
+    tdm_label_printf (self->apart_label, _ ("%s, so snapshot edits are kept in your data folder"), why);
+  else
+    gtk_label_set_text (self->apart_label, "");
+  gtk_widget_set_visible (GTK_WIDGET (self->apart_label), *gtk_label_get_text (self->apart_label) != '\0');
 }
 
 /* A search is mostly for resources, so it narrows this table only if it finds a snapshot. */
@@ -135,8 +146,9 @@ tdm_snapshot_list_update (TdmPane *pane, const TdmViewState *view_state, TdmChan
           tdm_snapshot_table_new (view_state->trace, view_state->tail, view_state->snapshots);
 
       tdm_table_view_set_table (self->table, table);
-      show_where_edits_go (self, view_state->trace);
     }
+  if (changes & (TDM_CHANGED_SNAPSHOTS | TDM_CHANGED_TRACE | TDM_CHANGED_FILE))
+    explain_edits (self, view_state);
   if (changes & (TDM_CHANGED_SEARCH | TDM_CHANGED_SNAPSHOTS))
     follow_search (self, view_state);
   if (changes & TDM_CHANGED_SELECTED_SNAPSHOTS)
