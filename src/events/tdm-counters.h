@@ -45,7 +45,7 @@ typedef struct
     .kind = TDM_CELL_BYTES, .needs = TDM_HAS_HEAPS, .priority = TDM_PRIORITY_HIGH }, \
   { .key = "bound_bytes", .title = N_ ("Bound"), \
     .explanation = N_ ("The bytes that were bound to resources in it."), \
-    .kind = TDM_CELL_BYTES, .noun = TDM_NOUN_BOUND, .priority = TDM_PRIORITY_LOW }, \
+    .kind = TDM_CELL_BYTES, .noun = TDM_NOUN_NEWLY_BOUND, .priority = TDM_PRIORITY_LOW }, \
   /* Translators: the bytes that page table updates mapped or unmapped */ \
   { .key = "paged_bytes", .title = N_ ("Paged"), \
     .explanation = N_ ("The bytes that page table updates mapped in it."), \
@@ -58,7 +58,7 @@ typedef struct
     .kind = TDM_CELL_COUNT, .priority = TDM_PRIORITY_LOW }, \
   { .key = "peak_bytes", .title = N_ ("Peak"), \
     .explanation = N_ ("The most bytes that were allocated at one time in it."), \
-    .kind = TDM_CELL_BYTES }
+    .kind = TDM_CELL_BYTES, .noun = TDM_NOUN_PEAK_VIRTUAL_MEMORY }
 /* clang-format on */
 
 /* @column counts from the first of those. @timeline is of all heaps. */

@@ -2,6 +2,10 @@
 
 #include "tdm-group-colors.h"
 
+#include <glib/gi18n.h>
+
+#include "groups/tdm-roles.h"
+
 struct _TdmGroupColors
 {
   GHashTable *categories; /* by title, of those that were introduced */
@@ -23,11 +27,25 @@ tdm_group_colors_free (TdmGroupColors *self)
   g_free (self);
 }
 
+/* TDM_N_ROLES if it is no role's title. */
+static TdmRole
+find_role (const char *title)
+{
+  TdmRole role = 0;
+
+  while (role < TDM_N_ROLES && !g_str_equal (title, _ (tdm_role_words[role].title)))
+    role++;
+  return role;
+}
+
 size_t
 tdm_group_colors_get (const TdmGroupColors *self, const char *title)
 {
+  TdmRole role = find_role (title);
   void *category;
 
+  if (role != TDM_N_ROLES)
+    return role;
   if (g_hash_table_lookup_extended (self->categories, title, NULL, &category))
     return GPOINTER_TO_SIZE (category);
   return g_str_hash (title) % TDM_STACKED_GROUPS;
@@ -40,6 +58,9 @@ tdm_group_colors_introduce (TdmGroupColors *self, const char *const *titles, siz
   g_autoptr (GPtrArray) colorless = g_ptr_array_new ();
 
   g_assert (n_titles <= TDM_STACKED_GROUPS);
+  for (size_t i = 0; i < n_titles; i++)
+    if (find_role (titles[i]) != TDM_N_ROLES)
+      holders[find_role (titles[i])] = titles[i];
   for (size_t i = 0; i < n_titles; i++)
     {
       size_t category = tdm_group_colors_get (self, titles[i]);

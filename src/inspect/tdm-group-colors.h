@@ -3,7 +3,7 @@
 #pragma once
 
 /* One colour for each group, by its title, in every view of a window. There are more groups than colours, so
- * only those that are introduced together are sure to differ. */
+ * only those that are introduced together are sure to differ. A role has the same colour in every window. */
 
 #include "tdm-palette.h"
 

@@ -295,15 +295,18 @@ def test_a_report_gives_no_home_folder_away(cli, script, trace, tmp_path, path, 
 
 
 @pytest.mark.parametrize("home, path, shown", [
-    ("/home/CORP/ada", "/home/CORP/ada/bark.png", "~/bark.png"), ("/nfs/u/ada/", "/nfs/u/ada/bark.png", "~/bark.png"),
-    ("/srv/a (b)+", "/srv/a (b)+/bark.png", "~/bark.png"), ("/srv/ada", "/srv/adam/bark.png", "/srv/adam/bark.png"),
+    ("/home/CORP/ada", "/home/CORP/ada/bark.png", "~/bark.png"),
+    ("/nfs/u/ada/", "/nfs/u/ada/bark.png", "~/bark.png"),
+    ("/srv/a (b)+", "/srv/a (b)+/bark.png", "~/bark.png"),
+    ("/srv/ada", "/srv/adam/bark.png", "/srv/adam/bark.png"),
     ("/srv/ada", "/home/bob/bark.png", "~/bark.png"), ("/", "mip 1 / bark", "mip 1 / bark")])
 def test_a_report_hides_the_users_own_home_wherever_it_is(cli, script, trace, home, path, shown):
     story = Story(script)
     for _ in range(60):
         story.play()
         story.make(path)
-    assert f"“{shown}” leaks" in cli("report", trace(), "--output", "-", env={"HOME": home}).stdout.replace("\\", "")
+    report = cli("report", trace(), "--output", "-", env={"HOME": home}).stdout
+    assert f"“{shown}” leaks" in report.replace("\\", "")
 
 
 @pytest.mark.parametrize("expandable", [False, True])

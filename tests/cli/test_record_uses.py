@@ -79,9 +79,9 @@ def test_only_targets_that_keep_nothing_could_share(cli, record):
     ("", True), ("RENDER_PASS=1", True), ("LEVELS=2", False),
     ("FIRST_DRAWN_FRAME=5", True), ("FIRST_DRAWN_FRAME=15", False), ("READ_AT_EXIT=1", False),
     ("UNDER_BUFFER=1", False), ("UNDER_BUFFER=1 ENGINE=DXVK", True), ("UNDER_BUFFER=1 ENGINE=vkd3d", True),
-    *((f"LAYERS=2 RENDER_PASS={render_pass} {reach}", can_share) for render_pass in (0, 1) for reach, can_share in [
-        ("DRAWN_LAYERS=1", False), ("DRAWN_LAYERS=2", True),
-        ("VIEW_MASK=1", False), ("VIEW_MASK=2", False), ("VIEW_MASK=3", True)])])
+    *((f"LAYERS=2 RENDER_PASS={render_pass} {reach}", can_share) for render_pass in (0, 1)
+      for reach, can_share in [("DRAWN_LAYERS=1", False), ("DRAWN_LAYERS=2", True),
+                               ("VIEW_MASK=1", False), ("VIEW_MASK=2", False), ("VIEW_MASK=3", True)])])
 def test_a_target_can_share_only_if_all_of_it_is_given_up_each_time(cli, record, mocked, second, can_share):
     path = record("two-targets", "--uses", **mocked, **dict(word.split("=") for word in second.split()))
     assert cli.rows("size_bytes", "findings", path, "--kind", "could_share") == [4 * MIB] * can_share

@@ -10,6 +10,10 @@ from graph import Graph
 
 from script import MIB
 from torch_run import Device, Script, snapshot, train, write
+from views import search
+
+SWATCH_DISTANCE = 11
+ACTIVATIONS = "813D9C"
 
 
 @pytest.mark.sanitized
@@ -41,6 +45,49 @@ def test_ranks_open_in_one_window_at_the_peak_of_their_tensors(launch, tmp_path)
     app.click("Device 1")
     app.pick("Device 2")
     app.find("Activations · 20.00 MiB")
+
+
+def test_another_device_keeps_the_view_and_the_search(launch, tmp_path):
+    app = launch(*(write(tmp_path / f"rank{rank}.pickle", snapshot(Script(unit=unit).train(3)))
+                   for rank, unit in enumerate([2 * MIB, MIB])))
+    Graph(app)
+    app.activate("pane", "resources")
+    search(app, "no such tensor")
+    app.click("Device 0")
+    app.pick("Device 1")
+    app.find_text("Allocated 40.00 MiB")
+    eventually(lambda: app.state("pane"), "resources")
+    app.find_text("Nothing that is alive at this moment matches the search.")
+
+
+def test_a_role_has_one_colour_in_every_file(launch, tmp_path):
+    def read_colour(name, device):
+        app = launch(write(tmp_path / name, snapshot(device)))
+        x, y = app.point(app.find("Activations · 20.00 MiB", "label"), across=0)
+        app.sync()
+        colour = app.pixel((x - SWATCH_DISTANCE, y))
+        app.quit()
+        return colour
+
+    with_earlier = Script()
+    with_earlier.device.events.clear()
+    assert read_colour("a.pickle", Script().train(3)) == ACTIVATIONS
+    assert read_colour("b.pickle", with_earlier.train(3)) == ACTIVATIONS
+
+
+def test_two_snapshots_are_compared_by_the_peaks_of_their_tensors(launch, tmp_path):
+    for name, unit in ("before", MIB), ("after", 2 * MIB):
+        device = Script(unit=unit).train(3)
+        device.reserve(64 * MIB)
+        write(tmp_path / f"{name}.pickle", snapshot(device))
+    app = launch(tmp_path / "before.pickle")
+    Graph(app)
+    app.activate("page", "compare")
+    app.click("Second Trace…")
+    app.choose_file("Compare with Another Trace", tmp_path / "after.pickle")
+    eventually(lambda: app.describe("Graphs of both traces"),
+               "Base: before.pickle, peak 40.00 MiB\nDiff: after.pickle, peak 80.00 MiB")
+    assert "By Heap and Usage" not in app.windows()[0].labels()
 
 
 def test_the_axis_by_event_gives_a_wait_no_room(launch, tmp_path):

@@ -101,9 +101,13 @@ show_change (TdmGraphArea *self, const TdmViewState *view_state)
   int64_t change = tdm_timeline_get_total (timeline, view_state->selection.diff)
                    - tdm_timeline_get_total (timeline, view_state->selection.base);
 
+  bool is_of_reserved = tdm_trace_has (view_state->trace, TDM_HAS_CACHING_ALLOCATOR)
+                        && tdm_timeline_is_whole (timeline)
+                        && tdm_timeline_get_mode (timeline) != TDM_MODE_COUNT;
+
   /* Translators: a signed size or count, and a duration */
   tdm_label_printf (
-      self->figures, _ ("%s in %s"),
+      self->figures, is_of_reserved ? _ ("%s reserved in %s") : _ ("%s in %s"),
       tdm_mode_format_change (tdm_timeline_get_mode (timeline), &view_state->units, change).text,
       tdm_format_duration (&view_state->units, range.to - range.from).text);
 }
@@ -166,8 +170,15 @@ show_series (TdmGraphArea *self, const TdmViewState *view_state)
   gtk_widget_set_visible (GTK_WIDGET (self->grouping),
                           is_full && view_state->mode != TDM_MODE_HEAP && choice->only_title == NULL);
   gtk_widget_set_visible (self->only, is_full && choice->only_title != NULL);
-  if (choice->only_title != NULL)
-    tdm_label_printf (self->only_label, _ ("Only %s"), choice->only_title);
+  if (choice->only_title == NULL)
+    return;
+
+  /* The group can be one of a second trace. */
+  bool is_absent = view_state->other != NULL
+                   && tdm_timeline_get_peak (view_state->timeline, 0, view_state->trace->duration).total == 0;
+
+  tdm_label_printf (self->only_label, is_absent ? _ ("Not in this trace: %s") : _ ("Only %s"),
+                    choice->only_title);
 }
 
 static void
@@ -195,7 +206,7 @@ tdm_graph_area_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges
 
   if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_OTHER | TDM_CHANGED_TRACE))
     show_page (self, view_state);
-  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_SERIES))
+  if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_SERIES | TDM_CHANGED_TIMELINE))
     show_series (self, view_state);
   if (changes & (TDM_CHANGED_PLACE | TDM_CHANGED_SELECTION | TDM_CHANGED_TIMELINE | TDM_CHANGED_STYLE))
     show_selection (self, view_state);

@@ -71,6 +71,12 @@ get_x (TdmTwoTraceGraph *self, const TdmTrace *trace, uint64_t ticks)
                       * get_width (self, trace));
 }
 
+static int64_t
+get_peak (Side side)
+{
+  return tdm_trace_get_main_peak (side.view_state->trace).bytes;
+}
+
 static char *
 describe_side (Side side, TdmSide which)
 {
@@ -79,7 +85,18 @@ describe_side (Side side, TdmSide which)
   g_autofree char *title = tdm_file_get_title (file);
 
   return g_strdup_printf (which == TDM_SIDE_BASE ? _ ("Base: %s, peak %s") : _ ("Diff: %s, peak %s"), title,
-                          tdm_format_size (&side.view_state->units, trace->ledger.peak.bytes).text);
+                          tdm_format_size (&side.view_state->units, get_peak (side)).text);
+}
+
+/* A timeline of what the peak is of, or NULL if the overview is one. */
+static TdmTimeline *
+make_timeline (const TdmViewState *view_state)
+{
+  if (tdm_trace_has (view_state->trace, TDM_HAS_CACHING_ALLOCATOR))
+    return tdm_timeline_new (view_state->trace, TDM_MODE_SIZE, 1u << TDM_SERIES_UNBOUND);
+  if (tdm_timeline_get_mode (view_state->overview) == TDM_MODE_COUNT)
+    return tdm_timeline_new (view_state->trace, TDM_MODE_HEAP, 0);
+  return NULL;
 }
 
 static void
@@ -88,10 +105,7 @@ draw_curve (TdmTwoTraceGraph *self, const TdmPaint *paint, TdmRect plot, Side si
   const TdmTrace *trace = side.view_state->trace;
   double width = get_width (self, trace);
   double bottom = plot.y + plot.height;
-  /* A graph of counts would not be to the scale of the peak. */
-  g_autoptr (TdmTimeline) of_bytes = tdm_timeline_get_mode (side.view_state->overview) == TDM_MODE_COUNT
-                                         ? tdm_timeline_new (trace, TDM_MODE_HEAP, 0)
-                                         : NULL;
+  g_autoptr (TdmTimeline) of_bytes = make_timeline (side.view_state);
   g_autoptr (GArray) buckets = tdm_timeline_get_buckets (
       of_bytes != NULL ? of_bytes : side.view_state->overview, 0, trace->duration, (uint32_t) width);
 
@@ -118,9 +132,8 @@ draw (void *owner, const TdmPaint *paint, TdmRect area)
   TdmRect plot = { .y = paint->line_height + MARGIN,
                    .width = area.width,
                    .height = area.height - paint->line_height - 2 * MARGIN };
-  double top = (double) MAX (MAX (get_side (self, TDM_SIDE_BASE).view_state->trace->ledger.peak.bytes,
-                                  get_side (self, TDM_SIDE_DIFF).view_state->trace->ledger.peak.bytes),
-                             1);
+  double top = (double) MAX (
+      MAX (get_peak (get_side (self, TDM_SIDE_BASE)), get_peak (get_side (self, TDM_SIDE_DIFF))), 1);
   double half = area.width / 2 - MARGIN;
 
   for (TdmSide which = TDM_SIDE_BASE; which <= TDM_SIDE_DIFF; which++)

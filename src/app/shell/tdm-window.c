@@ -180,9 +180,20 @@ offer_devices (TdmWindow *self, const TdmFileFacts *origin)
                           g_menu_model_get_n_items (G_MENU_MODEL (menu)) > 1);
 }
 
+/* The file was read again, perhaps for another device. */
+static void
+return_to_view (TdmSession *session, const TdmViewState *former)
+{
+  if (tdm_place_suits (former->place, tdm_session_get_view_state (session)))
+    tdm_session_go (session, former->place);
+  tdm_session_set_search (session, former->search);
+}
+
 static void
 show_session (TdmWindow *self, TdmSession *session)
 {
+  g_autoptr (TdmSession) former = g_steal_pointer (&self->session);
+
   g_set_object (&self->session, session);
   g_signal_connect_object (session, "message", G_CALLBACK (on_message), self, G_CONNECT_SWAPPED);
   tdm_session_add_actions (session, G_ACTION_MAP (self));
@@ -198,6 +209,8 @@ show_session (TdmWindow *self, TdmSession *session)
   offer_devices (self, &tdm_session_get_view_state (session)->trace->origin);
   show_stack_page (self, "trace");
   gtk_widget_grab_focus (GTK_WIDGET (view));
+  if (former != NULL)
+    return_to_view (session, tdm_session_get_view_state (former));
 
   g_signal_emit (self, opened_signal, 0);
 }
@@ -324,9 +337,11 @@ choose_help_page (const TdmViewState *view_state)
 {
   const TdmFinding *finding = tdm_view_state_get_finding (view_state);
 
-  if (finding == NULL || !view_state->shows_inspector || view_state->target.inspect != tdm_inspect_finding)
-    return tdm_place_get_help_page (view_state->place);
-  return finding->kind->help_page != NULL ? finding->kind->help_page : "findings#findings";
+  if (finding != NULL && view_state->shows_inspector && view_state->target.inspect == tdm_inspect_finding)
+    return finding->kind->help_page != NULL ? finding->kind->help_page : "findings#findings";
+  if (view_state->place.view->page == TDM_PAGE_TIMELINE && tdm_trace_has (view_state->trace, TDM_HAS_ROLES))
+    return "pytorch#see-what-fills-the-gpu";
+  return tdm_place_get_help_page (view_state->place);
 }
 
 static void

@@ -12,6 +12,7 @@ struct _TdmFlamePane
 {
   TdmPane parent_instance;
 
+  GtkToggleButton *resources;
   GtkToggleButton *allocations;
   GtkLabel *picked_label;
   GtkWidget *zoom_out;
@@ -208,12 +209,28 @@ press_key (void *owner, guint key)
 }
 
 static void
+name_choice (GtkToggleButton *button, const char *noun)
+{
+  /* Translators: %s is a title, such as “Resources” */
+  g_autofree char *name = g_strdup_printf (_ ("Bytes of %s"), noun);
+
+  gtk_label_set_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), noun);
+  tdm_widget_describe (button, name, NULL);
+}
+
+static void
 tdm_flame_pane_update (TdmPane *pane, const TdmViewState *view_state, TdmChanges changes)
 {
   TdmFlamePane *self = TDM_FLAME_PANE (pane);
 
   if (changes & TDM_CHANGED_SESSION)
-    self->compares = view_state->place.view->page == TDM_PAGE_COMPARE;
+    {
+      self->compares = view_state->place.view->page == TDM_PAGE_COMPARE;
+      name_choice (self->resources,
+                   tdm_trace_get_noun (view_state->trace, TDM_NOUN_RESOURCES, _ ("Resources")));
+      name_choice (self->allocations,
+                   tdm_trace_get_noun (view_state->trace, TDM_NOUN_ALLOCATIONS, _ ("Allocations")));
+    }
   if (changes & (TDM_CHANGED_STYLE | (self->compares ? TDM_CHANGED_COMPARISON : TDM_CHANGED_STATE)))
     request_flame (self);
 }
@@ -243,6 +260,7 @@ tdm_flame_pane_class_init (TdmFlamePaneClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class, TDM_UI ("widgets/tdm-flame-pane.ui"));
 
+  gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, resources);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, allocations);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, picked_label);
   gtk_widget_class_bind_template_child (widget_class, TdmFlamePane, zoom_out);

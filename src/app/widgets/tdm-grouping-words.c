@@ -25,7 +25,7 @@ const TdmWord tdm_grouping_choices[TDM_N_GROUPINGS + 1] = {
                           .explanation =
                               N_ ("The role is what a tensor is for, as guessed from its call stack."),
                           .needs = TDM_HAS_ROLES },
-  [TDM_GROUP_BY_USE] = { .title = N_ ("By Use"),
+  [TDM_GROUP_BY_USE] = { .title = N_ ("By Activity"),
                          .explanation = N_ ("What is in use lately, idle, never used, or of unknown use."),
                          .needs = TDM_HAS_USES },
   [TDM_UNGROUPED] = { .title = N_ ("Ungrouped") },

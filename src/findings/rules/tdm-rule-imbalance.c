@@ -13,8 +13,11 @@
 static int
 compare_peaks (const void *a, const void *b)
 {
-  return TDM_COMPARE (tdm_trace_get_main_peak (*(const TdmTrace *const *) a).bytes,
-                      tdm_trace_get_main_peak (*(const TdmTrace *const *) b).bytes);
+  const TdmTrace *left = *(const TdmTrace *const *) a;
+  const TdmTrace *right = *(const TdmTrace *const *) b;
+  int order = TDM_COMPARE (tdm_trace_get_main_peak (left).bytes, tdm_trace_get_main_peak (right).bytes);
+
+  return order != 0 ? order : TDM_COMPARE (left->origin.device, right->origin.device);
 }
 
 /* From the lowest peak up. */

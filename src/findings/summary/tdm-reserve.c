@@ -24,7 +24,8 @@ const TdmWord tdm_reserve_words[TDM_N_RESERVE_CAUSES] = {
                              .explanation = N_ ("Blocks are a little larger than their tensors") },
   [TDM_RESERVE_WAITING] = { .key = "pending_frees",
                             .title = N_ ("Pending frees"),
-                            .explanation = N_ ("Freed tensors that another stream may still use") },
+                            .explanation = N_ (
+                                "Freed tensors that another stream may still use. Graphs and lists count them in their roles") },
 };
 
 static void

@@ -99,15 +99,28 @@ tdm_summary_describe_gain (const TdmSummary *self)
   return g_strjoin (" ", rounds, change, NULL);
 }
 
+static char *
+compare_with_budget (const TdmSummary *self, TdmBudgetFit fit)
+{
+  /* A cache's summary is of the peak of its tensors, but it is what it reserves that must fit. */
+  bool is_cache = tdm_trace_has (self->findings->trace, TDM_HAS_CACHING_ALLOCATOR);
+
+  if (fit.over == 0)
+    return g_strdup_printf (is_cache ? _ ("Reserved memory fits the budget of %s, with %s to spare.")
+                                     : _ ("The peak fits the budget of %s, with %s to spare."),
+                            SIZE_TEXT (fit.budget), SIZE_TEXT (fit.budget - self->highest.bytes));
+  return g_strdup_printf (is_cache ? _ ("Reserved memory peaks %s over the budget of %s.")
+                                   : _ ("The peak is %s over the budget of %s."),
+                          SIZE_TEXT (fit.over), SIZE_TEXT (fit.budget));
+}
+
 char *
 tdm_summary_describe_budget (const TdmSummary *self, TdmBudgetFit fit)
 {
   if (fit.over == 0)
-    return g_strdup_printf (_ ("The peak fits the budget of %s, with %s to spare."), SIZE_TEXT (fit.budget),
-                            SIZE_TEXT (fit.budget - self->highest.bytes));
+    return compare_with_budget (self, fit);
 
-  g_autofree char *over = g_strdup_printf (_ ("The peak is %s over the budget of %s."), SIZE_TEXT (fit.over),
-                                           SIZE_TEXT (fit.budget));
+  g_autofree char *over = compare_with_budget (self, fit);
   g_autofree char *outlook = NULL;
 
   if (fit.n_savings == 0)

@@ -24,6 +24,7 @@ static const char *const nouns[TDM_N_NOUNS] = {
   [TDM_NOUN_VIRTUAL_MEMORY] = N_ ("Reserved memory"),
   [TDM_NOUN_PEAK_VIRTUAL_MEMORY] = N_ ("Peak reserved memory"),
   [TDM_NOUN_BOUND] = N_ ("Allocated"),
+  [TDM_NOUN_NEWLY_BOUND] = N_ ("Newly allocated"),
   [TDM_NOUN_BOUND_MEMORY] = N_ ("Allocated memory"),
   [TDM_NOUN_BOUND_MEMORY_GROWTH] = N_ ("Growth of allocated memory"),
   [TDM_NOUN_UNBOUND] = N_ ("Unallocated"),

@@ -61,7 +61,7 @@ add_trace (TdmFacts *facts, const TdmTrace *trace)
       g_string_append_printf (devices, "%s%u", devices->len > 0 ? ", " : "", device);
   tdm_facts_add (facts, "device", N_ ("Device"),
                  devices->len > 0 ? tdm_cell_id (trace->origin.device) : TDM_NULL_CELL);
-  tdm_facts_add (facts, "devices", N_ ("Devices in the file"),
+  tdm_facts_add (facts, "devices", N_ ("Numbers of the file’s devices"),
                  tdm_cell_text (devices->len > 0 ? devices->str : NULL));
   tdm_facts_add_word (facts,
                       &(TdmWord){ .key = "streams", .title = N_ ("Streams"), .needs = TDM_HAS_DRIVER_DETAIL },

@@ -280,7 +280,9 @@ static const TdmViewMode modes[] = {
 };
 
 const TdmView tdm_frames_view = {
-  .word = { .title = N_ ("Frames"), .noun = TDM_NOUN_FRAMES, .explanation = N_ ("What did each frame do?") },
+  .word = { .title = N_ ("Frames"),
+            .noun = TDM_NOUN_FRAMES,
+            .explanation = N_ ("What did each frame or training step do?") },
   .page = TDM_PAGE_EVENTS,
   .help_page = "views#frames",
   .get_type = tdm_frames_view_get_type,
