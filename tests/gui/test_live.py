@@ -100,24 +100,21 @@ def test_totals_and_marks_follow_and_a_chosen_mark_stays(launch, record, cli):
 
 
 def test_a_log_that_is_scrolled_back_stays_there_while_it_grows(launch, record, cli):
-    def grow():
+    def grow(virtual):
         program.stdin.write(b"300\n")
-        program.stdout.readline()
-        count = wait_for(lambda: len(cli.json("events", path)), lambda count: count > counts[-1] + 600)
-        app.find_text(f"{count} rows")
-        counts.append(count)
+        wait_for(lambda: cli.json("state", path)["virtual_bytes"] == virtual)
+        app.find_text(f"{len(cli.json('events', path))} rows")
 
     program, path = record("on-request")
-    counts = [0]
     app = launch(path)
     app.find_text("The trace grows")
     app.activate("pane", "events")
     table = app.table("Events")
-    grow()
+    grow(3 * MIB)
     [former_end] = wait_for(table.selected)
     middle = app.point(app.find("Events", "tree grid"), across=0.6)
     app.click(middle, button=WHEEL_UP, count=5)
-    grow()
+    grow(4 * MIB)
     app.click(middle)
     wait_for(table.selected, lambda times: number(times[0].split()[0]) <= number(former_end.split()[0]))
 
