@@ -394,12 +394,16 @@ class Table:
 
     def cell(self, row, column=None):
         """Waits for a cell, by default the row's first."""
-        index = self.headers().index(column) if column else 0
-
         def search():
+            headers = self.headers()
+            if column and column not in headers:
+                raise NotYet(f"no column {column!r} in {self._name}")
             for position, widget in enumerate(self._parts()[1]):
                 if row == position if isinstance(row, int) else row in self._texts(widget):
-                    return widget.children[index]
+                    cells = widget.children
+                    if len(cells) != len(headers):
+                        raise NotYet(f"row {row!r} has {len(cells)} cells for the columns {headers}")
+                    return cells[headers.index(column) if column else 0]
             raise NotYet(f"no row {row!r} in {self._name}")
         return wait_for(search)
 
